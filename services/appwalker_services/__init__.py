@@ -1,0 +1,1 @@
+"""The five services, the command line and the garden."""

@@ -1,0 +1,1 @@
+"""The identity of findings, and their proof."""

@@ -1,0 +1,1 @@
+"""Judges evidence, with one file for each check."""

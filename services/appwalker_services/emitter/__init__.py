@@ -1,0 +1,1 @@
+"""Shrinks paths, and writes scenarios, exports and reports."""

@@ -1,0 +1,1 @@
+"""Decides what to try next, and owns the life of a walk."""

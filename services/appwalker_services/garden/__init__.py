@@ -1,0 +1,1 @@
+"""A small app with known bugs, for the demo and the tests."""

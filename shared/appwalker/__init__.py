@@ -1,0 +1,1 @@
+"""What the services share: records, messages, the ledger, the archive and the client."""

@@ -1,0 +1,5 @@
+"""Failures that are shown to the user as one line."""
+
+
+class AppWalkerError(Exception):
+    """The job cannot be done. The message names the cause and holds no secret."""

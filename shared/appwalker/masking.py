@@ -1,0 +1,47 @@
+"""Hides the parts of a text that change from one load to the next, and hashes what is left."""
+
+import hashlib
+import re
+import secrets
+import string
+from functools import lru_cache
+
+UNIQUE = "{{unique}}"
+"""Stands, in a step's value, for a token that is made anew for each run."""
+
+UNIQUE_TOKEN = re.compile(r"zq[a-z]{5}", re.IGNORECASE)
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_VOLATILE = re.compile(
+    "|".join(
+        (
+            re.escape(UNIQUE),
+            UNIQUE_TOKEN.pattern,
+            r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+            rf"\b{_DAY}(?:\d\d? {_MONTH}(?:,? \d{{4}})?|{_MONTH} \d{{1,4}}(?:,? \d{{4}})?)(?!\w)",
+            r"\b(?=[a-f]{0,40}\d)[0-9a-f]{6,}\b",
+            r"\b(?=[a-z]{0,40}\d[a-z\d]{0,40}?[a-z]\d{0,40}?[a-z]{0,40}\d)[a-z\d]{8,}\b",
+            r"\d+(?:[.,:/T-]\d+)*Z?(?: ?[ap]m\b)?",
+        )
+    ),
+    re.IGNORECASE,
+)
+_ORIGIN = re.compile(r"\b(?:https?|wss?)://[^/\s'\"()]+", re.IGNORECASE)
+
+
+def unique_token() -> str:
+    """Letters only, so that it passes most validation, and in a form that `mask` knows."""
+    return "zq" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(5))
+
+
+@lru_cache(maxsize=8192)
+def mask(text: str) -> str:
+    """Drop origins, and turn numbers, dates, ids and unique tokens into `#`."""
+    return " ".join(_VOLATILE.sub("#", _ORIGIN.sub("", text)).split())
+
+
+def digest(*parts: object, length: int = 16) -> str:
+    """The first `length` hex digits of the sha256 over the parts."""
+    joined = "\x1f".join(str(part) for part in parts)
+    return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:length]

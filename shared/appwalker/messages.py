@@ -1,0 +1,218 @@
+"""The work that services hand each other. Each message is one item of a walk's ledger.
+
+    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> Assemble -> Publish
+                   '-> Judge -> Sighted -> (Replay) -> Proven -> (Replay)
+    Replay -> JudgeReplay -> Replayed, for whoever asked
+
+A message's `item_id` derives from its content, so the same work is never registered twice.
+"""
+
+from datetime import datetime
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from appwalker.records.base import Record
+from appwalker.records.evidence import Evidence
+from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
+from appwalker.records.finding import Candidate, Finding, Shot, Sighting
+from appwalker.records.scenario import Scenario, ScenarioResult
+from appwalker.records.step import Step
+from appwalker.records.walk import EndReason, Walk
+
+ServiceName = Literal["frontier", "actuator", "diagnostics", "deduper", "emitter"]
+Asker = Literal["deduper", "emitter", "client"]
+
+
+class Message(Record):
+    kind: str
+    to: ClassVar[ServiceName]
+
+    @property
+    def recipient(self) -> ServiceName | Literal["client"]:
+        return self.to
+
+    @property
+    def item_id(self) -> str:
+        return self.kind
+
+
+class _Numbered(Message):
+    seq: int
+    """The frontier numbers expansions from 0, with no gaps, in the order in which it sends them."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.seq}"
+
+
+class StartWalk(Message):
+    kind: Literal["start_walk"] = "start_walk"
+    to = "frontier"
+
+
+class Expand(_Numbered):
+    """Try some actions in one state. With no `path` the actions start from a blank tab."""
+
+    kind: Literal["expand"] = "expand"
+    to = "actuator"
+    priority: int = 2
+    """Of a walk's waiting browser work, the lowest number goes first, then the oldest."""
+    state_id: str | None = None
+    look: str = ""
+    path: list[Step] = []
+    shortcut: str | None = None
+    """A URL that may lead straight to the state."""
+    actions: list[Action]
+    budget: int | None = None
+    """The most inputs to make."""
+    revisit: list[str] = []
+    """Pages to look at again after an action that changes data."""
+
+
+class Expanded(_Numbered):
+    kind: Literal["expanded"] = "expanded"
+    to = "frontier"
+    tester: str = ""
+    trials: list[Trial] = []
+    tally: Tally = Field(default_factory=Tally)
+
+
+class Tallied(Message):
+    """What a replay wrote and held back, for the walk's record."""
+
+    kind: Literal["tallied"] = "tallied"
+    to = "frontier"
+    replay_id: str
+    tally: Tally
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class Judge(_Numbered):
+    kind: Literal["judge"] = "judge"
+    to = "diagnostics"
+    evidence: list[Evidence] = []
+
+
+class Sighted(_Numbered):
+    """Sent for every `Judge`, even with no candidates, so that the deduper can take them in order."""
+
+    kind: Literal["sighted"] = "sighted"
+    to = "deduper"
+    candidates: list[Candidate] = []
+    notes: list[str] = []
+
+
+class Replay(Message):
+    """Carry out steps in a fresh browser context."""
+
+    kind: Literal["replay"] = "replay"
+    to = "actuator"
+    priority: int = 1
+    replay_id: str
+    asker: Asker
+    steps: list[Step]
+    """Assertions among them are left to diagnostics."""
+    watch: list[int] = []
+    """The steps after which the page is given real time and audited. The last action always is,
+    and so is each that an assertion follows."""
+    screenshots: bool = False
+    show: list[str] = []
+    """Selectors of elements to photograph at the end."""
+    probing: bool = False
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class JudgeReplay(Message):
+    kind: Literal["judge_replay"] = "judge_replay"
+    to = "diagnostics"
+    replay: Replay
+    run: Run
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay.replay_id}"
+
+
+class Replayed(Message):
+    kind: Literal["replayed"] = "replayed"
+    replay_id: str
+    asker: Asker
+    result: ScenarioResult
+    sightings: dict[int, list[Sighting]] = {}
+    """By step index, for each step that has evidence."""
+    before: dict[int, Shot] = {}
+    after: dict[int, Shot] = {}
+    marks: dict[str, Shot] = {}
+
+    @property
+    def recipient(self) -> Asker:
+        return self.asker
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class Proven(Message):
+    kind: Literal["proven"] = "proven"
+    to = "emitter"
+    finding: Finding
+    sighting: Sighting
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.finding.finding_id}"
+
+
+class Drained(Message):
+    """The ledger registers this, once, when no item of a walk is open."""
+
+    kind: Literal["drained"] = "drained"
+    to = "frontier"
+    started_at: datetime
+    halted: EndReason | None = None
+    """Why browser work was called off, if it was."""
+    fatal: Fatal | None = None
+
+
+class Conclude(Message):
+    """The walk without its findings."""
+
+    kind: Literal["conclude"] = "conclude"
+    to = "deduper"
+    walk: Walk
+    routes: dict[str, str] = {}
+    """The learned route template of each URL that was seen."""
+    states: dict[str, str] = {}
+    """The final state id for each look, and for each state id that was given out on the way."""
+
+
+class Assemble(Message):
+    """The walk with its findings, before their paths are shortened."""
+
+    kind: Literal["assemble"] = "assemble"
+    to = "emitter"
+    walk: Walk
+
+
+class Publish(Message):
+    """The last item of a walk."""
+
+    kind: Literal["publish"] = "publish"
+    to = "emitter"
+    walk: Walk
+    scenarios: list[Scenario] = []
+
+
+AnyMessage = Annotated[
+    StartWalk | Expand | Expanded | Tallied | Judge | Sighted | Replay | JudgeReplay | Replayed
+    | Proven | Drained | Conclude | Assemble | Publish,
+    Field(discriminator="kind"),
+]  # fmt: skip

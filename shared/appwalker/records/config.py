@@ -1,0 +1,62 @@
+"""How one walk is to be done. It holds no secret, and is stored with the walk."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from appwalker.records.base import Record
+
+
+class Viewport(Record):
+    width: int = Field(default=1280, ge=200, le=7680)
+    height: int = Field(default=800, ge=200, le=4320)
+    mobile: bool = False
+    user_agent: str | None = None
+
+
+class IgnoreRule(Record):
+    """Silences the findings that match every field given."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    category: str | None = None
+    url: str | None = None
+    """A URL pattern for the page."""
+    message: str | None = None
+    """A part of the message, or `re:` and a regex."""
+    selector: str | None = None
+    label: str | None = None
+    reason: str = ""
+
+
+class WalkConfig(Record):
+    mode: Literal["mechanical"] = "mechanical"
+    max_states: int = Field(default=200, ge=1)
+    max_depth: int = Field(default=6, ge=0)
+    max_actions: int | None = Field(default=None, ge=1)
+    time_limit_s: float = Field(default=600, gt=0)
+    workers: int = Field(default=2, ge=1)
+    """The most browsers that work on this walk at once."""
+    seed: int = 0
+    delay_s: float = Field(default=0, ge=0)
+    """A pause before each action, in each browser."""
+
+    start_urls: list[str] = []
+    """Pages to start from besides the app's URL, those of a sitemap included."""
+    allow_origins: list[str] = []
+    exclude: list[str] = []
+
+    allow_writes: bool | None = None
+    """Left unset, a walk writes on loopback and nowhere else."""
+    allow_edits: bool = False
+    allow_requests: list[str] = []
+    allow_destructive: list[str] = []
+
+    insecure: bool = False
+    viewport: Viewport = Field(default_factory=Viewport)
+    locale: str | None = None
+    fuzz: Literal["off", "valid", "edge"] = "edge"
+    values: dict[str, str] = {}
+    """Form values that the user pinned, by a field's label, name or `re:` pattern."""
+    ignore: list[IgnoreRule] = []
+    fail_on: Literal["blocker", "major", "minor", "never"] = "major"

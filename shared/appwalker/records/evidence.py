@@ -1,0 +1,139 @@
+"""What happened in the browser because of one action. Facts only: diagnostics judges them."""
+
+from typing import Literal
+
+from appwalker.records.audit import Audit
+from appwalker.records.base import Record
+from appwalker.records.step import Step
+from appwalker.records.surface import Control
+from appwalker.records.walk import HeldBack
+
+Source = Literal["page", "frame", "worker", "popup"]
+Effect = Literal[
+    "navigation", "request", "dom", "value", "focus", "scroll", "storage", "canvas", "dialog", "popup",
+    "download", "file_chooser", "clipboard", "print", "external", "validation", "media", "socket",
+]  # fmt: skip
+
+
+class StackFrame(Record):
+    url: str
+    function: str = ""
+    line: int = 0
+    column: int = 0
+    """Lines and columns count from 1."""
+
+
+class PageError(Record):
+    kind: Literal["exception", "rejection"]
+    message: str
+    stack: list[StackFrame] = []
+    source: Source = "page"
+    document_url: str = ""
+    """The page, frame or worker that it happened in."""
+
+
+class ConsoleLine(Record):
+    level: Literal["error", "warning"]
+    text: str
+    channel: str = "console"
+    """`console` for the page's own calls, else the browser's log source: network, security, ..."""
+    url: str = ""
+    stack: list[StackFrame] = []
+    source: Source = "page"
+    document_url: str = ""
+
+
+class Request(Record):
+    method: str
+    url: str
+    """As first asked for."""
+    resource_type: str
+    """As CDP names it: Document, XHR, Fetch, Script, Image, WebSocket, Prefetch, ..."""
+    redirects: list[str] = []
+    """The URLs that it was sent on to, in order."""
+    status: int | None = None
+    error: str | None = None
+    """Chromium's name for a failure, such as `net::ERR_ABORTED`."""
+    blocked_reason: str | None = None
+    """Why the browser refused it: `csp`, `mixed-content`, `cors: ...`."""
+    mime_type: str = ""
+    body: str | None = None
+    """The start of the answer: for the app's XHR and fetch calls that failed or look like GraphQL."""
+    operation: str | None = None
+    """Set for a GraphQL request: its operation's name, or "" where it has none."""
+    source: Source = "page"
+    document_url: str = ""
+    is_page: bool = False
+    """The top-level document of the tab or of a popup."""
+    cancelled: bool = False
+    pending: bool = False
+    """Still unanswered when the wait ended."""
+    download: bool = False
+    prefetch: bool = False
+    ambient: bool = False
+    """The page sent it by itself, as a poll."""
+    held: bool = False
+    """The leash blocked it."""
+    is_write: bool = False
+
+
+class Reach(Record):
+    """How the pointer met the control."""
+
+    covered_by: str | None = None
+    """The selector of what lay on all of it. The step was then not carried out."""
+    cover_text: str = ""
+    cover_is_overlay: bool = False
+    """The cover is something that a user dismisses: a dialog, its backdrop, a banner, an open menu."""
+    listener: Literal["own", "delegated", "none"] = "none"
+
+
+class SourceMap(Record):
+    script_url: str
+    key: str
+    """Where the archive holds the map's JSON."""
+
+
+class Evidence(Record):
+    steps: list[Step]
+    """From a clean browser up to the action, which is last."""
+    trail: list[Step] = []
+    """All that this browser did since it was clean, where that is more than `steps`."""
+    state_id: str | None = None
+    """The state that the action was tried in."""
+    control: Control | None = None
+    reach: Reach | None = None
+    url_before: str = ""
+    url: str = ""
+    title: str = ""
+    look: str = ""
+    """The `look_of` the page afterwards. The frontier knows which state that is."""
+    new_document: bool = False
+    status: int | None = None
+    """The HTTP status of the document that is shown afterwards."""
+    logged_in: bool = False
+    probing: bool = False
+    """Form values were odd on purpose."""
+
+    errors: list[PageError] = []
+    console: list[ConsoleLine] = []
+    requests: list[Request] = []
+    earlier_failures: list[Request] = []
+    """Requests of the same document that failed or were held before this action."""
+    source_maps: list[SourceMap] = []
+    effects: list[Effect] = []
+    """What the action changed, leaving out hover, ripples, focus styles and what changes by itself."""
+    appeared: list[str] = []
+    """Text that the action put on the page or in a native dialog, even if it went again."""
+    complaints: list[str] = []
+    """Validation and error messages that the page shows afterwards."""
+    held: list[HeldBack] = []
+    hung: bool = False
+    """The page's script did not yield until it was terminated. `hang_stack` says where it was."""
+    hang_stack: list[StackFrame] = []
+    crashed: bool = False
+    waited_s: float = 0
+    """How long the page was given. A replay waits longer than exploration for spinners and requests."""
+    audit: Audit | None = None
+    text: str | None = None
+    """The visible text, where an assertion follows."""

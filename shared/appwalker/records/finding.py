@@ -1,0 +1,108 @@
+"""A bug, from the first sighting to the proven finding."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from appwalker.records.base import Box, Record, Severity
+from appwalker.records.step import Expectation, Step
+
+
+class Sighting(Record):
+    """What a check returns."""
+
+    check: str
+    category: str
+    severity: Severity
+    message: str
+    cause: str
+    """Equal for sightings with one cause, at any host and port: a throw site, an endpoint, a control."""
+    per_route: bool = False
+    """The same `cause` on another route is another bug."""
+    about: Literal["action", "page", "link"] = "action"
+    """`page`: it is there however the page was reached. `link`: the last step led somewhere broken."""
+    selector: str | None = None
+    """The element at fault, where that is not the control that was acted on."""
+    details: list[str] = []
+    """Lines of evidence for a person: a stack, an answer, a measurement."""
+    facts: dict[str, str] = {}
+    """What an exported test looks for. The keys depend on the check."""
+    crash_log: bool = False
+
+
+class Candidate(Record):
+    """A sighting, and the way to it."""
+
+    sighting: Sighting
+    steps: list[Step]
+    trail: list[Step] = []
+    url: str
+    state_id: str | None = None
+    look: str = ""
+    selector: str | None = None
+    target_label: str | None = None
+
+
+class Shot(Record):
+    key: str
+    """The path below the walk's folder, such as `screenshots/3f2a.jpg`."""
+    mark: Box | None = None
+    """The control or the element at fault."""
+
+
+class FindingEvidence(Record):
+    details: list[str] = []
+    before: Shot | None = None
+    """The page just before the last step."""
+    after: Shot | None = None
+
+
+class Reproduction(Record):
+    status: Literal["reproduced", "flaky", "crash_log"]
+    hits: int
+    runs: int
+
+
+class Place(Record):
+    url: str
+    route_template: str = ""
+    selector: str | None = None
+    target_label: str | None = None
+    state_id: str | None = None
+
+
+class Finding(Record):
+    finding_id: str
+    dedup_key: str
+    cause_key: str
+    category: str
+    severity: Severity
+    message: str
+    url: str
+    route_template: str
+    selector: str | None = None
+    target_label: str | None = None
+    state_id: str | None = None
+    evidence: FindingEvidence = Field(default_factory=FindingEvidence)
+    steps: list[str] = []
+    """The path in words."""
+    path: list[Step] = []
+    """The path as it is replayed."""
+    expect: Expectation | None = None
+    places: list[Place] = []
+    reproduction: Reproduction
+    seen_count: int = 1
+    """In how many walks."""
+    verdict: str | None = None
+    scenario_id: str | None = None
+
+
+class Unproven(Record):
+    """A candidate that is neither a finding nor dropped."""
+
+    category: str
+    severity: Severity
+    message: str
+    url: str
+    target_label: str | None = None
+    reason: str

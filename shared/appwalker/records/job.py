@@ -1,0 +1,27 @@
+"""The request for a walk."""
+
+import uuid
+
+from pydantic import Field
+
+from appwalker.records.base import Record
+from appwalker.records.config import WalkConfig
+from appwalker.urls import is_loopback
+
+
+class WalkJob(Record):
+    walk_id: str = Field(default_factory=lambda: str(uuid.uuid4()), pattern=r"^[A-Za-z0-9][\w.-]{0,79}$")
+    app_url: str
+    app_name: str = ""
+    project: str | None = None
+    owner: str = "local"
+    vm_name: str | None = None
+    """The one tester that may do this walk."""
+    login_profile: str | None = None
+    """The name of a login in the vault. The login itself never travels."""
+    config: WalkConfig = Field(default_factory=WalkConfig)
+
+    @property
+    def may_write(self) -> bool:
+        allowed = self.config.allow_writes
+        return is_loopback(self.app_url) if allowed is None else allowed

@@ -1,0 +1,44 @@
+"""Steps that replay a finding, and how a replay went."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from appwalker.records.base import Document, Record, Severity
+from appwalker.records.config import Viewport
+from appwalker.records.step import Step
+
+
+class BlockedRequest(Record):
+    method: str
+    route: str
+    """The path, with ids as `{id}`."""
+
+
+class Scenario(Document):
+    scenario_id: str = ""
+    name: str = ""
+    """Safe as a file name and, after `test_`, as a Python module's."""
+    title: str = ""
+    app_name: str = ""
+    app_url: str = ""
+    walk_id: str | None = None
+    finding_id: str | None = None
+    cause_key: str | None = None
+    severity: Severity | None = None
+    steps: list[Step] = Field(min_length=1)
+    needs_login: bool = False
+    login_steps: list[Step] = []
+    """How the walk logged in, with `{{username}}`, `{{password}}` and `{{totp}}` for the secrets."""
+    blocked_requests: list[BlockedRequest] = []
+    """What the walk held back, for exported tests to block as well."""
+    viewport: Viewport = Field(default_factory=Viewport)
+    locale: str | None = None
+
+
+class ScenarioResult(Record):
+    outcome: Literal["passed", "failed", "blocked"]
+    """`blocked`: a step could not be carried out, which is never a pass."""
+    step: int | None = None
+    """The index of the step that failed or was blocked."""
+    reason: str = ""

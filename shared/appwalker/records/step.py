@@ -1,0 +1,58 @@
+"""One thing done to a page, or asserted about it."""
+
+from typing import Literal
+
+from appwalker.records.base import Record
+
+Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
+ActionType = (
+    Gesture
+    | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "press"]
+    | Literal["assert_no_error", "assert_text", "assert_check"]
+)
+
+
+class Expectation(Record):
+    """The bug that an assertion is about, in terms that hold at any base URL."""
+
+    check: str
+    category: str
+    cause: str
+    message: str
+    selector: str | None = None
+    facts: dict[str, str] = {}
+    """What an exported test needs to look for the bug by itself: see `Sighting.facts`."""
+
+
+class Step(Record):
+    """What `value` means depends on the action.
+
+    open_url: the URL. fill: the text. select: the option's label. press: the key, such as `Enter`.
+    upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
+    assert_no_error: a part of the error's message, or nothing for any error.
+    A value may hold `{{unique}}`, `{{username}}`, `{{password}}` and `{{totp}}`.
+    """
+
+    action_type: ActionType
+    value: str | None = None
+    target_label: str | None = None
+    """The control's accessible name."""
+    selector: str | None = None
+    """CSS, where ` >>> ` enters a shadow root. A `scroll` with no selector scrolls the page to its end."""
+    alternatives: list[str] = []
+    role: str | None = None
+    namesakes: int = 0
+    """How many other visible controls had the same role and label."""
+    frames: list[str] = []
+    """The selectors of the iframes around the control, outermost first."""
+    page_url: str | None = None
+    """Where the step was done."""
+    wrote: bool = False
+    """It changed data on the server."""
+    opens_popup: bool = False
+    """The steps that follow are done in the window that this one opens."""
+    expect: Expectation | None = None
+
+    @property
+    def is_assertion(self) -> bool:
+        return self.action_type.startswith("assert_")

@@ -1,0 +1,150 @@
+"""What the actuator sees on a page."""
+
+from appwalker.records.base import Box, Record
+from appwalker.records.step import ActionType, Gesture, Step
+
+
+class Option(Record):
+    label: str
+    value: str = ""
+    selected: bool = False
+    disabled: bool = False
+
+
+class FormField(Record):
+    kind: str
+    """An input's type, or `textarea`, `select`, `combobox` (a custom one), `richtext` or `code`."""
+    name: str = ""
+    id: str = ""
+    placeholder: str = ""
+    autocomplete: str = ""
+    inputmode: str = ""
+    pattern: str = ""
+    min: str = ""
+    max: str = ""
+    step: str = ""
+    min_length: int | None = None
+    max_length: int | None = None
+    accept: str = ""
+    required: bool = False
+    readonly: bool = False
+    multiple: bool = False
+    options: list[Option] = []
+    help: str = ""
+    """Text that describes the field."""
+    value: str = ""
+    """What the page put there, before the walker typed. Cut short, and only stars for a password."""
+    checked: bool = False
+    complaint: str = ""
+    """Why the browser or the page rejects the present value."""
+
+
+class Control(Record):
+    selector: str
+    alternatives: list[str] = []
+    frames: list[str] = []
+    tag: str = ""
+    role: str = ""
+    name: str = ""
+    """The accessible name."""
+    href: str | None = None
+    """Absolute. None for a link that names no place (`#`, `javascript:`)."""
+    box: Box | None = None
+    visible: bool = True
+    disabled: bool = False
+
+    gestures: list[Gesture] = ["click"]
+    """What it answers to. A field that is only typed in has none."""
+    guessed: bool = False
+    """Nothing says that it is a control but a listener, the cursor or a style rule."""
+    placeholder: bool = False
+    """An `<a>` whose href names no place."""
+    selected: bool = False
+    """The current tab, filter or page."""
+    obscured: bool = False
+    """Behind a modal, a banner or a tour."""
+    text: str = ""
+    """The visible text, where it differs from the name."""
+    hints: str = ""
+    """Words from its icon, id, classes, title and data attributes."""
+    namesakes: int = 0
+
+    region: str = ""
+    """The part of the frame around the content that holds it: navigation, banner, contentinfo,
+    complementary or notice (a cookie bar). Empty in the content."""
+    in_menu: bool = False
+    section: str = ""
+    """The heading that it stands under."""
+    dialog: str = ""
+    """The name of the dialog that holds it."""
+    shape: str = ""
+    """A hash of its tag path, free of positions and generated names."""
+    pattern: str = ""
+    """Shared by the same control in each repeated row or card. Empty outside of one."""
+    variant: str = ""
+    """A hash of its row's structure."""
+    row_text: str = ""
+
+    form: str = ""
+    """The `key` of its form."""
+    submits: bool = False
+    field: FormField | None = None
+
+    def step(self, action_type: ActionType, value: str | None = None) -> Step:
+        return Step(
+            action_type=action_type,
+            value=value,
+            target_label=self.name or None,
+            selector=self.selector,
+            alternatives=self.alternatives,
+            role=self.role or None,
+            namesakes=self.namesakes,
+            frames=self.frames,
+        )
+
+
+class Form(Record):
+    """A `<form>`, or fields that stand together with a button or alone."""
+
+    key: str
+    action: str = ""
+    """Absolute, or empty where a script sends it."""
+    method: str = ""
+    """`get` or `post` as declared; empty where none is."""
+    heading: str = ""
+    hints: str = ""
+    hidden: dict[str, str] = {}
+    """Hidden inputs. A value is kept only if it is a short word or number, so never a token."""
+
+
+class Heading(Record):
+    level: int
+    text: str
+
+
+class Observation(Record):
+    url: str
+    title: str = ""
+    landmarks: list[str] = []
+    headings: list[Heading] = []
+    """The visible ones outside repeated rows, cards and dialogs."""
+    dialog: str = ""
+    """The name of the open dialog."""
+    dialog_text: str = ""
+    alerts: list[str] = []
+    """Visible error messages that belong to no one field."""
+    layout: list[str] = []
+    """Hashes of the content's structure, to tell whether two pages are alike."""
+    controls: list[Control] = []
+    forms: list[Form] = []
+    scrolls: bool = False
+    """Scrolling to the end may load more."""
+    is_html: bool = True
+    cut_off: bool = False
+    """The page has more controls or elements than are listed."""
+
+    def form_of(self, control: Control) -> Form | None:
+        return next((form for form in self.forms if form.key == control.form), None)
+
+    def fields_of(self, form_key: str) -> list[Control]:
+        return [c for c in self.controls if form_key and c.form == form_key and c.field]

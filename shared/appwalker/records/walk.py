@@ -1,0 +1,150 @@
+"""The walk record: `walk.json`."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from appwalker.records.base import Document, Record
+from appwalker.records.config import WalkConfig
+from appwalker.records.finding import Finding, Unproven
+from appwalker.records.step import ActionType, Step
+
+Status = Literal["running", "completed", "stopped", "error"]
+EndReason = Literal[
+    "exhausted", "max_states", "max_depth", "max_actions", "time_limit", "stopped",
+    "unreachable", "login_failed", "login_lost", "no_browser", "internal_error",
+]  # fmt: skip
+Outcome = Literal["same_screen", "new_screen", "modal", "error", "no_effect"]
+Fate = Literal["tried", "sampled_out", "leashed", "unreachable", "over_budget"]
+
+
+class State(Record):
+    state_id: str
+    screen_id: str
+    parent_state_id: str | None = None
+    depth: int
+    url: str
+    route_template: str
+    title: str = ""
+    heading: str = ""
+    dialog: str = ""
+    screenshot: str | None = None
+    """The path below the walk's folder."""
+
+
+class Transition(Record):
+    from_state_id: str
+    to_state_id: str
+    action_type: ActionType
+    target_label: str | None = None
+    selector: str | None = None
+    outcome: Outcome
+
+
+class Write(Record):
+    """Requests that may have changed data, counted by method, URL and control."""
+
+    method: str
+    url: str
+    status: int | None = None
+    target_label: str | None = None
+    count: int = 1
+    maybe_repeated: bool = False
+    """The work was done again after its worker was lost."""
+
+
+class HeldBack(Record):
+    """Something that the leash did not let happen."""
+
+    kind: Literal["control", "request", "dialog"]
+    what: str
+    """A control's label, a request's method and URL, or a dialog's question."""
+    url: str
+    """The page."""
+    reason: str
+    flag: str | None = None
+    """What would allow it, ready for a shell. None where nothing does."""
+
+
+class ControlFate(Record):
+    label: str
+    selector: str
+    route_template: str
+    state_id: str
+    fate: Fate
+    reason: str = ""
+
+
+class RouteCoverage(Record):
+    route_template: str
+    url: str
+    visited: bool
+    """False for a route that a link named and the walk did not open."""
+
+
+class ScriptCoverage(Record):
+    url: str
+    functions: int
+    functions_run: int
+
+
+class Coverage(Record):
+    controls: dict[Fate, int] = {}
+    untried: list[ControlFate] = []
+    routes: list[RouteCoverage] = []
+    scripts: list[ScriptCoverage] = []
+    held_back: list[HeldBack] = []
+    unproven: list[Unproven] = []
+    dropped_candidates: int = 0
+    """Seen once, and in neither replay."""
+    ignored_findings: int = 0
+    notes: list[str] = []
+    """Limits that were hit, and anything else that narrowed the walk."""
+
+
+class SeverityCounts(Record):
+    blocker: int = 0
+    major: int = 0
+    minor: int = 0
+    info: int = 0
+
+
+class Totals(Record):
+    states: int = 0
+    transitions: int = 0
+    actions: int = 0
+    """Inputs made while exploring. Replayed steps are not counted."""
+    scenarios_emitted: int = 0
+    findings_by_severity: SeverityCounts = Field(default_factory=SeverityCounts)
+
+
+class Walk(Document):
+    walk_id: str
+    app_name: str
+    project: str | None = None
+    owner: str = "local"
+    app_url: str
+    vm_name: str | None = None
+    status: Status
+    end_reason: EndReason | None = None
+    error: str | None = None
+    """One line that names the cause, where the status is `error`."""
+    config: WalkConfig
+    may_write: bool = False
+    logged_in: bool = False
+    login_steps: list[Step] = []
+    started_at: datetime
+    finished_at: datetime | None = None
+    totals: Totals = Field(default_factory=Totals)
+    coverage: Coverage = Field(default_factory=Coverage)
+    states: list[State] = []
+    transitions: list[Transition] = []
+    findings: list[Finding] = []
+    scenario_ids: list[str] = []
+    writes: list[Write] = []
+    testers: dict[str, int] = {}
+    """How many expansions each tester did."""
+    seconds_by_phase: dict[str, float] = {}
+    """Browser time, summed over all browsers."""
+    ai_state: dict[str, Any] | None = None

@@ -1,0 +1,94 @@
+"""Origins, URL patterns, and the parts of a URL that are ids on their face."""
+
+import ipaddress
+import re
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+from appwalker.masking import UNIQUE_TOKEN
+
+_DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
+_ID = re.compile(
+    r"""
+      -?\d+(?:[.,:_-]\d+)*                                   # numbers, dates
+    | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}   # UUIDs
+    | (?=[a-fA-F]*\d)[0-9a-fA-F]{7,}                         # hashes
+    | [A-Za-z]{1,8}[-_]\d+(?:-\d+)* | [A-Za-z]{1,4}\d{3,}    # INV-1042, u1042
+    | \d+(?:-[^\W\d_]+)+                                     # 42-a-title
+    | [\w+-]{2,}={1,2}                                       # padded base64
+    | (?:[a-z]{1,8}_)?(?=(?:[A-Za-z]*\d+[A-Za-z]){2})[A-Za-z\d]{8,}   # random letters and digits
+    | (?=.*[A-Z]{2})(?=.*[a-z])(?=.*\d|(?:.*?[a-z][A-Z]){3})[\w-]{8,} # base64 with no padding
+    | [^@\s]+@[^@\s]+\.\w+                                   # mail addresses
+    """,
+    re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=4096)
+def origin_of(url: str) -> str:
+    """`scheme://host[:port]` in lower case, or "" for a URL that has no host."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return ""
+    if not host:
+        return ""
+    host = f"[{host}]" if ":" in host else host
+    suffix = "" if port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f":{port}"
+    return f"{parts.scheme}://{host}{suffix}"
+
+
+def host_of(url: str) -> str:
+    return urlsplit(origin_of(url)).hostname or ""
+
+
+def is_loopback(url: str) -> bool:
+    host = host_of(url)
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def local_part(url: str) -> str:
+    """The path, query and fragment."""
+    parts = urlsplit(url)
+    query = f"?{parts.query}" if parts.query else ""
+    return (parts.path or "/") + query + (f"#{parts.fragment}" if parts.fragment else "")
+
+
+def matches(pattern: str, url: str) -> bool:
+    """A pattern is a glob over the path, or `re:` and a regex searched in the whole URL."""
+    if pattern.startswith("re:"):
+        return re.search(pattern[3:], url) is not None
+    return fnmatchcase(urlsplit(url).path or "/", pattern)
+
+
+@lru_cache(maxsize=8192)
+def is_id(part: str) -> bool:
+    """Whether a path segment or query value names a record, whatever page it leads to."""
+    part = unquote(part)
+    return len(part) > 200 or bool(_ID.fullmatch(part) or UNIQUE_TOKEN.search(part))
+
+
+def route_segments(url: str) -> tuple[str, ...]:
+    """The path's segments, then those of a `#/route` fragment, with ids as `{id}`."""
+    parts = urlsplit(url)
+    path = parts.path or "/"
+    if parts.fragment.startswith(("/", "!")) and (route := parts.fragment.partition("?")[0]).strip("!/"):
+        path += "#" + route
+    return tuple(_blank_id(segment) for segment in path.split("/")[1:])
+
+
+def rough_route(url: str) -> str:
+    """The route as far as one URL shows it. The frontier learns slugs and query keys on top of this."""
+    return "/" + "/".join(route_segments(url))
+
+
+def _blank_id(segment: str) -> str:
+    if is_id(segment):
+        return "{id}"
+    stem, dot, extension = segment.rpartition(".")
+    return f"{{id}}.{extension}" if dot and extension.isalpha() and is_id(stem) else segment
