@@ -1,0 +1,10 @@
+import os
+import shlex
+
+from tests.support.requires import NO_OTHER_HOSTS
+
+pytest_plugins = ["tests.support.servers", "tests.support.sites"]
+
+for name in [name for name in os.environ if name.startswith("APPWALKER_") and name != "APPWALKER_CHROMIUM"]:
+    del os.environ[name]
+os.environ["APPWALKER_CHROMIUM_ARGS"] = shlex.quote(NO_OTHER_HOSTS)

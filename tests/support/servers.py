@@ -1,0 +1,1 @@
+"""Real Redis and MinIO servers, as fixtures."""
