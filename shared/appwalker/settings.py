@@ -1,0 +1,75 @@
+"""Where App Walker keeps its data and what it connects to. Each field is an `APPWALKER_*` variable."""
+
+import socket
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from appwalker.errors import AppWalkerError
+
+PREFIX = "APPWALKER_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+
+    home: Path = Field(default=Path("~/.appwalker"), validate_default=True)
+    """The embedded mode's records and logs."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    redis_url: str | None = Field(default=None, repr=False)
+    """`redis://`, `rediss://`, `unix://` or `redis+sentinel://`. With it set, commands use the fleet."""
+    redis_password: SecretStr | None = None
+    redis_sentinel_password: SecretStr | None = None
+    redis_ca_file: Path | None = None
+
+    s3_endpoint: str | None = None
+    s3_bucket: str | None = None
+    s3_access_key: SecretStr | None = None
+    """Without the two keys, the machine's IAM role is used."""
+    s3_secret_key: SecretStr | None = None
+    s3_region: str | None = None
+    s3_prefix: str = ""
+    s3_ca_file: Path | None = None
+
+    vault_key: SecretStr | None = None
+    """Encrypts the fleet's logins."""
+    metrics_port: int | None = Field(default=None, ge=0, le=65535)
+    """A worker's port for metrics and health. 0 picks a free one."""
+    metrics_host: str = "0.0.0.0"
+
+    chromium: str | None = None
+    chromium_args: str = ""
+    """More flags, with shell quoting."""
+    headed: bool = False
+    cdp_url: str | None = Field(default=None, repr=False)
+    """A browser that runs elsewhere."""
+    vm_name: str = Field(default_factory=socket.gethostname, min_length=1)
+    """This tester's name."""
+    browsers: int = Field(default=2, ge=1)
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _any_case(cls, level: str) -> str:
+        return level.lower()
+
+
+def variable(field: str) -> str:
+    """The environment variable that sets a field."""
+    return PREFIX + field.upper()
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Settings from the environment, under the overrides that are not None. A bad value is one line."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise AppWalkerError(f"{variable(str(problem['loc'][0]))}: {problem['msg']}") from None
