@@ -1,0 +1,134 @@
+"""All sightings of one bug, and how far its proof has come."""
+
+from typing import Literal
+
+from appwalker.records.base import SEVERITIES, Severity
+from appwalker.records.finding import Candidate, Finding, FindingEvidence, Reproduction, Sighting, Unproven
+from appwalker.records.step import Expectation, Step
+from appwalker.urls import rough_route
+from appwalker.wording import in_words
+from appwalker_services.deduper import keys
+from appwalker_services.deduper.attempt import Attempt
+
+MAX_PLACES = 25
+MAX_WITNESSES = 3
+"""The first sighting, and two others that came by other steps."""
+
+Standing = Literal["proving", "reproduced", "flaky", "crash_log", "dropped", "blocked"]
+
+
+class Cause:
+    def __init__(self, finding_id: str) -> None:
+        self.finding_id = finding_id
+        self.places: list[Candidate] = []
+        self.attempts: list[Attempt] = []
+        self._witnesses: list[Candidate] = []
+
+    def add(self, candidate: Candidate) -> None:
+        if len(self.places) < MAX_PLACES and _place(candidate) not in map(_place, self.places):
+            self.places.append(candidate)
+        if len(self._witnesses) < MAX_WITNESSES and all(candidate.steps != w.steps for w in self._witnesses):
+            self._witnesses.append(candidate)
+
+    def next_attempt(self) -> Attempt | None:
+        """Start on the next way to the bug, unless one is being tried or has settled the matter."""
+        if self.attempts and self.standing not in ("dropped", "blocked"):
+            return None
+        untried = self._ways()[len(self.attempts) :]
+        if not untried:
+            return None
+        self.attempts.append(Attempt(self.finding_id, *untried[0]))
+        return self.attempts[-1]
+
+    def _ways(self) -> list[tuple[Candidate, list[Step]]]:
+        first = self._witnesses[0]
+        ways = [(witness, witness.steps) for witness in self._witnesses]
+        # A control that is dead only after a long history has merely done its job already.
+        if first.trail and first.trail != first.steps and first.sighting.check != "dead_control":
+            ways.insert(1, (first, first.trail))
+        return ways
+
+    @property
+    def standing(self) -> Standing:
+        return "proving" if self.attempts[-1].verdict == "pending" else self.final_standing
+
+    @property
+    def final_standing(self) -> Standing:
+        """How it stands if no more answers come."""
+        last = self.attempts[-1]
+        if last.verdict == "reproduced":
+            return "reproduced"
+        if last.candidate.sighting.crash_log:
+            return "crash_log"
+        if last.verdict == "flaky":
+            return "flaky"
+        missed = any(attempt.verdict == "missed" for attempt in self.attempts)
+        return "dropped" if missed and not any(attempt.hits for attempt in self.attempts) else "blocked"
+
+    @property
+    def witness(self) -> Candidate:
+        """The last candidate tried, with the sighting of its replay, which had longer to look."""
+        last = self.attempts[-1]
+        return last.candidate.model_copy(update={"sighting": last.hits[0]}) if last.hits else last.candidate
+
+    def finding(self) -> Finding | None:
+        status = self.final_standing
+        if status not in ("reproduced", "flaky", "crash_log"):
+            return None
+        attempt, witness = self.attempts[-1], self.witness
+        sighting, route = witness.sighting, rough_route(witness.url)
+        selector = sighting.selector or witness.selector
+        return Finding(
+            finding_id=self.finding_id,
+            dedup_key=keys.dedup_key(sighting.category, route, selector, sighting.message),
+            cause_key=keys.cause_key(sighting, route),
+            category=sighting.category,
+            severity=_one_lower(sighting.severity) if status == "flaky" else sighting.severity,
+            message=sighting.message,
+            url=witness.url,
+            route_template=route,
+            selector=selector,
+            target_label=witness.target_label,
+            state_id=witness.state_id,
+            evidence=_evidence(attempt, sighting),
+            steps=in_words(attempt.steps),
+            path=attempt.steps,
+            expect=Expectation(
+                check=sighting.check,
+                category=sighting.category,
+                cause=sighting.cause,
+                message=sighting.message,
+                selector=sighting.selector,
+                facts=sighting.facts,
+            ),
+            reproduction=Reproduction(status=status, hits=len(attempt.hits), runs=len(attempt.answered)),
+        )
+
+    def unproven(self) -> Unproven:
+        attempt = max(self.attempts, key=lambda one: len(one.hits))
+        candidate = attempt.candidate
+        return Unproven(
+            category=candidate.sighting.category,
+            severity=candidate.sighting.severity,
+            message=candidate.sighting.message,
+            url=candidate.url,
+            target_label=candidate.target_label,
+            reason=attempt.why_unproven,
+        )
+
+
+def _place(candidate: Candidate) -> tuple[str, str | None]:
+    return candidate.url, candidate.sighting.selector or candidate.selector
+
+
+def _one_lower(severity: Severity) -> Severity:
+    return SEVERITIES[min(SEVERITIES.index(severity) + 1, len(SEVERITIES) - 1)]
+
+
+def _evidence(attempt: Attempt, sighting: Sighting) -> FindingEvidence:
+    """The page before the last step may come from any replay; the page after it only from one that hit."""
+    return FindingEvidence(
+        details=sighting.details,
+        before=next((one.before for one in attempt.answered if one.before), None),
+        after=next((one.after for one in attempt.answered if one.after and one.sighting), None),
+    )

@@ -1,0 +1,84 @@
+"""Puts the findings into the walk, under the routes and states that the frontier learned in the end."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from appwalker.messages import Conclude
+from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Candidate, Finding, Place
+from appwalker.records.walk import SeverityCounts, Walk
+from appwalker.urls import rough_route
+from appwalker_services.deduper import keys
+from appwalker_services.deduper.cause import MAX_PLACES, Cause
+
+
+def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes: Iterable[str]) -> Walk:
+    walk = message.walk.model_copy(deep=True)
+    atlas = _Atlas(message)
+    bugs: dict[str, list[Cause]] = defaultdict(list)
+    for cause in causes:
+        bugs[keys.cause_key(cause.witness.sighting, atlas.route(cause.witness.url))].append(cause)
+
+    for cause_key, alike in bugs.items():
+        if finding := _merged(cause_key, alike, atlas):
+            walk.findings.append(finding)
+        elif blocked := [cause for cause in alike if cause.final_standing == "blocked"]:
+            walk.coverage.unproven.append(blocked[0].unproven())
+        else:
+            walk.coverage.dropped_candidates += 1
+
+    walk.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    walk.coverage.unproven.sort(key=lambda unproven: SEVERITIES.index(unproven.severity))
+    walk.coverage.ignored_findings = ignored
+    walk.coverage.notes = list(dict.fromkeys([*walk.coverage.notes, *notes]))
+    walk.totals.findings_by_severity = SeverityCounts(**Counter[str](one.severity for one in walk.findings))
+    return walk
+
+
+class _Atlas:
+    def __init__(self, message: Conclude) -> None:
+        self._routes = message.routes
+        self._final_ids = message.states
+        self._known_ids = {state.state_id for state in message.walk.states}
+
+    def route(self, url: str) -> str:
+        return self._routes.get(url) or rough_route(url)
+
+    def state_id(self, candidate: Candidate) -> str | None:
+        names = [candidate.state_id or "", candidate.look]
+        if candidate.sighting.about == "page":
+            names.reverse()
+        final_ids = (self._final_ids.get(name, name) for name in names)
+        return next((state_id for state_id in final_ids if state_id in self._known_ids), None)
+
+    def place(self, candidate: Candidate) -> Place:
+        return Place(
+            url=candidate.url,
+            route_template=self.route(candidate.url),
+            selector=candidate.sighting.selector or candidate.selector,
+            target_label=candidate.target_label,
+            state_id=self.state_id(candidate),
+        )
+
+
+def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | None:
+    """One finding for causes that turned out to lie on one route. The best proven of them speaks for all."""
+    proven = [(finding, cause) for cause in alike if (finding := cause.finding())]
+    if not proven:
+        return None
+    finding, speaker = max(proven, key=lambda pair: pair[0].reproduction.hits)
+    home = atlas.place(speaker.witness)
+    places: dict[tuple[str, str | None], Place] = {}
+    for place in [home, *(atlas.place(candidate) for cause in alike for candidate in cause.places)]:
+        places.setdefault((place.url, place.selector), place)
+    return finding.model_copy(
+        update={
+            "cause_key": cause_key,
+            "dedup_key": keys.dedup_key(
+                finding.category, home.route_template, home.selector, finding.message
+            ),
+            "route_template": home.route_template,
+            "state_id": home.state_id,
+            "places": list(places.values())[:MAX_PLACES],
+        }
+    )

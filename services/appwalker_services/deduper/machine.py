@@ -1,0 +1,121 @@
+"""The deduper's memory of one walk: sightings in, replays out, and findings once they stand."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from appwalker.messages import Assemble, Conclude, Message, Proven, Replayed, Sighted
+from appwalker.records.base import SEVERITIES
+from appwalker.records.config import IgnoreRule
+from appwalker_services.deduper import keys
+from appwalker_services.deduper.attempt import RUNS
+from appwalker_services.deduper.batching import Ask, Batch, batches
+from appwalker_services.deduper.cause import Cause
+from appwalker_services.deduper.conclusion import conclude
+from appwalker_services.deduper.ignoring import is_ignored
+
+COUNTERS = ("candidates", "proving", "reproduced", "flaky", "dropped", "blocked", *SEVERITIES)
+
+
+class Deduper:
+    def __init__(self, rules: Sequence[IgnoreRule] = ()) -> None:
+        self._rules = rules
+        self._early: dict[int, Sighted] = {}
+        self._next_seq = 0
+        self._causes: dict[str, Cause] = {}
+        self._ignored: set[str] = set()
+        self._notes: list[str] = []
+        self._awaited: dict[str, Batch] = {}
+        self._severities: Counter[str] = Counter()
+        self._concluded = False
+
+    def apply(self, message: Message) -> Sequence[Message]:
+        if self._concluded:
+            return []
+        match message:
+            case Sighted():
+                return self._take_in_order(message)
+            case Replayed():
+                return self._take_answer(message)
+            case Conclude():
+                return [self._conclude(message)]
+        return []
+
+    def progress(self) -> Mapping[str, int]:
+        counts = Counter[str](cause.standing for cause in self._causes.values()) + self._severities
+        counts["candidates"] = len(self._causes)
+        return {name: counts[name] for name in COUNTERS}
+
+    def _take_in_order(self, sighted: Sighted) -> list[Message]:
+        """Which sighting of a cause is the first must not depend on which browser was quicker."""
+        if sighted.seq >= self._next_seq:
+            self._early[sighted.seq] = sighted
+        sent: list[Message] = []
+        while self._next_seq in self._early:
+            sent += self._send(self._take(self._early.pop(self._next_seq)))
+            self._next_seq += 1
+        return sent
+
+    def _take(self, sighted: Sighted) -> list[Ask]:
+        self._notes += sighted.notes
+        asks = []
+        for candidate in sighted.candidates:
+            finding_id = keys.finding_id(candidate)
+            if is_ignored(self._rules, candidate):
+                self._ignored.add(finding_id)
+                continue
+            cause = self._causes.setdefault(finding_id, Cause(finding_id))
+            cause.add(candidate)
+            asks += _next_asks(cause)
+        return asks
+
+    def _take_answer(self, replayed: Replayed) -> list[Message]:
+        batch = self._awaited.pop(replayed.replay_id, None)
+        if batch is None:
+            return []
+        asks: list[Ask] = []
+        proven: list[Message] = []
+        for ask, outcome in batch.read(replayed):
+            if outcome is None:
+                asks.append(replace(ask, alone=True))
+                continue
+            attempt, cause = ask.attempt, self._causes[ask.attempt.finding_id]
+            attempt.outcomes[ask.run] = outcome
+            if attempt.needs_retry:
+                attempt.outcomes.append(None)
+                asks.append(Ask(attempt, run=RUNS))
+            elif attempt.verdict != "pending":
+                proven += self._announce(cause)
+                asks += _next_asks(cause)
+        return proven + self._send(asks)
+
+    def _announce(self, cause: Cause) -> list[Message]:
+        finding = cause.finding()
+        if finding is None or is_ignored(self._rules, cause.witness):
+            return []
+        self._severities[finding.severity] += 1
+        return [Proven(finding=finding, sighting=cause.witness.sighting)]
+
+    def _send(self, asks: Iterable[Ask]) -> list[Message]:
+        sent: list[Message] = []
+        for batch in batches(asks):
+            replay = batch.replay()
+            self._awaited[replay.replay_id] = batch
+            sent.append(replay)
+        return sent
+
+    def _conclude(self, message: Conclude) -> Assemble:
+        self._concluded = True
+        for seq in sorted(self._early):
+            self._take(self._early[seq])
+        # Users write rules from the report, whose message is the replay's.
+        wanted = {key: c for key, c in self._causes.items() if not is_ignored(self._rules, c.witness)}
+        ignored = (self._ignored | self._causes.keys()) - wanted.keys()
+        walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
+        self._severities = Counter(finding.severity for finding in walk.findings)
+        return Assemble(walk=walk)
+
+
+def _next_asks(cause: Cause) -> list[Ask]:
+    attempt = cause.next_attempt()
+    return [Ask(attempt, run) for run in range(RUNS)] if attempt else []

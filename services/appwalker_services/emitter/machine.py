@@ -1,0 +1,65 @@
+"""The emitter's memory of one walk: the shortest path to each finding that a replay has confirmed."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from appwalker.masking import digest
+from appwalker.messages import Assemble, Message, Proven, Publish, Replay, Replayed
+from appwalker.records.walk import Walk
+from appwalker.wording import in_words
+from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for
+from appwalker_services.emitter.shrinking import Shrink
+
+SHRINK_PRIORITY = 2
+
+
+class Emitter:
+    def __init__(self) -> None:
+        self._shrinks: dict[str, Shrink] = {}
+        self._waiting: dict[str, list[Shrink]] = defaultdict(list)
+        self._answers: dict[str, Replayed] = {}
+        self._assembled = False
+
+    def apply(self, message: Message) -> Sequence[Message]:
+        if self._assembled:
+            return []
+        match message:
+            case Proven() if message.finding.finding_id not in self._shrinks:
+                shrink = self._shrinks[message.finding.finding_id] = Shrink(message.finding, message.sighting)
+                return self._advance(shrink)
+            case Replayed() if message.replay_id in self._waiting:
+                self._answers[message.replay_id] = message
+                return [sent for one in self._waiting.pop(message.replay_id) for sent in self._advance(one)]
+            case Assemble():
+                self._assembled = True
+                return [self._publish(message.walk.model_copy(deep=True))]
+        return []
+
+    def progress(self) -> Mapping[str, int]:
+        return {"shrinking": sum(map(len, self._waiting.values()))}
+
+    def _advance(self, shrink: Shrink) -> list[Message]:
+        """Findings that try the same steps share one replay, whether it is under way or answered."""
+        while steps := shrink.trying:
+            replay_id = "shrink-" + digest(steps)
+            if answer := self._answers.get(replay_id):
+                shrink.take(answer.sightings.get(len(steps) - 1, []))
+                continue
+            self._waiting[replay_id].append(shrink)
+            if len(self._waiting[replay_id]) > 1:
+                break
+            return [Replay(replay_id=replay_id, asker="emitter", priority=SHRINK_PRIORITY, steps=steps)]
+        return []
+
+    def _publish(self, walk: Walk) -> Publish:
+        scenarios = []
+        for finding in walk.findings:
+            if shrink := self._shrinks.get(finding.finding_id):
+                finding.path = shrink.best
+                finding.steps = in_words(shrink.best)
+            if finding.severity in SCENARIO_SEVERITIES:
+                scenarios.append(scenario_for(walk, finding))
+                finding.scenario_id = scenarios[-1].scenario_id
+        walk.scenario_ids = [scenario.scenario_id for scenario in scenarios]
+        walk.totals.scenarios_emitted = len(scenarios)
+        return Publish(walk=walk, scenarios=scenarios)

@@ -1,0 +1,72 @@
+"""Turns a finding into a scenario: its path, then an assertion that fails while the bug is there."""
+
+import re
+import unicodedata
+from urllib.parse import urlsplit
+
+from appwalker.masking import digest
+from appwalker.records.finding import Finding
+from appwalker.records.scenario import BlockedRequest, Scenario
+from appwalker.records.step import Step
+from appwalker.records.walk import Walk
+from appwalker.urls import rough_route
+
+SCENARIO_SEVERITIES = ("blocker", "major")
+ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
+
+SCENARIO_ID_DIGITS = 12
+NAME_ID_DIGITS = 6
+NAME_WORDS_CHARS = 56
+TITLE_CHARS = 160
+
+
+def scenario_for(walk: Walk, finding: Finding) -> Scenario:
+    """The same bug of the same app gets the same id and name in every walk."""
+    steps = list(finding.path)
+    if not steps or steps[0].action_type != "open_url":
+        steps.insert(0, Step(action_type="open_url", value=walk.app_url if steps else finding.url))
+    return Scenario(
+        scenario_id=digest(walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS),
+        name=_name(finding),
+        title=" ".join(finding.message.split())[:TITLE_CHARS],
+        app_name=walk.app_name,
+        app_url=walk.app_url,
+        walk_id=walk.walk_id,
+        finding_id=finding.finding_id,
+        cause_key=finding.cause_key,
+        severity=finding.severity,
+        steps=[*steps, _assertion(finding)],
+        needs_login=walk.logged_in,
+        login_steps=walk.login_steps,
+        blocked_requests=_blocked_requests(walk),
+        viewport=walk.config.viewport,
+        locale=walk.config.locale,
+    )
+
+
+def file_name(text: str) -> str:
+    """Lower-case ASCII words joined by `_`: safe in a path, a shell and a Python name."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return "_".join(re.findall(r"[a-z0-9]+", plain.lower()))
+
+
+def _name(finding: Finding) -> str:
+    subject = file_name(finding.target_label or "") or file_name(finding.route_template) or "home"
+    words = f"{file_name(finding.category)}_{subject}"[:NAME_WORDS_CHARS].strip("_")
+    return f"{words}_{digest(finding.finding_id, length=NAME_ID_DIGITS)}"
+
+
+def _assertion(finding: Finding) -> Step:
+    expect = finding.expect
+    if expect is None:
+        return Step(action_type="assert_no_error")
+    if expect.check not in ERROR_CHECKS:
+        return Step(action_type="assert_check", value=expect.check, expect=expect)
+    part = expect.facts.get("error") or expect.facts.get("path", "").partition("{id}")[0]
+    return Step(action_type="assert_no_error", value=part or None, expect=expect)
+
+
+def _blocked_requests(walk: Walk) -> list[BlockedRequest]:
+    held = (one.what.partition(" ") for one in walk.coverage.held_back if one.kind == "request")
+    routes = {(method, rough_route(urlsplit(url).path or "/")) for method, _, url in held}
+    return [BlockedRequest(method=method, route=route) for method, route in sorted(routes)]

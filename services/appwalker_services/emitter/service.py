@@ -1,0 +1,31 @@
+"""The emitter as a service."""
+
+from collections.abc import Sequence
+
+from appwalker.messages import Assemble, Message, Proven, Publish, Replayed
+from appwalker.records.job import WalkJob
+from appwalker.service import Machine, Service, Work
+from appwalker_services.emitter.machine import Emitter
+
+
+class EmitterService(Service):
+    name = "emitter"
+    remembers = (Proven, Replayed, Assemble)
+
+    def machine(self, job: WalkJob) -> Machine:
+        return Emitter()
+
+    def handle(self, message: Message, work: Work) -> Sequence[Message]:
+        # Imported here because they load image and template libraries that only a walk's end needs.
+        from appwalker_services.emitter.exports import export_files
+        from appwalker_services.emitter.report import report_files
+
+        assert isinstance(message, Publish)
+        for scenario in message.scenarios:
+            for name, text in export_files(scenario).items():
+                work.files.put(f"scenarios/{name}", text.encode(errors="replace"))
+        for name, data in report_files(message.walk, message.scenarios, work.files.get).items():
+            work.files.put(name, data)
+        # Last, so that whoever finds the walk finds its files too.
+        work.files.publish(message.walk, message.scenarios)
+        return []
