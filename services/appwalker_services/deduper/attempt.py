@@ -1,4 +1,4 @@
-"""One try at making a sighting happen again: two replays of the same steps, and a third if one was blocked."""
+"""One try at making a sighting happen again: two replays, and a third if one was blocked."""
 
 from dataclasses import dataclass, field
 from typing import Literal

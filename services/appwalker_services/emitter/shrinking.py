@@ -55,7 +55,7 @@ def _cuts(path: "_Path") -> Cuts:
 
 def _drops(path: "_Path") -> Cuts:
     """Drop the longest stretch that may go; where the bug needs it, try its halves."""
-    spans = []
+    spans: list[range] = []
     for needed, run in groupby(range(1, len(path.steps)), key=path.needed.__contains__):
         if not needed:
             indexes = list(run)

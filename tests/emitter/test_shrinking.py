@@ -1,0 +1,103 @@
+from appwalker.messages import Assemble, Proven, Replayed
+from appwalker.records.scenario import ScenarioResult
+from appwalker_services.emitter.machine import Emitter
+from appwalker_services.emitter.shrinking import MAX_TRIES
+from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting, step
+
+BOOM = sighting()
+BLANK = sighting("blank", "blank_screen", about="page", per_route=True)
+TO_ORDERS = [opening(), click("Menu"), click("Orders", role="link")]
+
+
+def names(steps):
+    return [one.target_label or one.value.removeprefix(APP) for one in steps]
+
+
+def replayed(replay, *seen):
+    return Replayed(
+        replay_id=replay.replay_id,
+        asker="emitter",
+        result=ScenarioResult(outcome="passed"),
+        sightings={len(replay.steps) - 1: list(seen)},
+    )
+
+
+def shrink(seen, path, needs=(), **fields):
+    """The path that is published and those that were tried, for a bug that takes the steps in `needs`."""
+    emitter, found, tried = Emitter(), finding(seen, path, **{"at": "/orders", **fields}), []
+    sent = emitter.apply(Proven(finding=found, sighting=seen))
+    while sent:
+        [replay] = sent
+        tried.append(names(replay.steps))
+        sent = emitter.apply(replayed(replay, seen if set(needs) <= set(tried[-1]) else sighting("other")))
+    [publish] = emitter.apply(Assemble(walk=finished_walk(findings=[found])))
+    return names(publish.walk.findings[0].path), tried
+
+
+def on_orders(*labels):
+    return [click(label, on="/orders") for label in labels]
+
+
+def test_the_way_to_a_page_becomes_its_url_in_one_replay():
+    assert shrink(BOOM, TO_ORDERS + on_orders("Save")) == (["/orders", "Save"], [["/orders", "Save"]])
+
+
+def test_steps_that_the_bug_does_not_need_go():
+    path = TO_ORDERS + on_orders("Sort", "Filter", "Edit", "Save")
+    assert shrink(BOOM, path, needs=["Edit"])[0] == ["/orders", "Edit", "Save"]
+
+
+def test_a_detour_goes_where_no_jump_works():
+    detour = [click("Help", role="link"), click("Back", on="/help", role="link")]
+    path = [opening(), click("Add"), *detour, *TO_ORDERS[2:], *on_orders("Save")]
+    assert shrink(BOOM, path, needs=["Add"])[0] == ["/", "Add", "Orders", "Save"]
+
+
+def test_a_bug_of_a_page_needs_only_its_url_and_never_moves_to_another_page():
+    assert shrink(BLANK, TO_ORDERS) == (["/orders"], [["/orders"]])
+    assert shrink(BLANK, TO_ORDERS, needs=["/"])[0] == ["/", "Orders"]
+
+
+def test_a_write_and_its_fields_stay_though_the_server_remembers_them():
+    form = [step("fill", "Name", "x", on="/orders"), click("Create", on="/orders", wrote=True)]
+    onward = [click("Home", on="/orders/7"), click("Stats")]
+    assert shrink(BLANK, TO_ORDERS + form + onward, at="/stats")[0] == ["/orders", "Name", "Create", "/stats"]
+
+
+def test_no_jump_names_a_record_that_the_path_made():
+    path = [opening(), click("Create", wrote=True), click("All"), click("Newest", on="/orders")]
+    _, tried = shrink(BLANK, path, at="/orders/7")
+    assert not any("/orders/7" in one for one in tried)
+
+
+def test_a_dead_control_keeps_what_prepares_it():
+    dead = sighting("go", "dead_control", severity="major")
+    search = [*on_orders("Find"), step("fill", "Query", "x", on="/orders"), *on_orders("Go")]
+    travel = [opening(), click("Orders", role="link")]
+    assert shrink(dead, travel + search)[0] == ["/orders", "Find", "Query", "Go"]
+    assert shrink(dead, [opening(), click("Add"), travel[1], *on_orders("Go")])[1] == []
+
+
+def test_short_and_flaky_paths_cost_no_replay():
+    assert shrink(BOOM, [opening("/orders"), *on_orders("Save")])[1] == []
+    assert shrink(BOOM, TO_ORDERS + on_orders("Save"), status="flaky")[1] == []
+
+
+def test_the_tries_are_bounded():
+    path = [opening("/orders"), *on_orders(*"ABCDEFGHIJKLMNOP")]
+    best, tried = shrink(BOOM, path, needs=names(path))
+    assert (best, len(tried)) == (names(path), MAX_TRIES["blocker"])
+
+
+def test_findings_share_a_replay_and_an_unanswered_one_changes_nothing():
+    emitter, path = Emitter(), TO_ORDERS + on_orders("Save")
+    seen = [sighting(cause) for cause in "abc"]
+    found = [finding(one, path) for one in seen] + [finding(BOOM, TO_ORDERS + on_orders("Send"))]
+    [replay] = emitter.apply(Proven(finding=found[0], sighting=seen[0]))
+    assert emitter.apply(Proven(finding=found[1], sighting=seen[1])) == []
+    emitter.apply(replayed(replay, *seen))
+    assert emitter.apply(Proven(finding=found[2], sighting=seen[2])) == []
+    assert emitter.apply(Proven(finding=found[3], sighting=BOOM))
+    [publish] = emitter.apply(Assemble(walk=finished_walk(findings=found)))
+    assert [len(one.path) for one in publish.walk.findings] == [2, 2, 2, 4]
+    assert publish.walk.findings[0].steps == [f"Open {APP}/orders", 'Click "Save"']
