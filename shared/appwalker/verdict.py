@@ -1,0 +1,74 @@
+"""What a walk comes to: its exit status, and the same in one sentence."""
+
+from collections import Counter
+
+from appwalker.records.base import SEVERITIES, Severity
+from appwalker.records.walk import EndReason, Walk
+from appwalker.views.text import counted, listed, one_line
+
+SERIOUS: tuple[Severity, ...] = ("blocker", "major")
+
+_NOUNS: dict[Severity, str] = {"blocker": "blocker", "major": "major bug", "minor": "minor bug"}
+_ENDINGS: dict[EndReason, str] = {
+    "exhausted": "the walk ran out of new things to try",
+    "max_states": "the walk ended at its limit of states",
+    "max_depth": "the walk ended at its depth limit",
+    "max_actions": "the walk ended at its limit of actions",
+    "time_limit": "the walk ran out of time",
+    "stopped": "the walk was stopped early",
+    "unreachable": "the app could not be reached",
+    "login_failed": "the login failed",
+    "login_lost": "the login was lost",
+    "no_browser": "no browser was available",
+    "internal_error": "App Walker met an error of its own",
+}
+
+
+def exit_status(walk: Walk) -> int:
+    """2 if the walk could not do its job, 1 for a finding at or above `fail_on`, else 0."""
+    if walk.status == "error":
+        return 2
+    if walk.config.fail_on == "never":
+        return 0
+    failing = SEVERITIES[: SEVERITIES.index(walk.config.fail_on) + 1]
+    return int(any(finding.severity in failing for finding in walk.findings))
+
+
+def ending(walk: Walk) -> str:
+    """Why the walk ended, as a clause."""
+    if walk.status == "running":
+        return "the walk is still running"
+    if walk.status == "stopped":
+        return _ENDINGS["stopped"]
+    return _ENDINGS[walk.end_reason] if walk.end_reason else "the walk did not record why it ended"
+
+
+def ended_early(walk: Walk) -> bool:
+    return walk.status != "completed" or walk.end_reason not in ("exhausted", None)
+
+
+def reservations(walk: Walk) -> list[str]:
+    """Clauses that say why the findings may not be all there is."""
+    clauses = [ending(walk)] if ended_early(walk) else []
+    if unproven := sum(candidate.severity in SERIOUS for candidate in walk.coverage.unproven):
+        clauses.append(f"{counted(unproven, 'serious candidate')} could not be proven or ruled out")
+    return clauses
+
+
+def headline(walk: Walk) -> str:
+    """The verdict in one sentence."""
+    counts = Counter(finding.severity for finding in walk.findings)
+    bugs = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
+    states = counted(len(walk.states) or walk.totals.states, "state")
+    doubts = listed(reservations(walk))
+    if walk.status == "error":
+        cause = one_line(walk.error or ending(walk)).rstrip(".")
+        return f"The walk failed after finding {bugs}: {cause}." if bugs else f"The walk failed: {cause}."
+    if bugs:
+        return f"Found {bugs} in {states}; {doubts}." if doubts else f"Found {bugs} in {states}."
+    if not (walk.states or walk.totals.states):
+        return f"Inconclusive: nothing was explored{f', as {doubts}' if doubts else ''}."
+    if doubts:
+        return f"Inconclusive: nothing proven in {states}, but {doubts}."
+    aside = f", with {counted(counts['info'], 'finding')} for information" if counts["info"] else ""
+    return f"No bugs found in {states}{aside}."
