@@ -1,0 +1,160 @@
+"""What a report says, whichever format it is written in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+from typing import Literal
+from urllib.parse import quote
+
+from appwalker import verdict
+from appwalker.records.scenario import Scenario
+from appwalker.records.walk import EndReason, Walk
+from appwalker.views.findings import Card, cards_of
+from appwalker.views.screens import Screen, screens_of
+from appwalker.views.text import counted, duration, listed, titled
+from appwalker_services.emitter.report import tables
+from appwalker_services.emitter.report.pictures import Pictures
+
+_LIMIT_FLAGS: dict[EndReason | None, str] = {
+    "max_states": "--max-states",
+    "max_depth": "--max-depth",
+    "max_actions": "--max-actions",
+    "time_limit": "--time-limit",
+}
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    words: str
+    section: str | None = None
+    """The section that has the details."""
+
+
+@dataclass(frozen=True)
+class Share:
+    name: str
+    part: int
+    whole: int
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that only all of it is 100."""
+        return 100 * self.part // self.whole
+
+
+@dataclass(frozen=True)
+class Content:
+    walk: Walk
+    scenarios: Sequence[Scenario]
+    cards: list[Card]
+    screens: list[Screen]
+    pictures: Pictures
+
+    @property
+    def headline(self) -> str:
+        return verdict.headline(self.walk)
+
+    @property
+    def tone(self) -> Literal["blocker", "major", "doubt", "clean"]:
+        worst = self.cards[0].finding.severity if self.cards else None
+        if self.walk.status == "error" or worst == "blocker":
+            return "blocker"
+        if worst == "major":
+            return "major"
+        return "doubt" if worst == "minor" or verdict.reservations(self.walk) or not self.screens else "clean"
+
+    @property
+    def when(self) -> str:
+        started, finished = self.walk.started_at, self.walk.finished_at
+        took = f", took {duration(finished.timestamp() - started.timestamp())}" if finished else ""
+        return f"{started.astimezone(UTC):%Y-%m-%d %H:%M} UTC{took}"
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        return {card.finding.finding_id: card.number for card in self.cards}
+
+    @property
+    def screen_groups(self) -> dict[str, list[Screen]]:
+        """Those with findings, the worst first, and the rest."""
+        numbers = self.numbers
+        faulty = [screen for screen in self.screens if screen.findings]
+        groups = {
+            "With findings": sorted(faulty, key=lambda screen: numbers[screen.findings[0].finding_id]),
+            "With no finding": [screen for screen in self.screens if not screen.findings],
+        }
+        return {title: screens for title, screens in groups.items() if screens}
+
+    @property
+    def facts(self) -> list[Fact]:
+        walk, held = self.walk, len(self.walk.coverage.held_back)
+        ending, flag = verdict.ending(walk), _LIMIT_FLAGS.get(walk.end_reason)
+        explored = (len(self.screens), "screen"), (len(walk.states), "state"), (walk.totals.actions, "action")
+        fail_on = f"--fail-on {walk.config.fail_on}"
+        return [
+            Fact("Ended", ending[0].upper() + ending[1:] + (f"; raise {flag} to go on" if flag else "")),
+            Fact("Explored", listed([counted(*pair) for pair in explored]), "graph" if walk.states else None),
+            Fact("Writes", self.writing, "writes"),
+            Fact("Held back", counted(held, "action") if held else "Nothing", "held-back"),
+            Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),
+            Fact("Exit status", f"{verdict.exit_status(walk)}, with {fail_on}"),
+        ]
+
+    @property
+    def writing(self) -> str:
+        if sent := sum(write.count for write in self.walk.writes):
+            return f"Sent {counted(sent, 'request')} that may have changed data"
+        return "Allowed, but none was made" if self.walk.may_write else "None: the walk was read-only"
+
+    @property
+    def shares(self) -> list[Share]:
+        coverage = self.walk.coverage
+        run = sum(script.functions_run for script in coverage.scripts)
+        shares = [
+            Share("Controls tried", coverage.controls.get("tried", 0), sum(coverage.controls.values())),
+            Share("Routes visited", sum(route.visited for route in coverage.routes), len(coverage.routes)),
+            Share("JavaScript functions run", run, sum(script.functions for script in coverage.scripts)),
+        ]
+        return [share for share in shares if share.whole]
+
+    @property
+    def omissions(self) -> list[str]:
+        coverage = self.walk.coverage
+        lines = [f"{clause[0].upper()}{clause[1:]}." for clause in verdict.reservations(self.walk)]
+        if fates := [f"{n:,} {titled(fate).lower()}" for fate, n in coverage.controls.items() if n]:
+            lines.append(f"Controls by their fate: {listed(fates)}.")
+        if dropped := coverage.dropped_candidates:
+            lines.append(f"Dropped {counted(dropped, 'candidate')} that no replay showed again.")
+        if ignored := coverage.ignored_findings:
+            lines.append(f"Ignore rules silenced {counted(ignored, 'finding')}.")
+        if not self.screens:
+            lines.append("No page was explored.")
+        return lines + coverage.notes
+
+    @property
+    def writes(self) -> tables.Table:
+        return tables.writes(self.walk)
+
+    @property
+    def held_back(self) -> tables.Table:
+        return tables.held_back(self.walk)
+
+    @property
+    def gaps(self) -> list[tables.Table]:
+        return tables.gaps(self.walk)
+
+    @staticmethod
+    def files_of(scenario: Scenario) -> dict[str, str]:
+        """Links to the scenario's files, by the name of their format."""
+        name = quote(scenario.name, safe="", errors="replace")
+        return {
+            "JSON": f"scenarios/{name}.json",
+            "pytest": f"scenarios/test_{name}.py",
+            "Playwright": f"scenarios/{name}.spec.ts",
+            "Maestro": f"scenarios/{name}.maestro.yaml",
+        }
+
+
+def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], bytes | None]) -> Content:
+    cards, screens = cards_of(walk, scenarios), screens_of(walk)
+    return Content(walk, scenarios, cards, screens, Pictures(cards, screens, read))

@@ -1,0 +1,125 @@
+"""`report.md`: the report's substance for a pull request, a ticket or a model."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Place
+from appwalker.views.findings import Card
+from appwalker.views.text import titled
+from appwalker_services.emitter.report.content import Content
+from appwalker_services.emitter.report.markup import bullets, code, fenced, table, text
+from appwalker_services.emitter.report.pictures import Pictures
+from appwalker_services.emitter.report.tables import Code, Flag, Table
+
+MAX_FLAG_CHARS = 4000
+
+
+def markdown_of(content: Content) -> str:
+    sections = (_verdict, _findings, _screens, _scenarios, _safety, _not_covered)
+    return "\n\n".join(block for section in sections for block in section(content) if block) + "\n"
+
+
+def _verdict(content: Content) -> Iterator[str]:
+    walk = content.walk
+    counts = Counter(finding.severity for finding in walk.findings)
+    yield f"# App Walker report: {text(walk.app_name)}"
+    yield f"**{text(content.headline)}**"
+    yield table([titled(name) for name in SEVERITIES], [[str(counts[name]) for name in SEVERITIES]])
+    yield bullets(
+        [
+            f"App: {code(walk.app_url)}",
+            f"Walk: {code(walk.walk_id)}, {content.when}",
+            *(f"{fact.name}: {text(fact.words)}" for fact in content.facts),
+        ]
+    )
+
+
+def _findings(content: Content) -> Iterator[str]:
+    if content.cards:
+        yield "## Findings"
+    for card in content.cards:
+        yield from _finding(card, content.pictures)
+
+
+def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
+    finding = card.finding
+    yield f"### {card.number}. {titled(finding.severity)}: {text(card.title)}"
+    yield f"{text(titled(finding.category))} on {code(finding.route_template)}. {card.proof}"
+    for figure in card.figures:
+        if path := pictures.path(figure.shot):
+            yield f"![{figure.caption}]({path})"
+    if finding.steps:
+        yield "Steps:"
+        yield "\n".join(f"{number}. {text(step)}" for number, step in enumerate(finding.steps, start=1))
+    yield "Where:"
+    yield bullets(_place(place) for place in card.places)
+    if card.evidence:
+        yield "Evidence:"
+        yield fenced(card.evidence)
+    yield "Reproduce it, with the login options that the walk had:" if card.needs_login else "Reproduce it:"
+    yield fenced("\n".join(f"# {command.purpose}\n{command.line}" for command in card.commands), "sh")
+
+
+def _place(place: Place) -> str:
+    label = f"“{text(place.target_label)}”" if place.target_label else ""
+    return " ".join(filter(None, (code(place.url), label, code(place.selector or ""))))
+
+
+def _screens(content: Content) -> Iterator[str]:
+    if not content.screens:
+        return
+    numbers = content.numbers
+    yield "## By screen"
+    yield "The state graph is in [graph.mmd](graph.mmd), and drawn in [report.html](report.html)."
+    yield table(
+        ("Screen", "Route", "States", "Actions", "Untried", "Findings"),
+        (
+            (
+                text(screen.name, 80),
+                code(screen.route),
+                *(str(count) for count in (len(screen.visits), screen.actions, screen.untried)),
+                ", ".join(f"{numbers[one.finding_id]} ({one.severity})" for one in screen.findings),
+            )
+            for group in content.screen_groups.values()
+            for screen in group
+        ),
+    )
+
+
+def _scenarios(content: Content) -> Iterator[str]:
+    if content.scenarios:
+        yield "## Scenarios"
+    yield bullets(
+        f"{text(scenario.title or scenario.name)}: "
+        + ", ".join(f"[{name}]({path})" for name, path in content.files_of(scenario).items())
+        for scenario in content.scenarios
+    )
+
+
+def _safety(content: Content) -> Iterator[str]:
+    yield "## Writes"
+    yield f"{content.writing}."
+    yield _table(content.writes)
+    yield "## Held back"
+    yield _table(content.held_back) or "Nothing was held back."
+
+
+def _not_covered(content: Content) -> Iterator[str]:
+    yield "## Not covered"
+    shares = [f"{s.name}: {s.part:,} of {s.whole:,} ({s.percent}%)" for s in content.shares]
+    yield bullets([*shares, *(text(line) for line in content.omissions)])
+    for gap in content.gaps:
+        yield f"### {gap.title}"
+        yield _table(gap)
+        yield gap.rest
+
+
+def _table(data: Table) -> str:
+    return table(data.columns, ([_cell(cell) for cell in row] for row in data.shown)) if data.rows else ""
+
+
+def _cell(cell: str) -> str:
+    if isinstance(cell, Flag):
+        return code(cell, MAX_FLAG_CHARS)
+    return code(cell) if isinstance(cell, Code) else text(cell)

@@ -1,0 +1,26 @@
+"""`report.html`: one file that loads nothing and runs no script but its own."""
+
+from appwalker.views.environment import csp_hash, environment, static
+from appwalker.views.graph import lay_out
+from appwalker_services.emitter.report.content import Content
+from appwalker_services.emitter.report.tables import Code, Flag
+
+
+def page_of(content: Content) -> str:
+    style = static("base.css", "verdict.css", "findings.css", "graph.css")
+    script = static("page.js", "graph.js")
+    policy = (
+        f"default-src 'none'; img-src data:; style-src {csp_hash(style)}; script-src {csp_hash(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    template = environment("appwalker_services.emitter.report").get_template("report.html")
+    return template.render(
+        content=content,
+        walk=content.walk,
+        graph=lay_out(content.screens),
+        style=style,
+        script=script,
+        policy=policy,
+        is_code=lambda cell: isinstance(cell, Code),
+        is_flag=lambda cell: isinstance(cell, Flag),
+    )

@@ -1,0 +1,52 @@
+"""The Jinja environment, and the styles and scripts that go with its macros."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from appwalker.records.base import SEVERITIES
+from appwalker.views import text
+from appwalker.views.findings import by_category
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What the `picture` macro shows."""
+
+    src: str
+    width: int
+    height: int
+    symbol: str | None = None
+    """Set for a picture that a page holds once and shows in several places."""
+
+
+@cache
+def environment(package: str) -> Environment:
+    """Loads the package's `templates`, then the shared macros. Every value is escaped."""
+    jinja = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("appwalker.views")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    words = (text.counted, text.fitted, text.one_line, text.short_url, text.titled, text.web_link)
+    jinja.filters.update({function.__name__: function for function in (*words, by_category)})
+    jinja.globals["SEVERITIES"] = SEVERITIES
+    return jinja
+
+
+def static(*names: str) -> str:
+    """The named stylesheets or scripts, joined."""
+    folder = files("appwalker.views") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def csp_hash(inline: str) -> str:
+    """What a content security policy needs in order to allow this one inline style or script."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"

@@ -1,0 +1,108 @@
+"""Findings in the order and the words in which they are shown."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Finding, Place, Shot
+from appwalker.records.scenario import Scenario
+from appwalker.records.walk import Walk
+from appwalker.views.text import one_line, printable
+
+TITLE_CHARS = 240
+EVIDENCE_CHARS = 4000
+
+
+@dataclass(frozen=True)
+class Command:
+    purpose: str
+    line: str
+
+
+@dataclass(frozen=True)
+class Figure:
+    caption: str
+    shot: Shot
+
+
+@dataclass(frozen=True)
+class Card:
+    number: int
+    """From 1, the worst first."""
+    finding: Finding
+    scenario: Scenario | None
+    commands: list[Command]
+    needs_login: bool
+
+    @property
+    def title(self) -> str:
+        return one_line(self.finding.message, TITLE_CHARS)
+
+    @property
+    def figures(self) -> list[Figure]:
+        before, after = self.finding.evidence.before, self.finding.evidence.after
+        if before and after and before != after:
+            return [Figure("Before the last step", before), Figure("After it", after)]
+        if after:
+            return [Figure("After the last step", after)]
+        return [Figure("Before the last step", before)] if before else []
+
+    @property
+    def places(self) -> list[Place]:
+        finding = self.finding
+        own = Place(url=finding.url, selector=finding.selector, target_label=finding.target_label)
+        places = finding.places or [own]
+        return list({(place.url, place.selector, place.target_label): place for place in places}.values())
+
+    @property
+    def evidence(self) -> str:
+        """The details, after the whole message where the title had to cut it."""
+        message = self.finding.message
+        lines = ([message] if len(message) > TITLE_CHARS else []) + self.finding.evidence.details
+        whole = "\n".join(lines)
+        rest = "\n… (the rest is in walk.json)" if len(whole) > EVIDENCE_CHARS else ""
+        return printable(whole[:EVIDENCE_CHARS]) + rest
+
+    @property
+    def proof(self) -> str:
+        proof = self.finding.reproduction
+        replays = f"{proof.hits} of {proof.runs} replays in a clean browser"
+        if proof.status == "reproduced":
+            return f"Reproduced in {replays}."
+        if proof.status == "flaky":
+            return f"Flaky: seen in {replays}, so it is ranked one lower."
+        return "The crash log is the evidence." + (f" Seen in {replays}." if proof.runs else "")
+
+
+def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:
+    by_id = {scenario.scenario_id: scenario for scenario in scenarios}
+    by_finding = {scenario.finding_id: scenario for scenario in scenarios}
+    cards = []
+    ranked = sorted(walk.findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.category))
+    for number, finding in enumerate(ranked, start=1):
+        scenario = (
+            by_id.get(finding.scenario_id) if finding.scenario_id else by_finding.get(finding.finding_id)
+        )
+        cards.append(Card(number, finding, scenario, _commands(walk, finding, scenario), walk.logged_in))
+    return cards
+
+
+def by_category(cards: Iterable[Card]) -> dict[str, list[Card]]:
+    groups = defaultdict(list)
+    for card in cards:
+        groups[card.finding.category].append(card)
+    return dict(groups)
+
+
+def _commands(walk: Walk, finding: Finding, scenario: Scenario | None) -> list[Command]:
+    def command(purpose: str, *arguments: str) -> Command:
+        return Command(purpose, shlex.join(["appwalker", *arguments]))
+
+    scenario_id = finding.scenario_id or (scenario.scenario_id if scenario else "")
+    target = [scenario_id] if scenario_id else [finding.finding_id, "--walk", walk.walk_id]
+    commands = [command("Replay it", "replay", *target)]
+    if scenario:
+        commands.append(command("Or from this folder", "replay", f"scenarios/{scenario.name}.json"))
+    return [*commands, command("Get its tests", "export", walk.walk_id, finding.finding_id)]

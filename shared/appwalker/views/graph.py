@@ -1,0 +1,149 @@
+"""Lays the screens out as a tree that grows to the right. All lengths are SVG pixels.
+
+Only the link that first reached a screen is drawn, so a menu that links everything to everything adds no
+line. Many childless siblings share one frame and one line, which keeps a flat site from being one long column.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil
+
+from appwalker.views.screens import Screen, Visit
+
+NODE_WIDTH_PX = 220
+NODE_HEIGHT_PX = 44
+COLUMN_GAP_PX = 40
+ROW_GAP_PX = 8
+MARGIN_PX = 20
+FRAME_PADDING_PX = 8
+CORNER_PX = 8
+DOT_PITCH_PX = 16
+DOTS_PER_ROW = 12
+MIN_FRAMED_SCREENS = 5
+WIDTH_COLUMNS = 4
+"""How many columns fit in the page without scrolling."""
+
+
+@dataclass(frozen=True)
+class Dot:
+    """One of a screen's states, measured from the node's corner."""
+
+    visit: Visit
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Node:
+    screen: Screen
+    x: int
+    y: int
+    width: int = NODE_WIDTH_PX
+
+    @property
+    def height(self) -> int:
+        return _height(self.screen)
+
+    @property
+    def dots(self) -> list[Dot]:
+        visits = self.screen.visits if len(self.screen.visits) > 1 else []
+        return [
+            Dot(
+                visit,
+                x=DOT_PITCH_PX * (1 + index % DOTS_PER_ROW),
+                y=NODE_HEIGHT_PX + 4 + DOT_PITCH_PX * (index // DOTS_PER_ROW),
+            )
+            for index, visit in enumerate(visits)
+        ]
+
+
+@dataclass(frozen=True)
+class Frame:
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass
+class Graph:
+    nodes: list[Node] = field(default_factory=list)
+    frames: list[Frame] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    """SVG path data."""
+
+    @property
+    def width(self) -> int:
+        return max((node.x + node.width for node in self.nodes), default=0) + MARGIN_PX
+
+    @property
+    def height(self) -> int:
+        return max((node.y + node.height for node in self.nodes), default=0) + MARGIN_PX
+
+
+def lay_out(screens: Sequence[Screen]) -> Graph:
+    children: dict[int | None, list[Screen]] = defaultdict(list)
+    for screen in screens:
+        children[screen.parent].append(screen)
+    graph = Graph()
+    top = MARGIN_PX
+    """Everything placed so far lies above this, but for the ancestors to the left."""
+    pending: list[tuple[list[Screen], Node | None]] = [([root], None) for root in reversed(children[None])]
+    column_ends: dict[int, int] = defaultdict(int)
+    while pending:
+        group, parent = pending.pop()
+        x = parent.x + NODE_WIDTH_PX + COLUMN_GAP_PX if parent else MARGIN_PX
+        top = max([top, *(end for column, end in column_ends.items() if column >= x)])
+        if len(group) > 1:
+            top += FRAME_PADDING_PX if parent and top > parent.y else 0
+            frame = _place_framed(graph, group, x, top)
+            column_ends[x] = frame.y + frame.height + ROW_GAP_PX + FRAME_PADDING_PX
+            left = frame.x
+        else:
+            node = Node(group[0], x, top)
+            graph.nodes.append(node)
+            column_ends[x] = top + node.height + ROW_GAP_PX
+            pending += [(part, node) for part in reversed(_groups(group[0], children))]
+            left = x
+        if parent:
+            graph.lines.append(_elbow(parent, left, top + NODE_HEIGHT_PX // 2))
+    return graph
+
+
+def _height(screen: Screen) -> int:
+    rows = ceil(len(screen.visits) / DOTS_PER_ROW) if len(screen.visits) > 1 else 0
+    return NODE_HEIGHT_PX + rows * DOT_PITCH_PX
+
+
+def _groups(screen: Screen, children: dict[int | None, list[Screen]]) -> list[list[Screen]]:
+    """The screen's children, each alone, but for the childless ones where those are many."""
+    own = children[screen.number]
+    leaves = [child for child in own if not children[child.number]]
+    if len(leaves) < MIN_FRAMED_SCREENS:
+        return [[child] for child in own]
+    return [leaves, *([child] for child in own if children[child.number])]
+
+
+def _place_framed(graph: Graph, screens: list[Screen], x: int, top: int) -> Frame:
+    columns = max(WIDTH_COLUMNS - x // (NODE_WIDTH_PX + COLUMN_GAP_PX), 2)
+    pitch = NODE_WIDTH_PX + ROW_GAP_PX
+    ends = [top] * columns
+    for screen in screens:
+        column = ends.index(min(ends))
+        graph.nodes.append(Node(screen, x + column * pitch, ends[column]))
+        ends[column] += _height(screen) + ROW_GAP_PX
+    padding = 2 * FRAME_PADDING_PX - ROW_GAP_PX
+    frame = Frame(
+        x - FRAME_PADDING_PX, top - FRAME_PADDING_PX, columns * pitch + padding, max(ends) - top + padding
+    )
+    graph.frames.append(frame)
+    return frame
+
+
+def _elbow(parent: Node, x: int, y: int) -> str:
+    start_x, start_y = parent.x + parent.width, parent.y + NODE_HEIGHT_PX // 2
+    if y == start_y:
+        return f"M{start_x} {y}H{x}"
+    trunk = start_x + COLUMN_GAP_PX // 2 - FRAME_PADDING_PX // 2
+    return f"M{start_x} {start_y}H{trunk}V{y - CORNER_PX}q0 {CORNER_PX} {CORNER_PX} {CORNER_PX}H{x}"
