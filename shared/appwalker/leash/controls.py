@@ -1,0 +1,174 @@
+"""Finds the harm that using a control may do, from the control and from what stands around it."""
+
+from dataclasses import dataclass
+
+from appwalker.leash.labels import (
+    Danger,
+    Voice,
+    danger_asked,
+    danger_hinted,
+    danger_in,
+    is_about_view,
+    says,
+)
+from appwalker.leash.outgoing import OutgoingRequest
+from appwalker.leash.requests import intent_of
+from appwalker.phrases import Phrases, plain
+from appwalker.records.surface import Control, Form, Observation
+
+ROW_EXTRA_CHARS = 6
+"""A row that has this much more text than the control is a record's, and no entry of a menu."""
+
+_CROSSES = frozenset("×✕✖✗✘❌⨯╳xX")
+_CROSS_ICONS = Phrases("times, xmark, cross, icon x, bi x, lucide x")
+_NAVIGATION = Phrases("nav, navbar, sidebar, sidenav, tab, tabs, folder, folders, breadcrumb")
+_CLOSES = Phrases("close, dismiss, toast, alert, banner, notification, notice, snackbar, modal, flash, popup")
+_PICKER = Phrases("selector, chooser, picker, multiselect, listbox, duallist, select2, choices")
+_PAST = Phrases("deleted, removed, trashed, archived, restore, recover, undo, show, view")
+_FORETELLS = Phrases("sure, really, will, undone, permanently, irreversible, confirm")
+_CARD = Phrases("cc number, card number, cardnumber, cvc, cvv")
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    danger: Danger
+    source: str
+    """What showed it, as the subject of a sentence."""
+    names: tuple[str, ...] = ()
+    """What the user may call it in `--allow-destructive`, besides the control's label."""
+    doubtful: bool = False
+    """It is likely to be harmless, so blocking its writes is enough."""
+
+
+def risk_of_pressing(control: Control, page: Observation) -> Risk | None:
+    if control.href and (danger := danger_at(control.href)):
+        return Risk(danger, "its address")
+    return _by_label(control) or _by_looks(control) or _by_question(control, page)
+
+
+def risk_of_choosing(label: str) -> Risk | None:
+    """For an option, a radio or a checkbox. "Pay by card" pays nothing, and "Archive" may be a filter."""
+    danger = danger_in(label, "place")
+    return Risk(danger, "the option", (label,)) if danger and danger.harm != "pay" else None
+
+
+def risk_of_submitting(form: Form, page: Observation, button: Control | None) -> Risk | None:
+    hidden = "&".join(f"{name}={value}" for name, value in form.hidden.items())
+    sent = OutgoingRequest((form.method or "get").upper(), form.action, body=hidden)
+    label = button.name if button else ""
+    # A form with no address of its own reports the page's, and each step of a checkout posts to that.
+    if (danger := intent_of(sent).danger) and danger.word != "checkout":
+        return Risk(danger, "its form", (danger.word,))
+    fields = page.fields_of(form.key)
+    for choice in (choice for control in fields for choice in _chosen(control)):
+        if risk := risk_of_choosing(choice):
+            return risk
+        if form.method != "get" and (danger := danger_in(choice, "mention")) and danger.harm == "destroy":
+            return Risk(danger, "the option", (choice,), doubtful=True)
+    if not says("create", label) and (danger := danger_in(form.heading, "place")) and danger.harm != "pay":
+        return Risk(danger, "its heading", (form.heading, danger.word), doubtful=says("search", label))
+    if not says("onward", label) and any(map(_takes_card, fields)):
+        return Risk(Danger("pay", "card"), "its card field", doubtful=True)
+    return None
+
+
+def danger_at(url: str) -> Danger | None:
+    if not url.startswith(("http:", "https:", "/")):
+        return None
+    return intent_of(OutgoingRequest("GET", url, "Document")).danger
+
+
+def navigates(control: Control) -> bool:
+    """Whether its label is the name of a place, as in a menu, and not a command."""
+    if control.submits or (_in_record_row(control) and " " not in plain(control.name)):
+        return False
+    if control.href or control.selected or control.role in ("tab", "treeitem"):
+        return True
+    return control.region == "navigation" or _NAVIGATION.search(plain(control.hints)) is not None
+
+
+def _in_record_row(control: Control) -> bool:
+    return not control.region and len(control.row_text) > len(control.name) + ROW_EXTRA_CHARS
+
+
+def _by_label(control: Control) -> Risk | None:
+    voice: Voice = "mention"
+    if navigates(control):
+        voice = "place"
+    elif control.role in ("button", "menuitem") or control.tag == "button":
+        voice = "command"
+    for label in filter(None, (control.name, control.text)):
+        danger = danger_in(label, voice)
+        if (
+            danger
+            and danger.harm == "pay"
+            and control.href
+            and control.pattern
+            and danger.word != plain(label)
+        ):
+            continue  # The title of a record in a list, such as "Pay the rent".
+        if danger:
+            in_picker = bool(control.form) and not control.submits and _PICKER.search(plain(control.hints))
+            return Risk(danger, "its label", doubtful=bool(in_picker))
+        if voice != "place" and says("checkout", label):
+            return Risk(Danger("pay", "checkout"), "its label", doubtful=True)
+        if voice != "place" and says("remove", label) and _in_record_row(control):
+            return Risk(Danger("destroy", "remove"), "its label", doubtful=True)  # "Remove Coffee filter"
+    return None
+
+
+def _by_looks(control: Control) -> Risk | None:
+    label, hints = control.name or control.text, plain(control.hints)
+    is_cross = label.strip().rstrip("\ufe0f") in _CROSSES
+    named = not is_cross and any(map(str.isalpha, label))
+    if named and (says("dismiss", label) or is_about_view(label) or says("scratch", label)):
+        return None
+    if (is_cross or not named) and control.region == "notice":
+        return None
+    if is_cross and (control.dialog or _CLOSES.search(hints)) and not _in_record_row(control):
+        return None
+    if danger := danger_hinted(control.hints, named=named):
+        is_folder = named and danger.harm == "destroy" and (navigates(control) or _PAST.search(plain(label)))
+        return None if is_folder else Risk(danger, "its icon or class", () if named else (danger.word,))
+    is_cross = is_cross or (not named and _CROSS_ICONS.search(hints) is not None)
+    if is_cross and _in_record_row(control) and not is_about_view(hints):
+        return Risk(Danger("destroy", "×"), "a cross in a row", ("×",), doubtful=bool(_CLOSES.search(hints)))
+    return None
+
+
+def _by_question(control: Control, page: Observation) -> Risk | None:
+    if control.region == "notice" or not says("affirm", control.name):
+        return None
+    text = page.dialog_text if control.dialog or not control.section else ""
+    if "cookie" in f"{control.dialog} {control.section} {text}".lower():
+        return None
+    form = page.form_of(control)
+    for heading in filter(None, (control.dialog, control.section, form.heading if form else "")):
+        asks = heading.rstrip().endswith(("?", "？")) or bool(control.dialog)
+        danger = danger_asked(heading) if asks else danger_in(heading, "place") or _warned(heading)
+        if danger and not (danger.harm == "pay" and says("onward", control.name) and not asks):
+            return Risk(danger, "the question that it answers", (heading, danger.word))
+    if danger := danger_asked(text):
+        asks = "?" in text or "？" in text or _FORETELLS.search(plain(text)) is not None
+        return Risk(danger, "the question that it answers", (danger.word,), doubtful=not asks)
+    return None
+
+
+def _warned(heading: str) -> Danger | None:
+    return danger_asked(heading) if says("warning", heading) else None
+
+
+def _chosen(control: Control) -> list[str]:
+    field = control.field
+    if field is None or field.multiple:
+        return []
+    if field.kind in ("checkbox", "radio"):
+        return [control.name or field.name] if field.checked else []
+    if field.kind == "combobox" and not field.options:
+        return [field.value]
+    return [option.label for option in field.options if option.selected]
+
+
+def _takes_card(control: Control) -> bool:
+    field = control.field
+    return bool(field and _CARD.search(plain(f"{control.name} {field.name} {field.autocomplete}")))

@@ -1,0 +1,118 @@
+"""Reads what a label, an icon or a question says will happen."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from appwalker.phrases import Phrases, load_phrases, plain, word_count
+
+WORDS = load_phrases("appwalker.leash", "words.toml")
+
+Harm = Literal["destroy", "pay", "logout"]
+Voice = Literal["command", "mention", "place"]
+"""How a text is meant. A button commands. A card, an option or a heading may only mention a verb.
+A link or a tab names a place."""
+
+MAX_COMMAND_WORDS = 12
+MAX_PHRASE_WORDS = 5
+"""Up to this length a label may end with its verb, as in German or Japanese."""
+
+_EFFECTS: dict[Harm, str] = {
+    "destroy": "may destroy data",
+    "pay": "may pay or place an order",
+    "logout": "would end the login",
+}
+_MEANINGS: tuple[tuple[str, Harm], ...] = (
+    ("logout", "logout"),
+    ("destroy", "destroy"),
+    ("remove", "destroy"),
+    ("pay", "pay"),
+    ("clear", "destroy"),
+    ("action_or_place", "destroy"),
+)
+_SURE_ICONS = Phrases("delete, destroy, trash, trashcan, trash3, purge, wipe, dustbin, wastebasket, garbage")
+_LIKELY_ICONS = Phrases(
+    "remove, del, bin, erase, discard, archive, unlink, unsubscribe, revoke, deactivate, ban, power off"
+)
+_LOGOUT_ICONS = Phrases("logout, log out, logoff, signout, sign out")
+_EXIT_ICONS = Phrases("exit to app, right from bracket, box arrow right, door open, right on rectangle")
+
+
+@dataclass(frozen=True, slots=True)
+class Danger:
+    harm: Harm
+    word: str
+    """The word that gave it away."""
+
+    @property
+    def effect(self) -> str:
+        return _EFFECTS[self.harm]
+
+
+@lru_cache(maxsize=16384)
+def danger_in(label: str, voice: Voice = "command") -> Danger | None:
+    if "🗑" in label and (voice != "place" or not plain(label)):
+        return Danger("destroy", "trash")
+    text = WORDS["lookalike"].strip_from(plain(label))
+    for meaning, harm in _MEANINGS:
+        match = WORDS[meaning].search(text)
+        if match and _is_the_verb(match, voice) and not _is_excused(meaning, text, voice):
+            return Danger(harm, match[0])
+    return None
+
+
+@lru_cache(maxsize=1024)
+def danger_asked(question: str) -> Danger | None:
+    """For running text, such as a dialog's, where the verb may stand anywhere."""
+    for sentence in re.split(r"[.?!\n。？！]", question[:2000]):
+        text = WORDS["lookalike"].strip_from(plain(sentence))
+        for meaning, harm in (*_MEANINGS, ("warning", "destroy")):
+            if (word := WORDS[meaning].find(text)) and not _is_excused(meaning, text, "command"):
+                return Danger(harm, word)
+    return None
+
+
+@lru_cache(maxsize=8192)
+def danger_hinted(hints: str, *, named: bool) -> Danger | None:
+    """From icons, ids and classes. Beside a label that sounds harmless, only the plainest count."""
+    text = plain(hints)
+    if word := _LOGOUT_ICONS.find(text) or ("" if named else _EXIT_ICONS.find(text)):
+        return Danger("logout", word)
+    if word := _SURE_ICONS.find(text):
+        return Danger("destroy", word)
+    if not named and not is_about_view(hints) and (word := _LIKELY_ICONS.find(text)):
+        return Danger("destroy", word)
+    return None
+
+
+@lru_cache(maxsize=16384)
+def says(meaning: str, text: str) -> bool:
+    """Whether the text holds a word from one table of words.toml."""
+    return WORDS[meaning].search(plain(text)) is not None
+
+
+def is_about_view(text: str) -> bool:
+    return says("view", text) and not says("stored", text)
+
+
+def _is_the_verb(match: re.Match[str], voice: Voice) -> bool:
+    length = word_count(match.string)
+    if voice == "command" and length <= MAX_COMMAND_WORDS:
+        return True
+    leads = word_count(match.string[: match.start()]) <= 1
+    ends = word_count(match.string[match.end() :]) == 0 and length <= MAX_PHRASE_WORDS
+    return leads or ends
+
+
+def _is_excused(meaning: str, text: str, voice: Voice) -> bool:
+    match meaning:
+        case "remove":
+            return is_about_view(text)
+        case "clear":
+            leads_to_form = voice == "place" and says("password", text)
+            is_scratch = says("scratch", text) and not says("stored", text)
+            return is_about_view(text) or is_scratch or leads_to_form
+        case "action_or_place":
+            return voice == "place"
+    return False

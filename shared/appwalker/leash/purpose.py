@@ -1,0 +1,136 @@
+"""Works out what a form is for: above all, whether it adds a record or changes one."""
+
+import re
+from typing import Literal
+
+from appwalker.leash.labels import WORDS, says
+from appwalker.leash.outgoing import OutgoingRequest
+from appwalker.phrases import Phrases, plain
+from appwalker.records.surface import Control, Form, FormField, Observation
+from appwalker.urls import is_id
+
+Purpose = Literal["search", "login", "create", "other", "edit", "own_account", "password"]
+
+EDITORS = frozenset({"textarea", "richtext", "code"})
+EDIT_WEIGHT = 3
+"""Signs of an edit must weigh this much in all."""
+
+_TEXT_KINDS = EDITORS | {"text", "email", "tel", "url"}
+_PAGE_KEYS = frozenset({"do", "action", "page", "view", "mode", "tab", "section", "op"})
+_NAMES_A_RECORD = Phrases("name, title, username, slug, subject, fullname")
+_LOGIN_NAME = Phrases("username, user name, login, user id, userid")
+_GUARDS_LOGIN = Phrases(
+    "username, user name, login, email, e mail, role, roles, active, two factor, 2fa, mfa"
+)
+_OWN_PAGE = Phrases("profile, account, me, security")
+_OLD = Phrases(
+    "old, current, existing, oldpass*, aktuelles, altes, actuel, ancien, actual, текущий, 当前, 現在"
+)
+
+
+def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
+    fields = [(control, control.field) for control in page.fields_of(form.key) if control.field]
+    button = default_button(form, page)
+    label = button.name if button else ""
+    passwords = [(control, field) for control, field in fields if field.kind == "password"]
+    if not passwords and _searches(form, fields, label):
+        return "search"
+    # A form in the page's header or footer has nothing to do with the page that it is on.
+    in_frame = bool(fields) and all(control.region for control, _ in fields)
+    places = [_place(form.action), form.heading, form.hints]
+    places += [] if in_frame else [_place(page.url), *(h.text for h in page.headings if h.level == 1)]
+    creates = _creates(form, page, label, in_frame)
+    edits = _edit_weight(form, fields, label, places) - EDIT_WEIGHT * creates >= EDIT_WEIGHT
+    if passwords and (purpose := _with_passwords(fields, [label, *places], creates=creates, edits=edits)):
+        return purpose
+    own = [_about(*pair) for pair in fields if username and pair[1].value.casefold() == username.casefold()]
+    if own and (edits or (not creates and any(map(_LOGIN_NAME.search, own)))):
+        return "own_account"
+    if edits and username and any(_OWN_PAGE.search(plain(place)) for place in places):
+        guards = passwords or any(
+            _GUARDS_LOGIN.search(_about(*pair)) and pair[1].value
+            for pair in fields
+            if pair[1].kind in _TEXT_KINDS
+        )
+        if guards:
+            return "own_account"
+    return "edit" if edits else "create" if creates else "other"
+
+
+def default_button(form: Form, page: Observation) -> Control | None:
+    """The one that Enter presses."""
+    return next((control for control in page.controls if control.form == form.key and control.submits), None)
+
+
+def _about(control: Control, field: FormField) -> str:
+    return plain(f"{control.name} {field.name} {field.id} {field.autocomplete}")
+
+
+def _place(url: str) -> str:
+    """The words of a URL that name a screen, without those of slugs and search terms."""
+    request = OutgoingRequest("GET", url)
+    values = [value for key, value in request.params if key in _PAGE_KEYS]
+    parts = [plain(part) for part in (*request.segments[-3:], *values)]
+    return " ".join(part for part in parts if part.count(" ") <= 1)
+
+
+def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -> bool:
+    if "_method" in form.hidden or says("save", label.replace("Apply", "")) and not says("search", label):
+        return False
+    if form.method == "get" or WORDS["search"].starts(plain(label)) or says("view", label):
+        return True
+    if says("search", form.hints) and not says("edit", label):
+        return True
+    return bool(fields) and all(
+        field.kind == "search" or says("search", f"{control.name} {field.placeholder}")
+        for control, field in fields
+    )
+
+
+def _creates(form: Form, page: Observation, label: str, in_frame: bool) -> bool:
+    if says("edit", label) or form.hidden.get("_method", "").lower() in ("put", "patch"):
+        return False
+    addresses = [form.action] if in_frame else [form.action, page.url]
+    ends = [segment for url in addresses for segment in OutgoingRequest("GET", url).segments[-1:]]
+    if says("create", label) or any(WORDS["create"].is_all_of(plain(end)) for end in ends):
+        return True
+    # The heading of an edit page may be the record's own name, such as "New York".
+    return says("create", form.heading) and not says("edit", _place(form.action or page.url))
+
+
+def _edit_weight(form: Form, fields: list[tuple[Control, FormField]], label: str, places: list[str]) -> int:
+    texts = [(c, f) for c, f in fields if f.kind in _TEXT_KINDS and not f.readonly and not c.disabled]
+    prefilled = [(c, f) for c, f in texts if re.search(r"[^\W\d_]", f.value)]
+    hidden = {name.lower(): value.lower() for name, value in form.hidden.items()}
+    target = OutgoingRequest("POST", form.action).segments[-1:]
+    signs = (
+        (3, hidden.get("_method") in ("put", "patch")),
+        (3, any(says("settings", place) for place in places)),
+        (2, any(says("edit", place) for place in places)),
+        (2, says("edit", label) or plain(label).endswith(" changes")),
+        (1, says("save", label)),
+        (1, any(hidden.get(name, "") not in ("", "0") for name in ("id", "pk", "uuid", "_id"))),
+        (1, any(map(is_id, target))),
+        (1, bool(prefilled)),
+        (1, bool(prefilled) and len(prefilled) * 2 > len(texts)),
+        (1, any(_NAMES_A_RECORD.search(_about(*pair)) for pair in prefilled)),
+    )
+    return sum(weight for weight, shown in signs if shown)
+
+
+def _with_passwords(
+    fields: list[tuple[Control, FormField]], texts: list[str], *, creates: bool, edits: bool
+) -> Purpose | None:
+    passwords = [(control, field) for control, field in fields if field.kind == "password"]
+    others = [field for _, field in fields if field.kind in _TEXT_KINDS]
+    asks_who = any(not field.value and not field.readonly for field in others)
+    if len(passwords) > 1 and any(_OLD.search(_about(*pair)) for pair in passwords):
+        return "password"
+    if any(says("password", text) and (says("edit", text) or says("clear", text)) for text in texts):
+        return "password"
+    is_new = len(passwords) > 1 or "new" in _about(*passwords[0]).split()
+    if is_new and not asks_who and not (creates and others):
+        return "password"
+    if is_new or creates or len(others) > 2:
+        return None
+    return "login" if says("login", texts[0]) or not edits else None
