@@ -46,7 +46,9 @@ def load_session(path: Path, app_url: str, origins: Iterable[str] = ()) -> Saved
     now = time.time()
     if not any(scope.allows_origin(each.origin) for each in stored):
         if not own:
-            places = sorted({cookie.domain.lstrip(".") for cookie in saved.cookies} | {o.origin for o in stored})
+            places = sorted(
+                {cookie.domain.lstrip(".") for cookie in saved.cookies} | {o.origin for o in stored}
+            )
             others = f"; it has one for {', '.join(places[:3])[:200]}" if places else ""
             raise AppWalkerError(f"{path} holds no login for {origin_of(app_url)}{others}")
         if all(_expired(cookie, now) for cookie in own):
@@ -88,7 +90,11 @@ def save_session(path: Path, saved: SavedSession) -> None:
             for cookie in saved.cookies
         ],
         "origins": [
-            {"origin": each.origin, "localStorage": _listed(each.local), "sessionStorage": _listed(each.session)}
+            {
+                "origin": each.origin,
+                "localStorage": _listed(each.local),
+                "sessionStorage": _listed(each.session),
+            }
             for each in saved.origins
         ],
     }
@@ -171,7 +177,10 @@ def _json_origin(entry: object) -> OriginStorage:
     if not (origin := origin_of(str(fields.get("origin", "")).strip())):
         raise ValueError("an entry of origins names no origin")
     local, session = (
-        dict(_name_and_value(_fields(item, f"an item of {key}"), f"an item of {key}") for item in _items(fields, key))
+        dict(
+            _name_and_value(_fields(item, f"an item of {key}"), f"an item of {key}")
+            for item in _items(fields, key)
+        )
         for key in ("localStorage", "sessionStorage")
     )
     return OriginStorage(origin=origin, local=local, session=session)
@@ -217,7 +226,9 @@ def _from_header(text: str) -> list[Cookie]:
         raise ValueError(f"it is not a saved login; give {_FORMATS}")
     # Browsers refuse a cookie with one of these prefixes unless it is marked secure.
     return [
-        Cookie(name=pair[1], value=pair[2].strip(), secure=pair[1].lower().startswith(("__host-", "__secure-")))
+        Cookie(
+            name=pair[1], value=pair[2].strip(), secure=pair[1].lower().startswith(("__host-", "__secure-"))
+        )
         for pair in pairs
     ]
 

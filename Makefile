@@ -1,0 +1,43 @@
+# Every target first installs what it needs, and is quick about it when nothing is missing.
+
+PYTHON := .venv/bin/python
+PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile
+
+.PHONY: help setup demo test quick acceptance bench lint lock
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+
+setup: ## Install everything that the tests need
+	@sh scripts/setup-python.sh dev
+	@sh scripts/setup-system.sh browser redis node
+	@sh scripts/setup-test-tools.sh
+
+demo: ## Walk the garden, a small app with planted bugs
+	@sh scripts/setup-python.sh run
+	@sh scripts/setup-system.sh browser any-redis
+	@$(PYTHON) -m appwalker_services.cli demo $(ARGS)
+
+test: setup ## Run the tests
+	$(PYTEST) $(ARGS)
+
+quick: setup ## Run the tests, without the slow ones
+	$(PYTEST) -m 'not slow and not acceptance' $(ARGS)
+
+acceptance: setup ## Run the repeats and the walks of third-party apps
+	$(PYTEST) -m acceptance $(ARGS)
+
+bench: ## Run the benchmarks
+	@sh scripts/setup-python.sh dev
+	@sh scripts/setup-system.sh browser redis
+	@for script in benchmarks/*.py; do echo "== $$script"; $(PYTHON) "$$script" || exit; done
+
+lint: ## Check style, types and import boundaries
+	@sh scripts/setup-python.sh dev
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+	.venv/bin/lint-imports
+
+lock: ## Write requirements.lock from pyproject.toml (needs uv)
+	uv pip compile -q --universal --no-header --no-annotate --group dev pyproject.toml -o requirements.lock

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Installs what only tests use: each tests/*/package.json, and scripts/conda-packages.txt into .tools/conda.
+set -eu
+cd "$(dirname "$0")/.."
+
+has() { command -v "$1" >/dev/null 2>&1; }
+is_done() { [ "$(cat "$1" 2>/dev/null)" = "$2" ]; }
+
+for manifest in tests/*/package.json; do
+    [ -f "$manifest" ] || continue
+    folder=$(dirname "$manifest")
+    wanted=$(cat "$folder"/package*.json | cksum)
+    is_done "$folder/node_modules/.installed" "$wanted" && continue
+    echo "Installing Node packages into $folder" >&2
+    (cd "$folder" && npm ci --no-audit --no-fund --loglevel=error >/dev/null)
+    mkdir -p "$folder/node_modules"
+    echo "$wanted" >"$folder/node_modules/.installed"
+done
+
+prefix=$PWD/.tools/conda
+packages=$(sed 's/#.*//' scripts/conda-packages.txt | tr -s ' \r\n' ' ')
+wanted="$prefix $packages"
+is_done "$prefix/.installed" "$wanted" && exit 0
+
+# shellcheck disable=SC2086  # one argument for each package
+install_conda_packages() {
+    if has micromamba; then
+        if [ -d "$prefix/conda-meta" ]; then verb=install; else verb=create; fi
+        micromamba "$verb" --quiet --yes --prefix "$prefix" --override-channels -c conda-forge $packages >/dev/null
+        return
+    fi
+    if has uv; then
+        uv pip install --quiet --python .venv/bin/python --target .tools/rattler py-rattler
+    else
+        .venv/bin/python -m pip install --quiet --disable-pip-version-check --upgrade --target .tools/rattler py-rattler
+    fi && PYTHONPATH=.tools/rattler .venv/bin/python scripts/conda_install.py "$prefix" $packages
+}
+
+echo "Installing into .tools/conda:$packages" >&2
+if install_conda_packages; then
+    echo "$wanted" >"$prefix/.installed"
+else
+    echo "Could not install from conda-forge. Tests that need these are skipped, and fail in CI:$packages" >&2
+fi
