@@ -1,0 +1,1 @@
+$("#parking").textContent = "Parking is free, with room for thirty cars.";
