@@ -3,5 +3,101 @@
 from appwalker.records.base import Record
 
 
+class Spot(Record):
+    """An element that was measured."""
+
+    selector: str = ""
+    shape: str = ""
+    """Equal for the same cell of repeated rows."""
+    region: str = ""
+    """Set in the navigation, header or footer that pages share."""
+    text: str = ""
+
+
+class OddText(Spot):
+    """Text that holds something like `NaN`, `{{x}}` or `a.b.c`. `text` is the whole line around it."""
+
+    own: str = ""
+    """The part of the line that is the element's own."""
+    tag: str = ""
+    attribute: str = ""
+    """Where it stands if not in the page's text: `aria-label`, `alt`, `title`, `placeholder` or `value`."""
+    label: str = ""
+    """The column heading or the term that it stands under."""
+    in_code: bool = False
+    """In a code sample or an editor. It then has no selector."""
+    in_control: bool = False
+    live: bool = False
+    """In a toast, an alert or a status line."""
+    repeated: bool = False
+
+
+class Trace(Spot):
+    """Text that looks like a stack trace or a server's error message."""
+
+    in_code: bool = False
+    lead: str = ""
+    """The text just before it."""
+
+
+class Spinner(Spot):
+    caption: str = ""
+    """The text beside a spinner that has none of its own."""
+    in_button: bool = False
+    in_view: bool = True
+    over_content: bool = False
+    """It lies on top of content that is already there."""
+    exhibited: bool = False
+    """The heading above it speaks of spinners or components."""
+
+
+class BrokenImage(Spot):
+    src: str
+
+
+class Overlap(Spot):
+    other: Spot
+    width: float = 0
+    height: float = 0
+
+
+class Clip(Spot):
+    hidden_px: float = 0
+    sideways: bool = True
+
+
+class Overflow(Spot):
+    """The element that makes the page wider than the window."""
+
+    page_width: float
+    window_width: float
+
+
 class Audit(Record):
-    spinners: list[str] = []
+    is_html: bool = True
+    cut_off: bool = False
+    """The page was too large to measure all of it."""
+    dev_overlay: str | None = None
+    """The text of a dev server's error overlay."""
+
+    text: str = ""
+    """The start of the visible text, without the shared regions."""
+    headings: list[str] = []
+    prose_words: int = 0
+    """Words outside of the shared regions, headings, controls and code."""
+    painted: int = 1
+    """How many pieces of text, pictures and controls are visible."""
+    empty_outlet: str | None = None
+    """The selector of the main area, where it is empty and only the shared regions are shown."""
+    anchor_missing: bool = False
+    """The URL's fragment names no element."""
+
+    odd_texts: list[OddText] = []
+    traces: list[Trace] = []
+    spinners: list[Spinner] = []
+    broken_images: list[BrokenImage] = []
+    backgrounds: list[str] = []
+    """The URLs of visible background images."""
+    overlaps: list[Overlap] = []
+    clips: list[Clip] = []
+    overflow: Overflow | None = None

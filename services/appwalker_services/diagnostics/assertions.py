@@ -1,0 +1,89 @@
+"""Decides whether a replay passed."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from appwalker.masking import UNIQUE, UNIQUE_TOKEN, mask
+from appwalker.records.exploration import Run
+from appwalker.records.finding import Sighting
+from appwalker.records.scenario import ScenarioResult
+from appwalker.records.step import Expectation, Step
+from appwalker_services.diagnostics.actions import brief
+
+_ERROR_CATEGORIES = {
+    "console_error", "failed_request", "graphql_error", "socket_error", "error_page", "hang", "crash",
+}  # fmt: skip
+_BLOCKING_CHECKS = {"covered_control", "hang", "crash"}
+
+
+def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[Sighting]]) -> ScenarioResult:
+    """`sightings` are by step index, and unfolded."""
+    since: list[Sighting] = []
+    action: int | None = None
+    for index, step in enumerate(steps):
+        if not step.is_assertion:
+            if index > 0 and steps[index - 1].is_assertion:
+                since = []
+            action = index
+            since += sightings.get(index, ())
+        if run.blocked_at is not None and index >= run.blocked_at:
+            return _blocked(steps, run, sightings.get(action, ()) if action is not None else ())
+        if not step.is_assertion:
+            continue
+        evidence = run.evidence.get(action) if action is not None else None
+        if action is None or evidence is None:
+            return ScenarioResult(outcome="blocked", step=index, reason="There is no page to check.")
+        if step.action_type == "assert_check" and step.expect is None and not step.value:
+            return ScenarioResult(outcome="blocked", step=index, reason="The step names no check.")
+        if reason := _failure(step, since, sightings.get(action, ()), evidence.text or ""):
+            return ScenarioResult(outcome="failed", step=index, reason=reason)
+    return ScenarioResult(outcome="passed") if run.blocked_at is None else _blocked(steps, run, ())
+
+
+def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> ScenarioResult:
+    """A step that could not be done is a failure only where that is the bug which the next step expects."""
+    start = run.blocked_at or 0
+    if start < len(steps) and not steps[start].is_assertion:
+        start += 1
+    blocking = [sighting for sighting in last if sighting.check in _BLOCKING_CHECKS]
+    for index, step in enumerate(steps[start:], start):
+        if not step.is_assertion:
+            break
+        if step.action_type != "assert_text" and (reason := _failure(step, blocking, blocking, "")):
+            return ScenarioResult(outcome="failed", step=index, reason=reason)
+    return ScenarioResult(outcome="blocked", step=run.blocked_at, reason=run.blocked_reason)
+
+
+def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting], text: str) -> str | None:
+    if step.action_type == "assert_text":
+        wanted = step.value or ""
+        return None if _shows(text, wanted) else f'The page does not show "{brief(wanted)}".'
+    if step.action_type == "assert_no_error":
+        hits = [s for s in since if s.category in _ERROR_CATEGORIES and _is_the_error(s, step)]
+    elif step.expect:
+        hits = [s for s in since if s.check == step.expect.check and _is_expected(s, step.expect)]
+    else:
+        hits = [s for s in last if s.check == step.value]
+    return hits[0].message if hits else None
+
+
+def _shows(text: str, wanted: str) -> bool:
+    pattern = re.escape(" ".join(wanted.split())).replace(re.escape(UNIQUE), UNIQUE_TOKEN.pattern)
+    return re.search(pattern, " ".join(text.split()), re.IGNORECASE) is not None
+
+
+def _is_expected(sighting: Sighting, expect: Expectation) -> bool:
+    if sighting.cause == expect.cause:
+        return True
+    # The expected message may go on to name consequences.
+    same_words = mask(sighting.message) == mask(expect.message.partition("; then: ")[0])
+    return same_words and sighting.severity != "info"
+
+
+def _is_the_error(sighting: Sighting, step: Step) -> bool:
+    if step.expect and sighting.category == step.expect.category and _is_expected(sighting, step.expect):
+        return True
+    if step.value:
+        named = mask(step.value) in mask(sighting.message)
+        return named and (sighting.severity != "info" or step.expect is None)
+    return step.expect is None and sighting.severity != "info"

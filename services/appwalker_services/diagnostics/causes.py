@@ -1,0 +1,86 @@
+"""Names for the causes of bugs that stay the same across hosts, builds, records and typed values."""
+
+import re
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+
+from appwalker.masking import mask
+from appwalker.records.audit import Spot
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.surface import Control
+from appwalker.urls import is_id, route_segments
+from appwalker_services.diagnostics.actions import typed_values, without_typed
+
+_BUNDLE_HASH = re.compile(
+    r"(?:[.~_-]|(?<=/))(?:(?=[a-f]*\d)[0-9a-f]{6,}|(?=\w*\d)[a-z\d]{16,})(?=[./])"
+    r"|[.-](?=[\w-]{0,7}[A-Z]|(?:[a-z_-]*\d+[a-z]){2})(?![A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\.)[\w-]{8}(?=\.\w+$)"
+)
+_ROUTING_KEYS = {"action", "act", "do", "op", "cmd", "call", "method", "route", "r", "p", "page", "view"}
+_FILE_TYPES = {"Script", "Stylesheet", "Font", "Manifest"}
+
+
+def file_of(url: str) -> str:
+    """A file's path, without a bundler's hash."""
+    return "blob" if url.startswith("blob:") else _BUNDLE_HASH.sub("", urlsplit(url).path)
+
+
+def path_of(url: str, evidence: Evidence) -> str:
+    """A URL's path, with `{id}` for ids, typed values and the slug of the row that was clicked."""
+    typed = {value.lower() for value in typed_values(evidence)}
+    segments = list(route_segments(url.partition("#")[0]))
+    for index, segment in enumerate(segments[1:], start=1):
+        word = unquote_plus(segment).lower()
+        if word in typed or (segments[index - 1] != "{id}" and _names_row(word, evidence.control)):
+            segments[index] = "{id}"
+    return "/" + "/".join(segments)
+
+
+def endpoint_of(request: Request, evidence: Evidence) -> str:
+    if request.resource_type in _FILE_TYPES:
+        return f"{request.method} {file_of(request.url)}"
+    routing = sorted(
+        f"{key}={value}"
+        for key, value in parse_qsl(urlsplit(request.url).query)
+        if key.lower() in _ROUTING_KEYS and not is_id(value) and without_typed(value, evidence) == value
+    )
+    parts = (request.method, path_of(request.url, evidence), *routing, request.operation)
+    return " ".join(filter(None, parts))
+
+
+def request_facts(request: Request, evidence: Evidence) -> dict[str, str]:
+    is_file = request.resource_type in _FILE_TYPES
+    path = urlsplit(request.url).path if is_file else path_of(request.url, evidence)
+    facts = {"method": request.method, "path": path}
+    if (request.status or 0) >= 400:
+        facts["status"] = str(request.status)
+    return facts
+
+
+def in_row(control: Control) -> bool:
+    """Whether it is one cell of a repeated row, and not an entry in a list of different things."""
+    return bool(control.pattern) and not control.in_menu and control.row_text.strip() != control.name.strip()
+
+
+def control_key(control: Control) -> str:
+    name = mask(control.name)
+    if in_row(control):
+        # A link in a row is named for its record, and a button starts with its verb.
+        return f"{control.pattern} {'' if control.role == 'link' else name.partition(' ')[0]}"
+    if control.region:
+        return f"{control.region} {name or control.shape + control.hints}"
+    alone = name and not control.namesakes
+    return f"{control.shape} {name}" if alone else f"{name} {mask(control.selector)}"
+
+
+def spot_key(spot: Spot) -> str:
+    """An element with an id of its own is told apart from others of its shape."""
+    own_id = re.fullmatch(r"#[^\s>:.\[]+", spot.selector)
+    return f"{spot.shape} {mask(own_id[0]) if own_id else ''}".strip()
+
+
+def _names_row(word: str, control: Control | None) -> bool:
+    if control is None or not in_row(control) or word == control.name.lower():
+        return False
+    words = " ".join(re.findall(r"[^\W_]+", unquote(word)))
+    row = " ".join(re.findall(r"[^\W_]+", control.row_text.lower()))
+    is_slug = " " in words or words not in control.name.lower()
+    return bool(words) and is_slug and f" {words} " in f" {row} "

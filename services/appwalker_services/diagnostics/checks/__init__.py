@@ -1,0 +1,1 @@
+"""One check a file. Each has `check(evidence, context)`, and is found by being here."""

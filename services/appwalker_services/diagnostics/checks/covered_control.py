@@ -1,0 +1,31 @@
+"""Something that a user cannot dismiss lies on top of a control."""
+
+import re
+from collections.abc import Iterable
+
+from appwalker.masking import mask
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import brief, label_of
+from appwalker_services.diagnostics.context import Context
+
+_BUSY = re.compile(r"loading|spinner|please wait", re.I)
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    control, reach = evidence.control, evidence.reach
+    if control is None or reach is None or not reach.covered_by or reach.cover_is_overlay:
+        return
+    if control.disabled or control.guessed or _BUSY.search(f"{reach.covered_by} {reach.cover_text}"):
+        return
+    cover = f'{reach.covered_by} ("{brief(reach.cover_text, 40)}")' if reach.cover_text else reach.covered_by
+    yield Sighting(
+        check="covered_control",
+        category="covered_control",
+        severity="major",
+        message=f"Covered control: {label_of(evidence)} cannot be clicked, because {cover} lies on top of it",
+        cause=mask(reach.covered_by),
+        per_route=not control.region,
+        details=[f"Every point of {control.selector} is under {reach.covered_by}."],
+        facts={"other": reach.covered_by},
+    )

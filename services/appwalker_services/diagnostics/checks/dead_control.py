@@ -1,0 +1,136 @@
+"""A click on a button or link changed nothing."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urldefrag
+
+from appwalker.records.base import Severity
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker.records.surface import Control
+from appwalker_services.diagnostics.actions import action_of, gave_input, label_of
+from appwalker_services.diagnostics.causes import control_key
+from appwalker_services.diagnostics.context import Context
+
+_WHY = {
+    "none": "Nothing listens for a click on it.",
+    "own": "Its click handler ran and changed nothing.",
+    "delegated": "It has no click handler of its own, and those of the elements around it changed nothing.",
+}
+_PASSIVE_TAGS = {"label", "option", "select", "textarea", "video", "audio", "canvas", "iframe"}
+_PASSIVE_ROLES = {
+    "textbox",
+    "searchbox",
+    "slider",
+    "spinbutton",
+    "separator",
+    "scrollbar",
+    "tabpanel",
+    "gridcell",
+}
+_BUTTON_LOOK = re.compile(r"\b(?:btn|button|cta)\b", re.I)
+_TO_TOP = re.compile(r"\btop\b|^[↑⬆▲^]", re.I)
+_MAY_HAVE_NOTHING_TO_DO = re.compile(
+    r"^\W*(?:clear|reset|undo|redo|prev(?:ious)?|first|today|stop|pause|decrease|decrement|zoom|fit|all"
+    r"|(?:de|un)?select (?:all|none)|(?:expand|collapse|show|mark|choose|remove) all)\b|^[-−–‹«<←]$",
+    re.I,
+)
+_NEEDS_INPUT = re.compile(r"^\W*(?:apply|search|filter|find|go)\b", re.I)
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    control = evidence.control
+    if control is None or not _promises_something(control, evidence) or not _was_fair_try(evidence):
+        return
+    label = label_of(evidence)
+    listener = evidence.reach.listener if evidence.reach else "none"
+    why = _WHY[listener]
+    severity: Severity = "major"
+    if _jumped_nowhere(control, evidence):
+        why = "The page has no element with that id."
+        severity, message = "minor", f"Dead link: {label} points to #{urldefrag(evidence.url).fragment}"
+    elif _had_effect(control, evidence):
+        return
+    elif control.placeholder and not _looks_like_button(control):
+        severity, message = "minor", f"Placeholder link: {label} leads nowhere"
+    else:
+        message = f"Dead {'link' if control.href else 'button'}: {label} does nothing"
+    if listener != "none" and _may_be_idle(control, evidence):
+        severity, why = "info", f"{why} There may have been nothing for it to do."
+    yield Sighting(
+        check="dead_control",
+        category="dead_control",
+        severity=severity,
+        message=f"{message}. {why}",
+        cause=control_key(control),
+        per_route=not control.region,
+        details=[why, "No request, dialog or change to the page followed the click."],
+    )
+
+
+def _looks_like_button(control: Control) -> bool:
+    return control.role == "button" or bool(_BUTTON_LOOK.search(control.hints))
+
+
+def _promises_something(control: Control, evidence: Evidence) -> bool:
+    if control.disabled or control.selected or control.obscured or control.field:
+        return False
+    if control.tag in _PASSIVE_TAGS or control.role in _PASSIVE_ROLES:
+        return False
+    if control.guessed:
+        is_group = re.search(r"group|toolbar|\bbar\b|wrap|container", control.hints)
+        return _looks_like_button(control) and bool(control.name) and not is_group
+    if control.href:
+        here = evidence.url_before.rstrip("#/")
+        return control.href.startswith("http") and control.href.rstrip("#/") not in (
+            here,
+            urldefrag(here).url,
+        )
+    return not _TO_TOP.search(control.name)
+
+
+def _was_fair_try(evidence: Evidence) -> bool:
+    step = action_of(evidence)
+    if step.action_type != "click" or (evidence.reach and evidence.reach.covered_by):
+        return False
+    if evidence.held or evidence.errors or evidence.hung or evidence.crashed or evidence.new_document:
+        return False
+    if evidence.probing or any(
+        line.level == "error" and line.channel != "network" for line in evidence.console
+    ):
+        return False
+    if gave_input(evidence) and evidence.complaints:
+        return False
+    # `Show details` has nothing left to do when it is clicked again.
+    earlier = evidence.steps[-2] if len(evidence.steps) > 1 else None
+    same = earlier and (earlier.action_type, earlier.selector, earlier.page_url) == (
+        "click",
+        step.selector,
+        step.page_url,
+    )
+    return not same
+
+
+def _had_effect(control: Control, evidence: Evidence) -> bool:
+    effects = set(evidence.effects)
+    if control.placeholder and evidence.url == urldefrag(evidence.url_before).url + "#":
+        effects -= {"scroll", "navigation"}  # All that the browser does for `href="#"`.
+    return bool(effects or evidence.appeared)
+
+
+def _jumped_nowhere(control: Control, evidence: Evidence) -> bool:
+    """In a menu, or with a slash, a fragment is a route, which may be the one that is already shown."""
+    fragment = urldefrag(evidence.url).fragment
+    is_anchor = bool(re.fullmatch(r"[\w-]+", fragment)) and fragment not in ("top", "home", "all")
+    missing = evidence.audit is not None and evidence.audit.anchor_missing
+    followed = control.href == evidence.url and set(evidence.effects) <= {"navigation"}
+    return is_anchor and missing and followed and not control.in_menu and not control.region
+
+
+def _may_be_idle(control: Control, evidence: Evidence) -> bool:
+    if gave_input(evidence) or (control.placeholder and evidence.reach and evidence.reach.listener != "own"):
+        return False
+    cancels_nothing = control.name.lower() == "cancel" and not control.dialog and bool(control.form)
+    return cancels_nothing or bool(
+        _MAY_HAVE_NOTHING_TO_DO.search(control.name) or _NEEDS_INPUT.search(control.name)
+    )

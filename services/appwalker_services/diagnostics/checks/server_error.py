@@ -1,0 +1,31 @@
+"""A page came with a 5xx status."""
+
+from collections.abc import Iterable
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics import network
+from appwalker_services.diagnostics.actions import brief, submitted
+from appwalker_services.diagnostics.causes import endpoint_of, request_facts
+from appwalker_services.diagnostics.context import Context
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    for request in evidence.requests:
+        if not request.is_page or request.held or (request.status or 0) < 500:
+            continue
+        # A server of static files answers 501 to the form of a mock-up.
+        mock_up = request.status == 501 and request.method != "GET"
+        foreign = context.is_foreign(request.redirects[-1] if request.redirects else request.url)
+        shown = evidence.audit.text if evidence.audit and evidence.status == request.status else ""
+        yield Sighting(
+            check="server_error",
+            category="failed_request",
+            severity="info" if mock_up or foreign else "blocker",
+            message=f"Server error page: {network.describe(request)}",
+            cause="static server 501" if mock_up else f"{endpoint_of(request, evidence)} 5xx",
+            about="action" if submitted(evidence) or request.method != "GET" else "link",
+            details=network.request_details(request)
+            + ([f"The page says: {brief(shown, 500)}"] if shown else []),
+            facts=request_facts(request, evidence),
+        )

@@ -1,0 +1,139 @@
+"""Takes back what the app is not to blame for: the results of the leash and of third parties that are down."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import arrived, has_appeared
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.network import DATA_TYPES, broke_policy, describe, has_failed
+from appwalker_services.diagnostics.symptoms import (
+    SCRIPT_ERRORS,
+    STUCK,
+    missing_name,
+    speaks_of,
+    speaks_of_network,
+    words_in,
+)
+
+_AFTERMATH = {*SCRIPT_ERRORS, *STUCK, "leaked_value", "error_page"}
+_TRACKING = re.compile(
+    r"analytic|track|metric|telemetr|pixel|beacon|gtag|tagmanager|segment|plausible|matomo|hotjar|sentry"
+    r"|mixpanel|posthog|\b(?:ga|fbq|paq|gaq|stats?|ads?|identify|capture|datalayer)\b",
+    re.I,
+)
+_SHORT_GLOBALS = {"$": "jquery", "_": "lodash|underscore", "L": "leaflet", "io": "socket", "ko": "knockout"}
+_START_UP = {"init", "initialize", "load", "boot", "setup", "start", "mount", "configure"}
+_PLAIN_URL_WORDS = {"http", "https", "www", "com", "net", "org", "cdn", "min", "js", "example", "dist", "npm"}
+
+
+def excuse(sightings: list[Sighting], evidence: Evidence, context: Context) -> list[Sighting]:
+    requests = (*evidence.requests, *evidence.earlier_failures)
+    down = [r for r in requests if has_failed(r) and context.is_foreign(r.url) and not broke_policy(r)]
+    kept = [s for s in sightings if not _follows_leash(s, evidence)]
+    kept = [_blame(s, _outage_behind(s, down, evidence, context)) for s in kept]
+    # A page whose script died with the third party stays blank for the same reason.
+    excused = next(
+        (r for s in kept if s.check in SCRIPT_ERRORS and (r := _error_from(s, down, evidence))), None
+    )
+    if excused and not any(s.check in SCRIPT_ERRORS and s.severity != "info" for s in kept):
+        kept = [_blame(s, excused) if s.check in STUCK or _is_raw_template(s) else s for s in kept]
+    return kept
+
+
+def _follows_leash(sighting: Sighting, evidence: Evidence) -> bool:
+    if sighting.check not in _AFTERMATH:
+        return False
+    held = [r for r in (*evidence.requests, *evidence.earlier_failures) if r.held]
+    held_now = any(entry.kind == "request" for entry in evidence.held)
+    if not held and not held_now:
+        return False
+    if sighting.check in SCRIPT_ERRORS and speaks_of_network(sighting.message):
+        return True
+    needed = [
+        r for r in held if r.resource_type != "Ping" and not r.ambient and not _TRACKING.search(_path(r))
+    ]
+    if held and not needed:
+        return False
+    if sighting.check in STUCK:
+        return True
+    if held and not any(r in evidence.requests for r in needed):
+        return False
+    if sighting.check == "leaked_value":
+        return has_appeared(sighting.facts.get("text", ""), evidence)
+    return not arrived(evidence) or sighting.check != "uncaught_exception"
+
+
+def _outage_behind(
+    sighting: Sighting, down: Sequence[Request], evidence: Evidence, context: Context
+) -> Request | None:
+    if sighting.check in SCRIPT_ERRORS:
+        return _error_from(sighting, down, evidence)
+    needed = [r for r in down if r in evidence.requests and not _TRACKING.search(r.url)]
+    if sighting.check in STUCK:
+        waits_for_app = any(r.pending and not context.is_foreign(r.url) for r in evidence.requests)
+        suppliers = [r for r in needed if r.resource_type in {*DATA_TYPES, "Script", "Document"}]
+        return suppliers[0] if suppliers and not waits_for_app else None
+    if sighting.check in ("overlapping_text", "clipped_text", "sideways_overflow"):
+        # An icon font that is missing leaves its ligatures as words, and a missing framework leaves no layout.
+        styles = [r for r in down if r.resource_type == "Stylesheet"]
+        return next((r for r in styles if re.search(r"icon|symbol|^(?!.*font)", r.url, re.I)), None)
+    if sighting.check == "dead_control" and not sighting.details[0].startswith("Nothing listens"):
+        return None
+    if sighting.check == "dead_control":
+        widgets = re.compile(r"bootstrap|jquery|alpine|htmx|stimulus|turbo|flowbite|uikit|foundation")
+        return next((r for r in down if r.resource_type == "Script" and widgets.search(r.url)), None)
+    return None
+
+
+def _error_from(sighting: Sighting, down: Sequence[Request], evidence: Evidence) -> Request | None:
+    message = sighting.message
+    own_failure = any(
+        has_failed(r) and r not in down and r.resource_type in DATA_TYPES for r in evidence.requests
+    )
+    for request in down:
+        now = request in evidence.requests
+        if speaks_of(message, request) and (now or request.url in message):
+            return request
+        if request.resource_type in DATA_TYPES and now and not own_failure and speaks_of_network(message):
+            return request
+        if request.resource_type == "Script" and _would_define(request, message, now):
+            return request
+    return None
+
+
+def _would_define(script: Request, message: str, just_failed: bool) -> bool:
+    """Whether the name that the error misses is likely to come from this script, and is no typo of the app."""
+    url = script.url.lower()
+    url_words = words_in(url) - _PLAIN_URL_WORDS
+    name = missing_name(message)
+    if not name:
+        says_missing = re.search(r"(?:not|n't|fail\w* to) (?:be )?load|unavailable|requires", message, re.I)
+        return bool(says_missing) and bool(words_in(message) & url_words)
+    if name in _SHORT_GLOBALS:
+        return bool(re.search(_SHORT_GLOBALS[name], url))
+    if words_in(name) & url_words or (len(name) > 2 and name.lower() in url.partition("//")[2]):
+        return True
+    if _TRACKING.search(" ".join(words_in(name))):
+        return True
+    if "is not defined" not in message:
+        return just_failed and name in _START_UP
+    # Libraries name their globals `Chart` or `dayjs`, and apps name their functions `saveDraft`.
+    return not _TRACKING.search(url) and (name[0].isupper() or (just_failed and name.islower()))
+
+
+def _blame(sighting: Sighting, outage: Request | None) -> Sighting:
+    if outage is None or sighting.severity == "info":
+        return sighting
+    details = [*sighting.details, f"It follows from a third party's failure: {describe(outage)}"]
+    return sighting.model_copy(update={"severity": "info", "details": details})
+
+
+def _is_raw_template(sighting: Sighting) -> bool:
+    return sighting.check == "leaked_value" and "{{" in sighting.facts.get("text", "")
+
+
+def _path(request: Request) -> str:
+    return urlsplit(request.url).path if request.resource_type in DATA_TYPES else ""

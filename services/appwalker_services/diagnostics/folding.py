@@ -1,0 +1,154 @@
+"""One cause gives one sighting: what follows from a failure is folded into it."""
+
+from collections.abc import Sequence
+
+from appwalker.records.base import SEVERITIES
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics import symptoms
+from appwalker_services.diagnostics.actions import arrived, brief, has_appeared
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.network import DATA_TYPES, SOCKET_TYPES, has_failed
+from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, STUCK
+
+_FAILURES = ("failed_request", "graphql_error", "socket_error", "policy_violation")
+_LAYOUT = ("overlapping_text", "clipped_text", "sideways_overflow")
+_UPSTREAM_FIRST = (*_FAILURES, *SCRIPT_ERRORS, "error_page", *STUCK)
+_NAMED_CONSEQUENCES = 2
+
+
+def fold(sightings: Sequence[Sighting], evidence: Evidence, context: Context) -> list[Sighting]:
+    """The roots, each with the worst severity of its consequences."""
+    families: list[list[Sighting]] = []
+    for sighting in sorted(sightings, key=_rank):
+        if _is_left_over(sighting, evidence, context):
+            continue
+        scores = [max(_link(member, sighting, evidence) for member in family) for family in families]
+        if any(scores):
+            families[scores.index(max(scores))].append(sighting)
+        else:
+            families.append([sighting])
+    return [_merge(root, consequences) for root, *consequences in families]
+
+
+def _rank(sighting: Sighting) -> int:
+    known = sighting.check in _UPSTREAM_FIRST
+    return _UPSTREAM_FIRST.index(sighting.check) if known else len(_UPSTREAM_FIRST)
+
+
+def _is_left_over(sighting: Sighting, evidence: Evidence, context: Context) -> bool:
+    """Whether an earlier failure in this document left it on the page. It was sighted with that failure."""
+    if sighting.about != "page" or arrived(evidence):
+        return False
+    failed_before = any(
+        has_failed(request) and request.resource_type in {*DATA_TYPES, "Script"}
+        for request in evidence.earlier_failures
+        if not context.is_foreign(request.url)
+    )
+    if sighting.check == "leaked_value":
+        return failed_before
+    return sighting.check in (*STUCK, "error_page") and (failed_before or context.threw_before)
+
+
+def _link(root: Sighting, other: Sighting, evidence: Evidence) -> int:
+    """How surely `other` follows from `root`: 0 not, 1 by its kind, 2 by name."""
+    if root.severity == "info" or other.check in _FAILURES:
+        return 0
+    if root.check in _FAILURES:
+        return _link_to_failure(root, other, evidence)
+    if root.check in SCRIPT_ERRORS:
+        return _link_to_error(root, other, evidence)
+    return 0
+
+
+def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int:
+    request = _request_of(root, evidence)
+    if other.check in SCRIPT_ERRORS:
+        if root.check == "policy_violation" and "Content Security Policy" in other.message:
+            return 2
+        return _link_error_to_request(request, other, evidence) if request else 0
+    if request is None or request.ambient:
+        return 0
+    kind = request.resource_type
+    if other.check in _LAYOUT:
+        return int(kind == "Stylesheet")
+    if kind not in {*DATA_TYPES, *SOCKET_TYPES, "Script"}:
+        return 0
+    if other.check in STUCK:
+        waits_for_another = any(r.pending and r.resource_type in DATA_TYPES for r in evidence.requests)
+        return int(not waits_for_another and _is_new(other, evidence))
+    if other.check == "error_page":
+        return int(kind != "Script" and _is_new(other, evidence))
+    if other.check == "leaked_value":
+        text = other.facts.get("text", "")
+        if kind == "Script":
+            return int("{{" in text)
+        if not arrived(evidence):
+            return int(has_appeared(text, evidence))
+        # On a load there are many sources of data, so the failure must have been the only one.
+        answered = any(r.resource_type in DATA_TYPES and r is not request for r in evidence.requests)
+        return int(not answered and "undefined" in text)
+    return 0
+
+
+def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence) -> int:
+    message = error.message
+    if symptoms.speaks_of(message, request):
+        return 2
+    if request.resource_type == "Script":
+        if not symptoms.lacks_script(message):
+            return 0
+        name = symptoms.missing_name(message)
+        file_words = symptoms.words_in(request.url.rpartition("/")[2])
+        return 2 if symptoms.words_in("jquery" if name == "$" else name) & file_words else 1
+    if request.resource_type in SOCKET_TYPES:
+        return int(any(word in message.lower() for word in ("socket", "eventsource", "stream", "connect")))
+    if request.resource_type not in DATA_TYPES:
+        return 0
+    if symptoms.speaks_of_bad_answer(message):
+        return 1
+    if request.ambient:
+        return 0
+    if not arrived(evidence):
+        return int(error.check != "uncaught_exception" or symptoms.lacks_data(message))
+    # Code that awaits a fetch rejects. A plain exception during a load is a mistake of its own.
+    awaited = error.check != "uncaught_exception" or request.resource_type == "XHR"
+    return int(awaited and symptoms.lacks_data(message) and "of null" not in message)
+
+
+def _link_to_error(root: Sighting, other: Sighting, evidence: Evidence) -> int:
+    text = root.facts.get("error", "")
+    if other.check in (*STUCK, "error_page"):
+        if len(text) > 8 and text in " ".join(other.details):
+            return 2
+        # A line in the console stops nothing, unless it is a framework's report of an error that it caught.
+        stopped = root.check != "console_error" or "Error" in root.message.partition(": ")[2]
+        return int(stopped and _is_new(other, evidence))
+    if other.check == "leaked_value":
+        return int(root.check == "uncaught_exception" and "{{" in other.facts.get("text", ""))
+    return 0
+
+
+def _is_new(sighting: Sighting, evidence: Evidence) -> bool:
+    return arrived(evidence) or sighting.about == "action"
+
+
+def _request_of(root: Sighting, evidence: Evidence) -> Request | None:
+    """Each of these checks names its request's URL in its message."""
+    named = [r for r in evidence.requests if f"{brief(r.url, 200)} " in f"{root.message} "]
+    return next((r for r in named if has_failed(r)), named[0] if named else None)
+
+
+def _merge(root: Sighting, consequences: list[Sighting]) -> Sighting:
+    if not consequences:
+        return root
+    worst_first = sorted(consequences, key=lambda sighting: SEVERITIES.index(sighting.severity))
+    named = "".join(f"; then: {brief(s.message, 140)}" for s in worst_first[:_NAMED_CONSEQUENCES])
+    lines = [line for s in worst_first for line in (f"It led to: {s.message}", *s.details[1:4])]
+    return root.model_copy(
+        update={
+            "severity": min(root.severity, worst_first[0].severity, key=SEVERITIES.index),
+            "message": root.message + named,
+            "details": [*root.details, *lines],
+        }
+    )

@@ -1,0 +1,57 @@
+"""Runs every check over one piece of evidence."""
+
+from dataclasses import dataclass
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Candidate, Sighting
+from appwalker_services.diagnostics.actions import action_of, brief
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.excuses import excuse
+from appwalker_services.diagnostics.folding import fold
+from appwalker_services.diagnostics.registry import Registry
+
+MAX_SIGHTINGS_PER_CHECK = 20
+
+
+@dataclass(frozen=True)
+class Judgement:
+    unfolded: list[Sighting]
+    """Consequences too stand by themselves here, for assertions."""
+    sightings: list[Sighting]
+    """One for each cause."""
+    notes: list[str]
+
+
+def judge(evidence: Evidence, context: Context, registry: Registry) -> Judgement:
+    found: dict[tuple[str, str], Sighting] = {}
+    notes = list(registry.notes)
+    for name, check in registry.checks.items():
+        room = len(found) + MAX_SIGHTINGS_PER_CHECK
+        try:
+            for sighting in map(Sighting.model_validate, check(evidence, context) or ()):
+                if len(found) == room:
+                    notes.append(f"The check {name} was cut off at {MAX_SIGHTINGS_PER_CHECK} sightings.")
+                    break
+                found.setdefault((sighting.category, sighting.cause), sighting)
+        except Exception as error:
+            notes.append(f"The check {name} failed: {type(error).__name__}: {brief(str(error))}")
+    unfolded = excuse(list(found.values()), evidence, context)
+    return Judgement(unfolded, fold(unfolded, evidence, context), notes)
+
+
+def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:
+    step = action_of(evidence)
+    of_page = sighting.about == "page"
+    acted_on = evidence.url_before or step.page_url or evidence.url
+    # What is seen on a new page belongs to that page, even where a form led there.
+    shown_afterwards = of_page or (sighting.about == "action" and sighting.selector is not None)
+    return Candidate(
+        sighting=sighting,
+        steps=evidence.steps,
+        trail=evidence.trail,
+        url=(evidence.url if shown_afterwards or step.action_type == "open_url" else acted_on) or acted_on,
+        state_id=evidence.state_id,
+        look=evidence.look,
+        selector=sighting.selector if of_page else step.selector,
+        target_label=None if of_page else step.target_label,
+    )

@@ -1,0 +1,108 @@
+"""Which requests failed, and which failures are part of an app's ordinary work."""
+
+import re
+from urllib.parse import unquote_plus, urlsplit
+
+from appwalker.records.evidence import Evidence, Request
+from appwalker_services.diagnostics.actions import arrived, brief, submitted, typed_values, without_typed
+
+DATA_TYPES = {"XHR", "Fetch"}
+SOCKET_TYPES = {"WebSocket", "EventSource"}
+POLICY_REASONS = ("csp", "mixed-content")
+REFUSALS = {400, 401, 402, 403, 409, 412, 413, 415, 422, 423, 428, 429, 451}
+"""Statuses with which a healthy server says no."""
+
+_CALLED_OFF = re.compile(r"ERR_(?:ABORTED|BLOCKED_BY_CLIENT|CACHE_MISS|NETWORK_CHANGED)")
+_BROWSER_EXTRA = re.compile(r"/(?:favicon|apple-touch-icon)[^/]*$|\.map$|/\.well-known/appspecific/")
+_DEV_SERVER = re.compile(
+    r"webpack[-_]hmr|/_next/(?:hmr|turbopack-hmr)|/__nextjs|/__vite|/sockjs-node|/ng-cli-ws|hot-update\."
+    r"|livereload|/browser-sync/|/__reload__|/_nuxt/(?:hmr|$)|^wss?://[^/]+/(?:\?token=[\w-]+)?$"
+)
+_SUCCESS = re.compile(r"\b(?:saved|success\w*|thanks?|created|updated|added|sent|done|subscribed)\b", re.I)
+_TROUBLE = re.compile(r"\b(?:not|no|\w+n['’]t|cannot|error|fail\w*|invalid|must|already|unable|too)\b", re.I)
+_BUSY = re.compile(r"(?:…|\.\.\.)$")
+_STOCK_PHRASE = re.compile(
+    r"\b(?:\d{3}|http|error|status|failed|request|page|route|endpoint|url|resource|file|not|found|bad"
+    r"|no|such|unknown|api|path|the|with|code)\b|\W",
+    re.I,
+)
+_ABSENCE = re.compile(
+    r"not (?:be )?found|\bno (?!response|connection)\w+|n(?:o|['’])t (?:find|exist|know|recogni|valid|match)"
+    r"|unknown|invalid|nothing|expired|nicht gefunden|introuvable|aucun|no (?:se )?encontr|não encontr",
+    re.I,
+)
+
+
+def has_failed(request: Request) -> bool:
+    """A status counts before a cancellation, since Chromium aborts a script that answers 404."""
+    if request.held or request.prefetch or request.download or request.resource_type == "Prefetch":
+        return False
+    if _BROWSER_EXTRA.search(urlsplit(request.url).path) or is_dev_server(request.url):
+        return False
+    if (request.status or 0) >= 400:
+        return True
+    if request.cancelled or request.status == 204 or _CALLED_OFF.search(request.error or ""):
+        return False
+    return bool(request.error or request.blocked_reason)
+
+
+def is_dev_server(url: str) -> bool:
+    return bool(_DEV_SERVER.search(url))
+
+
+def broke_policy(request: Request) -> bool:
+    return (request.blocked_reason or "").startswith(POLICY_REASONS)
+
+
+def outcome_of(request: Request) -> str:
+    if (request.status or 0) >= 400:
+        return str(request.status)
+    return request.blocked_reason or request.error or str(request.status)
+
+
+def describe(request: Request) -> str:
+    verb = "answered" if (request.status or 0) >= 400 else "failed with"
+    operation = f" ({request.operation})" if request.operation else ""
+    return f"{request.method} {brief(request.url, 200)}{operation} {verb} {outcome_of(request)}"
+
+
+def request_details(request: Request) -> list[str]:
+    lines = [describe(request)]
+    lines += [f"Redirected to {brief(url, 200)}" for url in request.redirects[:4]]
+    return lines + ([f"The answer: {brief(request.body, 400)}"] if request.body else [])
+
+
+def said(evidence: Evidence) -> list[str]:
+    """What the page told the user after the action."""
+    return [line for line in (*evidence.complaints, *evidence.appeared) if not _BUSY.search(line.strip())]
+
+
+def shows_answer(request: Request, evidence: Evidence) -> bool:
+    """Whether the page shows a message from the answer that says more than its status does."""
+    body = request.body or ""
+    messages = re.findall(r'[:\[,]\s*"([^"\\]{6,})[^"]*"(?!\s*:)', body) or [body.strip()]
+    shown = " ".join((*said(evidence), evidence.audit.text if evidence.audit else "")).lower()
+    return any(m.lower() in shown and " " in m and _STOCK_PHRASE.sub("", m) for m in messages)
+
+
+def is_explained(request: Request, evidence: Evidence) -> bool:
+    """Whether the user was told why the server said no. Claiming success is no explanation."""
+    if evidence.complaints or shows_answer(request, evidence):
+        return True
+    if arrived(evidence) and not submitted(evidence) and request.status not in (401, 403):
+        return False
+    lines = said(evidence)
+    return any(map(_TROUBLE.search, lines)) or (bool(lines) and not any(map(_SUCCESS.search, lines)))
+
+
+def has_typed_path(request: Request, evidence: Evidence) -> bool:
+    """Whether the path itself names something that the walker made up."""
+    url = request.redirects[-1] if request.redirects else request.url
+    typed = {value.lower() for value in typed_values(evidence)}
+    segments = [unquote_plus(part).strip() for part in urlsplit(url).path.split("/")[2:]]
+    return any(part.lower() in typed or without_typed(part, evidence) == "#" for part in segments)
+
+
+def says_no_match(lines: list[str]) -> bool:
+    """`No order with that number` does, and a bare `404 Not Found` does not."""
+    return any(_ABSENCE.search(line) and _STOCK_PHRASE.sub("", line) and "404" not in line for line in lines)

@@ -1,0 +1,62 @@
+"""Reads from an error's message what it may follow from."""
+
+import re
+from urllib.parse import urlsplit
+
+from appwalker.records.evidence import Request
+
+SCRIPT_ERRORS = ("uncaught_exception", "unhandled_rejection", "console_error")
+STUCK = ("blank_screen", "endless_spinner")
+
+_NETWORK = re.compile(
+    r"Failed to fetch|Network ?Error|net::ERR_|AxiosError|HttpErrorResponse|XMLHttpRequest|ApolloError"
+    r"|request failed|response was not ok|\b(?:HTTP|status)\b\D{0,16}(?:[45]\d\d|0)\b|Internal Server Error",
+    re.I,
+)
+_BAD_ANSWER = re.compile(r"JSON|Unexpected token|(?:fail\w*|unable|error) (?:to )?(?:load|fetch|sav)", re.I)
+_NO_DATA = re.compile(
+    r"of undefined|of null|is not iterable|\.(?:map|forEach|filter|slice) is not a function"
+)
+_NO_SCRIPT = re.compile(
+    r"is not defined|is not a (?:function|constructor)|Unexpected token '<'|Loading chunk"
+)
+_MISSING_NAME = re.compile(
+    r"([\w$]+) is not defined|([\w$.]+) is not a (?:function|constructor)|of undefined \(reading '([\w$]+)'"
+)
+
+
+def words_in(text: str) -> set[str]:
+    """In lower case, with `camelCase` taken apart."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])", text)}
+
+
+def speaks_of(message: str, request: Request) -> bool:
+    """Whether the message names the request's address, its status or what its answer said."""
+    path = urlsplit(request.url).path
+    if request.url in message or (len(path) > 3 and re.search(re.escape(path) + r"(?![\w/-])", message)):
+        return True
+    if (request.status or 0) >= 400 and re.search(rf"(?<![\w:]){request.status}\b", message):
+        return True
+    return any(text in message for text in re.findall(r':\s*"([^"\\]{8,})"', request.body or ""))
+
+
+def speaks_of_network(message: str) -> bool:
+    return bool(_NETWORK.search(message))
+
+
+def speaks_of_bad_answer(message: str) -> bool:
+    return speaks_of_network(message) or bool(_BAD_ANSWER.search(message))
+
+
+def lacks_data(message: str) -> bool:
+    return bool(_NO_DATA.search(message))
+
+
+def lacks_script(message: str) -> bool:
+    return bool(_NO_SCRIPT.search(message))
+
+
+def missing_name(message: str) -> str:
+    """The variable, function or property that was not there."""
+    match = _MISSING_NAME.search(message)
+    return next(filter(None, match.groups())).removeprefix("window.").strip(".") if match else ""
