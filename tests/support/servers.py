@@ -1,1 +1,143 @@
 """Real Redis and MinIO servers, as fixtures."""
+
+import contextlib
+import os
+import shutil
+import socket
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+
+from appwalker.children import Child
+from tests.support.requires import missing, program
+
+TOOLS = Path(__file__).parents[2] / ".tools" / "conda" / "bin"
+S3_ACCESS_KEY, S3_SECRET_KEY = "test-access-key", "test-secret-key-4f9a"
+
+
+def until(condition, within_s=30):
+    """Wait for something that is bound to happen, and return it."""
+    deadline = time.monotonic() + within_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.01)
+    return result
+
+
+def free_port():
+    """For servers that cannot listen on port 0 and say where they are."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A program that can be killed and started again on the same data and address."""
+
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="aw-test-"))
+        self._child = None
+
+    def start(self):
+        log = self.folder / "server.log"
+        self._child = Child(self.argv(), log=log)
+        until(lambda: self.ready() or not self._child.running)
+        assert self._child.running, log.read_text()
+
+    def kill(self):
+        if self._child:
+            self._child.stop()
+            until(lambda: not self.ready())
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class RedisServer(Server):
+    """Always on a unix socket; `options` may add ports, a password or persistence."""
+
+    def __init__(self, *options):
+        super().__init__()
+        self._options = [str(option) for option in options]
+        self.socket = str(self.folder / "redis.sock")
+        self.url = f"unix://{self.socket}"
+
+    def argv(self):
+        basics = [
+            "--port",
+            "0",
+            "--bind",
+            "127.0.0.1",
+            "--unixsocket",
+            self.socket,
+            "--dir",
+            str(self.folder),
+        ]
+        return [program("redis-server", "valkey-server"), *basics, "--save", "", *self._options]
+
+    def ready(self):
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
+            probe.connect(self.socket)
+            probe.sendall(b"PING\r\n")
+            return probe.recv(64).startswith((b"+PONG", b"-NOAUTH"))
+        return False
+
+
+class MinioServer(Server):
+    """With `certs`, a folder that holds public.crt and private.key, it speaks TLS."""
+
+    def __init__(self, certs=None):
+        self._program = shutil.which("minio", path=os.pathsep.join([os.environ["PATH"], str(TOOLS)]))
+        if not self._program:
+            missing("minio is not installed; `micromamba create -p .tools/conda -c conda-forge minio-server`")
+        super().__init__()
+        self._certs = certs
+        self._port = free_port()
+        self.url = f"{'https' if certs else 'http'}://127.0.0.1:{self._port}"
+
+    def argv(self):
+        return [
+            "env", "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CI_CD=on",
+            f"MINIO_ROOT_USER={S3_ACCESS_KEY}", f"MINIO_ROOT_PASSWORD={S3_SECRET_KEY}",
+            self._program, "server", "--quiet", "--address", f"127.0.0.1:{self._port}",
+            "--certs-dir", str(self._certs or self.folder / "certs"), str(self.folder / "data"),
+        ]  # fmt: skip
+
+    def ready(self):
+        import ssl
+
+        import httpx
+
+        trusted = ssl.create_default_context(cafile=self._certs / "public.crt") if self._certs else True
+        with contextlib.suppress(httpx.HTTPError):
+            return httpx.get(f"{self.url}/minio/health/cluster", verify=trusted, trust_env=False).is_success
+        return False
+
+    def settings(self):
+        """The `Settings` fields for a bucket that does not exist yet."""
+        return {
+            "s3_endpoint": self.url,
+            "s3_access_key": S3_ACCESS_KEY,
+            "s3_secret_key": S3_SECRET_KEY,
+            "s3_bucket": f"test-{uuid.uuid4().hex[:12]}",
+        }
+
+
+@pytest.fixture
+def redis_server():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def minio_server():
+    with MinioServer() as server:
+        yield server

@@ -1,0 +1,204 @@
+"""Submit walks and replays, and follow them."""
+
+import contextlib
+import math
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from appwalker.archive import Archive, Summary, blank_walk
+from appwalker.archive.summary import listens
+from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_redis, fleet_redis
+from appwalker.errors import AppWalkerError
+from appwalker.ledger import Entry, Ledger
+from appwalker.messages import Replay, Replayed, StartWalk
+from appwalker.records.base import Record
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.scenario import Scenario, ScenarioResult
+from appwalker.records.walk import Status, Walk
+from appwalker.roster import Roster
+from appwalker.settings import Settings
+from appwalker.urls import host_of, origin_of
+from appwalker.vault import Profiles, Vault
+
+_FLEET_OUTAGE_S = 120.0
+"""How long a waiter bears with a fleet's Redis being away. An embedded one never comes back."""
+_BLOCK_S = 1.0
+
+
+class Progress(Record):
+    status: Status
+    counters: dict[str, int] = {}
+    started_at: datetime
+    waiting_for: str | None = None
+    """An absent service or pinned tester that has work waiting: `actuator`, or `tester lab-1`."""
+
+
+class Client:
+    def __init__(
+        self, ledger: Ledger, archive: Archive, vault: Vault, *, redis_socket: str | None = None
+    ) -> None:
+        """`redis_socket` marks an embedded Redis, whose logins last no longer than their walks."""
+        self.archive = archive
+        self.ledger = ledger
+        self.roster = Roster(ledger.redis)
+        self.profiles = Profiles(archive.store)
+        self._vault = vault
+        self._redis_socket = redis_socket
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Client":
+        """A fleet's client. A setting that is missing or wrong is named here."""
+        redis = fleet_redis(settings)
+        client = cls(Ledger(redis), Archive.of(settings), Vault.of(settings))
+        check_redis(redis)
+        client.archive.store.check()
+        return client
+
+    def close(self) -> None:
+        self.ledger.redis.close()
+
+    def submit(self, job: WalkJob, login: Login | None = None) -> str:
+        """Return the walk's id. The same id twice is one walk."""
+        with self._explained():
+            return self.admit(job, login)
+
+    def admit(self, job: WalkJob, login: Login | None = None) -> str:
+        """Like `submit`, for a caller that handles Redis's own errors."""
+        if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
+            return job.walk_id
+        job, sealed = self._with_login(job, login)
+        if login and sealed and job.login_profile and not self._redis_socket:
+            self.profiles.save(job.owner, job.login_profile, origin_of(job.app_url), sealed)
+        started_at = datetime.now(UTC)
+        self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
+        self.ledger.open(job, [StartWalk()], started_at, sealed_login=sealed)
+        return job.walk_id
+
+    def progress(self, walk_id: str) -> Progress:
+        with contextlib.suppress(*REDIS_AWAY):
+            if entry := self.ledger.entry(walk_id):
+                return Progress(
+                    status=entry.status,
+                    counters=entry.counters,
+                    started_at=entry.started_at,
+                    waiting_for=self._absent(entry),
+                )
+        walk = self.archive.walk(walk_id)
+        totals = walk.totals
+        counters = totals.model_dump(include={"states", "transitions", "actions"})
+        return Progress(
+            status=walk.status,
+            counters=counters | totals.findings_by_severity.model_dump(),
+            started_at=walk.started_at,
+            waiting_for="Redis" if walk.status == "running" else None,
+        )
+
+    def wait(self, walk_id: str, timeout_s: float | None = None) -> Walk | None:
+        """The finished walk, or None when the time is up."""
+        if not self._await_end(walk_id, timeout_s):
+            return None
+        if walk := self.archive.finished(walk_id):
+            return walk
+        with self._explained():
+            entry = self.ledger.entry(walk_id)
+        raise AppWalkerError((entry and entry.error) or f"There is no walk {walk_id!r}, running or finished.")
+
+    def walk(self, job: WalkJob, login: Login | None = None) -> Walk:
+        walk_id = self.submit(job, login)
+        while (walk := self.wait(walk_id)) is None:
+            pass
+        return walk
+
+    def stop(self, walk_id: str) -> None:
+        """Call off the browser work. The walk then ends with a report of what it has."""
+        with self._explained():
+            self.ledger.halt(walk_id, "stopped")
+
+    def replay(
+        self, job: WalkJob, scenarios: Sequence[Scenario], login: Login | None = None
+    ) -> list[ScenarioResult]:
+        """Run each scenario in a fresh browser context. No walk is stored."""
+        job, sealed = self._with_login(job, login)
+        writes = any(step.wrote for scenario in scenarios for step in scenario.steps)
+        config = job.config.model_copy(update={"workers": 1}) if writes else job.config
+        job = job.model_copy(update={"walk_id": f"replay-{uuid.uuid4()}", "config": config})
+        replays = [
+            Replay(replay_id=f"scenario-{number}", asker="client", steps=scenario.steps)
+            for number, scenario in enumerate(scenarios)
+        ]
+        with self._explained():
+            self.ledger.open(job, replays, datetime.now(UTC), mode="replay", sealed_login=sealed)
+            try:
+                self._await_end(job.walk_id, None)
+            except KeyboardInterrupt:
+                self.stop(job.walk_id)
+                raise
+            entry = self.ledger.entry(job.walk_id)
+            results = {
+                m.replay_id: m.result for m in self.ledger.results(job.walk_id) if isinstance(m, Replayed)
+            }
+            self.archive.delete(job.walk_id)
+        reason = (entry and entry.error) or "The replay was called off before it ended."
+        return [results.get(r.replay_id) or ScenarioResult(outcome="blocked", reason=reason) for r in replays]
+
+    def _with_login(self, job: WalkJob, login: Login | None) -> tuple[WalkJob, bytes | None]:
+        """A walk keeps a copy of its login, so a profile that changes does not change the walk."""
+        job = job.model_copy(update={"app_name": job.app_name or host_of(job.app_url)})
+        if login:
+            named = job.model_copy(update={"login_profile": job.login_profile or job.app_name})
+            return named, self._vault.seal_login(login)
+        if job.login_profile is None:
+            return job, None
+        profile = self.profiles.get(job.owner, job.login_profile)
+        if profile.origin != origin_of(job.app_url):
+            raise AppWalkerError(f"The login profile is for {profile.origin}, and is sent nowhere else.")
+        return job, profile.sealed_login.encode()
+
+    def _await_end(self, walk_id: str, timeout_s: float | None) -> bool:
+        """True as well for a walk that the ledger does not have."""
+        in_touch_at = time.monotonic()
+        deadline = math.inf if timeout_s is None else in_touch_at + timeout_s
+        while True:
+            try:
+                entry = self.ledger.entry(walk_id)
+                if entry is None or entry.status != "running":
+                    return True
+                if self.ledger.await_end(walk_id, min(_BLOCK_S, deadline - time.monotonic())):
+                    return True
+                in_touch_at = time.monotonic()
+            except REDIS_AWAY:
+                if self.archive.finished(walk_id):
+                    return True
+                if time.monotonic() - in_touch_at > _FLEET_OUTAGE_S or not self._may_return():
+                    raise self._lost() from None
+                time.sleep(RETRY_PAUSE_S)
+            if time.monotonic() >= deadline:
+                return False
+
+    def _absent(self, entry: Entry) -> str | None:
+        needed = [row.service for row in self.ledger.backlog(entry.job.walk_id)]
+        members = self.roster.members() if needed else []
+        for service in needed:
+            names = {member.vm_name for member in members if member.service == service}
+            if service == "actuator" and entry.job.vm_name and entry.job.vm_name not in names:
+                return f"tester {entry.job.vm_name}"
+            if not names:
+                return service
+        return None
+
+    def _may_return(self) -> bool:
+        return self._redis_socket is None or listens(self._redis_socket)
+
+    def _lost(self) -> AppWalkerError:
+        where = "The walk's own Redis" if self._redis_socket else "The Redis at APPWALKER_REDIS_URL"
+        return AppWalkerError(f"{where} does not answer.")
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except REDIS_AWAY:
+            raise self._lost() from None

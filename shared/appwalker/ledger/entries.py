@@ -1,0 +1,78 @@
+"""What goes into the ledger and what comes out."""
+
+import hashlib
+import zlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from appwalker.messages import AnyMessage, Message, ServiceName
+from appwalker.records.base import Record
+from appwalker.records.job import WalkJob
+from appwalker.records.walk import Status
+from appwalker.stores.documents import to_json
+
+
+class Ticket(Record):
+    """All that a dramatiq message carries."""
+
+    walk_id: str
+    item_id: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The right to do an item, for as long as its lease is renewed."""
+
+    walk_id: str
+    item_id: str
+    token: str
+    job: WalkJob
+    body: bytes = field(repr=False)
+    attempt: int
+    failures: int
+    """Earlier attempts that raised, or whose worker was lost."""
+    last_error: str
+    journal_length: int
+
+
+class Entry(Record):
+    """A walk as the ledger has it."""
+
+    job: WalkJob
+    mode: Literal["walk", "replay"]
+    status: Status
+    started_at: datetime
+    error: str | None = None
+    counters: dict[str, int]
+
+
+class Backlog(Record):
+    """One walk's open items for one service."""
+
+    service: ServiceName
+    waiting: int
+    running: int
+    oldest_wait_s: float
+
+
+def queue_of(service: ServiceName, tester: str | None = None) -> str:
+    """A tester's name may hold characters that a queue's may not."""
+    return f"{service}-{hashlib.sha256(tester.encode()).hexdigest()[:16]}" if tester else service
+
+
+def pack(message: Message) -> bytes:
+    return zlib.compress(to_json(message), 1)
+
+
+def unpack(body: bytes) -> Message:
+    # Lua cannot compress, so the message that the ledger writes itself is plain JSON.
+    return _any_message().validate_json(body if body.startswith(b"{") else zlib.decompress(body))
+
+
+@cache
+def _any_message() -> TypeAdapter[Message]:
+    return TypeAdapter(AnyMessage)

@@ -1,0 +1,189 @@
+"""The ledger's atomic steps, as methods. Any of them may be repeated after its reply was lost."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from redis import Redis
+
+from appwalker.broker import Broker
+from appwalker.connection import NAMESPACE, REDIS_AWAY
+from appwalker.ledger.entries import Backlog, Claim, Entry, Ticket, pack, queue_of, unpack
+from appwalker.messages import Expand, Message, Replay, ServiceName
+from appwalker.records.job import WalkJob
+from appwalker.records.walk import EndReason, Status
+from appwalker.stores.documents import to_json
+
+LEASE_S = 10.0
+_LONGEST_WALK_S = 30 * 86400
+_RUNNING = f"{NAMESPACE}running"
+_SWEEP_TURN = f"{NAMESPACE}sweep-turn"
+
+Argument = str | bytes | int
+
+
+def replay_grace_s(time_limit_s: float) -> float:
+    """How long proofs go on after exploration is called off."""
+    return min(20.0, max(5.0, time_limit_s / 3))
+
+
+@cache
+def _source(step: str) -> str:
+    folder = files("appwalker.ledger") / "steps"
+    return (folder / "common.lua").read_text("utf-8") + (folder / f"{step}.lua").read_text("utf-8")
+
+
+def _key(walk_id: str, name: str = "") -> str:
+    return f"{NAMESPACE}walk:{walk_id}:{name}"
+
+
+def _flatten(messages: Iterable[Message]) -> list[Argument]:
+    arguments: list[Argument] = []
+    for message in messages:
+        priority = message.priority if isinstance(message, Expand | Replay) else 0
+        arguments += [message.item_id, message.kind, message.recipient, priority, pack(message)]
+    return arguments
+
+
+class Ledger:
+    def __init__(self, redis: Redis, lease_s: float = LEASE_S) -> None:
+        self.redis = redis
+        self.lease_s = lease_s
+        self._replies: Any = redis  # its replies are typed as text or bytes, and here are always bytes
+        self._broker = Broker(redis)
+
+    def step(self, name: str, walk_id: str, *arguments: Argument) -> Any:
+        """Run `steps/NAME.lua`, and send the tickets that it gives out."""
+        script = self.redis.register_script(_source(name))
+        result, tickets = script(keys=[_key(walk_id)], args=[walk_id, *arguments])
+        with contextlib.suppress(*REDIS_AWAY):  # a sweeper sends the rest
+            for queue, service, item_id, delivery_id in ([part.decode() for part in row] for row in tickets):
+                self._broker.deliver(queue, service, Ticket(walk_id=walk_id, item_id=item_id), delivery_id)
+        return result
+
+    def open(
+        self,
+        job: WalkJob,
+        messages: Sequence[Message],
+        started_at: datetime,
+        *,
+        mode: Literal["walk", "replay"] = "walk",
+        sealed_login: bytes | None = None,
+    ) -> bool:
+        """False where the id is taken."""
+        limit_s = min(job.config.time_limit_s, _LONGEST_WALK_S)
+        deadlines_ms = int(limit_s * 1000), int((limit_s + replay_grace_s(limit_s)) * 1000)
+        browsers = job.config.workers, queue_of("actuator", job.vm_name)
+        arguments = to_json(job), mode, started_at.isoformat(), *deadlines_ms, *browsers, sealed_login or b""
+        return bool(self.step("open", job.walk_id, *arguments, *_flatten(messages)))
+
+    def claim(self, ticket: Ticket, token: str, remembered_kinds: Sequence[str] = ()) -> Claim | None:
+        reply = self.step("claim", ticket.walk_id, ticket.item_id, token, self._lease_ms, *remembered_kinds)
+        if reply is None:
+            return None
+        job, body, attempt, failures, last_error, journal_length = reply
+        return Claim(
+            walk_id=ticket.walk_id,
+            item_id=ticket.item_id,
+            token=token,
+            job=WalkJob.model_validate_json(job),
+            body=body,
+            attempt=attempt,
+            failures=failures,
+            last_error=last_error.decode(),
+            journal_length=journal_length,
+        )
+
+    def renew(self, claim: Claim) -> Literal["held", "cancelled", "lost"]:
+        reply = self.step("renew", claim.walk_id, claim.item_id, claim.token, self._lease_ms)
+        return "held" if reply == b"held" else "cancelled" if reply == b"cancelled" else "lost"
+
+    def complete(
+        self,
+        claim: Claim,
+        follow_ups: Sequence[Message],
+        *,
+        counters: Mapping[str, int] | None = None,
+        final_status: Status | None = None,
+    ) -> bool:
+        """False where the result came too late. With a machine's `counters`, the item joins the journal."""
+        journal = "" if counters is None else claim.journal_length, json.dumps(dict(counters or {}))
+        arguments = claim.item_id, claim.token, *journal, final_status or "", *_flatten(follow_ups)
+        return bool(self.step("complete", claim.walk_id, *arguments))
+
+    def release(self, claim: Claim, error: str = "") -> None:
+        """Give the item back. Without an error the attempt does not count against it."""
+        self.step("release", claim.walk_id, claim.item_id, claim.token, error.encode(errors="replace"))
+
+    def abort(self, claim: Claim, error: str) -> None:
+        self.step("abort", claim.walk_id, claim.item_id, claim.token, error.encode(errors="replace"))
+
+    def finish_broken(self, walk_id: str) -> bool:
+        return bool(self.step("finish_broken", walk_id))
+
+    def halt(self, walk_id: str, reason: EndReason) -> None:
+        self.step("halt", walk_id, reason)
+
+    def take_sweep_turn(self, seconds: float) -> bool:
+        """True for one caller in each period, however many workers there are."""
+        return bool(self.redis.set(_SWEEP_TURN, 1, nx=True, px=int(seconds * 1000)))
+
+    def sweep(self, walk_id: str, *, expire_leases: bool = True) -> bool:
+        """True for a broken walk, which the caller then stores and finishes."""
+        return bool(self.step("sweep", walk_id, int(expire_leases), f"{self._broker.namespace}:"))
+
+    def running_walks(self) -> set[str]:
+        return {walk_id.decode() for walk_id in self._replies.smembers(_RUNNING)}
+
+    def entry(self, walk_id: str) -> Entry | None:
+        meta = {name.decode(): value.decode() for name, value in self._hash(walk_id, "meta").items()}
+        if "job" not in meta:
+            return None
+        counters = {name.decode(): int(count) for name, count in self._hash(walk_id, "progress").items()}
+        return Entry.model_validate({**meta, "job": json.loads(meta["job"]), "counters": counters})
+
+    def backlog(self, walk_id: str) -> list[Backlog]:
+        return [
+            Backlog(service=service.decode(), waiting=waiting, running=running, oldest_wait_s=wait_ms / 1000)
+            for service, waiting, running, wait_ms in self.step("backlog", walk_id)
+        ]
+
+    def journal(self, walk_id: str, service: ServiceName, start: int, end: int) -> list[str]:
+        """Item ids, from `start` up to but not including `end`."""
+        ids = self._replies.lrange(_key(walk_id, f"journal:{service}"), start, end - 1) if end > start else []
+        return [item_id.decode() for item_id in ids]
+
+    def message(self, walk_id: str, item_id: str) -> Message | None:
+        body = self._replies.hget(_key(walk_id, "bodies"), item_id)
+        return unpack(body) if body else None
+
+    def salvage(self, walk_id: str) -> Message | None:
+        body = self._replies.get(_key(walk_id, "salvage"))
+        return unpack(body) if body else None
+
+    def results(self, walk_id: str) -> list[Message]:
+        return [unpack(body) for body in self._hash(walk_id, "results").values()]
+
+    def sealed_login(self, walk_id: str) -> bytes | None:
+        sealed: bytes | None = self._replies.get(_key(walk_id, "login"))
+        return sealed
+
+    def board_value(self, walk_id: str, name: str) -> bytes | None:
+        value: bytes | None = self._replies.hget(_key(walk_id, "board"), f"value:{name}")
+        return value
+
+    def await_end(self, walk_id: str, seconds: float) -> bool:
+        """Moving the element onto its own list leaves it there for every other waiter."""
+        done = _key(walk_id, "done")
+        return self._replies.blmove(done, done, max(round(seconds, 3), 0.01)) is not None
+
+    def _hash(self, walk_id: str, name: str) -> dict[bytes, bytes]:
+        return dict(self._replies.hgetall(_key(walk_id, name)))
+
+    @property
+    def _lease_ms(self) -> int:
+        return int(self.lease_s * 1000)

@@ -1,0 +1,186 @@
+-- Put before every step. KEYS[1] is the walk's prefix, `appwalker:walk:ID:`; ARGV[1] is its id.
+--
+-- appwalker:running     set      ids of the walks that have not finished
+--
+-- Under the prefix:
+-- meta                  hash     job, mode, status, times, browser cap, what was called off and why
+-- items                 hash     item id -> its record; a closed item stays, so that it is never registered again
+-- bodies                hash     item id -> its message, while the item is open or in a journal
+-- open:SERVICE          zset     open items, in the order of registration
+-- waiting               zset     browser items held back by the cap, by priority and then age
+-- out                   set      browser items that are sent or running
+-- parked:SERVICE        zset     remembered items that were claimed before their turn
+-- sent                  zset     items whose ticket is under way, by the time of sending
+-- leases                zset     running items, by the time at which the lease ends
+-- journal:SERVICE       list     ids of the items that the service's machine has taken
+-- board                 hash     what the walk's workers share
+-- login                 string   the walk's login, encrypted
+-- salvage               string   the message that broke the walk
+-- progress              hash     the machines' counters
+-- results               hash     item id -> a message for the client
+-- done                  list     gets one element when the walk finishes; waiters block on it
+--
+-- An item goes waiting -> sent -> running -> closed, and may go back to waiting, parked or sent.
+-- A step answers {result, tickets}; the caller hands the tickets to dramatiq.
+
+local RUNNING = "appwalker:running"
+local SERVICES = { "frontier", "actuator", "diagnostics", "deduper", "emitter" }
+local KEEP_FINISHED_S = 3600
+
+local walk_id = ARGV[1]
+local clock = redis.call("TIME")
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local tickets = {}
+
+local function key(name) return KEYS[1] .. name end
+local function answer(result) return { result, tickets } end
+
+local meta = {}
+local fields = redis.call("HGETALL", key("meta"))
+for i = 1, #fields, 2 do meta[fields[i]] = fields[i + 1] end
+
+local function set(field, value)
+  meta[field] = value
+  redis.call("HSET", key("meta"), field, value)
+end
+
+local function active() return meta.status == "running" and not meta.error end
+local function next_serial() return redis.call("HINCRBY", key("meta"), "serial", 1) end
+
+local function load(id)
+  local record = redis.call("HGET", key("items"), id)
+  return record and cjson.decode(record)
+end
+
+local function save(item, state)
+  item.state = state
+  redis.call("HSET", key("items"), item.id, cjson.encode(item))
+end
+
+-- The item, if the claim with this token still holds it.
+local function held(id, token)
+  local item = load(id)
+  return item and item.state == "running" and item.token == token and item
+end
+
+local function queue_of(item) return item.service == "actuator" and meta.browser_queue or item.service end
+
+local function send(item)
+  item.delivery = walk_id .. ":" .. item.id .. ":" .. next_serial()
+  save(item, "sent")
+  redis.call("ZADD", key("sent"), now, item.id)
+  tickets[#tickets + 1] = { queue_of(item), item.service, item.id, item.delivery }
+end
+
+local function withdraw(item)
+  redis.call("SREM", key("out"), item.id)
+  for _, name in ipairs({ "waiting", "sent", "leases" }) do redis.call("ZREM", key(name), item.id) end
+end
+
+local function offer(item)
+  withdraw(item)
+  if item.service ~= "actuator" then return send(item) end
+  save(item, "waiting")
+  redis.call("ZADD", key("waiting"), item.priority * 1e9 + item.serial, item.id)
+end
+
+local function close(item, keep_body)
+  withdraw(item)
+  save({ id = item.id }, "closed")
+  redis.call("ZREM", key("open:" .. item.service), item.id)
+  if not keep_body then redis.call("HDEL", key("bodies"), item.id) end
+  local next_in_turn = redis.call("ZPOPMIN", key("parked:" .. item.service))[1]
+  if next_in_turn then send(load(next_in_turn)) end
+end
+
+local function called_off(item) return meta["off:" .. item.kind] ~= nil end
+
+-- The time limit is the reason for ending only where it cost some exploration.
+local function note_loss(item)
+  if item.kind == "expand" and not meta.halted then set("halted", "time_limit") end
+end
+
+local function call_off(kind)
+  if meta["off:" .. kind] then return end
+  set("off:" .. kind, now)
+  for _, id in ipairs(redis.call("ZRANGE", key("open:actuator"), 0, -1)) do
+    local item = load(id)
+    if item.kind == kind then
+      note_loss(item)
+      if item.state ~= "running" then close(item) end
+    end
+  end
+end
+
+local function keep_time()
+  if now >= tonumber(meta.explore_until) then call_off("expand") end
+  if now >= tonumber(meta.replay_until) then call_off("replay") end
+end
+
+-- End an attempt that gave no result. It counts against the item where there is an error.
+local function take_back(item, error)
+  if called_off(item) then return close(item) end
+  if error then item.failures, item.error = item.failures + 1, error end
+  item.since = now
+  offer(item)
+end
+
+local function register(id, kind, recipient, priority, body)
+  if recipient == "client" then return redis.call("HSETNX", key("results"), id, body) end
+  if meta.mode == "replay" and recipient == "frontier" then return end
+  if redis.call("HEXISTS", key("items"), id) == 1 then return end
+  local item = { id = id, kind = kind, service = recipient, priority = tonumber(priority) }
+  if called_off(item) then return note_loss(item) end
+  item.serial, item.since, item.attempt, item.failures, item.error = next_serial(), now, 0, 0, ""
+  redis.call("HSET", key("bodies"), id, body)
+  redis.call("ZADD", key("open:" .. recipient), item.serial, id)
+  offer(item)
+end
+
+-- The arguments from `first` on are messages, five arguments each.
+local function register_all(first)
+  for i = first, #ARGV, 5 do register(unpack(ARGV, i, i + 4)) end
+end
+
+local function drop_work()
+  for _, name in ipairs({ "items", "bodies", "waiting", "out", "sent", "leases", "board", "login" }) do
+    redis.call("UNLINK", key(name))
+  end
+  for _, service in ipairs(SERVICES) do
+    redis.call("UNLINK", key("open:" .. service), key("parked:" .. service), key("journal:" .. service))
+  end
+end
+
+-- A sweeper then stores what there is of the walk, and finishes it.
+local function break_walk(error)
+  set("error", error)
+  drop_work()
+end
+
+local function finish(status)
+  set("status", status)
+  drop_work()
+  redis.call("DEL", key("salvage"))
+  redis.call("SREM", RUNNING, walk_id)
+  redis.call("RPUSH", key("done"), 1)
+  for _, name in ipairs({ "meta", "progress", "results", "done" }) do
+    redis.call("EXPIRE", key(name), KEEP_FINISHED_S)
+  end
+end
+
+-- After any change: let browser work out up to the cap, and move on if nothing is open.
+local function settle()
+  while redis.call("SCARD", key("out")) < tonumber(meta.cap) do
+    local id = redis.call("ZPOPMIN", key("waiting"))[1]
+    if not id then break end
+    redis.call("SADD", key("out"), id)
+    send(load(id))
+  end
+  for _, service in ipairs(SERVICES) do
+    if redis.call("EXISTS", key("open:" .. service)) == 1 then return end
+  end
+  if meta.mode == "replay" then return finish("completed") end
+  if load("drained") then return break_walk("The services ran out of work before the walk was published.") end
+  local drained = { kind = "drained", started_at = meta.started_at, halted = meta.halted }
+  register("drained", "drained", "frontier", 0, cjson.encode(drained))
+end

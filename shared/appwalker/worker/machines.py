@@ -1,0 +1,60 @@
+"""One service's machines, kept in memory and caught up from the ledger's journals."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from appwalker.connection import Interrupted
+from appwalker.ledger import Claim, Ledger
+from appwalker.service import Machine, Service
+
+
+@dataclass
+class Memory:
+    machine: Machine
+    taken: int = 0
+    last_item_id: str = ""
+
+    def note(self, item_id: str) -> None:
+        self.taken += 1
+        self.last_item_id = item_id
+
+
+class Machines:
+    """A machine is out of the cache while it is used, so one that failed or lost its claim is not used again."""
+
+    def __init__(self, service: Service, ledger: Ledger) -> None:
+        self._service = service
+        self._ledger = ledger
+        self._cache: dict[str, Memory] = {}
+
+    def borrow(self, claim: Claim) -> Memory:
+        """The walk's machine, as it is after every message of the journal."""
+        memory = self._cache.pop(claim.walk_id, None)
+        if memory is None or not self._agrees(memory, claim):
+            memory = Memory(self._service.machine(claim.job))
+        for item_id in self._ledger.journal(
+            claim.walk_id, self._service.name, memory.taken, claim.journal_length
+        ):
+            message = self._ledger.message(claim.walk_id, item_id)
+            if message is None:
+                raise Interrupted
+            memory.machine.apply(message)
+            memory.note(item_id)
+        return memory
+
+    def give_back(self, claim: Claim, memory: Memory) -> None:
+        """Call this once the claim's message has joined the journal."""
+        memory.note(claim.item_id)
+        self._cache[claim.walk_id] = memory
+
+    def walk_ids(self) -> set[str]:
+        return set(self._cache.copy())
+
+    def evict(self, walk_ids: Set[str]) -> None:
+        for walk_id in walk_ids:
+            self._cache.pop(walk_id, None)
+
+    def _agrees(self, memory: Memory, claim: Claim) -> bool:
+        """A Redis that restarts may forget the end of a journal."""
+        last = self._ledger.journal(claim.walk_id, self._service.name, memory.taken - 1, memory.taken)
+        return last == [memory.last_item_id]

@@ -1,0 +1,140 @@
+"""A service's actors, and the chores that run beside them."""
+
+import contextlib
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+import dramatiq
+import structlog
+
+from appwalker.archive import Archive
+from appwalker.broker import Broker
+from appwalker.connection import REDIS_AWAY
+from appwalker.ledger import Ledger, Ticket, queue_of
+from appwalker.roster import Member, Roster
+from appwalker.service import Service
+from appwalker.stores import StoreAway
+from appwalker.vault import Vault
+from appwalker.worker.observer import Observer
+from appwalker.worker.runner import Runner
+from appwalker.worker.sweeper import SWEEP_EVERY_S, Sweeper
+
+_RENEW_EVERY_S = 0.2
+"""Far more often than a lease needs, because the reply is how a handler learns that it is called off."""
+_ROSTER_EVERY_S = 2.0
+_IDLE_THREAD_WAKES_MS = 250
+_STUCK_AFTER_S = 60.0
+
+log = structlog.get_logger()
+
+
+class Worker:
+    def __init__(
+        self,
+        service: Service,
+        ledger: Ledger,
+        archive: Archive,
+        vault: Vault,
+        *,
+        vm_name: str,
+        threads: int = 1,
+        observer: Observer | None = None,
+    ) -> None:
+        observer = observer or Observer()
+        self.service = service
+        self.threads = threads
+        self._ledger = ledger
+        self._vm_name = vm_name
+        self._id = uuid.uuid4().hex
+        self._roster = Roster(ledger.redis)
+        self._runner = Runner(service, ledger, archive, vault, observer)
+        self._sweeper = Sweeper(ledger, archive, observer)
+        self._stopped = threading.Event()
+        self._renewed_at = time.monotonic()
+
+        self._broker = Broker(ledger.redis, slots=threads)
+        dramatiq.actor(self._receive, actor_name=service.name, queue_name=service.name, broker=self._broker)
+        if service.name == "actuator":
+            self._broker.declare_queue(queue_of("actuator", vm_name))
+        self._actors = dramatiq.Worker(
+            self._broker, worker_threads=threads, worker_timeout=_IDLE_THREAD_WAKES_MS
+        )
+
+    @property
+    def busy(self) -> int:
+        return len(self._runner.leases)
+
+    @property
+    def alive(self) -> bool:
+        """Whether the heartbeat still runs, with or without Redis."""
+        return time.monotonic() - self._renewed_at < _STUCK_AFTER_S
+
+    def start(self) -> None:
+        self._roster.beat(self._member(browser_version=None))
+        self._actors.start()
+        self.every(_RENEW_EVERY_S, self._renew)
+        self.every(SWEEP_EVERY_S, self._sweeper.sweep)
+        self.every(_ROSTER_EVERY_S, self._report_in)
+        self.every(_ROSTER_EVERY_S, self._evict)
+
+    def stop(self, drain_s: float = 0) -> None:
+        """Take no more work. What has not ended after `drain_s` goes back to the ledger."""
+        self._broker.closing.set()
+        self._runner.closing.set()
+        self._runner.leases.surrender(drain_s)
+        self._stopped.set()
+        self._actors.stop(timeout=0)
+        with contextlib.suppress(*REDIS_AWAY):
+            self._roster.leave(self._id)
+
+    def every(self, pause_s: float, chore: Callable[[], object]) -> None:
+        """Repeat a chore on a thread of its own until the worker stops."""
+        name = f"{self.service.name}-{chore.__name__.strip('_')}"
+        threading.Thread(target=self._repeat, args=(pause_s, chore), name=name, daemon=True).start()
+
+    def _repeat(self, pause_s: float, chore: Callable[[], object]) -> None:
+        failing = False
+        while not self._stopped.is_set():
+            try:
+                chore()
+                failing = False
+            except Exception as error:
+                if not failing and not self._stopped.is_set():
+                    away = isinstance(error, (*REDIS_AWAY, StoreAway))
+                    log.warning(
+                        "chore failed", chore=chore.__name__, error=type(error).__name__, exc_info=not away
+                    )
+                failing = True
+            self._stopped.wait(max(pause_s, SWEEP_EVERY_S) if failing else pause_s)
+
+    def _receive(self, ticket: dict[str, str]) -> None:
+        self._runner.run(Ticket.model_validate(ticket))
+
+    def _renew(self) -> None:
+        self._renewed_at = time.monotonic()
+        self._runner.leases.renew()
+
+    def _report_in(self) -> None:
+        version = None
+        with contextlib.suppress(Exception):  # a tester whose browser does not start is still present
+            version = getattr(self.service, "browser_version", None)
+        if not self._stopped.is_set():
+            self._roster.beat(self._member(version or None))
+
+    def _evict(self) -> None:
+        if cached := self._runner.machines.walk_ids():
+            self._runner.machines.evict(cached - self._ledger.running_walks())
+
+    def _member(self, browser_version: str | None) -> Member:
+        return Member(
+            worker_id=self._id,
+            service=self.service.name,
+            vm_name=self._vm_name,
+            browser_version=browser_version,
+            capacity=self.threads,
+            busy=self.busy,
+            seen_at=datetime.now(UTC),
+        )
