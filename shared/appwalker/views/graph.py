@@ -1,7 +1,7 @@
 """Lays the screens out as a tree that grows to the right. All lengths are SVG pixels.
 
 Only the link that first reached a screen is drawn, so a menu that links everything to everything adds no
-line. Many childless siblings share one frame and one line, which keeps a flat site from being one long column.
+line. Childless siblings share one frame and one line, so that a flat site is not one long column.
 """
 
 from collections import defaultdict
@@ -14,13 +14,14 @@ from appwalker.views.screens import Screen, Visit
 NODE_WIDTH_PX = 220
 NODE_HEIGHT_PX = 44
 COLUMN_GAP_PX = 40
-ROW_GAP_PX = 8
+ROW_GAP_PX = 10
 MARGIN_PX = 20
-FRAME_PADDING_PX = 8
+FRAME_PADDING_PX = 6
 CORNER_PX = 8
 DOT_PITCH_PX = 16
 DOTS_PER_ROW = 12
-MIN_FRAMED_SCREENS = 5
+MIN_FRAMED_SCREENS = 3
+MIN_FRAMED_SCREENS_PAST_WIDTH = 8
 WIDTH_COLUMNS = 4
 """How many columns fit in the page without scrolling."""
 
@@ -88,7 +89,6 @@ def lay_out(screens: Sequence[Screen]) -> Graph:
         children[screen.parent].append(screen)
     graph = Graph()
     top = MARGIN_PX
-    """Everything placed so far lies above this, but for the ancestors to the left."""
     pending: list[tuple[list[Screen], Node | None]] = [([root], None) for root in reversed(children[None])]
     column_ends: dict[int, int] = defaultdict(int)
     while pending:
@@ -96,15 +96,14 @@ def lay_out(screens: Sequence[Screen]) -> Graph:
         x = parent.x + NODE_WIDTH_PX + COLUMN_GAP_PX if parent else MARGIN_PX
         top = max([top, *(end for column, end in column_ends.items() if column >= x)])
         if len(group) > 1:
-            top += FRAME_PADDING_PX if parent and top > parent.y else 0
             frame = _place_framed(graph, group, x, top)
-            column_ends[x] = frame.y + frame.height + ROW_GAP_PX + FRAME_PADDING_PX
+            column_ends[x] = frame.y + frame.height + ROW_GAP_PX
             left = frame.x
         else:
             node = Node(group[0], x, top)
             graph.nodes.append(node)
             column_ends[x] = top + node.height + ROW_GAP_PX
-            pending += [(part, node) for part in reversed(_groups(group[0], children))]
+            pending += [(part, node) for part in reversed(_groups(node, children))]
             left = x
         if parent:
             graph.lines.append(_elbow(parent, left, top + NODE_HEIGHT_PX // 2))
@@ -116,17 +115,22 @@ def _height(screen: Screen) -> int:
     return NODE_HEIGHT_PX + rows * DOT_PITCH_PX
 
 
-def _groups(screen: Screen, children: dict[int | None, list[Screen]]) -> list[list[Screen]]:
+def _groups(node: Node, children: dict[int | None, list[Screen]]) -> list[list[Screen]]:
     """The screen's children, each alone, but for the childless ones where those are many."""
-    own = children[screen.number]
+    own = children[node.screen.number]
     leaves = [child for child in own if not children[child.number]]
-    if len(leaves) < MIN_FRAMED_SCREENS:
+    fits = _columns_free(node.x) > 2
+    if len(leaves) < (MIN_FRAMED_SCREENS if fits else MIN_FRAMED_SCREENS_PAST_WIDTH):
         return [[child] for child in own]
     return [leaves, *([child] for child in own if children[child.number])]
 
 
+def _columns_free(x: int) -> int:
+    return WIDTH_COLUMNS - x // (NODE_WIDTH_PX + COLUMN_GAP_PX)
+
+
 def _place_framed(graph: Graph, screens: list[Screen], x: int, top: int) -> Frame:
-    columns = max(WIDTH_COLUMNS - x // (NODE_WIDTH_PX + COLUMN_GAP_PX), 2)
+    columns = max(_columns_free(x), 2)
     pitch = NODE_WIDTH_PX + ROW_GAP_PX
     ends = [top] * columns
     for screen in screens:

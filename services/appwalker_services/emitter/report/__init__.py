@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
+from appwalker_services.emitter.report.content import content_of
+from appwalker_services.emitter.report.markdown import markdown_of
+from appwalker_services.emitter.report.mermaid import mermaid_of
+from appwalker_services.emitter.report.page import page_of
 
 
 def report_files(
@@ -13,12 +17,6 @@ def report_files(
 
     `read` gives a file of that folder, or None, and is called from several threads.
     """
-    # Jinja and Pillow are slow to import, and only the end of a walk needs them.
-    from appwalker_services.emitter.report.content import content_of
-    from appwalker_services.emitter.report.markdown import markdown_of
-    from appwalker_services.emitter.report.mermaid import mermaid_of
-    from appwalker_services.emitter.report.page import page_of
-
     content = content_of(walk, scenarios, read)
     texts = {
         "report.html": page_of(content),

@@ -48,6 +48,8 @@ class Content:
     walk: Walk
     scenarios: Sequence[Scenario]
     cards: list[Card]
+    numbers: dict[str, int]
+    """The cards' numbers, by finding id."""
     screens: list[Screen]
     pictures: Pictures
 
@@ -71,16 +73,11 @@ class Content:
         return f"{started.astimezone(UTC):%Y-%m-%d %H:%M} UTC{took}"
 
     @property
-    def numbers(self) -> dict[str, int]:
-        return {card.finding.finding_id: card.number for card in self.cards}
-
-    @property
     def screen_groups(self) -> dict[str, list[Screen]]:
         """Those with findings, the worst first, and the rest."""
-        numbers = self.numbers
         faulty = [screen for screen in self.screens if screen.findings]
         groups = {
-            "With findings": sorted(faulty, key=lambda screen: numbers[screen.findings[0].finding_id]),
+            "With findings": sorted(faulty, key=lambda screen: self.numbers[screen.findings[0].finding_id]),
             "With no finding": [screen for screen in self.screens if not screen.findings],
         }
         return {title: screens for title, screens in groups.items() if screens}
@@ -157,4 +154,6 @@ class Content:
 
 def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], bytes | None]) -> Content:
     cards, screens = cards_of(walk, scenarios), screens_of(walk)
-    return Content(walk, scenarios, cards, screens, Pictures(cards, screens, read))
+    numbers = {card.finding.finding_id: card.number for card in cards}
+    ranked = sorted(scenarios, key=lambda scenario: numbers.get(scenario.finding_id or "", 0))
+    return Content(walk, ranked, cards, numbers, screens, Pictures(cards, screens, read))

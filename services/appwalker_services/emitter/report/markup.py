@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from appwalker.views.text import one_line, printable
 
 # GitHub turns these into links, mentions or references whatever is escaped in them.
-_LINKED = re.compile(r"""((?:\b[a-z]{2,10}://|\bwww\.|[\w.+-]{0,64}@(?=\w))[^\s"'“”<>`|]*)""", re.IGNORECASE)
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LINKED = re.compile(
+    r"""((?:\b[a-z]{2,10}://|\bwww\.|[\w.+-]{0,64}@(?=\w))[^\s"'“”<>`|]*(?<![.,;:)]))""", re.IGNORECASE
+)
+_SPECIAL = re.compile(r"[\\`*\[\]<>~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
@@ -36,9 +38,7 @@ def bullets(lines: Iterable[str]) -> str:
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are Markdown already. A bar ends a cell even inside code, unless it is escaped."""
     lines = (columns, ["---"] * len(columns), *rows)
-    return "\n".join(
-        "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line) + " |" for line in lines
-    )
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
 
 
 def _ticks(content: str, least: int) -> str:

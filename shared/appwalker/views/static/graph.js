@@ -4,6 +4,7 @@
   if (!graph) return;
   const MAX_CURVES = 16; // Past this the targets are only outlined: a menu's lines would hide them.
   const [MIN_SCALE, MAX_SCALE] = [0.1, 2];
+  const [PHONE_PX, PHONE_SCALE] = [500, 0.72];
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
   const canvas = graph.querySelector(".canvas");
@@ -55,8 +56,9 @@
     const parts = [".what", state ? `figure[data-state="${state}"]` : "figure", ".index"];
     const more = Object.assign(document.createElement("a"), { href: `#${row.id}`, textContent: "All about this screen" });
     panel.lastElementChild.replaceChildren(...parts.flatMap((part) => row.querySelector(part)?.cloneNode(true) ?? []), more);
-    const frame = canvas.getBoundingClientRect();
-    panel.classList.toggle("left", node.getBoundingClientRect().right > frame.right - panel.offsetWidth - 20);
+    panel.classList.remove("left");
+    const [chosen, cover] = [node.getBoundingClientRect(), panel.getBoundingClientRect()];
+    panel.classList.toggle("left", chosen.right > cover.left && chosen.bottom > cover.top);
     panel.scrollIntoView({ block: "nearest" });
   }
 
@@ -73,6 +75,7 @@
   // The graph is one stop for the Tab key.
   const makeTabStop = (node) => nodes.forEach((other) => other.setAttribute("tabindex", other === node ? 0 : -1));
   makeTabStop(nodes[0]);
+  if (canvas.clientWidth < PHONE_PX) zoom(PHONE_SCALE);
 
   svg.addEventListener("pointerover", (event) => trace(event.target.closest(".node")));
   svg.addEventListener("pointerleave", () => trace(null));
