@@ -77,7 +77,7 @@ BUGS = (
     Bug("parking-script", "A script of the visit page is missing",
         "failed request", "major", "/visit", (r"parking-v2\.js",)),
     Bug("takings-graphql", "A GraphQL query answers with errors under 200",
-        "failed request", "major", "/office/payments", ("graphql|Cannot query field",)),
+        "failed request", "major", "/office/payments", ("graphql.*error|error.*graphql|Cannot query field",)),
     Bug("sensor-socket", "The sensors' WebSocket fails its handshake",
         "failed request", "major", "/office/greenhouse", ("/live/sensors|socket",)),
     Bug("frost-link", "A link inside <details> leads to a missing page",
