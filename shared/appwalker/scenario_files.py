@@ -17,7 +17,7 @@ MAX_FILE_BYTES = 2_000_000
 MAX_STEPS = 1000
 
 _ACTION_TYPES = frozenset(name for group in get_args(ActionType) for name in get_args(group))
-_NEED_VALUE = {"open_url", "select", "upload", "press", "assert_text"}
+_NEED_VALUE = {"open_url", "upload", "press", "assert_text"}
 _NEED_NO_TARGET = {"open_url", "scroll", "press", "assert_no_error", "assert_text", "assert_check"}
 
 

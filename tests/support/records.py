@@ -224,3 +224,39 @@ def _coverage():
         ignored_findings=1,
         notes=["/reports has more than 2,000 controls; the rest were not listed."],
     )
+
+
+def a_walk_that_says(words):
+    """A walk with these words wherever a page or a user can put text."""
+    named = {"url": words, "route_template": words}
+    states = [
+        a_state(0, heading=words, **named),
+        a_state(1, parent_state_id="state-0", depth=1, dialog=words, **named),
+    ]
+    control = {"selector": words, "target_label": words, **named}
+    finding = a_finding(
+        message=words,
+        category=words,
+        steps=[words],
+        scenario_id="sc1",
+        evidence=FindingEvidence(details=[words]),
+        places=[Place(**control)],
+        **control,
+    )
+    return a_walk(
+        app_name=words,
+        app_url=words,
+        states=states,
+        transitions=[a_transition(*states, words), a_transition(*reversed(states), words)],
+        findings=[finding],
+        writes=[Write(method="POST", url=words, target_label=words)],
+        coverage=Coverage(
+            untried=[
+                ControlFate(label=words, selector=words, route_template=words, state_id="", fate="leashed")
+            ],
+            routes=[RouteCoverage(visited=False, **named)],
+            held_back=[HeldBack(kind="dialog", what=words, url=words, reason=words, flag=words)],
+            unproven=[an_unproven(message=words, url=words, reason=words)],
+            notes=[words],
+        ),
+    )

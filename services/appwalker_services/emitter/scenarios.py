@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from urllib.parse import urlsplit
 
 from appwalker.masking import digest
 from appwalker.records.finding import Finding
@@ -38,9 +37,10 @@ def scenario_for(walk: Walk, finding: Finding) -> Scenario:
         steps=[*steps, _assertion(finding)],
         needs_login=walk.logged_in,
         login_steps=walk.login_steps,
-        blocked_requests=_blocked_requests(walk),
+        blocked_requests=_blocked_requests(walk, steps),
         viewport=walk.config.viewport,
         locale=walk.config.locale,
+        insecure=walk.config.insecure,
     )
 
 
@@ -66,7 +66,15 @@ def _assertion(finding: Finding) -> Step:
     return Step(action_type="assert_no_error", value=part or None, expect=expect)
 
 
-def _blocked_requests(walk: Walk) -> list[BlockedRequest]:
-    held = (one.what.partition(" ") for one in walk.coverage.held_back if one.kind == "request")
-    routes = {(method, rough_route(urlsplit(url).path or "/")) for method, _, url in held}
+def _blocked_requests(walk: Walk, steps: list[Step]) -> list[BlockedRequest]:
+    """What the walk held back, but for routes that the steps need too, as where one URL serves a whole app."""
+    held = (one.what.split() for one in walk.coverage.held_back if one.kind == "request")
+    routes = {(words[0], _route(words[1])) for words in held if len(words) > 1}
+    routes -= {("GET", _route(state.url)) for state in walk.states}
+    if any(step.wrote for step in steps):
+        routes -= {(write.method, _route(write.url)) for write in walk.writes}
     return [BlockedRequest(method=method, route=route) for method, route in sorted(routes)]
+
+
+def _route(url: str) -> str:
+    return rough_route(url.partition("#")[0])

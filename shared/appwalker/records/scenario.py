@@ -34,6 +34,7 @@ class Scenario(Document):
     """What the walk held back, for exported tests to block as well."""
     viewport: Viewport = Field(default_factory=Viewport)
     locale: str | None = None
+    insecure: bool = False
 
 
 class ScenarioResult(Record):

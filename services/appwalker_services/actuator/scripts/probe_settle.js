@@ -1,0 +1,103 @@
+// What the actuator calls in the page's world: begin an action, wait for it to settle, and report on it.
+
+const SHORT_MS = 25; // timers up to this long are simply waited for
+const SLICE_MS = 200; // one call never waits longer, so that the actuator can look at the network
+
+let before = null;
+let pressed = null;
+listen(window, "pointerdown", (event) => (pressed = event.composedPath()));
+
+/** Jump transitions to their end. Endless animations cannot be finished, and don't count. */
+function finishAnimations() {
+  const animations = document.getAnimations();
+  for (let i = 0; i < animations.length; i++) {
+    const timing = animations[i].effect?.getComputedTiming();
+    if (animations[i].playState === "running" && timing?.endTime <= 1500 && animations[i].playbackRate) animations[i].finish();
+  }
+}
+
+function busy(quietMs) {
+  flushChanges();
+  const working = framesPending > 0 || action.awaiting > 0 || nextTimer(SHORT_MS) !== null;
+  return working || now() - lastActivity < quietMs;
+}
+
+const probe = {
+  begin(muteSockets) {
+    flushChanges();
+    action = newAction();
+    idle = false;
+    ambientUntil = 0;
+    socketsMuted = muteSockets;
+    pressed = null;
+    before = { stored: storedData(), values: fieldValues(), focus: focused(), x: scrollX, y: scrollY };
+  },
+
+  /** Resolves once the DOM is quiet, or after a slice of time. `timerMs` says when the next timer is due. */
+  settle(quietMs, horizonMs) {
+    const started = now();
+    return new NativePromise((resolve) => {
+      const look = () => {
+        finishAnimations();
+        const quiet = !busy(quietMs) && now() - started >= quietMs;
+        if (!quiet && now() - started < SLICE_MS) return later(look, 4);
+        readAppeared();
+        const next = nextTimer(horizonMs);
+        return resolve({
+          quiet,
+          timerMs: next === null ? null : timers[next].due - now(),
+          hasLateTimer: nextTimer(5000) !== null,
+          ambientUrls: action.ambientUrls,
+        });
+      };
+      later(look, 0);
+    });
+  },
+
+  hurry(horizonMs) {
+    const next = nextTimer(horizonMs);
+    if (next === null) return;
+    // Timers that are due together run together, in their order.
+    const due = timers[next].due + SHORT_MS;
+    hurry(next);
+    for (const id in timers) if (timers[id].action === action && timers[id].due <= due) hurry(id);
+  },
+
+  report() {
+    flushChanges();
+    readAppeared();
+    const effects = [];
+    const add = (effect, happened) => happened && (effects[effects.length] = effect);
+    for (const effect in action.effects) add(effect, true);
+    if (before) {
+      const focus = focused();
+      let onControl = false;
+      for (let i = 0; i < (pressed?.length ?? 0); i++) onControl ||= pressed[i] === focus;
+      add("storage", before.stored !== storedData());
+      add("value", before.values !== fieldValues());
+      add("focus", focus && focus !== before.focus && focus !== document.body && !onControl);
+      // A link to "#" jumps to the top whether or not anything was meant by it.
+      const jumped = scrollY === 0 && location.href.endsWith("#");
+      add("scroll", (before.x !== scrollX || before.y !== scrollY) && !jumped);
+    }
+    return { effects, appeared: action.appeared, ambientUrls: action.ambientUrls };
+  },
+
+  end() {
+    idle = true;
+    socketsMuted = false;
+  },
+
+  /** Before a reset: nothing that the page still does may leave data behind. */
+  freeze() {
+    frozen = true;
+    try {
+      Storage.prototype.setItem = () => {};
+      sessionStorage.clear();
+      window.name = "";
+    } catch {
+      // No storage here.
+    }
+  },
+};
+defineProperty(window, "__appwalker", { value: probe });

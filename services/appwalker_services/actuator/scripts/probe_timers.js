@@ -1,0 +1,190 @@
+// Tells the work that an action started from what the page does by itself, and can run that work early.
+
+const LOOP_FIRINGS = 3; // a timeout that has come round this often within one action is a poll
+const FAST_LOOP_FIRINGS = 40; // the same for very short timeouts and animation frames
+const FAST_MS = 50;
+const ANSWER_MS = 400; // how long a worker or a socket is given to answer
+const sourceOf = Function.prototype.toString;
+const nativeClear = clearTimeout.bind(window);
+
+const timers = table();
+const loops = table();
+let framesPending = 0;
+let frozen = false;
+let socketsMuted = false;
+
+function runAs(ambient, callback, args) {
+  if (frozen) return undefined;
+  if (!ambient) return apply(callback, window, args);
+  flushChanges();
+  ambientDepth++;
+  try {
+    return apply(callback, window, args);
+  } finally {
+    flushChanges();
+    ambientDepth--;
+  }
+}
+
+function schedule(repeats) {
+  return (original, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return apply(original, self, args);
+    const delay = +args[1] || 0;
+    const key = `${delay} ${apply(sourceOf, callback, []).slice(0, 120)}`;
+    const byInput = window.event instanceof UIEvent;
+    const timer = { delay, repeats, due: now() + delay, action: isAmbient() || (loops[key] && !byInput) ? null : action };
+    const extra = [];
+    for (let i = 2; i < args.length; i++) extra[i - 2] = args[i];
+    timer.fire = () => {
+      const ambient = timer.action !== action || idle;
+      if (repeats) timer.due = now() + delay;
+      else delete timers[id];
+      if (!ambient) {
+        const firings = (action.firings[key] = (action.firings[key] ?? 0) + 1);
+        if (firings >= (delay < FAST_MS ? FAST_LOOP_FIRINGS : LOOP_FIRINGS)) loops[key] = true;
+        // An interval that the action started gets a few rounds; after that it is a clock.
+        if (repeats && firings >= LOOP_FIRINGS) timer.action = null;
+      }
+      return runAs(ambient, callback, extra);
+    };
+    const id = apply(original, window, [timer.fire, delay]);
+    timers[id] = timer;
+    return id;
+  };
+}
+wrap(window, "setTimeout", schedule(false));
+wrap(window, "setInterval", schedule(true));
+for (const name of ["clearTimeout", "clearInterval"]) {
+  wrap(window, name, (original, self, args) => {
+    const timer = timers[args[0]];
+    if (timer?.early) nativeClear(timer.early);
+    delete timers[args[0]];
+    return apply(original, window, args);
+  });
+}
+
+const frameOwners = table();
+wrap(window, "requestAnimationFrame", (original, self, args) => {
+  const callback = args[0];
+  if (typeof callback !== "function") return apply(original, self, args);
+  const owner = isAmbient() || action.frames > FAST_LOOP_FIRINGS ? null : action;
+  const id = nextFrame((time) => {
+    forgetFrame(id);
+    if (owner === action && action.frameTime !== time) {
+      action.frameTime = time;
+      action.frames++;
+    }
+    return runAs(owner !== action || idle, callback, [time]);
+  });
+  if (owner) {
+    frameOwners[id] = true;
+    framesPending++;
+  }
+  return id;
+});
+wrap(window, "cancelAnimationFrame", (original, self, args) => (forgetFrame(args[0]), apply(original, window, args)));
+
+function forgetFrame(id) {
+  if (frameOwners[id]) framesPending--;
+  delete frameOwners[id];
+}
+
+/** The id of the action's timer that is due first, of those set for at most `horizonMs`. */
+function nextTimer(horizonMs) {
+  let first = null;
+  for (const id in timers) {
+    const timer = timers[id];
+    if (timer.action === action && timer.delay <= horizonMs && (first === null || timer.due < timers[first].due)) first = id;
+  }
+  return first;
+}
+
+/** Run a timer now. It still runs as a task of its own, so that what it throws is reported as usual. */
+function hurry(id) {
+  const timer = timers[id];
+  if (timer.early) return;
+  if (!timer.repeats) nativeClear(+id);
+  timer.early = later(() => {
+    timer.early = 0;
+    timer.fire();
+  }, 0);
+}
+
+function noteRequest(url) {
+  if (!isAmbient() && !idle) return false;
+  try {
+    if (action.ambientUrls.length < 50) action.ambientUrls[action.ambientUrls.length] = new NativeURL(url, document.baseURI).href;
+  } catch {
+    // The page's own call reports the bad URL.
+  }
+  return true;
+}
+
+const ambientAnswer = () => (ambientUntil = now() + 25);
+wrap(window, "fetch", (original, self, args) => {
+  const ambient = noteRequest(args[0]?.url ?? args[0]);
+  const answer = apply(original, self, args);
+  // `finally` passes a failure on, so one that the page ignores is still an unhandled rejection.
+  return ambient ? answer.finally(ambientAnswer) : answer;
+});
+wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
+  if (noteRequest(args[1])) listen(request, "readystatechange", ambientAnswer);
+  return apply(original, request, args);
+});
+
+/** Keep the page from counting as settled until the returned function is called, or for a short while. */
+function awaitAnswer() {
+  const owner = action;
+  if (isAmbient() || idle) return () => {};
+  let open = true;
+  const done = () => {
+    if (open) owner.awaiting--;
+    open = false;
+    lastActivity = now();
+  };
+  owner.awaiting++;
+  later(done, ANSWER_MS);
+  return done;
+}
+
+function awaitMessage(channel) {
+  const done = awaitAnswer();
+  for (const type of ["message", "error", "close"]) apply(nativeListen, channel, [type, done, { once: true }]);
+}
+
+wrapClass("Worker", awaitMessage);
+wrap(Worker.prototype, "postMessage", (original, worker, args) => (awaitMessage(worker), apply(original, worker, args)));
+wrap(WebSocket.prototype, "send", (original, socket, args) => {
+  note("socket");
+  if (socketsMuted && !isAmbient()) return undefined;
+  if (!isAmbient()) action.sent = true;
+  awaitMessage(socket);
+  return apply(original, socket, args);
+});
+for (const name of ["WebSocket", "EventSource"]) {
+  wrapClass(name, (stream) => {
+    const owner = action;
+    const connected = awaitAnswer();
+    let first = true;
+    listen(stream, "open", () => later(connected, 30));
+    listen(stream, "error", connected);
+    listen(stream, "message", () => {
+      if (!action.sent && !(first && owner === action)) ambientAnswer();
+      first = false;
+    });
+  });
+}
+wrap(window.IDBDatabase?.prototype, "transaction", (original, database, args) => {
+  const transaction = apply(original, database, args);
+  if (args[1] === "readwrite") note("storage");
+  const done = awaitAnswer();
+  listen(transaction, "complete", done);
+  listen(transaction, "abort", done);
+  return transaction;
+});
+wrap(window.IDBFactory?.prototype, "open", (original, factory, args) => {
+  const request = apply(original, factory, args);
+  listen(request, "success", awaitAnswer());
+  return request;
+});

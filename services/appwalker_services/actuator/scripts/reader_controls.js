@@ -1,0 +1,210 @@
+// Finds what a user can act on, also where no tag or role says so.
+
+const MAX_CONTROLS = 1500;
+const MAX_ROWS = 120; // of one repeated pattern, with their structure unlike the rest always kept
+const ROLES = "button link tab menuitem menuitemcheckbox menuitemradio option switch checkbox radio treeitem".split(" ");
+const SEMANTIC = `a[*|href], area[href], button, summary, input:not([type=hidden]), ${FIELD}, ${ROLES.map((role) => `[role=${role}]`).join(", ")}`;
+const SUGGESTIVE = "[data-action], [data-toggle], [data-bs-toggle], [data-href], [hx-get], [hx-post], [tabindex='0'], .btn, .button";
+const PRESS = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
+const HOVER = ["mouseover", "mouseenter", "pointerenter", "pointerover"];
+const CURRENT = "[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-checked=true], :checked, [data-state=active]";
+const CURRENT_CLASS = /(^|[\s_-])(active|selected|current|on)($|\s)/i;
+
+/** Where a link leads, or null if it names no place. */
+function placeOf(el) {
+  const href = is(el, "a, area") ? rawHref(el)?.trim() : null;
+  if (href == null || /^(#!?$|javascript:)/i.test(href) || (href === "" && isHeard(el, "click"))) return null;
+  const url = URL.parse(href, document.baseURI)?.href;
+  return url && url.length <= 4000 ? url : null;
+}
+
+// A framework's root listens to everything, which says nothing about any one element.
+const isFrameworkRoot = (el) => (listeners().get(el)?.size ?? 0) > 12;
+const isPageSized = (el) => is(el, "html, body") || (boxOf(el).width > innerWidth * 0.9 && boxOf(el).height > innerHeight * 0.9 && el !== veil());
+const holdsControls = (el) => all(el, SEMANTIC).length > 0 || el.shadowRoot instanceof ShadowRoot;
+const startsPointer = (el) => styleOf(el).cursor === "pointer" && (!parentOf(el) || styleOf(parentOf(el)).cursor !== "pointer");
+
+function revealRules(sheet, found = []) {
+  let rules = [];
+  try {
+    rules = sheet.cssRules ?? sheet.styleSheet?.cssRules ?? [];
+  } catch {
+    return found; // a sheet from another origin
+  }
+  for (const rule of rules) {
+    if (!(rule instanceof CSSStyleRule)) revealRules(rule, found);
+    else if (/:(hover|focus|focus-within)[^,\w-]*[\s>+~][^,]*[\w\]*]/.test(rule.selectorText)) {
+      const { display, visibility, opacity, maxHeight } = rule.style;
+      if ((display && display !== "none") || visibility === "visible" || Number(opacity) > 0 || maxHeight) found.push(...rule.selectorText.split(/,(?![^(]*\))/));
+    }
+  }
+  return found;
+}
+const rulesBySheet = new WeakMap();
+
+/** Elements that, by a style rule, show hidden controls when hovered or focused. */
+const revealers = remembered(() => {
+  const found = new Map();
+  const hidesControl = (el) => !isVisible(el) && (is(el, SEMANTIC) || holdsControls(el) || listensTo(el, "click"));
+  for (const root of survey().roots) {
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+      if (!rulesBySheet.has(sheet)) rulesBySheet.set(sheet, revealRules(sheet));
+      for (const selector of rulesBySheet.get(sheet)) {
+        const [, trigger, state, rest] = selector.match(/^(.*?):(hover|focus-within|focus)(?![\w-])(.*[\s>+~].*)$/) ?? [];
+        try {
+          for (const hidden of trigger ? all(root, trigger + rest).slice(0, MAX_ROWS).filter(hidesControl) : []) {
+            let el = hidden.parentElement?.closest(trigger) ?? all(hidden.parentElement, trigger)[0];
+            if (el && state === "focus-within") el = all(el, `${SEMANTIC}, [tabindex]`).find(isVisible) ?? el;
+            if (el && found.get(el) !== "hover") found.set(el, state === "hover" ? "hover" : "focus");
+          }
+        } catch {
+          // The rule was cut inside brackets.
+        }
+      }
+    }
+  }
+  for (const hidden of matching("[class*='group-hover:']").filter(hidesControl)) found.set(hidden.closest(".group"), "hover");
+  return found;
+});
+
+/** The element that holds a row's main text, where a user would aim. */
+function mainPartOf(row) {
+  const leaves = all(row, "*").filter((el) => !el.firstElementChild && isVisible(el) && !closest(el, SEMANTIC));
+  return leaves.find((el) => tidy(el.textContent)) ?? row;
+}
+
+/** Gestures for the rows of a list whose ancestor listens on their behalf. */
+const delegatedGestures = remembered(() => {
+  const found = new Map();
+  for (const row of matching(`${ROW}, [data-id], [data-key]`).slice(0, 300)) {
+    if (!parentOf(row) || frameOf(row) || !isVisible(row)) continue;
+    const near = [parentOf(row), parentOf(parentOf(row))].filter((el) => el && !isFrameworkRoot(el) && el !== document.body);
+    const anywhere = (type) => closest(parentOf(row), (el) => listensTo(el, type) && !isFrameworkRoot(el)) || (listensTo(document, type) && !isFrameworkRoot(document));
+    const gestures = [
+      near.some((el) => listensTo(el, "click")) && !holdsControls(row) && "click",
+      anywhere("dblclick") && "double_click",
+      anywhere("contextmenu") && "right_click",
+    ].filter(Boolean);
+    if (gestures.length) found.set(mainPartOf(row), gestures);
+  }
+  return found;
+});
+
+function isClickable(el) {
+  if (is(el, FIELD)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
+  if (is(el, SEMANTIC)) return true;
+  if (is(el, "label") && el.control) return false;
+  const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);
+  if (!own && !is(el, SUGGESTIVE) && !(isVisible(el) && startsPointer(el))) return false;
+  if (isPageSized(el) || closest(parentOf(el), "a[href], button, summary, select, [role=button], [contenteditable=true]") || closest(el, CODE_EDITOR)) return false;
+  if (holdsControls(el)) return (own || startsPointer(el)) && Boolean(rowOf(el)?.el === el || startsPointer(el)) && all(el, SEMANTIC).length < 6;
+  if (own) return startsPointer(el) || !all(el, "*").slice(0, 50).some((inner) => startsPointer(inner) || is(inner, `${SUGGESTIVE}, ${ROW}`));
+  return is(el, ".btn, .button") || isHeard(el, ...PRESS);
+}
+
+function gesturesOf(el) {
+  const gestures = new Set(delegatedGestures().get(el));
+  if (isClickable(el)) gestures.add("click");
+  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !is(el, FIELD)) {
+    if (listensTo(el, "dblclick")) gestures.add("double_click");
+    if (listensTo(el, "contextmenu")) gestures.add("right_click");
+    if (listensTo(el, ...HOVER) && !is(el, "canvas, svg *, [title], [data-original-title], [data-bs-original-title]")) gestures.add("hover");
+    const holds = listensTo(el, "mousedown", "pointerdown", "touchstart") && listensTo(el, "mouseup", "pointerup") && !listensTo(el, "click");
+    if (holds) gestures.add("long_press");
+  }
+  if (is(el, FIELD) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
+  if (listensTo(el, "scroll") && el.scrollHeight > el.clientHeight + 50 && !isFrameworkRoot(el)) gestures.add("scroll");
+  if (revealers().has(el)) gestures.add(revealers().get(el));
+  return [...gestures];
+}
+
+function isSelected(el) {
+  const marked = (one) => is(one, CURRENT) || CURRENT_CLASS.test(attr(one, "class") ?? "");
+  const parent = parentOf(el);
+  return marked(el) || (Boolean(parent) && childrenOf(parent).length <= 2 && is(parent, "li, label") && marked(parent));
+}
+
+const isDisabled = (el) =>
+  is(el, ":disabled") ||
+  Boolean(closest(el, "[aria-disabled=true]")) ||
+  [el, parentOf(el)].some((one) => one && /(^|[\s_-])disabled($|\s)/.test(attr(one, "class") ?? "")) ||
+  (!veil() && styleOf(faceOf(el)).pointerEvents === "none" && !is(el, BUTTON));
+
+function describe(el, gestures = gesturesOf(el)) {
+  const { x, y, width, height } = drawnBox(faceOf(el));
+  const row = rowOf(el)?.el;
+  const form = formOf(el);
+  const dialog = openDialog() && isInside(el, openDialog()) ? openDialog() : closest(el, DIALOG);
+  const href = placeOf(el);
+  const text = is(el, FIELD) || !attr(el, "aria-label") ? "" : tidy(rawTextOf(el), 80);
+  return {
+    selector: selectorOf(el),
+    alternatives: alternativesOf(el),
+    tag: tagOf(el),
+    role: roleOf(el),
+    name: nameOf(el),
+    href,
+    box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
+    visible: isVisible(faceOf(el)),
+    disabled: isDisabled(el),
+    gestures,
+    guessed: !is(el, SEMANTIC),
+    placeholder: is(el, "a, area") && rawHref(el) !== null && !href,
+    selected: isSelected(el),
+    obscured: isObscured(faceOf(el)),
+    text: text === nameOf(el) ? "" : text,
+    hints: hintsOf(el),
+    namesakes: Math.max(0, (namesakes().get(`${roleOf(el)} ${nameOf(el)}`) ?? 1) - 1),
+    region: regionOf(el),
+    in_menu: inMenu(el),
+    section: sectionOf(el),
+    dialog: dialog ? dialogName(dialog) : "",
+    shape: shapeOf(el),
+    pattern: patternOf(el),
+    variant: row ? variantOf(row) : "",
+    row_text: row ? rowTextOf(row) : "",
+    form: form ? selectorOf(form) : "",
+    submits: submits(el, form),
+    field: is(el, FIELD) ? describeField(el) : null,
+  };
+}
+
+const namesakes = remembered(() => {
+  const counts = new Map();
+  for (const el of matching(SEMANTIC).slice(0, MAX_CONTROLS).filter(isVisible)) {
+    const key = `${roleOf(el)} ${nameOf(el)}`;
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+});
+
+const formsOf = (elements) => [...new Set(elements.map(formOf).filter(Boolean))].map(describeForm);
+
+function observe() {
+  const found = [];
+  const members = new Map();
+  let cutOff = survey().cutOff;
+  for (const el of survey().elements) {
+    if (!is(el, FIELD) && !Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area") continue;
+    const gestures = gesturesOf(el);
+    if ((!gestures.length && !is(el, FIELD)) || !isVisible(faceOf(el))) continue;
+    if (is(el, FIELD) && !visibleFields().includes(el)) continue;
+    const kind = rowOf(el) && !frameOf(el) ? patternOf(el) + variantOf(rowOf(el).el) : null;
+    members.set(kind, (members.get(kind) ?? 0) + 1);
+    if (found.length >= MAX_CONTROLS || (kind && members.get(kind) > MAX_ROWS)) cutOff = true;
+    else found.push([el, gestures]);
+  }
+  const page = document.scrollingElement;
+  return {
+    url: location.href,
+    title: tidy(document.title),
+    ...outline(),
+    alerts: alertsOf(),
+    controls: found.map(([el, gestures]) => describe(el, gestures)),
+    forms: formsOf(found.map(([el]) => el)),
+    scrolls: Boolean(page) && page.scrollHeight > innerHeight + 50 && (listensTo(document, "scroll", "intersect") || matching("img[loading=lazy]").length > 0),
+    is_html: /html|svg/.test(document.contentType),
+    cut_off: cutOff,
+    frames: matching("iframe, frame").filter((el) => isVisible(el) && !isObscured(el)).map(selectorOf),
+  };
+}

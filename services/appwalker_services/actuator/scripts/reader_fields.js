@@ -1,0 +1,155 @@
+// Fields, the forms that they belong to, and what the page says against their values.
+
+const FIELD =
+  "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, " +
+  "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only], [role=combobox]";
+const BUTTON = "button, input[type=submit], input[type=button], input[type=image], [role=button], a[class*=btn], a[class*=button]";
+const CODE_EDITOR = ".CodeMirror, .cm-editor, .monaco-editor, .ace_editor";
+const SUBMIT_WORDS =
+  /^\W*(submit|save|send|add|create|post|apply|search|find|go|ok|next|continue|finish|done|confirm|sign|log ?in|register|subscribe|join|book|calculate|convert|check|run|try|execute|upload|update|invite|generate|look ?up|redeem|verify|place|get|request|schedule|track|speichern|senden|weiter|suchen|enregistrer|envoyer|suivant|guardar|enviar|siguiente|buscar)/i;
+const RETREAT_WORDS = /^\W*(cancel|close|back|previous|prev|reset|clear|dismiss|skip|×|✕|abbrechen|zurück|annuler|retour|cancelar|atrás)(\W|$)/i;
+const ERROR_MARK = "[role=alert], [class*=error i], [class*=invalid i], [id*=error i], [class*=danger], [class*=warning], .err";
+const COMPLAINT =
+  /\b(must|required|invalid|not (a )?valid|too (short|long|small|large|many|weak)|at (least|most)|already|cannot|can't|should|incorrect|wrong|doesn't match|do not match|please (enter|choose|select|provide|use|fill)|is taken|not allowed|needs? )/i;
+const GOOD_NEWS = /success|saved|created|added|thank|sent\b/i;
+
+// What each field held before the walker first touched it: the leash asks what the page put there.
+const originals = new WeakMap();
+const refused = new WeakSet(); // fields that native validation has stopped a submit for
+addEventListener("invalid", (event) => refused.add(event.target), true);
+
+function kindOf(el) {
+  if (closest(el, CODE_EDITOR)) return "code";
+  if (attr(el, "role") === "combobox" && tagOf(el) !== "select" && (tagOf(el) !== "input" || !el.list)) return "combobox";
+  if (tagOf(el) === "input") return el.type;
+  return is(el, "select, textarea") ? tagOf(el) : "richtext";
+}
+
+function valueOf(el) {
+  if (kindOf(el) === "password") return el.value ? "********" : "";
+  const editor = closest(el, CODE_EDITOR);
+  return tidy(editor ? editor.innerText : is(el, "input, select, textarea") ? el.value : el.innerText, 200);
+}
+
+function touch(el) {
+  if (!originals.has(el)) originals.set(el, { value: valueOf(el), checked: Boolean(el.checked) });
+}
+
+/** What a user clicks to reach the field: itself, its label, or the editor drawn in its place. */
+function faceOf(el) {
+  if (!is(el, FIELD)) return el;
+  const editor = closest(el, CODE_EDITOR);
+  if (editor) return el.checkVisibility() ? editor : el;
+  const hiddenChoice = is(el, "[type=checkbox], [type=radio], [type=file]") && !isVisible(el);
+  return (hiddenChoice && [...el.labels].find(isVisible)) || el;
+}
+
+const visibleFields = remembered(() => matching(FIELD).filter((el) => isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
+const isTyped = (el) => !/^(checkbox|radio|range|color)$/.test(kindOf(el));
+const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, FIELD) && frameOf(button)?.el === frameOf(el)?.el));
+
+/** The element that holds a field's form. Without a <form>, it is the nearest that also holds a button. */
+const groupOf = remembered((field) => {
+  const form = field.form ?? closest(field, "form, [role=form]");
+  if (form) return form;
+  const listOfRows = rowOf(field) && is(rowOf(field).el, "li, tr") && !isTyped(field) ? rowOf(field).el : null;
+  let nearest = null;
+  for (let at = parentOf(field), up = 0; at && at !== document.documentElement && up < 7; at = parentOf(at), up++) {
+    const inList = (button) => rowOf(button) && is(rowOf(button).el, "li, tr") && !isInside(field, rowOf(button).el);
+    const buttons = buttonsIn(at).filter((button) => !inList(button) && !button.form);
+    if (buttons.some((button) => SUBMIT_WORDS.test(nameOf(button)) || button.disabled)) return at;
+    if (buttons.length && buttons.length <= 4 && isTyped(field) && up < 4) nearest ??= at;
+    if (at === listOfRows || is(at, `${DIALOG}, main, section`) || frameOf(at)?.el === at) break;
+  }
+  return nearest ?? field;
+});
+const groups = remembered(() => new Set(visibleFields().slice(0, 300).map(groupOf)));
+
+function formOf(el) {
+  if (is(el, FIELD)) return groupOf(el);
+  if (!is(el, BUTTON) || (is(el, "a[href]") && placeOf(el))) return null;
+  if (el.form) return el.form;
+  const group = closest(el, (at) => groups().has(at) && !is(at, FIELD));
+  const row = rowOf(el);
+  const inList = group && row && is(row.el, "li, tr") && isInside(row.el, group) && !SUBMIT_WORDS.test(nameOf(el));
+  return group && !inList && frameOf(el)?.el === frameOf(group)?.el ? group : null;
+}
+
+function submits(el, form) {
+  if (!form || is(el, FIELD) || RETREAT_WORDS.test(nameOf(el))) return false;
+  if (el.form && /^(submit|image)$/.test(el.type)) return true;
+  if (is(el, "[aria-haspopup], [aria-expanded], [type=reset]")) return false;
+  const rivals = buttonsIn(form).filter((button) => !RETREAT_WORDS.test(nameOf(button)));
+  const hasReal = rivals.some((button) => button.form && button.type === "submit");
+  return SUBMIT_WORDS.test(nameOf(el)) || (!hasReal && (rivals.length <= 2 || el.disabled));
+}
+
+function describeForm(form) {
+  const real = tagOf(form) === "form";
+  const hidden = {};
+  for (const input of all(form, "input[type=hidden][name]").slice(0, 20)) {
+    hidden[tidy(input.name, 40)] = /^[\w:./-]{0,15}$/.test(input.value) && !/token|csrf|nonce|sec/i.test(input.name) ? input.value : "";
+  }
+  const declared = real && (attr(form, "action") !== null || attr(form, "method") !== null);
+  return {
+    key: selectorOf(form),
+    action: declared ? (URL.parse(attr(form, "action") ?? "", document.baseURI)?.href ?? "") : "",
+    method: real ? (attr(form, "method") ?? "").toLowerCase() : "",
+    heading: tidy(all(form, "legend")[0]?.textContent, 80) || sectionOf(form),
+    hints: tidy([attr(form, "id"), attr(form, "class"), attr(form, "name"), attr(form, "role"), attr(form, "aria-label")].join(" ")),
+    hidden,
+  };
+}
+
+/** The ancestors of a field that hold no other field. */
+function* ownWrappers(el) {
+  for (let at = parentOf(el), up = 0; at && up < 4 && all(at, FIELD).length <= 1 && !is(at, "form, body"); at = parentOf(at), up++) yield at;
+}
+
+function complaintAbout(el) {
+  if (refused.has(el) && el.validationMessage) return el.validationMessage;
+  const flagged = attr(el, "aria-invalid") === "true";
+  const linked = flagged && (textOfIds(el, "aria-errormessage") || textOfIds(el, "aria-describedby"));
+  if (linked) return linked;
+  const neighbours = [...ownWrappers(el)].flatMap((wrapper) => all(wrapper, ERROR_MARK));
+  if (el.nextElementSibling && is(el.nextElementSibling, ERROR_MARK)) neighbours.push(el.nextElementSibling);
+  const message = neighbours.find((one) => isMessage(one) && tidy(one.textContent).length > 2);
+  return message ? tidy(message.innerText, 300) : flagged ? "invalid" : "";
+}
+
+const isMessage = (el) => el instanceof HTMLElement && !is(el, `${FIELD}, ${BUTTON}, a, label, form`) && isVisible(el) && !all(el, FIELD).length;
+
+function alertsOf() {
+  if (!visibleFields().length) return [];
+  const marked = matching(ERROR_MARK).slice(0, 60).filter((el) => isMessage(el) && !GOOD_NEWS.test(attr(el, "class") ?? ""));
+  const worded = matching("p, span, small, li, div, output").slice(0, 1500).filter((el) => !el.firstElementChild && el.textContent.length < 250 && COMPLAINT.test(el.textContent) && isMessage(el));
+  const texts = [...marked, ...worded].map((el) => tidy(el.innerText, 300));
+  return [...new Set(texts)].filter((text) => text.length > 2 && (COMPLAINT.test(text) || !GOOD_NEWS.test(text))).slice(0, 20);
+}
+
+/** For a field with no label of its own: the text that stands before it. */
+function nearbyText(el) {
+  const wrapper = [...ownWrappers(el)].find((at) => tidy(contentName(at, el)));
+  const before = el.previousElementSibling;
+  return tidy(wrapper ? contentName(wrapper, el) : before && !is(before, FIELD) ? before.textContent : "", 160);
+}
+
+function describeField(el) {
+  const text = (name) => tidy(attr(el, name), 200);
+  const options = tagOf(el) === "select" ? [...el.options] : el.list ? [...el.list.options] : [];
+  return {
+    kind: kindOf(el),
+    ...Object.fromEntries(["name", "placeholder", "autocomplete", "inputmode", "min", "max", "step", "accept"].map((name) => [name, text(name)])),
+    id: isStable(attr(el, "id")) ? attr(el, "id") : "",
+    pattern: (attr(el, "pattern") ?? "").slice(0, 500),
+    min_length: el.minLength >= 0 ? el.minLength : null,
+    max_length: el.maxLength >= 0 ? el.maxLength : null,
+    required: Boolean(el.required) || attr(el, "aria-required") === "true",
+    readonly: Boolean(el.readOnly) && kindOf(el) !== "combobox",
+    multiple: Boolean(el.multiple),
+    options: options.slice(0, 60).map((one) => ({ label: tidy(one.label || one.value), value: tidy(one.value), selected: one.selected, disabled: one.disabled })),
+    help: textOfIds(el, "aria-describedby") || text("title") || nearbyText(el),
+    ...(originals.get(el) ?? { value: valueOf(el), checked: Boolean(el.checked) }),
+    complaint: complaintAbout(el),
+  };
+}

@@ -1,0 +1,72 @@
+// Roles and accessible names, close to what assistive technology and Playwright work out.
+
+const INPUT_ROLES = {
+  button: "button", submit: "button", reset: "button", image: "button", file: "button", checkbox: "checkbox",
+  radio: "radio", range: "slider", number: "spinbutton", search: "searchbox",
+};
+const TAG_ROLES = { button: "button", textarea: "textbox", option: "option", dialog: "dialog" };
+const UNLABELLED = { submit: "Submit", reset: "Reset" };
+
+function roleOf(el) {
+  const given = attr(el, "role")?.trim().split(/\s+/)[0];
+  if (given && given !== "presentation" && given !== "none") return given;
+  const tag = tagOf(el);
+  if (tag === "a" || tag === "area") return rawHref(el) === null ? "" : "link";
+  if (tag === "select") return el.multiple || el.size > 1 ? "listbox" : "combobox";
+  if (tag === "input") return el.list ? "combobox" : (INPUT_ROLES[el.type] ?? "textbox");
+  return TAG_ROLES[tag] ?? "";
+}
+
+const rawHref = (el) => attr(el, "href") ?? attr(el, "xlink:href");
+
+function drawnChildren(el) {
+  if (tagOf(el) === "slot" && el.assignedNodes().length) return el.assignedNodes();
+  return el.shadowRoot instanceof ShadowRoot ? el.shadowRoot.childNodes : getter(Node, "childNodes")(el);
+}
+
+function contentName(el, except, budget = { nodes: 150 }) {
+  let text = "";
+  for (const node of drawnChildren(el)) {
+    if (budget.nodes-- < 0) break;
+    if (node instanceof Text) text += node.data;
+    if (!(node instanceof Element) || node === except || attr(node, "aria-hidden") === "true") continue;
+    const { display, visibility } = styleOf(node);
+    if (display === "none" || visibility === "hidden" || is(node, "style, script, select, textarea")) continue;
+    const own = attr(node, "aria-label") || attr(node, "alt") || (tagOf(node) === "svg" ? node.querySelector("title")?.textContent ?? "" : null);
+    const inner = own ?? (contentName(node, except, budget) || attr(node, "title") || "");
+    text += display === "inline" && tagOf(node) !== "br" ? inner : ` ${inner} `;
+  }
+  return text;
+}
+
+function textOfIds(el, attribute) {
+  const ids = (attr(el, attribute) ?? "").split(/\s+/).filter(Boolean);
+  return tidy(ids.map((id) => rootOf(el).getElementById?.(id)?.textContent ?? "").join(" "), 300);
+}
+
+const nameOf = remembered((el) => {
+  const given = textOfIds(el, "aria-labelledby") || tidy(attr(el, "aria-label"));
+  if (given) return tidy(given);
+  if (is(el, "input[type=submit], input[type=button], input[type=reset]")) return tidy(el.value) || (UNLABELLED[el.type] ?? "");
+  if (is(el, "input, select, textarea")) {
+    const labels = [...(el.labels ?? [])].map((label) => contentName(label, el)).join(" ");
+    return tidy(labels) || tidy(attr(el, "alt") || attr(el, "title") || attr(el, "placeholder"));
+  }
+  const content = is(el, "[contenteditable], [role=textbox], [role=combobox]") ? "" : tidy(contentName(el));
+  return content || tidy(attr(el, "alt") || attr(el, "title"));
+});
+
+/** Words that say what a control does where its name does not: an icon's class, an id, a data attribute. */
+function hintsOf(el) {
+  const words = [];
+  for (const part of [el, ...all(el, "i, svg, use, img, span[class], [data-icon]").slice(0, 4)]) {
+    for (const { name, value } of getter(Element, "attributes")(part)) {
+      if (/^(class|id|name|title|alt|formaction|formmethod|data-.*|hx-.*|(xlink:)?href|src|onclick)$/.test(name) && (part !== el || name !== "href")) {
+        const word = name === "src" ? (value.startsWith("data:") ? "" : value.split("/").pop()) : value;
+        if (word.length < 120) words.push(/^(data-|hx-)/.test(name) && !word ? name : word);
+      }
+    }
+  }
+  const drawn = getComputedStyle(el, "::after").content + getComputedStyle(el, "::before").content;
+  return tidy(`${words.join(" ")} ${drawn.replace(/none|normal|"/g, "")}`, 200);
+}

@@ -1,0 +1,198 @@
+// Finds a step's control again, and a point at which the pointer can reach it.
+
+const DISMISS = /^\W*(accept|agree|allow|got it|ok|okay|i understand|close|dismiss|skip|no,? thanks|not now|reject|decline|continue|akzeptieren|schließen|accepter|fermer|aceptar|cerrar)|^[×✕✖x]$/i;
+const OVERLAY = `${DIALOG}, [popover], [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status]`;
+const OVERLAY_NAME = /modal|dialog|dropdown|menu|popover|popup|picker|calendar|toast|snack|tour|cookie|consent|drawer|sidebar|suggest|tooltip/i;
+
+let target = null;
+
+const loosely = (name) => name.replace(/\{\{unique\}\}|zq[a-z]{5}|[0-9a-f-]{8,}|\d+/gi, "#").toLowerCase();
+
+function find(step) {
+  const shown = (el) => isVisible(faceOf(el));
+  const label = step.target_label ?? "";
+  const exact = (el) => nameOf(el) === label;
+  const similar = (el) => loosely(nameOf(el)) === loosely(label);
+  const selectors = [step.selector, ...(step.alternatives ?? [])].filter(Boolean);
+  const selected = selectors.flatMap(select).filter(shown);
+  if (!label) return selected[0];
+  const byName = () => matching(step.role || !step.selector ? SEMANTIC : "*").filter((el) => (!step.role || roleOf(el) === step.role) && shown(el) && similar(el));
+  const found = selected.find(exact) ?? (step.namesakes ? null : byName().findLast(exact)) ?? selected.find(similar);
+  if (found) return found;
+  // Another control with the same label is another control, unless they are rows of one list.
+  const named = byName();
+  const standIn = named.length === 1 && !step.namesakes ? named[0] : named.length && named.every((el) => patternOf(el) && patternOf(el) === patternOf(named[0])) && is(rowOf(named[0]).el, ROW) && named[0];
+  if (standIn) return standIn;
+  // The label may have changed with the data. Only a selector that names the control can vouch for it.
+  const [first] = select(step.selector ?? "").filter(shown);
+  const vouches = first && (/^(#[^ ]+|\[data-[^ ]+\]|\w+\[(name|href)=.*\])$/.test(step.selector) || (rowOf(first) && !inMenu(first) && !is(first, BUTTON)));
+  return vouches ? first : undefined;
+}
+
+function freePoint(face) {
+  const rects = tagOf(face) === "area" ? [areaBox(face)] : [...Element.prototype.getClientRects.call(face), drawnBox(face)];
+  let cover = null;
+  for (const rect of rects) {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const [across, down] of [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.2, 0.2], [0.8, 0.8]]) {
+      const point = { x: left + width * across, y: top + height * down };
+      const hit = elementAt(point.x, point.y);
+      if (!hit) continue;
+      // Inside a row or a card, another control is not the row.
+      const inner = closest(hit, SEMANTIC);
+      const onOther = inner && inner !== face && !is(face, `${SEMANTIC}, label`) && isInside(inner, face) && !closest(face, CODE_EDITOR);
+      if ((isInside(hit, face) && !onOther) || closest(hit, "label")?.control === face) return { point };
+      if (!onOther) cover ??= hit;
+    }
+  }
+  return { cover };
+}
+
+function isOverlay(cover) {
+  if (closest(cover, OVERLAY) || closest(cover, (el) => !isInside(target, el) && namesOf(el).some((name) => OVERLAY_NAME.test(name)) && tidy(rawTextOf(el)))) return true;
+  const layer = closest(cover, isPinned);
+  return Boolean(layer) && !isInside(target, layer) && (Boolean(openDialog()) || holdsControls(layer) || listensTo(layer, ...PRESS));
+}
+
+/** The button that gets a banner or a tour out of the way. */
+function dismisserOf(cover) {
+  const layer = closest(cover, isPinned);
+  const buttons = [layer, openDialog()].filter(Boolean).flatMap((el) => all(el, BUTTON));
+  return buttons.find((button) => isVisible(button) && DISMISS.test(nameOf(button)));
+}
+
+const afterFrame = () => new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
+
+async function aim() {
+  let found = {};
+  for (const block of [null, "center", "end", "start"]) {
+    const face = faceOf(target);
+    if (block) {
+      Element.prototype.scrollIntoView.call(tagOf(face) === "area" ? imageOfArea(face) : face, { block, inline: "nearest", behavior: "instant" });
+      await afterFrame(); // let the scroll event pass, so that it is not taken for the action's effect
+      memories = new Map();
+    }
+    found = freePoint(face);
+    if (found.point) break;
+  }
+  const { point = null, cover } = found;
+  const dismisser = cover && isOverlay(cover) && dismisserOf(cover);
+  const own = listensTo(target, ...PRESS) || (target.form && target.type === "submit" && listensTo(target.form, "submit"));
+  return {
+    point,
+    box: drawnBox(faceOf(target)).toJSON(),
+    dismisser: dismisser ? describe(dismisser) : null,
+    reach: {
+      covered_by: cover ? selectorOf(cover) : null,
+      cover_text: cover && !isInside(target, cover) ? tidy(rawTextOf(cover), 80) : "",
+      cover_is_overlay: Boolean(cover) && isOverlay(cover),
+      listener: own ? "own" : isHeard(target, ...PRESS) ? "delegated" : "none",
+    },
+  };
+}
+
+/** The control, with as much of the page as the leash needs to judge it. */
+function locate(step) {
+  target = find(step) ?? null;
+  if (!target) return null;
+  const form = formOf(target);
+  const fields = form ? visibleFields().slice(0, 80).filter((el) => el !== target && groupOf(el) === form) : [];
+  const dialog = openDialog();
+  return {
+    url: location.href,
+    title: tidy(document.title),
+    headings: headings().slice(0, 6).map((el) => ({ level: levelOf(el), text: tidy(contentName(el), 80) })),
+    dialog: dialog ? dialogName(dialog) : "",
+    dialog_text: dialog ? tidy(contentName(dialog), 400) : "",
+    controls: [describe(target, ["click"]), ...fields.map((el) => describe(el, []))],
+    forms: formsOf([target]),
+  };
+}
+
+function changed(el) {
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+const reader = {
+  observe,
+  locate,
+  aim,
+  target: () => target,
+  element: (selector) => select(selector)[0] ?? null,
+  isChecked: () => (touch(target), target.checked ?? attr(target, "aria-checked") === "true"),
+  text: () => survey().roots.map((root) => (root.body ? root.body.innerText : [...root.children].map((el) => (is(el, "style, script") ? "" : el.innerText)).join("\n"))).join("\n").slice(0, 200000).toWellFormed(),
+  hasAnchor: (name) => Boolean(document.getElementById(name) ?? document.getElementsByName(name)[0]) || name === "top",
+  audit: () => audit({ elements: survey().elements, selectorOf, shapeOf, isVisible, nameOf, regionOf, parentOf }),
+
+  /** Focus the target, with its content selected so that typing replaces it. */
+  focus(selectAll) {
+    if (is(target, FIELD)) touch(target);
+    target.focus();
+    if (!selectAll) return;
+    if (is(target, "input, textarea")) target.select();
+    else getSelection().selectAllChildren(target);
+  },
+
+  blur() {
+    const field = visibleFields().find((el) => is(el, ":focus"));
+    field?.blur();
+    return Boolean(field);
+  },
+
+  /** Pickers and sliders are drawn by the browser, outside the page, where no input event reaches. */
+  setValue(value) {
+    reader.focus(false);
+    target.value = value;
+    changed(target);
+  },
+
+  choose(label) {
+    const options = [...target.options].filter((one) => !one.disabled);
+    const option = label === null ? options.find((one) => one.value && !one.selected) : options.find((one) => tidy(one.label || one.value) === label) ?? options.find((one) => one.value === label);
+    if (!option) return false;
+    reader.focus(false);
+    option.selected = true;
+    changed(target);
+    return true;
+  },
+
+  /** Make an option of the open custom list the target, and give its label. */
+  findOption(label) {
+    const options = matching("[role=option], [role=listbox] li").filter((el) => isVisible(el) && !isDisabled(el) && tagOf(el) !== "option");
+    const option = options.find((el) => (label === null ? nameOf(el) && !/^\W*(select|choose|none)\b/i.test(nameOf(el)) : nameOf(el) === label));
+    if (option) target = option;
+    return option ? nameOf(option) : null;
+  },
+
+  /** Scroll an element into view, and give its box and where its content starts. */
+  async show(selector) {
+    const [el] = select(selector);
+    if (!el) return null;
+    const box = rectOf(el);
+    if (box.top < 0 || box.bottom > innerHeight) {
+      Element.prototype.scrollIntoView.call(el, { block: box.height > innerHeight ? "nearest" : "center", behavior: "instant" });
+      await afterFrame();
+    }
+    return { box: rectOf(el).toJSON(), left: rectOf(el).left + el.clientLeft, top: rectOf(el).top + el.clientTop };
+  },
+
+  async scrollToEnd(whole) {
+    const el = whole ? document.scrollingElement : target;
+    // In strides, so that what loads on coming into view does come into view.
+    for (let stride = 0; stride < 8 && el.scrollTop + el.clientHeight < el.scrollHeight - 1; stride++) {
+      el.scrollBy({ top: Math.max(el.clientHeight, (el.scrollHeight - el.scrollTop) / (8 - stride)), behavior: "instant" });
+      await afterFrame();
+    }
+    await afterFrame();
+  },
+
+  storage: () => ({ origin: location.origin, local: { ...localStorage }, session: { ...sessionStorage } }),
+};
+
+globalThis.reader = (name, ...args) => {
+  memories = new Map();
+  return reader[name](...args);
+};

@@ -1,0 +1,3 @@
+from appwalker_services.cli.main import main
+
+main()

@@ -1,0 +1,76 @@
+"""URLs as people type them."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+from appwalker.urls import is_loopback, origin_of
+
+_SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_USERINFO = re.compile(r"^((?:[a-z][a-z\d+.-]*:/+)?).*@", re.IGNORECASE | re.DOTALL)
+_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f:.]*:[\da-f:.]*")
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # servers print these, and browsers refuse them
+
+
+def web_url(text: str) -> str:
+    """An http or https URL in its usual form. A user and password in it are kept."""
+    text = text.strip()
+    shown = repr(_USERINFO.sub(r"\1", text)[:200])
+    scheme = _SCHEME.match(text)
+    if scheme and "//" not in text and "@" in text and scheme[1].lower() != "mailto":
+        scheme = None  # user:password@host
+    if scheme and scheme[1].lower() not in ("http", "https"):
+        raise ValueError(f"{shown} has the scheme {scheme[1]!r}; only http and https are walked")
+    try:
+        parts = urlsplit(text if scheme else f"//{text.removeprefix('//')}")
+        host, port = parts.hostname or "", parts.port
+        if not _HOST.fullmatch(host) or port == 0 or not text.isprintable():
+            raise ValueError(host)
+        host = _EVERY_INTERFACE.get(host, host)
+        host = f"[{host}]" if ":" in host else _in_ascii(host)
+    except ValueError:
+        raise ValueError(f"{shown} is not a valid URL; write it like http://localhost:3000") from None
+    chosen = parts.scheme or _likely_scheme(host, port)
+    address = origin_of(f"{chosen}://{host}" + (f":{port}" if port else "")).partition("://")[2]
+    userinfo, at, _ = parts.netloc.rpartition("@")
+    path = parts.path.replace(" ", "%20") or "/"
+    return parts._replace(scheme=chosen, netloc=userinfo + at + address, path=path).geturl()
+
+
+def origin(text: str) -> str:
+    return origin_of(web_url(text))
+
+
+def split_userinfo(url: str) -> tuple[str, str | None]:
+    """The URL without its user and password, and those as `USER:PASS`."""
+    parts = urlsplit(url)
+    userinfo, _, address = parts.netloc.rpartition("@")
+    user, _, password = userinfo.partition(":")
+    return parts._replace(netloc=address).geturl(), unquote(f"{user}:{password}") if userinfo else None
+
+
+def page_url(text: str, app_url: str) -> str:
+    """A page of the app, given as a URL or as a path."""
+    absolute = "://" in text or re.match(r"[\w.-]+:", text)
+    return split_userinfo(web_url(text if absolute else urljoin(app_url, text)))[0]
+
+
+def app_name_of(url: str) -> str:
+    """The same name for every page of one app: `localhost-3000`, `shop.example.com`."""
+    address = origin_of(url).partition("://")[2].removeprefix("www.")
+    address = re.sub(r"^(127\.0\.0\.1|\[::1\])(?=:|$)", "localhost", address)
+    return re.sub(r"[^\w.]+", "-", address).strip("-")
+
+
+def _in_ascii(host: str) -> str:
+    import idna
+
+    if host.isascii():
+        return host.encode("idna").decode()  # refuses a label that is too long
+    return idna.encode(host, uts46=True).decode()
+
+
+def _likely_scheme(host: str, port: int | None) -> str:
+    ending = host.rpartition(".")[2]
+    private = ending in ("local", "test", "internal", "lan") or is_loopback(f"http://{host}")
+    public = "." in host and not ending.isdigit() and not private
+    return "https" if port == 443 or (public and port is None) else "http"

@@ -1,0 +1,129 @@
+"""appwalker.toml: reading it, and writing a commented one."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.config import IgnoreRule
+from appwalker.text_files import read_text
+from appwalker_services.cli import parsing
+from appwalker_services.cli.options import OPTIONS, key_of
+
+DEFAULT_PATH = Path("appwalker.toml")
+MAX_BYTES = 1_000_000
+
+_TABLES = ("values", "ignore")
+_RULE_PARSERS = {"url": parsing.url_pattern, "message": parsing.pattern, "label": parsing.pattern}
+
+
+@dataclass
+class ConfigFile:
+    path: Path = DEFAULT_PATH
+    texts: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    values: dict[str, str] = field(default_factory=dict)
+    ignore: tuple[IgnoreRule, ...] = ()
+
+
+def read_config(path: Path | None) -> ConfigFile:
+    """With no path, the working folder's appwalker.toml if there is one."""
+    if path is None and not DEFAULT_PATH.exists():
+        return ConfigFile()
+    path = path or DEFAULT_PATH
+    try:
+        return _understand(path, tomllib.loads(read_text(path, MAX_BYTES)))
+    except tomllib.TOMLDecodeError as error:
+        raise AppWalkerError(f"{path} is not valid TOML: {error}") from None
+    except RecursionError:
+        raise AppWalkerError(f"{path} is nested too deeply") from None
+    except ValueError as error:
+        raise AppWalkerError(f"{path}: {error}") from None
+
+
+def write_template(path: Path) -> None:
+    template = files(__package__).joinpath("template.toml").read_text(encoding="utf-8")
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(template)
+    except FileExistsError:
+        raise AppWalkerError(f"{path} already exists, and was left as it is") from None
+    except OSError as error:
+        raise AppWalkerError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _understand(path: Path, document: dict[str, Any]) -> ConfigFile:
+    table = _by_name(document, [*OPTIONS, *_TABLES], "")
+    values, rules = _values(table.pop("values", {})), _rules(table.pop("ignore", []))
+    texts = {name: _texts(name, value, path.parent) for name, value in table.items()}
+    return ConfigFile(path, texts, values, rules)
+
+
+def _by_name(table: dict[str, Any], known: list[str], where: str) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.strip().lower().replace("-", "_")
+        if name not in known:
+            hint = parsing.nearest(key_of(name), [key_of(each) for each in known])
+            if name in OPTIONS or (isinstance(value, dict) and _holds_option(value)):
+                hint = "; options belong at the top of the file, before any [table]"
+            raise ValueError(f"unknown key {key!r}{where}{hint}")
+        if name in named:
+            raise ValueError(f"{key_of(name)}{where} is given twice")
+        named[name] = value
+    return named
+
+
+def _holds_option(table: dict[str, Any]) -> bool:
+    return any(key.replace("-", "_") in OPTIONS for key in table)
+
+
+def _texts(name: str, value: object, folder: Path) -> list[str]:
+    option = OPTIONS[name]
+    if name == "header" and isinstance(value, dict):
+        value = [f"{key}: {_scalar(name, content)}" for key, content in value.items()]
+    texts = [_scalar(name, each) for each in (value if option.repeats and isinstance(value, list) else [value])]
+    # A path means the same from whichever folder the command is run.
+    is_path = option.parse is parsing.path or (name == "sitemap" and (folder / texts[0]).is_file())
+    return [str(folder / parsing.path(texts[0]))] if is_path and texts[0].strip() else texts
+
+
+def _scalar(name: str, value: object) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError(f"{key_of(name)} takes a plain value, not a list or table")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _values(table: object) -> dict[str, str]:
+    if not isinstance(table, dict):
+        raise ValueError("values must be a table: [values]")
+    for key, value in table.items():
+        # An option appended to the file lands in this table, where `read-only` would be lost in silence.
+        name = key.replace("-", "_")
+        if name in OPTIONS and ("_" in name or isinstance(value, bool)):
+            raise ValueError(f"{key} is an option; move it above [values], or pin a field as 're:^{key}$'")
+    try:
+        return {parsing.pattern(key): _scalar(key, value) for key, value in table.items()}
+    except ValueError as error:
+        raise ValueError(f"[values]: {error}") from None
+
+
+def _rules(tables: object) -> tuple[IgnoreRule, ...]:
+    tables = [tables] if isinstance(tables, dict) else tables
+    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+        raise ValueError("each ignore rule must be a table: [[ignore]]")
+    return tuple(_rule(table, f"ignore rule {number}") for number, table in enumerate(tables, 1))
+
+
+def _rule(table: dict[str, Any], label: str) -> IgnoreRule:
+    named = _by_name(table, list(IgnoreRule.model_fields), f" in {label}")
+    reason = str(named.pop("reason", ""))
+    if not named:
+        raise ValueError(f"{label} names nothing to match, so it would silence every finding")
+    for name, value in named.items():
+        try:
+            named[name] = _RULE_PARSERS.get(name, parsing.text)(_scalar(name, value))
+        except ValueError as error:
+            raise ValueError(f"{name} in {label}: {error}") from None
+    return IgnoreRule(**named, reason=reason)

@@ -1,0 +1,158 @@
+"""From options to what the services take: settings, a job and a login."""
+
+import base64
+import os
+import re
+import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.config import WalkConfig
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.step import Step
+from appwalker.scope import Scope
+from appwalker.session_files import load_session
+from appwalker.settings import Settings, load_settings
+from appwalker.urls import origin_of
+from appwalker_services.cli.addresses import app_name_of, page_url, split_userinfo
+from appwalker_services.cli.options import Options, flag_of, variable_of
+
+if TYPE_CHECKING:
+    from appwalker.client import Client
+
+
+def settings_for(options: Options) -> Settings:
+    settings = load_settings(browsers=options.workers, headed=options.headed, cdp_url=options.cdp_url)
+    if settings.redis_url and (options.headed or options.cdp_url):
+        flag = "--headed" if options.headed else "--cdp-url"
+        raise AppWalkerError(f"{flag} cannot reach the fleet's browsers; unset APPWALKER_REDIS_URL to use it")
+    # With no fleet, this process is the only tester there is.
+    return settings.model_copy(update={"vm_name": options.tester}) if options.tester else settings
+
+
+def services(settings: Settings, options: Options) -> "AbstractContextManager[Client]":
+    from appwalker_services.cli.embedded import connect
+
+    return connect(settings)
+
+
+def check_browser(settings: Settings) -> None:
+    """Raise where this process would need a browser that it cannot start."""
+    from appwalker_services.actuator.chromium import find_chromium
+
+    if settings.redis_url or settings.cdp_url:
+        return
+    find_chromium(settings)
+    has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if settings.headed and not has_screen:
+        raise AppWalkerError("a headed browser needs a screen, and DISPLAY is not set")
+
+
+def job_for(url: str, options: Options, settings: Settings, walk_id: str | None = None) -> WalkJob:
+    app_url = split_userinfo(url)[0]
+    if options.read_only and options.allow_edits:
+        raise AppWalkerError("--allow-edits cannot hold in a walk that is set to read-only; add --allow-writes")
+    given = {
+        "max_states": options.max_states,
+        "max_depth": options.max_depth,
+        "max_actions": options.max_actions,
+        "time_limit_s": options.time_limit,
+        "workers": settings.browsers,
+        "seed": options.seed,
+        "delay_s": options.delay,
+        "start_urls": [_page("start_url", text, app_url) for text in options.start_url],
+        "allow_origins": options.allow_origin,
+        "exclude": options.exclude,
+        "allow_writes": False if options.read_only else options.allow_writes or None,
+        "allow_edits": options.allow_edits,
+        "allow_requests": options.allow_request,
+        "allow_destructive": options.allow_destructive,
+        "insecure": options.insecure,
+        "viewport": options.viewport,
+        "locale": options.locale,
+        "fuzz": options.fuzz,
+        "values": options.values,
+        "ignore": options.ignore,
+        "fail_on": options.fail_on,
+    }
+    job = WalkJob(
+        **({} if walk_id is None else {"walk_id": _checked_id(walk_id)}),
+        app_url=app_url,
+        app_name=options.app or app_name_of(app_url),
+        project=options.project,
+        vm_name=options.tester,
+        config=WalkConfig.model_validate({key: value for key, value in given.items() if value is not None}),
+    )
+    scope = Scope.of(job)
+    for start in job.config.start_urls:
+        if not scope.allows_origin(start):
+            raise AppWalkerError(f"--start-url {start} is outside the app; add --allow-origin {origin_of(start)}")
+        if scope.excludes(start):
+            raise AppWalkerError(f"--start-url {start} matches --exclude")
+    return job
+
+
+def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
+    steps = _login_steps(options.login_scenario, job.app_url) if options.login_scenario else []
+    if not (options.password or steps or options.session):
+        for name in ("username", "totp_secret", "login_url"):
+            if getattr(options, name):
+                raise AppWalkerError(f"{flag_of(name)} needs a password: give --password or APPWALKER_PASSWORD")
+    if missing := missing_secret(steps, options):
+        raise AppWalkerError(f"{options.login_scenario} needs {missing}")
+    origins = Scope.of(job).origins
+    login = Login(
+        username=options.username,
+        password=options.password,
+        totp_secret=options.totp_secret,
+        login_url=_page("login_url", options.login_url, job.app_url) if options.login_url else None,
+        steps=steps,
+        headers=_headers(options, options.basic_auth or split_userinfo(url)[1]),
+        session=load_session(options.session, job.app_url, origins) if options.session else None,
+    )
+    return None if login == Login() else login
+
+
+def missing_secret(steps: list[Step], options: Options) -> str | None:
+    """How to give the first secret that the steps type and the options lack."""
+    typed = " ".join(step.value or "" for step in steps)
+    for placeholder in re.findall(r"\{\{(username|password|totp)\}\}", typed):
+        name = "totp_secret" if placeholder == "totp" else placeholder
+        if not getattr(options, name):
+            return f"{flag_of(name)} or {variable_of(name)}"
+    return None
+
+
+def _checked_id(walk_id: str) -> str:
+    try:
+        return WalkJob(walk_id=walk_id, app_url="").walk_id
+    except ValueError:
+        raise AppWalkerError(f"--id: {walk_id!r} is not up to 80 letters, digits, dots and dashes") from None
+
+
+def _page(name: str, text: str, app_url: str) -> str:
+    try:
+        return page_url(text, app_url)
+    except ValueError as error:
+        raise AppWalkerError(f"{flag_of(name)}: {error}") from None
+
+
+def _headers(options: Options, basic_auth: str | None) -> dict[str, str]:
+    headers = dict(options.header)
+    if basic_auth:
+        if any(name.lower() == "authorization" for name in headers):
+            raise AppWalkerError("basic authentication and an Authorization header conflict; give only one")
+        headers["Authorization"] = "Basic " + base64.b64encode(basic_auth.encode()).decode()
+    return headers
+
+
+def _login_steps(path: Path, app_url: str) -> list[Step]:
+    from appwalker.scenario_files import load_scenarios, rebase
+
+    scenario, *others = load_scenarios(path)
+    if others:
+        raise AppWalkerError(f"--login-scenario takes one scenario, and {path} holds {len(others) + 1}")
+    return rebase(scenario, origin_of(app_url)).steps

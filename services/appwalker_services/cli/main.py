@@ -1,0 +1,69 @@
+"""The `appwalker` program: runs one command, and turns whatever goes wrong into one line."""
+
+import importlib
+import importlib.util
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from appwalker.errors import AppWalkerError
+from appwalker_services.cli import commands
+from appwalker_services.cli.interrupts import INTERRUPTED
+from appwalker_services.cli.terminal import complain
+
+FAILED = 2
+
+_MORE_COMMANDS = ("worker", "fleet_commands")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="appwalker",
+        help="Explore a web app in real Chromium, prove its bugs, and get tests that replay them.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    commands.register(app)
+    for name in (f"{__package__}.{module}" for module in _MORE_COMMANDS):
+        if importlib.util.find_spec(name):
+            importlib.import_module(name).register(app)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out a command line and return its exit status."""
+    command = typer.main.get_command(build_app())
+    try:
+        status = command.main(list(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False)
+    except typer.TyperException as error:
+        complain(error.format_message())
+    except AppWalkerError as error:
+        complain(str(error))
+    except typer.Abort:
+        return INTERRUPTED
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        # Python's own status for a crash is 1, which here means that the app has bugs.
+        if "--verbose" in arguments or os.environ.get("APPWALKER_VERBOSE"):
+            sys.excepthook(*sys.exc_info())
+        complain(f"internal error: {type(error).__name__}: {str(error)[:300]} (--verbose shows where)")
+    else:
+        return int(status or 0)
+    return FAILED
+
+
+def main() -> None:
+    # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,150 @@
+"""Every option that commands share, declared once.
+
+A field `max_states` is the flag `--max-states`, the variable `APPWALKER_MAX_STATES`
+and the key `max-states` in appwalker.toml. None means that the walk's default holds.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from appwalker_services.cli import addresses, parsing
+
+if TYPE_CHECKING:
+    from appwalker.records.config import IgnoreRule, Viewport
+
+MAX_WORKERS = 64
+
+
+class Group(Enum):
+    """Commands take options by the group. The value is its heading in --help."""
+
+    APP = "App"
+    SCOPE = "Scope"
+    EXPLORING = "Exploring"
+    LEASH = "Leash"
+    LOGIN = "Login"
+    BROWSER = "Browser"
+    RESULTS = "Results"
+    OUTPUT = "Output"
+    REPLAY = "Replay"
+
+
+@dataclass(frozen=True)
+class Option:
+    group: Group
+    metavar: str | None
+    """None for a switch."""
+    parse: Callable[[str], object]
+    help: str
+    repeats: bool = False
+
+
+def _one(group: Group, metavar: str, parse: Callable[[str], object], help: str) -> Any:
+    return field(default=None, metadata={"option": Option(group, metavar, parse, help)})
+
+
+def _many(group: Group, metavar: str, parse: Callable[[str], object], help: str) -> Any:
+    return field(default=(), metadata={"option": Option(group, metavar, parse, help, repeats=True)})
+
+
+def _switch(group: Group, help: str) -> Any:
+    return field(default=False, metadata={"option": Option(group, None, parsing.switch, help)})
+
+
+@dataclass(frozen=True, repr=False)  # some fields are secrets
+class Options:
+    url: str | None = _one(Group.APP, "URL", addresses.web_url, "Where the walk starts.")
+    app: str | None = _one(Group.APP, "NAME", parsing.name, "The app's name. Default: its host and port.")
+    project: str | None = _one(Group.APP, "NAME", parsing.name, "The project that the app belongs to.")
+    start_url: tuple[str, ...] = _many(Group.APP, "URL", parsing.text, "Another page or path to start from.")
+    sitemap: str | None = _one(Group.APP, "URL|FILE", parsing.text, "Start from a sitemap's pages too.")
+
+    base_url: str | None = _one(Group.REPLAY, "URL", addresses.web_url, "Replay against the app at this URL.")
+
+    allow_origin: tuple[str, ...] = _many(Group.SCOPE, "ORIGIN", addresses.origin, "Another origin to enter.")
+    exclude: tuple[str, ...] = _many(
+        Group.SCOPE, "PATTERN", parsing.url_pattern, "Pages to stay out of: a path glob or re:REGEX."
+    )
+
+    mode: str | None = _one(Group.EXPLORING, "MODE", parsing.mode, "How actions are chosen: mechanical.")
+    max_states: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: 200.")
+    max_depth: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(0), "Default: 6.")
+    max_actions: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: no limit.")
+    time_limit: float | None = _one(Group.EXPLORING, "TIME", parsing.time_limit, "Like 90s. Default: 10m.")
+    seed: int | None = _one(
+        Group.EXPLORING, "N", parsing.whole_number(0, 2**53), "Seeds choices and form values. Default: 0."
+    )
+    fuzz: str | None = _one(
+        Group.EXPLORING,
+        "LEVEL",
+        parsing.one_of("off", "valid", "edge"),
+        "What forms get: off, valid, or edge (the default).",
+    )
+
+    read_only: bool = _switch(Group.LEASH, "Block every request that may change data.")
+    allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback.")
+    allow_edits: bool = _switch(Group.LEASH, "Submit forms that change existing records or settings.")
+    allow_request: tuple[str, ...] = _many(
+        Group.LEASH, "PATTERN", parsing.pattern, "A request that only reads, though it is sent by POST."
+    )
+    allow_destructive: tuple[str, ...] = _many(
+        Group.LEASH, "LABEL", parsing.pattern, "A destructive control to use: its label or re:REGEX."
+    )
+    delay: float | None = _one(Group.LEASH, "TIME", parsing.duration, "A pause before each action.")
+
+    username: str | None = _one(Group.LOGIN, "USER", parsing.text, "The user to log in as.")
+    password: str | None = _one(Group.LOGIN, "TEXT", parsing.text, "Better given as APPWALKER_PASSWORD.")
+    totp_secret: str | None = _one(Group.LOGIN, "KEY", parsing.totp_secret, "The key for one-time codes.")
+    login_url: str | None = _one(Group.LOGIN, "URL", parsing.text, "The login page, if it is hard to find.")
+    login_scenario: Path | None = _one(Group.LOGIN, "FILE", parsing.path, "A scenario that logs in.")
+    session: Path | None = _one(Group.LOGIN, "FILE", parsing.path, "A saved login: storageState or cookies.")
+    header: tuple[tuple[str, str], ...] = _many(
+        Group.LOGIN, "'K: V'", parsing.header, "A header to send to the app's origins."
+    )
+    basic_auth: str | None = _one(Group.LOGIN, "USER:PASS", parsing.basic_auth, "HTTP basic authentication.")
+
+    workers: int | None = _one(
+        Group.BROWSER, "N", parsing.whole_number(1, MAX_WORKERS), "Browsers at once. Default: 2."
+    )
+    viewport: "Viewport | None" = _one(
+        Group.BROWSER, "WxH|DEVICE", parsing.viewport, "Like 1280x800 (the default), phone or tablet."
+    )
+    locale: str | None = _one(Group.BROWSER, "LOCALE", parsing.locale, "The browser's language, like de-DE.")
+    insecure: bool = _switch(Group.BROWSER, "Accept any TLS certificate.")
+    headed: bool = _switch(Group.BROWSER, "Show the browser's windows.")
+    cdp_url: str | None = _one(Group.BROWSER, "URL", parsing.cdp_url, "Use a browser that already runs.")
+    tester: str | None = _one(Group.BROWSER, "NAME", parsing.name, "The one tester of the fleet to use.")
+
+    out: Path | None = _one(Group.RESULTS, "DIR", parsing.path, "Default: a new folder in appwalker-out/.")
+    fail_on: str | None = _one(
+        Group.RESULTS,
+        "SEVERITY",
+        parsing.one_of("blocker", "major", "minor", "never"),
+        "Exit 1 from: blocker, major (the default), minor or never.",
+    )
+    open: bool = _switch(Group.RESULTS, "Open the report when it is ready.")
+
+    json: bool = _switch(Group.OUTPUT, "Print only JSON on stdout.")
+    verbose: bool = _switch(Group.OUTPUT, "Print the services' logs on stderr.")
+
+    # Tables, which only appwalker.toml can hold.
+    values: dict[str, str] = field(default_factory=dict)
+    ignore: "tuple[IgnoreRule, ...]" = ()
+
+
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options) if each.metadata}
+
+
+def key_of(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def flag_of(name: str) -> str:
+    return "URL" if name == "url" else f"--{key_of(name)}"
+
+
+def variable_of(name: str) -> str:
+    return f"APPWALKER_{name.upper()}"

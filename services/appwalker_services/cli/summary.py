@@ -1,0 +1,80 @@
+"""A walk in a few lines: what it is about to do, and how it went."""
+
+from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Finding
+from appwalker.records.job import WalkJob
+from appwalker.records.walk import Walk
+from appwalker.urls import local_part
+from appwalker.verdict import exit_status, headline
+from appwalker_services.cli.terminal import Part, clipped, clock, counted
+
+TOP_FINDINGS = 8
+TOP_NOTES = 3
+
+Line = list[Part]
+
+_SEVERITY_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "info": "dim"}
+_STATUS_STYLES = {0: "bold green", 1: "bold red", 2: "bold yellow"}
+
+
+def write_policy(job: WalkJob) -> str:
+    config = job.config
+    if job.may_write:
+        edits = "and change existing ones" if config.allow_edits else "but leaves existing ones alone"
+        policy = f"This walk will write: it may create records, {edits}. --read-only prevents that."
+    elif config.allow_writes is None:
+        policy = "This walk is read-only, as the app is not on loopback. --allow-writes lets it write."
+    else:
+        policy = "This walk is read-only: requests that may change data are blocked."
+    allowed = ", ".join(config.allow_destructive)
+    return policy + (f" It may use these destructive controls: {allowed}." if allowed else "")
+
+
+def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
+    lines: list[Line] = [[(headline(walk), _STATUS_STYLES[exit_status(walk)])], [_effort(walk)]]
+    ranked = sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    shown = ranked[:most_findings]
+    if shown:
+        lines += [[], *(line for finding in shown for line in _finding(finding))]
+    if len(ranked) > len(shown):
+        lines.append([f"  and {len(ranked) - len(shown)} more: appwalker show {walk.walk_id}"])
+    lines.append([])
+    if gaps := _gaps(walk):
+        lines.append([("Not covered: ", "bold"), "; ".join(gaps) + "."])
+    notes = walk.coverage.notes
+    lines += [[("Note: ", "bold"), clipped(note, 200)] for note in notes[:TOP_NOTES]]
+    if len(notes) > TOP_NOTES:
+        lines.append([f"The report has {counted(len(notes) - TOP_NOTES, 'more note')}."])
+    return lines
+
+
+def _effort(walk: Walk) -> str:
+    writes = sum(write.count for write in walk.writes)
+    done = [counted(walk.totals.states, "state"), counted(walk.totals.actions, "action")]
+    took = f" in {clock((walk.finished_at - walk.started_at).total_seconds())}" if walk.finished_at else ""
+    return f"{', '.join(done)} and {counted(writes, 'write')}{took}."
+
+
+def _finding(finding: Finding) -> list[Line]:
+    control = f', "{clipped(finding.target_label, 40)}"' if finding.target_label else ""
+    flaky = ", flaky" if finding.reproduction.status == "flaky" else ""
+    place = f"{clipped(local_part(finding.url), 50)}{control}{flaky}  ({finding.finding_id})"
+    return [
+        [(f"  {finding.severity:<8}", _SEVERITY_STYLES[finding.severity]), clipped(finding.message, 100)],
+        [" " * 10, (place, "dim")],
+    ]
+
+
+def _gaps(walk: Walk) -> list[str]:
+    coverage = walk.coverage
+    gaps = [
+        (coverage.controls.get("over_budget", 0), "control", "past the limits"),
+        (coverage.controls.get("leashed", 0), "control", "held back by the leash"),
+        (coverage.controls.get("unreachable", 0), "control", "out of reach"),
+        (coverage.controls.get("sampled_out", 0), "control", "like others that were tried"),
+        (sum(not route.visited for route in coverage.routes), "route", "not opened"),
+        (sum(held.kind == "request" for held in coverage.held_back), "request", "blocked"),
+        (len(coverage.unproven), "suspected bug", "unproven"),
+        (coverage.ignored_findings, "finding", "silenced by ignore rules"),
+    ]
+    return [f"{counted(count, noun)} {fate}" for count, noun, fate in gaps if count]

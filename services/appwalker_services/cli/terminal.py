@@ -1,0 +1,72 @@
+"""Lines for the terminal. Text from a page never carries an escape or markup onto it."""
+
+import os
+import re
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Part = str | tuple[str, str]
+"""Text, or text and its Rich style."""
+
+# Control characters, lone surrogates, and the marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """The text on one line, with nothing that a terminal would obey."""
+    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def clipped(text: str, length: int) -> str:
+    text = " ".join(text[: length * 4].split())
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, round(seconds)), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+@cache
+def console(*, stderr: bool) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(*parts: Part, stderr: bool = False) -> None:
+    """Print one line, styled where it goes to a terminal."""
+    stream = sys.stderr if stderr else sys.stdout
+    styled = [(plain(part), "") if isinstance(part, str) else (plain(part[0]), part[1]) for part in parts]
+    if is_terminal(stream):
+        from rich.text import Text
+
+        console(stderr=stderr).print(Text.assemble(*styled), soft_wrap=True)
+    else:
+        print("".join(text for text, _ in styled), file=stream, flush=True)
+
+
+def note(*parts: Part) -> None:
+    say(*parts, stderr=True)
+
+
+def complain(message: str) -> None:
+    note(("appwalker: ", "bold red"), message)
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, indent=2), flush=True)

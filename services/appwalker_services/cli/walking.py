@@ -1,0 +1,153 @@
+"""`walk` and `submit`: check the input, start the walk, follow it, and hand over its results."""
+
+import contextlib
+import threading
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from appwalker.client import Client
+from appwalker.errors import AppWalkerError
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.walk import Walk
+from appwalker.settings import Settings
+from appwalker.verdict import exit_status
+from appwalker_services.cli import progress
+from appwalker_services.cli.addresses import app_name_of
+from appwalker_services.cli.interrupts import interruption
+from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for
+from appwalker_services.cli.options import Options
+from appwalker_services.cli.out_folder import WALK_FILES, WALK_FOLDERS, OutFolder, claim
+from appwalker_services.cli.reachability import check_reachable
+from appwalker_services.cli.summary import summary, write_policy
+from appwalker_services.cli.terminal import complain, counted, note, print_json, say
+
+DEFAULT_PARENT = Path("appwalker-out")
+POLL_S = 0.2
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: Options
+    settings: Settings
+    job: WalkJob
+    login: Login | None
+
+
+def walk(options: Options) -> int:
+    return conclude(carry_out(plan(options)), options)
+
+
+def submit(options: Options, walk_id: str | None, *, wait: bool) -> int:
+    planned = plan(options, walk_id, fleet_only=True)
+    if wait:
+        return conclude(carry_out(planned, print_id=not options.json), options)
+    with services(planned.settings, options) as client:
+        walk_id = client.submit(planned.job, planned.login)
+    _announce(planned.job)
+    if options.json:
+        print_json({"walk_id": walk_id})
+    else:
+        say(walk_id)
+    return 0
+
+
+def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = False) -> Plan:
+    """Everything that can be found wrong before a service starts is found here."""
+    if not options.url:
+        raise AppWalkerError("give the app's URL, like `appwalker walk http://localhost:3000`")
+    settings = settings_for(options)
+    if fleet_only and not settings.redis_url:
+        raise AppWalkerError("submit needs a fleet: set APPWALKER_REDIS_URL, or use `appwalker walk`")
+    job = job_for(options.url, options, settings, walk_id)
+    login = login_for(options.url, options, job)
+    check_browser(settings)
+    check_reachable(job.app_url, settings, insecure=options.insecure)
+    if options.sitemap:
+        _add_sitemap(options.sitemap, job, login)
+    return Plan(options, settings, job, login)
+
+
+def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
+    """Walk, write the folder, and print the summary."""
+    options, job = planned.options, planned.job
+    folder = options.out or _new_folder(job)
+    with contextlib.ExitStack() as stack:
+        out = stack.enter_context(claim(folder))
+        out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
+        interrupted = stack.enter_context(interruption())
+        client = stack.enter_context(services(planned.settings, options))
+        client.submit(job, planned.login)
+        _announce(job)
+        if print_id:
+            say(job.walk_id)
+        finished = _follow(client, job, interrupted)
+        _copy(client, job.walk_id, out)
+    if finished.status != "error" or finished.states:
+        for line in [[], *summary(finished), [("Report: ", "bold"), str(folder / "report.html")]]:
+            say(*line, stderr=options.json)
+    if options.open:
+        _open(folder / "report.html")
+    return finished
+
+
+def conclude(finished: Walk, options: Options) -> int:
+    if options.json:
+        print_json(finished.model_dump(mode="json"))
+    if finished.error:
+        complain(finished.error)
+    return exit_status(finished)
+
+
+def _add_sitemap(source: str, job: WalkJob, login: Login | None) -> None:
+    from appwalker_services.cli.sitemaps import read_sitemap
+
+    sitemap = read_sitemap(source, job, login)
+    job.config.start_urls = list(dict.fromkeys([*job.config.start_urls, *sitemap.urls]))
+    line = f"The sitemap gives {counted(len(sitemap.urls), 'page')}"
+    line += f"; {sitemap.left_out} more left out, as out of scope or past the limit" * bool(sitemap.left_out)
+    line += f"; {counted(sitemap.unread, 'linked sitemap')} not read" * bool(sitemap.unread)
+    note(f"{line}.")
+
+
+def _new_folder(job: WalkJob) -> Path:
+    return DEFAULT_PARENT / f"{app_name_of(job.app_url)[:80]}-{datetime.now():%Y%m%d-%H%M%S}-{job.walk_id[:8]}"
+
+
+def _announce(job: WalkJob) -> None:
+    note("Walking ", (job.app_url, "bold"), (f" (walk {job.walk_id})", "dim"))
+    note(write_policy(job))
+
+
+def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:
+    stopping = False
+    with progress.display() as show:
+        while (finished := client.wait(job.walk_id, POLL_S)) is None:
+            if interrupted.is_set() and not stopping:
+                stopping = True
+                client.stop(job.walk_id)
+                with contextlib.suppress(OSError):  # the terminal may be gone
+                    note("Stopping, with a report of what was found so far. Ctrl-C again leaves at once.")
+            show(progress.describe(client.progress(job.walk_id), job.config.time_limit_s))
+    return finished
+
+
+def _copy(client: Client, walk_id: str, out: OutFolder) -> None:
+    files = client.archive.files(walk_id)
+    contents = ((name, data) for name in files.list() if (data := files.get(name)) is not None)
+    try:
+        taken = out.write(contents, remove_stale=True)
+    except OSError as error:
+        raise AppWalkerError(
+            f"cannot write to {out.path}: {error.strerror}; the walk is kept, see `appwalker show {walk_id}`"
+        ) from None
+    for name in taken:
+        note(f"Left {out.path / name} alone: it is not as App Walker wrote it.")
+
+
+def _open(report: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(report.resolve().as_uri()):
+        note("Found no browser to open the report in.")

@@ -1,0 +1,81 @@
+"""A step as Playwright code."""
+
+import base64
+import mimetypes
+
+from appwalker.records.step import Step
+from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, quoted, relative_url
+
+LONG_PRESS_MS = 800
+MAX_NAME_CHARS = 70
+"""A longer name may have been cut short when it was read."""
+
+_ROLES = {
+    "button", "checkbox", "combobox", "link", "listbox", "menuitem", "menuitemcheckbox", "menuitemradio",
+    "option", "radio", "searchbox", "slider", "spinbutton", "switch", "tab", "textbox", "treeitem",
+}  # fmt: skip
+_TICKED_ROLES = {"checkbox", "radio", "switch"}
+"""The real input is often hidden behind a drawn one."""
+_FIELD_ACTIONS = {"fill", "select", "check", "uncheck", "upload"}
+_PLAIN_METHODS = {"click": "click", "double_click": "dblclick", "hover": "hover", "focus": "focus"}
+
+
+def css(code: Dialect, selector: str, scope: str = "page") -> str:
+    for part in selector.split(SHADOW_BOUNDARY):
+        scope = code.method(scope, "locator", code.text(part))
+    return scope
+
+
+def locator(code: Dialect, step: Step) -> str:
+    scope = "page"
+    for frame in step.frames:
+        *hosts, iframe = frame.split(SHADOW_BOUNDARY)
+        scope = css(code, SHADOW_BOUNDARY.join(hosts), scope) if hosts else scope
+        scope = code.method(scope, "frame_locator", code.text(iframe))
+    label = step.target_label or ""
+    name = code.call("named", code.text(label))
+    is_telling = 0 < len(label) <= MAX_NAME_CHARS and not step.namesakes
+    # A hidden file input has no role that could be looked up.
+    if is_telling and step.role in _ROLES and step.action_type != "upload":
+        hidden = {"include_hidden": code.true} if step.role in _TICKED_ROLES else {}
+        return code.method(scope, "get_by_role", quoted(step.role), name=name, **hidden)
+    if step.selector:
+        return css(code, step.selector, scope) + code.first
+    finder = "get_by_label" if step.action_type in _FIELD_ACTIONS else "get_by_text"
+    return code.method(scope, finder, name) + code.first
+
+
+def action(code: Dialect, step: Step, home: str) -> str:
+    value, control = step.value or "", locator(code, step)
+    has_target = bool(step.selector or step.target_label)
+    match step.action_type:
+        case "open_url":
+            return code.method("page", "goto", code.text(relative_url(value, home)))
+        case "fill":
+            return code.method(control, "fill", code.text(value, secrets=True))
+        case "select":
+            return code.call("choose", control, code.text(value))
+        case "check" | "uncheck":
+            return code.call("tick", control, code.true if step.action_type == "check" else code.false)
+        case "upload":
+            return code.call("upload", control, _file(code, value))
+        case "press":
+            return code.method(control if has_target else "page.keyboard", "press", quoted(value))
+        case "scroll":
+            return code.call("scroll_to_end", control if has_target else css(code, "html"))
+        case "right_click":
+            return code.method(control, "click", button='"right"')
+        case "long_press":
+            return code.method(control, "click", delay=str(LONG_PRESS_MS))
+        case "click" if step.role in _TICKED_ROLES:
+            return code.method(control, "dispatch_event", '"click"')
+    return code.method(control, _PLAIN_METHODS[step.action_type])
+
+
+def _file(code: Dialect, name: str) -> str:
+    from appwalker.forms import sample_file
+
+    mime_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    content = base64.b64encode(sample_file(name)).decode()
+    return code.call("sample_file", code.text(name), quoted(mime_type), quoted(content))

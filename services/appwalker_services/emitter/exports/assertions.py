@@ -1,0 +1,202 @@
+"""For each check, the Playwright code that fails while its bug is there."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from appwalker.records.step import Expectation, Step
+from appwalker_services.emitter.exports.actions import css, locator
+from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.texts import quoted
+
+STUCK_MS = 5000
+"""How long an action may take where the bug is that it cannot be done."""
+
+
+@dataclass
+class Assertion:
+    """Lines of code, by where they stand."""
+
+    from_start: list[str] = field(default_factory=list)
+    before_action: list[str] = field(default_factory=list)
+    instead: str = ""
+    """Takes the action's place."""
+    after: list[str] = field(default_factory=list)
+    waits: bool = True
+    """It says that something did not happen, so that thing is first given time to."""
+    looks_at_page: bool = False
+
+
+def assertion_for(code: Dialect, step: Step, cause: Step, suffix: str = "") -> Assertion:
+    """`cause` is the action before the assertion. `suffix` keeps variables of several assertions apart."""
+    if step.action_type == "assert_text":
+        shown = code.method("page", "get_by_text", code.text(step.value or "")) + '.locator("visible=true")'
+        line = code.do(code.method(f"expect({shown}{code.first})", "to_be_visible"))
+        return Assertion(after=[line], waits=False, looks_at_page=True)
+    check = step.value or "" if step.action_type == "assert_check" else ""
+    expect = step.expect or Expectation(check=check, category=check, cause="", message=check)
+    writer = _Writer(code, expect, cause, suffix)
+    if step.action_type == "assert_no_error" and not step.expect:
+        return writer.any_error(step.value or "")
+    return _WRITERS.get(expect.check, _Writer.beyond_playwright)(writer)
+
+
+@dataclass
+class _Writer:
+    code: Dialect
+    expect: Expectation
+    cause: Step
+    suffix: str
+
+    def _fact(self, name: str) -> str:
+        return self.code.text(self.expect.facts.get(name, ""))
+
+    def _route(self) -> str:
+        return quoted(self.expect.facts.get("path", "").partition("#")[0].partition("?")[0])
+
+    def _elements(self, default: str = "body") -> str:
+        return css(self.code, self.expect.selector or default)
+
+    def _watch(self, variable: str, watcher: str, *arguments: str) -> Assertion:
+        variable += self.suffix
+        start = self.code.assign(variable, self.code.call(watcher, "page", *arguments))
+        return Assertion(from_start=[start], after=[self.code.assert_empty(variable)])
+
+    def _absent(self, condition: str) -> Assertion:
+        line = self.code.assert_that(condition, quoted(self.expect.message), holds=False)
+        return Assertion(after=[line], looks_at_page=True)
+
+    def _probe(self, elements: str, probe: str, *arguments: str) -> Assertion:
+        return self._absent(self.code.method(elements, "evaluate_all", probe, *arguments))
+
+    def any_error(self, part: str) -> Assertion:
+        text = self.code.text(part)
+        watches = [
+            self._watch("errors", "watch_errors", text),
+            self._watch("logged", "watch_console", text),
+            self._watch("failures", "watch_failures", self.code.call("request_with", text)),
+        ]
+        return Assertion([one.from_start[0] for one in watches], after=[one.after[0] for one in watches])
+
+    def script_error(self) -> Assertion:
+        return self._watch("errors", "watch_errors", self._fact("error"))
+
+    def console_error(self) -> Assertion:
+        return self._watch("logged", "watch_console", self._fact("error"))
+
+    def policy_violation(self) -> Assertion:
+        directive = self.expect.facts.get("directive", "")
+        words = "Mixed Content" if "mixed" in directive.lower() else f"Content Security Policy {directive}"
+        return self._watch("logged", "watch_console", quoted(words.strip()))
+
+    def socket_error(self) -> Assertion:
+        path = self.expect.facts.get("path", "").replace("{id}", "")
+        return self._watch("logged", "watch_console", quoted(f"WebSocket connection {path}".strip()))
+
+    def failed_request(self) -> Assertion:
+        if "path" not in self.expect.facts:
+            return self.any_error("")
+        status = self.expect.facts.get("status", "")
+        wanted = self.code.call("request_to", self._fact("method"), self._route())
+        return self._watch("failures", "watch_failures", wanted, *([status] if status.isdecimal() else []))
+
+    def failed_page(self) -> Assertion:
+        """Any page that fails counts, as a link that is pointed at another missing page is still broken."""
+        watch = self._watch("failures", "watch_failures", self.code.name("page_load"))
+        return Assertion(before_action=watch.from_start, after=watch.after)
+
+    def graphql_error(self) -> Assertion:
+        return self._watch("errors", "watch_graphql_errors", self._route(), self._fact("error"))
+
+    def dead_control(self) -> Assertion:
+        code, effects = self.code, f"effects{self.suffix}"
+        watch = code.call("watch_effects", locator(code, self.cause), "PAGE_CHANGES")
+        return Assertion(
+            before_action=[code.assign(effects, watch)],
+            after=[code.assert_that(code.call("has_effect", "page", effects), quoted(self.expect.message))],
+            waits=False,
+        )
+
+    def covered_control(self) -> Assertion:
+        code = self.code
+        is_page = self.cause.action_type == "open_url"
+        control = self._elements() + code.first if is_page else locator(code, self.cause)
+        trial = code.method(control, "click", trial=code.true, timeout=str(STUCK_MS))
+        remark = code.comment("A trial click only checks that the pointer reaches the control.")
+        if is_page:
+            return Assertion(after=[remark, code.do(trial)])
+        return Assertion(before_action=[remark], instead=trial, waits=False)
+
+    def frozen(self) -> Assertion:
+        code = self.code
+        return Assertion(
+            before_action=[code.do(code.method("page", "set_default_timeout", str(STUCK_MS)))],
+            after=[code.assert_that(code.call("is_responsive", "page"), quoted(self.expect.message))],
+            looks_at_page=True,
+        )
+
+    def blank_screen(self) -> Assertion:
+        line = self.code.do(self.code.call("expect_content", self._elements()))
+        return Assertion(after=[line], looks_at_page=True)
+
+    def endless_spinner(self) -> Assertion:
+        return self._absent(self.code.call("stays", self._elements(), "IS_LOADING", self._fact("text")))
+
+    def unwanted_text(self) -> Assertion:
+        if not self.expect.facts.get("text"):
+            return self.beyond_playwright()
+        return self._probe(
+            self._elements(), "SHOWS_TEXT", f"[{self._fact('text')}, {self._fact('attribute')}]"
+        )
+
+    def broken_image(self) -> Assertion:
+        return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")
+
+    def overlapping_text(self) -> Assertion:
+        if not (self.expect.selector and self.expect.facts.get("other")):
+            return self.beyond_playwright()
+        return self._probe(self._elements(), "TEXT_OVERLAPS", self._fact("other"))
+
+    def clipped_text(self) -> Assertion:
+        return self._probe(self._elements("body *"), "TEXT_IS_CLIPPED")
+
+    def sideways_overflow(self) -> Assertion:
+        return self._probe(css(self.code, "html"), "SCROLLS_SIDEWAYS")
+
+    def missing_assertion(self) -> Assertion:
+        code, effects = self.code, f"changes{self.suffix}"
+        watch = code.call("watch_feedback", locator(code, self.cause), "PAGE_CHANGES")
+        return Assertion(
+            before_action=[code.assign(effects, watch)],
+            after=[code.assert_that(code.call("has_effect", "page", effects), quoted(self.expect.message))],
+        )
+
+    def beyond_playwright(self) -> Assertion:
+        """A user's own check, or one that lacks its facts. Passing in silence would call the bug fixed."""
+        message = f"Only `appwalker replay` can judge this {self.expect.check} check; the steps were replayed"
+        return Assertion(after=[self.code.fail(quoted(message))], waits=False)
+
+
+_WRITERS: dict[str, Callable[[_Writer], Assertion]] = {
+    "uncaught_exception": _Writer.script_error,
+    "unhandled_rejection": _Writer.script_error,
+    "console_error": _Writer.console_error,
+    "policy_violation": _Writer.policy_violation,
+    "socket_error": _Writer.socket_error,
+    "failed_request": _Writer.failed_request,
+    "broken_link": _Writer.failed_page,
+    "server_error": _Writer.failed_page,
+    "graphql_error": _Writer.graphql_error,
+    "dead_control": _Writer.dead_control,
+    "covered_control": _Writer.covered_control,
+    "hang": _Writer.frozen,
+    "crash": _Writer.frozen,
+    "blank_screen": _Writer.blank_screen,
+    "endless_spinner": _Writer.endless_spinner,
+    "leaked_value": _Writer.unwanted_text,
+    "error_page": _Writer.unwanted_text,
+    "broken_image": _Writer.broken_image,
+    "overlapping_text": _Writer.overlapping_text,
+    "clipped_text": _Writer.clipped_text,
+    "sideways_overflow": _Writer.sideways_overflow,
+    "missing_assertion": _Writer.missing_assertion,
+}

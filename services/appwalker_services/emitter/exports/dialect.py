@@ -1,0 +1,66 @@
+"""What differs between Playwright's Python and TypeScript. Names are given as Python has them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from appwalker.records.scenario import Scenario
+from appwalker_services.emitter.exports.texts import SECRET_VARIABLES, quoted, split_placeholders
+
+
+class Dialect(ABC):
+    """All arguments but those of `text` and `comment` are code."""
+
+    true: str
+    false: str
+    first: str
+    """What narrows a locator to its first match."""
+    app_url: str
+    """The base URL, inside a test."""
+
+    def text(self, text: str, *, secrets: bool = False) -> str:
+        parts = split_placeholders(text, secrets=secrets)
+        codes = [self._placeholder(part) if i % 2 else quoted(part) for i, part in enumerate(parts) if part]
+        return " + ".join(codes) or '""'
+
+    def _placeholder(self, placeholder: str) -> str:
+        if placeholder not in SECRET_VARIABLES:
+            return "unique"
+        secret = self.call("secret", quoted(SECRET_VARIABLES[placeholder]))
+        return self.call("one_time_code", secret) if placeholder == "{{totp}}" else secret
+
+    def method(self, owner: str, method: str, /, *arguments: str, **options: str) -> str:
+        return f"{owner}.{self.call(method, *arguments, **options)}"
+
+    @abstractmethod
+    def name(self, name: str) -> str: ...
+
+    @abstractmethod
+    def call(self, function: str, /, *arguments: str, **options: str) -> str: ...
+
+    @abstractmethod
+    def function(self, body: str) -> str: ...
+
+    @abstractmethod
+    def do(self, action: str) -> str: ...
+
+    @abstractmethod
+    def assign(self, variable: str, action: str, *, new: bool = True, awaited: bool = True) -> str: ...
+
+    @abstractmethod
+    def unless(self, condition: str, lines: Sequence[str]) -> list[str]: ...
+
+    @abstractmethod
+    def comment(self, text: str) -> str: ...
+
+    @abstractmethod
+    def assert_empty(self, variable: str) -> str: ...
+
+    @abstractmethod
+    def assert_that(self, condition: str, message: str, *, holds: bool = True) -> str: ...
+
+    @abstractmethod
+    def fail(self, message: str) -> str: ...
+
+    @abstractmethod
+    def file(self, scenario: Scenario, body: Sequence[str]) -> str:
+        """The whole test file around the lines of the test."""

@@ -1,0 +1,117 @@
+"""A Maestro web flow. Maestro sees only the screen, so the flow says where it can do no more than replay."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from appwalker.masking import UNIQUE
+from appwalker.records.scenario import Scenario
+from appwalker.records.step import Step
+from appwalker.wording import in_words
+from appwalker_services.emitter.exports.texts import (
+    SECRET_VARIABLES,
+    SHADOW_BOUNDARY,
+    home_of,
+    one_line,
+    split_placeholders,
+)
+
+Command = str | dict[str, object]
+
+_GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
+_IMPOSSIBLE = {"hover", "right_click", "upload"}
+_KEYS = {"Enter", "Tab", "Backspace"}
+_TEXT_CHECKS = {"leaked_value", "error_page"}
+_MAKE_UNIQUE = "${output.unique = 'zq' + Math.random().toString(26).slice(2, 7).replace(/\\d/g, 'x')}"
+_VARIABLES = {key: "${" + name + "}" for key, name in SECRET_VARIABLES.items()} | {
+    UNIQUE: "${output.unique}",
+    "{{totp}}": "${APPWALKER_TOTP_CODE}",
+}
+
+
+def maestro_flow(scenario: Scenario) -> str:
+    steps = [*scenario.login_steps, *scenario.steps]
+    start = steps.pop(0).value if steps[0].action_type == "open_url" else scenario.app_url
+    header = {"url": _url(start or "", scenario), "name": _typed(one_line(scenario.title or scenario.name))}
+    commands = [_dump([{"launchApp": {"clearState": True}}])]
+    if UNIQUE in scenario.model_dump_json():
+        commands.append(_dump([{"evalScript": _MAKE_UNIQUE}]))
+    for step in steps:
+        if done := list(_commands(step, scenario)):
+            commands.append(_dump(done))
+        else:
+            commands.append(f"# Maestro cannot do this: {one_line(in_words([step])[0])}\n")
+    remarks = "".join(f"# {remark}\n" for remark in _remarks(scenario))
+    return f"{remarks}{_dump(header)}---\n{''.join(commands)}"
+
+
+def _remarks(scenario: Scenario) -> Iterator[str]:
+    yield "Written by App Walker."
+    if not all(any(_commands(step, scenario)) for step in scenario.steps):
+        yield "This flow only replays the bug, and may pass while it is there: see the comments below."
+        yield "`appwalker replay` and the Playwright tests beside this file assert it."
+    if scenario.login_steps:
+        yield "Pass the APPWALKER_* variables that it names with `maestro test -e NAME=value`."
+    elif scenario.needs_login:
+        yield "It needs a logged-in browser: add your login steps."
+    if scenario.blocked_requests:
+        yield "Maestro cannot block the requests that the walk held back. Run it on data that may be lost."
+
+
+def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
+    value, kind = step.value or "", step.action_type
+    if step.is_assertion:
+        yield from _assertion(step)
+    elif kind == "open_url":
+        yield {"openLink": _url(value, scenario)}
+    elif kind == "press":
+        yield from [{"pressKey": value}] if value in _KEYS else []
+    elif kind == "scroll":
+        yield "scroll"
+    elif kind not in _IMPOSSIBLE and not step.frames and SHADOW_BOUNDARY not in (step.selector or ""):
+        yield {_GESTURES.get(kind, "tapOn"): _target(step)}
+        if kind == "fill":
+            yield "eraseText"
+            yield from [{"inputText": _typed(value, secrets=True)}] if value else []
+        elif kind == "select" and value:
+            yield {"tapOn": {"text": _pattern(value)}}
+
+
+def _assertion(step: Step) -> Iterator[Command]:
+    if step.action_type == "assert_text":
+        yield {"assertVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
+    elif (expect := step.expect) and expect.check in _TEXT_CHECKS and not expect.facts.get("attribute"):
+        if text := expect.facts.get("text"):
+            # Maestro ignores letter case, and "NaN" is not to be found in "Finance".
+            yield {"assertNotVisible": {"text": f".*(?-i:{_pattern(text)}).*"}}
+
+
+def _target(step: Step) -> dict[str, str]:
+    """A field's label is another element than the field, so fields go by their selector."""
+    is_named = step.target_label and not step.namesakes and step.role in ("button", "link", "tab", "menuitem")
+    if is_named or not step.selector:
+        return {"text": _pattern(step.target_label or "")}
+    return {"css": _typed(step.selector)}
+
+
+def _url(url: str, scenario: Scenario) -> str:
+    return _typed(home_of(scenario) + url if url.startswith("/") else url)
+
+
+def _typed(text: str, *, secrets: bool = False) -> str:
+    """Maestro runs `${...}` as JavaScript unless a backslash stands before it."""
+    parts = split_placeholders(text, secrets=secrets)
+    return "".join(_VARIABLES[part] if i % 2 else part.replace("${", "\\${") for i, part in enumerate(parts))
+
+
+def _pattern(text: str) -> str:
+    parts = split_placeholders(text, secrets=False)
+    return "".join(
+        _VARIABLES[part] if i % 2 else re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", part)
+        for i, part in enumerate(parts)
+    )
+
+
+def _dump(document: object) -> str:
+    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=1_000_000)

@@ -1,0 +1,112 @@
+"""A test for pytest-playwright."""
+
+import re
+from collections.abc import Sequence
+
+from appwalker.records.scenario import Scenario
+from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
+from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
+
+_INDENT = " " * 4
+_FILE = """\
+# Bug: {title}
+# Written by App Walker. It fails while the bug is there. To run it: pytest {file} [--base-url URL]
+{imports}
+
+WALKED_URL = {home}
+
+
+{test}
+
+
+{definitions}
+"""
+_TEST = """\
+def test_{name}({fixtures}) -> None:
+{body}
+
+
+@pytest.fixture
+def browser_context_args(browser_context_args: dict[str, Any], base_url: str | None) -> dict[str, Any]:
+    return {{
+        **browser_context_args,
+{options}
+    }}"""
+
+
+class Python(Dialect):
+    true = "True"
+    false = "False"
+    first = ".first"
+    app_url = "base_url or WALKED_URL"
+
+    def name(self, name: str) -> str:
+        return name
+
+    def call(self, function: str, /, *arguments: str, **options: str) -> str:
+        return f"{function}({', '.join([*arguments, *(f'{key}={value}' for key, value in options.items())])})"
+
+    def function(self, body: str) -> str:
+        return f"lambda: {body}"
+
+    def do(self, action: str) -> str:
+        return action
+
+    def assign(self, variable: str, action: str, *, new: bool = True, awaited: bool = True) -> str:
+        return f"{variable} = {action}"
+
+    def unless(self, condition: str, lines: Sequence[str]) -> list[str]:
+        return [f"if not {condition}:", *(_INDENT + line for line in lines)]
+
+    def comment(self, text: str) -> str:
+        return f"# {one_line(text)}"
+
+    def assert_empty(self, variable: str) -> str:
+        return f"assert {variable} == []"
+
+    def assert_that(self, condition: str, message: str, *, holds: bool = True) -> str:
+        return f"assert {'' if holds else 'not '}{condition}, {message}"
+
+    def fail(self, message: str) -> str:
+        return f"pytest.fail({message})"
+
+    def file(self, scenario: Scenario, body: Sequence[str]) -> str:
+        test = _TEST.format(
+            name=scenario.name,
+            fixtures="page: Page, base_url: str | None" if scenario.needs_login else "page: Page",
+            body="\n".join(_INDENT + line if line else "" for line in body),
+            options="\n".join(f'{_INDENT * 2}"{key}": {value},' for key, value in self._options(scenario)),
+        )
+        imports, helpers = read_library("helpers.py")
+        probes = {name: _as_string(name, code) for name, code in read_library("probes.ts")[1].items()}
+        definitions = "\n\n\n".join(used_by(test, helpers | probes))
+        return _FILE.format(
+            # In a file's first lines, Python would take `coding: x` for the name of its encoding.
+            title=re.sub("coding(?=[:=])", "coding ", one_line(scenario.title or scenario.name)),
+            file=f"test_{scenario.name}.py",
+            imports=imports_for(f"{test}\n{definitions}", imports),
+            home=quoted(home_of(scenario)),
+            test=test,
+            definitions=definitions,
+        )
+
+    def _options(self, scenario: Scenario) -> list[tuple[str, str]]:
+        screen = scenario.viewport
+        options = {
+            "base_url": self.app_url,
+            "viewport": f'{{"width": {screen.width}, "height": {screen.height}}}',
+            "is_mobile": screen.mobile and self.true,
+            "has_touch": screen.mobile and self.true,
+            "user_agent": screen.user_agent and quoted(screen.user_agent),
+            "locale": scenario.locale and quoted(scenario.locale),
+            "ignore_https_errors": scenario.insecure and self.true,
+            "storage_state": scenario.needs_login and 'os.environ.get("APPWALKER_SESSION") or None',
+        }
+        return [(key, value) for key, value in options.items() if value]
+
+
+def _as_string(name: str, probe: str) -> str:
+    comment, _, function = probe.partition(f"const {name} = ")
+    function = function.replace(": any", "").removesuffix(";")
+    return f'{comment.replace("//", "#")}{name} = r"""{function}"""'

@@ -1,0 +1,74 @@
+"""The lines of a Playwright test, in either language."""
+
+from collections.abc import Iterator, Sequence
+
+from appwalker.masking import UNIQUE
+from appwalker.records.scenario import Scenario
+from appwalker.records.step import Step
+from appwalker_services.emitter.exports.actions import action
+from appwalker_services.emitter.exports.assertions import Assertion, assertion_for
+from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, home_of, quoted
+
+_NO_WAY_IN = "This test needs a login: set APPWALKER_SESSION or APPWALKER_HEADERS"
+
+
+def playwright_test(scenario: Scenario, code: Dialect) -> str:
+    steps = scenario.steps
+    if steps[0].action_type != "open_url":
+        steps = [Step(action_type="open_url", value=scenario.app_url or "/"), *steps]
+    lines = list(_steps(code, steps, home_of(scenario)))
+    return code.file(scenario, [*_set_up(code, scenario), "", *lines])
+
+
+def _set_up(code: Dialect, scenario: Scenario) -> Iterator[str]:
+    written = scenario.model_dump_json(include={"steps", "login_steps"})
+    yield code.assign("settle", code.call("prepare", "page"))
+    if UNIQUE in written:
+        yield code.assign("unique", code.call("unique_word"), awaited=False)
+    if SHADOW_BOUNDARY in written:
+        yield code.do(code.call("open_shadow_roots", "page"))
+    if scenario.needs_login:
+        saved = code.call("use_saved_login", "page", code.app_url)
+        yield from code.unless(saved, _login(code, scenario))
+    # After the login, which the walk's leash lets through as well.
+    for request in scenario.blocked_requests:
+        yield code.do(code.call("block", "page", quoted(request.method), quoted(request.route)))
+
+
+def _login(code: Dialect, scenario: Scenario) -> list[str]:
+    steps = [step for step in scenario.login_steps if not step.is_assertion]
+    if not steps:
+        return [code.fail(quoted(_NO_WAY_IN))]
+    if steps[0].action_type != "open_url":
+        steps.insert(0, Step(action_type="open_url", value=scenario.app_url or "/"))
+    return [*(code.do(action(code, step, home_of(scenario))) for step in steps), code.do("settle(1000)")]
+
+
+def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
+    actions = [index for index, step in enumerate(steps) if not step.is_assertion]
+    judged: dict[int, list[Assertion]] = {index: [] for index in actions}
+    for number, index in enumerate((i for i, step in enumerate(steps) if step.is_assertion), 1):
+        cause = max(i for i in actions if i < index)
+        suffix = str(number) if number > 1 else ""
+        judged[cause].append(assertion_for(code, steps[index], steps[cause], suffix))
+
+    yield from (line for found in judged.values() for one in found for line in one.from_start)
+    for index, assertions in judged.items():
+        step = steps[index]
+        # A write must land before the page is left, and the action under test needs a page that is ready.
+        if index and (assertions or steps[index - 1].wrote or step.action_type == "open_url"):
+            yield code.do("settle()")
+        yield from (line for one in assertions for line in one.before_action)
+        act = next((one.instead for one in assertions if one.instead), action(code, step, home))
+        if step.opens_popup and (index != actions[-1] or any(one.looks_at_page for one in assertions)):
+            yield code.assign("page", code.call("popup_of", "page", code.function(act)), new=False)
+        else:
+            yield code.do(act)
+        if assertions and step.action_type == "fill":
+            yield code.do('page.keyboard.press("Tab")')
+        if assertions:
+            yield ""
+        if any(one.waits for one in assertions):
+            yield code.do("settle(LATE_MS)")
+        yield from (line for one in assertions for line in one.after)

@@ -1,0 +1,100 @@
+"""A test for @playwright/test."""
+
+import re
+from collections.abc import Sequence
+
+from appwalker.records.scenario import Scenario
+from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
+from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
+
+_INDENT = " " * 2
+_FILE = """\
+// Written by App Walker. It fails while the bug is there. To run it: [BASE_URL=URL] npx playwright test {file}
+{imports}
+
+const WALKED_URL = {home};
+
+{test}
+
+{definitions}
+"""
+_TEST = """\
+test.use({{
+  baseURL: ({{ baseURL }}, use) => use(process.env.BASE_URL || baseURL || WALKED_URL),
+  actionTimeout: 30_000,
+{options}
+}});
+
+test({title}, async ({{ {fixtures} }}) => {{
+  test.setTimeout(120_000);
+{body}
+}});"""
+
+
+class TypeScript(Dialect):
+    true = "true"
+    false = "false"
+    first = ".first()"
+    app_url = "baseURL!"
+
+    def name(self, name: str) -> str:
+        return re.sub("_([a-z])", lambda letter: letter[1].upper(), name)
+
+    def call(self, function: str, /, *arguments: str, **options: str) -> str:
+        fields = ", ".join(f"{self.name(key)}: {value}" for key, value in options.items())
+        return f"{self.name(function)}({', '.join([*arguments, f'{{ {fields} }}'] if fields else arguments)})"
+
+    def function(self, body: str) -> str:
+        return f"() => {body}"
+
+    def do(self, action: str) -> str:
+        return f"await {action};"
+
+    def assign(self, variable: str, action: str, *, new: bool = True, awaited: bool = True) -> str:
+        return f"{'const ' if new else ''}{variable} = {'await ' if awaited else ''}{action};"
+
+    def unless(self, condition: str, lines: Sequence[str]) -> list[str]:
+        return [f"if (!(await {condition})) {{", *(_INDENT + line for line in lines), "}"]
+
+    def comment(self, text: str) -> str:
+        return f"// {one_line(text)}"
+
+    def assert_empty(self, variable: str) -> str:
+        return f"expect({variable}).toEqual([]);"
+
+    def assert_that(self, condition: str, message: str, *, holds: bool = True) -> str:
+        return f"expect(await {condition}, {message}).toBe({'true' if holds else 'false'});"
+
+    def fail(self, message: str) -> str:
+        return f"throw new Error({message});"
+
+    def file(self, scenario: Scenario, body: Sequence[str]) -> str:
+        test = _TEST.format(
+            title=quoted(one_line(f"no longer: {scenario.title}" if scenario.title else scenario.name)),
+            fixtures="page, baseURL" if scenario.needs_login else "page",
+            body="\n".join(_INDENT + line if line else "" for line in body),
+            options="\n".join(f"{_INDENT}{key}: {value}," for key, value in self._options(scenario)),
+        )
+        imports, helpers = read_library("helpers.ts")
+        definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1]))
+        return _FILE.format(
+            file=f"{scenario.name}.spec.ts",
+            imports=imports_for(f"{test}\n{definitions}", imports),
+            home=quoted(home_of(scenario)),
+            test=test,
+            definitions=definitions,
+        )
+
+    def _options(self, scenario: Scenario) -> list[tuple[str, str]]:
+        screen = scenario.viewport
+        options = {
+            "viewport": f"{{ width: {screen.width}, height: {screen.height} }}",
+            "isMobile": screen.mobile and self.true,
+            "hasTouch": screen.mobile and self.true,
+            "userAgent": screen.user_agent and quoted(screen.user_agent),
+            "locale": scenario.locale and quoted(scenario.locale),
+            "ignoreHTTPSErrors": scenario.insecure and self.true,
+            "storageState": scenario.needs_login and "process.env.APPWALKER_SESSION || undefined",
+        }
+        return [(key, value) for key, value in options.items() if value]
