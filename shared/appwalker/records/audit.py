@@ -45,6 +45,10 @@ class Spinner(Spot):
     """The text beside a spinner that has none of its own."""
     in_button: bool = False
     in_view: bool = True
+    in_row: bool = False
+    """In one of several rows, where it may be the status of a job."""
+    from_load: bool = False
+    """It has turned since the document loaded."""
     over_content: bool = False
     """It lies on top of content that is already there."""
     exhibited: bool = False
@@ -97,7 +101,7 @@ class Audit(Record):
     spinners: list[Spinner] = []
     broken_images: list[BrokenImage] = []
     backgrounds: list[str] = []
-    """The URLs of visible background images."""
+    """The URLs of visible background images that were answered with an error."""
     overlaps: list[Overlap] = []
     clips: list[Clip] = []
     overflow: Overflow | None = None
