@@ -13,16 +13,16 @@ from redis import Redis
 
 from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S
 
-_WORKER_LOST_AFTER_MS = 10_000
-_MAINTENANCE_EVERY_S = 1.0
+_MAINTENANCES_PER_LEASE = 10
 _BLOCK_S = 0.25
 
 
 class Broker(RedisBroker):
     """It has no retries, delays or time limits: the ledger does that work."""
 
-    def __init__(self, redis: Redis, slots: int = 0) -> None:
-        super().__init__(client=redis, middleware=[], heartbeat_timeout=_WORKER_LOST_AFTER_MS)  # type: ignore[no-untyped-call]
+    def __init__(self, redis: Redis, lease_s: float, slots: int = 0) -> None:
+        super().__init__(client=redis, middleware=[], heartbeat_timeout=int(lease_s * 1000))  # type: ignore[no-untyped-call]
+        self.maintenance_every_s = lease_s / _MAINTENANCES_PER_LEASE
         self.slots = threading.Semaphore(slots)
         """One for each idle thread, shared by all queues, so that no worker takes more than it can start."""
         self.closing = threading.Event()
@@ -86,7 +86,7 @@ class _Consumer(dramatiq.Consumer):
 
     def _maintain(self) -> None:
         """Show that this worker lives, and put back the messages that dead ones had fetched."""
-        if time.monotonic() - self._maintained_at >= _MAINTENANCE_EVERY_S:
+        if time.monotonic() - self._maintained_at >= self._broker.maintenance_every_s:
             self._broker.do_qsize(self._queue)
             self._maintained_at = time.monotonic()
 

@@ -9,8 +9,10 @@ from datetime import UTC, datetime
 
 from appwalker.archive import Archive, Summary, blank_walk
 from appwalker.archive.summary import listens
-from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_redis, fleet_redis
+from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.errors import AppWalkerError
+from appwalker.inbox import Inbox
+from appwalker.jobs import check_job
 from appwalker.ledger import Entry, Ledger
 from appwalker.messages import Replay, Replayed, StartWalk
 from appwalker.records.base import Record
@@ -44,6 +46,7 @@ class Client:
         self.archive = archive
         self.ledger = ledger
         self.roster = Roster(ledger.redis)
+        self.inbox = Inbox(ledger.redis)
         self.profiles = Profiles(archive.store)
         self._vault = vault
         self._redis_socket = redis_socket
@@ -52,9 +55,8 @@ class Client:
     def of(cls, settings: Settings) -> "Client":
         """A fleet's client. A setting that is missing or wrong is named here."""
         redis = fleet_redis(settings)
-        client = cls(Ledger(redis), Archive.of(settings), Vault.of(settings))
-        check_redis(redis)
-        client.archive.store.check()
+        client = cls(Ledger(redis, settings.lease_s), Archive.of(settings), Vault.of(settings))
+        check_servers(redis, client.archive.store)
         return client
 
     def close(self) -> None:
@@ -67,6 +69,7 @@ class Client:
 
     def admit(self, job: WalkJob, login: Login | None = None) -> str:
         """Like `submit`, for a caller that handles Redis's own errors."""
+        check_job(job)
         if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
             return job.walk_id
         job, sealed = self._with_login(job, login)

@@ -1,7 +1,9 @@
 """The connection to Redis, and what to do while a server is away."""
 
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
@@ -11,7 +13,7 @@ from redis.retry import Retry
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
-from appwalker.stores import StoreAway
+from appwalker.stores import Store, StoreAway
 
 NAMESPACE = "appwalker:"
 REDIS_AWAY = (
@@ -23,6 +25,7 @@ REDIS_AWAY = (
 )
 OLDEST_REDIS = (6, 2)
 RETRY_PAUSE_S = 0.25
+_CHECKED_WITHIN_S = 5.0
 _SENTINEL_PORT = 26379
 _OPTIONS: dict[str, Any] = {
     "protocol": 2,
@@ -102,6 +105,34 @@ def _through_sentinel(url: str, settings: Settings, options: dict[str, Any]) -> 
     )
     client: redis.Redis = sentinel.master_for(unquote(master), db=int(db or 0), **options)  # type: ignore[no-untyped-call]
     return client
+
+
+def check_servers(client: redis.Redis, store: Store) -> None:
+    """Raise within seconds, even where a name never resolves or a server never answers."""
+    deadline = time.monotonic() + _CHECKED_WITHIN_S
+    checks = {
+        "The Redis at APPWALKER_REDIS_URL": _in_background(lambda: check_redis(client)),
+        "The object store at APPWALKER_S3_ENDPOINT": _in_background(store.check),
+    }
+    for server, check in checks.items():
+        try:
+            check.result(max(0, deadline - time.monotonic()))
+        except TimeoutError:
+            raise AppWalkerError(f"{server} does not answer.") from None
+
+
+def _in_background(call: Callable[[], None]) -> Future[None]:
+    """An executor's threads would hold up the process's exit."""
+    outcome: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def check_redis(client: redis.Redis) -> None:

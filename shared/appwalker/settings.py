@@ -39,6 +39,10 @@ class Settings(BaseSettings):
     metrics_port: int | None = Field(default=None, ge=0, le=65535)
     """A worker's port for metrics and health. 0 picks a free one."""
     metrics_host: str = "0.0.0.0"
+    lease_s: float = Field(default=10, ge=1, le=600)
+    """How long a silent worker keeps its items. The same on every worker."""
+    drain_s: float = Field(default=25, ge=0, le=3600)
+    """How long running items may go on after SIGTERM."""
 
     chromium: str | None = None
     chromium_args: str = ""

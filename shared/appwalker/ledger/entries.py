@@ -54,9 +54,11 @@ class Backlog(Record):
     """One walk's open items for one service."""
 
     service: ServiceName
-    waiting: int
+    ready: int
+    """Those that a free worker could start now, within the walk's cap on browsers."""
     running: int
     oldest_wait_s: float
+    """How long its oldest ticket has been under way."""
 
 
 def queue_of(service: ServiceName, tester: str | None = None) -> str:

@@ -54,7 +54,7 @@ class Ledger:
         self.redis = redis
         self.lease_s = lease_s
         self._replies: Any = redis  # its replies are typed as text or bytes, and here are always bytes
-        self._broker = Broker(redis)
+        self._broker = Broker(redis, lease_s)
 
     def step(self, name: str, walk_id: str, *arguments: Argument) -> Any:
         """Run `steps/NAME.lua`, and send the tickets that it gives out."""
@@ -148,8 +148,8 @@ class Ledger:
 
     def backlog(self, walk_id: str) -> list[Backlog]:
         return [
-            Backlog(service=service.decode(), waiting=waiting, running=running, oldest_wait_s=wait_ms / 1000)
-            for service, waiting, running, wait_ms in self.step("backlog", walk_id)
+            Backlog(service=service.decode(), ready=ready, running=running, oldest_wait_s=wait_ms / 1000)
+            for service, ready, running, wait_ms in self.step("backlog", walk_id)
         ]
 
     def journal(self, walk_id: str, service: ServiceName, start: int, end: int) -> list[str]:

@@ -19,3 +19,6 @@ class Observer:
 
     def walk_broke(self) -> None:
         pass
+
+    def job_taken(self, *, accepted: bool) -> None:
+        pass

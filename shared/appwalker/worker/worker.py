@@ -55,7 +55,7 @@ class Worker:
         self._stopped = threading.Event()
         self._renewed_at = time.monotonic()
 
-        self._broker = Broker(ledger.redis, slots=threads)
+        self._broker = Broker(ledger.redis, ledger.lease_s, slots=threads)
         dramatiq.actor(self._receive, actor_name=service.name, queue_name=service.name, broker=self._broker)
         if service.name == "actuator":
             self._broker.declare_queue(queue_of("actuator", vm_name))

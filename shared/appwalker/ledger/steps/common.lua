@@ -121,7 +121,6 @@ end
 local function take_back(item, error)
   if called_off(item) then return close(item) end
   if error then item.failures, item.error = item.failures + 1, error end
-  item.since = now
   offer(item)
 end
 
@@ -131,7 +130,7 @@ local function register(id, kind, recipient, priority, body)
   if redis.call("HEXISTS", key("items"), id) == 1 then return end
   local item = { id = id, kind = kind, service = recipient, priority = tonumber(priority) }
   if called_off(item) then return note_loss(item) end
-  item.serial, item.since, item.attempt, item.failures, item.error = next_serial(), now, 0, 0, ""
+  item.serial, item.attempt, item.failures, item.error = next_serial(), 0, 0, ""
   redis.call("HSET", key("bodies"), id, body)
   redis.call("ZADD", key("open:" .. recipient), item.serial, id)
   offer(item)

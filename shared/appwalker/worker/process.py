@@ -1,0 +1,76 @@
+"""The life of a fleet's worker process: check the settings, work, drain."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+
+import structlog
+
+from appwalker.archive import Archive
+from appwalker.archive.index import WalkIndex
+from appwalker.client import Client
+from appwalker.connection import REDIS_AWAY, check_servers, fleet_redis
+from appwalker.ledger import Ledger
+from appwalker.logs import log_to
+from appwalker.messages import ServiceName
+from appwalker.metrics import Metrics
+from appwalker.service import Service
+from appwalker.settings import Settings
+from appwalker.stores import open_store
+from appwalker.vault import Vault
+from appwalker.worker.endpoints import serving
+from appwalker.worker.intake import Intake
+from appwalker.worker.worker import Worker
+
+_THREADS = 4
+"""For a service with no browser, so that one walk's report or slow store call holds up no other walk."""
+
+log = structlog.get_logger()
+
+
+def run_worker(
+    name: ServiceName, make_service: Callable[[], Service], settings: Settings, until: threading.Event
+) -> None:
+    """The service is made only once the settings have proved right."""
+    ledger = Ledger(fleet_redis(settings), settings.lease_s)
+    metrics = Metrics(name, ledger)
+    archive = Archive(metrics.watching(open_store(settings)), WalkIndex(ledger.redis))
+    vault = Vault.of(settings)
+    check_servers(ledger.redis, archive.store)
+    log_to(None, settings.log_level)
+
+    with contextlib.ExitStack() as stack:
+        service = stack.enter_context(contextlib.closing(make_service()))
+        threads = settings.browsers if name == "actuator" else _THREADS
+        worker = Worker(
+            service, ledger, archive, vault, vm_name=settings.vm_name, threads=threads, observer=metrics
+        )
+        started = threading.Event()
+
+        def health() -> str | None:
+            return None if worker.alive else "the heartbeat is stuck"
+
+        def readiness() -> str | None:
+            if until.is_set() or not started.is_set():
+                return "draining" if until.is_set() else "starting"
+            try:
+                ledger.redis.ping()
+            except REDIS_AWAY:
+                return "Redis does not answer"
+            return health()
+
+        port = settings.metrics_port
+        if port is not None:
+            probes = {"/healthz": health, "/readyz": readiness}
+            port = stack.enter_context(serving(settings.metrics_host, port, metrics.registry, probes))
+        stack.callback(worker.stop, settings.drain_s)
+        worker.start()
+        if name == "frontier":
+            worker.every(0, Intake(Client(ledger, archive, vault), metrics).admit_next)
+        started.set()
+        log.info("worker started", service=name, vm_name=settings.vm_name, threads=threads, metrics_port=port)
+        # A signal that lands on another thread is handled only when this one wakes.
+        while not until.wait(0.2):
+            pass
+        log.info("worker draining", service=name, busy=worker.busy)
+    log.info("worker stopped", service=name)
