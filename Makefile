@@ -3,10 +3,10 @@
 PYTHON := .venv/bin/python
 PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile
 
-.PHONY: help setup demo test quick acceptance bench lint lock
+.PHONY: help setup demo fleet test quick acceptance bench lint k8s lock
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 
 setup: ## Install everything that the tests need
 	@sh scripts/setup-python.sh dev
@@ -17,6 +17,12 @@ demo: ## Walk the garden, a small app with planted bugs
 	@sh scripts/setup-python.sh run
 	@sh scripts/setup-system.sh browser any-redis
 	@$(PYTHON) -m appwalker_services.cli demo $(ARGS)
+
+fleet: ## Run Redis, MinIO and the five services on this machine
+	@sh scripts/setup-python.sh run
+	@sh scripts/setup-system.sh browser any-redis
+	@command -v minio >/dev/null || [ -x .tools/conda/bin/minio ] || sh scripts/setup-test-tools.sh minio-server
+	@exec $(PYTHON) scripts/fleet.py $(ARGS)
 
 test: setup ## Run the tests
 	$(PYTEST) $(ARGS)
@@ -38,6 +44,10 @@ lint: ## Check style, types and import boundaries
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
 	.venv/bin/lint-imports
+
+k8s: ## Write k8s/appwalker.yaml from the Helm chart
+	@command -v helm >/dev/null || $(MAKE) --no-print-directory setup
+	sh scripts/render-k8s.sh
 
 lock: ## Write requirements.lock from pyproject.toml (needs uv)
 	uv pip compile -q --universal --no-header --no-annotate --group dev pyproject.toml -o requirements.lock

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what only tests use: each tests/*/package.json, and scripts/conda-packages.txt into .tools/conda.
+# Installs what only tests use: each tests/*/package.json, Prometheus into .tools/bin, and
+# scripts/conda-packages.txt into .tools/conda.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -16,6 +17,29 @@ for manifest in tests/*/package.json; do
     mkdir -p "$folder/node_modules"
     echo "$wanted" >"$folder/node_modules/.installed"
 done
+
+# conda-forge's Prometheus has no promtool. Debian's package is unpacked, not installed, so that it needs
+# no root and starts no service.
+unpack_prometheus() (
+    has apt-get || exit
+    bin=$PWD/.tools/bin
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cd "$scratch" && mkdir -p lists/partial "$bin" || exit
+    apt() { apt-get -qq -o Dir::State::Lists="$scratch/lists" -o Dir::Cache="$scratch" -o APT::Sandbox::User="$(id -un)" "$@"; }
+    apt update
+    # Since Debian 13, promtool is a package of its own.
+    for program in prometheus promtool; do
+        [ -x "usr/bin/$program" ] || { apt download "$program" && dpkg-deb -x "$program"_*.deb .; } || exit
+    done
+    mv usr/bin/prometheus usr/bin/promtool "$bin"
+)
+
+if ! [ -x .tools/bin/promtool ] && ! { has prometheus && has promtool; }; then
+    echo "Installing Prometheus into .tools/bin" >&2
+    unpack_prometheus ||
+        echo "Could not get Prometheus from apt. Tests that need it on PATH are skipped, and fail in CI." >&2
+fi
 
 prefix=$PWD/.tools/conda
 packages=$(sed 's/#.*//' scripts/conda-packages.txt | tr -s ' \r\n' ' ')
