@@ -1,4 +1,4 @@
-"""Takes back what the app is not to blame for: the results of the leash and of third parties that are down."""
+"""Takes back what the app is not to blame for: what the leash or a third party's outage caused."""
 
 import re
 from collections.abc import Sequence
@@ -77,7 +77,7 @@ def _outage_behind(
         suppliers = [r for r in needed if r.resource_type in {*DATA_TYPES, "Script", "Document"}]
         return suppliers[0] if suppliers and not waits_for_app else None
     if sighting.check in ("overlapping_text", "clipped_text", "sideways_overflow"):
-        # An icon font that is missing leaves its ligatures as words, and a missing framework leaves no layout.
+        # A missing icon font leaves its ligatures as words, and a missing framework leaves no layout.
         styles = [r for r in down if r.resource_type == "Stylesheet"]
         return next((r for r in styles if re.search(r"icon|symbol|^(?!.*font)", r.url, re.I)), None)
     if sighting.check == "dead_control" and not sighting.details[0].startswith("Nothing listens"):
@@ -105,7 +105,7 @@ def _error_from(sighting: Sighting, down: Sequence[Request], evidence: Evidence)
 
 
 def _would_define(script: Request, message: str, just_failed: bool) -> bool:
-    """Whether the name that the error misses is likely to come from this script, and is no typo of the app."""
+    """Whether the missing name is likely to come from this script, and is no typo of the app."""
     url = script.url.lower()
     url_words = words_in(url) - _PLAIN_URL_WORDS
     name = missing_name(message)

@@ -87,7 +87,10 @@ def _soft_404(evidence: Evidence) -> Iterable[Sighting]:
             check="broken_link",
             category="failed_request",
             severity="major",
-            message=f'Broken link: {label_of(evidence)} leads to {local_part(target)}, which says "{brief(heading, 60)}"',
+            message=(
+                f"Broken link: {label_of(evidence)} leads to {local_part(target)}, "
+                f'which says "{brief(heading, 60)}"'
+            ),
             cause=f"GET {rough_route(target)} not found",
             about="link",
             details=[f"{target} shows: {brief(audit.text, 300)}"],

@@ -1,0 +1,55 @@
+"""A picture on the page did not load."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from appwalker.masking import mask
+from appwalker.records.audit import BrokenImage
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.finding import Sighting
+from appwalker.urls import host_of, local_part
+from appwalker_services.diagnostics import network
+from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
+from appwalker_services.diagnostics.causes import file_of
+from appwalker_services.diagnostics.context import Context
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    audit = healthy_audit(evidence)
+    if audit is None:
+        return
+    requests = {request.url: request for request in (*evidence.earlier_failures, *evidence.requests)}
+    uploaded = any(step.action_type == "upload" for step in (*evidence.steps, *evidence.trail))
+    for image in (*audit.broken_images, *(BrokenImage(src=url) for url in audit.backgrounds)):
+        request = requests.get(image.src)
+        if request and (request.held or request.pending or network.broke_policy(request)):
+            continue
+        if request and (request.cancelled or request.status == 401) and not network.has_failed(request):
+            continue
+        if uploaded and image.src.startswith(("blob:", "data:")):
+            continue  # A preview of the walker's own sample file.
+        if not any(len(value) > 3 and image.src.endswith(value) for value in typed_values(evidence)):
+            yield _sighting(image, request, context)
+
+
+def _sighting(image: BrokenImage, request: Request | None, context: Context) -> Sighting:
+    last_url = request.redirects[-1] if request and request.redirects else image.src
+    foreign = context.is_foreign(last_url)
+    on_web = image.src.startswith("http")
+    address = brief(image.src if foreign or not on_web else local_part(image.src), 120)
+    # A folder that is missing breaks the picture of every row.
+    file = re.sub(r"\d+", "#", mask(file_of(image.src))) if on_web else f"{image.shape} inline"
+    failed = request is not None and network.has_failed(request)
+    why = network.describe(request) if request and failed else "The browser could not show it as a picture."
+    return Sighting(
+        check="broken_image",
+        category="broken_image",
+        severity="info" if foreign else "minor",
+        message=f"Broken image: {address}" + (f' ("{brief(image.text, 60)}")' if image.text else ""),
+        cause=f"third party {host_of(last_url)}" if foreign else file,
+        about="page",
+        selector=image.selector or None,
+        details=[why],
+        facts={"src": urlsplit(image.src).path if on_web else ""},
+    )

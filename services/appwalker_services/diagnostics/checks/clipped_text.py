@@ -1,0 +1,24 @@
+"""Text is cut off by its box, with no sign that there is more."""
+
+from collections.abc import Iterable
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import brief, healthy_audit
+from appwalker_services.diagnostics.causes import spot_key
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    audit = healthy_audit(evidence)
+    for clip in audit.clips if audit else ():
+        side = "width" if clip.sideways else "height"
+        yield spot_sighting(
+            "clipped_text",
+            clip,
+            layout_severity(evidence, clip),
+            f'Clipped text: "{brief(clip.text, 60)}" is cut off',
+            cause=spot_key(clip),
+            details=[f"{clip.hidden_px:.0f} px of the {side} of the text in {clip.selector} are hidden."],
+        )

@@ -1,0 +1,83 @@
+"""The page shows `undefined`, `NaN`, `[object Object]`, a raw template or a translation key."""
+
+import re
+from collections.abc import Iterable
+
+from appwalker.masking import mask
+from appwalker.records.audit import Audit, OddText
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
+from appwalker_services.diagnostics.causes import spot_key
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.leaks import Leak, leaks_in
+from appwalker_services.diagnostics.spots import about_text, spot_sighting
+
+_TITLES = {
+    "value": "Leaked value",
+    "template": "Raw template",
+    "translation key": "Raw translation key",
+    "formatting": "Garbled text",
+}
+_ERROR_MESSAGE = re.compile(r"Cannot read propert|is not a function|\b[A-Z]\w+(?:Error|Exception): ")
+_REFERENCE_PAGE = re.compile(
+    r"\b(?:api|docs|documentation|reference|glossary|changelog|cheat ?sheet)\b", re.I
+)
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    audit = healthy_audit(evidence)
+    if audit is None:
+        return
+    typed = typed_values(evidence)
+    said: set[tuple[str, str]] = set()
+    for odd in audit.odd_texts:
+        if _ERROR_MESSAGE.search(odd.text) or any(odd.own in trace.text for trace in audit.traces):
+            continue  # The error_page check speaks for these.
+        leaks = (leak for leak in leaks_in(odd) if not any(leak.text in value for value in typed))
+        leak = next((leak for leak in leaks if not _is_documented(leak, odd, audit)), None)
+        # A tooltip or a window title that repeats leaked text is the same leak.
+        if leak is None or (_is_unseen(odd) and any(text in odd.own for _, text in said)):
+            continue
+        if (odd.shape, odd.own) not in said:
+            said.add((odd.shape, odd.own))
+            yield _sighting(leak, odd, evidence)
+
+
+def _is_unseen(odd: OddText) -> bool:
+    return odd.attribute in ("aria-label", "alt", "title") or odd.tag == "title"
+
+
+def _is_documented(leak: Leak, odd: OddText, audit: Audit) -> bool:
+    """A reference page lists such things bare. Data that leaks there has a label, or is news."""
+    before = odd.text.partition(leak.text)[0].rstrip()
+    if odd.live or odd.region or before.endswith(tuple(":$€£¥")):
+        return False
+    headings = " ".join(audit.headings[:2])
+    if leak.kind == "template" and re.search(r"template|placeholder|merge (?:tag|field)", headings, re.I):
+        return True
+    is_listed = odd.tag in ("dt", "th") or leak.kind != "value" or odd.own != odd.text or not odd.label
+    in_samples = any(other.in_code and leak.text in other.own for other in audit.odd_texts)
+    return is_listed and (in_samples or bool(_REFERENCE_PAGE.search(headings)))
+
+
+def _sighting(leak: Leak, odd: OddText, evidence: Evidence) -> Sighting:
+    place = "the window's title" if odd.tag == "title" else odd.attribute and f"the {odd.attribute}"
+    shown = f'"{leak.text}"' + (f" in {place}" if place else "")
+    line = f'{shown}: "{brief(odd.text, 120)}"' if odd.text != leak.text else shown
+    # One mistake in a formatter garbles many texts, and a missing key is missing wherever it is used.
+    is_global = leak.kind == "translation key" or odd.tag == "title"
+    where = "" if is_global else f"{spot_key(odd)} {odd.attribute} {mask(odd.label)}"
+    if not odd.repeated and not is_global:
+        where += f" {mask(odd.selector)}"
+    sighting = spot_sighting(
+        "leaked_value",
+        odd,
+        "minor" if _is_unseen(odd) or leak.kind == "formatting" else "major",
+        f"{_TITLES[leak.kind]} {line}" + (f' under "{odd.label}"' if odd.label else ""),
+        cause=f"{mask(leak.text)} {where}".strip(),
+        about=about_text(odd.own, evidence),
+        details=[f"{odd.selector} reads: {odd.text}"],
+        facts={"text": leak.text} | ({"attribute": odd.attribute} if odd.attribute else {}),
+    )
+    return sighting.model_copy(update={"per_route": False}) if is_global else sighting

@@ -1,0 +1,45 @@
+"""A write succeeded, and nothing told the user so."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import action_of, arrived, label_of
+from appwalker_services.diagnostics.causes import endpoint_of, request_facts
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.network import DATA_TYPES, said
+
+_FEEDBACK = {"navigation", "dom", "value", "canvas", "dialog", "popup", "download", "validation", "media"}
+_BOOKKEEPING = re.compile(
+    r"analytic|track|metric|telemetr|beacon|heartbeat|\b(?:logs?|ping|collect|rum)\b", re.I
+)
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    # A field or a switch that saves itself shows its new value.
+    if action_of(evidence).action_type not in ("click", "press") or (
+        evidence.control and evidence.control.field and evidence.control.field.kind in ("checkbox", "radio")
+    ):
+        return
+    if arrived(evidence) or _FEEDBACK & set(evidence.effects) or said(evidence) or evidence.errors:
+        return
+    for request in evidence.requests:
+        wrote = (
+            request.is_write and request.resource_type in DATA_TYPES and 200 <= (request.status or 0) < 300
+        )
+        unseen = request.ambient or request.held or _BOOKKEEPING.search(urlsplit(request.url).path)
+        refused = request.operation is not None and '"errors"' in (request.body or "")
+        if wrote and not unseen and not refused and not context.is_foreign(request.url):
+            endpoint = endpoint_of(request, evidence)
+            yield Sighting(
+                check="missing_assertion",
+                category="missing_assertion",
+                severity="info",
+                message=f"No feedback: {label_of(evidence)} sent {endpoint} and the page showed nothing",
+                cause=endpoint,
+                details=[f"{request.method} {request.url} answered {request.status}."],
+                facts=request_facts(request, evidence),
+            )
+            return

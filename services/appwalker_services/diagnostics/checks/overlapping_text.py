@@ -1,0 +1,33 @@
+"""Two texts are drawn on top of each other."""
+
+from collections.abc import Iterable
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.actions import brief, healthy_audit
+from appwalker_services.diagnostics.causes import spot_key
+from appwalker_services.diagnostics.context import Context
+from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    audit = healthy_audit(evidence)
+    involved: set[str] = set()
+    for overlap in audit.overlaps if audit else ():
+        other = overlap.other
+        # One element out of place may lie on several others.
+        is_known = bool(involved & {overlap.selector, other.selector})
+        involved |= {overlap.selector, other.selector}
+        if not is_known:
+            yield spot_sighting(
+                "overlapping_text",
+                overlap,
+                layout_severity(evidence, overlap, other),
+                f'Overlapping text: "{brief(overlap.text, 50)}" and "{brief(other.text, 50)}"',
+                cause=f"{spot_key(overlap)} {spot_key(other)}",
+                details=[
+                    f"The letters of {overlap.selector} and {other.selector} share "
+                    f"{overlap.width:.0f} by {overlap.height:.0f} px."
+                ],
+                facts={"other": other.selector},
+            )

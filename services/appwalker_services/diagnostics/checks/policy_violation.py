@@ -1,0 +1,84 @@
+"""The browser refused something because of the page's Content Security Policy, or as mixed content."""
+
+import re
+from collections.abc import Iterable
+
+from appwalker.masking import mask
+from appwalker.records.base import Severity
+from appwalker.records.evidence import ConsoleLine, Evidence
+from appwalker.records.finding import Sighting
+from appwalker.urls import host_of
+from appwalker_services.diagnostics import network
+from appwalker_services.diagnostics.actions import about_of, brief
+from appwalker_services.diagnostics.causes import file_of
+from appwalker_services.diagnostics.context import Context
+
+_POLICY = re.compile(r"Content[ -]Security[ -]Policy|requires 'Trusted\w+' assignment")
+_DIRECTIVE = re.compile(r"\b(?:[a-z]+-src|form-action|frame-ancestors|base-uri)\b")
+_URL = re.compile(r"'((?:https?|wss?)://[^']+|data:|blob:)")
+_INLINE = re.compile(r"inline (?:script|style|event handler)|JavaScript URL|string as JavaScript|Trusted\w+")
+_ONLY_ADVICE = re.compile(
+    r"report[- ]only|is ignored|will be ignored|Unrecognized|automatically upgraded|no further action", re.I
+)
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    if evidence.new_document and (evidence.status or 0) >= 400:
+        return
+    lines = [line for line in evidence.console if line.channel != "console"]
+    lines = [line for line in lines if _POLICY.search(line.text) or line.text.startswith("Mixed Content")]
+    for line in lines:
+        yield from _of_line(line, evidence, context)
+    for request in filter(network.broke_policy, evidence.requests):
+        if not any(request.url[:200] in line.text for line in lines) and not network.is_dev_server(
+            request.url
+        ):
+            mixed = (request.blocked_reason or "").startswith("mixed")
+            severity: Severity = "info" if context.is_foreign(request.document_url) else "minor"
+            directive = "mixed-content" if mixed else ""
+            yield _sighting(directive, request.url, severity, network.describe(request), evidence, context)
+
+
+def _of_line(line: ConsoleLine, evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    # The policy that follows the first sentence names hosts too.
+    urls = _URL.findall(re.split(r"violates|Policy directive", line.text)[0])
+    if line.text.startswith("Mixed Content"):
+        directive, blocked = "mixed-content", urls[-1] if urls else "a resource"
+    else:
+        named, inline = _DIRECTIVE.search(line.text.partition("Policy")[2]), _INLINE.search(line.text)
+        directive = named[0] if named else ""
+        blocked = urls[0] if urls else inline[0] if inline else "a resource"
+    if network.is_dev_server(blocked) or "/favicon" in blocked:
+        return
+    by_others = context.is_foreign(line.document_url) or context.is_foreign(line.url)
+    mild = (
+        by_others
+        or _ONLY_ADVICE.search(line.text)
+        or (directive == "frame-ancestors" and context.is_foreign(blocked))
+    )
+    yield _sighting(directive, blocked, "info" if mild else "minor", line.text, evidence, context)
+
+
+def _sighting(
+    directive: str, blocked: str, severity: Severity, words: str, evidence: Evidence, context: Context
+) -> Sighting:
+    is_url = "://" in blocked
+    target = (
+        (host_of(blocked) if context.is_foreign(blocked) else mask(file_of(blocked))) if is_url else blocked
+    )
+    if directive == "mixed-content":
+        message = f"Mixed content: the secure page asks for {brief(blocked, 200)}"
+    else:
+        rule = f" ({directive})" if directive else ""
+        message = f"The Content Security Policy{rule} forbids {brief(blocked, 200)}"
+    return Sighting(
+        check="policy_violation",
+        category="policy_violation",
+        severity=severity,
+        message=message,
+        cause=f"{directive} {target}".strip(),
+        per_route=not is_url,
+        about=about_of(evidence),
+        details=[brief(words, 600)],
+        facts={"directive": directive},
+    )

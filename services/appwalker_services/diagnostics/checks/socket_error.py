@@ -1,0 +1,57 @@
+"""A WebSocket or an event stream could not be opened."""
+
+import re
+from collections.abc import Iterable
+
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.finding import Sighting
+from appwalker.urls import host_of
+from appwalker_services.diagnostics import network
+from appwalker_services.diagnostics.actions import about_of
+from appwalker_services.diagnostics.causes import path_of, request_facts
+from appwalker_services.diagnostics.context import Context
+
+_LOGGED = re.compile(r"^WebSocket connection to '([^']+)' failed:? ?(.*)", re.S)
+_CLOSED_BY_PAGE = re.compile(r"closed before the connection is established|Back-Forward Cache", re.I)
+_HAS_FALLBACK = re.compile(r"transport=websocket|/sockjs\b")
+
+
+def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    for request in _sockets(evidence):
+        if not network.has_failed(request) or network.broke_policy(request):
+            continue
+        reason = f"{request.status} {request.error}"
+        # A stream that was open and then ended is opened again by the browser.
+        was_open = request.resource_type == "EventSource" and request.status == 200
+        if was_open or _CLOSED_BY_PAGE.search(reason):
+            continue
+        if re.search(r"\b40[13]\b|Authentication failed", reason) and not evidence.logged_in:
+            continue
+        foreign = context.is_foreign(request.url)
+        mild = foreign or _HAS_FALLBACK.search(request.url) or _opened_later(request, evidence)
+        kind = "WebSocket" if request.resource_type == "WebSocket" else "Event stream"
+        yield Sighting(
+            check="socket_error",
+            category="socket_error",
+            severity="info" if mild else "major",
+            message=f"{kind} error: {network.describe(request)}",
+            cause=f"third party {host_of(request.url)}" if foreign else path_of(request.url, evidence),
+            about="page" if request.ambient else about_of(evidence),
+            details=network.request_details(request),
+            facts=request_facts(request, evidence),
+        )
+
+
+def _sockets(evidence: Evidence) -> list[Request]:
+    """A worker's socket may show only in the console."""
+    sockets = [request for request in evidence.requests if request.resource_type in network.SOCKET_TYPES]
+    known = {request.url for request in sockets}
+    for line in evidence.console:
+        if line.channel != "console" and (match := _LOGGED.search(line.text)) and match[1] not in known:
+            error = match[2].strip() or "no connection"
+            sockets.append(Request(method="GET", url=match[1], resource_type="WebSocket", error=error))
+    return sockets
+
+
+def _opened_later(request: Request, evidence: Evidence) -> bool:
+    return any(r.url == request.url and r.status in (101, 200) and not r.error for r in evidence.requests)
