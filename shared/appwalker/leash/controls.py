@@ -26,6 +26,7 @@ _CLOSES = Phrases("close, dismiss, toast, alert, banner, notification, notice, s
 _PICKER = Phrases("selector, chooser, picker, multiselect, listbox, duallist, select2, choices")
 _PAST = Phrases("deleted, removed, trashed, archived, restore, recover, undo, show, view")
 _FORETELLS = Phrases("sure, really, will, undone, permanently, irreversible, confirm")
+_PICKS = Phrases("^select, selected, ^check all, ^toggle all, ^mark all, ids$")
 _CARD = Phrases("cc number, card number, cardnumber, cvc, cvv")
 
 
@@ -50,6 +51,18 @@ def risk_of_choosing(label: str) -> Risk | None:
     """For an option, a radio or a checkbox. "Pay by card" pays nothing, and "Archive" may be a filter."""
     danger = danger_in(label, "place")
     return Risk(danger, "the option", (label,)) if danger and danger.harm != "pay" else None
+
+
+def is_harmless_choice(label: str) -> bool:
+    """Stricter than `risk_of_choosing`, for where another choice will do just as well."""
+    danger = danger_in(label, "command")
+    return danger is None or danger.harm == "pay"
+
+
+def picks_record(control: Control) -> bool:
+    """Whether a checkbox marks a row, or all rows, for a bulk action."""
+    name = control.field.name if control.field else ""
+    return _in_record_row(control) or any(_PICKS.search(plain(text)) for text in (control.name, name))
 
 
 def risk_of_submitting(form: Form, page: Observation, button: Control | None) -> Risk | None:

@@ -1,0 +1,110 @@
+"""Turns a form on a page into the steps that fill it in."""
+
+from datetime import date
+
+from appwalker.forms.corrections import corrected
+from appwalker.forms.edges import edge_sets
+from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.rules import TOKEN
+from appwalker.forms.slots import TICK, Pins, Slot, Values, slots_of
+from appwalker.forms.valid import candidates, valid_values
+from appwalker.masking import UNIQUE
+from appwalker.records.config import WalkConfig
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, FormField, Observation
+
+_FILLING = frozenset({"fill", "select", "check", "uncheck", "upload"})
+
+
+class Filler:
+    """The same seed, day and form give the same steps. None of them submits."""
+
+    def __init__(self, config: WalkConfig, today: date | None = None) -> None:
+        self._seed = config.seed
+        self._pins = Pins(config.values)
+        self._today = today or date.today()
+
+    def valid(self, page: Observation, form_key: str) -> list[Step]:
+        """Steps that give the form valid values, in page order."""
+        slots = self._slots(page.fields_of(form_key), page)
+        return _steps(slots, valid_values(slots))
+
+    def edge_count(self, page: Observation, form_key: str) -> int:
+        return len(edge_sets(self._slots(page.fields_of(form_key), page)))
+
+    def edge(self, page: Observation, form_key: str, index: int) -> list[Step]:
+        """Like `valid`, with the values of one edge set. A form that has since shrunk repeats its sets."""
+        slots = self._slots(page.fields_of(form_key), page)
+        sets = edge_sets(slots) or [valid_values(slots)]
+        return _steps(slots, sets[index % len(sets)])
+
+    def correct(
+        self, page_after: Observation, form_key: str, tried: list[Step], attempt: int
+    ) -> list[Step] | None:
+        """The whole list of steps to try next, or None if there is no complaint or nothing new to try."""
+        tried = [step for step in tried if step.action_type in _FILLING]
+        slots = self._slots(page_after.fields_of(form_key) or _fields_around(tried, page_after), page_after)
+        placed = [(_slot_of(step, slots), step) for step in tried]
+        earlier = {slot.index: step for slot, step in placed if slot}
+        before = {index: _value_of(step) for index, step in earlier.items()}
+        values = corrected(slots, before, page_after.alerts, attempt)
+        if values == before:
+            return None
+        # A field that was locked or hidden once it had a value still needs that value on a fresh page.
+        steps = [step for slot, step in placed if slot is None]
+        for index in sorted(values):
+            step = _step(slots[index], values[index])
+            steps.append(
+                earlier[index].model_copy(update={"value": step.value}) if index in earlier else step
+            )
+        return steps
+
+    def value_for(self, control: Control, page: Observation | None = None) -> str:
+        """Text for a field that stands alone. With its `page`, a search box gets a word from there."""
+        field = (control.field or FormField(kind="text")).model_copy(update={"readonly": False})
+        usable = control.model_copy(update={"field": field, "disabled": False, "visible": True})
+        for slot in self._slots([usable], page):
+            value = valid_values([slot]).get(0) if field.kind in LISTS else slot.pinned
+            return (next(iter(candidates(slot))) if value is None else value).replace(TOKEN, UNIQUE)
+        return ""
+
+    def _slots(self, controls: list[Control], page: Observation | None) -> list[Slot]:
+        return slots_of(controls, page, self._pins, self._seed, self._today)
+
+
+def _steps(slots: list[Slot], values: Values) -> list[Step]:
+    return [_step(slots[index], values[index]) for index in sorted(values)]
+
+
+def _step(slot: Slot, value: str | None) -> Step:
+    kind = slot.field.kind
+    if kind in TOGGLES:
+        return slot.control.step("check" if value == TICK else "uncheck")
+    if kind in LISTS:
+        return slot.control.step("select", value)
+    return slot.control.step("upload" if kind == "file" else "fill", (value or "").replace(TOKEN, UNIQUE))
+
+
+def _value_of(step: Step) -> str | None:
+    if step.action_type in ("check", "uncheck"):
+        return step.action_type
+    return step.value and step.value.replace(UNIQUE, TOKEN)
+
+
+def _slot_of(step: Step, slots: list[Slot]) -> Slot | None:
+    """An error message may have moved the field, or become a part of its label."""
+    selectors = {step.selector, *step.alternatives}
+    matches = (
+        [slot for slot in slots if slot.control.selector == step.selector],
+        [slot for slot in slots if slot.control.name == step.target_label],
+        [slot for slot in slots if selectors & {slot.control.selector, *slot.control.alternatives}],
+    )
+    return next((found[0] for found in matches if len(found) == 1), None)
+
+
+def _fields_around(tried: list[Step], page: Observation) -> list[Control]:
+    """The fields of a form whose key has changed with the page."""
+    selectors = {step.selector for step in tried}
+    return page.fields_of(
+        next((control.form for control in page.controls if control.selector in selectors), "")
+    )

@@ -1,0 +1,107 @@
+"""Works out what a field asks for, from its type and the words around it."""
+
+from itertools import takewhile
+
+from appwalker.phrases import load_phrases, plain
+from appwalker.records.surface import Control, FormField
+
+WORDS = load_phrases("appwalker.forms", "words.toml")
+
+EDITORS = frozenset({"textarea", "richtext", "code"})
+TOGGLES = frozenset({"checkbox", "radio"})
+LISTS = frozenset({"select", "combobox"})
+MOMENT_KINDS = frozenset({"date", "datetime-local", "month", "week", "time"})
+
+NUMBERS = frozenset({"number", "count", "measure", "age", "year", "latitude", "longitude"})
+MOMENTS = frozenset({"date", "birth", "time"})
+PROGRAMS = frozenset({"sql", "shell", "json", "program"})
+"""Boxes whose text is run or parsed. They get fixed, harmless text, and nothing that the page suggests."""
+DIGIT_STRINGS = frozenset({"postcode", "phone", "otp", "pin", "card", "cvc"})
+
+_MEANINGS = tuple(takewhile(lambda table: table != "again", WORDS))
+_MAX_HELP_WORDS = 6
+"""Longer help is a sentence, which may mention anything."""
+_BY_TYPE = {"email": "email", "url": "url", "tel": "phone", "search": "search", "color": "color"}
+_BY_AUTOCOMPLETE = {
+    "name": "person",
+    "cc-name": "person",
+    "given-name": "first_name",
+    "family-name": "last_name",
+    "username": "username",
+    "email": "email",
+    "tel": "phone",
+    "tel-national": "phone",
+    "url": "url",
+    "organization": "company",
+    "street-address": "street",
+    "address-line1": "street",
+    "address-level2": "city",
+    "address-level1": "region",
+    "postal-code": "postcode",
+    "country": "country",
+    "country-name": "country",
+    "bday": "birth",
+    "cc-number": "card",
+    "cc-csc": "cvc",
+    "cc-exp": "expiry",
+    "one-time-code": "otp",
+    "transaction-amount": "measure",
+}
+_BY_INPUTMODE = {"numeric": "count", "decimal": "measure", "email": "email", "tel": "phone", "url": "url"}
+
+
+def meaning_of(control: Control, field: FormField) -> str:
+    """The name of a table in words.toml, or `program` or `text`."""
+    named = _named(control, field)
+    if named == "trap":
+        return named
+    if field.kind == "password":
+        return named if named in ("pin", "otp", "cvc") else "password"
+    if field.kind in MOMENT_KINDS:
+        return "time" if field.kind == "time" else "birth" if named == "birth" else "date"
+    if field.kind in ("number", "range"):
+        is_digits = named in DIGIT_STRINGS and not field.max
+        return named if named in NUMBERS or is_digits else "number"
+    if field.kind in EDITORS:
+        return _of_editor(control, field, named)
+    if field.kind in _BY_TYPE and not (field.kind == "tel" and named in DIGIT_STRINGS):
+        return _BY_TYPE[field.kind]
+    if named in ("", "title", "prose") and field.inputmode in _BY_INPUTMODE:
+        return _BY_INPUTMODE[field.inputmode]
+    return named or ("search" if control.role == "searchbox" else "text")
+
+
+def says(table: str, control: Control) -> bool:
+    """Whether the field's label, name or id holds a word from one table of words.toml."""
+    names = (control.name, control.field.name, control.field.id) if control.field else (control.name,)
+    return any(WORDS[table].search(plain(name)) for name in names)
+
+
+def meaning_in(text: str) -> str:
+    words = plain(text)
+    return next((meaning for meaning in _MEANINGS if WORDS[meaning].search(words)), "") if words else ""
+
+
+def _named(control: Control, field: FormField) -> str:
+    for token in field.autocomplete.lower().split():
+        if token in _BY_AUTOCOMPLETE:
+            return _BY_AUTOCOMPLETE[token]
+    short_help = field.help if len(field.help.split()) <= _MAX_HELP_WORDS else ""
+    texts = (control.name, field.name, field.id, field.placeholder, short_help)
+    named = next(filter(None, map(meaning_in, texts)), "")
+    looks_like_mail = "@" in field.placeholder[1:] and "." in field.placeholder
+    return named or ("email" if looks_like_mail else "url" if field.placeholder.startswith("http") else "")
+
+
+def _of_editor(control: Control, field: FormField, named: str) -> str:
+    if named in PROGRAMS:
+        return named
+    around = plain(f"{control.section} {control.hints} {field.placeholder}")
+    if field.kind == "code" or named != "prose":
+        if WORDS["sql"].search(around) or field.placeholder.lower().startswith("select * "):
+            return "sql"
+        if WORDS["shell"].search(around) or WORDS["shell"].search(plain(control.section)):
+            return "shell"
+    if field.kind == "code" and named != "prose":
+        return "program"
+    return named if named in ("street", "email", "url", "search", "title") else "prose"

@@ -1,0 +1,216 @@
+"""Reads rules out of what a page says: help texts, and complaints about a value."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from appwalker.forms.rules import Alphabet, Rules, number_in
+
+MAX_MESSAGE_CHARS = 400
+
+_N = r"[$€£]?(-?\d+(?:\.\d+)?)"
+_CHARS = (
+    r"(?:char|letter|digit|numbers\b|numeric|zeichen|ziffer|stell|caract"
+    r"|caratt|chiffre|d[ií]gito|cifre|teken|znak|символ|цифр|个?字|位|文字|桁|자)"
+)
+_DIGITS = r"digit|numbers|numeric|ziffer|chiffre|d[ií]gito|cifre|цифр|数字|桁"
+_LEAST = (
+    r"at least|minimum(?: \w+){0,3}?|\bmin\.?|(?:not?"
+    r"|n't) (?:be )?(?:less|fewer|shorter|lower|smaller|below)(?: than)?"
+    r"|(?:greater|more) than or equal to|>=|≥|mindestens|au moins"
+    r"|al menos|m[ií]nimo(?: de)?|pelo menos|almeno|minimaal|minstens"
+    r"|не менее|минимум|至少"
+)
+_MOST = (
+    r"at most|maximum(?: \w+){0,3}?|\bmax\.?|up to|exceeds?|limited to|(?:not?"
+    r"|n't) (?:be |have )?(?:more|longer|greater|higher|larger|above|over)(?: than)?"
+    r"|less than or equal to|<=|≤|\bonly|höchstens|maximal|au plus"
+    r"|m[áa]ximo(?: de)?|massimo|maximaal|не более|максимум|最多|不能超过"
+)
+_BETWEEN = re.compile(
+    rf"(?:between|from|zwischen|entre|tra|tussen|от) {_N} (?:and|to|und"
+    rf"|et|y|e|en|до) {_N}|(?<![\w-])(\d+) ?(?:-|–|to) ?(\d+)(?![\d-])"
+)
+_LOWER = re.compile(
+    rf"(?:{_LEAST}):? ?{_N}|{_N}(?= ?\w* or (?:more|greater|higher|longer|older|above)|\w*以上|자 이상)"
+)
+_UPPER = re.compile(rf"(?:{_MOST}):? ?{_N}|{_N}(?= ?\w* or (?:less|fewer|lower|below)|\w*以[下内]|자 이하)")
+_ABOVE = re.compile(
+    r"(?:(?:greater|more|longer|higher|larger) than|above|over"
+    rf"|größer als|supérieure? à|mayor que|больше|大于) ?{_N}"
+)
+_BELOW = re.compile(
+    r"(?:(?:less|fewer|shorter|lower|smaller) than|below|under"
+    rf"|kleiner als|inférieure? à|menor que|меньше|小于) ?{_N}"
+)
+_EXACT = re.compile(rf"(\d+)[ -]?{_CHARS}")
+_NEEDS = {
+    "7": r"digit|number|numeral|ziffer|zahl|chiffre|n[úu]mero|d[ií]gito|цифр|数字",
+    "K": r"upper|capital|großbuchstabe|majuscule|may[úu]scula|maiúscula|заглавн|大写|大文字",
+    "m": r"lower|kleinbuchstabe|minuscule|min[úu]scula|строчн|小写|小文字|(?:a|one) letter",
+    "!": r"special|symbol|punctuation|non-?alpha|sonderzeichen|spécial|especial|спец|特殊|記号",
+}
+_CONTAINS = (
+    r"contain|include|ha(?:ve|s)|need|requires?\b|at least (?:one"
+    r"|1)\b|add |enthalt|conten|incluir|содерж|包含|含"
+)
+_FORBIDS = r"(?:not|n't|never|cannot) (?:\w+ )?(?:contain|include|have|be)|\bno |without|not allowed"
+_ONLY = r"\bonly\b|\bnur\b|uniquement|seulement|\bs[oó]lo\b|apenas|только|只能|のみ"
+_EXAMPLE = re.compile(
+    r"(?:format(?:ted)?o?|e\.g\.?|for example|example|like"
+    r"|such as|the form|pattern|z\. ?b\.|p\. ?ej\.|ex\.|например|例)"
+    r"(?: (?:is|of|as|like|must be|should be))*[:,：]? ?[\"'“‘(]?([\w#][\w#./:-]*(?: (?-i:[A-Z\d#]+)\b)*)",
+    re.IGNORECASE,
+)
+_AFFIX = r"{} (?:with|in) (?:[\"'“‘]([^\"'”’]{{1,30}})[\"'”’]|((?-i:[A-Z\d#@+/.])[\w#@+/.-]*(?<!\.)))"
+_DATE_FORMAT = re.compile(r"\b(?:yyyy|jjjj|aaaa|dd|tt|jj|mm)([./-])(?:mm|dd)\1(?:yyyy|jjjj|aaaa|yy|dd)\b")
+_DATE_PARTS = {"yyyy": "%Y", "jjjj": "%Y", "aaaa": "%Y", "yy": "%y", "mm": "%m"}
+_FUTURE = r"future|after today|later than today|today or later|zukunft|futur|будущ|未来|将来"
+_PAST = (
+    r"\bpast\b|before today|earlier than today|today or earlier"
+    r"|vergangenheit|passé|pasado|passado|прошл|过去|過去"
+)
+_NEGATION = r"not\b|n't|\bno\b|nicht|\bpas\b|\bnão\b|\bне\b|不能|\bis in the"
+_ISO_DATE = r"\d{4}-\d\d-\d\d"
+
+TAKEN = re.compile(
+    r"already (?!have|a member|registered\?)|\btaken\b|in use|exists\b"
+    r"|unique|duplicate|unavailable|not available|bereits|vergeben|déjà"
+    r"|ya (?:existe|está)|já (?:existe|está)|già|уже|已存在|已被|既に|すでに|이미",
+    re.IGNORECASE,
+)
+INVALID = re.compile(
+    r"invalid|not (?:a )?valid|(?:enter|provide|be|use) an? valid"
+    r"|too (?:short|long|weak|small|large|low|high|big)|incorrect|ungültig"
+    r"|invalide|inválid|no es válid|non valid|ongeldig|неверн|некоррект|无效|無効",
+    re.IGNORECASE,
+)
+MISSING = re.compile(
+    r"required|blank|empty|missing|mandatory|fill (?:in|out)|select|choose"
+    r"|pick|check this|tick|accept|agree|erforderlich|pflicht|wählen"
+    r"|obligatoire|requis|obligatorio|obrigatório|obbligatorio|verplicht|обязательн|必填|必須|필수",
+    re.IGNORECASE,
+)
+
+
+def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
+    """The rules, tightened by the message. `numeric`: a bare limit is on the value, not its length."""
+    message = " ".join(message[:MAX_MESSAGE_CHARS].split())
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", message.lower())
+    text = re.sub(r"\((?:you are currently|it has|currently)[^)]*\)", "", text).replace("than zero", "than 0")
+    rules = _with_dates(text, rules)
+    if example := next(
+        filter(_is_example, (match[1].rstrip(".:") for match in _EXAMPLE.finditer(message))), ""
+    ):
+        rules = replace(rules, example=example)
+        text = text.replace(example.lower(), "")
+    rules = _with_limits(re.sub(_ISO_DATE, "", text), rules, numeric)
+    if numeric:
+        return _with_number_words(text, rules)
+    for side, verb in (("prefix", "(?:start|begin)s?"), ("suffix", "ends?")):
+        match = re.search(_AFFIX.format(verb), message, re.IGNORECASE)
+        if match and not re.search(_NEGATION, text):
+            affix = match[1] or match[2]
+            rules = replace(rules, prefix=affix) if side == "prefix" else replace(rules, suffix=affix)
+    return _with_characters(text, rules)
+
+
+def _is_example(text: str) -> bool:
+    return bool(re.search(r"[\d#]|XX|AA|NN", text)) and not _DATE_FORMAT.search(text.lower())
+
+
+def _with_limits(text: str, rules: Rules, numeric: bool) -> Rules:
+    text = re.sub(r"at least 1 (?!char)", "at least one ", text) if not numeric else text
+    low, high = _first(_LOWER, text), _first(_UPPER, text)
+    if between := _BETWEEN.search(text):
+        low, high = (number_in(group) for group in between.groups() if group)
+    is_length = re.search(rf"\d\)?[ -]?{_CHARS}|length|\blong\b|short", text) is not None
+    nudge = Decimal(1) if is_length else rules.step or Decimal(1)
+    if low is None and high is None:
+        above, below = _first(_ABOVE, text), _first(_BELOW, text)
+        low, high = None if above is None else above + nudge, None if below is None else below - nudge
+    if re.search(r"\d words", text):
+        return replace(rules, min_words=int(low or 0))
+    if not is_length:
+        is_number = numeric or re.search("number|value|amount", text)
+        return _bounded(rules, low, high) if is_number else rules
+    if (exact := _EXACT.search(text)) and ((low is None and high is None) or "only" in text):
+        low = high = number_in(exact[1])
+    if re.search(rf"\d[ -]?(?:{_DIGITS})", text) and not re.search(
+        "char|letter|contain at least|include", text
+    ):
+        rules = replace(rules, alphabet="digits")
+    shortest = rules.min_length if low is None else max(int(low), rules.min_length)
+    longest = rules.max_length if high is None or high < 1 else min(int(high), rules.max_length)
+    return replace(rules, min_length=min(shortest, longest), max_length=longest)
+
+
+def _first(limit: re.Pattern[str], text: str) -> Decimal | None:
+    match = limit.search(text)
+    return number_in(match[match.lastindex or 0]) if match else None
+
+
+def _bounded(rules: Rules, low: Decimal | None, high: Decimal | None) -> Rules:
+    return replace(
+        rules,
+        low=max((limit for limit in (low, rules.low) if limit is not None), default=None),
+        high=min((limit for limit in (high, rules.high) if limit is not None), default=None),
+    )
+
+
+def _with_number_words(text: str, rules: Rules) -> Rules:
+    if match := re.search(rf"(?:multiples?|steps?|increments?) of {_N}", text):
+        return replace(rules, step=abs(number_in(match[1]) or Decimal(1)), base=Decimal(0))
+    if re.search(r"whole number|integer|ganze zahl|entier|entero|целое|整数", text):
+        rules = replace(rules, step=max(rules.step or Decimal(1), Decimal(1)))
+    if re.search(r"\beven number|be even", text):
+        rules = replace(rules, step=Decimal(2), base=Decimal(0))
+    return _bounded(rules, Decimal(1), None) if "positiv" in text else rules
+
+
+def _with_characters(text: str, rules: Rules) -> Rules:
+    only, forbids = re.search(_ONLY, text), re.search(_FORBIDS, text)
+    if alphabet := _alphabet(text, only=bool(only), forbids=bool(forbids)):
+        rules = replace(rules, alphabet=rules.alphabet or alphabet)
+    lower, upper = re.search(_NEEDS["m"], text), re.search(_NEEDS["K"], text)
+    if (only or re.search(r"be (?:all |in )?(?:lower|upper|capital)", text)) and bool(lower) != bool(upper):
+        return replace(rules, case="lower" if lower else "upper")
+    if re.search(_CONTAINS, text) and not only and not forbids and rules.alphabet != "digits":
+        needs = [key for key, words in _NEEDS.items() if key in rules.needs or re.search(words, text)]
+        return replace(rules, needs="".join(needs))
+    return rules
+
+
+def _alphabet(text: str, *, only: bool, forbids: bool) -> Alphabet:
+    letters, digits = (
+        re.search("letter|alphabetic|buchstaben|lettres|letras|букв", text),
+        re.search(_DIGITS, text),
+    )
+    if re.search(r"(?<!non-)(?<!non)alphanumeric", text) or (only and letters and digits):
+        return "alphanumeric"
+    if only and letters:
+        return "letters"
+    if (only and digits and not forbids) or re.search(
+        r"(?:must be|enter|not) (?:an? )?(?:valid )?(?:whole )?(?:number|numeric|integer)", text
+    ):
+        return "digits"
+    if forbids and re.search(_NEEDS["!"], text):
+        return "alphanumeric"
+    if forbids and re.search(r"(?:contain|include|no) (?:any )?(?:numbers|digits)", text):
+        return "letters"
+    return "unspaced" if forbids and "space" in text else ""
+
+
+def _with_dates(text: str, rules: Rules) -> Rules:
+    if shown := _DATE_FORMAT.search(text):
+        parts = (_DATE_PARTS.get(part, "%d") for part in shown[0].split(shown[1]))
+        rules = replace(rules, date_format=shown[1].join(parts))
+    future, past = re.search(_FUTURE, text), re.search(_PAST, text)
+    if bool(future) != bool(past):
+        rules = replace(rules, tense="future" if bool(future) != bool(re.search(_NEGATION, text)) else "past")
+    if match := re.search(rf"between ({_ISO_DATE}) and ({_ISO_DATE})", text):
+        return replace(rules, earliest=match[1], latest=match[2])
+    if match := re.search(rf"(after|later|from|before|earlier|until)(?: than)? ({_ISO_DATE})", text):
+        is_start = (match[1] in ("after", "later", "from")) != bool(re.search(_NEGATION, text))
+        return replace(rules, earliest=match[2]) if is_start else replace(rules, latest=match[2])
+    return rules
