@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs what only tests use: each tests/*/package.json, Prometheus into .tools/bin, and
 # scripts/conda-packages.txt into .tools/conda.
+# With arguments, it installs only those conda packages.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -8,7 +9,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 is_done() { [ "$(cat "$1" 2>/dev/null)" = "$2" ]; }
 
 for manifest in tests/*/package.json; do
-    [ -f "$manifest" ] || continue
+    [ $# -eq 0 ] && [ -f "$manifest" ] || continue
     folder=$(dirname "$manifest")
     wanted=$(cat "$folder"/package*.json | cksum)
     is_done "$folder/node_modules/.installed" "$wanted" && continue
@@ -43,6 +44,7 @@ fi
 
 prefix=$PWD/.tools/conda
 packages=$(sed 's/#.*//' scripts/conda-packages.txt | tr -s ' \r\n' ' ')
+[ $# -eq 0 ] || packages=" $*"
 wanted="$prefix $packages"
 is_done "$prefix/.installed" "$wanted" && exit 0
 

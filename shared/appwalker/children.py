@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 # A subshell reads a pipe that only the parent holds. However the parent ends, the read returns,
@@ -23,7 +23,14 @@ wait "$child"
 class Child:
     """A program in a process group of its own, which dies with this process, even on kill -9."""
 
-    def __init__(self, argv: Sequence[str], *, log: Path | None = None, scratch: Path | None = None) -> None:
+    def __init__(
+        self,
+        argv: Sequence[str],
+        *,
+        log: Path | None = None,
+        scratch: Path | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
         self._scratch = scratch
         with (log or Path(os.devnull)).open("ab") as output:
             self._process = subprocess.Popen(
@@ -31,6 +38,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
+                env=env,
                 start_new_session=True,
             )
 

@@ -6,9 +6,12 @@ import time
 import uuid
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Self
+
+from pydantic import Field
 
 from appwalker.archive import Archive, Summary, blank_walk
-from appwalker.archive.summary import listens
+from appwalker.archive.summary import failed, listens
 from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.errors import AppWalkerError
 from appwalker.inbox import Inbox
@@ -21,18 +24,19 @@ from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.walk import Status, Walk
 from appwalker.roster import Roster
-from appwalker.settings import Settings
-from appwalker.urls import host_of, origin_of
+from appwalker.settings import Settings, load_settings
+from appwalker.stores import StoreAway
+from appwalker.urls import app_name_of, origin_of
 from appwalker.vault import Profiles, Vault
 
 _FLEET_OUTAGE_S = 120.0
-"""How long a waiter bears with a fleet's Redis being away. An embedded one never comes back."""
+"""How long a waiter bears with a fleet's Redis or store being away. An embedded Redis never comes back."""
 _BLOCK_S = 1.0
 
 
 class Progress(Record):
     status: Status
-    counters: dict[str, int] = {}
+    counters: dict[str, int] = Field(default_factory=dict)
     started_at: datetime
     waiting_for: str | None = None
     """An absent service or pinned tester that has work waiting: `actuator`, or `tester lab-1`."""
@@ -52,12 +56,19 @@ class Client:
         self._redis_socket = redis_socket
 
     @classmethod
-    def of(cls, settings: Settings) -> "Client":
-        """A fleet's client. A setting that is missing or wrong is named here."""
+    def of(cls, settings: Settings | None = None) -> "Client":
+        """A fleet's client, by default from the `APPWALKER_*` variables. A wrong setting is named here."""
+        settings = settings or load_settings()
         redis = fleet_redis(settings)
         client = cls(Ledger(redis, settings.lease_s), Archive.of(settings), Vault.of(settings))
         check_servers(redis, client.archive.store)
         return client
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
         self.ledger.redis.close()
@@ -103,7 +114,7 @@ class Client:
         """The finished walk, or None when the time is up."""
         if not self._await_end(walk_id, timeout_s):
             return None
-        if walk := self.archive.finished(walk_id):
+        if walk := self._read_finished(walk_id):
             return walk
         with self._explained():
             entry = self.ledger.entry(walk_id)
@@ -119,6 +130,21 @@ class Client:
         """Call off the browser work. The walk then ends with a report of what it has."""
         with self._explained():
             self.ledger.halt(walk_id, "stopped")
+
+    def reindex(self) -> int:
+        """Rebuild Redis's list of walks from the store, and return their number.
+
+        A stored walk that counts as running, and that the ledger does not know, becomes an error.
+        """
+        with self._explained():
+            for summary in self.archive.summaries():
+                walk = summary.walk
+                if walk.status == "running" and not self.ledger.entry(walk.walk_id):
+                    ended = self.archive.finished(walk.walk_id) or failed(
+                        walk, "Redis lost the running walk."
+                    )
+                    self.archive.announce(Summary.of(ended))
+            return self.archive.reindex()
 
     def replay(
         self, job: WalkJob, scenarios: Sequence[Scenario], login: Login | None = None
@@ -149,7 +175,7 @@ class Client:
 
     def _with_login(self, job: WalkJob, login: Login | None) -> tuple[WalkJob, bytes | None]:
         """A walk keeps a copy of its login, so a profile that changes does not change the walk."""
-        job = job.model_copy(update={"app_name": job.app_name or host_of(job.app_url)})
+        job = job.model_copy(update={"app_name": job.app_name or app_name_of(job.app_url)})
         if login:
             named = job.model_copy(update={"login_profile": job.login_profile or job.app_name})
             return named, self._vault.seal_login(login)
@@ -173,13 +199,22 @@ class Client:
                     return True
                 in_touch_at = time.monotonic()
             except REDIS_AWAY:
-                if self.archive.finished(walk_id):
-                    return True
+                with contextlib.suppress(StoreAway):
+                    if self.archive.finished(walk_id):
+                        return True
                 if time.monotonic() - in_touch_at > _FLEET_OUTAGE_S or not self._may_return():
                     raise self._lost() from None
                 time.sleep(RETRY_PAUSE_S)
             if time.monotonic() >= deadline:
                 return False
+
+    def _read_finished(self, walk_id: str) -> Walk | None:
+        deadline = time.monotonic() + _FLEET_OUTAGE_S
+        while time.monotonic() < deadline:
+            with contextlib.suppress(StoreAway):
+                return self.archive.finished(walk_id)
+            time.sleep(RETRY_PAUSE_S)
+        return self.archive.finished(walk_id)
 
     def _absent(self, entry: Entry) -> str | None:
         needed = [row.service for row in self.ledger.backlog(entry.job.walk_id)]

@@ -44,6 +44,13 @@ def host_of(url: str) -> str:
     return urlsplit(origin_of(url)).hostname or ""
 
 
+def app_name_of(url: str) -> str:
+    """The same name for every page of one app: `localhost-3000`, `shop.example.com`."""
+    address = origin_of(url).partition("://")[2].removeprefix("www.")
+    address = re.sub(r"^(127\.0\.0\.1|\[::1\])(?=:|$)", "localhost", address)
+    return re.sub(r"[^\w.]+", "-", address).strip("-")
+
+
 def is_loopback(url: str) -> bool:
     host = host_of(url)
     try:

@@ -18,6 +18,10 @@ MIN_KEY_CHARACTERS = 32
 _HOW_TO_MAKE_ONE = "`openssl rand -base64 32` makes one"
 
 
+class WrongKey(AppWalkerError):
+    """The vault's key is missing, or is another than the one that sealed a value."""
+
+
 class Vault:
     """Holds the key. Without one it refuses logins, and passes other values through."""
 
@@ -31,7 +35,7 @@ class Vault:
         key = settings.vault_key.get_secret_value().strip()
         if len(key) < MIN_KEY_CHARACTERS:
             raise AppWalkerError(
-                f"APPWALKER_VAULT_KEY needs {MIN_KEY_CHARACTERS} random characters or more; {_HOW_TO_MAKE_ONE}."
+                f"APPWALKER_VAULT_KEY needs at least {MIN_KEY_CHARACTERS} characters; {_HOW_TO_MAKE_ONE}."
             )
         return cls(key.encode())
 
@@ -47,9 +51,7 @@ class Vault:
         try:
             return self._fernet.decrypt(data) if self._fernet else data
         except InvalidToken:
-            raise AppWalkerError(
-                "APPWALKER_VAULT_KEY is not the key that the login was stored with."
-            ) from None
+            raise WrongKey("APPWALKER_VAULT_KEY is not the key that the login was stored with.") from None
 
     def seal_login(self, login: Login) -> bytes:
         self._need_key()
@@ -61,8 +63,8 @@ class Vault:
 
     def _need_key(self) -> None:
         if self._fernet is None:
-            raise AppWalkerError(
-                f"A login needs APPWALKER_VAULT_KEY, the same here and on every tester; {_HOW_TO_MAKE_ONE}."
+            raise WrongKey(
+                f"A login needs APPWALKER_VAULT_KEY, the same on the client and every tester; {_HOW_TO_MAKE_ONE}."
             )
 
 

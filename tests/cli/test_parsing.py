@@ -1,5 +1,6 @@
 import pytest
 
+from appwalker.urls import app_name_of
 from appwalker_services.cli import addresses, parsing
 
 
@@ -23,8 +24,8 @@ def test_urls_are_read_as_people_type_them(typed, url):
 
 def test_an_app_has_one_name_on_all_its_pages_and_aliases():
     urls = ["http://localhost:3000/a?b", "http://127.0.0.1:3000/", "https://[::1]:3000/"]
-    assert set(map(addresses.app_name_of, urls)) == {"localhost-3000"}
-    assert addresses.app_name_of("https://www.example.com/") == "example.com"
+    assert set(map(app_name_of, urls)) == {"localhost-3000"}
+    assert app_name_of("https://www.example.com/") == "example.com"
 
 
 @pytest.mark.parametrize(

@@ -54,13 +54,6 @@ def page_url(text: str, app_url: str) -> str:
     return split_userinfo(web_url(text if absolute else urljoin(app_url, text)))[0]
 
 
-def app_name_of(url: str) -> str:
-    """The same name for every page of one app: `localhost-3000`, `shop.example.com`."""
-    address = origin_of(url).partition("://")[2].removeprefix("www.")
-    address = re.sub(r"^(127\.0\.0\.1|\[::1\])(?=:|$)", "localhost", address)
-    return re.sub(r"[^\w.]+", "-", address).strip("-")
-
-
 def _in_ascii(host: str) -> str:
     import idna
 

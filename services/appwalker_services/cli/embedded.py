@@ -39,7 +39,7 @@ def connect(settings: Settings) -> Iterator[Client]:
     if settings.redis_url:
         from appwalker.client import Client
 
-        with contextlib.closing(Client.of(settings)) as client:
+        with Client.of(settings) as client:
             yield client
     else:
         with embedded(settings) as client:
@@ -70,10 +70,11 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
         from appwalker.vault import Vault
         from appwalker.worker import Worker
 
-        archive, vault = Archive.of(settings), Vault.temporary()
+        archive = Archive.of(settings)
+        vault = Vault.of(settings) if settings.vault_key else Vault.temporary()
         archive.store.check()
         _await_redis(server, socket_path)
-        ledger = Ledger(local_redis(socket_path))
+        ledger = Ledger(local_redis(socket_path), settings.lease_s)
         for service in services:
             threads = settings.browsers if service.name == "actuator" else 1
             worker = Worker(service, ledger, archive, vault, vm_name=settings.vm_name, threads=threads)
@@ -120,7 +121,8 @@ def find_redis() -> Path:
         if redis_version(packaged := Path(get_binary_path())) >= _OLDEST_REDIS:
             return packaged
     raise AppWalkerError(
-        "No Redis 6.2 or later was found. Install it with `apt-get install redis-server` or `brew install redis`."
+        "No Redis 6.2 or later was found. "
+        "Install it with `apt-get install redis-server` or `brew install redis`."
     )
 
 

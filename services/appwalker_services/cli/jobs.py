@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.config import WalkConfig
-from appwalker.records.job import WalkJob
+from appwalker.records.job import LOCAL_OWNER, WalkJob
 from appwalker.records.login import Login
 from appwalker.records.step import Step
 from appwalker.scope import Scope
 from appwalker.session_files import load_session
 from appwalker.settings import Settings, load_settings
-from appwalker.urls import origin_of
-from appwalker_services.cli.addresses import app_name_of, page_url, split_userinfo
+from appwalker.urls import app_name_of, origin_of
+from appwalker_services.cli.addresses import page_url, split_userinfo
 from appwalker_services.cli.options import Options, flag_of, variable_of
 
 if TYPE_CHECKING:
@@ -83,7 +83,9 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         app_url=app_url,
         app_name=options.app or app_name_of(app_url),
         project=options.project,
+        owner=options.owner or LOCAL_OWNER,
         vm_name=options.tester,
+        login_profile=options.profile,
         config=WalkConfig.model_validate({key: value for key, value in given.items() if value is not None}),
     )
     scope = Scope.of(job)

@@ -105,6 +105,8 @@ class Options:
         Group.LOGIN, "'K: V'", parsing.header, "A header to send to the app's origins."
     )
     basic_auth: str | None = _one(Group.LOGIN, "USER:PASS", parsing.basic_auth, "HTTP basic authentication.")
+    profile: str | None = _one(Group.LOGIN, "NAME", parsing.name, "A stored login; see `appwalker profile`.")
+    owner: str | None = _one(Group.LOGIN, "NAME", parsing.name, "Owns the walk and profile. Default: local.")
 
     workers: int | None = _one(
         Group.BROWSER, "N", parsing.whole_number(1, MAX_WORKERS), "Browsers at once. Default: 2."

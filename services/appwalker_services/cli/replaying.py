@@ -124,7 +124,7 @@ def _login(scenario: Scenario, given: Login | None, options: Options) -> Login |
     missing = missing_secret(scenario.login_steps, options)
     if scenario.login_steps and not (missing or options.session or options.login_scenario or options.login_url):
         return (given or Login()).model_copy(update={"steps": scenario.login_steps})
-    if scenario.needs_login and not given and not options.cdp_url:
+    if scenario.needs_login and not (given or options.cdp_url or options.profile):
         raise AppWalkerError(
             f"the scenario {_title(scenario)!r} needs a login: give --username and --password, or --session"
         )

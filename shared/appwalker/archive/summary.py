@@ -5,7 +5,7 @@ from datetime import datetime
 
 from appwalker.records.base import Document
 from appwalker.records.job import WalkJob
-from appwalker.records.walk import Coverage, Walk
+from appwalker.records.walk import Coverage, EndReason, Walk
 
 _LISTS = ("states", "transitions", "findings", "writes", "login_steps")
 
@@ -44,8 +44,8 @@ def blank_walk(job: WalkJob, started_at: datetime) -> Walk:
     )
 
 
-def failed(walk: Walk, error: str) -> Walk:
-    return walk.model_copy(update={"status": "error", "end_reason": "internal_error", "error": error})
+def failed(walk: Walk, error: str, reason: EndReason = "internal_error") -> Walk:
+    return walk.model_copy(update={"status": "error", "end_reason": reason, "error": error})
 
 
 def listens(socket_path: str) -> bool:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from appwalker.messages import AnyMessage, Message, ServiceName
 from appwalker.records.base import Record
 from appwalker.records.job import WalkJob
-from appwalker.records.walk import Status
+from appwalker.records.walk import EndReason, Status
 from appwalker.stores.documents import to_json
 
 
@@ -21,6 +21,8 @@ class Ticket(Record):
 
     walk_id: str
     item_id: str
+    failures: int = 0
+    """So that a worker can make room for a suspect item before it claims it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Entry(Record):
     status: Status
     started_at: datetime
     error: str | None = None
+    end_reason: EndReason = "internal_error"
+    """Goes with `error`."""
     counters: dict[str, int]
 
 

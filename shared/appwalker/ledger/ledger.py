@@ -20,6 +20,8 @@ from appwalker.stores.documents import to_json
 
 LEASE_S = 10.0
 _LONGEST_WALK_S = 30 * 86400
+_WAITS_LEASES = 6
+"""However short its time limit, a walk waits this long for its first browser."""
 _RUNNING = f"{NAMESPACE}running"
 _SWEEP_TURN = f"{NAMESPACE}sweep-turn"
 
@@ -61,8 +63,10 @@ class Ledger:
         script = self.redis.register_script(_source(name))
         result, tickets = script(keys=[_key(walk_id)], args=[walk_id, *arguments])
         with contextlib.suppress(*REDIS_AWAY):  # a sweeper sends the rest
-            for queue, service, item_id, delivery_id in ([part.decode() for part in row] for row in tickets):
-                self._broker.deliver(queue, service, Ticket(walk_id=walk_id, item_id=item_id), delivery_id)
+            for row in tickets:
+                queue, service, item_id, delivery_id, failures = (part.decode() for part in row)
+                ticket = Ticket(walk_id=walk_id, item_id=item_id, failures=failures)
+                self._broker.deliver(queue, service, ticket, delivery_id)
         return result
 
     def open(
@@ -76,7 +80,8 @@ class Ledger:
     ) -> bool:
         """False where the id is taken."""
         limit_s = min(job.config.time_limit_s, _LONGEST_WALK_S)
-        deadlines_ms = int(limit_s * 1000), int((limit_s + replay_grace_s(limit_s)) * 1000)
+        spans_s = max(limit_s, _WAITS_LEASES * self.lease_s), limit_s, limit_s + replay_grace_s(limit_s)
+        deadlines_ms = [int(seconds * 1000) for seconds in spans_s]
         browsers = job.config.workers, queue_of("actuator", job.vm_name)
         arguments = to_json(job), mode, started_at.isoformat(), *deadlines_ms, *browsers, sealed_login or b""
         return bool(self.step("open", job.walk_id, *arguments, *_flatten(messages)))

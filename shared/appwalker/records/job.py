@@ -8,13 +8,15 @@ from appwalker.records.base import Record
 from appwalker.records.config import WalkConfig
 from appwalker.urls import is_loopback
 
+LOCAL_OWNER = "local"
+
 
 class WalkJob(Record):
     walk_id: str = Field(default_factory=lambda: str(uuid.uuid4()), pattern=r"^[A-Za-z0-9][\w.-]{0,79}$")
     app_url: str
     app_name: str = ""
     project: str | None = None
-    owner: str = "local"
+    owner: str = LOCAL_OWNER
     vm_name: str | None = None
     """The one tester that may do this walk."""
     login_profile: str | None = None

@@ -27,7 +27,7 @@ _SETTING_AT_FAULT = {
     "PermanentRedirect": "APPWALKER_S3_REGION",
     "NoSuchBucket": "APPWALKER_S3_BUCKET",
     "InvalidBucketName": "APPWALKER_S3_BUCKET",
-    "AccessDenied": "APPWALKER_S3_ACCESS_KEY, APPWALKER_S3_SECRET_KEY and their rights to APPWALKER_S3_BUCKET",
+    "AccessDenied": "APPWALKER_S3_ACCESS_KEY, APPWALKER_S3_SECRET_KEY and their right to APPWALKER_S3_BUCKET",
 }
 
 
@@ -127,7 +127,7 @@ def _connect(settings: Settings) -> Minio:
         )
     except ValueError:
         raise AppWalkerError(
-            "APPWALKER_S3_ENDPOINT must look like https://HOST[:PORT], and APPWALKER_S3_REGION like eu-west-1."
+            "APPWALKER_S3_ENDPOINT must look like https://HOST[:PORT], APPWALKER_S3_REGION like eu-west-1."
         ) from None
 
 

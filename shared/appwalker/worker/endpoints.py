@@ -53,7 +53,7 @@ def serving(host: str, port: int, registry: CollectorRegistry, probes: Mapping[s
         server = Server((host, port), Handler)
     except OSError as error:
         raise AppWalkerError(
-            f"Cannot listen on APPWALKER_METRICS_PORT {port} of APPWALKER_METRICS_HOST {host}: {error.strerror}."
+            f"Cannot listen at APPWALKER_METRICS_HOST and APPWALKER_METRICS_PORT ({port}): {error.strerror}."
         ) from None
     threading.Thread(target=server.serve_forever, args=(0.2,), name="endpoints", daemon=True).start()
     with server:

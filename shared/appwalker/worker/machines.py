@@ -20,7 +20,7 @@ class Memory:
 
 
 class Machines:
-    """A machine is out of the cache while it is used, so one that failed or lost its claim is not used again."""
+    """A machine leaves the cache while in use, so one that failed or lost its claim is not used again."""
 
     def __init__(self, service: Service, ledger: Ledger) -> None:
         self._service = service

@@ -16,11 +16,12 @@ from appwalker.ledger.entries import unpack
 from appwalker.messages import Message, Publish
 from appwalker.records.login import Login
 from appwalker.service import Service, Work
-from appwalker.vault import Vault
+from appwalker.vault import Vault, WrongKey
 from appwalker.worker.facilities import LedgerBoard, PatientFiles
 from appwalker.worker.leases import Lease, Leases
 from appwalker.worker.machines import Machines
 from appwalker.worker.observer import ItemOutcome, Observer
+from appwalker.worker.turns import Turns
 
 MAX_ATTEMPTS = 3
 _MAX_ERROR_CHARACTERS = 300
@@ -38,14 +39,18 @@ class Runner:
         self._vault = vault
         self._observer = observer
         self._remembered_kinds = [kind.model_fields["kind"].default for kind in service.remembers]
+        self._turns = Turns()
         self.leases = Leases(ledger)
         self.machines = Machines(service, ledger)
         self.closing = threading.Event()
 
     def run(self, ticket: Ticket) -> None:
         token = uuid.uuid4().hex
-        context = structlog.contextvars.bound_contextvars(service=self._service.name, **ticket.model_dump())
-        with context, contextlib.suppress(Interrupted):
+        context = structlog.contextvars.bound_contextvars(
+            service=self._service.name, walk_id=ticket.walk_id, item_id=ticket.item_id
+        )
+        turn = self._turns.take(alone=ticket.failures >= MAX_ATTEMPTS - 1)
+        with context, turn, contextlib.suppress(Interrupted):
             claim = patiently(lambda: self._ledger.claim(ticket, token, self._remembered_kinds), self.closing)
             if claim is None:
                 return
@@ -75,7 +80,9 @@ class Runner:
                 patiently(lambda: self._ledger.release(claim), self.closing)
                 return "lost"
             reason = _report(error, login)
-            if claim.failures >= MAX_ATTEMPTS:
+            if isinstance(error, WrongKey):  # a walk that went on without its login would mislead
+                patiently(lambda: self._ledger.abort(claim, reason), lease.lost)
+            elif claim.failures >= MAX_ATTEMPTS:
                 patiently(lambda: self._ledger.abort(claim, self._verdict(claim)), lease.lost)
             else:
                 patiently(lambda: self._ledger.release(claim, reason), lease.lost)

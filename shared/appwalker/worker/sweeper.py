@@ -60,5 +60,6 @@ class Sweeper:
             walk = last.walk
         else:  # another sweeper may just have stored it
             walk = self._archive.finished(entry.job.walk_id) or blank_walk(entry.job, entry.started_at)
-        walk = failed(walk, entry.error or "").model_copy(update={"finished_at": datetime.now(UTC)})
+        walk = failed(walk, entry.error or "", entry.end_reason)
+        walk.finished_at = datetime.now(UTC)
         self._archive.publish(walk, last.scenarios if isinstance(last, Publish) else [])

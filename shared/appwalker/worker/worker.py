@@ -110,7 +110,7 @@ class Worker:
                 failing = True
             self._stopped.wait(max(pause_s, SWEEP_EVERY_S) if failing else pause_s)
 
-    def _receive(self, ticket: dict[str, str]) -> None:
+    def _receive(self, ticket: dict[str, object]) -> None:
         self._runner.run(Ticket.model_validate(ticket))
 
     def _renew(self) -> None:

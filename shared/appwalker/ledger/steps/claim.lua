@@ -26,6 +26,7 @@ if item and item.state == "sent" then
   else
     item.token, item.attempt = token, item.attempt + 1
     save(item, "running")
+    if item.service == "actuator" and not meta.began then set("began", now) end
     redis.call("ZREM", key("sent"), id)
     redis.call("ZADD", key("leases"), now + lease_ms, id)
   end

@@ -7,7 +7,7 @@
 -- items                 hash     item id -> its record; a closed item stays, so that it is never registered again
 -- bodies                hash     item id -> its message, while the item is open or in a journal
 -- open:SERVICE          zset     open items, in the order of registration
--- waiting               zset     browser items held back by the cap, by priority and then age
+-- waiting               zset     browser items that have no ticket yet, by priority and then age
 -- out                   set      browser items that are sent or running
 -- parked:SERVICE        zset     remembered items that were claimed before their turn
 -- sent                  zset     items whose ticket is under way, by the time of sending
@@ -26,6 +26,8 @@
 local RUNNING = "appwalker:running"
 local SERVICES = { "frontier", "actuator", "diagnostics", "deduper", "emitter" }
 local KEEP_FINISHED_S = 3600
+-- The browser queue is first come, first served. With few tickets in it for each walk, walks take turns.
+local QUEUED_PER_WALK = 2
 
 local walk_id = ARGV[1]
 local clock = redis.call("TIME")
@@ -69,7 +71,7 @@ local function send(item)
   item.delivery = walk_id .. ":" .. item.id .. ":" .. next_serial()
   save(item, "sent")
   redis.call("ZADD", key("sent"), now, item.id)
-  tickets[#tickets + 1] = { queue_of(item), item.service, item.id, item.delivery }
+  tickets[#tickets + 1] = { queue_of(item), item.service, item.id, item.delivery, tostring(item.failures) }
 end
 
 local function withdraw(item)
@@ -112,9 +114,11 @@ local function call_off(kind)
   end
 end
 
+-- The time limit runs from the moment that a browser first takes up the walk.
 local function keep_time()
-  if now >= tonumber(meta.explore_until) then call_off("expand") end
-  if now >= tonumber(meta.replay_until) then call_off("replay") end
+  if not meta.began then return end
+  if now - meta.began >= tonumber(meta.explore_ms) then call_off("expand") end
+  if now - meta.began >= tonumber(meta.replay_ms) then call_off("replay") end
 end
 
 -- End an attempt that gave no result. It counts against the item where there is an error.
@@ -169,7 +173,11 @@ end
 
 -- After any change: let browser work out up to the cap, and move on if nothing is open.
 local function settle()
-  while redis.call("SCARD", key("out")) < tonumber(meta.cap) do
+  local out, queued = redis.call("SMEMBERS", key("out")), 0
+  for _, id in ipairs(out) do
+    if redis.call("ZSCORE", key("sent"), id) then queued = queued + 1 end
+  end
+  for _ = 1, math.min(meta.cap - #out, QUEUED_PER_WALK - queued) do
     local id = redis.call("ZPOPMIN", key("waiting"))[1]
     if not id then break end
     redis.call("SADD", key("out"), id)

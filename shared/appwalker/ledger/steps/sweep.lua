@@ -10,6 +10,19 @@ end
 if meta.error then return answer(1) end
 keep_time()
 
+-- A walk that no browser ever took must not end as if it had found nothing.
+if not meta.began and now >= tonumber(meta.begin_by) then
+  local tester = cjson.decode(meta.job).vm_name
+  for _, service in ipairs(SERVICES) do
+    if redis.call("EXISTS", key("open:" .. service)) == 1 then
+      local who = service == "actuator" and type(tester) == "string" and "tester " .. tester or service
+      if service == "actuator" then set("end_reason", "no_browser") end
+      break_walk("The walk waited its whole time limit, and no " .. who .. " took it up.")
+      return answer(1)
+    end
+  end
+end
+
 if expire_leases then
   for _, id in ipairs(redis.call("ZRANGEBYSCORE", key("leases"), 0, now)) do
     take_back(load(id), "its worker was lost")
