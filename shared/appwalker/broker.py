@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import dramatiq
+import structlog
 from dramatiq.brokers.redis import RedisBroker
 from pydantic import BaseModel
 from redis import Redis
@@ -15,6 +16,8 @@ from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S
 
 _MAINTENANCES_PER_LEASE = 10
 _BLOCK_S = 0.25
+
+log = structlog.get_logger()
 
 
 class Broker(RedisBroker):
@@ -102,7 +105,7 @@ class _Consumer(dramatiq.Consumer):
         try:
             fetched = [] if self._broker.closing.is_set() else self._broker.do_fetch(self._queue, 1)
             if fetched and fetched[0]:
-                message = dramatiq.MessageProxy(dramatiq.Message.decode(fetched[0]))
+                message = self._decode(fetched[0])
         except REDIS_AWAY:
             # The fetch may have happened. Under a new name, this worker's old one counts as dead,
             # and maintenance puts back whatever it held.
@@ -112,3 +115,16 @@ class _Consumer(dramatiq.Consumer):
             if message is None:
                 self._broker.slots.release()
         return message
+
+    def _decode(self, data: bytes) -> dramatiq.MessageProxy | None:
+        """What is no message is dropped, or it would come back after every restart."""
+        with contextlib.suppress(dramatiq.DramatiqError, ValueError, TypeError, KeyError):
+            message = dramatiq.Message.decode(data)
+            if message.options["redis_message_id"]:
+                return dramatiq.MessageProxy(message)
+        log.warning("unreadable message dropped", queue=self._queue)
+        client: Any = self._broker.client
+        for message_id, body in client.hscan_iter(f"{self._broker.namespace}:{self._queue}.msgs"):
+            if body == data:
+                self._broker.do_ack(self._queue, message_id)
+        return None

@@ -15,6 +15,7 @@ from appwalker.stores import Store
 from appwalker.stores.documents import read_document, to_json
 
 MIN_KEY_CHARACTERS = 32
+_LONGEST_PART = 200
 _HOW_TO_MAKE_ONE = "`openssl rand -base64 32` makes one"
 
 
@@ -64,7 +65,7 @@ class Vault:
     def _need_key(self) -> None:
         if self._fernet is None:
             raise WrongKey(
-                f"A login needs APPWALKER_VAULT_KEY, the same on the client and every tester; {_HOW_TO_MAKE_ONE}."
+                f"A login needs APPWALKER_VAULT_KEY, the same on client and testers; {_HOW_TO_MAKE_ONE}."
             )
 
 
@@ -116,4 +117,5 @@ def _key(owner: str, name: str) -> str:
 
 
 def _part(text: str) -> str:
-    return quote(text, safe="").replace(".", "%2E") or "%"
+    part = quote(text, safe="").replace(".", "%2E") or "%"
+    return part if len(part) <= _LONGEST_PART else f"%%{hashlib.sha256(part.encode()).hexdigest()}"

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import socket
+import subprocess
 import tempfile
 import time
 import uuid
@@ -91,21 +92,64 @@ class RedisServer(Server):
         return False
 
 
+class SentinelServer(RedisServer):
+    """Watches the master on a port, under the name `main`."""
+
+    def __init__(self, master_port, master_password, own_password):
+        self.port = free_port()
+        super().__init__("--port", self.port, "--sentinel")
+        self._password = own_password
+        (self.folder / "sentinel.conf").write_text(
+            f"requirepass {own_password}\n"
+            f"sentinel monitor main 127.0.0.1 {master_port} 1\n"
+            f"sentinel auth-pass main {master_password}\n"
+            "sentinel down-after-milliseconds main 2000\n"
+            "sentinel failover-timeout main 3000\n"
+        )
+
+    def argv(self):
+        server, *options = super().argv()
+        return [server, str(self.folder / "sentinel.conf"), *options]
+
+    def could_fail_over(self):
+        import redis
+
+        with redis.Redis(unix_socket_path=self.socket, password=self._password, protocol=2) as client:
+            return any(replica["master-link-status"] == "ok" for replica in client.sentinel_slaves("main"))
+
+
+def self_signed(folder):
+    """A certificate for 127.0.0.1 and its key, under the names that MinIO looks for."""
+    certificate, key = folder / "public.crt", folder / "private.key"
+    subprocess.run(
+        [
+            program("openssl"), "req", "-x509", "-nodes", "-days", "2", "-newkey", "rsa:2048",
+            "-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1",
+            "-out", certificate, "-keyout", key,
+        ],
+        check=True,
+        capture_output=True,
+    )  # fmt: skip
+    return certificate, key
+
+
 class MinioServer(Server):
     """With `certs`, a folder that holds public.crt and private.key, it speaks TLS."""
 
-    def __init__(self, certs=None):
+    def __init__(self, certs=None, region=""):
         self._program = shutil.which("minio", path=os.pathsep.join([os.environ["PATH"], str(TOOLS)]))
         if not self._program:
             missing("minio is not installed; `micromamba create -p .tools/conda -c conda-forge minio-server`")
         super().__init__()
         self._certs = certs
+        self._region = region
         self._port = free_port()
         self.url = f"{'https' if certs else 'http'}://127.0.0.1:{self._port}"
 
     def argv(self):
         return [
             "env", "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CI_CD=on",
+            f"MINIO_SITE_REGION={self._region}",
             f"MINIO_ROOT_USER={S3_ACCESS_KEY}", f"MINIO_ROOT_PASSWORD={S3_SECRET_KEY}",
             self._program, "server", "--quiet", "--address", f"127.0.0.1:{self._port}",
             "--certs-dir", str(self._certs or self.folder / "certs"), str(self.folder / "data"),

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from appwalker import messages as m
 from appwalker.archive import Archive, blank_walk
+from appwalker.broker import Broker
 from appwalker.client import Client
 from appwalker.connection import local_redis
 from appwalker.ledger import Ledger
@@ -16,6 +17,7 @@ from appwalker.service import Service
 from appwalker.stores.folder import FolderStore
 from appwalker.vault import Vault
 from appwalker.worker import Worker
+from tests.support.servers import RedisServer
 
 
 def job(**config):
@@ -94,11 +96,13 @@ class Emitter(Service):
 
 
 class Fleet(contextlib.ExitStack):
-    """A client, and workers that are started one by one."""
+    """A client, and workers that are started one by one. `redis` is a RedisServer or a client."""
 
-    def __init__(self, redis_server, folder, *, archive=None, lease_s=10):
+    def __init__(self, redis, folder, *, archive=None, lease_s=10):
         super().__init__()
-        self.ledger = Ledger(local_redis(redis_server.socket), lease_s)
+        redis = local_redis(redis.socket) if isinstance(redis, RedisServer) else redis
+        self.ledger = Ledger(redis, lease_s)
+        self.broker = Broker(redis, lease_s)
         self.archive = archive or Archive(FolderStore(folder))
         self.vault = Vault.temporary()
         self.client = Client(self.ledger, self.archive, self.vault)

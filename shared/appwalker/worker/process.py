@@ -51,8 +51,8 @@ def run_worker(
             return None if worker.alive else "the heartbeat is stuck"
 
         def readiness() -> str | None:
-            if until.is_set() or not started.is_set():
-                return "draining" if until.is_set() else "starting"
+            if worker.draining or not started.is_set():
+                return "draining" if worker.draining else "starting"
             try:
                 ledger.redis.ping()
             except REDIS_AWAY:

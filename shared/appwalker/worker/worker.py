@@ -68,6 +68,10 @@ class Worker:
         return len(self._runner.leases)
 
     @property
+    def draining(self) -> bool:
+        return self._runner.closing.is_set()
+
+    @property
     def alive(self) -> bool:
         """Whether the heartbeat still runs, with or without Redis."""
         return time.monotonic() - self._renewed_at < _STUCK_AFTER_S

@@ -1,0 +1,66 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from appwalker import messages as m
+from appwalker.metrics import MAX_PHASES, Metrics
+from appwalker.records.exploration import Tally
+from appwalker.stores import StoreError
+from tests.support.servers import until
+from tests.support.toy_services import Actuator, Emitter, Frontier, job
+
+
+def value(metrics, name, **labels):
+    return metrics.registry.get_sample_value(f"appwalker_{name}", labels)
+
+
+def test_gauges_and_counters_follow_a_walk(fleet):
+    frontier, actuator, emitter = (
+        Metrics(name, fleet.ledger) for name in ("frontier", "actuator", "emitter")
+    )
+    fleet.start(Frontier(), observer=frontier)
+    fleet.start(Emitter(), observer=emitter)
+    walk_id = fleet.client.submit(job(max_states=5, workers=4))
+    until(lambda: value(frontier, "queue_depth", queue="actuator") == 4)
+    until(lambda: value(frontier, "queue_age_seconds", queue="actuator") > 0)
+    assert value(emitter, "walks_running") == 1
+    assert value(emitter, "workers", component="actuator") == 0
+
+    def fail_once(message, work):
+        assert value(frontier, "testers_busy") >= 1
+        assert message.seq or work.attempt > 1
+
+    fleet.start(Actuator(fail_once), observer=actuator)
+    assert fleet.client.wait(walk_id, 60)
+    until(lambda: value(emitter, "walks_total", status="completed") == 1)
+    until(lambda: value(actuator, "items_total", component="actuator", outcome="done") == 5)
+    assert value(actuator, "retries_total", component="actuator") == 1
+    assert value(frontier, "states_total") == 5
+    assert value(frontier, "phase_seconds_total", phase="settle") == 2.5
+    assert (value(frontier, "testers_busy"), value(frontier, "testers_capacity")) == (0, 2)
+
+
+def test_phases_are_bounded(fleet):
+    metrics = Metrics("frontier", fleet.ledger)
+    tally = Tally(seconds_by_phase={f"phase-{number}": 1 for number in range(100)})
+    metrics.completed(m.Expanded(seq=0, tally=tally), {})
+    assert value(metrics, "phase_seconds_total", phase="other") == 100 - MAX_PHASES
+
+
+def test_failures_of_the_store_and_of_redis_show(fleet, redis_server):
+    metrics = Metrics("emitter", fleet.ledger)
+    with pytest.raises(StoreError):
+        metrics.watching(fleet.archive.store).put("../up", b"")
+    redis_server.kill()
+    assert value(metrics, "store_errors_total", operation="put") == 1
+    assert (value(metrics, "redis_up"), value(metrics, "walks_running")) == (0, None)
+
+
+def test_the_manual_lists_exactly_these_metrics(fleet):
+    families = Metrics("frontier", fleet.ledger).registry.collect()
+    names = {family.name + "_total" * (family.type == "counter") for family in families}
+    manual = (Path(__file__).parents[2] / "docs/fleet.md").read_text()
+    assert set(re.findall(r"^\| `(appwalker_\w+)`", manual, re.MULTILINE)) == {
+        name for name in names if name.startswith("appwalker_")
+    }
