@@ -48,12 +48,12 @@ s3:
 # was generated, and would change it at each run: with them, name your own.
 secrets:
   # Encrypts stored logins. 32 random characters or more.
-  vaultKey: {name: "", key: vault-key}
-  redisPassword: {name: "", key: redis-password}
-  redisSentinelPassword: {name: "", key: redis-sentinel-password}
+  vaultKey: {name: "", key: vaultKey}
+  redisPassword: {name: "", key: redisPassword}
+  redisSentinelPassword: {name: "", key: redisSentinelPassword}
   # With your own endpoint and neither key, the pods use their IAM role.
-  s3AccessKey: {name: "", key: s3-access-key}
-  s3SecretKey: {name: "", key: s3-secret-key}
+  s3AccessKey: {name: "", key: s3AccessKey}
+  s3SecretKey: {name: "", key: s3SecretKey}
   # PEM files, for servers whose certificates come from a private authority.
   redisCa: {name: "", key: ca.crt}
   s3Ca: {name: "", key: ca.crt}
