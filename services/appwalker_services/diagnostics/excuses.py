@@ -72,7 +72,7 @@ def _outage_behind(
     if sighting.check in SCRIPT_ERRORS:
         return _error_from(sighting, down, evidence)
     needed = [r for r in down if r in evidence.requests and not _TRACKING.search(r.url)]
-    if sighting.check in STUCK:
+    if sighting.check in STUCK or (sighting.check == "error_page" and sighting.selector is None):
         waits_for_app = any(r.pending and not context.is_foreign(r.url) for r in evidence.requests)
         suppliers = [r for r in needed if r.resource_type in {*DATA_TYPES, "Script", "Document"}]
         return suppliers[0] if suppliers and not waits_for_app else None

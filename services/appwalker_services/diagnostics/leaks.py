@@ -58,15 +58,16 @@ _FORMATTING = re.compile(
     r"|Ã[\u00a1-\u00bf]|â€."
 )
 _ABOUT_CODE = re.compile(
-    r"\b(?:javascript|typescript|python|js|sql|json|ieee|api|functions?|variables?|propert(?:y|ies)|returns"
+    r"\b(?:javascript|typescript|python|js|sql|json|ieee|functions?|variables?|propert(?:y|ies)|returns"
     r"|returned|evaluates?|behaviou?r|operators?|arguments?|parameters?|compiler|parser?|parsing"
     r"|pointers?|arrays?|strings?|boolean|floats?|floating|literals?|keyword|syntax|divi(?:de|ding"
-    r"|sion)|math\w*|means|stands for|not a number|typeof|nullable|developers?|programm\w+|values?(?! ?:))\b",
+    r"|sion)|math\w*|means|stands for|not a number|typeof|nullable|developers?|programm\w+)\b",
     re.I,
 )
+_NEAR_CODE = re.compile(r"\b(?:api|values?|fields?|spreadsheets?|cells?|formulas?)\b", re.I)
 _ABOUT_TEMPLATES = re.compile(
-    r"\b(?:use|using|type|write|insert|placeholders?|templates?|variables?|tokens?|tags?|merge"
-    r"|replaced?|syntax|formats?|patterns?|supports?|available|e\.g|example|such as)\b",
+    r"\b(?:placeholders?|templates?|variables?|tokens?|tags?|merge"
+    r"|replaced?|syntax|formats?|patterns?|supports?|e\.g|example|such as)\b",
     re.I,
 )
 _ABOUT_BUGS = re.compile(
@@ -124,7 +125,9 @@ def _is_mentioned(token: str, odd: OddText) -> bool:
         return True
     if words >= 2 and _ABOUT_BUGS.search(f"{before} {after}") and not re.match(r"showing\b", odd.text, re.I):
         return True
-    return words >= 3 and bool(_ABOUT_CODE.search(rest)) and not before.rstrip().endswith(tuple(":$€£¥"))
+    if before.rstrip().endswith(tuple(":$€£¥")) or after.startswith("%"):
+        return False
+    return bool((words >= 3 and _ABOUT_CODE.search(rest)) or (words >= 8 and _NEAR_CODE.search(rest)))
 
 
 def _is_leaked_word(word: str, odd: OddText) -> bool:
@@ -172,8 +175,10 @@ def _is_raw_template(token: str, odd: OddText) -> bool:
     rest = odd.text.replace(token, " ")
     if _ABOUT_TEMPLATES.search(f"{rest} {odd.label}") or _is_mentioned(token, odd):
         return False
+    if re.search(r"\b(?:use|using|type|write|insert|add|include|like):? $", _sides(token, odd)[0], re.I):
+        return False
     if token.startswith(("{{", "${", "<%", "{%", "%{", "#{")):
-        # A field or a button that holds only a tag belongs to an editor of templates.
+        # A field with a tag among other words belongs to an editor of templates.
         return odd.attribute != "value" or not rest.strip()
     in_sentence = 0 < len(rest.split()) < _PROSE_WORDS and not re.search(r"[/{}=%]", _TEMPLATE.sub("", rest))
     return in_sentence and odd.attribute not in ("value", "placeholder")

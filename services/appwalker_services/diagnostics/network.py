@@ -16,7 +16,7 @@ _CALLED_OFF = re.compile(r"ERR_(?:ABORTED|BLOCKED_BY_CLIENT|CACHE_MISS|NETWORK_C
 _BROWSER_EXTRA = re.compile(r"/(?:favicon|apple-touch-icon)[^/]*$|\.map$|/\.well-known/appspecific/")
 _DEV_SERVER = re.compile(
     r"webpack[-_]hmr|/_next/(?:hmr|turbopack-hmr)|/__nextjs|/__vite|/sockjs-node|/ng-cli-ws|hot-update\."
-    r"|livereload|/browser-sync/|/__reload__|/_nuxt/(?:hmr|$)|^wss?://[^/]+/(?:\?token=[\w-]+)?$"
+    r"|livereload|/browser-sync/|/__reload__|/_nuxt/(?:hmr|$)|^wss?://[^/]+/\?token=[\w-]{12}$"
 )
 _SUCCESS = re.compile(r"\b(?:saved|success\w*|thanks?|created|updated|added|sent|done|subscribed)\b", re.I)
 _TROUBLE = re.compile(r"\b(?:not|no|\w+n['’]t|cannot|error|fail\w*|invalid|must|already|unable|too)\b", re.I)
@@ -48,6 +48,14 @@ def has_failed(request: Request) -> bool:
 
 def is_dev_server(url: str) -> bool:
     return bool(_DEV_SERVER.search(url))
+
+
+def is_mock_up_post(request: Request) -> bool:
+    """A server of static files answers 501 or 405 to the form of a mock-up."""
+    if request.method in ("GET", "HEAD") or "json" in request.mime_type:
+        return False
+    is_file = urlsplit(request.url).path.endswith((".html", ".htm"))
+    return request.status == 501 or (request.status == 405 and is_file)
 
 
 def broke_policy(request: Request) -> bool:

@@ -22,6 +22,8 @@ class OddText(Spot):
     tag: str = ""
     attribute: str = ""
     """Where it stands if not in the page's text: `aria-label`, `alt`, `title`, `placeholder` or `value`."""
+    unseen: bool = False
+    """In an accessible name, a tooltip or the window's title."""
     label: str = ""
     """The column heading or the term that it stands under."""
     in_code: bool = False

@@ -77,7 +77,9 @@ const pageText = remembered(() => {
   return found;
 });
 
-const spotOf = (el, text) => ({ selector: selectorOf(el), shape: shapeOf(el), region: regionOf(el), text: tidy(text, 300) });
+/** Outside of rows, two elements with one tag path are two things if their classes say so. */
+const spotShapeOf = (el) => patternOf(el) || hash([shapeOf(el), ...classesOf(el), ...classesOf(parentOf(el) ?? el)].join(" "));
+const spotOf = (el, text) => ({ selector: selectorOf(el), shape: spotShapeOf(el), region: regionOf(el), text: tidy(text, 300) });
 
 /** The first few, and of rows that are alike only two: a long table must not crowd out what follows it. */
 function fewOf(items, keyOf = (item) => tagPath(item.el), limit = MAX_SPOTS) {
@@ -116,7 +118,11 @@ function isPicture(el) {
 
 /** The main area, where a menu is all that the page shows. */
 function emptyOutlet(elements) {
-  const outlet = matching(OUTLETS).findLast((el) => !frameOf(el) && Element.prototype.checkVisibility.call(el));
+  const isArea = (el) => !frameOf(el) && Element.prototype.checkVisibility.call(el);
+  const isBare = (el) => isArea(el) && !pageText().pieces.some((piece) => isInside(piece.el, el));
+  const areas = matching(OUTLETS).filter(isArea);
+  // An app's root holds its menus too, and the outlet is then a part of it.
+  const outlet = areas.find(isBare) ?? areas.flatMap((el) => all(el, "div, section").slice(0, 200)).findLast(isBare);
   const links = matching("a[href], button").filter((el) => frameOf(el) && isVisible(el));
   if (!outlet || links.length < 2 || elements.some((el) => !frameOf(el) && isPicture(el))) return null;
   // Some pages keep all that they have in a header or an aside, which is then their content.
@@ -132,6 +138,7 @@ function lacksAnchor() {
 }
 
 function audit({ elements }) {
+  if (document.contentType === "text/plain") return { is_html: false, traces: traceSpots() };
   if (!/html/.test(document.contentType) || !document.documentElement) return { is_html: false };
   const { pieces, lines, cutOff } = pageText();
   const content = [...lines.values()].filter((line) => !frameOf(line.el));

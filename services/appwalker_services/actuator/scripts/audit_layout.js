@@ -54,12 +54,23 @@ function branchOf(el, other) {
   return branch;
 }
 
-/** Whether a branch is a layer with a ground of its own at that place: a menu, a badge, a card on a stack. */
-function hidesWhatIsBelow(branch, place) {
-  const lifted = branch.findLastIndex((el) => styleOf(el).position !== "static" || styleOf(el).transform !== "none" || styleOf(el).zIndex !== "auto");
+const isLifted = (el) => styleOf(el).position !== "static" || styleOf(el).transform !== "none" || styleOf(el).zIndex !== "auto";
+const precedes = (one, other) => Boolean(one.node.compareDocumentPosition(other.node) & Node.DOCUMENT_POSITION_FOLLOWING);
+
+/** Where a branch stands in the order of painting. What is not lifted lies just below z-index 0. */
+function heightOf(branch) {
+  const numbered = branch.findLast((el) => styleOf(el).zIndex !== "auto");
+  return numbered ? Number(styleOf(numbered).zIndex) : branch.some(isLifted) ? 0 : -0.5;
+}
+
+/** Whether the upper branch has a ground of its own at that place: a menu, a badge, a card on a stack. */
+function hidesWhatIsBelow([earlier, later], place) {
+  const [lower, upper] = heightOf(earlier) > heightOf(later) ? [later, earlier] : [earlier, later];
+  // In the plain flow all grounds are painted before any text.
+  const layers = heightOf(lower) < -0.5 ? upper : upper.slice(0, upper.findLastIndex(isLifted) + 1);
   const hasGround = (el) => alphaOf(styleOf(el).backgroundColor) > 0.5 || styleOf(el).backgroundImage !== "none" || is(el, "img, video, canvas");
-  const layers = branch.slice(0, lifted + 1);
-  return layers.some((el) => is(el, OVERLAY)) || layers.flatMap((el) => [el, ...[...childrenOf(el)].slice(0, 5)]).some((el) => hasGround(el) && crossing(boxOf(el), place));
+  const parts = layers.flatMap((el) => [el, ...[...childrenOf(el)].slice(0, 5)]);
+  return layers.some((el) => is(el, OVERLAY)) || parts.some((el) => hasGround(el) && crossing(boxOf(el), place));
 }
 
 function collide(one, other, place) {
@@ -70,7 +81,7 @@ function collide(one, other, place) {
   // Words in one flow of text touch only where the lines are set tight.
   const flows = (el) => styleOf(el).display === "inline" && styleOf(el).position === "static";
   if (one.line === other.line && branches.flat().every(flows) && place.height < Math.min(...sizes) * 0.5) return false;
-  return !branches.flat().some((el) => is(el, "[aria-hidden=true]")) && !branches.some((branch) => hidesWhatIsBelow(branch, place));
+  return !branches.flat().some((el) => is(el, "[aria-hidden=true]")) && !hidesWhatIsBelow(branches, place);
 }
 
 const legiblePieces = remembered(() => pageText().pieces.slice(0, MAX_LAID_OUT_PIECES).filter(isLegible));
@@ -86,10 +97,9 @@ function overlapSpots() {
       const place = crossing(rect, sorted[next].rect);
       if (!place) continue;
       comparisons += 50;
-      if (!collide(piece, sorted[next].piece, place)) continue;
       // In document order, so that a pixel's shift does not swap the two.
-      const [first, second] = [piece, sorted[next].piece].sort((a, b) => (a.node.compareDocumentPosition(b.node) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-      if (!found.has(first.el) && !found.has(second.el)) found.set(first.el, { ...first, second, place });
+      const [first, second] = [piece, sorted[next].piece].sort((a, b) => (precedes(a, b) ? -1 : 1));
+      if (!found.has(first.el) && collide(first, second, place)) found.set(first.el, { ...first, second, place });
     }
   }
   return fewOf([...found.values()]).map(({ el, text, second, place }) => ({ ...spotOf(el, text), other: spotOf(second.el, second.text), width: place.width, height: place.height }));
@@ -102,13 +112,16 @@ function isCutOnPurpose({ el, text }, clipper) {
     const style = styleOf(at);
     const fades = style.maskImage !== "none" || ["::before", "::after"].some((part) => /gradient|…|\.\.\./.test(getComputedStyle(at, part).backgroundImage + getComputedStyle(at, part).content));
     const whole = tidy(attr(at, "title"), 2000).includes(tidy(text, 40));
-    return style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || style.transform !== "none" || fades || whole || MOVING_NAME.test(labelsOf(at));
+    return style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || (at !== clipper && style.transform !== "none") || fades || whole || MOVING_NAME.test(labelsOf(at));
   };
+  // An entry in a calendar's cell is as long as the cell, and opens to show the rest.
+  if (closest(clipper, "td, [role=gridcell]") && closest(clipper, (at) => /calendar|gantt|scheduler/i.test(labelsOf(at)))) return true;
   if (inner.some(signalled) || clipper.scrollTop > 0 || clipper.scrollLeft > 0 || is(clipper, "[aria-expanded=false], [aria-roledescription]")) return true;
   const neighbours = [clipper, clipper.nextElementSibling, clipper.previousElementSibling, clipper.nextElementSibling?.nextElementSibling].filter(Boolean);
   if (neighbours.flatMap((at) => [at, ...childrenOf(at)]).slice(0, 40).some((at) => styleOf(at).position === "absolute" && styleOf(at).backgroundImage.includes("gradient"))) return true;
   const switches = neighbours.flatMap((at) => [at, ...all(at, "button, a, label, summary").slice(0, 10)]).filter((at) => is(at, "button, a, label, summary, [role=button]"));
-  return switches.some((at) => !isInside(el, at) && (is(at, "[aria-expanded=false]") || EXPANDER_TEXT.test(nameOf(at))));
+  const expands = (at) => is(at, "[aria-expanded=false]") || (is(at, "a[href]:not([href^='#'])") ? /\bread/i : EXPANDER_TEXT).test(nameOf(at));
+  return switches.some((at) => !isInside(el, at) && expands(at));
 }
 
 function cutOf(piece) {

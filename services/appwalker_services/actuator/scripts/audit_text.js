@@ -49,8 +49,11 @@ function* oddAttributes() {
     if (el.value.length < 80) yield* shown(odd(el, el.value, "value"));
   }
   for (const el of matching("option").slice(0, 1000)) yield* shown(odd(closest(el, "select") ?? el, el.label, ""));
+  for (const el of matching(".sr-only, .visually-hidden, .screen-reader-text").slice(0, 300)) {
+    if (!isVisible(el) && isVisible(parentOf(el))) yield* odd(el, rawTextOf(el), "").map((found) => ({ ...found, unseen: true }));
+  }
   const title = document.querySelector("head > title");
-  if (title) yield* odd(title, title.text, "");
+  if (title) yield* odd(title, title.text, "").map((found) => ({ ...found, unseen: true }));
 }
 
 function oddTextSpots() {
@@ -58,11 +61,12 @@ function oddTextSpots() {
   const samples = found.filter(({ el }) => isCodeSample(el)).slice(0, 3);
   const others = fewOf(found.filter(({ el }) => !isCodeSample(el)), ({ own }) => own.match(ODD_TEXT)?.[0], MAX_ODD_TEXTS);
   return [
-    ...others.map(({ el, own, text, attribute = "" }) => ({
+    ...others.map(({ el, own, text, attribute = "", unseen = false }) => ({
       ...spotOf(el, text),
       own: tidy(own, 300),
       tag: tagOf(el),
       attribute,
+      unseen: unseen || /^(aria-label|alt|title)$/.test(attribute),
       label: termOf(el),
       in_control: isInControl(el),
       live: isLive(el),

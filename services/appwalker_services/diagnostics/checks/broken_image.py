@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.masking import mask
 from appwalker.records.audit import BrokenImage
@@ -35,6 +35,9 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
 
 def _sighting(image: BrokenImage, request: Request | None, context: Context) -> Sighting:
     last_url = request.redirects[-1] if request and request.redirects else image.src
+    # The app may only pass a third party's picture through.
+    proxied = (value for _, value in parse_qsl(urlsplit(last_url).query) if context.is_foreign(value))
+    last_url = next(proxied, last_url)
     foreign = context.is_foreign(last_url)
     on_web = image.src.startswith("http")
     address = brief(image.src if foreign or not on_web else local_part(image.src), 120)

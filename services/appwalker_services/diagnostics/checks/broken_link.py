@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, Request
@@ -43,8 +42,8 @@ def _severity(request: Request, evidence: Evidence, context: Context) -> Severit
         return None
     if context.is_foreign(request.redirects[-1] if request.redirects else request.url):
         return "info"
-    if request.status == 405 and request.method == "POST" and urlsplit(request.url).path.endswith(".html"):
-        return "info"  # A mock-up form on a server of static files.
+    if network.is_mock_up_post(request):
+        return "info"
     if request.status in (404, 410) and gave_input(evidence):
         text = evidence.audit.text if evidence.audit else ""
         sentences = [

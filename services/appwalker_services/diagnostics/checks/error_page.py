@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 
 from appwalker.masking import mask
 from appwalker.records.audit import Audit, Trace
@@ -19,7 +20,6 @@ from appwalker_services.diagnostics.actions import (
 from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.demo_pages import is_demo
 from appwalker_services.diagnostics.network import REFUSALS
-from appwalker_services.diagnostics.stacks import literal_part
 
 _STACK = re.compile(
     r"Traceback \(most recent call last\)|goroutine \d+ \[|\.rb:\d+:in |Stack trace:\s*#0"
@@ -38,11 +38,17 @@ _EXPLAINED = re.compile(
     r"|means|throws|raises)\b",
     re.I,
 )
-_ABOUT_ERRORS = re.compile(
-    r"\b(?:logs?|log ?viewer|issues?|tickets?|bugs?|errors|exceptions|incidents?|crash\w*|failed \w+s|docs"
-    r"|documentation|guides?|tutorials?|troubleshoot\w*|faq|help|changelog|release notes|blog|console"
-    r"|playground|debugging)\b",
+_LISTS_ERRORS = re.compile(
+    r"(?<!audit )(?<!activity )\blogs?\b|\b(?:errors|exceptions|crash\w*|failed \w+s|playground|debugging)\b",
     re.I,
+)
+_MAY_QUOTE_ERRORS = re.compile(
+    r"\b(?:issues?|tickets?|bugs?|incidents?|docs|documentation|guides?|tutorials?|troubleshoot\w*|faq|help"
+    r"|changelog|release notes|blog|console)\b",
+    re.I,
+)
+_ANNOUNCES_FAILURE = re.compile(
+    r"(?:went wrong|error occurred|(?:could not|failed to) \w+[\w ]{0,30})\W*$", re.I
 )
 _HEADLINE = re.compile(
     r"^\W*(?:(?:oops|whoops|sorry|uh[- ]oh|error|http|we(?:'|’)re sorry, but)\W*)*(?:"
@@ -73,7 +79,9 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     refused = any(request.status in REFUSALS for request in evidence.requests)
     if not headline or headline.endswith("?") or audit.prose_words > _LITTLE_ELSE or refused:
         return
-    if not is_demo(evidence.url, evidence):
+    # Being sent to `/error` is a failure. Following a link that names it is not.
+    target = (evidence.control.href or "") if evidence.control and arrived(evidence) else evidence.url
+    if not is_demo(target, evidence):
         yield Sighting(
             check="error_page",
             category="error_page",
@@ -83,7 +91,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             per_route=True,
             about=about_of(evidence) if arrived(evidence) or has_appeared(headline, evidence) else "page",
             details=[f"The page says: {brief(audit.text, 500)}"],
-            facts={"text": literal_part(headline, evidence)},
+            facts={"text": _lasting_part(headline, evidence)},
         )
 
 
@@ -97,11 +105,19 @@ def _is_failure(trace: Trace, audit: Audit, evidence: Evidence) -> bool:
     prose = trace.lead if has_stack else f"{trace.lead} {trace.text}"
     if _EXPLAINED.search(prose):
         return False
-    is_alone = not trace.lead and not audit.prose_words
-    if _ABOUT_ERRORS.search(" ".join(audit.headings[:3])) and not is_alone:
+    if not audit.is_html:
+        return has_stack and not re.search(r"\.\w{2,4}$|\blogs?\b|\braw\b", urlsplit(evidence.url).path)
+    headings = " ".join(audit.headings[:3])
+    # Under a bare `Tickets` there should be tickets. One of them would have a title of its own.
+    replaces_content = trace.lead.endswith(headings) and len(headings.split()) <= 2
+    if _LISTS_ERRORS.search(headings) or (_MAY_QUOTE_ERRORS.search(headings) and not replaces_content):
         return False
     if has_stack:
-        return is_alone or not trace.in_code or audit.prose_words <= _LITTLE_ELSE
+        return (
+            not trace.in_code
+            or audit.prose_words <= _LITTLE_ELSE
+            or bool(_ANNOUNCES_FAILURE.search(trace.lead))
+        )
     # A bare message counts as a line of its own, and not as the answer to what was typed.
     if any(request.status in REFUSALS for request in evidence.requests):
         return False
@@ -128,8 +144,12 @@ def _of_traces(traces: list[Trace], audit: Audit, evidence: Evidence) -> Sightin
         about=about_of(evidence) if arrived(evidence) or is_news else "page",
         selector=trace.selector or None,
         details=[brief(line, 200) for line in trace.text.splitlines()[:12] if line.strip()],
-        facts={"text": literal_part(message, evidence)},
+        facts={"text": _lasting_part(message, evidence)},
     )
+
+
+def _lasting_part(text: str, evidence: Evidence) -> str:
+    return max(map(str.strip, mask(without_typed(text, evidence)).rstrip("…").split("#")), key=len)
 
 
 def _overlay(text: str, evidence: Evidence) -> Iterable[Sighting]:

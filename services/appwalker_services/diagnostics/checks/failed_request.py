@@ -58,7 +58,7 @@ def _severity(request: Request, evidence: Evidence) -> Severity | None:
         return "minor"
     if kind not in DATA_TYPES:
         return "major"
-    if _is_shown_as_result(request, evidence):
+    if network.is_mock_up_post(request) or _is_shown_as_result(request, evidence):
         return "info"
     if request.status in REFUSALS:
         return _of_refusal(request, evidence)

@@ -7,7 +7,7 @@ from appwalker.masking import mask
 from appwalker.records.audit import Audit, OddText
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
-from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
+from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit, typed_values
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.leaks import Leak, leaks_in
@@ -19,6 +19,7 @@ _TITLES = {
     "translation key": "Raw translation key",
     "formatting": "Garbled text",
 }
+_FEW_LINES = 6
 _ERROR_MESSAGE = re.compile(r"Cannot read propert|is not a function|\b[A-Z]\w+(?:Error|Exception): ")
 _REFERENCE_PAGE = re.compile(
     r"\b(?:api|docs|documentation|reference|glossary|changelog|cheat ?sheet)\b", re.I
@@ -30,22 +31,25 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if audit is None:
         return
     typed = typed_values(evidence)
-    said: set[tuple[str, str]] = set()
-    for odd in audit.odd_texts:
+    said: list[str] = []
+    for odd in (*audit.odd_texts, *_passing_messages(audit, evidence)):
         if _ERROR_MESSAGE.search(odd.text) or any(odd.own in trace.text for trace in audit.traces):
             continue  # The error_page check speaks for these.
         leaks = (leak for leak in leaks_in(odd) if not any(leak.text in value for value in typed))
         leak = next((leak for leak in leaks if not _is_documented(leak, odd, audit)), None)
         # A tooltip or a window title that repeats leaked text is the same leak.
-        if leak is None or (_is_unseen(odd) and any(text in odd.own for _, text in said)):
-            continue
-        if (odd.shape, odd.own) not in said:
-            said.add((odd.shape, odd.own))
+        if leak and not (odd.unseen and any(text in odd.own for text in said)):
+            said.append(odd.text)
             yield _sighting(leak, odd, evidence)
 
 
-def _is_unseen(odd: OddText) -> bool:
-    return odd.attribute in ("aria-label", "alt", "title") or odd.tag == "title"
+def _passing_messages(audit: Audit, evidence: Evidence) -> list[OddText]:
+    """A toast or a native dialog may be gone by the time that the page is measured."""
+    if arrived(evidence) or audit.cut_off or any(odd.in_code for odd in audit.odd_texts):
+        return []
+    lines = (line for line in evidence.appeared[:_FEW_LINES] if " " in line and len(line) < 200)
+    gone = (line for line in lines if not any(odd.own in line or line in odd.text for odd in audit.odd_texts))
+    return [OddText(text=line, own=line, live=True) for line in gone if line not in audit.text]
 
 
 def _is_documented(leak: Leak, odd: OddText, audit: Audit) -> bool:
@@ -67,17 +71,20 @@ def _sighting(leak: Leak, odd: OddText, evidence: Evidence) -> Sighting:
     line = f'{shown}: "{brief(odd.text, 120)}"' if odd.text != leak.text else shown
     # One mistake in a formatter garbles many texts, and a missing key is missing wherever it is used.
     is_global = leak.kind == "translation key" or odd.tag == "title"
-    where = "" if is_global else f"{spot_key(odd)} {odd.attribute} {mask(odd.label)}"
-    if not odd.repeated and not is_global:
-        where += f" {mask(odd.selector)}"
+    if is_global:
+        where = ""
+    elif odd.label:
+        where = mask(odd.label)
+    else:
+        where = f"{spot_key(odd)} {'' if odd.repeated else mask(odd.selector or odd.text)}"
     sighting = spot_sighting(
         "leaked_value",
         odd,
-        "minor" if _is_unseen(odd) or leak.kind == "formatting" else "major",
+        "minor" if odd.unseen or leak.kind == "formatting" else "major",
         f"{_TITLES[leak.kind]} {line}" + (f' under "{odd.label}"' if odd.label else ""),
-        cause=f"{mask(leak.text)} {where}".strip(),
+        cause=f"{mask(leak.text)} {odd.attribute} {where}".strip(),
         about=about_text(odd.own, evidence),
-        details=[f"{odd.selector} reads: {odd.text}"],
+        details=[f"{odd.selector or 'A message'} reads: {odd.text}"],
         facts={"text": leak.text} | ({"attribute": odd.attribute} if odd.attribute else {}),
     )
     return sighting.model_copy(update={"per_route": False}) if is_global else sighting

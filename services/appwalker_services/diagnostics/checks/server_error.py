@@ -14,8 +14,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     for request in evidence.requests:
         if not request.is_page or request.held or (request.status or 0) < 500:
             continue
-        # A server of static files answers 501 to the form of a mock-up.
-        mock_up = request.status == 501 and request.method != "GET"
+        mock_up = network.is_mock_up_post(request)
         foreign = context.is_foreign(request.redirects[-1] if request.redirects else request.url)
         shown = evidence.audit.text if evidence.audit and evidence.status == request.status else ""
         yield Sighting(

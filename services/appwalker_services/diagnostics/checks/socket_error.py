@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
@@ -13,6 +14,7 @@ from appwalker_services.diagnostics.context import Context
 
 _LOGGED = re.compile(r"^WebSocket connection to '([^']+)' failed:? ?(.*)", re.S)
 _CLOSED_BY_PAGE = re.compile(r"closed before the connection is established|Back-Forward Cache", re.I)
+_DEV_CLIENT = re.compile(r"/@vite/client|\[vite\]|webpack-dev-server|\[WDS\]")
 _HAS_FALLBACK = re.compile(r"transport=websocket|/sockjs\b")
 
 
@@ -23,7 +25,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         reason = f"{request.status} {request.error}"
         # A stream that was open and then ended is opened again by the browser.
         was_open = request.resource_type == "EventSource" and request.status == 200
-        if was_open or _CLOSED_BY_PAGE.search(reason):
+        if was_open or _is_hot_reload(request, evidence) or _CLOSED_BY_PAGE.search(reason):
             continue
         if re.search(r"\b40[13]\b|Authentication failed", reason) and not evidence.logged_in:
             continue
@@ -51,6 +53,12 @@ def _sockets(evidence: Evidence) -> list[Request]:
             error = match[2].strip() or "no connection"
             sockets.append(Request(method="GET", url=match[1], resource_type="WebSocket", error=error))
     return sockets
+
+
+def _is_hot_reload(request: Request, evidence: Evidence) -> bool:
+    """An app's own socket may have the same address, so the dev server's client must be there too."""
+    signs = [*(r.url for r in evidence.requests), *(f"{line.text} {line.url}" for line in evidence.console)]
+    return urlsplit(request.url).path in ("", "/", "/ws") and any(map(_DEV_CLIENT.search, signs))
 
 
 def _opened_later(request: Request, evidence: Evidence) -> bool:

@@ -1,0 +1,56 @@
+import pytest
+
+from appwalker.records.evidence import Reach
+from appwalker.records.exploration import Run
+from appwalker.records.step import Expectation, Step
+from appwalker_services.diagnostics.assertions import result_of
+from tests.diagnostics.evidence import click, frame, judged, load, only, thrown
+
+BROKEN = click(errors=[thrown("TypeError: no basket")])
+COVERED = click(reach=Reach(covered_by="div.ribbon"))
+
+
+def expecting(evidence, action_type="assert_check"):
+    fields = only(evidence).model_dump(include={"check", "category", "cause", "message"})
+    return Step(action_type=action_type, expect=Expectation(**fields))
+
+
+def outcome(assertion, evidence, blocked_at=None):
+    run = Run(evidence={0: load()} | ({1: evidence} if evidence else {}), blocked_at=blocked_at)
+    sightings = {index: judged(one) for index, one in run.evidence.items()}
+    return result_of([*click().steps, assertion], run, sightings).outcome
+
+
+@pytest.mark.parametrize("action_type", ["assert_check", "assert_no_error"])
+def test_an_assertion_fails_for_its_own_bug_only(action_type):
+    assertion = expecting(BROKEN, action_type)
+    assert outcome(assertion, BROKEN) == "failed"
+    assert outcome(assertion, click(errors=[thrown("TypeError: no basket", frame(line=99))])) == "failed"
+    assert outcome(assertion, click(errors=[thrown("TypeError: another")])) == "passed"
+    assert outcome(assertion, click()) == "passed"
+
+
+def test_no_error_at_all_overlooks_third_parties():
+    assertion = Step(action_type="assert_no_error")
+    assert outcome(assertion, BROKEN) == "failed"
+    assert outcome(assertion, click(errors=[thrown("x", frame("https://ads.example.net/a.js"))])) == "passed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("ORDER\n zqabcde saved", "passed"), ("Order lost", "failed")]
+)
+def test_text_is_found_in_any_case_and_with_any_unique_token(text, expected):
+    assert outcome(Step(action_type="assert_text", value="Order {{unique}}"), click(text=text)) == expected
+
+
+def test_a_step_that_cannot_be_done_is_never_a_pass():
+    assert outcome(expecting(BROKEN), None, blocked_at=1) == "blocked"
+    assert outcome(expecting(BROKEN), COVERED, blocked_at=1) == "blocked"
+
+
+def test_a_cover_that_is_the_bug_is_a_failure():
+    assert outcome(expecting(COVERED), COVERED, blocked_at=1) == "failed"
+
+
+def test_an_assertion_that_names_no_check_is_blocked():
+    assert outcome(Step(action_type="assert_check"), click()) == "blocked"
