@@ -112,7 +112,7 @@ def test_a_login_is_kept_encrypted_by_owner_and_app_until_it_is_deleted(fleet, t
     walk_id = fleet.client.submit(changed(job(max_states=1), owner="ann"), LOGIN)
     redis = fleet.ledger.redis
     redis.config_set("rdbcompression", "no")
-    assert not any(b"hunter2" in redis.dump(key) for key in redis.keys())
+    assert not any(b"hunter2" in redis.dump(key) for key in redis.scan_iter())
     assert not any(b"hunter2" in path.read_bytes() for path in tmp_path.rglob("*.json"))
 
     fleet.start(Frontier(), Emitter(), Actuator(lambda _, work: logins.append(work.login)))

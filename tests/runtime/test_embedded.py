@@ -11,7 +11,7 @@ from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
 from appwalker_services.cli.embedded import embedded, running
-from tests.support.servers import until
+from tests.support.servers import lives, until
 from tests.support.toy_services import Actuator, Emitter, Frontier, job
 
 ENDLESS_WALK = """
@@ -48,12 +48,6 @@ class Terminal(contextlib.AbstractContextManager):
     def __exit__(self, *_):
         self.process.kill()
         self.process.communicate()
-
-
-def lives(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def test_two_walks_at_once_do_not_collide_and_another_terminal_stops_one(tmp_path):

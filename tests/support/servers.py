@@ -10,6 +10,7 @@ import time
 import uuid
 from pathlib import Path
 
+import psutil
 import pytest
 
 from appwalker.children import Child
@@ -26,6 +27,12 @@ def until(condition, within_s=30):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.01)
     return result
+
+
+def lives(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def free_port():
@@ -133,13 +140,16 @@ def self_signed(folder):
     return certificate, key
 
 
+def find_minio():
+    found = shutil.which("minio", path=os.pathsep.join([os.environ["PATH"], str(TOOLS)]))
+    return found or missing("minio is not installed; `make setup` installs it")
+
+
 class MinioServer(Server):
     """With `certs`, a folder that holds public.crt and private.key, it speaks TLS."""
 
     def __init__(self, certs=None, region=""):
-        self._program = shutil.which("minio", path=os.pathsep.join([os.environ["PATH"], str(TOOLS)]))
-        if not self._program:
-            missing("minio is not installed; `micromamba create -p .tools/conda -c conda-forge minio-server`")
+        self._program = find_minio()
         super().__init__()
         self._certs = certs
         self._region = region

@@ -56,7 +56,7 @@ class Worker:
         self._renewed_at = time.monotonic()
 
         self._broker = Broker(ledger.redis, ledger.lease_s, slots=threads)
-        dramatiq.actor(self._receive, actor_name=service.name, queue_name=service.name, broker=self._broker)
+        dramatiq.actor(actor_name=service.name, queue_name=service.name, broker=self._broker)(self._receive)
         if service.name == "actuator":
             self._broker.declare_queue(queue_of("actuator", vm_name))
         self._actors = dramatiq.Worker(
