@@ -17,6 +17,7 @@ from appwalker.phrases import plain
 _ASKS_FOR_CHOICE = re.compile(
     r"(?:select|choose|pick|tick|check) (?:at least )?(?:one|an?|1)\b", re.IGNORECASE
 )
+_ASKS_FOR_KIND = re.compile(r"(?:valid|be an?) (e-?mail|url|phone|date|json|ip)\b", re.IGNORECASE)
 _TOO_SMALL = re.compile(r"too (?:short|weak)|longer|zu kurz|trop court", re.IGNORECASE)
 _TOO_LONG = re.compile(r"too long|shorter|zu lang|trop long", re.IGNORECASE)
 _TELLING = frozenset(
@@ -120,6 +121,9 @@ def _mended(
         return {slot.index: _after(present, names)} if rejected or present not in names else {}
     if slot.meaning == "trap" or (slot.holds_document and slot.index not in values):
         return {}
+    asked = _ASKS_FOR_KIND.search(text) if slot.meaning in ("text", "title", "code", "name") else None
+    if asked and rejected:
+        slot, present = replace(slot, meaning=meaning_in(asked[1])), ""
     rules = slot.rules
     for message in said:
         rules = read_rules(message, rules, numeric=slot.meaning in NUMBERS or _limits_value(message))
@@ -161,6 +165,9 @@ def _by_rules(slot: Slot, present: str, start: str | None) -> str:
         return present if _shape(value) == _shape(present) else value
     if rules.allows_text(present) and not (rules.example and slot.meaning == "phone"):
         return present
+    if rules.alphabet not in ("", "digits") and len(present) <= rules.max_length:
+        # An earlier message may have asked for this length.
+        slot = replace(slot, rules=replace(rules, min_length=max(rules.min_length, len(present))))
     value = bend(slot, present)
     keeps_token = TOKEN in value or TOKEN not in present
     is_sound = rules.allows_text(value) and keeps_token and slot.meaning != "phone"

@@ -44,6 +44,10 @@ _BELOW = re.compile(
     rf"|kleiner als|inférieure? à|menor que|меньше|小于) ?{_N}"
 )
 _EXACT = re.compile(rf"(\d+)[ -]?{_CHARS}")
+_COUNTS = {word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)}
+_RUN = re.compile(
+    rf"\b(\d\d?|{'|'.join(_COUNTS)}) (?:capital |upper ?case )?(letter|digit|number)", re.IGNORECASE
+)
 _NEEDS = {
     "7": r"digit|number|numeral|ziffer|zahl|chiffre|n[úu]mero|d[ií]gito|цифр|数字",
     "K": r"upper|capital|großbuchstabe|majuscule|may[úu]scula|maiúscula|заглавн|大写|大文字",
@@ -58,7 +62,7 @@ _FORBIDS = r"(?:not|n't|never|cannot) (?:\w+ )?(?:contain|include|have|be)|\bno 
 _ONLY = r"\bonly\b|\bnur\b|uniquement|seulement|\bs[oó]lo\b|apenas|только|只能|のみ"
 _EXAMPLE = re.compile(
     r"(?:format(?:ted)?o?|e\.g\.?|for example|example|like"
-    r"|such as|the form|pattern|z\. ?b\.|p\. ?ej\.|ex\.|например|例)"
+    r"|such as|the form\b|pattern|z\. ?b\.|p\. ?ej\.|ex\.|например|例)"
     r"(?: (?:is|of|as|like|must be|should be))*[:,：]? ?[\"'“‘(]?([\w#][\w#./:-]*(?: (?-i:[A-Z\d#]+)\b)*)",
     re.IGNORECASE,
 )
@@ -75,7 +79,7 @@ _ISO_DATE = r"\d{4}-\d\d-\d\d"
 
 TAKEN = re.compile(
     r"already (?!have|a member|registered\?)|\btaken\b|in use|exists\b"
-    r"|unique|duplicate|unavailable|not available|bereits|vergeben|déjà"
+    r"|not unique|duplicate|unavailable|not available|bereits|vergeben|déjà"
     r"|ya (?:existe|está)|já (?:existe|está)|già|уже|已存在|已被|既に|すでに|이미",
     re.IGNORECASE,
 )
@@ -99,6 +103,8 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", message.lower())
     text = re.sub(r"\((?:you are currently|it has|currently)[^)]*\)", "", text).replace("than zero", "than 0")
     rules = _with_dates(text, rules)
+    if not numeric and (pattern := _pattern_in(message)):
+        return replace(rules, pattern=rules.pattern or pattern)
     if example := next(
         filter(_is_example, (match[1].rstrip(".:") for match in _EXAMPLE.finditer(message))), ""
     ):
@@ -113,6 +119,22 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
             affix = match[1] or match[2]
             rules = replace(rules, prefix=affix) if side == "prefix" else replace(rules, suffix=affix)
     return _with_characters(text, rules)
+
+
+def _pattern_in(message: str) -> str:
+    """From a regex that is shown, a list of choices, or such as "2 letters followed by 4 digits"."""
+    if shown := re.search(r"\^\S+\$|(?<=[\"'/ ])\S*\[\w-\w\S*[}+*]", message):
+        return shown[0].lstrip("\"'/")
+    if listed := re.search(r"be one of:? (?!the|these)[\"'\[]*([\w -]+?)(?:[,\"']| or )", message):
+        return re.escape(listed[1])
+    runs = list(_RUN.finditer(message))
+    if len(runs) < 2 or re.search(f"{_LEAST}|contain|include", message.lower()):
+        return ""
+    joint = "-" if re.search("dash|hyphen", message) else ""
+    return joint.join(
+        f"{'[A-Z]' if run[2].lower() == 'letter' else '[0-9]'}{{{_COUNTS.get(run[1].lower(), run[1])}}}"
+        for run in runs
+    )
 
 
 def _is_example(text: str) -> bool:
@@ -134,7 +156,7 @@ def _with_limits(text: str, rules: Rules, numeric: bool) -> Rules:
     if not is_length:
         is_number = numeric or re.search("number|value|amount", text)
         return _bounded(rules, low, high) if is_number else rules
-    if (exact := _EXACT.search(text)) and ((low is None and high is None) or "only" in text):
+    if (exact := _EXACT.search(text)) and ((low is None and high is None) or re.search(r"only \d", text)):
         low = high = number_in(exact[1])
     if re.search(rf"\d[ -]?(?:{_DIGITS})", text) and not re.search(
         "char|letter|contain at least|include", text
@@ -208,6 +230,12 @@ def _with_dates(text: str, rules: Rules) -> Rules:
     future, past = re.search(_FUTURE, text), re.search(_PAST, text)
     if bool(future) != bool(past):
         rules = replace(rules, tense="future" if bool(future) != bool(re.search(_NEGATION, text)) else "past")
+    if days := re.search(r"(\d{1,3}) days", text):
+        count, is_behind = int(days[1]), re.search(r"\b(?:last|past|ago)\b", text)
+        distance = count + 3 if re.search(_LEAST, text) else (count + 1) // 2
+        rules = replace(rules, days_ahead=-distance if is_behind else distance, tense="")
+    if age := re.search(r"(\d\d) (?:years|or older)", text):
+        rules = replace(rules, days_ahead=-365 * (int(age[1]) + 12), tense="")
     if match := re.search(rf"between ({_ISO_DATE}) and ({_ISO_DATE})", text):
         return replace(rules, earliest=match[1], latest=match[2])
     if match := re.search(rf"(after|later|from|before|earlier|until)(?: than)? ({_ISO_DATE})", text):

@@ -40,6 +40,8 @@ def moments_for(slot: Slot, start: str | None = None) -> list[str]:
         behind = [_midweek(now - timedelta(days=14)), now - timedelta(days=1)]
         tense = slot.rules.tense or ("past" if says("past", slot.control) else "")
         moments = {"past": behind, "future": ahead}.get(tense, [ahead[0], behind[0], *ahead[1:]])
+        if slot.rules.days_ahead is not None:
+            moments.insert(0, now + timedelta(days=slot.rules.days_ahead))
         if begin := moment_in(slot, start or ""):
             moments.insert(0, begin + _SPANS.get(slot.field.kind, timedelta(days=2)))
     texts = [written(slot, _within_limits(slot, moment)) for moment in moments]
@@ -70,6 +72,8 @@ def is_within_limits(slot: Slot, moment: datetime) -> bool:
 def keeps_rules(slot: Slot, text: str) -> bool:
     moment = moment_in(slot, text)
     if moment is None or not is_within_limits(slot, moment):
+        return False
+    if slot.rules.days_ahead not in (None, (moment.date() - slot.today).days):
         return False
     in_tense = {"past": moment.date() < slot.today, "future": moment.date() > slot.today, "": True}
     return in_tense[slot.rules.tense] and (not slot.rules.date_format or written(slot, moment) == text)

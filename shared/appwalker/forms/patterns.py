@@ -1,5 +1,6 @@
 """Tests values against a field's `pattern`, and makes values that match it. The pattern is the page's."""
 
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,8 @@ from typing import Any
 
 MATCH_TIMEOUT_S = 0.25
 """Real pages have patterns that backtrack without end on a long text."""
+MAX_UNROLLED = 20_000
+"""The regex package writes out every repeat that must occur, and `a{999999999}` would fill the memory."""
 MAX_DRAWS = 3000
 _EXTRA_REPEATS = (3, 1, 6, 0, 10, 2, 16, 4) * 4
 
@@ -27,6 +30,8 @@ _FOR_GENERATING = (
 def fits_pattern(pattern: str, value: str) -> bool:
     import regex
 
+    if _unrolled_size(pattern) > MAX_UNROLLED:
+        return False
     try:
         return regex.fullmatch(pattern, value, timeout=MATCH_TIMEOUT_S) is not None
     except TimeoutError:
@@ -37,17 +42,23 @@ def fits_pattern(pattern: str, value: str) -> bool:
 
 def matches_of(pattern: str, seed: str) -> Iterator[str]:
     """A few dozen texts of various lengths that are likely to match."""
-    from rstr import Rstr
+    from rstr.xeger import Xeger
 
     for old, new in _FOR_GENERATING:
         pattern = re.sub(old, new, pattern)
     for attempt, extra in enumerate(_EXTRA_REPEATS):
         try:
             with warnings.catch_warnings(action="ignore"):
-                text = Rstr(_Modest(f"{seed} {attempt}", extra)).xeger(pattern)
+                text = Xeger(_Modest(f"{seed} {attempt}", extra)).xeger(pattern)
         except (re.error, LookupError, ValueError, OverflowError, RecursionError):
             return
         yield text
+
+
+def _unrolled_size(pattern: str) -> int:
+    """An upper bound, which takes every repeated group to hold the others."""
+    groups = (int(count or 1) + 1 for count in re.findall(r"\)\s*(?:\{(\d+)|\+)", pattern))
+    return math.prod(groups) * max(map(int, re.findall(r"(?<!\))\{([1-9]\d*)", pattern)), default=1)
 
 
 class _Modest(Random):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from itertools import cycle, islice
 from typing import Literal
 
 from appwalker.forms.patterns import fits_pattern
@@ -47,6 +48,8 @@ class Rules:
     earliest: str = ""
     latest: str = ""
     """In the form of the field's own values."""
+    days_ahead: int | None = None
+    """A distance from today that the page is known to accept."""
     tense: Literal["", "past", "future"] = ""
     date_format: str = ""
 
@@ -73,8 +76,8 @@ class Rules:
         text = text.removesuffix(self.suffix)
         text += " and more" * ((min(self.min_words, 500) - len(text.split()) + 1) // 2)
         room = max(self.max_length - len(self.suffix), 0)
-        if (missing := min(self.min_length, MAX_VALUE_CHARS) - length_of(text + self.suffix)) > 0:
-            text += re.sub(" $", "s", (self._padding(text) * missing)[:missing])
+        if (missing := self.min_length - length_of(text + self.suffix)) > 0:
+            text += re.sub(" $", "s", "".join(islice(cycle(self._padding(text)), missing)))
         if length_of(text) > room:
             text = text[:room].rstrip().ljust(min(room, self.min_length), "s")
         if any(not re.search(CLASSES[member], text) for member in self.needs):
@@ -98,7 +101,7 @@ def native_rules(field: FormField) -> Rules:
         base = low if low is not None else number_in(field.value) or Decimal(0)
         return Rules(low=low, high=high, step=step, base=base)
     return Rules(
-        min_length=field.min_length or 0,
+        min_length=min(field.min_length or 0, MAX_VALUE_CHARS),
         max_length=min(field.max_length or MAX_VALUE_CHARS, MAX_VALUE_CHARS),
         pattern=field.pattern,
         earliest=field.min,

@@ -88,7 +88,7 @@ def slots_of(
             meaning=meaning,
             native=native,
             rules=rules,
-            seed=f"{seed} {control.name} {field.name}",
+            seed=f"{seed} {plain(control.name)} {plain(field.name)}",
             today=today,
             pinned=pins.of(control, field),
             search_word=_search_word(page) if page and meaning == "search" else "",

@@ -90,7 +90,9 @@ def texts_for(slot: Slot) -> Iterator[str]:
     bent = (bend(slot, draft) for draft in (*drafts, *(draft.upper() for draft in drafts)))
     generated = matches_of(rules.pattern, slot.seed) if rules.pattern else ()
     # A draft that only needs padding or a capital still beats a later one of another kind.
-    near = [text for text in (bend(slot, drafts[0]),) if len(text) >= len(drafts[0])]
+    near = [
+        text for text in (bend(slot, drafts[0]),) if len(text) >= len(drafts[0]) and slot.meaning != "phone"
+    ]
     seen = set()
     for text in chain(near, drafts, bent, generated):
         if text not in seen and text.strip() and rules.allows_text(text):
