@@ -1,6 +1,7 @@
 """Keeps the login's secrets, and anything shaped like a token, out of what a walk records."""
 
 import base64
+import html
 import json
 import re
 import threading
@@ -43,6 +44,10 @@ _PARAMETER = re.compile(
 _JSON_MEMBER = re.compile(
     rf"""({_SECRET_KEY})\\?["']\s?:\s?(\\?["'])(?!\{{\{{)(.{{1,8192}}?)(?<!\\)\2""", re.IGNORECASE
 )
+_BARE_MEMBER = re.compile(
+    rf"({_SECRET_KEY}): ?[\"']?((?=[\w.~+/-]{{0,64}}\d)[\w.~+/-]{{12,}}=*)", re.IGNORECASE
+)
+"""A header, or an object as the console prints it. A short value, or one with no digit, may be prose."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_A_VALUE = frozenset({"undefined", "null", "nan", "true", "false", "none", "[object", "%5bobject"})
 _PLAIN_HEADERS = re.compile(
@@ -81,11 +86,7 @@ class Redactor:
 
     def learn_session(self, session: SavedSession) -> None:
         """Hide the cookies and stored values that are tokens, and leave preferences and cached data."""
-        pairs = [(cookie.name, cookie.value, cookie.http_only) for cookie in session.cookies]
-        for origin in session.origins:
-            pairs += [(key, value, False) for key, value in (*origin.local.items(), *origin.session.items())]
-        found = [token for name, value, hidden in pairs for token in _tokens_in(name, value, hidden)]
-        spellings = {spelling: None for token in found for spelling in _spellings(token)}
+        spellings = _session_spellings(session)
         with self._lock:
             if spellings.keys() - self._tokens.keys():
                 older = [token for token in self._tokens if token not in spellings]
@@ -161,7 +162,7 @@ class Redactor:
             for secret in _header_secrets(name, value):
                 self.learn(secret)
         if login.session:
-            self.learn_session(login.session)
+            self._secrets.update(_session_spellings(login.session))
         self._refresh()
 
 
@@ -202,10 +203,19 @@ def _spellings(secret: str) -> set[str]:
         quote(raw, safe="!#$&'()*+,/:;=?@"),  # encodeURI
         json.dumps(secret)[1:-1],
         json.dumps(secret, ensure_ascii=False)[1:-1],
+        html.escape(secret),
         encoded,
         encoded.replace("+", "-").replace("/", "_"),
     }
     return {spelling for spelling in spellings if len(spelling) >= MIN_SECRET_CHARS}
+
+
+def _session_spellings(session: SavedSession) -> dict[str, None]:
+    pairs = [(cookie.name, cookie.value, cookie.http_only) for cookie in session.cookies]
+    for origin in session.origins:
+        pairs += [(key, value, False) for key, value in (*origin.local.items(), *origin.session.items())]
+    found = [token for name, value, hidden in pairs for token in _tokens_in(name, value, hidden)]
+    return {spelling: None for token in found for spelling in _spellings(token)}
 
 
 def _header_secrets(name: str, value: str) -> list[str]:
@@ -264,7 +274,9 @@ def _hide_tokens(text: str) -> str:
         return text
     text = _VENDOR_KEY.sub(REDACTED, _JWT.sub(REDACTED, text))
     text = _USERINFO.sub(REDACTED, _SCHEME.sub(_hide_after_scheme, text))
-    return _JSON_MEMBER.sub(_hide_value, _PARAMETER.sub(_hide_value, text))
+    for named in (_PARAMETER, _JSON_MEMBER, _BARE_MEMBER):
+        text = named.sub(_hide_value, text)
+    return text
 
 
 def _hide_after_scheme(match: re.Match[str]) -> str:

@@ -52,11 +52,11 @@ def groups_of(slots: list[Slot]) -> list[list[Slot]]:
     return list(groups.values())
 
 
-def tickable(group: list[Slot], *, plain_only: bool = False) -> list[Slot]:
-    """The members that may be ticked, the best first."""
+def tickable(group: list[Slot], *, plain_only: bool = False, rows: bool = False) -> list[Slot]:
+    """The members that may be ticked, the best first. `rows` admits those that pick a record."""
     free = [slot for slot in group if slot.pinned is None and slot.meaning != "trap"]
     free = [slot for slot in free if is_harmless_choice(slot.control.name or slot.field.name)]
-    free = [slot for slot in free if slot.field.kind == "radio" or not picks_record(slot.control)]
+    free = [slot for slot in free if rows or not _picks_row(slot)]
     free = [slot for slot in free if not (plain_only and _is_last_resort(slot.control.name))]
     return sorted(free, key=lambda slot: _is_last_resort(slot.control.name))
 
@@ -85,6 +85,11 @@ def _pinned(group: list[Slot]) -> Values:
 
 def _names(pin: str, label: str, value: str) -> bool:
     return pin.strip().casefold() in (label.casefold(), value.casefold())
+
+
+def _picks_row(slot: Slot) -> bool:
+    is_asked_for = _is_required(slot) or says("consent", slot.control)
+    return slot.field.kind == "checkbox" and not is_asked_for and picks_record(slot.control)
 
 
 def _is_required(slot: Slot) -> bool:

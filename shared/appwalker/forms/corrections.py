@@ -54,8 +54,11 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
             and values.get(slot.follows) != tried.get(slot.follows)
         ):
             values[slot.index] = next(iter(candidates(slot, start_of(slot, slots, values))))
+    # Beside a list of actions, ticked rows are what the action is done to.
+    rows = not any(slot.field.kind in LISTS for slot in slots)
     for group in groups_of(slots):
-        values = _with_tick(group, values, [text for slot in group for text in said[slot.index]], rejected)
+        messages = [text for slot in group for text in said[slot.index]]
+        values = _with_tick(group, values, messages, rejected, rows=rows)
     if values != tried or rejected:
         # A choice may have brought up fields that were not there before.
         values = valid_values(slots, values)
@@ -205,12 +208,14 @@ def _after(present: str, options: list[str]) -> str:
     return options[min(options.index(present) + 1, len(options) - 1)]
 
 
-def _with_tick(group: list[Slot], values: Values, said: list[str], rejected: set[int]) -> Values:
+def _with_tick(
+    group: list[Slot], values: Values, said: list[str], rejected: set[int], *, rows: bool
+) -> Values:
     is_rejected = any(slot.index in rejected for slot in group)
     if not (is_rejected or any(map(MISSING.search, said))) or any(slot.pinned is not None for slot in group):
         return values
     ticked = [slot for slot in group if values.get(slot.index) == TICK or slot.field.checked]
-    free = [slot for slot in tickable(group, plain_only=not is_rejected) if slot not in ticked]
+    free = [slot for slot in tickable(group, plain_only=not is_rejected, rows=rows) if slot not in ticked]
     wants_more = is_rejected or any(re.search(r"at least (?:[2-9]|two|three)", text) for text in said)
     if not free or (ticked and not wants_more):
         return values

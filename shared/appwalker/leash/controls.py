@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from appwalker.leash.labels import (
+    WORDS,
     Danger,
     Voice,
     danger_asked,
     danger_hinted,
     danger_in,
+    danger_run,
     is_about_view,
     says,
 )
@@ -15,6 +17,7 @@ from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.leash.requests import intent_of
 from appwalker.phrases import Phrases, plain
 from appwalker.records.surface import Control, Form, Observation
+from appwalker.urls import is_id
 
 ROW_EXTRA_CHARS = 6
 """A row that has this much more text than the control is a record's, and no entry of a menu."""
@@ -44,6 +47,8 @@ class Risk:
 def risk_of_pressing(control: Control, page: Observation) -> Risk | None:
     if control.href and (danger := danger_at(control.href)):
         return Risk(danger, "its address")
+    if _empties_form(control, page):
+        return _by_looks(control) or Risk(Danger("destroy", plain(control.name)), "its label", doubtful=True)
     return _by_label(control) or _by_looks(control) or _by_question(control, page)
 
 
@@ -73,6 +78,9 @@ def risk_of_submitting(form: Form, page: Observation, button: Control | None) ->
     if (danger := intent_of(sent).danger) and danger.word != "checkout":
         return Risk(danger, "its form", (danger.word,))
     fields = page.fields_of(form.key)
+    for typed in (control.field.value for control in fields if control.field):
+        if danger := danger_run(typed):
+            return Risk(danger, "the command in it", (danger.word,))
     for choice in (choice for control in fields for choice in _chosen(control)):
         if risk := risk_of_choosing(choice):
             return risk
@@ -104,6 +112,29 @@ def _in_record_row(control: Control) -> bool:
     return not control.region and len(control.row_text) > len(control.name) + ROW_EXTRA_CHARS
 
 
+def _empties_form(control: Control, page: Observation) -> bool:
+    """A bare "Clear" or "Reset" beside a form's own button, where no stored value could be lost."""
+    if control.submits or control.href or not WORDS["clear"].is_all_of(plain(control.name)):
+        return False
+    fields = [other.field for other in page.fields_of(control.form) if other.field]
+    typed = [field for field in fields if field.kind not in ("checkbox", "radio", "select")]
+    is_bare = " " not in plain(control.name) and not plain(control.name).startswith(("flush", "disable"))
+    if not (is_bare and typed) or _in_record_row(control) or any(field.value for field in typed):
+        return False
+    # In a group that is no <form>, a lone field beside "Clear" is as likely to be a list's.
+    form = page.form_of(control)
+    is_form = bool(form and (form.method or form.action)) or len(typed) > 1
+    return is_form and any(other.submits for other in page.controls if other.form == control.form)
+
+
+def _titles_record(danger: Danger, label: str, control: Control) -> bool:
+    """A link in a list, such as "Pay the rent" or "Clear glass vase"."""
+    if not (control.href and control.pattern) or danger.word == plain(label):
+        return False
+    opens_record = any(map(is_id, OutgoingRequest("GET", control.href).segments[-1:]))
+    return danger.harm == "pay" or (opens_record and says("clear", danger.word) and not says("stored", label))
+
+
 def _by_label(control: Control) -> Risk | None:
     voice: Voice = "mention"
     if navigates(control):
@@ -112,14 +143,8 @@ def _by_label(control: Control) -> Risk | None:
         voice = "command"
     for label in filter(None, (control.name, control.text)):
         danger = danger_in(label, voice)
-        if (
-            danger
-            and danger.harm == "pay"
-            and control.href
-            and control.pattern
-            and danger.word != plain(label)
-        ):
-            continue  # The title of a record in a list, such as "Pay the rent".
+        if danger and _titles_record(danger, label, control):
+            continue
         if danger:
             in_picker = bool(control.form) and not control.submits and _PICKER.search(plain(control.hints))
             return Risk(danger, "its label", doubtful=bool(in_picker))
@@ -127,6 +152,8 @@ def _by_label(control: Control) -> Risk | None:
             return Risk(Danger("pay", "checkout"), "its label", doubtful=True)
         if voice != "place" and says("remove", label) and _in_record_row(control):
             return Risk(Danger("destroy", "remove"), "its label", doubtful=True)  # "Remove Coffee filter"
+        if plain(label) == "cancel" and _in_record_row(control) and not control.dialog:
+            return Risk(Danger("destroy", "cancel"), "its place in a row", doubtful=True)
     return None
 
 

@@ -37,6 +37,12 @@ _LIKELY_ICONS = Phrases(
 )
 _LOGOUT_ICONS = Phrases("logout, log out, logoff, signout, sign out")
 _EXIT_ICONS = Phrases("exit to app, right from bracket, box arrow right, door open, right on rectangle")
+_STATEMENT = re.compile(
+    r"(?:^|[;&|])\s*(?:sudo )?(drop (?:table|database|schema|index|view|user)(?= )"
+    r"|delete from(?= \S+\s*(?:;|$|where))"
+    r"|truncate table|alter table|update(?= \S+ set \S+ ?=)|rm(?= +[-/~*.])|mkfs|flushall|flushdb)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +77,12 @@ def danger_asked(question: str) -> Danger | None:
             if (word := WORDS[meaning].find(text)) and not _is_excused(meaning, text, "command"):
                 return Danger(harm, word)
     return None
+
+
+def danger_run(text: str) -> Danger | None:
+    """For text that an SQL or shell box would run."""
+    match = _STATEMENT.search(" ".join(text[:2000].replace("\n", " ; ").split()))
+    return Danger("destroy", match[1].lower()) if match else None
 
 
 @lru_cache(maxsize=8192)

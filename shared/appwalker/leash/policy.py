@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from appwalker.errors import AppWalkerError
 from appwalker.leash.controls import Risk, danger_at, risk_of_choosing, risk_of_pressing, risk_of_submitting
-from appwalker.leash.labels import danger_asked, says
+from appwalker.leash.labels import danger_asked, danger_run, says
 from appwalker.leash.outgoing import OutgoingRequest
-from appwalker.leash.purpose import EDITORS, Purpose, default_button, purpose_of
-from appwalker.leash.requests import Intent, intent_of
+from appwalker.leash.purpose import EDITORS, Purpose, changes_own_login, default_button, purpose_of
+from appwalker.leash.requests import Intent, intent_of, sends_password
 from appwalker.leash.ruling import ALLOW, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
@@ -65,7 +65,7 @@ class Leash:
             return ALLOW
         if not self._scope.is_app(request.url):
             return Ruling("refuse", "it writes to a host outside the app", writes=True)
-        if intent.kind == "login":
+        if intent.kind == "login" or (during.logs_in and intent.kind == "create" and sends_password(request)):
             return ALLOW
         if intent.kind == "password":
             return Ruling("refuse", _NEVER["password"], writes=True)
@@ -77,6 +77,8 @@ class Leash:
         if during.verdict != "allow":
             return Ruling("refuse", during.reason, during.flag, writes=True)
         edits = intent.kind == "edit" or (intent.kind == "post_to_record" and not during.spares_records)
+        if edits and changes_own_login(request, self._username):
+            return Ruling("refuse", _NEVER["own_account"], writes=True)
         if edits and not self._config.allow_edits and not during.permitted:
             return Ruling("refuse", _EDITS, self._flags(edits=True), writes=True)
         if not self._may_write:
@@ -120,6 +122,8 @@ class Leash:
         blanks = step.action_type == "fill" and not (step.value or "").strip()
         if blanks and control.field.kind in EDITORS and control.field.value.strip() and purpose != "search":
             return Ruling("refuse", "it would blank existing content")
+        if step.action_type == "fill" and (danger := danger_run(step.value or "")):
+            return self._ruling_on(Risk(danger, "the command"), Ruling(label=danger.word))
         choice = ""
         if step.action_type == "select":
             choice = step.value or ""
@@ -150,7 +154,7 @@ class Leash:
         if risk:
             return self._ruling_on(risk, ruling, text, by_get=bool(control and control.href))
         if purpose in (None, "login"):
-            return ruling
+            return replace(ruling, logs_in=purpose == "login" and says("login", name))
         if purpose == "search" or (says("preview", name) and not says("save", name)):
             return replace(ruling, spares_records=True)
         ruling = replace(ruling, writes=True, spares_records=purpose == "create")

@@ -3,8 +3,10 @@
 import re
 from typing import Literal
 
+from appwalker.leash.controls import picks_record
 from appwalker.leash.labels import WORDS, says
 from appwalker.leash.outgoing import OutgoingRequest
+from appwalker.masking import UNIQUE_TOKEN
 from appwalker.phrases import Phrases, plain
 from appwalker.records.surface import Control, Form, FormField, Observation
 from appwalker.urls import is_id
@@ -33,6 +35,8 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     button = default_button(form, page)
     label = button.name if button else ""
     passwords = [(control, field) for control, field in fields if field.kind == "password"]
+    if _edits_rows(fields, label):
+        return "edit"
     if not passwords and _searches(form, fields, label):
         return "search"
     # A form in the page's header or footer has nothing to do with the page that it is on.
@@ -40,7 +44,12 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     places = [_place(form.action), form.heading, form.hints]
     places += [] if in_frame else [_place(page.url), *(h.text for h in page.headings if h.level == 1)]
     creates = _creates(form, page, label, in_frame)
-    edits = _edit_weight(form, fields, label, places) - EDIT_WEIGHT * creates >= EDIT_WEIGHT
+    # A form that the server has sent back holds what was typed, and no record's values.
+    sent_back = any(
+        field.complaint or (page.alerts and UNIQUE_TOKEN.search(field.value)) for _, field in fields
+    )
+    weight = _edit_weight(form, [] if sent_back else fields, label, places)
+    edits = weight - EDIT_WEIGHT * creates >= EDIT_WEIGHT
     if passwords and (purpose := _with_passwords(fields, [label, *places], creates=creates, edits=edits)):
         return purpose
     own = [_about(*pair) for pair in fields if username and pair[1].value.casefold() == username.casefold()]
@@ -55,6 +64,19 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
         if guards:
             return "own_account"
     return "edit" if edits else "create" if creates else "other"
+
+
+def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
+    """Whether an edit goes to the account of the walk itself, and touches what its login rests on."""
+    if not username:
+        return False
+    params = [(plain(key), value.casefold()) for key, value in request.params]
+    names_self = any(_LOGIN_NAME.search(key) and value == username.casefold() for key, value in params)
+    is_own = any(
+        segment.casefold() in ("me", "account", "profile", username.casefold())
+        for segment in request.segments[-2:]
+    )
+    return (names_self or is_own) and any(_GUARDS_LOGIN.search(key) for key, _ in params)
 
 
 def default_button(form: Form, page: Observation) -> Control | None:
@@ -75,7 +97,7 @@ def _place(url: str) -> str:
 
 
 def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -> bool:
-    if "_method" in form.hidden or says("save", label.replace("Apply", "")) and not says("search", label):
+    if "_method" in form.hidden or (says("save", label.replace("Apply", "")) and not says("search", label)):
         return False
     if form.method == "get" or WORDS["search"].starts(plain(label)) or says("view", label):
         return True
@@ -85,6 +107,15 @@ def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -
         field.kind == "search" or says("search", f"{control.name} {field.placeholder}")
         for control, field in fields
     )
+
+
+def _edits_rows(fields: list[tuple[Control, FormField]], label: str) -> bool:
+    if not any(field.kind == "checkbox" and picks_record(control) for control, field in fields):
+        return False
+    menus = [field for control, field in fields if not control.row_text]
+    chosen = [option.label for field in menus for option in field.options if option.selected]
+    is_action = [text for text in (label, *chosen) if says("bulk_edit", text) or says("edit", text)]
+    return bool(is_action) and not any(field.kind in _TEXT_KINDS and field.required for field in menus)
 
 
 def _creates(form: Form, page: Observation, label: str, in_frame: bool) -> bool:

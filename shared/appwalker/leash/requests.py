@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.leash.labels import WORDS, Danger, danger_in, is_about_view, says
+from appwalker.leash.labels import WORDS, Danger, danger_in, danger_run, is_about_view, says
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.phrases import Phrases, plain
 from appwalker.urls import is_id
@@ -22,6 +22,8 @@ _ASSET = re.compile(
 )
 _EXTENSION = re.compile(r"\.(?:php|aspx?|ashx|jsp|do|action|cgi|html?|json|xml)$", re.IGNORECASE)
 _OFF = frozenset({"0", "false", "off", "no", "null", "none"})
+_SCRIPT_KEYS = frozenset({"sql", "query", "statement", "command", "cmd", "script"})
+_GONE = frozenset({"deleted", "removed", "trashed", "trash", "cancelled", "canceled"})
 
 _ACTION_KEYS = Phrases(
     """action, action2, bulk action, form action, do, op, operation, cmd, command, task, act, method, intent, mode,
@@ -55,6 +57,7 @@ _OLD_PASSWORD = re.compile(r"\b(?:old|current|existing) ?(?:pass|pw)|\bpassword 
 _NEW_PASSWORD = re.compile(r"\bnew ?(?:pass|pw)|\bpassword new")
 _PASSWORD = re.compile(r"\b(?:pass(?:word|wd)?|pwd?)\d?\b")
 _LOGIN = Phrases("auth, authenticate, j security check, token auth, verify otp, verify totp, verify mfa")
+_ABOUT_LOGINS = Phrases("setting*, config*, polic*, method*, provider*, rule*, message*, page, history, ^add")
 _LOGIN_AREA = Phrases("auth, oauth, oauth2, oidc, sso, jwt, login, signin, sign in, session, token, 2fa, mfa")
 _LOGIN_STEP = Phrases(
     "callback, credentials, verify, otp, totp, 2fa, mfa, challenge, check, csrf, session, local"
@@ -78,9 +81,16 @@ def intent_of(request: OutgoingRequest) -> Intent:
         return Intent("harm", Danger("destroy", "DELETE"))
     if request.operations:
         return _of_graphql(request)
+    scripts = (value for key, value in request.params if key.lower() in _SCRIPT_KEYS)
+    if danger := next(filter(None, map(danger_run, scripts)), None):
+        return Intent("harm", danger)
     path = [_EXTENSION.sub("", segment) for segment in request.segments]
     actions = _actions(request)
     return _of_get(path, actions) if method == "GET" else _of_write(request, path, actions)
+
+
+def sends_password(request: OutgoingRequest) -> bool:
+    return any(value and (key == "p" or _PASSWORD.search(plain(key))) for key, value in request.params)
 
 
 def _is_asset(request: OutgoingRequest) -> bool:
@@ -152,6 +162,10 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
     if danger := _first_harm(verbs, about) or next(filter(None, earlier), None):
         return Intent("harm", danger)
     edits = request.effective_method != "POST" or any(map(_EDIT_VERBS.search, verbs))
+    if (edits or any(map(is_id, path[-2:]))) and (word := _marked_gone(request)):
+        return Intent("harm", Danger("destroy", word))
+    if verbs == ["unlock"] and not any(map(is_id, path)) and sends_password(request):
+        return Intent("login")
     if _changes_password(request, about, edits=edits or any(map(is_id, path[-1:]))):
         return Intent("password")
     if request.effective_method != "POST":
@@ -167,8 +181,19 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
     return Intent(_kind_by_address(request, path, verbs))
 
 
+def _marked_gone(request: OutgoingRequest) -> str:
+    """An edit that deletes softly: `deleted=true` or `status=cancelled`."""
+    for key, value in request.params:
+        name, value = plain(key).removeprefix("is ").removesuffix(" at"), value.lower()
+        if name in _GONE and value not in ("", *_OFF):
+            return name
+        if name in ("status", "state") and value in _GONE:
+            return value
+    return ""
+
+
 def _first_harm(verbs: list[str], about: str) -> Danger | None:
-    for verb in verbs:
+    for verb in map(WORDS["lookalike"].strip_from, verbs):
         if danger := _danger_of(verb, about, sure=True):
             return danger
         if word := _HARMFUL_WRITES.find(verb):
@@ -218,13 +243,19 @@ def _login_kind(request: OutgoingRequest, path: list[str], verbs: list[str]) -> 
             in_login_area or re.fullmatch(r"(api ?)?(v\d+)?", area)
         ):
             return "refresh"
-        if WORDS["login"].starts(verb) or _LOGIN.is_all_of(verb) or verb.endswith(" login"):
+        if _LOGIN.is_all_of(verb) or _names_login(verb):
             return "login"
         if in_login_area and _LOGIN_STEP.is_all_of(verb):
             return "login"
         if verb in ("session", "sessions", "tokens") and any(map(_PASSWORD.search, keys)):
             return "login"
     return None
+
+
+def _names_login(verb: str) -> bool:
+    """A login passes even a read-only walk, so `login-settings` and `/doors/unlock` must not count."""
+    is_named = WORDS["login"].starts(verb) or verb.endswith(" login")
+    return is_named and not _ABOUT_LOGINS.search(verb) and not _EDIT_VERBS.search(verb)
 
 
 def _of_graphql(request: OutgoingRequest) -> Intent:

@@ -19,6 +19,8 @@ class Ruling:
     """The control's label, by which its dialog or request could be allowed."""
     spares_records: bool = False
     """Its form plainly adds, searches or previews, even if it posts to the address of a record."""
+    logs_in: bool = False
+    """It submits a login form, so the request that carries the password passes at any address."""
 
 
 ALLOW = Ruling()

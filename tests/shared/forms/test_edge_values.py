@@ -6,6 +6,7 @@ import pytest
 from appwalker.forms import Filler
 from appwalker.masking import UNIQUE
 from appwalker.records.config import WalkConfig
+from tests.support.leashes import a_leash
 from tests.support.surfaces import FORM, a_field, a_page, a_select
 
 BIG_FORM = [
@@ -137,3 +138,10 @@ def test_with_room_each_doubtful_value_stands_alone():
 def test_no_set_destroys_or_attacks(big_sets):
     assert not any("Remove photo" in one or one["Size"] == "Delete all" for one in big_sets)
     assert not any(re.search(r"[<>;`]|--|\.\./|\$[({]|\{\{", v) for one in big_sets for v in one.values())
+
+
+def test_the_leash_passes_every_step_of_every_set():
+    filler, leash, page = Filler(WalkConfig()), a_leash(), a_page(*BIG_FORM)
+    controls = {control.selector: control for control in BIG_FORM}
+    steps = [step for index in range(14) for step in filler.edge(page, FORM, index)]
+    assert {leash.control(step, controls[step.selector], page).verdict for step in steps} == {"allow"}
