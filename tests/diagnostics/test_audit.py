@@ -175,6 +175,7 @@ HEALTHY = {
         "fade": f'<div class="low" style="mask-image: linear-gradient(#000, #0000)">{LONG}</div>',
         "ticker": f'<div class="cut"><div style="animation: glide 9s infinite">{LONG}</div></div>',
         "carousel": f'<div class="cut carousel">{LONG}</div>',
+        "sliding": f'<div class="low" style="height: 27.3184px">{LONG}</div>',
         "collapsed": f'<div class="low" style="height: 0">{LONG}</div>',
         "replaced": '<h2 class="cut" style="text-indent: -9999px">Logo</h2>',
         "calendar": f'<table class="calendar"><tr><td><div class="cut">{LONG}</div></td></tr></table>',

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from appwalker.forms.rules import Rules
 from appwalker.records.audit import Audit, BrokenImage, Clip, Overflow, Overlap, Spinner, Spot, Trace
 from appwalker.records.evidence import Reach
 from appwalker.records.walk import HeldBack
@@ -215,7 +216,10 @@ CASES = {
     "clipped_text": {
         "own": (load(audit=Audit(clips=[Clip(text="Opening hours")])), "minor"),
         "typed": (click(typed="Fern " * 20, audit=Audit(clips=[Clip(text="Fern " * 9)])), "info"),
-        "typed elsewhere": (load(audit=Audit(clips=[Clip(text="W" * 200)])), "info"),
+        "typed elsewhere": (
+            load(audit=Audit(clips=[Clip(text=Rules(min_length=300).bend("Ada and"))])),
+            "info",
+        ),
     },
     "sideways_overflow": {
         "wide": (load(audit=Audit(overflow=Overflow(page_width=1500, window_width=1280))), "minor"),

@@ -1,8 +1,8 @@
 """Sightings of something that is wrong with an element of the page."""
 
+import re
 from typing import Literal
 
-from appwalker.masking import UNIQUE_TOKEN
 from appwalker.records.audit import Spot
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence
@@ -10,6 +10,7 @@ from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics.actions import arrived, has_appeared, typed_values
 
 _LONGER_THAN_PEOPLE_TYPE = 40
+_PADDING = re.compile(r"and with a few more words|(?: with a few more words){2}|(?:walker){3}", re.I)
 
 
 def about_text(text: str, evidence: Evidence) -> Literal["action", "page"]:
@@ -19,14 +20,10 @@ def about_text(text: str, evidence: Evidence) -> Literal["action", "page"]:
 def layout_severity(evidence: Evidence, *spots: Spot) -> Severity:
     """Few layouts hold for the walker's own overlong values, and nobody asked that they should."""
     typed = [value[:30] for value in typed_values(evidence) if len(value) > _LONGER_THAN_PEOPLE_TYPE]
-    for text in (spot.text for spot in spots):
-        words = text.split()
-        # Another browser may have typed it, so it is also known by its look.
-        repeats = len(text) > 100 and (len(set(text)) < 12 or len(set(words)) * 3 < len(words))
-        is_walkers = UNIQUE_TOKEN.search(text) and len(text) > _LONGER_THAN_PEOPLE_TYPE
-        if repeats or is_walkers or any(value in text for value in typed):
-            return "info"
-    return "minor"
+    # Such a value also pushes its neighbours about, and another browser may have typed it.
+    texts = [*(spot.text for spot in spots), evidence.audit.text if evidence.audit else ""]
+    is_padded = any(map(_PADDING.search, texts))
+    return "info" if is_padded or any(value in spot.text for value in typed for spot in spots) else "minor"
 
 
 def spot_sighting(

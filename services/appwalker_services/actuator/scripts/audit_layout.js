@@ -114,6 +114,8 @@ function isCutOnPurpose({ el, text }, clipper) {
     const whole = tidy(attr(at, "title"), 2000).includes(tidy(text, 40));
     return style.textOverflow !== "clip" || style.webkitLineClamp !== "none" || (at !== clipper && style.transform !== "none") || fades || whole || MOVING_NAME.test(labelsOf(at));
   };
+  // A script that slides a panel open or shut leaves a fraction in its height on the way.
+  if (/(height|width): \d+\.\d{3,}px/.test(attr(clipper, "style") ?? "")) return true;
   // An entry in a calendar's cell is as long as the cell, and opens to show the rest.
   if (closest(clipper, "td, [role=gridcell]") && closest(clipper, (at) => /calendar|gantt|scheduler/i.test(labelsOf(at)))) return true;
   if (inner.some(signalled) || clipper.scrollTop > 0 || clipper.scrollLeft > 0 || is(clipper, "[aria-expanded=false], [aria-roledescription]")) return true;
