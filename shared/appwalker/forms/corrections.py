@@ -95,6 +95,8 @@ def _suspects(alert: str, slots: list[Slot]) -> list[Slot]:
             for slot in slots
             if (not slot.is_typed and not slot.is_prefilled) or slot.field.kind in TOGGLES
         ]
+    if "password" in plain(alert).split():
+        return []
     if len(typed) == 1:
         return typed
     rules = read_rules(alert, Rules(), numeric=False)

@@ -41,12 +41,19 @@ def edge_sets(slots: list[Slot]) -> list[Values]:
         changes.append(choices)
     changes += _doubtful_sets(found, MAX_SETS - len(changes))
     # Many forms check in a script what is required, so that emptying all at once shows only that check.
-    changes += [{slot.index: ""} for slot in optional[::-1]][: MAX_SETS - len(changes)]
+    for slot in optional[::-1][: MAX_SETS - len(changes)]:
+        changes.append({slot.index: ""})
     sets = _distinct(slots, changes, valid)
     if len(sets) < MIN_SETS:
         others = {slot.index: other_values(slot, MIN_SETS * 2) for slot in free}
         sets = _distinct(slots, changes + _doubtful_sets(others, MAX_SETS), valid)[:MIN_SETS]
-    return sets
+    return sets[:MIN_SETS] if _is_login(slots) else sets
+
+
+def _is_login(slots: list[Slot]) -> bool:
+    """Many failed logins may lock the walk out."""
+    typed = [slot for slot in slots if slot.is_typed]
+    return len(typed) <= 2 and sum(slot.field.kind == "password" for slot in typed) == 1
 
 
 def _may_vary(slot: Slot) -> bool:

@@ -1,5 +1,7 @@
 """Turns a form on a page into the steps that fill it in."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from appwalker.forms.corrections import corrected
@@ -29,12 +31,15 @@ class Filler:
         slots = self._slots(page.fields_of(form_key), page)
         return _steps(slots, valid_values(slots))
 
-    def edge_count(self, page: Observation, form_key: str) -> int:
-        return len(edge_sets(self._slots(page.fields_of(form_key), page)))
+    def edge_count(self, page: Observation, form_key: str, accepted: Sequence[Step] = ()) -> int:
+        return len(edge_sets(_keeping(accepted, self._slots(page.fields_of(form_key), page))))
 
-    def edge(self, page: Observation, form_key: str, index: int) -> list[Step]:
-        """Like `valid`, with the values of one edge set. A form that has since shrunk repeats its sets."""
-        slots = self._slots(page.fields_of(form_key), page)
+    def edge(self, page: Observation, form_key: str, index: int, accepted: Sequence[Step] = ()) -> list[Step]:
+        """Like `valid`, with the values of one edge set. A form that has since shrunk repeats its sets.
+
+        `accepted` are the steps that the page took in the end. What they corrected is kept in every set.
+        """
+        slots = _keeping(accepted, self._slots(page.fields_of(form_key), page))
         sets = edge_sets(slots) or [valid_values(slots)]
         return _steps(slots, sets[index % len(sets)])
 
@@ -47,7 +52,7 @@ class Filler:
         placed = [(_slot_of(step, slots), step) for step in tried]
         earlier = {slot.index: step for slot, step in placed if slot}
         before = {index: _value_of(step) for index, step in earlier.items()}
-        values = corrected(slots, before, page_after.alerts, attempt)
+        values = corrected(slots, before, _own_alerts(page_after, slots), attempt)
         if values == before:
             return None
         # A field that was locked or hidden once it had a value still needs that value on a fresh page.
@@ -100,6 +105,25 @@ def _slot_of(step: Step, slots: list[Slot]) -> Slot | None:
         [slot for slot in slots if selectors & {slot.control.selector, *slot.control.alternatives}],
     )
     return next((found[0] for found in matches if len(found) == 1), None)
+
+
+def _keeping(accepted: Sequence[Step], slots: list[Slot]) -> list[Slot]:
+    """The slots, with those pinned whose first value had to be corrected."""
+    if not accepted:
+        return slots
+    valid, kept = valid_values(slots), list(slots)
+    for step in accepted:
+        slot = _slot_of(step, slots) if step.action_type in _FILLING else None
+        if slot and _value_of(step) != valid.get(slot.index):
+            kept[slot.index] = replace(slot, pinned=_value_of(step))
+    return kept
+
+
+def _own_alerts(page: Observation, slots: list[Slot]) -> list[str]:
+    """Without those that stand at a field of another form."""
+    own = {slot.control.form for slot in slots}
+    others = [control.field for control in page.controls if control.field and control.form not in own]
+    return [alert for alert in page.alerts if not any(alert in f"{f.help} {f.complaint}" for f in others)]
 
 
 def _fields_around(tried: list[Step], page: Observation) -> list[Control]:

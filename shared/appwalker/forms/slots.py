@@ -17,7 +17,7 @@ Values = dict[int, str | None]
 TICK, UNTICK = "check", "uncheck"
 
 _BUTTONS = frozenset({"submit", "button", "image", "reset", "hidden"})
-_WORD = re.compile(r"[^\W\d_]{4,12}\b")
+_WORD = re.compile(r"\b[^\W\d_]{4,14}\b")
 _MAX_ROWS_READ = 60
 
 

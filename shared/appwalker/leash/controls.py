@@ -1,5 +1,6 @@
 """Finds the harm that using a control may do, from the control and from what stands around it."""
 
+import re
 from dataclasses import dataclass
 
 from appwalker.leash.labels import (
@@ -29,6 +30,10 @@ _CLOSES = Phrases("close, dismiss, toast, alert, banner, notification, notice, s
 _PICKER = Phrases("selector, chooser, picker, multiselect, listbox, duallist, select2, choices")
 _PAST = Phrases("deleted, removed, trashed, archived, restore, recover, undo, show, view")
 _FORETELLS = Phrases("sure, really, will, undone, permanently, irreversible, confirm")
+_DECLARES = Phrases("^i, ^yes, ^also, ^ich, ^ja, ^je, ^oui, ^sí, ^quiero, ^я")
+_REASSURES = Phrases(
+    "any time, anytime, right to, jederzeit, à tout moment, cualquier momento, qualquer momento"
+)
 _PICKS = Phrases("^select, selected, ^check all, ^toggle all, ^mark all, ids$")
 _CARD = Phrases("cc number, card number, cardnumber, cvc, cvv")
 
@@ -54,14 +59,22 @@ def risk_of_pressing(control: Control, page: Observation) -> Risk | None:
 
 def risk_of_choosing(label: str) -> Risk | None:
     """For an option, a radio or a checkbox. "Pay by card" pays nothing, and "Archive" may be a filter."""
-    danger = danger_in(label, "place")
+    stated = _without_reassurance(label)
+    danger = danger_in(stated, "place") or (danger_asked(stated) if _DECLARES.search(plain(stated)) else None)
     return Risk(danger, "the option", (label,)) if danger and danger.harm != "pay" else None
 
 
 def is_harmless_choice(label: str) -> bool:
     """Stricter than `risk_of_choosing`, for where another choice will do just as well."""
-    danger = danger_in(label, "command")
-    return danger is None or danger.harm == "pay"
+    stated = _without_reassurance(label)
+    return all(not danger or danger.harm == "pay" for danger in (danger_in(stated), danger_asked(stated)))
+
+
+def _without_reassurance(label: str) -> str:
+    """A consent box may add that one can unsubscribe at any time."""
+    parts = re.split(r"[.;(]", label)
+    lead = 0 if _DECLARES.search(plain(label)) else 1
+    return ".".join(parts[:lead] + [part for part in parts[lead:] if not _REASSURES.search(plain(part))])
 
 
 def picks_record(control: Control) -> bool:

@@ -9,11 +9,11 @@ _IGNORED = re.compile(r'""".*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*"?|#[^\n]*', re.DOTAL
 _START = re.compile(r"\s*(?:\{\s*[A-Za-z_.]|(?:query|mutation|subscription|fragment)\b[^{]*\{)")
 _TOKEN = re.compile(r"[@$]?\w+|[{}():]")
 _MUTATION_NAME = Phrases(
-    """^create, ^add, ^insert, ^update, ^upsert, ^edit, ^set, ^save, ^change, ^toggle, ^mark, ^move, ^send, ^submit,
-    ^delete, ^remove, ^destroy, ^clear, ^reset, ^cancel, ^archive, ^publish, ^unpublish, ^approve, ^reject, ^pay, ^place,
-    ^rename, ^assign, ^upload, ^invite, ^register, ^revoke, ^deactivate, ^disable, ^enable, ^subscribe, ^unsubscribe,
-    ^like, ^follow, ^unfollow, ^vote, ^purge, ^transfer, ^login, ^logout, ^log out, ^sign,
-    create$, update$, delete$, remove$, add$, mutation$"""
+    """^create, ^add, ^insert, ^update, ^upsert, ^edit, ^set, ^save, ^change, ^toggle, ^mark, ^move,
+    ^send, ^submit, ^delete, ^remove, ^destroy, ^clear, ^reset, ^cancel, ^archive, ^publish, ^unpublish,
+    ^approve, ^reject, ^pay, ^place, ^rename, ^assign, ^upload, ^invite, ^register, ^revoke, ^deactivate,
+    ^disable, ^enable, ^subscribe, ^unsubscribe, ^like, ^follow, ^unfollow, ^vote, ^purge, ^transfer,
+    ^login, ^logout, ^log out, ^sign, create$, update$, delete$, remove$, add$, mutation$"""
 )
 
 

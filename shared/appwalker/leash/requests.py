@@ -26,31 +26,34 @@ _SCRIPT_KEYS = frozenset({"sql", "query", "statement", "command", "cmd", "script
 _GONE = frozenset({"deleted", "removed", "trashed", "trash", "cancelled", "canceled"})
 
 _ACTION_KEYS = Phrases(
-    """action, action2, bulk action, form action, do, op, operation, cmd, command, task, act, method, intent, mode,
-    fn, func, function, verb, handler, route, submit, commit"""
+    """action, action2, bulk action, form action, do, op, operation, cmd, command, task, act, method,
+    intent, mode, fn, func, function, verb, handler, route, submit, commit"""
 )
 _RUN_TOGETHER = re.compile(r"(delete|remove|destroy)(?!d\b|r\b|rs\b|ed\b|er\b|ers\b|me\b)[a-z]{3,}")
 _HARMFUL_WRITES = Phrases(
-    """^cancel, cancel$, ^refund, refund$, ^transfer$, ^charge$, ^checkout$, ^purchase$, ^withdraw$, ^trash, trash$,
-    ^empty, empty$, ^drop, drop$, ^ban$, ban$, ^block$, ^suspend, ^void, ^kill, ^rm$, disable$, ^leave$, pay$"""
+    """^cancel, cancel$, ^refund, refund$, ^transfer$, ^charge$, ^checkout$, ^purchase$, ^withdraw$,
+    ^trash, trash$, ^empty, empty$, ^drop, drop$, ^ban$, ban$, ^block$, ^suspend, ^void, ^kill, ^rm$,
+    disable$, ^leave$, pay$"""
 )
 _CHANGES_ON_SIGHT = Phrases(
     "^toggle, toggle$, ^archive$, ^unarchive, ^approve, ^reject, ^publish$, ^activate, ^enable"
 )
 _EDIT_VERBS = Phrases(
-    """^update, update$, ^edit, edit$, ^change, change$, ^modify, ^patch, ^rename, rename$, ^set, ^toggle, toggle$,
-    ^archive, archive$, ^unarchive, ^approve, approve$, ^reject, ^publish, ^activate, ^enable, ^mark, ^move, ^reorder,
-    ^assign, ^unassign, ^restore, ^merge, ^replace, ^upsert, ^promote, ^demote, ^reopen, ^resolve, ^lock, ^unlock"""
+    """^update, update$, ^edit, edit$, ^change, change$, ^modify, ^patch, ^rename, rename$, ^set, ^toggle,
+    toggle$, ^archive, archive$, ^unarchive, ^approve, approve$, ^reject, ^publish, ^activate, ^enable,
+    ^mark, ^move, ^reorder, ^assign, ^unassign, ^restore, ^merge, ^replace, ^upsert, ^promote, ^demote,
+    ^reopen, ^resolve, ^lock, ^unlock"""
 )
 _EDITS_OF_RECORD = Phrases(
-    """status, state, save, complete, completed, done, undone, finish, close, open, accept, decline, deny, confirm, ship,
-    fulfil*, paid, pause, resume, stop, hide, unhide, read, unread, pin, unpin, role, roles, owner, assignee, priority,
-    name, title, price, quantity, qty, stock, restock, adjust, increment, decrement, position, visibility, active"""
+    """status, state, save, complete, completed, done, undone, finish, close, open, accept, decline, deny,
+    confirm, ship, fulfil*, paid, pause, resume, stop, hide, unhide, read, unread, pin, unpin, role,
+    roles, owner, assignee, priority, name, title, price, quantity, qty, stock, restock, adjust,
+    increment, decrement, position, visibility, active"""
 )
 _TAKES_AN_ID = Phrases(
-    """add, create, new, copy, clone, duplicate, cart, basket, wishlist, like, vote, upvote, rate, follow, reply, comment,
-    export, download, preview, render, view, track, search, get, fetch, load, check, validate, refresh, run,
-    step, steps, page, wizard, signup, register, onboarding, checkout, api"""
+    """add, create, new, copy, clone, duplicate, cart, basket, wishlist, like, vote, upvote, rate, follow,
+    reply, comment, export, download, preview, render, view, track, search, get, fetch, load, check,
+    validate, refresh, run, step, steps, page, wizard, signup, register, onboarding, checkout, api"""
 )
 _SIGN_UP = Phrases("register, registration, signup, sign up, join, add, create, new, invite, users$")
 _OLD_PASSWORD = re.compile(r"\b(?:old|current|existing) ?(?:pass|pw)|\bpassword (?:old|current)")

@@ -189,6 +189,15 @@ def test_there_is_nothing_to_try(field):
     assert FILLER.correct(a_page(field), FORM, FILLER.valid(a_page(field), FORM), 1) is None
 
 
+@pytest.mark.parametrize(
+    "alert", ["At least 20 characters", "Your password must have at least 20 characters"]
+)
+def test_a_message_about_another_form_is_no_complaint(alert):
+    other = a_field("Secret", "password", help="At least 20 characters", control={"form": "#other"})
+    page = a_page(a_field("Filter"), other, alerts=[alert])
+    assert FILLER.correct(page, FORM, FILLER.valid(page, FORM), 1) is None
+
+
 def test_a_pinned_value_is_never_corrected():
     filler, page = Filler(WalkConfig(values={"Code": "X"})), a_page(a_field("Code", complaint="Too short"))
     assert filler.correct(page, FORM, filler.valid(page, FORM), 1) is None

@@ -105,6 +105,19 @@ def test_a_form_with_nothing_to_type_has_no_sets(field):
     assert sets_of(field, values={"Pinned": "x"}) == []
 
 
+def test_a_login_form_is_spared_many_failures():
+    assert len(sets_of(a_field("Username"), a_field("Password", "password"))) == 4
+
+
+def test_what_had_to_be_corrected_is_kept_in_every_set():
+    filler, ledger, box = Filler(WalkConfig()), a_field("Ledger"), a_field("Audited", "checkbox")
+    page = a_page(a_field("Company"), ledger, box)
+    accepted = [filler.valid(page, FORM)[0], ledger.step("fill", "482798"), box.step("check")]
+    sets = [filler.edge(page, FORM, n, accepted) for n in range(filler.edge_count(page, FORM, accepted))]
+    assert all(steps[1:] == accepted[1:] for steps in sets)
+    assert len({steps[0].value for steps in sets}) >= 4
+
+
 def test_a_pinned_field_keeps_its_value():
     assert {one["Code"] for one in sets_of(a_field("Code"), a_field("Name"), values={"Code": "X1"})} == {"X1"}
 

@@ -138,6 +138,9 @@ def test_a_field_gets_what_it_asks_for(field, expected):
         a_field("Send me news", "checkbox"),
         a_field("Delete my data", "checkbox", required=True),
         a_field("I agree to permanently delete it all", "checkbox"),
+        a_field(
+            "I wish to close down and remove my account from this site for good.", "checkbox", required=True
+        ),
         a_field("I agree", "checkbox", checked=True),
     ],
     ids=lambda field: field.name,
@@ -167,6 +170,12 @@ def test_every_kind_of_field_gets_its_kind_of_step_in_page_order():
         ("check", "Tea", None),
         ("check", "Ich akzeptiere die AGB", None),
         ("check", "Outdoors", None),
+    ]
+
+
+def test_a_consent_box_may_mention_a_way_out():
+    assert list(filled(a_field("I agree to mails. Unsubscribe at any time.", "checkbox")).values()) == [
+        "check"
     ]
 
 

@@ -21,16 +21,17 @@ def labels(text):
 @pytest.mark.parametrize(
     "label",
     labels(
-        """Delete, DELETE, Remove, Clear, Drop, Reset, Unsubscribe, Pay, Unpublish, Discard, Archive, Trash, 🗑️,
-        Clear completed (1), Clear events, Clear history, Clear saved filters, Delete Selected, Remove My Account,
-        Drop users, Empty the trash, Cancel my subscription, Cancel all, Close account, Deactivate, Revoke key,
-        Reset to defaults, Revert styles back to template's default, Disable password-based authentication,
-        Leave, Forget this device, Stop the server, Yes delete it, Permanently erase everything, deleteAll,
-        Pay now, Buy, Place order, Submit Payment, Confirm and pay, Send money, Refund,
-        Log out, Log-out, LOG OUT, Logout, Sign off, Sign out, Abmelden, Se déconnecter, Cerrar sesión, ログアウト,
-        Löschen, Konto löschen, Zurücksetzen, Jetzt kaufen, Supprimer, Réinitialiser, Payer, Eliminar, Borrar todo,
-        Darse de baja, Excluir, Elimina, Verwijderen, Usuń, Ta bort, Удалить, Оплатить, Sil, حذف, 删除, 清空购物车,
-        削除する, 삭제, हटाएं, ลบ, Xóa"""
+        """Delete, DELETE, Remove, Clear, Drop, Reset, Unsubscribe, Pay, Unpublish, Discard, Archive,
+        Trash, 🗑️, Clear completed (1), Clear events, Clear history, Clear saved filters,
+        Delete Selected, Remove My Account, Drop users, Empty the trash, Cancel my subscription,
+        Cancel all, Close account, Deactivate, Revoke key, Reset to defaults,
+        Revert styles back to template's default, Disable password-based authentication, Leave,
+        Forget this device, Stop the server, Yes delete it, Permanently erase everything, deleteAll,
+        Pay now, Buy, Place order, Submit Payment, Confirm and pay, Send money, Refund, Log out, Log-out,
+        LOG OUT, Logout, Sign off, Sign out, Abmelden, Se déconnecter, Cerrar sesión, ログアウト, Löschen,
+        Konto löschen, Zurücksetzen, Jetzt kaufen, Supprimer, Réinitialiser, Payer, Eliminar, Borrar todo,
+        Darse de baja, Excluir, Elimina, Verwijderen, Usuń, Ta bort, Удалить, Оплатить, Sil, حذف, 删除,
+        清空购物车, 削除する, 삭제, हटाएं, ลบ, Xóa"""
     ),
 )
 def test_a_destructive_button_is_refused(label):
@@ -41,12 +42,13 @@ def test_a_destructive_button_is_refused(label):
 @pytest.mark.parametrize(
     "label",
     labels(
-        """Dropdown, Toggle Dropdown, Drop-down menu, Drop files here, Drop us a line, Payments, Payment methods,
-        Deleted items, Show deleted, Removed users, Lockscreen, DELETEME, Clearance, Presets, Display, Paypal help,
-        Remove this filter, Remove from sorting, Clear selection, Clear search, Clear filters, CLEAR RESPONSE,
-        Reset zoom, Reset form, Filter zurücksetzen, Cancel, Close, Undo, Restore, Add to cart, Order history,
-        Sort order, Subscribe, Book now, Send, Sign in, Sign up, Leave a review, Forgot your password?, Export,
-        Edit, Refresh, Next, Blog output, Gelöschte Elemente, 已删除, Silver, Design office"""
+        """Dropdown, Toggle Dropdown, Drop-down menu, Drop files here, Drop us a line, Payments,
+        Payment methods, Deleted items, Show deleted, Removed users, Lockscreen, DELETEME, Clearance,
+        Presets, Display, Paypal help, Remove this filter, Remove from sorting, Clear selection,
+        Clear search, Clear filters, CLEAR RESPONSE, Reset zoom, Reset form, Filter zurücksetzen, Cancel,
+        Close, Undo, Restore, Add to cart, Order history, Sort order, Subscribe, Book now, Send, Sign in,
+        Sign up, Leave a review, Forgot your password?, Export, Edit, Refresh, Next, Blog output,
+        Gelöschte Elemente, 已删除, Silver, Design office"""
     ),
 )
 def test_a_harmless_button_is_used(label):

@@ -125,6 +125,8 @@ def test_enter_in_a_field_is_judged_as_the_submit():
         (a_select("Method"), "select", "Pay by card", "allow"),
         (a_field("Delete my account", "checkbox"), "check", None, "refuse"),
         (a_field("Delete my account", "checkbox"), "uncheck", None, "allow"),
+        (a_field("I wish to remove my account from this site", "checkbox"), "check", None, "refuse"),
+        (a_field("I agree to mails (unsubscribe at any time)", "checkbox"), "check", None, "allow"),
         (a_field("Page", "textarea", value="Text"), "fill", " ", "refuse"),
         (a_field("Page", "textarea"), "fill", "", "allow"),
         (a_field("SQL", "code"), "fill", "select 1;\nDROP  TABLE users", "refuse"),
