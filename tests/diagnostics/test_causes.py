@@ -101,3 +101,24 @@ def test_a_third_party_that_is_down_excuses_only_what_follows_from_it():
     assert {sighting.severity for sighting in judged(follows)} == {"info"}
     typo = load(requests=[down], errors=[thrown("saveDraft is not defined")])
     assert "uncaught_exception blocker" in verdicts(typo)
+
+
+@pytest.mark.parametrize(("script", "severity"), [("vue.js", "info"), ("chat.js", "major")])
+def test_a_raw_template_is_excused_only_by_its_missing_renderer(script, severity):
+    down = call(f"https://cdn.example.net/{script}", None, "Script", error="net::ERR_NAME_NOT_RESOLVED")
+    raw = Audit(odd_texts=[OddText(text="{{ total }}", own="{{ total }}")])
+    assert f"leaked_value {severity}" in verdicts(load(requests=[down], audit=raw))
+
+
+def test_a_call_that_the_policy_forbids_is_one_finding():
+    url = "https://api.example.net/x"
+    lines = [
+        logged(
+            f"Connecting to '{url}' violates the Content Security Policy: connect-src", channel="security"
+        ),
+        logged(
+            f"Fetch API cannot load {url}. It violates the Content Security Policy.", channel="javascript"
+        ),
+    ]
+    page = click(console=lines, errors=[thrown("Failed to fetch", kind="rejection")], audit=SPINNING)
+    assert verdicts(page) == ["policy_violation major"]

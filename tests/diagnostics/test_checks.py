@@ -147,7 +147,7 @@ CASES = {
     },
     "endless_spinner": {
         "wheel": (load(audit=spinning()), "major"),
-        "in a button": (click(audit=spinning(text="Saving…", in_button=True, exhibited=True)), "major"),
+        "in a button": (click(audit=spinning(text="Saving…", in_button=True)), "major"),
         "exhibit": (load(audit=spinning(exhibited=True)), None),
         "job": (load(audit=spinning(caption="Export running")), None),
         "mock-up card": (load(audit=spinning(from_load=True, over_content=True)), None),

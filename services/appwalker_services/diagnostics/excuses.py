@@ -25,6 +25,7 @@ _TRACKING = re.compile(
     re.I,
 )
 _SHORT_GLOBALS = {"$": "jquery", "_": "lodash|underscore", "L": "leaflet", "io": "socket", "ko": "knockout"}
+_RENDERERS = re.compile(r"angular|vue|handlebars|mustache|ractive|polymer", re.I)
 _START_UP = {"init", "initialize", "load", "boot", "setup", "start", "mount", "configure"}
 _PLAIN_URL_WORDS = {"http", "https", "www", "com", "net", "org", "cdn", "min", "js", "example", "dist", "npm"}
 
@@ -76,6 +77,8 @@ def _outage_behind(
         waits_for_app = any(r.pending and not context.is_foreign(r.url) for r in evidence.requests)
         suppliers = [r for r in needed if r.resource_type in {*DATA_TYPES, "Script", "Document"}]
         return suppliers[0] if suppliers and not waits_for_app else None
+    if _is_raw_template(sighting):
+        return next((r for r in down if r.resource_type == "Script" and _RENDERERS.search(r.url)), None)
     if sighting.check in ("overlapping_text", "clipped_text", "sideways_overflow"):
         # A missing icon font leaves its ligatures as words, and a missing framework leaves no layout.
         styles = [r for r in down if r.resource_type == "Stylesheet"]

@@ -63,6 +63,11 @@ def _link(root: Sighting, other: Sighting, evidence: Evidence) -> int:
 
 def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int:
     request = _request_of(root, evidence)
+    # What a policy forbids is often never sent, so there is no request to go by.
+    forbidden_call = request is None and root.facts.get("directive") in ("connect-src", "mixed-content")
+    is_stuck = other.check in STUCK and _is_new(other, evidence)
+    if forbidden_call and (is_stuck or symptoms.speaks_of_network(other.message)):
+        return 1
     if other.check in SCRIPT_ERRORS:
         if root.check == "policy_violation" and "Content Security Policy" in other.message:
             return 2

@@ -27,6 +27,8 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             continue
         if request and (request.cancelled or request.status == 401) and not network.has_failed(request):
             continue
+        if any(line.channel == "security" and image.src[:200] in line.text for line in evidence.console):
+            continue  # The policy_violation check speaks for it.
         if uploaded and image.src.startswith(("blob:", "data:")):
             continue  # A preview of the walker's own sample file.
         if not any(len(value) > 3 and image.src.endswith(value) for value in typed_values(evidence)):

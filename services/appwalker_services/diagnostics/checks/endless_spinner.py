@@ -22,6 +22,7 @@ _LASTING_STATE = re.compile(
 _LOADING = re.compile(r"load|fetch|wait", re.I)
 _NEXT_PAGE = re.compile(r"\b(?:more|older|next)\b", re.I)
 _MANY_KINDS = 5
+_SHORT_PAGE_WORDS = 150
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -36,16 +37,16 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         words = spinner.text or spinner.caption
         is_new = not spinner.from_load and not arrived(evidence)
         caused = is_new and (went_wrong or spinner.in_button or has_appeared(words, evidence))
-        if not unanswered and (_is_status(spinner) or (not caused and spinner.exhibited)):
+        if spinner.exhibited or (not unanswered and _is_status(spinner)):
             continue
         if spinner.from_load and (is_gallery or (spinner.over_content and not requests and not went_wrong)):
             continue
         severity: Severity = "major"
         if not spinner.in_view and not went_wrong and not caused:
-            # What is out of view may only start to load once it is scrolled to.
+            # What is out of view may only start to load once it is scrolled to, but seldom on a short page.
             if _NEXT_PAGE.search(words):
                 continue
-            severity = "major" if requests and not audit.prose_words > 150 else "info"
+            severity = "major" if requests and audit.prose_words <= _SHORT_PAGE_WORDS else "info"
         name = f'"{brief(words, 60)}"' if words else spinner.selector
         yield spot_sighting(
             "endless_spinner",

@@ -17,15 +17,17 @@ _POLICY = re.compile(r"Content[ -]Security[ -]Policy|requires 'Trusted\w+' assig
 _DIRECTIVE = re.compile(r"\b(?:[a-z]+-src|form-action|frame-ancestors|base-uri)\b")
 _URL = re.compile(r"'((?:https?|wss?)://[^']+|data:|blob:)")
 _INLINE = re.compile(r"inline (?:script|style|event handler)|JavaScript URL|string as JavaScript|Trusted\w+")
-_ONLY_ADVICE = re.compile(
-    r"report[- ]only|is ignored|will be ignored|Unrecognized|automatically upgraded|no further action", re.I
-)
+_NO_NEWS = re.compile(r"^Fetch API cannot load|^Unrecognized|(?:is|will be) ignored(?! if)")
+"""A second line about one refusal, and remarks on the policy's own wording."""
+_ONLY_ADVICE = re.compile(r"report[- ]only|automatically upgraded|no further action", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.new_document and (evidence.status or 0) >= 400:
         return
-    lines = [line for line in evidence.console if line.channel != "console"]
+    lines = [
+        line for line in evidence.console if line.channel != "console" and not _NO_NEWS.search(line.text)
+    ]
     lines = [line for line in lines if _POLICY.search(line.text) or line.text.startswith("Mixed Content")]
     for line in lines:
         yield from _of_line(line, evidence, context)
