@@ -117,6 +117,8 @@ defaults:
     # Queued and running items for each pod. 0 means browser.count for the actuator, and 10 for the others.
     itemsPerPod: 0
     scaleDownAfterSeconds: 300
+    # Redis shows only two queued items of each walk. With a Prometheus that scrapes the fleet, KEDA sees them all.
+    prometheusUrl: ""
 
 services:
   frontier: {}

@@ -53,7 +53,7 @@ tests:
         eval_time: 7m
         exp_alerts:
           - exp_labels: {severity: critical, fleet: qa, component: emitter}
-            exp_annotations: {summary: "No emitter is running, so no walk can end with its findings."}
+            exp_annotations: {summary: "No emitter is running, so its work waits."}
 
   - name: one queue is slow, and another stands still
     interval: 1m

@@ -79,6 +79,9 @@ class Node:
             return self._http.get(url, timeout=probe["timeoutSeconds"]).is_success
         return False
 
+    def pid(self, name):
+        return self._children[name].pid
+
     def path(self, name, inside):
         return self._folder / name / inside.lstrip("/")
 

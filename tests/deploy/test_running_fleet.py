@@ -44,7 +44,7 @@ def fleet():
             "services": {
                 "actuator": {
                     "browser": {"args": shlex.quote(NO_OTHER_HOSTS)},
-                    "autoscaling": {"enabled": True},
+                    "autoscaling": {"enabled": True, "prometheusUrl": "http://prometheus"},
                 }
             },
             "schedules": {"plot": {"schedule": "@daily", "url": site.url, "config": 'app = "allotment"'}},
@@ -140,7 +140,7 @@ def test_the_pruning_job_runs_and_spares_a_new_walk(fleet, walk):
     assert list(fleet.node.path(STORE, "/data").glob(f"**/{walk.walk_id}/walk.json"))
 
 
-def test_the_example_job_waits_on_the_queue_that_keda_reads_and_outlives_redis(fleet, walk):
+def test_the_example_job_waits_on_the_queue_that_keda_reads_and_outlives_redis(fleet, prometheus, walk):
     node = fleet.node
     example = (ROOT / "k8s/examples/submit-walk.yaml").read_text()
     example = documents(example.replace("https://staging.example.com", f"{fleet.site.url}/pots"))
@@ -150,8 +150,9 @@ def test_the_example_job_waits_on_the_queue_that_keda_reads_and_outlives_redis(f
     node.containers |= containers_of(
         [*of_kind(fleet.manifests, "ConfigMap").values(), *example], {"appwalker": secret}
     )
-    [trigger] = of_kind(fleet.manifests, "ScaledObject")[ACTUATOR]["spec"]["triggers"]
-    queue = trigger["metadata"]["listName"]
+    in_redis, in_prometheus = of_kind(fleet.manifests, "ScaledObject")[ACTUATOR]["spec"]["triggers"]
+    queue = in_redis["metadata"]["listName"]
+    demand = in_prometheus["metadata"]["query"].replace("qa/appwalker", GRAFANAS_VARIABLES["$fleet"])
     client = redis.Redis("127.0.0.1", node.ports[REDIS], password=secret["APPWALKER_REDIS_PASSWORD"])
     until(lambda: client.hlen(queue) == 0)
     node.kill(ACTUATOR)
@@ -159,6 +160,7 @@ def test_the_example_job_waits_on_the_queue_that_keda_reads_and_outlives_redis(f
     pool = ThreadPoolExecutor()
     job = pool.submit(node.run, "appwalker-walk-example")
     until(lambda: client.hlen(queue) == 1, within_s=60)
+    until(lambda: prometheus.total(demand) == 1)
 
     node.kill(REDIS)
     assert not node.passes("appwalker-frontier", "readiness")

@@ -28,7 +28,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No {{ $labels.component }} is running, so no walk can end with its findings.
+          summary: No {{ $labels.component }} is running, so its work waits.
 
       - alert: AppWalkerQueueStalled
         expr: max by (fleet, queue) (appwalker_queue_age_seconds{job="appwalker"}) > 120

@@ -22,6 +22,7 @@ spec:
     {{- toYaml $references | nindent 4 }}
 {{- end }}
 {{- range $name, $service := . }}
+{{- $perPod := $service.autoscaling.itemsPerPod | default (dig "browser" "count" 10 $service) | int }}
 {{- $least := max 1 $service.replicas }}
 {{- if lt (int $service.autoscaling.maxReplicas) $least }}
 {{- fail (printf "services.%s: autoscaling.maxReplicas is below replicas." $name) }}
@@ -56,12 +57,20 @@ spec:
         {{- end }}
         databaseIndex: {{ quote $redis.database }}
         enableTLS: {{ quote $redis.tls }}
-        {{- /* This hash has what is queued or running, and not what a walk's own cap on browsers holds back. */}}
+        {{- /* The list dramatiq:NAME has only what is queued. This hash has what is running too. */}}
         listName: dramatiq:{{ $name }}.msgs
-        listLength: {{ $service.autoscaling.itemsPerPod | default (dig "browser" "count" 10 $service) | int | quote }}
+        listLength: {{ quote $perPod }}
       {{- if $references }}
       authenticationRef:
         name: {{ include "appwalker.name" (list $) }}
       {{- end }}
+    {{- with $service.autoscaling.prometheusUrl }}
+    {{- $own := printf "{fleet=%q, queue=%q}" (include "appwalker.fleet" $) $name }}
+    - type: prometheus
+      metadata:
+        serverAddress: {{ quote . }}
+        query: {{ printf "max(appwalker_queue_depth%s + appwalker_items_running%s)" $own $own | quote }}
+        threshold: {{ quote $perPod }}
+    {{- end }}
 {{- end }}
 {{- end }}

@@ -16,7 +16,7 @@ defaults:
         nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: Exists}]}]
   volumes: [{name: scratch, emptyDir: {}}]
   volumeMounts: [{name: scratch, mountPath: /scratch}]
-  autoscaling: {enabled: true}
+  autoscaling: {enabled: true, prometheusUrl: "http://prometheus.monitoring:9090"}
 services:
   actuator:
     browser: {count: 3}
