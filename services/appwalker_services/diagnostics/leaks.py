@@ -28,10 +28,12 @@ _WORD = re.compile(
 _TEMPLATE = re.compile(
     r"\{\{-?\s*[\w$.#/][^{}]{0,60}\}\}|[$%#]\{\s*[A-Za-z_][^{}]{0,60}\}|<%[=-]?.{1,60}?%>|\{%.{1,60}?%\}"
     r"|(?<![\w/{=\\-])\{(?:[a-z][\w.]+|\d)\}(?![/}])|(?<![\w%])%(?:\(\w+\)|\d\$)?[sd](?![\w%/])"
+    r"|(?<!\S)%[A-Z_]{4,}%(?![\\/])"
 )
 _MISSING_TRANSLATION = re.compile(
     r"[tT]ranslation missing: [\w.]+|\[missing \"?[\w.]+\"? translation\]|\?\?\?[\w.]+\?\?\?|__MSG_\w+__"
 )
+_CONSTANT_KEY = re.compile(r"(?:[A-Z]+_)+(?:LABEL|TITLE|HEADING|BUTTON|TEXT|MESSAGE|PLACEHOLDER|DESCRIPTION)")
 _KEY = re.compile(r"(?<![\w.@/:=-])[A-Za-z]\w+(?::[a-z]\w+)?(?:\.[A-Za-z]\w+)+(?![\w@/(=-]|\.\w)")
 _KEY_WORDS = re.compile(
     r"(?:^|[._:])(?:title|subtitle|heading|label|labels|placeholder|description|hint|tooltip|button"
@@ -58,25 +60,38 @@ _FORMATTING = re.compile(
     r"|Ã[\u00a1-\u00bf]|â€."
 )
 _ABOUT_CODE = re.compile(
-    r"\b(?:javascript|typescript|python|js|sql|json|ieee|functions?|variables?|propert(?:y|ies)|returns"
-    r"|returned|evaluates?|behaviou?r|operators?|arguments?|parameters?|compiler|parser?|parsing"
-    r"|pointers?|arrays?|strings?|boolean|floats?|floating|literals?|keyword|syntax|divi(?:de|ding"
-    r"|sion)|math\w*|means|stands for|not a number|typeof|nullable|developers?|programm\w+)\b",
+    r"\b(?:javascript|typescript|json|ieee|evaluates?|compiler|parsing|pointers?|arrays?|boolean"
+    r"|floating.point|literals?|syntax|dividing|division by|not a number|typeof|nullable|stringif\w+)\b",
     re.I,
 )
-_NEAR_CODE = re.compile(r"\b(?:api|values?|fields?|spreadsheets?|cells?|formulas?)\b", re.I)
+_NEAR_CODE = re.compile(
+    r"\b(?:api|js|sql|python|values?|fields?|spreadsheets?|cells?|formulas?|functions?|variables?|propert\w+"
+    r"|returns|returned|operators?|arguments?|parameters?|strings?|floats?|keywords?|math\w*|developers?"
+    r"|programm\w+|bugs?|logs|console|code)\b",
+    re.I,
+)
+"""Everyday words as well, so it takes two of them, or a long sentence."""
 _ABOUT_TEMPLATES = re.compile(
-    r"\b(?:placeholders?|templates?|variables?|tokens?|tags?|merge"
-    r"|replaced?|syntax|formats?|patterns?|supports?|e\.g|example|such as)\b",
+    r"\b(?:placeholders?|templates?|variables?|merge (?:tags?|fields?)|replaced|syntax|e\.g|example|such as"
+    r"|supports|supported|(?:available|these) (?:tags|tokens))\b|\b(?:format|pattern):",
     re.I,
 )
-_ABOUT_BUGS = re.compile(
-    r"\b(?:fix(?:e[sd])?|bugs?|no longer|instead of|rather than|show(?:s|ed|ing)|display(?:s|ed)"
-    r"|prints?|printed|renders?|rendered|appear(?:s|ed)|avoid|never|why|what is|understanding"
-    r"|handling|versus|vs)\b",
+_NAMED_AFTER = re.compile(
+    r"(?:\b(?:show(?:s|ed)?|displays|displayed|prints?|printed|renders?|rendered|sees?|seeing|saw"
+    r"|reads?|says?|gives?|yields?|produces?|returns|instead of|rather than|avoid\w*|why|what is"
+    r"|understanding|handling|comparing|versus|vs\.?|the (?:word|text|value|term))|\b(?:shown"
+    r"|appears?|displayed|rendered|reads?) as|\w (?:showing|displaying)|^(?:returns|default"
+    r"|example):) (?:an? )?$",
     re.I,
 )
-_TYPE_COLUMN = re.compile(r"\b(?:default|type|returns?|example|result|output|expression|null\w*)\b", re.I)
+_NAMED_BEFORE = re.compile(
+    r" (?:is (?:not equal|an?|the|what|used|returned)|means|stands for|appear(?:s|ed)|explained"
+    r"|occurs|values?|behaviou?r|instead of|rather than|versus|vs)\b",
+    re.I,
+)
+_COMPARED = re.compile(r"\b(null|undefined|nan),? (?:and|or|vs\.?) (?!\1)(?:null|undefined|nan)\b", re.I)
+_RELEASE_NOTE = re.compile(r"\W*(?:fix(?:e[sd])?|bug ?fix|resolved)(?::| an? | the )|.*\bno longer\b", re.I)
+_TYPE_COLUMN = re.compile(r"\b(?:default|returns?|example|expression|null\w*)\b", re.I)
 _AS_ADJECTIVE = re.compile(
     r"\b(?:is|are|was|were|be|been|remains?|remained|stays?|left|still|an|or|as|yet|largely|otherwise) $",
     re.I,
@@ -100,6 +115,8 @@ def leaks_in(odd: OddText) -> Iterator[Leak]:
             yield Leak("template", match[0])
     if missing := _MISSING_TRANSLATION.search(odd.own):
         yield Leak("translation key", missing[0])
+    elif _CONSTANT_KEY.fullmatch(odd.text) and not (odd.label or odd.repeated or odd.attribute == "value"):
+        yield Leak("translation key", odd.text)
     else:
         yield from (Leak("translation key", key) for key in _KEY.findall(odd.own) if _is_key(key, odd))
     for match in _FORMATTING.finditer(odd.own):
@@ -123,11 +140,13 @@ def _is_mentioned(token: str, odd: OddText) -> bool:
     is_quoted = bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
     if is_quoted and words > 6 and not odd.live:
         return True
-    if words >= 2 and _ABOUT_BUGS.search(f"{before} {after}") and not re.match(r"showing\b", odd.text, re.I):
+    if _NAMED_AFTER.search(before) or _RELEASE_NOTE.match(odd.text) or _COMPARED.search(odd.text):
         return True
-    if before.rstrip().endswith(tuple(":$€£¥")) or after.startswith("%"):
+    if before.rstrip().endswith(tuple(":$€£¥#")) or after.startswith("%"):
         return False
-    return bool((words >= 3 and _ABOUT_CODE.search(rest)) or (words >= 8 and _NEAR_CODE.search(rest)))
+    if _NAMED_BEFORE.match(after) or (words >= 3 and _ABOUT_CODE.search(rest)):
+        return True
+    return len(_NEAR_CODE.findall(rest)) >= (1 if words >= 10 else 2)
 
 
 def _is_leaked_word(word: str, odd: OddText) -> bool:
@@ -145,7 +164,9 @@ def _is_leaked_word(word: str, odd: OddText) -> bool:
         return True
     if _AS_ADJECTIVE.search(before):
         return odd.live or bool(re.search(r"\b(?:your?|total|price|balance|logged|signed)\b", before, re.I))
-    return bool(_AS_DATA.search(before)) or len(f"{before} {after}".split()) < _PROSE_WORDS / 2
+    # In prose it is an adjective, with a noun to follow. What is said to the user is made from data.
+    is_prose = len(f"{before} {after}".split()) >= 10 and re.match(r" [a-z]", after)
+    return not is_prose or bool(_AS_DATA.search(before) or re.search(r"\byour? \w+ $", before, re.I))
 
 
 def _is_leaked_common_word(word: str, before: str, after: str, odd: OddText) -> bool:
@@ -200,5 +221,5 @@ def _is_key(key: str, odd: OddText) -> bool:
         "aria-label",
     )
     is_long = key.count(".") >= 2
-    is_plain_text = is_long and odd.tag in ("p", "h2", "h3") and not rest.strip()
+    is_plain_text = is_long and odd.tag not in ("td", "dd", "li", "h1", "title") and not rest.strip()
     return not odd.repeated and ((is_wording and (is_long or "_" in key)) or is_plain_text)

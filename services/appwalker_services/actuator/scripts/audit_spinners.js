@@ -4,15 +4,17 @@ const BUSY_ROLES = "[aria-busy=true], progress:not([value]), [role=progressbar]:
 const BUSY_CLASSES = "[class*=spin i], [class*=load i], [class*=skeleton i], [id*=spin i], [id*=load i], img[src*=spin i], img[src*=load i]";
 const BUSY_NAME = /spinner|(?<![a-z])(spin|(pre)?load(er|ing))(?![a-z])|[a-z]Load(er|ing)|skeleton|shimmer|placeholder-(glow|wave)/i;
 const PLAIN_BUSY_NAME = /(^|\s)([a-z]+-)?(spinner|loader|skeleton)($|\s)/i;
+const BUSY_NOTE_NAME = /(^|\s)((?!status|state|badge)[a-z]+-)?(loading|loader|spinner)(-(text|state|indicator|message|overlay|screen))?($|\s)/i;
 const BUSY_WORDS =
-  "loading|fetching|saving|sending|submitting|searching|processing|generating|preparing|calculating|uploading|exporting|importing|updating|refreshing|syncing|checking|connecting|working|retrieving|initiali[sz]ing|(signing|logging) in|please wait|one moment|just a (moment|sec\\w*)|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中";
-const BUSY_TEXT = new RegExp(`^[^\\p{L}]*((still )?(${BUSY_WORDS})([ ,][^.!?…]{0,50})? ?(…|\\.{3})( ?please wait\\W*)?|(loading, )?please wait\\W*)$`, "iu");
+  "loading|fetching|saving|sending|submitting|searching|processing|generating|preparing|calculating|uploading|exporting|importing|updating|refreshing|syncing|checking|connecting|retrieving|initiali[sz]ing|(signing|logging) in|please wait|one moment|just a (moment|sec\\w*)|lädt|laden|wird geladen|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中";
+const BUSY_TEXT = new RegExp(`^[^\\p{L}]*((still )?(${BUSY_WORDS})([ ,][^.!?…]{0,50})? ?(…|\\.{3})( ?please wait\\W*)?|(loading, )?please wait\\W*|working(…|\\.{3})|loading (your \\w+|data|content|results))$`, "iu");
 const BARE_BUSY_TEXT = new RegExp(`^(${BUSY_WORDS})\\b[^.!?]{0,40}$`, "iu");
 const EXHIBIT_HEADING = /\b(spinners?|loaders?|skeletons?|(loading|progress|busy) (states?|indicators?|bars?|styles?)|components|style ?guide|design system|ui (kit|elements)|icons|pattern library)\b/i;
 
 const runningAnimations = remembered(() =>
   survey().roots.flatMap((root) => root.getAnimations()).filter((one) => one.playState === "running" && one.effect?.target).slice(0, 500),
 );
+const trailsOff = (text) => text.length < 60 && /(…|\.{3})$/.test(text);
 const textWithin = (el) => tidy(el instanceof HTMLElement ? getter(HTMLElement, "innerText")(el) : rawTextOf(el), 200);
 
 /** Whether an endless animation is that of a spinner or a skeleton, and not of a logo or a live dot. */
@@ -35,7 +37,7 @@ function isStillSpinner(el) {
   if (!BUSY_NAME.test(labelsOf(el)) || all(el, SEMANTIC).length) return false;
   if (all(el, "animate, animateTransform").length) return true;
   const text = textWithin(el);
-  if (text) return BARE_BUSY_TEXT.test(text) && !closest(el, "td, a[href]") && !/badge|status|tag|pill|chip/i.test(labelsOf(el));
+  if (text) return (BARE_BUSY_TEXT.test(text) || trailsOff(text)) && !closest(el, "td, a[href]") && BUSY_NOTE_NAME.test(labelsOf(el));
   const style = styleOf(el);
   const drawn = parseFloat(style.borderTopWidth) > 1 || style.backgroundImage !== "none" || (/skeleton/i.test(labelsOf(el)) && alphaOf(style.backgroundColor) > 0);
   return drawn && PLAIN_BUSY_NAME.test(labelsOf(el));
@@ -44,7 +46,7 @@ function isStillSpinner(el) {
 function saysItWaits({ el, text, pieces }) {
   if (text.length > 200 || isCodeSample(el) || closest(pieces[0].el, "a[href], label, th")) return false;
   const line = tidy(text);
-  return BUSY_TEXT.test(line) || (/^loading$/i.test(line) && isLive(pieces[0].el) && !rowOf(el));
+  return BUSY_TEXT.test(line) || (/^loading( \w+){0,2}$/i.test(line) && !/complete|done|finished|failed/i.test(line) && isLive(pieces[0].el) && !rowOf(el));
 }
 
 function headingAbove(el) {
@@ -65,10 +67,11 @@ function spinnerSpots() {
   const animated = new Map(runningAnimations().filter(showsWaiting).map((one) => [one.effect.target, one]));
   const worded = [...pageText().lines.values()].filter(saysItWaits).map((line) => (line.pieces.length === 1 ? line.pieces[0].el : line.el));
   const buttons = pageText().pieces.filter(({ el, text }) => text.length < 80 && is(el, "button") && BUSY_TEXT.test(text.trim())).map(({ el }) => el);
+  const lists = matching("select").slice(0, 100).filter((el) => el.length === 1 && BUSY_TEXT.test(el.options[0].label));
   const still = matching(BUSY_CLASSES).slice(0, 300).filter((el) => isVisible(el) && isStillSpinner(el));
   // A region that forgot to lower its flag, and shows its content, keeps nobody waiting.
-  const marked = matching(BUSY_ROLES).slice(0, 100).filter((el) => !is(el, "[aria-busy]") || is(el, BUTTON) || !textWithin(el)).filter((el) => !all(el, "[style*=width]").length);
-  const signs = [...new Set([...marked, ...animated.keys(), ...still, ...worded, ...buttons])].filter(isVisible).slice(0, 80);
+  const marked = matching(BUSY_ROLES).slice(0, 100).filter((el) => !is(el, "[aria-busy]") || is(el, BUTTON) || !textWithin(el) || trailsOff(textWithin(el))).filter((el) => !all(el, "[style*=width]").length);
+  const signs = [...new Set([...marked, ...animated.keys(), ...still, ...worded, ...buttons, ...lists])].filter(isVisible).slice(0, 80);
   // A wheel and its caption, or the bars of one skeleton, are one spinner.
   const kept = [];
   for (const el of signs) {
@@ -77,7 +80,9 @@ function spinnerSpots() {
   }
   const loadedAt = performance.getEntriesByType("navigation")[0]?.loadEventEnd || Infinity;
   return fewOf(kept.map((el) => ({ el }))).map(({ el }) => {
-    const beside = textWithin(parentOf(el) ?? el);
+    const holder = parentOf(el) ?? el;
+    // The title of a card says what is to come, and not what is going on.
+    const beside = all(holder, HEADING).slice(0, 3).reduce((text, title) => text.replace(textWithin(title), ""), textWithin(holder));
     const startedAt = [...animated].find(([target]) => isInside(target, el))?.[1].startTime;
     return {
       ...spotOf(el, textWithin(el)),

@@ -3,7 +3,7 @@
 const ODD_TEXT = new RegExp(
   [
     "undefined|Undefined|UNDEFINED|NaN|\\b(null|nil|None|nan|Infinity)\\b|\\[object |Invalid [dD]ate",
-    "\\{\\{|\\$\\{|<%|\\{%|[%#]\\{|\\{\\w+\\}|%(\\(\\w+\\)|\\d\\$)?[sd]\\b|\\b__\\w+__",
+    "\\{\\{|\\$\\{|<%|\\{%|[%#]\\{|\\{\\w+\\}|%(\\(\\w+\\)|\\d\\$)?[sd]\\b|\\b__\\w+__|%[A-Z_]{4,}%|[A-Z]_[A-Z]{4,11}\\s*$",
     "(?<![\\w.@/-])[A-Za-z][\\w-]{0,40}[.:][A-Za-z][\\w-]{0,40}(\\.[A-Za-z]|_[A-Za-z])|^\\s*[a-z]\\w+\\.[a-z]\\w+\\s*$",
     "[tT]ranslation missing|\\[missing |\\?\\?\\?\\w",
     " object (at 0x|\\(\\d)|<(built-in|bound) method|#<[A-Z]|\\w@[0-9a-f]{6,8}\\b|System\\.\\w+\\.|function ?\\w*\\(.{0,40}\\) ?\\{|\\) => ",
@@ -14,7 +14,7 @@ const TRACE_TEXT = new RegExp(
   [
     "Traceback \\(most recent|Stack ?trace:|goroutine \\d+ \\[|\\.rb:\\d+:in |SQLSTATE\\[|ORA-\\d{5}|error in your SQL syntax",
     "\\bat \\S[^\\n]{0,160}(:\\d+:\\d+|\\.(java|kt|scala):\\d+\\)|:line \\d+)|\\.php on line \\d+",
-    "\\b[A-Z]\\w{1,40}(Error|Exception)(: | at /)|Cannot read propert|is not a function\\b",
+    "\\b[A-Z]\\w{1,40}(Error|Exception)(: | at /)|Cannot read propert|is not a function\\b|Error: .{0,20}\\bE(CONN[A-Z]+|NOENT|ACCES|TIMEDOUT)",
   ].join("|"),
 );
 const NAMING_ATTRIBUTES = ["aria-label", "alt", "title", "placeholder"];

@@ -31,7 +31,9 @@ _MESSAGE = re.compile(
     r"|(?:Fatal error|Parse error|Warning|Notice|Deprecated): .* on line \d+|error in your SQL syntax"
     r"|Cannot read propert(?:y|ies) .*|[\w$.]+ is not a function\b"
 )
-_HANDLED = re.compile(r"(?:Validation|Auth\w*|Permission|Forbidden|NotFound|Syntax|Parse)Error|^Error: ")
+_HANDLED = re.compile(
+    r"(?:Validation|Auth\w*|Permission|Forbidden|NotFound|Syntax|Parse)Error|^Error: (?!.{0,20}\bE[A-Z]{5})"
+)
 _EXPLAINED = re.compile(
     r"\b(?:examples?|samples?|e\.g|for instance|such as|like this|looks? like|if you|you (?:may|might"
     r"|will|'ll)|troubleshoot\w*|how to|to fix|fixed|reported|reproduce|pasted?|I (?:get|got|see)"
@@ -60,6 +62,7 @@ _HEADLINE = re.compile(
     r"|unhandled (?:runtime )?(?:error|exception)|there has been a critical error)",
     re.I,
 )
+_ONLY_A_TOPIC = re.compile(r"\?$|error (?:rates?|logs?|pages?|codes?|handling|reports?|counts?)\b", re.I)
 _LITTLE_ELSE = 80
 """A page of more words than this is about something, and not only an apology."""
 
@@ -77,7 +80,9 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     first_lines = audit.headings[:2] + audit.text.splitlines()[:1]
     headline = next((line for line in first_lines if _HEADLINE.search(line) and len(line) < 160), None)
     refused = any(request.status in REFUSALS for request in evidence.requests)
-    if not headline or headline.endswith("?") or audit.prose_words > _LITTLE_ELSE or refused:
+    if not headline or _ONLY_A_TOPIC.search(headline) or audit.prose_words > _LITTLE_ELSE or refused:
+        return
+    if headline.isdigit() and not re.search(r"error|wrong|unavailable|sorry|try again", audit.text, re.I):
         return
     # Being sent to `/error` is a failure. Following a link that names it is not.
     target = (evidence.control.href or "") if evidence.control and arrived(evidence) else evidence.url

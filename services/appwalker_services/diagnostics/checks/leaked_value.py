@@ -21,9 +21,7 @@ _TITLES = {
 }
 _FEW_LINES = 6
 _ERROR_MESSAGE = re.compile(r"Cannot read propert|is not a function|\b[A-Z]\w+(?:Error|Exception): ")
-_REFERENCE_PAGE = re.compile(
-    r"\b(?:api|docs|documentation|reference|glossary|changelog|cheat ?sheet)\b", re.I
-)
+_REFERENCE_PAGE = re.compile(r"\b(?:docs|documentation|reference|glossary|changelog|cheat ?sheet)\b", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
