@@ -53,6 +53,8 @@ class Work:
     """Given to the actuator only."""
     cancelled: threading.Event
     """Set when the item is called off or its lease is lost: return what there is, at once."""
+    alone: bool = False
+    """The item has failed before and has the worker to itself, so a failure now is its own doing."""
 
 
 class Machine(Protocol):

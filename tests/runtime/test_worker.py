@@ -39,13 +39,13 @@ def test_an_item_that_always_raises_is_given_up_and_the_walk_goes_on(fleet):
     assert actuator.given_up == (1, "ZeroDivisionError: division by zero")
 
 
-def test_a_last_attempt_has_the_worker_to_itself(fleet):
+def test_an_item_that_keeps_failing_has_the_worker_to_itself(fleet):
     inside, company = set(), []
 
     def act(message, work):
         inside.add(message.seq)
         work.cancelled.wait(0.02)
-        if message.seq == 0 and work.attempt == MAX_ATTEMPTS:
+        if work.alone:
             company.append(inside - {0})
         inside.remove(message.seq)
         assert message.seq or company
@@ -62,7 +62,7 @@ def test_a_failure_with_no_stand_in_ends_the_walk_without_its_password(fleet):
     fleet.start(Frontier(), Emitter(), Actuator(act))
     walk = fleet.client.walk(job(max_states=1), Login(username="ann", password="hunter2-xyz"))
     assert (walk.status, walk.end_reason) == ("error", "internal_error")
-    assert "failed 3 times on expand:0: RuntimeError: could not type" in walk.error
+    assert "failed 4 times on expand:0: RuntimeError: could not type" in walk.error
     assert "hunter2-xyz" not in walk.error
 
 

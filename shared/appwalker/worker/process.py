@@ -41,6 +41,8 @@ def run_worker(
 
     with contextlib.ExitStack() as stack:
         service = stack.enter_context(contextlib.closing(make_service()))
+        # Asking raises where the browser does not start. Such a tester would end every walk that it took.
+        browser = getattr(service, "browser_version", None)
         threads = settings.browsers if name == "actuator" else _THREADS
         worker = Worker(
             service, ledger, archive, vault, vm_name=settings.vm_name, threads=threads, observer=metrics
@@ -68,7 +70,7 @@ def run_worker(
         if name == "frontier":
             worker.every(0, Intake(Client(ledger, archive, vault), metrics).admit_next)
         started.set()
-        log.info("worker started", service=name, vm_name=settings.vm_name, threads=threads, metrics_port=port)
+        log.info("worker started", service=name, vm_name=settings.vm_name, browser=browser, metrics_port=port)
         # A signal that lands on another thread is handled only when this one wakes.
         while not until.wait(0.2):
             pass

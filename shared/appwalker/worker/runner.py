@@ -23,7 +23,8 @@ from appwalker.worker.machines import Machines
 from appwalker.worker.observer import ItemOutcome, Observer
 from appwalker.worker.turns import Turns
 
-MAX_ATTEMPTS = 3
+MAX_ATTEMPTS = 4
+_ALONE_AFTER_FAILURES = 2
 _MAX_ERROR_CHARACTERS = 300
 
 log = structlog.get_logger()
@@ -49,7 +50,7 @@ class Runner:
         context = structlog.contextvars.bound_contextvars(
             service=self._service.name, walk_id=ticket.walk_id, item_id=ticket.item_id
         )
-        turn = self._turns.take(alone=ticket.failures >= MAX_ATTEMPTS - 1)
+        turn = self._turns.take(alone=ticket.failures >= _ALONE_AFTER_FAILURES)
         with context, turn, contextlib.suppress(Interrupted):
             claim = patiently(lambda: self._ledger.claim(ticket, token, self._remembered_kinds), self.closing)
             if claim is None:
@@ -106,8 +107,9 @@ class Runner:
         claim = lease.claim
         files = PatientFiles(self._archive.files(claim.walk_id), lease)
         board = LedgerBoard(self._ledger, self._vault, lease)
+        alone = claim.failures >= _ALONE_AFTER_FAILURES
         follow_ups = self._service.handle(
-            message, Work(claim.job, claim.attempt, files, board, login, lease.cancelled)
+            message, Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone)
         )
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again

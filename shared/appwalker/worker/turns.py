@@ -1,7 +1,7 @@
 """Lets an item have its worker to itself.
 
 An item that kills its worker takes down whatever runs beside it, and each death counts against them all.
-So every item makes its last attempt alone, and only the guilty one is given up.
+So every item makes its last attempts alone, and only the guilty one is given up.
 """
 
 import contextlib

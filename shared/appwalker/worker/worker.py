@@ -49,6 +49,7 @@ class Worker:
         self._ledger = ledger
         self._vm_name = vm_name
         self._id = uuid.uuid4().hex
+        self._browser_version: str | None = None
         self._roster = Roster(ledger.redis)
         self._runner = Runner(service, ledger, archive, vault, observer)
         self._sweeper = Sweeper(ledger, archive, observer)
@@ -77,12 +78,13 @@ class Worker:
         return time.monotonic() - self._renewed_at < _STUCK_AFTER_S
 
     def start(self) -> None:
-        self._roster.beat(self._member(browser_version=None))
+        self._report_in()
         self._actors.start()
         self.every(_RENEW_EVERY_S, self._renew)
         self.every(SWEEP_EVERY_S, self._sweeper.sweep)
         self.every(_ROSTER_EVERY_S, self._report_in)
         self.every(_ROSTER_EVERY_S, self._evict)
+        self.every(_ROSTER_EVERY_S, self._ask_version)
 
     def stop(self, drain_s: float = 0) -> None:
         """Take no more work. What has not ended after `drain_s` goes back to the ledger."""
@@ -122,22 +124,28 @@ class Worker:
         self._runner.leases.renew()
 
     def _report_in(self) -> None:
-        version = None
+        if not self._stopped.is_set():
+            self._roster.beat(self._member())
+
+    def _ask_version(self) -> None:
+        """Apart from the heartbeat, since the answer may wait for a free browser."""
+        version = self._browser_version
         with contextlib.suppress(Exception):  # a tester whose browser does not start is still present
             version = getattr(self.service, "browser_version", None)
-        if not self._stopped.is_set():
-            self._roster.beat(self._member(version or None))
+        if version != self._browser_version:
+            self._browser_version = version
+            self._report_in()
 
     def _evict(self) -> None:
         if cached := self._runner.machines.walk_ids():
             self._runner.machines.evict(cached - self._ledger.running_walks())
 
-    def _member(self, browser_version: str | None) -> Member:
+    def _member(self) -> Member:
         return Member(
             worker_id=self._id,
             service=self.service.name,
             vm_name=self._vm_name,
-            browser_version=browser_version,
+            browser_version=self._browser_version,
             capacity=self.threads,
             busy=self.busy,
             seen_at=datetime.now(UTC),
