@@ -61,13 +61,14 @@ class Expand(_Numbered):
     state_id: str | None = None
     look: str = ""
     path: list[Step] = []
-    shortcut: str | None = None
-    """A URL that may lead straight to the state."""
+    shortcut: list[Step] = []
+    """Fewer steps, or fewer writes, that may lead to the state as well."""
+    url: str = ""
     actions: list[Action]
     budget: int | None = None
     """The most inputs to make."""
-    revisit: list[str] = []
-    """Pages to look at again after an action that changes data."""
+    revisit: dict[str, str] = {}
+    """Pages to look at again after an action that changes data, and the look that each had."""
 
 
 class Expanded(_Numbered):

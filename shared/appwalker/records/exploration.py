@@ -14,10 +14,13 @@ class Action(Record):
     key: str
     """The frontier's name for the control."""
     step: Step
-    fill: Literal["none", "valid", "edge"] = "none"
-    """Whether the control's form is filled first."""
-    edge: int = 0
-    """Which of the form's sets of edge values."""
+    href: str | None = None
+    form: str = ""
+    """The key of the form that `fills` fill."""
+    fills: list[Step] = []
+    """Done first. Where the page rejects them they are corrected, unless `probing`."""
+    probing: bool = False
+    """The form's values are odd, or missing, on purpose."""
 
 
 class Trial(Record):
@@ -26,6 +29,7 @@ class Trial(Record):
     key: str
     result: Literal["done", "unreachable", "leashed", "skipped"]
     reason: str = ""
+    """Set on a trial that is done, too, where the leash held back what followed from it."""
     steps: list[Step] = []
     """From the state onward."""
     actions: int = 0
@@ -38,12 +42,12 @@ class Trial(Record):
     """A script threw, the page died, or it answered with an error."""
     dead_end: bool = False
     """What is shown now is nothing to explore: an error page, an overlay, another site."""
-    changed_data: bool = False
-    """On the server or in the browser."""
+    stored: bool = False
+    """It changed what the browser stores. A step's `wrote` says the same of the server."""
     accepted: bool = False
     """The page had no complaint about the form."""
-    revisit: bool = False
-    """A look at another screen after the trial before it changed data."""
+    sequel: Literal["repeat", "revisit"] | None = None
+    """It goes on from the trial before: the same control again, or another screen once data has changed."""
 
 
 class Fatal(Record):

@@ -73,6 +73,9 @@ class Control(Record):
     """The part of the frame around the content that holds it: navigation, banner, contentinfo,
     complementary or notice (a cookie bar). Empty in the content."""
     in_menu: bool = False
+    """In a menu, or in a short list that holds nothing but controls."""
+    in_nav: bool = False
+    """In a menu that is marked up as one."""
     section: str = ""
     """The heading that it stands under."""
     dialog: str = ""
@@ -142,6 +145,10 @@ class Observation(Record):
     is_html: bool = True
     cut_off: bool = False
     """The page has more controls or elements than are listed."""
+
+    @property
+    def complaints(self) -> list[str]:
+        return [c.field.complaint for c in self.controls if c.field and c.field.complaint] + self.alerts
 
     def form_of(self, control: Control) -> Form | None:
         return next((form for form in self.forms if form.key == control.form), None)

@@ -1,7 +1,7 @@
 // What the actuator calls in the page's world: begin an action, wait for it to settle, and report on it.
 
 const SHORT_MS = 25; // timers up to this long are simply waited for
-const SLICE_MS = 200; // one call never waits longer, so that the actuator can look at the network
+const MAX_LOGGED = 1000; // console calls of one kind in one action
 
 let before = null;
 let pressed = null;
@@ -14,6 +14,21 @@ function finishAnimations() {
     const timing = animations[i].effect?.getComputedTiming();
     if (animations[i].playState === "running" && timing?.endTime <= 1500 && animations[i].playbackRate) animations[i].finish();
   }
+}
+
+for (const name of ["log", "info", "debug", "warn", "error"]) {
+  wrap(console, name, (original, self, args) => {
+    const calls = (action.firings[name] = (action.firings[name] ?? 0) + 1);
+    if (calls <= MAX_LOGGED) return apply(original, self, args);
+    action.flooded = true;
+    return undefined;
+  });
+}
+
+function fingerprint(text) {
+  let value = 0;
+  for (let i = 0; i < text.length; i++) value = (value * 31 + text.charCodeAt(i)) | 0;
+  return value;
 }
 
 function busy(quietMs) {
@@ -31,22 +46,23 @@ const probe = {
     socketsMuted = muteSockets;
     pressed = null;
     before = { stored: storedData(), values: fieldValues(), focus: focused(), x: scrollX, y: scrollY };
+    return fingerprint(before.stored);
   },
 
   /** Resolves once the DOM is quiet, or after a slice of time. `timerMs` says when the next timer is due. */
-  settle(quietMs, horizonMs) {
+  settle(quietMs, sliceMs, horizonMs, oneRound) {
     const started = now();
     return new NativePromise((resolve) => {
       const look = () => {
         finishAnimations();
         const quiet = !busy(quietMs) && now() - started >= quietMs;
-        if (!quiet && now() - started < SLICE_MS) return later(look, 4);
+        if (!quiet && now() - started < sliceMs) return later(look, 4);
         readAppeared();
-        const next = nextTimer(horizonMs);
+        const next = nextTimer(horizonMs, oneRound);
         return resolve({
           quiet,
           timerMs: next === null ? null : timers[next].due - now(),
-          hasLateTimer: nextTimer(5000) !== null,
+          hasLateTimer: nextTimer(5000, true) !== null,
           ambientUrls: action.ambientUrls,
         });
       };
@@ -54,8 +70,8 @@ const probe = {
     });
   },
 
-  hurry(horizonMs) {
-    const next = nextTimer(horizonMs);
+  hurry(horizonMs, oneRound) {
+    const next = nextTimer(horizonMs, oneRound);
     if (next === null) return;
     // Timers that are due together run together, in their order.
     const due = timers[next].due + SHORT_MS;
@@ -80,12 +96,15 @@ const probe = {
       const jumped = scrollY === 0 && location.href.endsWith("#");
       add("scroll", (before.x !== scrollX || before.y !== scrollY) && !jumped);
     }
-    return { effects, appeared: action.appeared, ambientUrls: action.ambientUrls };
+    return { effects, appeared: action.appeared, stored: fingerprint(storedData()), flooded: action.flooded };
   },
 
   end() {
     idle = true;
-    socketsMuted = false;
+  },
+
+  resume() {
+    idle = false;
   },
 
   /** Before a reset: nothing that the page still does may leave data behind. */

@@ -13,6 +13,10 @@ let framesPending = 0;
 let frozen = false;
 let socketsMuted = false;
 
+// A debounce asks the clock whether its time is up, so the clock moves on with each timer that runs early.
+let skippedMs = 0;
+wrap(Date, "now", (original) => original() + (skippedMs | 0));
+
 function runAs(ambient, callback, args) {
   if (frozen) return undefined;
   if (!ambient) return apply(callback, window, args);
@@ -33,11 +37,12 @@ function schedule(repeats) {
     const delay = +args[1] || 0;
     const key = `${delay} ${apply(sourceOf, callback, []).slice(0, 120)}`;
     const byInput = window.event instanceof UIEvent;
-    const timer = { delay, repeats, due: now() + delay, action: isAmbient() || (loops[key] && !byInput) ? null : action };
+    const timer = { delay, repeats, due: now() + delay, skippedBefore: skippedMs, action: isAmbient() || (loops[key] && !byInput) ? null : action };
     const extra = [];
     for (let i = 2; i < args.length; i++) extra[i - 2] = args[i];
     timer.fire = () => {
       const ambient = timer.action !== action || idle;
+      timer.fired = true;
       if (repeats) timer.due = now() + delay;
       else delete timers[id];
       if (!ambient) {
@@ -91,10 +96,11 @@ function forgetFrame(id) {
 }
 
 /** The id of the action's timer that is due first, of those set for at most `horizonMs`. */
-function nextTimer(horizonMs) {
+function nextTimer(horizonMs, oneRound) {
   let first = null;
   for (const id in timers) {
     const timer = timers[id];
+    if (oneRound && timer.fired) continue;
     if (timer.action === action && timer.delay <= horizonMs && (first === null || timer.due < timers[first].due)) first = id;
   }
   return first;
@@ -104,7 +110,10 @@ function nextTimer(horizonMs) {
 function hurry(id) {
   const timer = timers[id];
   if (timer.early) return;
-  if (!timer.repeats) nativeClear(+id);
+  if (!timer.repeats) {
+    nativeClear(+id);
+    skippedMs = Math.max(skippedMs, timer.skippedBefore + timer.due - now());
+  }
   timer.early = later(() => {
     timer.early = 0;
     timer.fire();

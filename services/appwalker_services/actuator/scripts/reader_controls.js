@@ -157,6 +157,7 @@ function describe(el, gestures = gesturesOf(el)) {
     namesakes: Math.max(0, (namesakes().get(`${roleOf(el)} ${nameOf(el)}`) ?? 1) - 1),
     region: regionOf(el),
     in_menu: inMenu(el),
+    in_nav: inNav(el),
     section: sectionOf(el),
     dialog: dialog ? dialogName(dialog) : "",
     shape: shapeOf(el),

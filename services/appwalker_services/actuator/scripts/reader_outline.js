@@ -69,11 +69,13 @@ const variantOf = remembered((row) => {
 });
 const rowTextOf = remembered((row) => tidy(contentName(row), 80));
 
+const inPager = (el) => Boolean(closest(el, "[class*=pagination], [class*=pager], [aria-label*=agination]"));
+const inNav = (el) => !inPager(el) && Boolean(frameOf(el) || closest(el, "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar]"));
+
 /** A list of places, as opposed to a list of records. */
 function inMenu(el) {
   const row = rowOf(el);
-  if (closest(el, "[class*=pagination], [class*=pager], [aria-label*=agination]")) return false;
-  if (frameOf(el) || closest(el, "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar]")) return true;
+  if (inNav(el) || inPager(el)) return inNav(el);
   return Boolean(row) && row.count <= 24 && !is(row.el, "tr") && rowTextOf(row.el).length <= nameOf(el).length + 2;
 }
 

@@ -65,9 +65,10 @@ function dismisserOf(cover) {
 
 const afterFrame = () => new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
 
-async function aim() {
+/** In a frame the target is always scrolled to, since the frame itself may be out of view. */
+async function aim(inFrame) {
   let found = {};
-  for (const block of [null, "center", "end", "start"]) {
+  for (const block of [inFrame ? "center" : null, "center", "end", "start"]) {
     const face = faceOf(target);
     if (block) {
       Element.prototype.scrollIntoView.call(tagOf(face) === "area" ? imageOfArea(face) : face, { block, inline: "nearest", behavior: "instant" });
@@ -120,11 +121,10 @@ const reader = {
   observe,
   locate,
   aim,
-  target: () => target,
+  url: () => location.href,
   element: (selector) => select(selector)[0] ?? null,
   isChecked: () => (touch(target), target.checked ?? attr(target, "aria-checked") === "true"),
   text: () => survey().roots.map((root) => (root.body ? root.body.innerText : [...root.children].map((el) => (is(el, "style, script") ? "" : el.innerText)).join("\n"))).join("\n").slice(0, 200000).toWellFormed(),
-  hasAnchor: (name) => Boolean(document.getElementById(name) ?? document.getElementsByName(name)[0]) || name === "top",
   audit: () => audit({ elements: survey().elements, selectorOf, shapeOf, isVisible, nameOf, regionOf, parentOf }),
 
   /** Focus the target, with its content selected so that typing replaces it. */
@@ -149,6 +149,13 @@ const reader = {
     changed(target);
   },
 
+  setFile(name, type, base64) {
+    const files = new DataTransfer();
+    files.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
+    target.files = files.files;
+    changed(target);
+  },
+
   choose(label) {
     const options = [...target.options].filter((one) => !one.disabled);
     const option = label === null ? options.find((one) => one.value && !one.selected) : options.find((one) => tidy(one.label || one.value) === label) ?? options.find((one) => one.value === label);
@@ -167,7 +174,7 @@ const reader = {
     return option ? nameOf(option) : null;
   },
 
-  /** Scroll an element into view, and give its box and where its content starts. */
+  /** Scroll an element into view, and give its box. */
   async show(selector) {
     const [el] = select(selector);
     if (!el) return null;
@@ -176,7 +183,14 @@ const reader = {
       Element.prototype.scrollIntoView.call(el, { block: box.height > innerHeight ? "nearest" : "center", behavior: "instant" });
       await afterFrame();
     }
-    return { box: rectOf(el).toJSON(), left: rectOf(el).left + el.clientLeft, top: rectOf(el).top + el.clientTop };
+    return rectOf(el).toJSON();
+  },
+
+  /** Where the content of a frame starts. */
+  offset(selector) {
+    const [el] = select(selector);
+    const inset = (side) => parseFloat(styleOf(el)[`padding${side}`]) + el[`client${side}`];
+    return el ? { x: rectOf(el).left + inset("Left"), y: rectOf(el).top + inset("Top") } : { x: 0, y: 0 };
   },
 
   async scrollToEnd(whole) {

@@ -1,0 +1,116 @@
+"""Gets ready for a step: finds its control, asks the leash, and clears the pointer's way."""
+
+from collections.abc import Callable, Sequence
+
+from appwalker.leash import Leash, Ruling
+from appwalker.records.evidence import Evidence
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.records.walk import HeldBack
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.frames import Frames
+from appwalker_services.actuator.gate import held_back
+from appwalker_services.actuator.hands import Hands, Impossible, Target
+from appwalker_services.actuator.settling import LATE_TIMER_MS, Patience, settle
+
+MAX_DISMISSALS = 4
+_POINTED = ("click", "double_click", "right_click", "long_press", "hover", "check", "uncheck")
+_GRACE_S = 0.15
+_PROOF_GRACE_S = 0.6
+_GRACES = 3
+
+
+class Refused(Exception):
+    """The leash does not allow the step."""
+
+    def __init__(self, held: HeldBack) -> None:
+        super().__init__(held.reason)
+        self.held = held
+
+
+class Approach:
+    def __init__(self, leash: Leash, frames: Frames, care: Care, do: Callable[[Step], bool]) -> None:
+        """`do` carries out a step that gets something out of the way."""
+        self._leash = leash
+        self._frames = frames
+        self._hands = Hands(frames)
+        self._care = care
+        self._do = do
+        self._graces = 0
+
+    def to(
+        self, step: Step, evidence: Evidence, *, trusted: bool, after: Sequence[Step]
+    ) -> tuple[Target | None, Ruling | None]:
+        """`after` holds the step before, if there was one."""
+        if step.action_type == "open_url" or not (step.selector or step.target_label):
+            return None, None if trusted else self._ruling(step, None)
+        target = self._find(step)
+        if (
+            target.control.submits
+            and step.action_type == "click"
+            and any(s.action_type == "fill" for s in after)
+        ):
+            # A message that appears when the field is left would move the button from under the pointer.
+            self._frames.read("blur", frame=target.frame)
+            settle(self._frames, Patience(quiet_ms=0))
+            target = self._find(step)
+        dismissals = 0
+        while True:
+            ruling = None if trusted else self._ruling(step, target)
+            if obstacle := self._obstacle(step, target):
+                evidence.control, evidence.reach = target.control, target.reach
+                if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
+                    dismissals += 1
+                elif not self._give_time():
+                    if step.action_type != "click" or target.control.field:
+                        evidence.reach = None
+                    raise Impossible(obstacle)
+                target = self._find(step)
+            else:
+                evidence.control, evidence.reach = target.control, target.reach if target.point else None
+                return target, ruling
+
+    def _find(self, step: Step) -> Target:
+        while (target := self._hands.locate(step)) is None:
+            if not self._give_time():
+                raise Impossible(f'"{step.target_label or step.selector}" is not on the page')
+        return target
+
+    def _ruling(self, step: Step, target: Target | None) -> Ruling:
+        url = self._frames.context.tab.url
+        page = target.page if target else Observation(url=url)
+        ruling = self._leash.control(step, target.control if target else None, page)
+        if ruling.verdict == "refuse":
+            what = ruling.label or step.target_label or step.selector or step.value or ""
+            raise Refused(held_back("control", what, url, ruling))
+        return ruling
+
+    def _obstacle(self, step: Step, target: Target) -> str | None:
+        control = target.control
+        if control.disabled and step.action_type != "hover":
+            return "it is disabled"
+        if step.action_type in _POINTED or control.obscured or self._care is Care.WATCH:
+            self._hands.aim(target)
+        by_overlay = bool(target.reach and target.reach.cover_is_overlay)
+        if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
+            return None
+        if target.reach and target.reach.covered_by:
+            return f"it is {'behind' if by_overlay else 'covered by'} {target.reach.covered_by}"
+        return "it cannot be scrolled into view"
+
+    def _dismiss(self, target: Target, *, first: bool) -> bool:
+        if target.dismisser:
+            return self._do(target.dismisser.step("click"))
+        is_overlay = bool(target.reach and target.reach.cover_is_overlay)
+        return first and is_overlay and self._do(Step(action_type="press", value="Escape"))
+
+    def _give_time(self) -> bool:
+        """What is missing may be on its way, and what is in the way may be leaving."""
+        self._graces += 1
+        patient = self._frames.is_proof
+        if self._graces > (_GRACES if patient else 1):
+            return False
+        self._frames.probe_all("resume")
+        settle(self._frames, Patience(horizon_ms=LATE_TIMER_MS))
+        self._frames.cancelled.wait(_PROOF_GRACE_S if patient else _GRACE_S)
+        return True

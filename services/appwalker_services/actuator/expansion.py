@@ -1,0 +1,137 @@
+"""Tries the actions of one `Expand`, each from the state that it names."""
+
+from urllib.parse import urldefrag
+
+from appwalker.forms import Filler
+from appwalker.messages import Expand
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.step import Step
+from appwalker.records.walk import HeldBack
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.reachability import check_opened
+from appwalker_services.actuator.sequels import Sequels
+from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.trials import Trials
+from appwalker_services.actuator.visitor import Disturbed, LoggedOut, Visitor
+from appwalker_services.actuator.wayfinder import Lost, Wayfinder
+
+MAX_CORRECTIONS = 3
+MAX_DISTURBANCES = 4
+ENDS_LOGIN = "it ends the login"
+
+
+class Expansion:
+    def __init__(self, visitor: Visitor, message: Expand) -> None:
+        self._visitor = visitor
+        self._surface = visitor.surface
+        self._message = message
+        self._way = Wayfinder(visitor, message)
+        self.trials = Trials(visitor.surface, message, self._way)
+        self._sequels = Sequels(visitor, message, self._way, self.trials)
+        self._arrived = False
+        self._alerts: list[str] = []
+
+    def run(self) -> None:
+        for action in self._message.actions:
+            try:
+                self._try_until_undisturbed(action)
+            except Lost as error:
+                self._way.leave()
+                self.trials.add_untried(action, "unreachable", str(error))
+
+    def _try_until_undisturbed(self, action: Action) -> None:
+        keeper, suspected_of = self._visitor.keeper, None
+        for attempt in range(MAX_DISTURBANCES + 1):
+            self._visitor.tolerant = attempt == MAX_DISTURBANCES
+            mark = self.trials.mark()
+            try:
+                if suspected_of is None:
+                    self._try(action)
+                    return
+                assert keeper
+                with keeper.undisturbed(self._surface):  # so a second loss is this control's doing
+                    self._try(action)
+                keeper.note_eviction(self._surface, suspected_of)
+                return
+            except Disturbed:
+                self.trials.take_back(mark)
+            except LoggedOut:
+                assert keeper
+                self.trials.take_back(mark)
+                guilty = self._arrived and suspected_of is not None
+                suspected_of = keeper.number if self._arrived else suspected_of
+                self._way.leave()
+                keeper.recover(self._surface, unexplained=not self._arrived)
+                if guilty:
+                    what = action.step.target_label or action.step.selector or action.step.value or ""
+                    held = HeldBack(kind="control", what=what, url=self._message.url, reason=ENDS_LOGIN)
+                    self._surface.notebook.held.append(held)
+                    self.trials.add_untried(action, "leashed", ENDS_LOGIN)
+                    return
+            self._way.leave()
+        self.trials.add_untried(action, "unreachable", "the login kept ending")
+
+    def _try(self, action: Action) -> None:
+        fills, done = action.fills, self._attempt(action, action.fills)
+        while done[-1].result == "unreachable" and not self._is_covered(done[-1]) and self._way.try_harder():
+            done = self._attempt(action, fills)
+        for attempt in range(1, MAX_CORRECTIONS + 1):
+            if not (corrected := self._correction(action, done, attempt)):
+                break
+            self.trials.add_evidence(done, probing=True)
+            self._way.leave()
+            fills, done = corrected, self._attempt(action, corrected)
+        acted = done[-1]
+        if action.step.action_type == "open_url" and action.step.value == self._surface.stay.job.app_url:
+            check_opened(acted)
+            self._surface.work.board.set("reached", "yes")
+        trial = self.trials.add(action, done, accepted=bool(fills) and not self._is_rejected(action, acted))
+        is_there = acted.result != "done" or self._visitor.check_login(acted)
+        if acted.result == "done" or len(done) > 1:
+            self._way.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
+        if acted.result == "done" and is_there:
+            self._sequels.follow(action, done, trial)
+
+    def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
+        """The last is the action itself, unless the leash stopped one of the fills."""
+        self._arrived = False
+        self._way.reach(action)
+        self._arrived = True
+        self._alerts = self._surface.page.alerts if self._surface.page else []
+        done = []
+        for step in fills:
+            acted = self._visitor.act(step, Care.PASS)
+            if acted.result == "leashed" or not self._surface.context.is_fit:
+                return [*done, acted]
+            if acted.result == "done":
+                done.append(acted)
+        return [*done, self._visitor.act(action.step, Care.LOOK)]
+
+    def _is_covered(self, acted: Acted) -> bool:
+        return self._way.is_fresh and bool(acted.evidence.reach and acted.evidence.reach.covered_by)
+
+    def _is_rejected(self, action: Action, acted: Acted) -> bool:
+        page = acted.page
+        if acted.result != "done" or not page:
+            return True
+        fields = page.fields_of(action.form)
+        complained = any(control.field and control.field.complaint for control in fields)
+        return bool(fields) and (complained or not set(page.alerts) <= set(self._alerts))
+
+    def _correction(self, action: Action, done: list[Acted], attempt: int) -> list[Step] | None:
+        acted = done[-1]
+        if not action.fills or action.probing or acted.evidence.held or not self.trials.has_room(len(done)):
+            return None
+        if acted.result == "unreachable" and self._surface.context.is_fit:
+            acted.page = self._surface.frames.observe()  # the submit button may be disabled, and say why
+        if not acted.page or not self._is_rejected(action, acted):
+            return None
+        tried = [one.step for one in done[:-1]]
+        return Filler(self._surface.stay.job.config).correct(acted.page, action.form, tried, attempt)
+
+
+def _leaves_nothing(acted: Acted, trial: Trial) -> bool:
+    evidence = acted.evidence
+    went_away = urldefrag(evidence.url).url != urldefrag(evidence.url_before).url
+    typed = "value" in evidence.effects and not went_away
+    return not (acted.stored or acted.step.wrote or typed or trial.failed or trial.dead_end or evidence.held)

@@ -1,0 +1,25 @@
+"""The two scripts that every document gets: the probe in the page's world, the reader in an isolated one."""
+
+from functools import cache
+from importlib.resources import files
+
+READER_WORLD = "appwalker"
+
+_PROBE = ("base", "changes", "timers", "listeners", "settle")
+_READER = ("base", "selectors", "names", "outline", "fields", "controls", "target")
+
+
+@cache
+def probe_source() -> str:
+    return _closure([f"probe_{name}.js" for name in _PROBE], unless="window.__appwalker")
+
+
+@cache
+def reader_source() -> str:
+    audits = sorted(one.name for one in (files(__package__) / "scripts").iterdir() if "audit" in one.name)
+    return _closure([*(f"reader_{name}.js" for name in _READER), *audits], unless="false")
+
+
+def _closure(names: list[str], *, unless: str) -> str:
+    parts = [(files(__package__) / "scripts" / name).read_text(encoding="utf-8") for name in names]
+    return f"(() => {{ if ({unless}) return;\n" + "\n".join(parts) + "\n})();"

@@ -1,0 +1,72 @@
+"""An actuator's browsers. Each does one job at a time, and is replaced before it bloats."""
+
+import contextlib
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+
+from appwalker.service import Work
+from appwalker.settings import Settings
+from appwalker_services.actuator.browser import Browser
+from appwalker_services.actuator.keeper import Keeper
+from appwalker_services.actuator.stay import Stay
+
+JOBS_PER_BROWSER = 400
+WALKS_REMEMBERED = 4
+
+
+class Seat:
+    """One browser, and what it remembers of the latest walks."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._browser: Browser | None = None
+        self._jobs = 0
+        self._walks: OrderedDict[str, tuple[Stay, Keeper | None]] = OrderedDict()
+
+    @property
+    def browser(self) -> Browser:
+        if self._browser is None:
+            self._browser, self._jobs = Browser(self._settings), 0
+        return self._browser
+
+    def knows(self, walk_id: str) -> bool:
+        return walk_id in self._walks
+
+    def begin(self, work: Work) -> tuple[Stay, Keeper | None]:
+        if self._browser and (self._browser.is_lost or self._jobs >= JOBS_PER_BROWSER):
+            self.close()
+        self._jobs += 1
+        job, login = work.job, work.login
+        if job.walk_id not in self._walks:
+            self._walks[job.walk_id] = Stay(job, login), Keeper(login, job.app_url) if login else None
+        self._walks.move_to_end(job.walk_id)
+        while len(self._walks) > WALKS_REMEMBERED:
+            self._walks.popitem(last=False)[1][0].leave()
+        return self._walks[job.walk_id]
+
+    def close(self) -> None:
+        browser, self._browser = self._browser, None
+        if browser:
+            browser.close()
+
+
+class Pool:
+    def __init__(self, settings: Settings) -> None:
+        self.seats = [Seat(settings) for _ in range(settings.browsers)]
+        self._free = list(self.seats)
+        self._freed = threading.Condition()
+
+    @contextlib.contextmanager
+    def seat(self, walk_id: str) -> Iterator[Seat]:
+        """One that knows the walk if any is free, since it is logged in and its cache is warm."""
+        with self._freed:
+            self._freed.wait_for(lambda: bool(self._free))
+            seat = max(reversed(self._free), key=lambda one: one.knows(walk_id))
+            self._free.remove(seat)
+        try:
+            yield seat
+        finally:
+            with self._freed:
+                self._free.append(seat)
+                self._freed.notify()

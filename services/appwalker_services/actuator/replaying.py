@@ -1,0 +1,106 @@
+"""Carries out the steps of one `Replay` in a fresh browser context."""
+
+import contextlib
+
+from appwalker.messages import Replay
+from appwalker.records.exploration import Run
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.visitor import Disturbed, LoggedOut, Visitor
+
+MAX_DISTURBANCES = 3
+
+
+class Replaying:
+    def __init__(self, visitor: Visitor, message: Replay) -> None:
+        self._visitor = visitor
+        self._surface = visitor.surface
+        self._message = message
+        steps = message.steps
+        self._actions = [index for index, step in enumerate(steps) if not step.is_assertion]
+        self._asserted = {index - 1 for index, step in enumerate(steps) if step.is_assertion}
+        self._watched = {*message.watch, *self._asserted, *self._actions[-1:]}
+        self.run = Run(blocked_at=0, blocked_reason="the replay was called off")
+
+    def carry_out(self) -> None:
+        for attempt in range(MAX_DISTURBANCES + 1):
+            self._visitor.tolerant = attempt == MAX_DISTURBANCES
+            try:
+                self._go_through()
+                return
+            except Disturbed:
+                continue
+            except LoggedOut:
+                assert self._visitor.keeper
+                self.run = Run(blocked_at=0, blocked_reason="the login kept ending")
+                self._visitor.keeper.recover(self._surface, unexplained=not attempt)
+
+    def _go_through(self) -> None:
+        message, run = self._message, Run()
+        self._visitor.reset()
+        acted = None
+        for index in self._actions:
+            if not self._surface.context.is_fit:
+                run.blocked_at, run.blocked_reason = index, "the page hung or crashed at the step before"
+                break
+            watched = index in self._watched
+            care, photograph = Care.WATCH if watched else Care.PASS, watched and message.screenshots
+            acted = self._visitor.act(message.steps[index], care, photograph=photograph)
+            self._record(run, index, acted, photograph)
+            if reason := _why_blocked(acted):
+                run.blocked_at, run.blocked_reason = index, reason
+                break
+        if self._surface.context.is_fit:
+            with contextlib.suppress(CdpError, NoAnswer):
+                self._photograph_marks(run)
+                if acted:
+                    acted.page = acted.page or self._surface.frames.observe()
+            if acted:
+                self._visitor.check_login(acted)
+        self.run = run
+
+    def _record(self, run: Run, index: int, acted: Acted, photograph: bool) -> None:
+        surface, evidence = self._surface, acted.evidence
+        covered = bool(evidence.reach and evidence.reach.covered_by)
+        if acted.result != "done" and not covered:
+            return
+        evidence.steps = [step for step in self._message.steps[:index] if not step.is_assertion] + [
+            acted.step
+        ]
+        evidence.probing = self._message.probing
+        run.evidence[index] = evidence
+        if acted.before:
+            run.before[index] = acted.before
+        if not surface.context.is_fit:
+            return
+        with contextlib.suppress(CdpError, NoAnswer):
+            if index in self._asserted:
+                evidence.text = surface.frames.text()
+            box = surface.frames.read("show", acted.step.selector) if covered and photograph else None
+            if photograph and (shot := surface.camera.shot(surface.context, box)):
+                (run.before if covered else run.after)[index] = shot
+
+    def _photograph_marks(self, run: Run) -> None:
+        surface = self._surface
+        for selector in self._message.show:
+            if (box := surface.frames.read("show", selector)) and (
+                shot := surface.camera.shot(surface.context, box)
+            ):
+                run.marks[selector] = shot
+
+
+def _why_blocked(acted: Acted) -> str | None:
+    if acted.result == "leashed":
+        return f"the leash holds it back: {acted.reason}"
+    if acted.result != "done":
+        return acted.reason
+    document = acted.document
+    if acted.step.action_type == "open_url" and not acted.evidence.hung and not acted.evidence.crashed:
+        if acted.outside and not acted.evidence.new_document:
+            return f"{acted.outside[0]} is outside the app"
+        if document and document.held:
+            return "the leash holds its request back"
+        if document and document.status is None and "REDIRECT" not in (document.error or ""):
+            return f"{acted.step.value} could not be opened: {document.error or 'no answer came'}"
+    return None

@@ -1,0 +1,114 @@
+"""What follows an action: the same control again, and a look at the screens that may show changed data."""
+
+import re
+
+from appwalker.leash.labels import says
+from appwalker.messages import Expand
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.trials import Trials
+from appwalker_services.actuator.visitor import Visitor
+from appwalker_services.actuator.wayfinder import Wayfinder
+
+MAX_REPEATS = 3
+MAX_REVISITS = 25
+MAX_REVISITS_AFTER_EDGE = 5
+_KEEPS = re.compile(r"\b(like|favou?rite|wish|bookmark|star|pin|follow|compare|select)", re.IGNORECASE)
+
+
+class Sequels:
+    def __init__(self, visitor: Visitor, message: Expand, way: Wayfinder, trials: Trials) -> None:
+        self._visitor = visitor
+        self._surface = visitor.surface
+        self._message = message
+        self._way = way
+        self._trials = trials
+        self._toured: set[str] = set()
+
+    def follow(self, action: Action, done: list[Acted], trial: Trial) -> None:
+        if trial.dead_end or trial.reason:
+            return
+        acted = done[-1]
+        wrote = any(one.step.wrote for one in done) and (trial.accepted or not action.fills)
+        steps = (
+            self._repeat(action, acted, trial) if not (action.fills or wrote or trial.failed) else trial.steps
+        )
+        control, page = acted.evidence.control, self._surface.page
+        if not control or not page or control.region == "notice" or not self._surface.context.is_fit:
+            return
+        name = control.name
+        in_memory = "dom" in trial.effects and not acted.evidence.new_document and not action.probing
+        in_memory = in_memory and (trial.accepted or says("create", name) or bool(_KEEPS.search(name)))
+        # The same control in another row changes the same kind of data.
+        if (wrote or trial.stored or in_memory) and (
+            action.fills or control.shape + name not in self._toured
+        ):
+            self._toured.add(control.shape + name)
+            self._revisit(action, steps, page, by_links_only=not (wrote or trial.stored))
+
+    def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
+        """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""
+        steps, step = trial.steps, acted.step
+        goes_on = trial.look == self._message.look and bool(acted.evidence.appeared)
+        for _ in range(MAX_REPEATS if goes_on or step.action_type == "scroll" else 1):
+            evidence = acted.evidence
+            moved = evidence.url.rstrip("#") != evidence.url_before.rstrip("#") or evidence.new_document
+            if moved or "dom" not in evidence.effects or not (again := _again(step, self._surface.page)):
+                break
+            if not self._trials.has_room():
+                break
+            acted = self._visitor.act(again, Care.LOOK)
+            if acted.result != "done":
+                break
+            repeated = self._trials.add(action, [acted], after=steps, sequel="repeat")
+            self._way.did(acted, stays=not (acted.stored or acted.step.wrote or repeated.failed))
+            if repeated.failed or repeated.dead_end or repeated.reason or acted.step.wrote:
+                break
+            # A toggle that was switched off again leaves nothing to look at elsewhere.
+            if trial.stored and not goes_on:
+                if self._trials.has_room() and (again := _again(step, self._surface.page)):
+                    self._visitor.act(again, Care.ARRIVE)
+                break
+        return steps
+
+    def _revisit(self, action: Action, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
+        """By a link where there is one, since a load would lose what the page holds in memory."""
+        links = {c.href: c for c in reversed(start.controls) if c.href and not (c.obscured or c.frames)}
+        urls = [url for url in self._message.revisit if url in links or not by_links_only]
+        urls = urls[: MAX_REVISITS_AFTER_EDGE if action.probing else MAX_REVISITS]
+        self._way.leave()
+        for url in sorted(urls, key=lambda url: url not in links):
+            if (by_links_only and url == start.url) or not self._trials.has_room():
+                continue
+            page = self._surface.page
+            offered = url in links and url != start.url and page and page.url != url
+            offered = offered and page and any(c.selector == links[url].selector for c in page.controls)
+            if by_links_only and not offered:
+                continue
+            step = links[url].step("click") if offered else Step(action_type="open_url", value=url)
+            acted = self._visitor.act(step, Care.LOOK)
+            if not self._surface.context.is_fit or acted.result == "done":
+                # A router's address may be unknown to the server.
+                if offered or acted.evidence.status != 404:
+                    known = self._message.revisit[url]
+                    self._trials.add(action, [acted], after=steps, sequel="revisit", known_look=known)
+            if not self._surface.context.is_fit or (by_links_only and acted.evidence.new_document):
+                return
+            if not self._visitor.check_login(acted):
+                return
+
+
+def _again(step: Step, page: Observation | None) -> Step | None:
+    if page is None or step.action_type not in ("click", "scroll"):
+        return None
+    if step.selector is None:
+        return step
+    for control in page.controls:
+        if (control.selector, control.frames) == (step.selector, step.frames):
+            is_same = control.name == (step.target_label or "") or not control.pattern or control.in_menu
+            usable = is_same and not (control.obscured or control.disabled or control.href)
+            return control.step(step.action_type) if usable else None
+    return None

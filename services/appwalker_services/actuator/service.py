@@ -1,0 +1,162 @@
+"""The actuator service: the only code that touches a browser. It captures, and never judges."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from appwalker.errors import AppWalkerError
+from appwalker.messages import Expand, Expanded, Judge, JudgeReplay, Message, Replay, Tallied
+from appwalker.records.exploration import Fatal, Run, Tally, Trial
+from appwalker.service import Service, Work
+from appwalker.settings import Settings
+from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
+from appwalker_services.actuator.context import Context
+from appwalker_services.actuator.expansion import Expansion
+from appwalker_services.actuator.keeper import Keeper
+from appwalker_services.actuator.notebook import Notebook, WalkFailure
+from appwalker_services.actuator.pool import Pool, Seat
+from appwalker_services.actuator.replaying import Replaying
+from appwalker_services.actuator.scripts_run import watch_scripts
+from appwalker_services.actuator.stay import Stay
+from appwalker_services.actuator.surface import Surface
+from appwalker_services.actuator.tab import Cancelled
+from appwalker_services.actuator.visitor import Visitor
+
+
+class ActuatorService(Service):
+    name = "actuator"
+
+    def __init__(self, settings: Settings) -> None:
+        self._vm_name = settings.vm_name
+        self._pool = Pool(settings)
+        self._closed = False
+
+    def warm(self) -> None:
+        """Start the browsers now, in the background."""
+        for seat in self._pool.seats:
+            _ = seat.browser
+
+    @cached_property
+    def browser_version(self) -> str:
+        with self._pool.seat("") as seat:
+            return str(seat.browser.about["product"])
+
+    def close(self) -> None:
+        self._closed = True
+        for seat in self._pool.seats:
+            seat.close()
+
+    def handle(self, message: Message, work: Work) -> Sequence[Message]:
+        if self._closed:
+            raise BrowserLost("The actuator is shutting down.")
+        with self._pool.seat(work.job.walk_id) as seat:
+            stay, keeper = seat.begin(work)
+            try:
+                if isinstance(message, Expand):
+                    results = self._expand(message, work, seat, stay, keeper)
+                elif isinstance(message, Replay):
+                    results = self._replay(message, work, seat, stay, keeper)
+                else:
+                    raise TypeError(f"The actuator takes no {message.kind} message.")
+            except (BrowserLost, CdpError, NoAnswer):
+                seat.close()
+                raise
+            return [stay.redactor.record(result) for result in results]
+
+    def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
+        reason = f"every browser that tried it failed ({reason})"
+        if isinstance(message, Replay):
+            return [JudgeReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
+        if not isinstance(message, Expand):
+            return None
+        trials = [Trial(key=action.key, result="unreachable", reason=reason) for action in message.actions]
+        tally = Tally(notes=[f"Some controls of {message.url or 'the start page'} were given up: {reason}."])
+        return [Expanded(seq=message.seq, trials=trials, tally=tally), Judge(seq=message.seq)]
+
+    def _expand(
+        self, message: Expand, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+    ) -> list[Message]:
+        notebook, trials, evidence = Notebook(), [], []
+
+        def explore() -> None:
+            nonlocal trials, evidence
+            surface = Surface(stay, work, notebook, lambda: stay.warm_context(seat.browser), is_proof=False)
+            expansion = Expansion(Visitor(surface, keeper), message)
+            trials, evidence = expansion.trials.trials, expansion.trials.evidence
+            expansion.run()
+            _park(surface, keeper)
+
+        tally = _tally_of(explore, work, notebook, keeper)
+        if tally.fatal or work.cancelled.is_set():
+            stay.leave()
+        expanded = Expanded(seq=message.seq, tester=self._vm_name, trials=trials, tally=tally)
+        return [expanded, Judge(seq=message.seq, evidence=evidence)]
+
+    def _replay(
+        self, message: Replay, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+    ) -> list[Message]:
+        notebook, run = Notebook(), Run(blocked_at=0, blocked_reason="the replay was called off")
+        contexts: list[Context] = []
+
+        def fresh() -> Context:
+            if not contexts or contexts[-1].origins or not contexts[-1].is_fit:
+                contexts.append(stay.new_context(seat.browser))
+                watch_scripts(contexts[-1])
+                for used in contexts[-2:-1]:
+                    used.dispose()
+            return contexts[-1]
+
+        def prove() -> None:
+            nonlocal run
+            with notebook.phase("proof"):
+                surface = Surface(stay, work, notebook, fresh, is_proof=True)
+                replaying = Replaying(Visitor(surface, keeper), message)
+                replaying.carry_out()
+                run = replaying.run
+                if keeper:
+                    keeper.keep(surface)
+
+        try:
+            tally = _tally_of(prove, work, notebook, keeper)
+        finally:
+            for context in contexts[-1:]:
+                context.dispose()
+        if tally.fatal:
+            run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
+        return [JudgeReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
+
+
+def _tally_of(job: Callable[[], None], work: Work, notebook: Notebook, keeper: Keeper | None) -> Tally:
+    fatal = None
+    try:
+        job()
+    except Cancelled:
+        pass
+    except WalkFailure as failure:
+        fatal = failure.fatal
+    except AppWalkerError as error:
+        fatal = Fatal(reason="no_browser", message=str(error))
+    tally = notebook.tally()
+    tally.fatal = fatal
+    if fatal:
+        work.board.halt(fatal.reason)
+    if keeper:
+        tally.logged_in, tally.login_steps = keeper.number > 0, keeper.steps
+    for write in tally.writes:
+        write.maybe_repeated = work.attempt > 1
+    return tally
+
+
+def _park(surface: Surface, keeper: Keeper | None) -> None:
+    """A page that is left open would go on polling and drawing."""
+    context = surface.context
+    with surface.notebook.phase("reset"), contextlib.suppress(CdpError):
+        if keeper:
+            keeper.keep(surface)
+        if context.is_fit:
+            surface.leave_page()
+        if context.is_fit:
+            surface.notebook.functions += surface.stay.functions.take(context)
+            surface.blank()
+    if not context.is_fit:
+        surface.stay.leave()

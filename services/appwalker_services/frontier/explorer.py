@@ -1,0 +1,173 @@
+"""Takes what each action led to, grows the graph, and plans what to try from there."""
+
+import re
+from collections.abc import Sequence
+
+from appwalker.login_pages import asks_for_login
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.records.walk import EndReason
+from appwalker.urls import local_part
+from appwalker_services.frontier.agenda import Agenda, Slice
+from appwalker_services.frontier.fates import Fates
+from appwalker_services.frontier.graph import Graph, Place
+from appwalker_services.frontier.link_offers import key_of
+from appwalker_services.frontier.links import Room, address_of
+from appwalker_services.frontier.nodes import Lag, Node, Offer
+from appwalker_services.frontier.planner import Planner
+from appwalker_services.frontier.revisits import Revisits
+from appwalker_services.frontier.routes import Routes
+from appwalker_services.frontier.sketch import Sketch
+
+_AROUND_LOGIN = re.compile(
+    r"log.?[io]n|sign.?(in|up)|regist|password|forgot|reset|recover|auth|terms|privacy|legal|imprint|help|about",
+    re.IGNORECASE,
+)
+
+
+class Explorer:
+    def __init__(self, job: WalkJob) -> None:
+        self._job = job
+        self._config = job.config
+        self.routes = Routes(job.app_url)
+        self.graph = Graph(self.routes)
+        self.fates = Fates()
+        self.planner = Planner(job, self.routes, self.fates)
+        self.agenda = Agenda(job.config.max_actions)
+        self.revisits = Revisits()
+        self.limits_met: set[EndReason] = set()
+        self.start: Trial | None = None
+        self.opened: set[str] = set()
+        """Every address that a link or a start URL was followed to."""
+        self.stuck_at_login = False
+        self._outside = Node()
+        self.agenda.add(self._outside, [self._opening(job.app_url)])
+
+    def take(self, part: Slice, trials: Sequence[Trial]) -> None:
+        offers = {offer.action.key: offer for offer in part.offers}
+        main, came_to = None, part.node.place
+        for trial in trials:
+            offer = offers[trial.key]
+            if trial.sequel is None:
+                main = trial
+                self._decide(offer, trial)
+            if trial.result == "done" and main:
+                start = part.node.place if trial is main else came_to
+                end = self._follow(part.node, start, offer, trial, stored=main.stored or trial.stored)
+                came_to = came_to if trial.sequel == "revisit" else end or start
+            if trial is main and trial.result == "done" and not (trial.reason or trial.failed):
+                self.agenda.add(part.node, self.planner.forms.variations(offer, trial.steps))
+        if self.start is None and trials:
+            self.start = trials[0]
+            self._add_start_urls()
+        if not self.agenda.is_exploring and part.explores:
+            self._reconsider()
+
+    def _opening(self, url: str) -> Offer:
+        self.planner.links.links.claim(address_of(url))
+        return Offer(
+            Action(key=key_of(url), step=Step(action_type="open_url", value=url), href=url), Lag.LINK
+        )
+
+    def _add_start_urls(self) -> None:
+        links = self.planner.links
+        wanted = (url for url in self._config.start_urls if address_of(url) not in links.links.claimed)
+        self.agenda.add(
+            self._outside,
+            (
+                self._opening(url)
+                for url in wanted
+                if links.scope.may_open(url) and links.links.wants(url, Room.MENU)
+            ),
+        )
+
+    def _reconsider(self) -> None:
+        if len(self.graph.places) >= self._config.max_states:
+            return
+        by_node: dict[Node, list[Offer]] = {}
+        for node, offer in self.planner.links.reconsider():
+            by_node.setdefault(node, []).append(offer)
+        for node, offers in by_node.items():
+            self._schedule(node, offers)
+
+    def _decide(self, offer: Offer, trial: Trial) -> None:
+        if trial.result == "done" and offer.action.href:
+            self.opened.add(offer.action.href)
+        for key in (trial.key, *offer.covers):
+            if trial.result == "done" and not (trial.reason and "navigation" not in trial.effects):
+                self.fates.decide(key, "tried")
+            else:
+                self.fates.decide(
+                    key, "unreachable" if trial.result == "unreachable" else "leashed", trial.reason
+                )
+
+    def _follow(
+        self, node: Node, start: Place | None, offer: Offer, trial: Trial, *, stored: bool
+    ) -> Place | None:
+        """The state that the trial ended in, if it is in the graph."""
+        was_held = bool(trial.reason) and "navigation" not in trial.effects
+        if was_held:
+            return None
+        if trial.page:
+            end = self._arrive(node, start, offer, trial, trial.page, stored)
+        else:
+            end = start if trial.dead_end else self.graph.by_look.get(trial.look, start)
+        if (
+            start
+            and end
+            and (trial.sequel != "revisit" or (trial.page and end.parent is start) or trial.failed)
+        ):
+            self.graph.connect(start, end, trial)
+        return end
+
+    def _arrive(
+        self, node: Node, start: Place | None, offer: Offer, trial: Trial, page: Observation, stored: bool
+    ) -> Place | None:
+        if self.start is None:
+            self.planner.links.adopt(page.url)
+            self.stuck_at_login = self._job.login_profile is None and asks_for_login(page)
+        child = node.child(trial, page.url, stored=stored)
+        sketch = Sketch.of(page, (step.value or "" for step in child.path if step.action_type == "fill"))
+        if "navigation" in trial.effects and trial.sequel is None:
+            self.routes.learn(sketch, among_records=offer.among_records)
+        self.planner.links.links.claim(address_of(page.url))
+        place, shows_more = self.graph.nearest(sketch)
+        child.is_new_screen = place is None
+        # Links alone make no state: a trail of breadcrumbs differs on every visit.
+        only_links = place and trial.sequel != "repeat" and "navigation" in trial.effects
+        if place is None or (shows_more and (not only_links or self._has_new_tools(page, sketch, place))):
+            place = self._admit(sketch, start, trial)
+        if place is None:
+            return None
+        child.place, child.depth = place, max(child.depth, place.depth)
+        self.graph.saw(sketch, trial.look, place)
+        if child.is_new_screen:
+            self.planner.links.links.led_to_new_screen(page.url)
+            self.revisits.add(child)
+            about = f"{local_part(page.url)} {sketch.heading} {sketch.dialog}"
+            self.stuck_at_login &= asks_for_login(page) or bool(_AROUND_LOGIN.search(about))
+        self._schedule(child, self.planner.offers(page, child))
+        return place
+
+    def _has_new_tools(self, page: Observation, sketch: Sketch, nearest: Place) -> bool:
+        return not sketch.tools <= nearest.page.tools or self.planner.has_news(page)
+
+    def _admit(self, sketch: Sketch, parent: Place | None, trial: Trial) -> Place | None:
+        if len(self.graph.places) >= self._config.max_states:
+            self.limits_met.add("max_states")
+        elif parent and parent.depth >= self._config.max_depth:
+            self.limits_met.add("max_depth")
+        else:
+            return self.graph.admit(sketch, parent, trial.screenshot)
+        return None
+
+    def _schedule(self, node: Node, offers: list[Offer]) -> None:
+        if node.depth < self._config.max_depth:
+            self.agenda.add(node, offers)
+            return
+        for offer in offers:
+            self.limits_met.add("max_depth")
+            for key in (offer.action.key, *offer.covers):
+                self.fates.decide(key, "over_budget", "it lies at the depth limit")

@@ -1,0 +1,148 @@
+"""The walk's states and transitions."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from appwalker.masking import digest
+from appwalker.records.exploration import Trial
+from appwalker.records.step import Step
+from appwalker.records.walk import Outcome, State, Transition
+from appwalker_services.frontier.routes import Routes
+from appwalker_services.frontier.screens import Screen, Screens
+from appwalker_services.frontier.sketch import Sketch, overlap
+
+
+@dataclass(eq=False)
+class Place:
+    """A state while the walk runs. Its id is final only once all routes are learned."""
+
+    id: str
+    page: Sketch
+    screen: Screen
+    parent: "Place | None"
+    screenshot: str | None
+
+    @property
+    def depth(self) -> int:
+        return self.parent.depth + 1 if self.parent else 0
+
+
+@dataclass(frozen=True)
+class FinalGraph:
+    states: list[State]
+    transitions: list[Transition]
+    ids: dict[str, str]
+    """The final state id for each look and each place."""
+    routes: dict[str, str]
+    """The route template of each URL."""
+
+
+class Graph:
+    def __init__(self, routes: Routes) -> None:
+        self.places: list[Place] = []
+        self.by_look: dict[str, Place] = {}
+        self._routes = routes
+        self._screens = Screens(routes)
+        self._by_screen: dict[Screen, list[Place]] = defaultdict(list)
+        self._by_url: dict[str, tuple[Place, Sketch]] = {}
+        self._edges: dict[tuple[str, str, str, str | None], tuple[Place, Place, Step, Trial]] = {}
+
+    @property
+    def transition_count(self) -> int:
+        return len(self._edges)
+
+    def nearest(self, page: Sketch) -> tuple[Place | None, bool]:
+        """The state of the page's screen that is most like it, and whether the page shows other controls."""
+        screen = self._screens.find(page)
+        places = self._by_screen[screen] if screen else []
+        if not places:
+            return None, True
+        best = max(places, key=lambda place: overlap(place.page.kinds, page.kinds))
+        return best, not page.kinds <= frozenset().union(*(place.page.kinds for place in places))
+
+    def admit(self, page: Sketch, parent: Place | None, screenshot: str | None) -> Place:
+        place = Place(f"state-{len(self.places)}", page, self._screens.add(page), parent, screenshot)
+        self.places.append(place)
+        self._by_screen[place.screen].append(place)
+        return place
+
+    def saw(self, page: Sketch, look: str, place: Place) -> None:
+        place.screen.add(page)
+        self.by_look.setdefault(look, place)
+        self._by_url.setdefault(page.url, (place, page))
+
+    def connect(self, start: Place, end: Place, trial: Trial) -> None:
+        step = trial.steps[-1]
+        brief = Trial(key="", result="done", effects=trial.effects, failed=trial.failed)
+        key = (start.id, end.id, step.action_type, step.selector or step.value)
+        if key not in self._edges or trial.failed:
+            self._edges[key] = (start, end, step, brief)
+
+    def final(self) -> FinalGraph:
+        """Pages that were sampled before their slug was learned fold into one state here."""
+        screens = Screens(self._routes)
+        screen_of = {place: screens.add(place.page) for place in self.places}
+        for place, page in self._by_url.values():
+            screen_of[place].add(page)
+        states: dict[str, State] = {}
+        state_of: dict[Place, State] = {}
+        kept: dict[Screen, list[Place]] = defaultdict(list)
+        for place in self.places:
+            screen = screen_of[place]
+            twins = (
+                one for one in kept[screen] if one.screen is not place.screen and _adds_nothing(place, one)
+            )
+            if twin := next(twins, None):
+                state_of[place] = state_of[twin]
+                continue
+            kept[screen].append(place)
+            state = _state(place, screens, screen, state_of[place.parent] if place.parent else None)
+            state_of[place] = states.setdefault(state.state_id, state)
+        transitions: dict[tuple[str, ...], Transition] = {}
+        for start, end, step, trial in self._edges.values():
+            one = _transition(state_of[start], state_of[end], step, trial)
+            transitions.setdefault(
+                (one.from_state_id, one.to_state_id, one.action_type, str(one.selector)), one
+            )
+        ids = {place.id: state.state_id for place, state in state_of.items()}
+        ids |= {look: state_of[place].state_id for look, place in self.by_look.items()}
+        routes = {url: state_of[place].route_template for url, (place, _) in self._by_url.items()}
+        return FinalGraph(list(states.values()), list(transitions.values()), ids, routes)
+
+
+def _adds_nothing(place: Place, other: Place) -> bool:
+    return place.page.tools <= other.page.tools
+
+
+def _state(place: Place, screens: Screens, screen: Screen, parent: State | None) -> State:
+    screen_id, page = screens.identity(screen), place.page
+    return State(
+        state_id=digest(screen_id, *sorted(page.kinds)),
+        screen_id=screen_id,
+        parent_state_id=parent.state_id if parent else None,
+        depth=parent.depth + 1 if parent else 0,
+        url=page.url,
+        route_template=screens.template(screen),
+        title=page.title,
+        heading=page.heading,
+        dialog=page.dialog,
+        screenshot=place.screenshot,
+    )
+
+
+def _transition(start: State, end: State, step: Step, trial: Trial) -> Transition:
+    outcome: Outcome = "new_screen"
+    if trial.failed:
+        outcome = "error"
+    elif end.dialog and end.dialog != start.dialog:
+        outcome = "modal"
+    elif end.screen_id == start.screen_id:
+        outcome = "same_screen" if trial.effects or start is not end else "no_effect"
+    return Transition(
+        from_state_id=start.state_id,
+        to_state_id=end.state_id,
+        action_type=step.action_type,
+        target_label=step.target_label,
+        selector=step.selector,
+        outcome=outcome,
+    )

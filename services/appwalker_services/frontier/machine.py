@@ -1,0 +1,78 @@
+"""The frontier's memory of one walk. It takes results in the order in which it sent the work."""
+
+from collections.abc import Mapping, Sequence
+
+from appwalker.messages import Drained, Expand, Expanded, Message, StartWalk, Tallied
+from appwalker.records.job import WalkJob
+from appwalker_services.frontier.agenda import Slice
+from appwalker_services.frontier.explorer import Explorer
+from appwalker_services.frontier.record import conclude
+from appwalker_services.frontier.tallies import Tallies
+
+
+class Frontier:
+    def __init__(self, job: WalkJob) -> None:
+        self._job = job
+        self._explorer = Explorer(job)
+        self._tallies = Tallies()
+        self._early: dict[int, Expanded] = {}
+        self._next_seq = 0
+        self._actions = 0
+
+    def apply(self, message: Message) -> Sequence[Message]:
+        match message:
+            case StartWalk():
+                return self._release()
+            case Expanded():
+                return self._take_in_order(message)
+            case Tallied():
+                self._tallies.add(message.tally)
+            case Drained():
+                for seq in sorted(self._early):  # those before them were called off
+                    self._take(self._early.pop(seq))
+                return [conclude(self._job, message, self._explorer, self._tallies, self._actions)]
+        return []
+
+    def progress(self) -> Mapping[str, int]:
+        graph = self._explorer.graph
+        return {"states": len(graph.places), "transitions": graph.transition_count, "actions": self._actions}
+
+    def _take_in_order(self, message: Expanded) -> list[Message]:
+        if message.seq not in self._explorer.agenda.out or message.seq in self._early:
+            return []
+        self._early[message.seq] = message
+        self._tallies.add(message.tally)
+        self._actions += sum(trial.actions for trial in message.trials)
+        if message.tester:
+            self._tallies.testers[message.tester] += 1
+        sent: list[Message] = []
+        while self._next_seq in self._early:
+            self._take(self._early.pop(self._next_seq))
+            self._next_seq += 1
+            sent += self._release()
+        return sent
+
+    def _take(self, message: Expanded) -> None:
+        part = self._explorer.agenda.close(message.seq, sum(trial.actions for trial in message.trials))
+        self._explorer.take(part, message.trials)
+
+    def _release(self) -> list[Message]:
+        if self._tallies.fatal:
+            return []
+        return [self._expand(seq, part) for seq, part in self._explorer.agenda.release()]
+
+    def _expand(self, seq: int, part: Slice) -> Expand:
+        node = part.node
+        only_links = all(offer.action.href for offer in part.offers)
+        return Expand(
+            seq=seq,
+            priority=0 if part.explores else 2,
+            state_id=node.place.id if node.place else None,
+            look=node.look,
+            url=node.url,
+            path=node.path,
+            shortcut=node.short if node.short != node.path else [],
+            actions=[offer.action for offer in part.offers],
+            budget=part.budget,
+            revisit={} if only_links else self._explorer.revisits.near(node.url),
+        )

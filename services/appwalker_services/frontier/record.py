@@ -1,0 +1,76 @@
+"""Writes the walk's record, all but its findings."""
+
+from datetime import UTC, datetime
+
+from appwalker.archive import blank_walk
+from appwalker.messages import Conclude, Drained
+from appwalker.records.exploration import Fatal
+from appwalker.records.job import WalkJob
+from appwalker.records.walk import Coverage, EndReason, RouteCoverage, Totals
+from appwalker_services.frontier.explorer import Explorer
+from appwalker_services.frontier.fates import MAX_LISTED
+from appwalker_services.frontier.graph import FinalGraph
+from appwalker_services.frontier.tallies import Tallies
+
+_STUCK = (
+    "The walk never got past the login page. Give --username and --password, or a saved login with --session."
+)
+
+
+def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallies, actions: int) -> Conclude:
+    graph = explorer.graph.final()
+    walk = blank_walk(job, drained.started_at)
+    fatal = (
+        drained.fatal or tallies.fatal or (None if drained.halted == "stopped" else _failure(job, explorer))
+    )
+    walk.status = "error" if fatal else "stopped" if drained.halted == "stopped" else "completed"
+    walk.end_reason = fatal.reason if fatal else drained.halted or _limit_met(explorer)
+    walk.error = fatal.message if fatal else None
+    walk.finished_at = datetime.now(UTC)
+    walk.logged_in, walk.login_steps = tallies.logged_in, tallies.login_steps
+    walk.states, walk.transitions, walk.writes = graph.states, graph.transitions, tallies.writes()
+    walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
+    walk.coverage = _coverage(graph, explorer, tallies)
+    walk.testers = dict(sorted(tallies.testers.items()))
+    walk.vm_name = walk.vm_name or next(iter(tallies.testers), None)
+    walk.seconds_by_phase = {phase: round(seconds, 2) for phase, seconds in sorted(tallies.seconds.items())}
+    return Conclude(walk=walk, routes=graph.routes, states=graph.ids)
+
+
+def _failure(job: WalkJob, explorer: Explorer) -> Fatal | None:
+    start = explorer.start
+    if start is None:
+        return Fatal(reason="unreachable", message=f"{job.app_url} did not open within the time limit.")
+    if start.result != "done":
+        return Fatal(reason="unreachable", message=f"{job.app_url} was not opened: {start.reason}.")
+    if not explorer.graph.places and not start.failed:
+        return Fatal(reason="unreachable", message=f"{job.app_url} shows no web page to explore.")
+    return Fatal(reason="login_failed", message=_STUCK) if explorer.stuck_at_login else None
+
+
+def _limit_met(explorer: Explorer) -> EndReason:
+    if explorer.agenda.over_budget:
+        return "max_actions"
+    return next((one for one in ("max_states", "max_depth") if one in explorer.limits_met), "exhausted")
+
+
+def _coverage(graph: FinalGraph, explorer: Explorer, tallies: Tallies) -> Coverage:
+    routes, links = explorer.routes, explorer.planner.links
+    visited = {state.route_template: state.url for state in reversed(graph.states)}
+    paths = {routes.path(url) for url in (*graph.routes, *explorer.opened)}
+    coverage = Coverage(
+        controls=explorer.fates.counts(),
+        untried=explorer.fates.untried(graph.ids, graph.routes),
+        routes=[
+            RouteCoverage(route_template=route, url=visited[route], visited=True) for route in sorted(visited)
+        ],
+        scripts=tallies.scripts(),
+        held_back=[*tallies.held(), *links.held.values()],
+        notes=tallies.notes(),
+    )
+    coverage.routes += links.unvisited(paths)
+    if len(coverage.untried) == MAX_LISTED:
+        coverage.notes.append(
+            f"The list of untried controls is cut off at {MAX_LISTED}; the counts are whole."
+        )
+    return coverage

@@ -1,0 +1,14 @@
+"""The frontier service: decides what to try next, and owns the walk's life."""
+
+from appwalker.messages import Drained, Expanded, StartWalk, Tallied
+from appwalker.records.job import WalkJob
+from appwalker.service import Machine, Service
+from appwalker_services.frontier.machine import Frontier
+
+
+class FrontierService(Service):
+    name = "frontier"
+    remembers = (StartWalk, Expanded, Tallied, Drained)
+
+    def machine(self, job: WalkJob) -> Machine:
+        return Frontier(job)

@@ -1,0 +1,59 @@
+"""The little that the frontier keeps of a page, to tell later whether another is like it."""
+
+import re
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+
+from appwalker.identity import kind_of, kinds_of, main_headings
+from appwalker.masking import mask
+from appwalker.records.surface import Observation
+
+_SHORTEST_TYPED = 2
+_LONG_TYPED = 30
+
+
+@dataclass(frozen=True)
+class Sketch:
+    url: str
+    title: str
+    heading: str
+    dialog: str
+    frame: tuple[tuple[str, ...], str]
+    """Its landmarks and its masked dialog."""
+    headings: tuple[str, ...]
+    layout: frozenset[str]
+    kinds: frozenset[str]
+    tools: frozenset[str]
+    """The kinds of its own buttons and fields, which pages of one template share."""
+
+    @classmethod
+    def of(cls, page: Observation, typed: Iterable[str] = ()) -> "Sketch":
+        """What the walker `typed` is no part of a heading: "Results for rose" is one screen for every word."""
+        words = sorted({mask(text) for text in typed if len(mask(text)) >= _SHORTEST_TYPED}, key=len)
+        headings = main_headings(page)
+        for word in reversed(words):
+            end = ".*" if len(word) > _LONG_TYPED else r"(?!\w)"  # long text may be shown cut short
+            pattern = re.compile(rf"(?<!\w){re.escape(word[:_LONG_TYPED])}{end}", re.IGNORECASE)
+            headings = [pattern.sub("#", heading) for heading in headings]
+        own = (c for c in page.controls if not (c.href or c.region or c.obscured))
+        return cls(
+            url=page.url,
+            title=page.title,
+            heading=page.headings[0].text if page.headings else "",
+            dialog=page.dialog,
+            frame=(tuple(page.landmarks), mask(page.dialog)),
+            headings=tuple(dict.fromkeys(headings)),
+            layout=frozenset(page.layout),
+            kinds=kinds_of(page),
+            tools=frozenset(map(kind_of, own)),
+        )
+
+    def is_like(self, other: "Sketch") -> bool:
+        """Whether the two could be one template filled with two records."""
+        built_alike = overlap(self.layout, other.layout) >= 0.6 and overlap(self.tools, other.tools) >= 0.5
+        return self.frame == other.frame and built_alike
+
+
+def overlap(one: Set[str], other: Set[str]) -> float:
+    """The Jaccard index."""
+    return len(one & other) / len(one | other) if one or other else 1.0
