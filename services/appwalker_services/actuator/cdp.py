@@ -99,7 +99,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
             while text := self._ws.recv():
                 self._take(json.loads(_well_formed(str(text))))
         self.close()
-        self._ws.shutdown()
+        self._ws.shutdown()  # type: ignore[no-untyped-call]
 
     def _take(self, message: Json) -> None:
         if "id" in message:

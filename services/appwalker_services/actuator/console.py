@@ -78,7 +78,7 @@ def _formatted(parts: list[str]) -> str:
 def _shown(value: Json) -> str:
     if "value" in value:
         return value["value"] if isinstance(value["value"], str) else json.dumps(value["value"])
-    description: str = value.get("description", value.get("type", ""))
+    description = str(value.get("description", value.get("type", "")))
     if value.get("subtype") == "error" or "preview" not in value:
         return description.partition("\n    at ")[0]
     fields = ", ".join(f"{one['name']}: {one.get('value')}" for one in value["preview"]["properties"])

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
 from appwalker.records.config import WalkConfig
@@ -57,6 +58,7 @@ class Context:
         browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
         if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
             raise NoAnswer("Chromium opened no tab.")
+        self.tab.session.call("Page.getFrameTree")  # a navigation would overtake the tab's set-up
 
     @property
     def tab(self) -> Tab:
@@ -109,7 +111,7 @@ class Context:
         session.post("Runtime.enable")
         session.post("Log.enable")
         if kind != "service_worker":
-            session.post("Network.enable", maxResourceBufferSize=MAX_BODY_BYTES, maxPostDataSize=1)
+            session.post("Network.enable", maxResourceBufferSize=MAX_BODY_BYTES)
         if kind != "worker":  # a page's gate covers its own workers
             self.gate.watch(session)
         if kind in ("page", "iframe"):
@@ -128,7 +130,17 @@ class Context:
             )
         if kind == "page":
             self._emulate(session)
+            session.post("Page.getFrameTree").add_done_callback(partial(self._catch_up, session))
         session.post("Runtime.runIfWaitingForDebugger")
+
+    def _catch_up(self, session: Session, tree: Future[Json]) -> None:
+        """A popup's first document may commit before its events are switched on."""
+        if tree.exception() is None and (frame := tree.result()["frameTree"]["frame"])["url"].startswith(
+            "http"
+        ):
+            for tab in self.tabs:
+                if tab.session == session and not tab.documents:
+                    self._take(session, tab, "popup", "", "Page.frameNavigated", {"frame": frame})
 
     def _emulate(self, session: Session) -> None:
         viewport, locale = self._config.viewport, self._config.locale
@@ -175,9 +187,10 @@ class Context:
         if tab and method == "Network.responseReceived" and params["type"] == "Document":
             self.statuses[params["loaderId"]] = params["response"]["status"]
         # Any other failure is followed by an error page, which ends the navigation.
-        if tab and ended and ended.request.is_page and ended.request.error == "net::ERR_ABORTED":
-            if not any(one.request.is_page and not one.finished for one in self.traffic.recent):
-                tab.end_navigation()
+        aborted = ended and ended.request.is_page and ended.request.error == "net::ERR_ABORTED"
+        others = (one for one in self.traffic.recent if one.request.is_page and one.answered_at is None)
+        if tab and aborted and all(one.finished for one in others):
+            tab.end_navigation()
 
     def _take_output(self, session: Session, source: Source, url: str, method: str, params: Json) -> None:
         line = None

@@ -32,7 +32,14 @@ class Expansion:
         self._alerts: list[str] = []
 
     def run(self) -> None:
+        work, under_way = self._surface.work, f"under way in {self._message.item_id}"
+        culprit = work.board.get(under_way) if work.alone else None
         for action in self._message.actions:
+            if action.key == culprit and self._message.path:
+                self.trials.add_untried(action, "unreachable", "it took down the tester that tried it")
+                continue
+            if work.alone:
+                work.board.set(under_way, action.key)
             try:
                 self._try_until_undisturbed(action)
             except Lost as error:
@@ -98,7 +105,7 @@ class Expansion:
         self._way.reach(action)
         self._arrived = True
         self._alerts = self._surface.page.alerts if self._surface.page else []
-        done = []
+        done: list[Acted] = []
         for step in fills:
             acted = self._visitor.act(step, Care.PASS)
             if acted.result == "leashed" or not self._surface.context.is_fit:

@@ -23,7 +23,7 @@ _READING_S = 15.0
 
 
 class _Seen(Observation):
-    frames: list[str] = []
+    frames: tuple[str, ...] = ()
 
 
 class Frames:

@@ -24,7 +24,8 @@ def check_opened(acted: Acted, *, with_status: bool = True) -> None:
             raise WalkFailure("unreachable", f"{acted.outside[0]} is the start, and --exclude rules it out.")
         raise WalkFailure(
             "unreachable",
-            f"{url} redirects to {other}. Add --allow-origin {other}, or for single sign-on use `appwalker login`.",
+            f"{url} redirects to {other}. Add --allow-origin {other}, "
+            "or for single sign-on save a login with `appwalker login`.",
         )
     if document and "CERT" in (document.error or ""):
         problem = f"The certificate of {origin_of(url)} is not trusted ({document.error})."

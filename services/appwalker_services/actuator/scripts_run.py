@@ -69,8 +69,8 @@ class MapFinder:
                 for url in unknown & named.keys():
                     self._keys[url] = None
                     if data := _load(context, url, named[url]):
-                        self._keys[url] = key = f"maps/{digest(url, len(data))}.json"
-                        files.put(key, data)
+                        self._keys[url] = path = f"maps/{digest(url, len(data))}.json"
+                        files.put(path, data)
         return [SourceMap(script_url=url, key=key) for url in sorted(urls) if (key := self._keys.get(url))]
 
 

@@ -90,11 +90,10 @@ class Sequels:
                 continue
             step = links[url].step("click") if offered else Step(action_type="open_url", value=url)
             acted = self._visitor.act(step, Care.LOOK)
-            if not self._surface.context.is_fit or acted.result == "done":
-                # A router's address may be unknown to the server.
-                if offered or acted.evidence.status != 404:
-                    known = self._message.revisit[url]
-                    self._trials.add(action, [acted], after=steps, sequel="revisit", known_look=known)
+            # A router's address may be unknown to the server.
+            if acted.result == "done" and (offered or acted.evidence.status != 404):
+                known = self._message.revisit[url]
+                self._trials.add(action, [acted], after=steps, sequel="revisit", known_look=known)
             if not self._surface.context.is_fit or (by_links_only and acted.evidence.new_document):
                 return
             if not self._visitor.check_login(acted):

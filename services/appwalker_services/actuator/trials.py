@@ -72,7 +72,7 @@ class Trials:
             trial.page = acted.page
             trial.screenshot = self._surface.camera.of_look(self._surface.context, trial.look)
             if acted.page.cut_off:
-                note = f"{rough_route(acted.page.url)} has more controls or rows than are listed: it was cut off."
+                note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
                 self._surface.notebook.notes.append(note)
         return trial
 

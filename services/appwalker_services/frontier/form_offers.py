@@ -78,25 +78,20 @@ class FormOffers:
         page, action = offer.form, offer.action
         if page is None or self._config.fuzz != "edge" or login_form(page):
             return
-        first = {step.selector: step.value for step in action.fills}
-        taken = {
-            step.selector: step for step in sent if step.action_type in ("fill", "select", "check", "upload")
-        }
-        for index in range(self._filler.edge_count(page, action.form)):
-            edge = self._filler.edge(page, action.form, index)
-            fills = [taken.get(s.selector, s) if first.get(s.selector) == s.value else s for s in edge]
-            fills += [step for selector, step in taken.items() if selector not in first]
-            yield _variation(action, f"edge {index}", fills, probing=True)
+        accepted = [step for step in sent if step.action_type in ("fill", "select", "check", "upload")]
+        taken = {step.selector: step for step in accepted}
+        for index in range(self._filler.edge_count(page, action.form, accepted)):
+            yield _variation(action, f"edge {index}", self._filler.edge(page, action.form, index, accepted))
         for choice in _other_choices(page, action.form, taken)[:MAX_CHOICES]:
             fills = [*(step for step in taken.values() if step.selector != choice.selector), choice]
-            yield _variation(action, digest(choice.selector, choice.value), fills, probing=True)
+            yield _variation(action, digest(choice.selector, choice.value), fills)
 
     def _valid(self, page: Observation, form_key: str) -> list[Step]:
         return [] if self._config.fuzz == "off" else self._filler.valid(page, form_key)
 
 
-def _variation(action: Action, name: str, fills: list[Step], *, probing: bool) -> Offer:
-    update = {"key": f"{action.key}/{name}", "fills": fills, "probing": probing}
+def _variation(action: Action, name: str, fills: list[Step]) -> Offer:
+    update = {"key": f"{action.key}/{name}", "fills": fills, "probing": True}
     return Offer(action.model_copy(update=update), Lag.VARIATION)
 
 

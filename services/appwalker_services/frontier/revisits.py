@@ -1,7 +1,7 @@
 """The pages that may show what an action has written."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from appwalker_services.frontier.nodes import Node
@@ -31,7 +31,7 @@ class Revisits:
         own = urlsplit(url).path.split("/")
 
         def distance(other: str) -> tuple[bool, int, bool]:
-            shared = len(commonprefix([own, urlsplit(other).path.split("/")]))
+            shared = len(list(takewhile(bool, map(str.__eq__, own, urlsplit(other).path.split("/")))))
             return other != url, -min(shared, 3), other not in self._shows_data
 
         return {other: self._looks[other] for other in sorted(self._looks, key=distance)[:MAX_PAGES]}

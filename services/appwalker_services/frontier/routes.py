@@ -58,7 +58,7 @@ class Routes:
                     self._literal.update(_family(segments, position, name) for name in samples.keys() - alike)
 
     def path(self, url: str) -> str:
-        """The template of the URL's path and `#/route`. Outside the app's first origin it has the origin too."""
+        """The template of the URL's path and `#/route`. At another origin it starts with that."""
         segments = route_segments(url)
         if segments not in self._literal:
             families = (_family(segments, position) for position, word in enumerate(segments) if word)

@@ -13,7 +13,7 @@ MAX_VARIANTS = 12
 
 
 def by_novelty(members: Sequence[Control], seed: int) -> list[Control]:
-    """One of each structure, the rarest first; then the first and the last; then those that read unlike the rest."""
+    """One of each structure, rarest first; the first and the last; those that read unlike the rest."""
     counts = Counter(member.variant for member in members)
     firsts = {member.variant: index for index, member in reversed(list(enumerate(members)))}
     order = sorted(firsts.values(), key=lambda index: (counts[members[index].variant], index))

@@ -28,7 +28,7 @@ class Sketch:
 
     @classmethod
     def of(cls, page: Observation, typed: Iterable[str] = ()) -> "Sketch":
-        """What the walker `typed` is no part of a heading: "Results for rose" is one screen for every word."""
+        """What the walker `typed` is no part of a heading: "Results for rose" is one screen."""
         words = sorted({mask(text) for text in typed if len(mask(text)) >= _SHORTEST_TYPED}, key=len)
         headings = main_headings(page)
         for word in reversed(words):
