@@ -28,7 +28,26 @@ def walk_garden(options: Options, *, fixed: bool, port: int, scored: bool) -> in
         options = dataclasses.replace(options, url=garden.url, app="garden")
         walk = walking.carry_out(walking.plan(options))
         harm = garden.harm()
-    return 0
+    if not scored or walk.status == "error":
+        # The garden's bugs are what the demo is for, so they do not make it fail.
+        return 2 if walking.conclude(walk, options) == 2 else 0
+    result = score(walk, harm)
+    if fixed:  # nothing is planted, so whatever is found is false
+        false = [finding for finding in walk.findings if finding.severity != "info"]
+        result = dataclasses.replace(result, found=[], missed=[], false=false, misranked=[])
+    if options.json:
+        print_json(
+            {
+                "walk_id": walk.walk_id,
+                "found": [bug.id for bug in result.found],
+                "missed": [bug.id for bug in result.missed],
+                "false": [finding.finding_id for finding in result.false],
+                "harm": result.harm,
+            }
+        )
+    for line in ["", *result.lines()]:
+        say(line, stderr=options.json)
+    return 0 if result.perfect else 1
 
 
 @contextmanager

@@ -16,9 +16,13 @@ def export(reference: str, finding_ids: list[str], folder: Path) -> int:
     from appwalker_services.emitter.exports import export_files
 
     walk = finished_walk(reference, load_settings())
-    scenarios = scenarios_of(walk, finding_ids or [each.finding_id for each in walk.findings if each.scenario_id])
+    scenarios = scenarios_of(
+        walk, finding_ids or [each.finding_id for each in walk.findings if each.scenario_id]
+    )
     if not scenarios:
-        note("The walk has no blocker or major. To export another finding, give its id from `appwalker show`.")
+        note(
+            "The walk has no blocker or major. To export another finding, give its id from `appwalker show`."
+        )
         return 0
     files = {name: text.encode() for scenario in scenarios for name, text in export_files(scenario).items()}
     with claim(folder) as out:

@@ -36,6 +36,10 @@ def settings_for(options: Options) -> Settings:
 def services(settings: Settings, options: Options) -> "AbstractContextManager[Client]":
     from appwalker_services.cli.embedded import connect
 
+    if options.verbose:
+        from appwalker.logs import log_to
+
+        log_to(None, settings.log_level)
     return connect(settings)
 
 
@@ -54,7 +58,9 @@ def check_browser(settings: Settings) -> None:
 def job_for(url: str, options: Options, settings: Settings, walk_id: str | None = None) -> WalkJob:
     app_url = split_userinfo(url)[0]
     if options.read_only and options.allow_edits:
-        raise AppWalkerError("--allow-edits cannot hold in a walk that is set to read-only; add --allow-writes")
+        raise AppWalkerError(
+            "--allow-edits cannot hold in a walk that is set to read-only; add --allow-writes"
+        )
     given = {
         "max_states": options.max_states,
         "max_depth": options.max_depth,
@@ -91,7 +97,9 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
     scope = Scope.of(job)
     for start in job.config.start_urls:
         if not scope.allows_origin(start):
-            raise AppWalkerError(f"--start-url {start} is outside the app; add --allow-origin {origin_of(start)}")
+            raise AppWalkerError(
+                f"--start-url {start} is outside the app; add --allow-origin {origin_of(start)}"
+            )
         if scope.excludes(start):
             raise AppWalkerError(f"--start-url {start} matches --exclude")
     return job
@@ -102,7 +110,9 @@ def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
     if not (options.password or steps or options.session):
         for name in ("username", "totp_secret", "login_url"):
             if getattr(options, name):
-                raise AppWalkerError(f"{flag_of(name)} needs a password: give --password or APPWALKER_PASSWORD")
+                raise AppWalkerError(
+                    f"{flag_of(name)} needs a password: give --password or APPWALKER_PASSWORD"
+                )
     if missing := missing_secret(steps, options):
         raise AppWalkerError(f"{options.login_scenario} needs {missing}")
     origins = Scope.of(job).origins

@@ -16,7 +16,14 @@ from appwalker_services.cli import progress
 from appwalker_services.cli.addresses import split_userinfo, web_url
 from appwalker_services.cli.exporting import scenarios_of
 from appwalker_services.cli.history import finished_walk
-from appwalker_services.cli.jobs import check_browser, job_for, login_for, missing_secret, services, settings_for
+from appwalker_services.cli.jobs import (
+    check_browser,
+    job_for,
+    login_for,
+    missing_secret,
+    services,
+    settings_for,
+)
 from appwalker_services.cli.options import Options
 from appwalker_services.cli.reachability import check_reachable
 from appwalker_services.cli.terminal import clipped, complain, counted, print_json, say
@@ -57,7 +64,9 @@ def report(outcomes: list[tuple[Scenario, ScenarioResult]], *, as_json: bool) ->
     """Print the outcomes, and return the exit status of the worst."""
     counts = Counter(result.outcome for _, result in outcomes)
     if as_json:
-        print_json([each.model_dump(include={"scenario_id", "name"}) | got.model_dump() for each, got in outcomes])
+        print_json(
+            [each.model_dump(include={"scenario_id", "name"}) | got.model_dump() for each, got in outcomes]
+        )
     else:
         for scenario, result in outcomes:
             say((f"{result.outcome.upper():<8}", _STYLES[result.outcome]), _title(scenario))
@@ -122,7 +131,9 @@ def _app_url(scenario: Scenario) -> str:
 def _login(scenario: Scenario, given: Login | None, options: Options) -> Login | None:
     """Log in as the walk did, unless the user names another way."""
     missing = missing_secret(scenario.login_steps, options)
-    if scenario.login_steps and not (missing or options.session or options.login_scenario or options.login_url):
+    if scenario.login_steps and not (
+        missing or options.session or options.login_scenario or options.login_url
+    ):
         return (given or Login()).model_copy(update={"steps": scenario.login_steps})
     if scenario.needs_login and not (given or options.cdp_url or options.profile):
         raise AppWalkerError(

@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
@@ -35,6 +37,10 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{rest:02}"
 
 
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
 def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
@@ -64,6 +70,13 @@ def note(*parts: Part) -> None:
 
 def complain(message: str) -> None:
     note(("appwalker: ", "bold red"), message)
+
+
+def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
+    for row in (heading, *rows):
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        say((line, "bold" if row is heading else ""))
 
 
 def print_json(value: object) -> None:

@@ -1,7 +1,6 @@
 """Looking after a fleet: its testers, dead letters, index, old walks and stored logins."""
 
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from appwalker.archive import Archive
@@ -15,7 +14,7 @@ from appwalker.urls import origin_of
 from appwalker.vault import Profiles, Vault
 from appwalker_services.cli.jobs import job_for, login_for
 from appwalker_services.cli.options import Options
-from appwalker_services.cli.terminal import clipped, counted, note, print_json, say
+from appwalker_services.cli.terminal import clipped, counted, local_time, note, print_json, say, table
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -29,10 +28,15 @@ def testers(*, as_json: bool) -> int:
         note("No tester is running. `appwalker worker actuator` starts one.")
     else:
         rows = [
-            (one.vm_name, one.browser_version or "-", f"{one.busy} of {one.capacity}", _when(one.seen_at))
+            (
+                one.vm_name,
+                one.browser_version or "-",
+                f"{one.busy} of {one.capacity}",
+                local_time(one.seen_at),
+            )
             for one in found
         ]
-        _table(("NAME", "BROWSER", "BUSY", "HEARTBEAT"), rows)
+        table(("NAME", "BROWSER", "BUSY", "HEARTBEAT"), rows)
     return 0
 
 
@@ -43,7 +47,7 @@ def dead_letters(*, clear: bool, as_json: bool) -> int:
         print_json([letter.model_dump(mode="json") for letter in letters])
         return 0
     for letter in letters:
-        say((_when(letter.refused_at), "dim"), "  ", (letter.reason, "bold"))
+        say((local_time(letter.refused_at), "dim"), "  ", (letter.reason, "bold"))
         say("    ", clipped(letter.job, 300))
     note(counted(len(letters), "dead letter") + (" cleared." if clear else "."))
     return 0
@@ -65,7 +69,7 @@ def prune(older_than: str, app: str | None, *, dry_run: bool, as_json: bool) -> 
         if not dry_run:
             archive.delete(walk.walk_id)
         if not as_json:
-            say(f"{walk.walk_id}  {_when(walk.started_at)}  {walk.app_name}")
+            say(f"{walk.walk_id}  {local_time(walk.started_at)}  {walk.app_name}")
     if as_json:
         removed, spared = ([walk.walk_id for walk in group] for group in (plan.doomed, plan.spared))
         print_json({"removed": removed, "spared": spared, "dry_run": dry_run})
@@ -98,8 +102,8 @@ def list_profiles(owner: str | None, *, as_json: bool) -> int:
     elif not found:
         note("No login is stored.")
     else:
-        rows = [(one.owner, one.name, one.origin, _when(one.saved_at)) for one in found]
-        _table(("OWNER", "NAME", "ORIGIN", "SAVED"), rows)
+        rows = [(one.owner, one.name, one.origin, local_time(one.saved_at)) for one in found]
+        table(("OWNER", "NAME", "ORIGIN", "SAVED"), rows)
     return 0
 
 
@@ -122,14 +126,3 @@ def _age(text: str) -> timedelta:
     if not found:
         raise AppWalkerError(f"--older-than: {text[:40]!r} is not an age; write it like 12h, 30d or 8w")
     return timedelta(**{_UNITS[found[2]]: int(found[1])})
-
-
-def _when(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
-def _table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    for row in (heading, *rows):
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        say((line, "bold" if row is heading else ""))

@@ -112,7 +112,9 @@ def _add_sitemap(source: str, job: WalkJob, login: Login | None) -> None:
 
 
 def _new_folder(job: WalkJob) -> Path:
-    return DEFAULT_PARENT / f"{app_name_of(job.app_url)[:80]}-{datetime.now():%Y%m%d-%H%M%S}-{job.walk_id[:8]}"
+    return (
+        DEFAULT_PARENT / f"{app_name_of(job.app_url)[:80]}-{datetime.now():%Y%m%d-%H%M%S}-{job.walk_id[:8]}"
+    )
 
 
 def _announce(job: WalkJob) -> None:
