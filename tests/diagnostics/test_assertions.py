@@ -54,3 +54,22 @@ def test_a_cover_that_is_the_bug_is_a_failure():
 
 def test_an_assertion_that_names_no_check_is_blocked():
     assert outcome(Step(action_type="assert_check"), click()) == "blocked"
+
+
+@pytest.mark.parametrize(
+    ("opened", "assertion", "expected"),
+    [
+        (404, Step(action_type="assert_no_error", value="no basket"), "blocked"),
+        (503, Step(action_type="assert_check", value="leaked_value"), "blocked"),
+        (404, Step(action_type="assert_text", value="Not found"), "passed"),
+        (200, Step(action_type="assert_check", value="leaked_value"), "passed"),
+    ],
+)
+def test_a_bug_is_not_called_fixed_on_an_error_page(opened, assertion, expected):
+    evidence = load(status=opened, text="Not found")
+    assert result_of([*evidence.steps, assertion], Run(evidence={0: evidence}), {}).outcome == expected
+
+
+@pytest.mark.parametrize(("status", "expected"), [(422, "passed"), (500, "blocked")])
+def test_a_fixed_form_may_be_refused(status, expected):
+    assert outcome(expecting(BROKEN), click(status=status)) == expected

@@ -122,3 +122,14 @@ def test_a_call_that_the_policy_forbids_is_one_finding():
     ]
     page = click(console=lines, errors=[thrown("Failed to fetch", kind="rejection")], audit=SPINNING)
     assert verdicts(page) == ["policy_violation major"]
+
+
+@pytest.mark.parametrize(("error", "findings"), [("Vue is not defined", 1), ("TypeError: no offer", 2)])
+def test_a_raw_template_follows_only_from_its_renderers_error(error, findings):
+    raw = Audit(odd_texts=[OddText(text="{{ total }}", own="{{ total }}")])
+    assert len(judged(load(errors=[thrown(error)], audit=raw))) == findings
+
+
+def test_the_browsers_error_page_is_no_blank_screen():
+    loop = call("/shop", None, "Document", is_page=True, error="net::ERR_TOO_MANY_REDIRECTS")
+    assert verdicts(load(requests=[loop], audit=Audit(painted=0))) == ["broken_link major"]

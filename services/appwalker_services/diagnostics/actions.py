@@ -79,4 +79,6 @@ def healthy_audit(evidence: Evidence) -> Audit | None:
         return None
     if (evidence.status or 200) >= 400 or not evidence.url.startswith("http"):
         return None
-    return audit
+    # A page that never came leaves the browser's own error page under its address.
+    failed = (r for r in evidence.requests if r.is_page and r.error and not r.cancelled and not r.download)
+    return None if any(evidence.url in (r.url, *r.redirects) for r in failed) else audit

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from appwalker.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.records.exploration import Run
@@ -37,7 +38,21 @@ def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[
             return ScenarioResult(outcome="blocked", step=index, reason="The step names no check.")
         if reason := _failure(step, since, sightings.get(action, ()), evidence.text or ""):
             return ScenarioResult(outcome="failed", step=index, reason=reason)
-    return ScenarioResult(outcome="passed") if run.blocked_at is None else _blocked(steps, run, ())
+    if run.blocked_at is not None:
+        return _blocked(steps, run, ())
+    return _error_page(steps, run) or ScenarioResult(outcome="passed")
+
+
+def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
+    """That a bug is absent from an error page proves nothing. Text that is found there still does."""
+    for index, evidence in sorted(run.evidence.items()):
+        asserted = {step.action_type for step in takewhile(lambda one: one.is_assertion, steps[index + 1 :])}
+        # A form may well be answered with a 4xx once it is fixed.
+        is_error = (evidence.status or 0) >= (400 if steps[index].action_type == "open_url" else 500)
+        if is_error and asserted and "assert_text" not in asserted:
+            reason = f"{evidence.url} answered {evidence.status}, so there is no page to check."
+            return ScenarioResult(outcome="blocked", step=index, reason=reason)
+    return None
 
 
 def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> ScenarioResult:

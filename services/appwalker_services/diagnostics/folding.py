@@ -1,5 +1,6 @@
 """One cause gives one sighting: what follows from a failure is folded into it."""
 
+import re
 from collections.abc import Sequence
 
 from appwalker.records.base import SEVERITIES
@@ -14,6 +15,7 @@ from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, STUCK
 _FAILURES = ("failed_request", "graphql_error", "socket_error", "policy_violation")
 _LAYOUT = ("overlapping_text", "clipped_text", "sideways_overflow")
 _UPSTREAM_FIRST = (*_FAILURES, *SCRIPT_ERRORS, "error_page", *STUCK)
+_RENDERER = re.compile(r"\b(?:vue|angular|handlebars|mustache)\b|\$injector", re.I)
 _NAMED_CONSEQUENCES = 2
 
 
@@ -130,7 +132,12 @@ def _link_to_error(root: Sighting, other: Sighting, evidence: Evidence) -> int:
         stopped = root.check != "console_error" or "Error" in root.message.partition(": ")[2]
         return int(stopped and _is_new(other, evidence))
     if other.check == "leaked_value":
-        return int(root.check == "uncaught_exception" and "{{" in other.facts.get("text", ""))
+        # A renderer that died leaves many templates raw. A single one is a mistake of its own.
+        raw = [odd for odd in evidence.audit.odd_texts if "{{" in odd.own] if evidence.audit else []
+        never_rendered = len(raw) > 2 or bool(_RENDERER.search(" ".join(root.details)))
+        return int(
+            root.check == "uncaught_exception" and "{{" in other.facts.get("text", "") and never_rendered
+        )
     return 0
 
 

@@ -66,6 +66,7 @@ class DiagnosticsService(Service):
             asker=replay.asker,
             result=result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()}),
             sightings={index: j.sightings for index, j in judged.items()},
+            cleared=run.cleared,
             before=run.before,
             after=run.after,
             marks=run.marks,
