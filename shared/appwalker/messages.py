@@ -148,6 +148,8 @@ class Replayed(Message):
     result: ScenarioResult
     sightings: dict[int, list[Sighting]] = {}
     """By step index, for each step that has evidence."""
+    cleared: dict[int, list[Step]] = {}
+    """See `Run.cleared`."""
     before: dict[int, Shot] = {}
     after: dict[int, Shot] = {}
     marks: dict[str, Shot] = {}

@@ -101,3 +101,11 @@ def test_findings_share_a_replay_and_an_unanswered_one_changes_nothing():
     [publish] = emitter.apply(Assemble(walk=finished_walk(findings=found)))
     assert [len(one.path) for one in publish.walk.findings] == [2, 2, 2, 4]
     assert publish.walk.findings[0].steps == [f"Open {APP}/orders", 'Click "Save"']
+
+
+def test_a_banner_that_the_replay_dismissed_stays_in_the_path():
+    emitter, found = Emitter(), finding(BOOM, TO_ORDERS + on_orders("Save"), at="/orders")
+    [replay] = emitter.apply(Proven(finding=found, sighting=BOOM))
+    emitter.apply(replayed(replay, BOOM).model_copy(update={"cleared": {1: on_orders("Accept")}}))
+    [publish] = emitter.apply(Assemble(walk=finished_walk(findings=[found])))
+    assert names(publish.walk.findings[0].path) == ["/orders", "Accept", "Save"]

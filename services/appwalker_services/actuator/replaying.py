@@ -70,6 +70,8 @@ class Replaying:
         ]
         evidence.probing = self._message.probing
         run.evidence[index] = evidence
+        if acted.steps[:-1]:
+            run.cleared[index] = acted.steps[:-1]
         if acted.before:
             run.before[index] = acted.before
         if not surface.context.is_fit:

@@ -43,7 +43,7 @@ class Emitter:
         while steps := shrink.trying:
             replay_id = "shrink-" + digest(steps)
             if answer := self._answers.get(replay_id):
-                shrink.take(answer.sightings.get(len(steps) - 1, []))
+                shrink.take(answer.sightings.get(len(steps) - 1, []), answer.cleared)
                 continue
             self._waiting[replay_id].append(shrink)
             if len(self._waiting[replay_id]) > 1:

@@ -1,6 +1,6 @@
 """Proposes shorter paths to a finding, the likeliest big cut first. A replay judges each."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from urllib.parse import parse_qsl, urlsplit
 
@@ -30,12 +30,16 @@ class Shrink:
         # One replay says little about a bug that does not always show.
         self.trying = next(self._cuts, None) if finding.reproduction.status == "reproduced" else None
 
-    def take(self, sightings: Iterable[Sighting]) -> None:
-        """Learn what the last step of `trying` showed, and move on to the next cut."""
+    def take(self, sightings: Iterable[Sighting], cleared: Mapping[int, list[Step]]) -> None:
+        """Learn what the last step of `trying` showed, and move on to the next cut.
+
+        A replay dismisses banners by itself. An exported test does not, so the path keeps those steps.
+        """
         assert self.trying
         hit = any((one.check, one.cause) == self._cause for one in sightings)
-        if hit:
-            self.best = self.trying
+        done = [one for index, step in enumerate(self.trying) for one in (*cleared.get(index, ()), step)]
+        if hit and len(done) <= len(self.best):
+            self.best = done
         self._tries_left -= 1
         try:
             self.trying = self._cuts.send(hit) if self._tries_left else None

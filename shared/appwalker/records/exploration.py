@@ -83,6 +83,8 @@ class Run(Record):
     """By step index, for each action that was carried out or that met a cover."""
     blocked_at: int | None = None
     blocked_reason: str = ""
+    cleared: dict[int, list[Step]] = {}
+    """By step index: what was done first, unasked, to get a banner out of the step's way."""
     before: dict[int, Shot] = {}
     after: dict[int, Shot] = {}
     """By step index, for watched steps. The mark is left to `marks`."""
