@@ -46,12 +46,13 @@ def locator(code: Dialect, step: Step) -> str:
     return code.method(scope, finder, name) + code.first
 
 
-def action(code: Dialect, step: Step, home: str) -> str:
-    value, control = step.value or "", locator(code, step)
+def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
+    """`control` is a variable that already holds the step's locator."""
+    value, control = step.value or "", control or locator(code, step)
     has_target = bool(step.selector or step.target_label)
     match step.action_type:
         case "open_url":
-            return code.method("page", "goto", code.text(relative_url(value, home)))
+            return code.call("visit", "page", code.text(relative_url(value, home)))
         case "fill":
             return code.method(control, "fill", code.text(value, secrets=True))
         case "select":

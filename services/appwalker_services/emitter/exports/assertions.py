@@ -18,6 +18,8 @@ class Assertion:
 
     from_start: list[str] = field(default_factory=list)
     before_action: list[str] = field(default_factory=list)
+    control: str = ""
+    """A variable that `before_action` gives the action's locator."""
     instead: str = ""
     """Takes the action's place."""
     after: list[str] = field(default_factory=list)
@@ -68,6 +70,18 @@ class _Writer:
     def _probe(self, elements: str, probe: str, *arguments: str) -> Assertion:
         return self._absent(self.code.method(elements, "evaluate_all", probe, *arguments))
 
+    def _effect(self, watcher: str, *, waits: bool) -> Assertion:
+        code, control, effects = self.code, f"control{self.suffix}", f"effects{self.suffix}"
+        return Assertion(
+            before_action=[
+                code.assign(control, locator(code, self.cause), awaited=False),
+                code.assign(effects, code.call(watcher, control, "PAGE_CHANGES")),
+            ],
+            control=control,
+            after=[code.assert_that(code.call("has_effect", "page", effects), quoted(self.expect.message))],
+            waits=waits,
+        )
+
     def any_error(self, part: str) -> Assertion:
         text = self.code.text(part)
         watches = [
@@ -101,20 +115,19 @@ class _Writer:
 
     def failed_page(self) -> Assertion:
         """Any page that fails counts, as a link that is pointed at another missing page is still broken."""
-        watch = self._watch("failures", "watch_failures", self.code.name("page_load"))
+        if "text" in self.expect.facts:  # the app's own router shows its page for missing routes
+            return self.unwanted_text()
+        # A form that made the server fail may rightly be refused once it is fixed.
+        is_form = self.expect.facts.get("method", "GET") != "GET" or self.cause.role not in (None, "link")
+        only_5xx = ["500"] if is_form and self.expect.check == "server_error" else []
+        watch = self._watch("failures", "watch_failures", self.code.name("page_load"), *only_5xx)
         return Assertion(before_action=watch.from_start, after=watch.after)
 
     def graphql_error(self) -> Assertion:
         return self._watch("errors", "watch_graphql_errors", self._route(), self._fact("error"))
 
     def dead_control(self) -> Assertion:
-        code, effects = self.code, f"effects{self.suffix}"
-        watch = code.call("watch_effects", locator(code, self.cause), "PAGE_CHANGES")
-        return Assertion(
-            before_action=[code.assign(effects, watch)],
-            after=[code.assert_that(code.call("has_effect", "page", effects), quoted(self.expect.message))],
-            waits=False,
-        )
+        return self._effect("watch_effects", waits=False)
 
     def covered_control(self) -> Assertion:
         code = self.code
@@ -163,12 +176,7 @@ class _Writer:
         return self._probe(css(self.code, "html"), "SCROLLS_SIDEWAYS")
 
     def missing_assertion(self) -> Assertion:
-        code, effects = self.code, f"changes{self.suffix}"
-        watch = code.call("watch_feedback", locator(code, self.cause), "PAGE_CHANGES")
-        return Assertion(
-            before_action=[code.assign(effects, watch)],
-            after=[code.assert_that(code.call("has_effect", "page", effects), quoted(self.expect.message))],
-        )
+        return self._effect("watch_feedback", waits=True)
 
     def beyond_playwright(self) -> Assertion:
         """A user's own check, or one that lacks its facts. Passing in silence would call the bug fixed."""

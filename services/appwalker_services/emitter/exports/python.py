@@ -11,7 +11,8 @@ from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
 _INDENT = " " * 4
 _FILE = """\
 # Bug: {title}
-# Written by App Walker. It fails while the bug is there. To run it: pytest {file} [--base-url URL]
+# Written by App Walker. It fails while the bug is there.
+# To run it: pytest {file} [--base-url URL]
 {imports}
 
 WALKED_URL = {home}

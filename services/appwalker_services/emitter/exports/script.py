@@ -56,11 +56,13 @@ def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
     yield from (line for found in judged.values() for one in found for line in one.from_start)
     for index, assertions in judged.items():
         step = steps[index]
-        # A write must land before the page is left, and the action under test needs a page that is ready.
-        if index and (assertions or steps[index - 1].wrote or step.action_type == "open_url"):
+        # A write must land before the page is left, and a page must be ready before it is used.
+        opens = any(one.action_type == "open_url" for one in steps[max(index - 1, 0) : index + 1])
+        if index and (assertions or opens or steps[index - 1].wrote):
             yield code.do("settle()")
         yield from (line for one in assertions for line in one.before_action)
-        act = next((one.instead for one in assertions if one.instead), action(code, step, home))
+        control = next((one.control for one in assertions if one.control), "")
+        act = next((one.instead for one in assertions if one.instead), action(code, step, home, control))
         if step.opens_popup and (index != actions[-1] or any(one.looks_at_page for one in assertions)):
             yield code.assign("page", code.call("popup_of", "page", code.function(act)), new=False)
         else:

@@ -10,7 +10,8 @@ from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
 
 _INDENT = " " * 2
 _FILE = """\
-// Written by App Walker. It fails while the bug is there. To run it: [BASE_URL=URL] npx playwright test {file}
+// Written by App Walker. It fails while the bug is there.
+// To run it: [BASE_URL=URL] npx playwright test {file}
 {imports}
 
 const WALKED_URL = {home};

@@ -44,6 +44,12 @@ def prepare(page: Page) -> Callable[..., None]:
     return settle
 
 
+def visit(page: Page, url: str) -> None:
+    """On an error page, as at a wrong base URL, the bug would seem to be gone."""
+    response = page.goto(url)
+    assert not response or response.status < 400, f"{page.url} answered {response and response.status}"
+
+
 def named(label: str) -> re.Pattern[str]:
     """Exactly this name, but for an icon or a mark that CSS draws beside it."""
     marks = r"[\s*:\u2000-\u2bff\ue000-\uf8ff]*"

@@ -29,6 +29,12 @@ async function prepare(page: Page) {
   };
 }
 
+/** On an error page, as at a wrong base URL, the bug would seem to be gone. */
+async function visit(page: Page, url: string) {
+  const response = await page.goto(url);
+  expect(response?.status() ?? 200, `The status of ${page.url()}`).toBeLessThan(400);
+}
+
 /** Exactly this name, but for an icon or a mark that CSS draws beside it. */
 function named(label: string) {
   const marks = "[\\s*:\\u2000-\\u2bff\\ue000-\\uf8ff]*";
