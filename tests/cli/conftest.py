@@ -33,7 +33,9 @@ def refusal(appwalker):
 
     def command(*arguments):
         result = appwalker(*arguments)
-        assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (2, "", 1), result.stderr
+        assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (2, "", 1), (
+            result.stderr
+        )
         assert "internal error" not in result.stderr
         return result.stderr
 

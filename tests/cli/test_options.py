@@ -61,7 +61,10 @@ def test_flags_win_over_variables_and_variables_over_the_file(planned, monkeypat
 
 @pytest.mark.parametrize(
     ("toml", "flag", "writes"),
-    [("allow-writes = true\nallow-edits = true", "--read-only", False), ("read-only = true", "--allow-writes", True)],
+    [
+        ("allow-writes = true\nallow-edits = true", "--read-only", False),
+        ("read-only = true", "--allow-writes", True),
+    ],
 )
 def test_a_flag_overrules_its_rival_in_the_file(planned, toml, flag, writes):
     TOML.write_text(toml)
@@ -86,7 +89,9 @@ def test_secrets_go_to_the_login_and_never_to_the_job(planned, monkeypatch):
 def test_a_files_paths_start_at_the_file_and_its_tables_reach_the_job(planned):
     Path("ci").mkdir()
     Path("ci/cookies").write_text("Cookie: sid=1")
-    Path("ci/in.json").write_text(json.dumps([{"action_type": "open_url", "value": "https://live.example/in"}]))
+    Path("ci/in.json").write_text(
+        json.dumps([{"action_type": "open_url", "value": "https://live.example/in"}])
+    )
     Path("ci/walk.toml").write_text(
         'session = "cookies"\nlogin-scenario = "in.json"\n[values]\nZip = 90210\n[[ignore]]\nurl = "/old/*"',
         encoding="utf-16",

@@ -45,7 +45,9 @@ def endless_walk(site):
         app = site(
             {
                 "/": '<h1>Start</h1><a href="/more">More</a>',
-                "/more": lambda _: under_way.set() or "".join(f'<a href="/{c * 3}">{c}</a> ' for c in "ghijklmnop"),
+                "/more": lambda _: (
+                    under_way.set() or "".join(f'<a href="/{c * 3}">{c}</a> ' for c in "ghijklmnop")
+                ),
                 "/*": lambda hit: f"<h1>{hit.path}</h1>",
             }
         )
@@ -61,7 +63,9 @@ def endless_walk(site):
 
 
 def alive(processes):
-    return [each for each in psutil.wait_procs(processes, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE]
+    return [
+        each for each in psutil.wait_procs(processes, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE
+    ]
 
 
 def test_a_bug_is_found_replayed_exported_and_gone_once_fixed(site):

@@ -12,7 +12,9 @@ from tests.support.sites import Reply, redirect
 
 def xml(root, tag, urls):
     entries = "".join(f"<{tag}><loc>\n {url} </loc></{tag}>" for url in urls)
-    return f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
+    return (
+        f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
+    )
 
 
 def read(app, source, login=None, **config):
@@ -21,7 +23,9 @@ def read(app, source, login=None, **config):
 
 def test_robots_txt_indexes_and_gzip_lead_to_the_pages_in_scope(site):
     app, other = site({}), site({})
-    maps = [f"{app.url}/{name}" for name in ("index.xml", "pages.xml.gz", "gone.xml")] + [f"{other.url}/s.xml"]
+    maps = [f"{app.url}/{name}" for name in ("index.xml", "pages.xml.gz", "gone.xml")] + [
+        f"{other.url}/s.xml"
+    ]
     pages = [f"{app.url}/a?x=1&amp;y=2", f"{app.url}/admin/b", f"{other.url}/c"]
     app.routes |= {
         "/robots.txt": Reply(f"User-agent: *\nDisallow: /x\nSitemap: {app.url}/index.xml\n"),

@@ -61,11 +61,13 @@ def replay(
 
 def export(
     walk: _Walk,
-    out: Annotated[Path, _own("--out", "Where the tests go.", variable="export_out", metavar="DIR")],
     findings: Annotated[
         list[str] | None,
         typer.Argument(metavar="FINDING", help="Finding ids. Default: every finding that has a scenario."),
     ] = None,
+    out: Annotated[Path, _own("--out", "Where the tests go.", variable="export_out", metavar="DIR")] = Path(
+        "appwalker-tests"
+    ),
 ) -> int:
     """Write findings as pytest, Playwright and Maestro tests."""
     from appwalker_services.cli import exporting

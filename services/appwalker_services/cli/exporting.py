@@ -20,9 +20,7 @@ def export(reference: str, finding_ids: list[str], folder: Path) -> int:
         walk, finding_ids or [each.finding_id for each in walk.findings if each.scenario_id]
     )
     if not scenarios:
-        note(
-            "The walk has no blocker or major. To export another finding, give its id from `appwalker show`."
-        )
+        note("The walk has no blocker or major. For another finding, give its id from `appwalker show`.")
         return 0
     files = {name: text.encode() for scenario in scenarios for name, text in export_files(scenario).items()}
     with claim(folder) as out:

@@ -4,6 +4,8 @@ A field `max_states` is the flag `--max-states`, the variable `APPWALKER_MAX_STA
 and the key `max-states` in appwalker.toml. None means that the walk's default holds.
 """
 
+# ruff: noqa: RUF009 (each default is a dataclasses.field)
+
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from enum import Enum

@@ -76,7 +76,9 @@ class _Reader:
         sitemap.left_out = len(pages) - len(sitemap.urls)
         if not sitemap.urls:
             example = f"; its first entry is {(pages or files)[0][:200]}" if pages or files else ""
-            raise ValueError(f"{source} names no page in the scope of {origin_of(self._job.app_url)}{example}")
+            raise ValueError(
+                f"{source} names no page in the scope of {origin_of(self._job.app_url)}{example}"
+            )
         return sitemap
 
     def _fetch(self, start: str) -> bytes:

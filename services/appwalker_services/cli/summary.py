@@ -1,11 +1,11 @@
 """A walk in a few lines: what it is about to do, and how it went."""
 
-from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker.urls import local_part
 from appwalker.verdict import exit_status, headline
+from appwalker.views.findings import ranked
 from appwalker_services.cli.terminal import Part, clipped, clock, counted
 
 TOP_FINDINGS = 8
@@ -32,12 +32,11 @@ def write_policy(job: WalkJob) -> str:
 
 def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
     lines: list[Line] = [[(headline(walk), _STATUS_STYLES[exit_status(walk)])], [_effort(walk)]]
-    ranked = sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity))
-    shown = ranked[:most_findings]
+    shown = ranked(walk.findings)[:most_findings]
     if shown:
         lines += [[], *(line for finding in shown for line in _finding(finding))]
-    if len(ranked) > len(shown):
-        lines.append([f"  and {len(ranked) - len(shown)} more: appwalker show {walk.walk_id}"])
+    if len(walk.findings) > len(shown):
+        lines.append([f"  and {len(walk.findings) - len(shown)} more: appwalker show {walk.walk_id}"])
     lines.append([])
     if gaps := _gaps(walk):
         lines.append([("Not covered: ", "bold"), "; ".join(gaps) + "."])

@@ -137,7 +137,9 @@ def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:
 
 def _copy(client: Client, walk_id: str, out: OutFolder) -> None:
     files = client.archive.files(walk_id)
-    contents = ((name, data) for name in files.list() if (data := files.get(name)) is not None)
+    # The archive also holds working files, such as the app's source maps.
+    names = (name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *WALK_FOLDERS))
+    contents = ((name, data) for name in names if (data := files.get(name)) is not None)
     try:
         taken = out.write(contents, remove_stale=True)
     except OSError as error:

@@ -14,6 +14,8 @@ from appwalker.views.text import one_line, printable
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000
 
+_MOST_FELT = ("crash", "hang", "server_error", "error_page", "blank_screen", "endless_spinner")
+
 
 @dataclass(frozen=True)
 class Command:
@@ -41,8 +43,17 @@ class Card:
         return one_line(self.finding.message, TITLE_CHARS)
 
     @property
+    def kind(self) -> str:
+        """The check that found it, which says more than its category."""
+        return self.finding.expect.check if self.finding.expect else self.finding.category
+
+    @property
     def figures(self) -> list[Figure]:
         before, after = self.finding.evidence.before, self.finding.evidence.after
+        if self.finding.path and self.finding.path[-1].action_type == "open_url":
+            # The path was cut short, so the earlier picture shows no step of it.
+            shown = [Figure("The page", after)] if after else []
+            return shown + ([Figure("How the walk got there", before)] if before and before != after else [])
         if before and after and before != after:
             return [Figure("Before the last step", before), Figure("After it", after)]
         if after:
@@ -76,12 +87,22 @@ class Card:
         return "The crash log is the evidence." + (f" Seen in {replays}." if proof.runs else "")
 
 
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    """By severity, and within it first what stops a user outright."""
+
+    def rank(finding: Finding) -> tuple[int, int, str]:
+        check = finding.expect.check if finding.expect else finding.category
+        felt = _MOST_FELT.index(check) if check in _MOST_FELT else len(_MOST_FELT)
+        return SEVERITIES.index(finding.severity), felt, finding.category
+
+    return sorted(findings, key=rank)
+
+
 def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:
     by_id = {scenario.scenario_id: scenario for scenario in scenarios}
     by_finding = {scenario.finding_id: scenario for scenario in scenarios}
     cards = []
-    ranked = sorted(walk.findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.category))
-    for number, finding in enumerate(ranked, start=1):
+    for number, finding in enumerate(ranked(walk.findings), start=1):
         scenario = (
             by_id.get(finding.scenario_id) if finding.scenario_id else by_finding.get(finding.finding_id)
         )

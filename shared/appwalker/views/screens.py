@@ -86,9 +86,18 @@ def _pin_findings(walk: Walk, screens: list[Screen], home: dict[str, Screen]) ->
     for finding in sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
         places = {(finding.state_id, finding.route_template)}
         places |= {(place.state_id, place.route_template) for place in finding.places}
-        for screen in {home.get(state_id or "") or by_route.get(route) for state_id, route in places}:
+        # A state is where the action was tried, which for a bug of another page is only the way there.
+        pins = {
+            (
+                state_id
+                if state_id in home and (home[state_id].route == route or route not in by_route)
+                else "",
+                route,
+            )
+            for state_id, route in places
+        }
+        for screen in {home.get(state_id) or by_route.get(route) for state_id, route in pins}:
             if screen:
                 screen.findings.append(finding)
-        for state_id in {state_id for state_id, _ in places}:
-            if state_id in visits:
-                visits[state_id].findings.append(finding)
+        for state_id in {state_id for state_id, _ in pins if state_id}:
+            visits[state_id].findings.append(finding)

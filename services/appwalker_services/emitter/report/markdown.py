@@ -45,7 +45,7 @@ def _findings(content: Content) -> Iterator[str]:
 def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
     finding = card.finding
     yield f"### {card.number}. {titled(finding.severity)}: {text(card.title)}"
-    yield f"{text(titled(finding.category))} on {code(finding.route_template)}. {card.proof}"
+    yield f"{text(titled(card.kind))} on {code(finding.route_template)}. {card.proof}"
     for figure in card.figures:
         if path := pictures.path(figure.shot):
             yield f"![{figure.caption}]({path})"

@@ -64,7 +64,9 @@ def held_back(walk: Walk) -> Table:
         pages[held.kind, held.what, held.reason, held.flag][short_url(held.url, walk.app_url)] = None
     rows: list[tuple[str, ...]] = [
         (
-            Code(what) if kind == "request" else f"{titled(kind)} “{what}”",
+            Code(" ".join(short_url(word, walk.app_url) for word in what.split()))
+            if kind == "request"
+            else f"{titled(kind)} “{what}”",
             Code(_some(list(urls))),
             reason,
             Flag(flag) if flag else "No flag allows it",
