@@ -80,7 +80,7 @@ def finish(fleet, walk_id):
 
 @contextlib.contextmanager
 def mid_walk(fleet, app, path="/tools", method="GET"):
-    """Starts a walk and gives its id once a browser has asked for the path. The answer waits for the block."""
+    """Gives a new walk's id once its browser has asked for the path. The answer waits for the block."""
     arrived, go_on = threading.Event(), threading.Event()
 
     def hold(hit):

@@ -2,8 +2,6 @@
 
 import os
 import socket
-import subprocess
-import sys
 
 import pytest
 
@@ -119,10 +117,7 @@ def test_workers_walk_without_root_or_a_home(fleet, site):
     launcher = ["env", "HOME=/nonexistent"]
     if os.geteuid() == 0:
         launcher += [program("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups"]
-        if subprocess.run(
-            [*launcher, sys.executable, "-m", "appwalker_services.cli"], check=False
-        ).returncode:
-            launcher += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+        launcher += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     fleet.start(launcher=launcher, chromium_args=os.environ["APPWALKER_CHROMIUM_ARGS"] + " --no-sandbox")
     walk = fleet.client.walk(WalkJob(app_url=site('<h1>Shop</h1><button onclick="add()">Add</button>').url))
     assert (walk.status, walk.totals.scenarios_emitted) == ("completed", 1)
