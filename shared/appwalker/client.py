@@ -12,12 +12,15 @@ from pydantic import Field
 
 from appwalker.archive import Archive, Summary, blank_walk
 from appwalker.archive.summary import failed, listens
+from appwalker.checkpoints import Checkpoints
+from appwalker.checkpoints.replays import judged_result
 from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.errors import AppWalkerError
 from appwalker.inbox import Inbox
 from appwalker.jobs import check_job
 from appwalker.ledger import Entry, Ledger
 from appwalker.messages import Replay, Replayed, StartWalk
+from appwalker.open_browsers import OpenBrowsers
 from appwalker.records.base import Record
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
@@ -52,6 +55,8 @@ class Client:
         self.roster = Roster(ledger.redis)
         self.inbox = Inbox(ledger.redis)
         self.profiles = Profiles(archive.store)
+        self.checkpoints = Checkpoints(archive, ledger)
+        self.browsers = OpenBrowsers(ledger.redis, vault)
         self._vault = vault
         self._redis_socket = redis_socket
 
@@ -131,6 +136,10 @@ class Client:
         with self._explained():
             self.ledger.halt(walk_id, "stopped")
 
+    def resume_waiting(self) -> list[str]:
+        """Take up the embedded walks that waited for verdicts when their process ended. Returns their ids."""
+        return self.checkpoints.adopt(self._redis_socket) if self._redis_socket else []
+
     def reindex(self) -> int:
         """Rebuild Redis's list of walks from the store, and return their number.
 
@@ -158,6 +167,9 @@ class Client:
             Replay(replay_id=f"scenario-{number}", asker="client", steps=scenario.steps)
             for number, scenario in enumerate(scenarios)
         ]
+        is_judged = config.mining_verification == "polling"
+        for replay in replays if is_judged else ():
+            replay.watch, replay.screenshots = list(range(len(replay.steps))), True
         with self._explained():
             self.ledger.open(job, replays, datetime.now(UTC), mode="replay", sealed_login=sealed)
             try:
@@ -166,10 +178,19 @@ class Client:
                 self.stop(job.walk_id)
                 raise
             entry = self.ledger.entry(job.walk_id)
-            results = {
-                m.replay_id: m.result for m in self.ledger.results(job.walk_id) if isinstance(m, Replayed)
+            answers = {m.replay_id: m for m in self.ledger.results(job.walk_id) if isinstance(m, Replayed)}
+            files = self.archive.files(job.walk_id)
+            shots = {
+                name: {index: data for index, shot in m.after.items() if (data := files.get(shot.key))}
+                for name, m in answers.items()
             }
             self.archive.delete(job.walk_id)
+            results = {name: m.result for name, m in answers.items()}
+            for number, replay in enumerate(replays if is_judged else ()):
+                if result := results.get(replay.replay_id):
+                    results[replay.replay_id] = judged_result(
+                        self.checkpoints, job, number, scenarios[number], result, shots[replay.replay_id]
+                    )
         reason = (entry and entry.error) or "The replay was called off before it ended."
         return [results.get(r.replay_id) or ScenarioResult(outcome="blocked", reason=reason) for r in replays]
 

@@ -1,6 +1,6 @@
 """The work that services hand each other. Each message is one item of a walk's ledger.
 
-    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> Assemble -> Publish
+    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> Assemble -> (Review) -> Publish
                    '-> Judge -> Sighted -> (Replay) -> Proven -> (Replay)
     Replay -> JudgeReplay -> Replayed, for whoever asked
 
@@ -214,8 +214,24 @@ class Publish(Message):
     scenarios: list[Scenario] = []
 
 
+class Review(Message):
+    """Stands in for `Publish` until an outside judge has given a verdict on each scenario."""
+
+    kind: Literal["review"] = "review"
+    to = "emitter"
+    walk: Walk
+    scenarios: list[Scenario]
+    round: int = 0
+    sleep_ms: int = 0
+    """The ledger keeps it from every worker for this long, or until a verdict comes."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.round}"
+
+
 AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | Judge | Sighted | Replay | JudgeReplay | Replayed
-    | Proven | Drained | Conclude | Assemble | Publish,
+    | Proven | Drained | Conclude | Assemble | Review | Publish,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -4,13 +4,18 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from appwalker.messages import Message, ServiceName
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
+
+if TYPE_CHECKING:
+    from appwalker.checkpoints import Checkpoints
+    from appwalker.ledger import Ledger
+    from appwalker.open_browsers import Line
 
 
 class Files(Protocol):
@@ -55,6 +60,7 @@ class Work:
     """Set when the item is called off or its lease is lost: return what there is, at once."""
     alone: bool = False
     """The item has failed before and has the worker to itself, so a failure now is its own doing."""
+    checkpoints: "Checkpoints | None" = None
 
 
 class Machine(Protocol):
@@ -84,6 +90,10 @@ class Service:
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
         """What follows from a message that failed every attempt. None ends the walk with an error."""
         return None
+
+    def attend(self, line: "Line", ledger: "Ledger") -> None:
+        """An actuator takes the next call to its open browsers. The worker calls this again and again."""
+        line.next()
 
     def close(self) -> None:
         """Release what the service holds."""

@@ -53,6 +53,8 @@ class Settings(BaseSettings):
     vm_name: str = Field(default_factory=socket.gethostname, min_length=1)
     """This tester's name."""
     browsers: int = Field(default=2, ge=1)
+    open_browser_idle_s: float = Field(default=600, gt=0)
+    """How long a tester keeps a user's browser open without a call."""
 
     @field_validator("home")
     @classmethod

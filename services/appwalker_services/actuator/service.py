@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from appwalker.errors import AppWalkerError
+from appwalker.ledger import Ledger
 from appwalker.messages import Expand, Expanded, Judge, JudgeReplay, Message, Replay, Tallied
+from appwalker.open_browsers import Line
 from appwalker.records.exploration import Fatal, Run, Tally, Trial
 from appwalker.service import Service, Work
 from appwalker.settings import Settings
@@ -13,6 +15,7 @@ from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
 from appwalker_services.actuator.context import Context
 from appwalker_services.actuator.expansion import Expansion
 from appwalker_services.actuator.keeper import Keeper
+from appwalker_services.actuator.lounge import Lounge
 from appwalker_services.actuator.notebook import Notebook, WalkFailure
 from appwalker_services.actuator.pool import Pool, Seat
 from appwalker_services.actuator.replaying import Replaying
@@ -29,6 +32,7 @@ class ActuatorService(Service):
     def __init__(self, settings: Settings) -> None:
         self._vm_name = settings.vm_name
         self._pool = Pool(settings)
+        self._lounge = Lounge(settings)
         self._closed = False
 
     def warm(self) -> None:
@@ -41,8 +45,12 @@ class ActuatorService(Service):
         with self._pool.seat("") as seat:
             return str(seat.browser.about["product"])
 
+    def attend(self, line: Line, ledger: Ledger) -> None:
+        self._lounge.attend(line, ledger)
+
     def close(self) -> None:
         self._closed = True
+        self._lounge.close()
         for seat in self._pool.seats:
             seat.close()
 
@@ -53,6 +61,7 @@ class ActuatorService(Service):
             stay, keeper = seat.begin(work)
             try:
                 if isinstance(message, Expand):
+                    self._lounge.note(work, message)
                     results = self._expand(message, work, seat, stay, keeper)
                 elif isinstance(message, Replay):
                     results = self._replay(message, work, seat, stay, keeper)

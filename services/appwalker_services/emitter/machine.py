@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from appwalker.masking import digest
-from appwalker.messages import Assemble, Message, Proven, Publish, Replay, Replayed
+from appwalker.messages import Assemble, Message, Proven, Publish, Replay, Replayed, Review
 from appwalker.records.walk import Walk
 from appwalker.wording import in_words
 from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for
@@ -51,7 +51,7 @@ class Emitter:
             return [Replay(replay_id=replay_id, asker="emitter", priority=SHRINK_PRIORITY, steps=steps)]
         return []
 
-    def _publish(self, walk: Walk) -> Publish:
+    def _publish(self, walk: Walk) -> Review | Publish:
         scenarios = []
         for finding in walk.findings:
             if shrink := self._shrinks.get(finding.finding_id):
@@ -62,4 +62,6 @@ class Emitter:
                 finding.scenario_id = scenarios[-1].scenario_id
         walk.scenario_ids = [scenario.scenario_id for scenario in scenarios]
         walk.totals.scenarios_emitted = len(scenarios)
+        if scenarios and walk.config.mining_verification == "polling":
+            return Review(walk=walk, scenarios=scenarios)
         return Publish(walk=walk, scenarios=scenarios)

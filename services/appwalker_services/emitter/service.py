@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import Assemble, Message, Proven, Publish, Replayed
+from appwalker.connection import patiently
+from appwalker.messages import Assemble, Message, Proven, Publish, Replayed, Review
 from appwalker.records.job import WalkJob
 from appwalker.service import Machine, Service, Work
 from appwalker_services.emitter.machine import Emitter
+from appwalker_services.emitter.reviewing import review
 
 
 class EmitterService(Service):
@@ -16,6 +18,10 @@ class EmitterService(Service):
         return Emitter()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
+        checkpoints = work.checkpoints
+        if isinstance(message, Review):
+            assert checkpoints
+            return [patiently(lambda: review(message, work, checkpoints), work.cancelled)]
         # Imported here because they load image and template libraries that only a walk's end needs.
         from appwalker_services.emitter.exports import export_files
         from appwalker_services.emitter.report import report_files
@@ -28,4 +34,6 @@ class EmitterService(Service):
             work.files.put(name, data)
         # Last, so that whoever finds the walk finds its files too.
         work.files.publish(message.walk, message.scenarios)
+        if checkpoints and work.job.config.mining_verification == "polling":
+            patiently(lambda: checkpoints.release(work.job.walk_id), work.cancelled)
         return []

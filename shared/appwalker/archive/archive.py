@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from appwalker.archive.summary import Summary
 from appwalker.errors import AppWalkerError
+from appwalker.records.checkpoint import id_prefix
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Status, Walk
 from appwalker.settings import Settings
@@ -86,6 +87,8 @@ class Archive:
 
     def delete(self, walk_id: str) -> None:
         """Remove a walk's folder and its listing. Its scenarios stay findable by id."""
+        checkpoints = self.store.keys(f"checkpoints/{id_prefix(walk_id)}")
+        self.store.delete([*checkpoints, f"waiting-walks/{walk_id}.json"])
         self.store.delete([*self.store.keys(f"walks/{walk_id}/"), f"summaries/{walk_id}.json"])
         if self._index:
             self._index.remove(walk_id)

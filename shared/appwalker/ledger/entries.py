@@ -51,6 +51,8 @@ class Entry(Record):
     error: str | None = None
     end_reason: EndReason = "internal_error"
     """Goes with `error`."""
+    halted: EndReason | None = None
+    """Why browser work was called off, if it was."""
     counters: dict[str, int]
 
 

@@ -13,7 +13,7 @@ from redis import Redis
 from appwalker.broker import Broker
 from appwalker.connection import NAMESPACE, REDIS_AWAY
 from appwalker.ledger.entries import Backlog, Claim, Entry, Ticket, pack, queue_of, unpack
-from appwalker.messages import Expand, Message, Replay, ServiceName
+from appwalker.messages import Expand, Message, Replay, Review, ServiceName
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import EndReason, Status
 from appwalker.stores.documents import to_json
@@ -47,6 +47,7 @@ def _flatten(messages: Iterable[Message]) -> list[Argument]:
     arguments: list[Argument] = []
     for message in messages:
         priority = message.priority if isinstance(message, Expand | Replay) else 0
+        priority = message.sleep_ms if isinstance(message, Review) else priority
         arguments += [message.item_id, message.kind, message.recipient, priority, pack(message)]
     return arguments
 

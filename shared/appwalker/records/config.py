@@ -60,3 +60,7 @@ class WalkConfig(Record):
     """Form values that the user pinned, by a field's label, name or `re:` pattern."""
     ignore: list[IgnoreRule] = []
     fail_on: Literal["blocker", "major", "minor", "never"] = "major"
+
+    mining_verification: Literal["off", "polling"] = "off"
+    """With `polling`, each proposed scenario and each replayed step waits for an outside judge's verdict."""
+    checkpoint_timeout_s: float = Field(default=600, gt=0, le=7 * 86400)

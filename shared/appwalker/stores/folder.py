@@ -16,7 +16,8 @@ class FolderStore:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def put(self, key: str, data: bytes) -> None:
+    def put(self, key: str, data: bytes, *, replace: bool = True) -> None:
+        """Without `replace`, the first of any number of writers wins."""
         target = self._root / checked(key)
         self.check()
         with self._explained():
@@ -25,7 +26,12 @@ class FolderStore:
             try:
                 with os.fdopen(handle, "wb") as file:
                     file.write(data)
-                Path(name).replace(target)
+                if replace:
+                    Path(name).replace(target)
+                else:
+                    with contextlib.suppress(FileExistsError):
+                        target.hardlink_to(name)
+                    Path(name).unlink()
             except OSError:
                 Path(name).unlink(missing_ok=True)
                 raise

@@ -9,6 +9,7 @@ import uuid
 import structlog
 
 from appwalker.archive import Archive
+from appwalker.checkpoints import Checkpoints
 from appwalker.connection import Interrupted, patiently
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Claim, Ledger, Ticket
@@ -41,6 +42,7 @@ class Runner:
         self._observer = observer
         self._remembered_kinds = [kind.model_fields["kind"].default for kind in service.remembers]
         self._turns = Turns()
+        self._checkpoints = Checkpoints(archive, ledger)
         self.leases = Leases(ledger)
         self.machines = Machines(service, ledger)
         self.closing = threading.Event()
@@ -109,7 +111,7 @@ class Runner:
         board = LedgerBoard(self._ledger, self._vault, lease)
         alone = claim.failures >= _ALONE_AFTER_FAILURES
         follow_ups = self._service.handle(
-            message, Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone)
+            message, Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone, self._checkpoints)
         )
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again

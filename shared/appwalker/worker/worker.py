@@ -14,6 +14,7 @@ from appwalker.archive import Archive
 from appwalker.broker import Broker
 from appwalker.connection import REDIS_AWAY
 from appwalker.ledger import Ledger, Ticket, queue_of
+from appwalker.open_browsers import Line
 from appwalker.roster import Member, Roster
 from appwalker.service import Service
 from appwalker.stores import StoreAway
@@ -51,6 +52,7 @@ class Worker:
         self._id = uuid.uuid4().hex
         self._browser_version: str | None = None
         self._roster = Roster(ledger.redis)
+        self._line = Line(ledger.redis, vault, self._id)
         self._runner = Runner(service, ledger, archive, vault, observer)
         self._sweeper = Sweeper(ledger, archive, observer)
         self._stopped = threading.Event()
@@ -85,6 +87,8 @@ class Worker:
         self.every(_ROSTER_EVERY_S, self._report_in)
         self.every(_ROSTER_EVERY_S, self._evict)
         self.every(_ROSTER_EVERY_S, self._ask_version)
+        if self.service.name == "actuator":
+            self.every(0, self._attend)
 
     def stop(self, drain_s: float = 0) -> None:
         """Take no more work. What has not ended after `drain_s` goes back to the ledger."""
@@ -118,6 +122,9 @@ class Worker:
 
     def _receive(self, ticket: dict[str, object]) -> None:
         self._runner.run(Ticket.model_validate(ticket))
+
+    def _attend(self) -> None:
+        self.service.attend(self._line, self._ledger)
 
     def _renew(self) -> None:
         self._renewed_at = time.monotonic()

@@ -12,6 +12,7 @@
 -- parked:SERVICE        zset     remembered items that were claimed before their turn
 -- sent                  zset     items whose ticket is under way, by the time of sending
 -- leases                zset     running items, by the time at which the lease ends
+-- asleep                zset     reviews that wait for a verdict, by the time at which they look again
 -- journal:SERVICE       list     ids of the items that the service's machine has taken
 -- board                 hash     what the walk's workers share
 -- login                 string   the walk's login, encrypted
@@ -128,6 +129,27 @@ local function take_back(item, error)
   offer(item)
 end
 
+local function wake(due_by)
+  local ids = redis.call("ZRANGEBYSCORE", key("asleep"), 0, due_by)
+  for _, id in ipairs(ids) do
+    redis.call("ZREM", key("asleep"), id)
+    offer(load(id))
+  end
+  return #ids
+end
+
+-- A review that is under way may have missed the news, so the next one does not go to sleep.
+local function wake_now()
+  if wake("+inf") == 0 then set("woken", 1) end
+end
+
+-- A review's priority is how long it sleeps, in milliseconds.
+local function put_to_sleep(item)
+  if not meta.began then set("began", now) end
+  save(item, "asleep")
+  redis.call("ZADD", key("asleep"), now + item.priority, item.id)
+end
+
 local function register(id, kind, recipient, priority, body)
   if recipient == "client" then return redis.call("HSETNX", key("results"), id, body) end
   if meta.mode == "replay" and recipient == "frontier" then return end
@@ -137,6 +159,9 @@ local function register(id, kind, recipient, priority, body)
   item.serial, item.attempt, item.failures, item.error = next_serial(), 0, 0, ""
   redis.call("HSET", key("bodies"), id, body)
   redis.call("ZADD", key("open:" .. recipient), item.serial, id)
+  if kind == "review" and redis.call("HDEL", key("meta"), "woken") == 0 and item.priority > 0 then
+    return put_to_sleep(item)
+  end
   offer(item)
 end
 
@@ -146,7 +171,7 @@ local function register_all(first)
 end
 
 local function drop_work()
-  for _, name in ipairs({ "items", "bodies", "waiting", "out", "sent", "leases", "board", "login" }) do
+  for _, name in ipairs({ "items", "bodies", "waiting", "out", "sent", "leases", "asleep", "board", "login" }) do
     redis.call("UNLINK", key(name))
   end
   for _, service in ipairs(SERVICES) do

@@ -9,6 +9,7 @@ if meta.status ~= "running" then
 end
 if meta.error then return answer(1) end
 keep_time()
+wake(now)
 
 -- A walk that no browser ever took must not end as if it had found nothing.
 if not meta.began and now >= tonumber(meta.begin_by) then

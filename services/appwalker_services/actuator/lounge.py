@@ -1,0 +1,224 @@
+"""A tester's open browsers: one context for each user, in a Chromium that runs only while one is open."""
+
+import contextlib
+import threading
+import time
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import structlog
+
+from appwalker.connection import REDIS_AWAY
+from appwalker.errors import AppWalkerError
+from appwalker.ledger import Ledger
+from appwalker.messages import Expand
+from appwalker.open_browsers import Envelope, Line, Reply
+from appwalker.records.inspection import BrowserCall, BrowserView
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.step import Step
+from appwalker.redaction import Redactor
+from appwalker.service import Work
+from appwalker.settings import Settings
+from appwalker.urls import origin_of
+from appwalker_services.actuator.browser import Browser
+from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
+from appwalker_services.actuator.notebook import WalkFailure
+from appwalker_services.actuator.open_browser import OpenBrowser
+from appwalker_services.actuator.tab import Cancelled
+
+MAX_GUESTS = 8
+WALKS_REMEMBERED = 32
+_NO_PAGE = "The browser shows no page: give ensure_tester_vm a url, or give a walk_id."
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """The state that a walk last explored on this tester."""
+
+    job: WalkJob
+    login: Login | None
+    path: list[Step]
+    url: str
+    at: float = field(default_factory=time.monotonic)
+
+
+@dataclass
+class Guest:
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    browser: OpenBrowser | None = None
+    calls: int = 0
+    """Under way."""
+    used_at: float = 0
+    moved_at: float = 0
+
+
+class Lounge:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._starting = threading.Lock()
+        self._browser: Browser | None = None
+        self._guests: dict[str, Guest] = {}
+        self._walks: OrderedDict[str, Whereabouts] = OrderedDict()
+        self._threads = ThreadPoolExecutor(2 * MAX_GUESTS, thread_name_prefix="open-browser")
+        self._closed = False
+
+    def note(self, work: Work, message: Expand) -> None:
+        with self._lock:
+            self._walks.pop(work.job.walk_id, None)
+            self._walks[work.job.walk_id] = Whereabouts(work.job, work.login, message.path, message.url)
+            if len(self._walks) > WALKS_REMEMBERED:
+                self._walks.popitem(last=False)
+
+    def attend(self, line: Line, ledger: Ledger) -> None:
+        """Take the next call, if one comes within a second."""
+        self._close_idle(self._settings.open_browser_idle_s)
+        if (envelope := line.next()) and not self._closed:
+            self._threads.submit(self._answer, envelope, line, ledger)
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with self._lock:
+            for guest in self._guests.values():
+                _vacate(guest)
+            self._guests.clear()
+        self._close_idle(0)
+
+    def _answer(self, envelope: Envelope, line: Line, ledger: Ledger) -> None:
+        login = None
+        try:
+            call, login = line.unseal(envelope)
+            reply = Reply(view=self._serve(call, login, ledger))
+        except (AppWalkerError, WalkFailure) as error:
+            reply = Reply(error=Redactor(login).text(str(error)))
+        except Exception as error:
+            log.error("browser call failed", error=type(error).__name__)
+            reply = Reply(error=f"The tester failed at the call ({type(error).__name__}).")
+        with contextlib.suppress(*REDIS_AWAY):
+            line.answer(envelope, reply)
+
+    def _serve(self, call: BrowserCall, login: Login | None, ledger: Ledger) -> BrowserView:
+        with self._lock:
+            is_new = call.owner not in self._guests
+            if is_new and len(self._guests) >= MAX_GUESTS:
+                raise AppWalkerError(f"The tester already keeps {MAX_GUESTS} browsers open: try another.")
+            guest = self._guests.setdefault(call.owner, Guest())
+            guest.calls += 1
+        try:
+            with guest.turn:
+                view = self._show(guest, call, login, ledger)
+        except (BrowserLost, NoAnswer, Cancelled):
+            _vacate(guest)
+            raise AppWalkerError("The page hung or crashed, and was closed: open it again.") from None
+        except CdpError:
+            raise AppWalkerError("The page changed while it was read: call again.") from None
+        finally:
+            with self._lock:
+                guest.calls, guest.used_at = guest.calls - 1, time.monotonic()
+                if call.wants == "close" and not guest.calls:
+                    self._guests.pop(call.owner, None)
+        view.vm_name, view.is_new = self._settings.vm_name, is_new
+        view.idle_s = self._settings.open_browser_idle_s
+        return view
+
+    def _show(self, guest: Guest, call: BrowserCall, login: Login | None, ledger: Ledger) -> BrowserView:
+        if call.wants == "close":
+            _vacate(guest)
+            return BrowserView()
+        if whereabouts := self._walk_to_show(guest, call, ledger):
+            self._follow(guest, whereabouts)
+        elif call.job:
+            browser = self._browser_for(guest, call.job, login)
+            browser.walk_id = call.walk_id
+            if call.walk_id:
+                browser.note("The tester has forgotten the walk: this is its last URL, with no login.")
+            browser.open(call.job.app_url)
+        if guest.browser is None:
+            if call.wants != "page" or call.steps:
+                raise AppWalkerError(_NO_PAGE)
+            self._started()
+            return BrowserView(url="about:blank")
+        if call.steps:
+            guest.moved_at = time.monotonic()
+            guest.browser.do(call.steps)
+        return guest.browser.view(call)
+
+    def _walk_to_show(self, guest: Guest, call: BrowserCall, ledger: Ledger) -> Whereabouts | None:
+        """The one that is named, or else the user's latest, if it was stopped since the browser last moved."""
+        with self._lock:
+            own = [one for one in self._walks.values() if one.job.owner == call.owner]
+        if call.walk_id:
+            return next((one for one in own if one.job.walk_id == call.walk_id), None)
+        if call.job or call.steps or call.wants == "page" or not own:
+            return None
+        if guest.browser is None:
+            return own[-1]
+        entry = ledger.entry(own[-1].job.walk_id) if own[-1].at > guest.moved_at else None
+        return own[-1] if entry and entry.halted == "stopped" else None
+
+    def _follow(self, guest: Guest, whereabouts: Whereabouts) -> None:
+        job, path = whereabouts.job, whereabouts.path
+        if guest.browser and guest.browser.walk_id == job.walk_id and guest.moved_at > whereabouts.at:
+            return
+        _vacate(guest)
+        browser = self._browser_for(guest, job, whereabouts.login)
+        browser.walk_id = job.walk_id
+        if any(step.wrote for step in path):
+            browser.note("The walk's way here changes data, so only its URL was opened.")
+            browser.open(whereabouts.url)
+        elif path and path[0].action_type == "open_url":
+            browser.open(path[0].value or job.app_url)
+            browser.do(path[1:])
+        else:
+            browser.open(whereabouts.url or job.app_url)
+
+    def _browser_for(self, guest: Guest, job: WalkJob, login: Login | None) -> OpenBrowser:
+        """Cookies and storage are kept for as long as the app, the leash and the login stay the same."""
+        guest.moved_at, old = time.monotonic(), guest.browser
+        if old and old.is_fit and _terms(old.job) == _terms(job) and login in (None, old.login):
+            return old
+        _vacate(guest)
+        guest.browser = OpenBrowser(self._started(), job, login)
+        return guest.browser
+
+    def _started(self) -> Browser:
+        with self._starting:
+            if self._closed:
+                raise BrowserLost("The tester is shutting down.")
+            if self._browser and self._browser.is_lost:
+                self._browser.close()
+                self._browser = None
+            self._browser = self._browser or Browser(self._settings)
+            _ = self._browser.about  # connects, which two threads must not do at once
+            return self._browser
+
+    def _close_idle(self, idle_s: float) -> None:
+        since = time.monotonic() - idle_s
+        with self._lock:
+            for owner in [
+                o for o, guest in self._guests.items() if not guest.calls and guest.used_at < since
+            ]:
+                _vacate(self._guests.pop(owner))
+            for walk_id in [w for w, whereabouts in self._walks.items() if whereabouts.at < since]:
+                del self._walks[walk_id]
+            if self._guests:
+                return
+            with self._starting:
+                browser, self._browser = self._browser, None
+        if browser:
+            browser.close()
+
+
+def _vacate(guest: Guest) -> None:
+    browser, guest.browser = guest.browser, None
+    if browser:
+        browser.close()
+
+
+def _terms(job: WalkJob) -> object:
+    return origin_of(job.app_url), job.model_dump(exclude={"walk_id", "app_url", "app_name", "vm_name"})

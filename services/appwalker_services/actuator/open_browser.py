@@ -1,0 +1,229 @@
+"""One user's browser context, which stays open between calls. It is a surface like a walk's, leash and all."""
+
+import contextlib
+import copy
+import threading
+import time
+from collections.abc import Sequence
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.evidence import Evidence
+from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.scenario import Scenario
+from appwalker.records.step import Step
+from appwalker.records.walk import EndReason, Walk
+from appwalker.service import Work
+from appwalker.wording import in_words
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.browser import Browser
+from appwalker_services.actuator.capture import capture
+from appwalker_services.actuator.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.context import MAX_LINES, Context
+from appwalker_services.actuator.frames import Frames
+from appwalker_services.actuator.keeper import Keeper
+from appwalker_services.actuator.notebook import Notebook
+from appwalker_services.actuator.reachability import check_opened
+from appwalker_services.actuator.stay import Stay
+from appwalker_services.actuator.surface import Surface
+from appwalker_services.actuator.tab import value_of
+from appwalker_services.actuator.visitor import Visitor
+
+_JPEG_QUALITY = 65
+_TIMINGS = "performance.getEntriesByType('navigation')[0]?.toJSON() ?? {}"
+_TIMING_NAMES = {
+    "responseStart": "first_byte_ms",
+    "domContentLoadedEventEnd": "dom_content_loaded_ms",
+    "loadEventEnd": "load_ms",
+}
+_METRIC_NAMES = {"Nodes": "dom_nodes", "JSEventListeners": "listeners", "JSHeapUsedSize": "js_heap_bytes"}
+
+
+class _NoFiles:
+    """The open browser belongs to no walk, and stores nothing."""
+
+    def put(self, path: str, data: bytes) -> None:
+        pass
+
+    def get(self, path: str) -> bytes | None:
+        return None
+
+    def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
+        pass
+
+
+class _OwnBoard:
+    """Shared with no other browser."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, str] = {}
+
+    def first(self, name: str) -> bool:
+        return True
+
+    def get(self, name: str) -> str | None:
+        return self._values.get(name)
+
+    def set(self, name: str, value: str) -> None:
+        self._values[name] = value
+
+    def lock(self, name: str) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
+    def limit_browsers(self, count: int) -> None:
+        pass
+
+    def halt(self, reason: EndReason) -> None:
+        pass
+
+
+class OpenBrowser:
+    def __init__(self, browser: Browser, job: WalkJob, login: Login | None) -> None:
+        self.job = job
+        self.login = login
+        self.walk_id: str | None = None
+        self._browser = browser
+        self._stay = Stay(job, login)
+        self._work = Work(job, 1, _NoFiles(), _OwnBoard(), login, threading.Event())
+        self._context = self._stay.new_context(browser)
+        self._surface = Surface(self._stay, self._work, Notebook(), self._fit_context, is_proof=True)
+        self._visitor = Visitor(self._surface, Keeper(login, job.app_url) if login else None)
+        self._visitor.tolerant = True
+        self._seen = Diagnostics()
+        self._documents = 0
+
+    @property
+    def is_fit(self) -> bool:
+        return self._context.is_fit
+
+    def close(self) -> None:
+        self._work.cancelled.set()
+        with contextlib.suppress(Exception):  # its browser may be gone already
+            self._context.dispose()
+
+    def open(self, url: str) -> None:
+        if not self._surface.trail:
+            self._visitor.reset()
+        self._drain()
+        acted = self._visitor.act(Step(action_type="open_url", value=url), Care.ARRIVE)
+        self._keep(acted.evidence)
+        check_opened(acted, with_status=False)
+
+    def do(self, steps: Sequence[Step]) -> None:
+        """Stops, with a note, at the first step that cannot be done."""
+        for number, step in enumerate(steps, 1):
+            self._drain()
+            acted = self._visitor.act(step, Care.ARRIVE)
+            self._keep(acted.evidence)
+            if acted.result != "done":
+                why = (
+                    f"the leash holds it back: {acted.reason}" if acted.result == "leashed" else acted.reason
+                )
+                self.note(f"Step {number} ({in_words([step])[0]}) was not done, nor any after it: {why}.")
+                return
+            if acted.outside:
+                self.note(f"Step {number} leads to {acted.outside[0]}, which is outside the app.")
+            if not self.is_fit:
+                return
+
+    def note(self, text: str) -> None:
+        self._surface.notebook.notes.append(text)
+
+    def view(self, call: BrowserCall) -> BrowserView:
+        if not self.is_fit:
+            raise NoAnswer("The page hung or crashed.")
+        self._work.cancelled.wait(call.collect_ms / 1000)
+        self._drain()
+        context, size = self._facing(call.tab_filter), self.job.config.viewport
+        frames = Frames(context, self._work.cancelled, is_proof=True)
+        began = time.monotonic()
+        page = frames.observe()
+        view = BrowserView(
+            url=context.tab.url,
+            title=page.title,
+            status=context.statuses.get(context.tab.loader_id),
+            tabs=[tab.url for tab in self._context.tabs if not tab.closed],
+            walk_id=self.walk_id,
+            viewport=(size.width, size.height),
+            controls=page.controls if call.wants == "controls" else [],
+            milliseconds={"cdp_enumerate_ms": _ms_since(began)},
+        )
+        if page.cut_off:
+            self.note("The page has more controls than are listed.")
+        if call.wants == "diagnostics":
+            view.diagnostics = self._diagnostics(frames, only_this_tab=bool(call.tab_filter))
+        if call.screenshot:
+            began = time.monotonic()
+            view.screenshot = frames.send("Page.captureScreenshot", format="jpeg", quality=_JPEG_QUALITY)[
+                "data"
+            ]
+            view.milliseconds["screenshot_ms"] = _ms_since(began)
+        tally, self._surface.notebook = self._surface.notebook.tally(), Notebook()
+        view.held, view.notes = tally.held, tally.notes
+        picture, view.screenshot = view.screenshot, None  # base64 would be taken for a token
+        return self._stay.redactor.record(view).model_copy(update={"screenshot": picture})
+
+    def _fit_context(self) -> Context:
+        if not self._context.is_fit:
+            self._context.dispose()
+            self._context = self._stay.new_context(self._browser)
+        return self._context
+
+    def _facing(self, tab_filter: str) -> Context:
+        """The context as it would be with the wanted tab in front."""
+        if not tab_filter:
+            return self._context
+        tabs = [tab for tab in self._context.tabs if not tab.closed]
+        if not (wanted := [tab for tab in tabs if tab_filter.lower() in tab.url.lower()]):
+            raise AppWalkerError(f"tab_filter: it is part of no tab's URL. The browser has {len(tabs)} open.")
+        facing = copy.copy(self._context)
+        facing.tabs = wanted[-1:]
+        return facing
+
+    def _drain(self) -> None:
+        """Take in what the page has done by itself."""
+        evidence = Evidence(steps=[])
+        capture(self._context, evidence, Step(action_type="focus"), self._surface.notebook)
+        self._keep(evidence)
+
+    def _keep(self, evidence: Evidence) -> None:
+        if (documents := self._context.tabs[0].documents) != self._documents:
+            self._seen, self._documents = Diagnostics(), documents
+        seen = self._seen
+        failed = [
+            one
+            for one in evidence.requests
+            if not (one.held or one.cancelled) and (one.error or (one.status or 0) >= 400)
+        ]
+        seen.errors = [*seen.errors, *evidence.errors][-MAX_LINES:]
+        seen.console = [*seen.console, *evidence.console][-MAX_LINES:]
+        seen.failed_requests = [*seen.failed_requests, *failed][-MAX_LINES:]
+
+    def _diagnostics(self, frames: Frames, *, only_this_tab: bool) -> Diagnostics:
+        seen, is_popup = self._seen, frames.context.tab is not self._context.tabs[0]
+
+        def belongs(source: str) -> bool:
+            return not only_this_tab or (source == "popup") == is_popup
+
+        return Diagnostics(
+            errors=[one for one in seen.errors if belongs(one.source)],
+            console=[one for one in seen.console if belongs(one.source)],
+            failed_requests=[one for one in seen.failed_requests if belongs(one.source)],
+            metrics=_metrics(frames),
+        )
+
+
+def _metrics(frames: Frames) -> dict[str, float]:
+    tab, metrics = frames.context.tab, {}
+    with contextlib.suppress(CdpError):
+        timings = value_of(frames.wait(tab.start(tab.id, _TIMINGS, isolated=True)))
+        metrics |= {ours: round(timings[name]) for name, ours in _TIMING_NAMES.items() if timings.get(name)}
+        frames.send("Performance.enable")
+        counted = {one["name"]: one["value"] for one in frames.send("Performance.getMetrics")["metrics"]}
+        metrics |= {ours: counted[name] for name, ours in _METRIC_NAMES.items() if name in counted}
+    return metrics
+
+
+def _ms_since(began: float) -> int:
+    return round((time.monotonic() - began) * 1000)

@@ -1,0 +1,59 @@
+"""A call to a user's open browser, and what it shows."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from appwalker.records.base import Record
+from appwalker.records.evidence import ConsoleLine, PageError, Request
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.surface import Control
+from appwalker.records.walk import HeldBack
+
+MAX_STEPS = 50
+MAX_COLLECT_MS = 30_000
+
+
+class BrowserCall(Record):
+    owner: str
+    wants: Literal["page", "controls", "diagnostics", "close"] = "page"
+    job: WalkJob | None = None
+    """Open its `app_url`, under its scope and leash."""
+    walk_id: str | None = None
+    """Go where this walk last was. `job` then only stands in for a walk that the tester has forgotten."""
+    steps: list[Step] = Field(default=[], max_length=MAX_STEPS)
+    tab_filter: str = ""
+    collect_ms: int = Field(default=0, ge=0, le=MAX_COLLECT_MS)
+    screenshot: bool = False
+
+
+class Diagnostics(Record):
+    """Since the page was loaded."""
+
+    errors: list[PageError] = []
+    console: list[ConsoleLine] = []
+    failed_requests: list[Request] = []
+    metrics: dict[str, float] = {}
+
+
+class BrowserView(Record):
+    vm_name: str = ""
+    is_new: bool = False
+    """This call opened the browser."""
+    idle_s: float = 0
+    """How long it stays open without a call."""
+    url: str = ""
+    title: str = ""
+    status: int | None = None
+    tabs: list[str] = []
+    walk_id: str | None = None
+    """The walk whose page was opened."""
+    viewport: tuple[int, int] = (0, 0)
+    controls: list[Control] = []
+    diagnostics: Diagnostics | None = None
+    held: list[HeldBack] = []
+    notes: list[str] = []
+    screenshot: str | None = None
+    """A JPEG, in base64."""
+    milliseconds: dict[str, int] = {}
