@@ -149,7 +149,7 @@ class Lounge:
         return guest.browser.view(call)
 
     def _walk_to_show(self, guest: Guest, call: BrowserCall, ledger: Ledger) -> Whereabouts | None:
-        """The one that is named, or else the user's latest, if it was stopped since the browser last moved."""
+        """The one that is named, or else the user's latest, if it was stopped since the last move."""
         with self._lock:
             own = [one for one in self._walks.values() if one.job.owner == call.owner]
         if call.walk_id:

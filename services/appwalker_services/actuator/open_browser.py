@@ -1,4 +1,4 @@
-"""One user's browser context, which stays open between calls. It is a surface like a walk's, leash and all."""
+"""One user's browser context, open between calls. It is a surface like a walk's, leash and all."""
 
 import contextlib
 import copy

@@ -1,4 +1,4 @@
-"""Checkpoints: with `mining_verification="polling"`, an outside judge approves scenarios and replayed steps."""
+"""With `mining_verification="polling"`, an outside judge approves scenarios and replayed steps."""
 
 from appwalker.checkpoints.book import Checkpoints, NoCheckpoint, checkpoint_id
 

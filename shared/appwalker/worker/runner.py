@@ -111,7 +111,8 @@ class Runner:
         board = LedgerBoard(self._ledger, self._vault, lease)
         alone = claim.failures >= _ALONE_AFTER_FAILURES
         follow_ups = self._service.handle(
-            message, Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone, self._checkpoints)
+            message,
+            Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone, self._checkpoints),
         )
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again
