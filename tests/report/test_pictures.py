@@ -6,7 +6,7 @@ from PIL import Image
 
 from appwalker.records.base import Box
 from appwalker.records.finding import FindingEvidence, Shot
-from appwalker_services.emitter.report.marking import MARK_COLOUR, redraw
+from appwalker.views.marking import MARK_COLOUR, redraw
 from tests.support.records import BUTTON, a_finding, a_full_walk, a_screenshot, a_walk
 from tests.support.reports import report_of
 

@@ -16,8 +16,8 @@ from appwalker.records.finding import Shot
 from appwalker.records.walk import State
 from appwalker.views.environment import Picture
 from appwalker.views.findings import Card
+from appwalker.views.marking import Jpeg, redraw
 from appwalker.views.screens import Screen
-from appwalker_services.emitter.report.marking import Jpeg, redraw
 
 LARGE_PIXELS = 1_400_000
 SMALL_PIXELS = LARGE_PIXELS // 4
