@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from appwalker.children import Child
-from tests.deploy.tools import Refused, run, tool
-from tests.support.servers import free_port, until
+from tests.deploy.tools import Refused, free_ports, run, tool
+from tests.support.servers import until
 
 # Stand-ins that accept any fields, for the operators that the chart's options need.
 _OPERATORS_KINDS = {
@@ -42,7 +42,8 @@ class Cluster:
         return json.loads(self.kubectl("get", kinds, "--namespace", namespace, "--output", "json"))["items"]
 
     def start(self):
-        self._start_api_server(self._start_etcd())
+        api_port, *etcd_ports = free_ports(3)
+        self._start_api_server(api_port, self._start_etcd(etcd_ports))
         until(self._answers, within_s=120)
         self.create([_definition(api, kind) for api, kinds in _OPERATORS_KINDS.items() for kind in kinds])
         self.kubectl("wait", "--for", "condition=Established", "--all", "--timeout", "60s", "crd")
@@ -55,8 +56,8 @@ class Cluster:
         argv = [tool(program), *(f"--{name}={value}" for name, value in flags.items())]
         self._children.append(Child(argv, log=self._folder / "log"))
 
-    def _start_etcd(self):
-        clients, peers = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
+    def _start_etcd(self, ports):
+        clients, peers = (f"http://127.0.0.1:{port}" for port in ports)
         flags = {
             "data-dir": self._folder / "etcd",
             "listen-client-urls": clients,
@@ -68,8 +69,8 @@ class Cluster:
         self._launch("etcd", flags)
         return clients
 
-    def _start_api_server(self, etcd):
-        port, token = free_port(), secrets.token_hex()
+    def _start_api_server(self, port, etcd):
+        token = secrets.token_hex()
         url = f"https://127.0.0.1:{port}"
         key, tokens = self._folder / "signing.key", self._folder / "tokens.csv"
         key.write_bytes(

@@ -54,7 +54,7 @@ def main():
             node.start(*SERVERS)
             node.start(*WORKERS)
             usage = {name: Usage(node.pid(name)) for name in [*WORKERS, *SERVERS]}
-            job = ThreadPoolExecutor().submit(node.run, WALK)
+            job = ThreadPoolExecutor().submit(node.run, WALK, within_s=900)
             while not job.done():
                 time.sleep(1)
                 for each in usage.values():

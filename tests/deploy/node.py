@@ -18,9 +18,9 @@ from pathlib import Path
 import httpx
 
 from appwalker.children import Child
-from tests.deploy.tools import PATH, ROOT, tool
+from tests.deploy.tools import PATH, ROOT, free_ports, tool
 from tests.support.requires import program
-from tests.support.servers import free_port, until
+from tests.support.servers import until
 
 
 def _entry_point_of(image):
@@ -37,7 +37,8 @@ def _entry_point_of(image):
 class Node:
     def __init__(self, containers):
         self.containers = containers
-        self.ports = {name: free_port() for name, each in containers.items() if each.port}
+        listeners = [name for name, each in containers.items() if each.port]
+        self.ports = dict(zip(listeners, free_ports(len(listeners)), strict=True))
         # Not pytest's folder: Chromium keeps a socket beneath this one, and a socket's path must be short.
         self._folder = Path(tempfile.mkdtemp(prefix="aw-"))
         self._children = {}
@@ -63,9 +64,13 @@ class Node:
         self._children[name].stop()
         until(lambda: not self._listens(name))
 
-    def run(self, name):
+    def run(self, name, within_s=240):
         """A Job's container, to its end."""
-        return subprocess.run(self._command(name), capture_output=True, text=True)
+        try:
+            return subprocess.run(self._command(name), capture_output=True, text=True, timeout=within_s)
+        except subprocess.TimeoutExpired as late:
+            logs = [f"{log.name}:\n{log.read_text()[-2000:]}" for log in self._folder.glob("*.log")]
+            raise AssertionError("\n".join([f"{name} did not end: {late.stderr}", *logs])) from None
 
     def passes(self, name, probe):
         probe = self.containers[name].probes[probe]

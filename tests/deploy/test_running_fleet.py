@@ -47,7 +47,14 @@ def fleet():
                     "autoscaling": {"enabled": True, "prometheusUrl": "http://prometheus"},
                 }
             },
-            "schedules": {"plot": {"schedule": "@daily", "url": site.url, "config": 'app = "allotment"'}},
+            "schedules": {
+                "plot": {
+                    "schedule": "@daily",
+                    "url": site.url,
+                    "args": ["--fuzz", "valid"],
+                    "config": 'app = "allotment"',
+                }
+            },
             "prune": {"enabled": True},
         }
         manifests = render(values)
@@ -90,8 +97,8 @@ def test_every_probe_of_every_container_passes(fleet):
             until(lambda name=name, probe=probe: fleet.node.passes(name, probe))
 
 
-def test_a_scheduled_walk_takes_its_config_and_finds_the_bugs(walk):
-    assert (walk.status, walk.app_name) == ("completed", "allotment")
+def test_a_scheduled_walk_takes_its_options_and_finds_the_bugs(walk):
+    assert (walk.status, walk.app_name, walk.config.fuzz) == ("completed", "allotment", "valid")
     assert {"/tools", "/weather", "/seeds"} <= {finding.route_template for finding in walk.findings}
 
 
@@ -125,7 +132,7 @@ def test_the_dashboard_shows_what_the_walk_found(prometheus, walk):
 
 def test_the_alerts_read_series_that_exist_and_none_is_raised(prometheus, walk):
     for selector in set(re.findall(r"appwalker_\w+{[^}]*}", ALERTS.read_text())):
-        assert prometheus.query(selector), selector
+        until(lambda selector=selector: prometheus.query(selector))
 
     def states():
         return {(rule["health"], rule["state"]) for rule in prometheus.ask("rules")["groups"][0]["rules"]}

@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from tests.support.requires import missing
+from tests.support.servers import free_port
 
 ROOT = Path(__file__).parents[2]
 HERE = Path(__file__).parent
@@ -23,6 +24,13 @@ PATH = os.pathsep.join(
 
 def tool(name):
     return shutil.which(name, path=PATH) or missing(f"{name} is not installed; `make setup` installs it")
+
+
+def free_ports(count):
+    ports = set()
+    while len(ports) < count:
+        ports.add(free_port())
+    return list(ports)
 
 
 class Refused(Exception):
