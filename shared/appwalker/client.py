@@ -22,10 +22,12 @@ from appwalker.ledger import Entry, Ledger
 from appwalker.messages import Replay, Replayed, StartWalk
 from appwalker.open_browsers import OpenBrowsers
 from appwalker.records.base import Record
+from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.walk import Status, Walk
+from appwalker.releases.opening import attach
 from appwalker.roster import Roster
 from appwalker.settings import Settings, load_settings
 from appwalker.stores import StoreAway
@@ -78,22 +80,23 @@ class Client:
     def close(self) -> None:
         self.ledger.redis.close()
 
-    def submit(self, job: WalkJob, login: Login | None = None) -> str:
-        """Return the walk's id. The same id twice is one walk."""
+    def submit(self, job: WalkJob, login: Login | None = None, baseline: Baseline | None = None) -> str:
+        """Return the walk's id. The same id twice is one walk. `baseline` stands in for the job's own."""
         with self._explained():
-            return self.admit(job, login)
+            return self.admit(job, login, baseline)
 
-    def admit(self, job: WalkJob, login: Login | None = None) -> str:
+    def admit(self, job: WalkJob, login: Login | None = None, baseline: Baseline | None = None) -> str:
         """Like `submit`, for a caller that handles Redis's own errors."""
         check_job(job)
         if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
             return job.walk_id
         job, sealed = self._with_login(job, login)
+        first = attach(self.archive, job, baseline) if baseline or job.baseline else StartWalk()
         if login and sealed and job.login_profile and not self._redis_socket:
             self.profiles.save(job.owner, job.login_profile, origin_of(job.app_url), sealed)
         started_at = datetime.now(UTC)
         self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
-        self.ledger.open(job, [StartWalk()], started_at, sealed_login=sealed)
+        self.ledger.open(job, [first], started_at, sealed_login=sealed)
         return job.walk_id
 
     def progress(self, walk_id: str) -> Progress:

@@ -1,8 +1,9 @@
 """The work that services hand each other. Each message is one item of a walk's ledger.
 
-    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> Assemble -> (Review) -> Publish
+    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> Chronicle -> Assemble -> (Review) -> Publish
                    '-> Judge -> Sighted -> (Replay) -> Proven -> (Replay)
     Replay -> JudgeReplay -> Replayed, for whoever asked
+    With a baseline: Recall -> (Replay) -> StartWalk ... Lull -> (Replay) ... Drained
 
 A message's `item_id` derives from its content, so the same work is never registered twice.
 """
@@ -13,6 +14,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from appwalker.records.base import Record
+from appwalker.records.baseline import Baseline
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
 from appwalker.records.finding import Candidate, Finding, Shot, Sighting
@@ -22,6 +24,9 @@ from appwalker.records.walk import EndReason, Walk
 
 ServiceName = Literal["frontier", "actuator", "diagnostics", "deduper", "emitter"]
 Asker = Literal["deduper", "emitter", "client"]
+
+BEFORE_THE_CLOCK = -1
+"""The priority of browser work that does not start a walk's time limit."""
 
 
 class Message(Record):
@@ -44,6 +49,21 @@ class _Numbered(Message):
     @property
     def item_id(self) -> str:
         return f"{self.kind}:{self.seq}"
+
+
+class Recall(Message):
+    """Opens a walk that has a baseline."""
+
+    kind: Literal["recall"] = "recall"
+    to = "deduper"
+    baseline: Baseline
+
+
+class Lull(Message):
+    """In a walk that has a baseline, the ledger registers this once before `Drained`."""
+
+    kind: Literal["lull"] = "lull"
+    to = "deduper"
 
 
 class StartWalk(Message):
@@ -197,6 +217,16 @@ class Conclude(Message):
     """The final state id for each look, and for each state id that was given out on the way."""
 
 
+class Chronicle(Message):
+    """The walk with its findings, before the app's history has had its say."""
+
+    kind: Literal["chronicle"] = "chronicle"
+    to = "deduper"
+    walk: Walk
+    known: list[Finding] = []
+    """The baseline's findings."""
+
+
 class Assemble(Message):
     """The walk with its findings, before their paths are shortened."""
 
@@ -232,6 +262,6 @@ class Review(Message):
 
 AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | Judge | Sighted | Replay | JudgeReplay | Replayed
-    | Proven | Drained | Conclude | Assemble | Review | Publish,
+    | Proven | Drained | Conclude | Assemble | Review | Publish | Recall | Lull | Chronicle,
     Field(discriminator="kind"),
 ]  # fmt: skip

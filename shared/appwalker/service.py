@@ -11,6 +11,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
+from appwalker.stores import Store
 
 if TYPE_CHECKING:
     from appwalker.checkpoints import Checkpoints
@@ -61,6 +62,8 @@ class Work:
     alone: bool = False
     """The item has failed before and has the worker to itself, so a failure now is its own doing."""
     checkpoints: "Checkpoints | None" = None
+    store: Store | None = None
+    """For what outlasts the walk."""
 
 
 class Machine(Protocol):

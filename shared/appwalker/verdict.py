@@ -7,6 +7,7 @@ from appwalker.records.walk import EndReason, Walk
 from appwalker.views.text import counted, listed, one_line
 
 SERIOUS: tuple[Severity, ...] = ("blocker", "major")
+SIGNAL_STATUS = {"pass": 0, "fail": 1, "inconclusive": 2}
 
 _NOUNS: dict[Severity, str] = {"blocker": "blocker", "major": "major bug", "minor": "minor bug"}
 _ENDINGS: dict[EndReason, str] = {
@@ -25,13 +26,18 @@ _ENDINGS: dict[EndReason, str] = {
 
 
 def exit_status(walk: Walk) -> int:
-    """2 if the walk could not do its job, 1 for a finding at or above `fail_on`, else 0."""
+    """2 if the walk could not do its job, 1 for a finding at or above `fail_on`, else 0.
+
+    With a baseline, the diff's signal decides.
+    """
+    if walk.diff:
+        return SIGNAL_STATUS[walk.diff.signal]
     if walk.status == "error":
         return 2
     if walk.config.fail_on == "never":
         return 0
     failing = SEVERITIES[: SEVERITIES.index(walk.config.fail_on) + 1]
-    return int(any(finding.severity in failing for finding in walk.findings))
+    return int(any(finding.severity in failing and not finding.dismissed for finding in walk.findings))
 
 
 def ending(walk: Walk) -> str:
@@ -57,7 +63,7 @@ def reservations(walk: Walk) -> list[str]:
 
 def headline(walk: Walk) -> str:
     """The verdict in one sentence."""
-    counts = Counter(finding.severity for finding in walk.findings)
+    counts = Counter(finding.severity for finding in walk.findings if not finding.dismissed)
     bugs = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
     states = counted(len(walk.states) or walk.totals.states, "state")
     doubts = listed(reservations(walk))

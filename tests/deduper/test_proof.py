@@ -4,8 +4,9 @@ import random
 import pytest
 
 from appwalker.messages import Conclude, Proven, Replay, Replayed, Sighted
-from appwalker.records.config import IgnoreRule
+from appwalker.records.config import IgnoreRule, WalkConfig
 from appwalker.records.finding import Shot
+from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.walk import State
 from appwalker_services.deduper.machine import Deduper
@@ -46,7 +47,8 @@ def in_turn(*browsers):
 
 class Proof:
     def __init__(self, browser, rules=()):
-        self.deduper, self.browser = Deduper(rules), browser
+        job = WalkJob(app_url=APP, config=WalkConfig(ignore=rules))
+        self.deduper, self.browser = Deduper(job), browser
         self.replays, self.proven = [], []
 
     def sight(self, *candidates, seq=0):

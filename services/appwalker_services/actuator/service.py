@@ -9,6 +9,7 @@ from appwalker.ledger import Ledger
 from appwalker.messages import Expand, Expanded, Judge, JudgeReplay, Message, Replay, Tallied
 from appwalker.open_browsers import Line
 from appwalker.records.exploration import Fatal, Run, Tally, Trial
+from appwalker.records.walk import BROWSERS_FAILED
 from appwalker.service import Service, Work
 from appwalker.settings import Settings
 from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
@@ -73,7 +74,7 @@ class ActuatorService(Service):
             return [stay.redactor.record(result) for result in results]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
-        reason = f"every browser that tried it failed ({reason})"
+        reason = f"{BROWSERS_FAILED} ({reason})"
         if isinstance(message, Replay):
             return [JudgeReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
         if not isinstance(message, Expand):

@@ -4,22 +4,25 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from appwalker.messages import Assemble, Conclude, Message, Proven, Replayed, Sighted
+from appwalker.messages import Chronicle, Conclude, Lull, Message, Proven, Recall, Replayed, Sighted
 from appwalker.records.base import SEVERITIES
-from appwalker.records.config import IgnoreRule
+from appwalker.records.job import WalkJob
 from appwalker_services.deduper import keys
 from appwalker_services.deduper.attempt import RUNS
 from appwalker_services.deduper.batching import Ask, Batch, batches
 from appwalker_services.deduper.cause import Cause
 from appwalker_services.deduper.conclusion import conclude
 from appwalker_services.deduper.ignoring import is_ignored
+from appwalker_services.deduper.rechecking import Rechecking
 
 COUNTERS = ("candidates", "proving", "reproduced", "flaky", "dropped", "blocked", *SEVERITIES)
 
 
 class Deduper:
-    def __init__(self, rules: Sequence[IgnoreRule] = ()) -> None:
-        self._rules = rules
+    def __init__(self, job: WalkJob) -> None:
+        self._job = job
+        self._rules = job.config.ignore
+        self._rechecking: Rechecking | None = None
         self._early: dict[int, Sighted] = {}
         self._next_seq = 0
         self._causes: dict[str, Cause] = {}
@@ -35,6 +38,13 @@ class Deduper:
         match message:
             case Sighted():
                 return self._take_in_order(message)
+            case Recall():
+                self._rechecking = Rechecking(message.baseline, self._job)
+                return self._rechecking.start()
+            case Lull() if self._rechecking:
+                return self._rechecking.finish([one for c in self._causes.values() if (one := c.finding())])
+            case Replayed() if self._rechecking and self._rechecking.awaits(message):
+                return self._rechecking.take(message)
             case Replayed():
                 return self._take_answer(message)
             case Conclude():
@@ -44,7 +54,8 @@ class Deduper:
     def progress(self) -> Mapping[str, int]:
         counts = Counter[str](cause.standing for cause in self._causes.values()) + self._severities
         counts["candidates"] = len(self._causes)
-        return {name: counts[name] for name in COUNTERS}
+        rechecking = {"rechecking": self._rechecking.waiting} if self._rechecking else {}
+        return {name: counts[name] for name in COUNTERS} | rechecking
 
     def _take_in_order(self, sighted: Sighted) -> list[Message]:
         """Which sighting of a cause is the first must not depend on which browser was quicker."""
@@ -104,7 +115,7 @@ class Deduper:
             sent.append(replay)
         return sent
 
-    def _conclude(self, message: Conclude) -> Assemble:
+    def _conclude(self, message: Conclude) -> Chronicle:
         self._concluded = True
         for seq in sorted(self._early):
             self._take(self._early[seq])
@@ -113,7 +124,10 @@ class Deduper:
         ignored = (self._ignored | self._causes.keys()) - wanted.keys()
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
         self._severities = Counter(finding.severity for finding in walk.findings)
-        return Assemble(walk=walk)
+        if self._rechecking is None:
+            return Chronicle(walk=walk)
+        walk.rechecks = self._rechecking.rechecks()
+        return Chronicle(walk=walk, known=self._rechecking.known)
 
 
 def _next_asks(cause: Cause) -> list[Ask]:

@@ -1,14 +1,34 @@
 """The deduper as a service."""
 
-from appwalker.messages import Conclude, Replayed, Sighted
+from collections.abc import Sequence
+
+from appwalker.messages import Assemble, Chronicle, Conclude, Lull, Message, Recall, Replayed, Sighted
 from appwalker.records.job import WalkJob
-from appwalker.service import Machine, Service
+from appwalker.releases import history
+from appwalker.releases.journal import Journal
+from appwalker.service import Machine, Service, Work
 from appwalker_services.deduper.machine import Deduper
 
 
 class DeduperService(Service):
     name = "deduper"
-    remembers = (Sighted, Replayed, Conclude)
+    remembers = (Recall, Sighted, Replayed, Lull, Conclude)
 
     def machine(self, job: WalkJob) -> Machine:
-        return Deduper(job.config.ignore)
+        return Deduper(job)
+
+    def handle(self, message: Message, work: Work) -> Sequence[Message]:
+        assert isinstance(message, Chronicle) and work.store
+        journal = Journal(work.store, message.walk.owner, message.walk.app_name)
+        before = journal.read()
+        walk = history.without_checks_off(message.walk, before)
+        after = journal.add(history.event_of(walk, message.known, before))
+        return [Assemble(walk=history.annotated(walk, after))]
+
+    def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
+        """A history that cannot be read must not cost the walk."""
+        if not isinstance(message, Chronicle):
+            return None
+        walk = history.with_totals(message.walk)
+        walk.coverage.notes.insert(0, f"The app's history and verdicts were not applied: {reason}")
+        return [Assemble(walk=walk)]

@@ -40,7 +40,16 @@ def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[
             return ScenarioResult(outcome="failed", step=index, reason=reason)
     if run.blocked_at is not None:
         return _blocked(steps, run, ())
-    return _error_page(steps, run) or ScenarioResult(outcome="passed")
+    return _error_page(steps, run) or _held_write(steps, run) or ScenarioResult(outcome="passed")
+
+
+def _held_write(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
+    """A request that the leash kept from the server cannot fail there."""
+    for index, evidence in sorted(run.evidence.items()):
+        if steps[index].wrote and evidence.held and not any(step.wrote for step in evidence.steps[-1:]):
+            reason = f"the leash holds its write back: {evidence.held[0].reason}"
+            return ScenarioResult(outcome="blocked", step=index, reason=reason)
+    return None
 
 
 def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:

@@ -8,10 +8,10 @@ from appwalker.records.finding import Finding
 from appwalker.records.scenario import BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
+from appwalker.releases.rechecks import steps_for
 from appwalker.urls import rough_route
 
 SCENARIO_SEVERITIES = ("blocker", "major")
-ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
 
 SCENARIO_ID_DIGITS = 12
 NAME_ID_DIGITS = 6
@@ -21,20 +21,19 @@ TITLE_CHARS = 160
 
 def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     """The same bug of the same app gets the same id and name in every walk."""
-    steps = list(finding.path)
-    if not steps or steps[0].action_type != "open_url":
-        steps.insert(0, Step(action_type="open_url", value=walk.app_url if steps else finding.url))
+    steps = steps_for(finding, walk.app_url)
     return Scenario(
         scenario_id=digest(walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS),
         name=_name(finding),
         title=" ".join(finding.message.split())[:TITLE_CHARS],
+        owner=walk.owner,
         app_name=walk.app_name,
         app_url=walk.app_url,
         walk_id=walk.walk_id,
         finding_id=finding.finding_id,
         cause_key=finding.cause_key,
         severity=finding.severity,
-        steps=[*steps, _assertion(finding)],
+        steps=steps,
         needs_login=walk.logged_in,
         login_steps=walk.login_steps,
         blocked_requests=_blocked_requests(walk, steps),
@@ -56,18 +55,8 @@ def _name(finding: Finding) -> str:
     return f"{words}_{digest(finding.finding_id, length=NAME_ID_DIGITS)}"
 
 
-def _assertion(finding: Finding) -> Step:
-    expect = finding.expect
-    if expect is None:
-        return Step(action_type="assert_no_error")
-    if expect.check not in ERROR_CHECKS:
-        return Step(action_type="assert_check", value=expect.check, expect=expect)
-    part = expect.facts.get("error") or expect.facts.get("path", "").partition("{id}")[0]
-    return Step(action_type="assert_no_error", value=part or None, expect=expect)
-
-
 def _blocked_requests(walk: Walk, steps: list[Step]) -> list[BlockedRequest]:
-    """What the walk held back, but for routes that the steps need too, as where one URL serves a whole app."""
+    """What the walk held back, but for routes that the steps need too, as where one URL serves an app."""
     held = (one.what.split() for one in walk.coverage.held_back if one.kind == "request")
     routes = {(words[0], _route(words[1])) for words in held if len(words) > 1}
     routes -= {("GET", _route(state.url)) for state in walk.states}

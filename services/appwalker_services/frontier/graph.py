@@ -126,6 +126,7 @@ def _state(place: Place, screens: Screens, screen: Screen, parent: State | None)
         title=page.title,
         heading=page.heading,
         dialog=page.dialog,
+        controls=list(page.names),
         screenshot=place.screenshot,
     )
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from appwalker.identity import kind_of, kinds_of, main_headings
 from appwalker.masking import mask
-from appwalker.records.surface import Observation
+from appwalker.records.surface import Control, Observation
 
 _SHORTEST_TYPED = 2
 _LONG_TYPED = 30
+_MOST_NAMES = 60
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Sketch:
     kinds: frozenset[str]
     tools: frozenset[str]
     """The kinds of its own buttons and fields, which pages of one template share."""
+    names: tuple[str, ...] = ()
+    """Of its own controls, for a diff to say which came and went."""
 
     @classmethod
     def of(cls, page: Observation, typed: Iterable[str] = ()) -> "Sketch":
@@ -46,12 +49,18 @@ class Sketch:
             layout=frozenset(page.layout),
             kinds=kinds_of(page),
             tools=frozenset(map(kind_of, own)),
+            names=tuple(sorted({mask(c.name) for c in page.controls if _is_named_part(c)})[:_MOST_NAMES]),
         )
 
     def is_like(self, other: "Sketch") -> bool:
         """Whether the two could be one template filled with two records."""
         built_alike = overlap(self.layout, other.layout) >= 0.6 and overlap(self.tools, other.tools) >= 0.5
         return self.frame == other.frame and built_alike
+
+
+def _is_named_part(control: Control) -> bool:
+    in_record = bool(control.pattern) and not control.in_menu
+    return bool(control.name) and not (control.region or control.obscured or in_record)
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:

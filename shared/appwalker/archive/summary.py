@@ -7,7 +7,7 @@ from appwalker.records.base import Document
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Coverage, EndReason, Walk
 
-_LISTS = ("states", "transitions", "findings", "writes", "login_steps")
+_LISTS = ("states", "transitions", "findings", "writes", "login_steps", "rechecks")
 
 
 class Summary(Document):
@@ -18,7 +18,11 @@ class Summary(Document):
 
     @classmethod
     def of(cls, walk: Walk) -> "Summary":
-        return cls(walk=walk.model_copy(update={name: [] for name in _LISTS} | {"coverage": Coverage()}))
+        return cls(
+            walk=walk.model_copy(
+                update={name: [] for name in _LISTS} | {"coverage": Coverage(), "diff": None}
+            )
+        )
 
     @property
     def orphaned(self) -> bool:

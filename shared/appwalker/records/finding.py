@@ -93,8 +93,19 @@ class Finding(Record):
     reproduction: Reproduction
     seen_count: int = 1
     """In how many walks."""
+    regression: bool = False
+    """It had been fixed, and came back in this walk."""
     verdict: str | None = None
     scenario_id: str | None = None
+
+    @property
+    def check(self) -> str:
+        return self.expect.check if self.expect else self.category
+
+    @property
+    def dismissed(self) -> bool:
+        """It is still listed, and neither counts nor fails a walk."""
+        return self.verdict in ("duplicate", "not_a_bug", "agent_mistake")
 
 
 class Unproven(Record):

@@ -21,6 +21,8 @@ class WalkJob(Record):
     """The one tester that may do this walk."""
     login_profile: str | None = None
     """The name of a login in the vault. The login itself never travels."""
+    baseline: str | None = None
+    """`pinned` for the app's baseline, or a walk's id. The walk then fails only on what is new."""
     config: WalkConfig = Field(default_factory=WalkConfig)
 
     @property

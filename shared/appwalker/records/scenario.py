@@ -20,6 +20,7 @@ class Scenario(Document):
     name: str = ""
     """Safe as a file name and, after `test_`, as a Python module's."""
     title: str = ""
+    owner: str = "local"
     app_name: str = ""
     app_url: str = ""
     walk_id: str | None = None
@@ -27,6 +28,8 @@ class Scenario(Document):
     cause_key: str | None = None
     severity: Severity | None = None
     steps: list[Step] = Field(min_length=1)
+    important: bool = False
+    """A walk with a baseline runs it, and fails if it does."""
     needs_login: bool = False
     login_steps: list[Step] = []
     """How the walk logged in, with `{{username}}`, `{{password}}` and `{{totp}}` for the secrets."""

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from appwalker.records.base import Document, Record
 from appwalker.records.config import WalkConfig
+from appwalker.records.diff import Diff, Recheck
 from appwalker.records.finding import Finding, Unproven
 from appwalker.records.step import ActionType, Step
 
@@ -17,6 +18,8 @@ EndReason = Literal[
 ]  # fmt: skip
 Outcome = Literal["same_screen", "new_screen", "modal", "error", "no_effect"]
 Fate = Literal["tried", "sampled_out", "leashed", "unreachable", "over_budget"]
+BROWSERS_FAILED = "every browser that tried it failed"
+"""Starts the reason of a control that was given up."""
 
 
 class State(Record):
@@ -29,6 +32,8 @@ class State(Record):
     title: str = ""
     heading: str = ""
     dialog: str = ""
+    controls: list[str] = []
+    """The names of its own controls: not those of menus that pages share, nor of repeated rows."""
     screenshot: str | None = None
     """The path below the walk's folder."""
 
@@ -117,6 +122,12 @@ class Totals(Record):
     """Inputs made while exploring. Replayed steps are not counted."""
     scenarios_emitted: int = 0
     findings_by_severity: SeverityCounts = Field(default_factory=SeverityCounts)
+    """Dismissed findings are not counted."""
+    findings_new: int = 0
+    """Those that no earlier walk of the app has seen."""
+    findings_repeated: int = 0
+    regressions: int = 0
+    findings_dismissed: int = 0
 
 
 class Walk(Document):
@@ -141,6 +152,10 @@ class Walk(Document):
     states: list[State] = []
     transitions: list[Transition] = []
     findings: list[Finding] = []
+    checks_off: list[str] = []
+    rechecks: list[Recheck] = []
+    diff: Diff | None = None
+    """Set where the walk was started with a baseline."""
     scenario_ids: list[str] = []
     writes: list[Write] = []
     testers: dict[str, int] = {}

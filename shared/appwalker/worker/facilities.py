@@ -1,4 +1,4 @@
-"""The `Files` and `Board` that a handler is given. Both wait while their server is away."""
+"""The `Files`, `Store` and `Board` that a handler is given. They wait while their server is away."""
 
 import contextlib
 import uuid
@@ -10,6 +10,7 @@ from appwalker.ledger import Ledger
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
 from appwalker.service import Files
+from appwalker.stores import Store
 from appwalker.vault import Vault
 from appwalker.worker.leases import Lease
 
@@ -31,6 +32,27 @@ class PatientFiles:
     def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
         patiently(lambda: self._files.publish(walk, scenarios), self._lost)
         self.published = walk
+
+
+class PatientStore:
+    def __init__(self, store: Store, lease: Lease) -> None:
+        self._store = store
+        self._lost = lease.lost
+
+    def put(self, key: str, data: bytes) -> None:
+        patiently(lambda: self._store.put(key, data), self._lost)
+
+    def get(self, key: str) -> bytes | None:
+        return patiently(lambda: self._store.get(key), self._lost)
+
+    def keys(self, prefix: str) -> list[str]:
+        return patiently(lambda: self._store.keys(prefix), self._lost)
+
+    def delete(self, keys: Sequence[str]) -> None:
+        patiently(lambda: self._store.delete(keys), self._lost)
+
+    def check(self) -> None:
+        patiently(self._store.check, self._lost)
 
 
 class LedgerBoard:

@@ -18,7 +18,7 @@ from appwalker.messages import Message, Publish
 from appwalker.records.login import Login
 from appwalker.service import Service, Work
 from appwalker.vault import Vault, WrongKey
-from appwalker.worker.facilities import LedgerBoard, PatientFiles
+from appwalker.worker.facilities import LedgerBoard, PatientFiles, PatientStore
 from appwalker.worker.leases import Lease, Leases
 from appwalker.worker.machines import Machines
 from appwalker.worker.observer import ItemOutcome, Observer
@@ -108,11 +108,22 @@ class Runner:
     def _handle(self, message: Message, lease: Lease, login: Login | None) -> None:
         claim = lease.claim
         files = PatientFiles(self._archive.files(claim.walk_id), lease)
+        store = PatientStore(self._archive.store, lease)
         board = LedgerBoard(self._ledger, self._vault, lease)
         alone = claim.failures >= _ALONE_AFTER_FAILURES
         follow_ups = self._service.handle(
             message,
-            Work(claim.job, claim.attempt, files, board, login, lease.cancelled, alone, self._checkpoints),
+            Work(
+                claim.job,
+                claim.attempt,
+                files,
+                board,
+                login,
+                lease.cancelled,
+                alone,
+                self._checkpoints,
+                store,
+            ),
         )
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again

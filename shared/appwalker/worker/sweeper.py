@@ -9,7 +9,7 @@ import structlog
 from appwalker.archive import Archive, blank_walk
 from appwalker.archive.summary import failed
 from appwalker.ledger import Entry, Ledger
-from appwalker.messages import Assemble, Conclude, Publish, Review
+from appwalker.messages import Assemble, Chronicle, Conclude, Publish, Review
 from appwalker.stores import StoreAway, StoreError
 from appwalker.worker.observer import Observer
 
@@ -56,7 +56,7 @@ class Sweeper:
         last = None
         with contextlib.suppress(ValueError):
             last = self._ledger.salvage(entry.job.walk_id)
-        if isinstance(last, Conclude | Assemble | Review | Publish):
+        if isinstance(last, Conclude | Chronicle | Assemble | Review | Publish):
             walk = last.walk
         else:  # another sweeper may just have stored it
             walk = self._archive.finished(entry.job.walk_id) or blank_walk(entry.job, entry.started_at)

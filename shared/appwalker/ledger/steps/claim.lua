@@ -1,5 +1,7 @@
 -- Take an item. A ticket that is late or comes twice gets nothing; the same token gets the same answer.
 local id, token, lease_ms = unpack(ARGV, 2, 4)
+-- Work of a priority below zero comes before the time limit starts, and each piece of it may take this long.
+local PRELUDE_MS = 300000
 local remembered = {}
 for i = 5, #ARGV do remembered[ARGV[i]] = true end
 if not active() then return answer(false) end
@@ -26,7 +28,9 @@ if item and item.state == "sent" then
   else
     item.token, item.attempt = token, item.attempt + 1
     save(item, "running")
-    if item.service == "actuator" and not meta.began then set("began", now) end
+    if item.service == "actuator" and not meta.began then
+      if item.priority < 0 then set("begin_by", now + meta.explore_ms + PRELUDE_MS) else set("began", now) end
+    end
     redis.call("ZREM", key("sent"), id)
     redis.call("ZADD", key("leases"), now + lease_ms, id)
   end

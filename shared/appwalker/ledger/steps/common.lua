@@ -212,6 +212,7 @@ local function settle()
     if redis.call("EXISTS", key("open:" .. service)) == 1 then return end
   end
   if meta.mode == "replay" then return finish("completed") end
+  if load("recall") and not load("lull") then return register("lull", "lull", "deduper", 0, '{"kind":"lull"}') end
   if load("drained") then return break_walk("The services ran out of work before the walk was published.") end
   local drained = { kind = "drained", started_at = meta.started_at, halted = meta.halted }
   register("drained", "drained", "frontier", 0, cjson.encode(drained))

@@ -1,0 +1,88 @@
+"""What is known of an app's findings over many walks."""
+
+from datetime import datetime
+from typing import Literal
+
+from appwalker.records.base import Document, Record
+from appwalker.records.finding import Finding
+
+Verdict = Literal["real", "duplicate", "not_a_bug", "agent_mistake"]
+
+
+class Tracked(Record):
+    """One bug, however many walks have seen it."""
+
+    finding_id: str
+    """The id that it had when it was first seen."""
+    aliases: list[str] = []
+    """The other ids that it has had, as after a bundle was rebuilt."""
+    finding: Finding
+    """As it was last seen, without its steps and evidence."""
+    status: Literal["open", "fixed", "gone"] = "open"
+    """`fixed`: its replay passed. `gone`: a whole walk came by its place and did not see it."""
+    seen_count: int = 1
+    first_walk_id: str
+    last_walk_id: str
+    first_seen: datetime
+    last_seen: datetime
+    regressed_in: str | None = None
+    """The last walk in which it came back."""
+    announced: bool = False
+    """A digest has told of it since it appeared or came back."""
+    verdict: Verdict | None = None
+    verdict_note: str = ""
+    judged_at: datetime | None = None
+    issue_url: str | None = None
+
+
+class Switch(Record):
+    check: str
+    on: bool
+
+
+class Judgement(Record):
+    finding_id: str
+    verdict: Verdict | None
+    """None takes the verdict back."""
+    note: str = ""
+
+
+class Event(Document):
+    """One entry in an app's journal. It is written once and never changed."""
+
+    at: datetime
+    walk_id: str | None = None
+    seen: list[Finding] = []
+    fixed: list[Finding] = []
+    """Their replays passed."""
+    still_there: list[Finding] = []
+    """Their replays failed."""
+    gone: list[str] = []
+    judgement: Judgement | None = None
+    switch: Switch | None = None
+    issue_urls: dict[str, str] = {}
+    announced: list[str] | None = None
+    """Set by a digest."""
+
+
+class History(Document):
+    """The sum of an app's events."""
+
+    events: list[str] = []
+    findings: list[Tracked] = []
+    switched_on_at: dict[str, datetime] = {}
+    switched_off: list[str] = []
+    """By hand."""
+    last_digest_at: datetime | None = None
+
+
+class Precision(Record):
+    check: str
+    real: int
+    false: int
+    duplicates: int
+    precision: float | None
+    """`real` over `real` and `false`. None before the first such verdict."""
+    enabled: bool
+    reason: str = ""
+    """Why it is off."""

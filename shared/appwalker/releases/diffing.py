@@ -1,0 +1,111 @@
+"""Holds a walk against a baseline."""
+
+from collections.abc import Iterator
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.base import SEVERITIES
+from appwalker.records.baseline import Baseline
+from appwalker.records.diff import Diff, DiffFinding, Recheck
+from appwalker.records.finding import Finding
+from appwalker.records.walk import Coverage, Walk
+from appwalker.releases import signal
+from appwalker.releases.baselines import check_same_app, outline
+from appwalker.releases.matching import pair
+from appwalker.releases.screens import compare_screens
+from appwalker.verdict import SERIOUS
+from appwalker.views.text import counted
+from appwalker.wording import in_words
+
+_NOT_REPLAYED = "The walk did not see it, and did not replay it: a walk with a baseline does."
+
+
+def diff_of(base: Baseline | Walk, new: Baseline | Walk, fail_on: str | None = None) -> Diff:
+    """Like `compare`, but it refuses to compare two apps."""
+    base = outline(base) if isinstance(base, Walk) else base
+    after = outline(new) if isinstance(new, Walk) else new
+    check_same_app(base, after.app_name, after.app_url)
+    # Names that come from hosts prove nothing, so here the screens decide.
+    is_comparable = base.screens and after.screens and base.logged_in == after.logged_in
+    is_strange = not {one.screen_id for one in base.screens} & {one.screen_id for one in after.screens}
+    if base.app_name != after.app_name and is_comparable and is_strange and after.status == "completed":
+        raise AppWalkerError(
+            "The baseline is of another app: the two have neither a name nor a screen in common."
+        )
+    return compare(base, new, fail_on)
+
+
+def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) -> Diff:
+    """`fail_on` is by default the new walk's own."""
+    walk = new if isinstance(new, Walk) else None
+    after = outline(new) if isinstance(new, Walk) else new
+    rechecks = walk.rechecks if walk else []
+    screens = compare_screens(base, after, walk.coverage if walk else Coverage())
+    diff = Diff(
+        app_name=after.app_name or base.app_name,
+        base_walk_id=base.walk_id,
+        new_walk_id=after.walk_id,
+        signal="pass",
+        states_added=screens.added,
+        states_removed=screens.removed,
+        states_changed=screens.changed,
+        states_not_reached=screens.not_reached,
+        scenarios=[recheck for recheck in rechecks if recheck.cause_key is None],
+        config_differences=signal.differences(base, after),
+    )
+    _sort_findings(diff, base, new.findings, rechecks)
+    failures = list(signal.failures(diff, fail_on or after.config.fail_on))
+    doubts = list(signal.doubts(diff, base, after, walk, screens.shared))
+    diff.signal = "fail" if failures else "inconclusive" if doubts else "pass"
+    diff.reasons = failures + doubts
+    diff.notes = list(_notes(base, walk, diff))
+    return diff
+
+
+def _sort_findings(diff: Diff, base: Baseline, found: list[Finding], rechecks: list[Recheck]) -> None:
+    pairs = pair(base.findings, found)
+    for position, finding in enumerate(found):
+        if position in pairs:
+            diff.findings_persistent.append(_listed(finding))
+        elif finding.dismissed:
+            diff.findings_dismissed.append(_listed(finding))
+        else:
+            diff.findings_new.append(
+                _listed(finding, "It came back after a fix." if finding.regression else "")
+            )
+
+    replays = {recheck.cause_key: recheck for recheck in rechecks}
+    seen = set(pairs.values())
+    for finding in (one for position, one in enumerate(base.findings) if position not in seen):
+        recheck = replays.get(finding.cause_key)
+        if recheck is None:
+            diff.findings_not_rechecked.append(_listed(finding, _NOT_REPLAYED))
+        elif recheck.outcome == "blocked":
+            diff.findings_not_rechecked.append(_listed(finding, f"Its replay was blocked: {recheck.reason}"))
+        elif recheck.outcome == "failed":
+            diff.findings_persistent.append(
+                _listed(finding, "The walk did not list it, but its replay fails.")
+            )
+        else:
+            diff.findings_resolved.append(_listed(finding))
+    for group in (
+        diff.findings_new,
+        diff.findings_persistent,
+        diff.findings_resolved,
+        diff.findings_not_rechecked,
+    ):
+        group.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def _listed(finding: Finding, note: str = "") -> DiffFinding:
+    return DiffFinding(**dict(finding) | {"steps": finding.steps or in_words(finding.path), "note": note})
+
+
+def _notes(base: Baseline, walk: Walk | None, diff: Diff) -> Iterator[str]:
+    if walk is None:
+        return
+    if count := sum(one.severity in SERIOUS for one in walk.coverage.unproven):
+        yield f"{counted(count, 'serious candidate')} could not be proven or ruled out."
+    for check in walk.checks_off:
+        yield f"The check {check} is switched off for this app."
+    if base.scenarios and not diff.scenarios:
+        yield "The baseline's important scenarios were not run: a walk with a baseline runs them."

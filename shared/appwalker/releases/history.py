@@ -1,0 +1,159 @@
+"""Adds up an app's events, and says what they mean for a walk."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from appwalker.records.finding import Finding
+from appwalker.records.history import Event, History, Tracked
+from appwalker.records.walk import SeverityCounts, Walk
+from appwalker.releases.baselines import brief
+from appwalker.releases.matching import pair
+from appwalker.releases.precision import precisions
+from appwalker.views.text import counted
+
+MAX_ALIASES = 50
+
+
+def take(history: History, event: Event) -> None:
+    for known, status in ((event.fixed, "fixed"), (event.still_there, "open")):
+        for tracked in filter(None, tracked_for(history, known)):
+            tracked.status = "fixed" if status == "fixed" else "open"
+    for finding, seen in zip(event.seen, tracked_for(history, event.seen), strict=True):
+        _see(history, seen, finding, event)
+    for tracked in history.findings:
+        if tracked.finding_id in event.gone and tracked.status == "open":
+            tracked.status = "gone"
+        if event.judgement and event.judgement.finding_id == tracked.finding_id:
+            tracked.verdict, tracked.verdict_note = event.judgement.verdict, event.judgement.note
+            tracked.judged_at = event.at
+        tracked.issue_url = event.issue_urls.get(tracked.finding_id, tracked.issue_url)
+        tracked.announced = tracked.announced or tracked.finding_id in (event.announced or ())
+    if event.announced is not None:
+        history.last_digest_at = event.at
+    if switch := event.switch:
+        history.switched_off = [check for check in history.switched_off if check != switch.check]
+        if switch.on:
+            history.switched_on_at[switch.check] = event.at
+        else:
+            history.switched_off.append(switch.check)
+
+
+def tracked_for(history: History, findings: Sequence[Finding]) -> list[Tracked | None]:
+    by_id = {name: one for one in history.findings for name in (*one.aliases, one.finding_id)}
+    found = [by_id.get(finding.finding_id) for finding in findings]
+    taken = {one.finding_id for one in found if one}
+    free = [one for one in history.findings if one.finding_id not in taken]
+    unknown = [position for position, one in enumerate(found) if one is None]
+    for new, old in pair([one.finding for one in free], [findings[at] for at in unknown]).items():
+        found[unknown[new]] = free[old]
+    return found
+
+
+def event_of(walk: Walk, known: Sequence[Finding], history: History) -> Event:
+    """`known` are the findings of the walk's baseline."""
+    seen_again = set(pair(known, walk.findings).values())
+    outcomes = {recheck.cause_key: recheck.outcome for recheck in walk.rechecks}
+    unseen = [trace(one) for position, one in enumerate(known) if position not in seen_again]
+    return Event(
+        at=walk.finished_at or walk.started_at,
+        walk_id=walk.walk_id,
+        seen=[trace(finding) for finding in walk.findings],
+        fixed=[one for one in unseen if outcomes.get(one.cause_key) == "passed"],
+        still_there=[one for one in unseen if outcomes.get(one.cause_key) == "failed"],
+        gone=_gone(walk, history, {key for key, outcome in outcomes.items() if outcome != "passed"}),
+    )
+
+
+def trace(finding: Finding) -> Finding:
+    """Enough to know it again."""
+    return brief(finding).model_copy(update={"path": []})
+
+
+def without_checks_off(walk: Walk, history: History) -> Walk:
+    walk = walk.model_copy(deep=True)
+    for row in precisions(history):
+        if not row.enabled:
+            hidden = sum(finding.check == row.check for finding in walk.findings)
+            walk.findings = [finding for finding in walk.findings if finding.check != row.check]
+            walk.checks_off.append(row.check)
+            walk.coverage.notes.insert(
+                0,
+                f"The check {row.check} is switched off for this app ({row.reason}) and hid "
+                f"{counted(hidden, 'finding')}: `appwalker checks --on {row.check}` brings it back.",
+            )
+    return walk
+
+
+def annotated(walk: Walk, history: History) -> Walk:
+    """The walk with what the history, which has taken it, knows of its findings."""
+    walk = with_verdicts(walk, history)
+    for finding, tracked in zip(walk.findings, tracked_for(history, walk.findings), strict=True):
+        if tracked:
+            finding.seen_count, finding.regression = tracked.seen_count, tracked.regressed_in == walk.walk_id
+    return with_totals(walk)
+
+
+def with_verdicts(walk: Walk, history: History) -> Walk:
+    """A stored walk, with the verdicts that were given since."""
+    findings = [
+        finding.model_copy(update={"verdict": tracked.verdict} if tracked else {})
+        for finding, tracked in zip(walk.findings, tracked_for(history, walk.findings), strict=True)
+    ]
+    return with_totals(walk.model_copy(update={"findings": findings}))
+
+
+def with_totals(walk: Walk) -> Walk:
+    standing = [finding for finding in walk.findings if not finding.dismissed]
+    new = sum(finding.seen_count == 1 for finding in standing)
+    totals = {
+        "findings_by_severity": SeverityCounts(**Counter[str](finding.severity for finding in standing)),
+        "findings_new": new,
+        "findings_repeated": len(standing) - new,
+        "regressions": sum(finding.regression for finding in standing),
+        "findings_dismissed": len(walk.findings) - len(standing),
+    }
+    return walk.model_copy(update={"totals": walk.totals.model_copy(update=totals)})
+
+
+def _see(history: History, tracked: Tracked | None, finding: Finding, event: Event) -> None:
+    walk_id = event.walk_id or ""
+    if tracked is None:
+        first = {
+            "first_walk_id": walk_id,
+            "last_walk_id": walk_id,
+            "first_seen": event.at,
+            "last_seen": event.at,
+        }
+        history.findings.append(
+            Tracked.model_validate(first | {"finding_id": finding.finding_id, "finding": finding})
+        )
+        return
+    if finding.finding_id not in (tracked.finding_id, *tracked.aliases):
+        tracked.aliases = [*tracked.aliases, finding.finding_id][-MAX_ALIASES:]
+    if tracked.status != "open":
+        tracked.regressed_in, tracked.announced = walk_id, False
+    tracked.seen_count += tracked.last_walk_id != walk_id
+    tracked.finding, tracked.status = finding, "open"
+    tracked.last_walk_id, tracked.last_seen = walk_id, event.at
+
+
+def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str]:
+    """Steady findings that a whole walk would have met: it did what brought them about, and saw nothing."""
+    if walk.status != "completed" or walk.end_reason != "exhausted" or walk.config.ignore:
+        return []
+    seen = {one.finding_id for one in tracked_for(history, walk.findings) if one}
+    routes = {state.state_id: state.route_template for state in walk.states}
+    done = {(routes.get(one.from_state_id), one.target_label) for one in walk.transitions}
+    done |= {(route, None) for route in routes.values()}
+    doubtful = {one.category for one in walk.coverage.unproven}
+    return [
+        one.finding_id
+        for one in history.findings
+        if one.status == "open"
+        and one.finding_id not in seen
+        and one.finding.reproduction.status == "reproduced"
+        and (one.finding.route_template, one.finding.target_label) in done
+        and one.finding.check not in walk.checks_off
+        and one.finding.category not in doubtful
+        and one.finding.cause_key not in not_passed
+    ]

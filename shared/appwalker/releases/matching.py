@@ -1,0 +1,62 @@
+"""Which findings of two walks are the same bug.
+
+A cause key names the line that throws, and a rebuilt bundle moves that line. So findings that no key joins are
+joined by their words and their place.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from appwalker.masking import mask
+from appwalker.records.finding import Finding, Place
+from appwalker.urls import rough_route
+
+_SOURCE_SITE = re.compile(r" \([^()\s]+:\d+\)$")
+_MINIFIED_NAME = re.compile(r"(?<![\w$'/-])[A-Za-z_$][\w$]?(?=[.(\[]| is (?:not|undefined|null)\b)")
+_BUNDLE = re.compile(r"(?<=\w)[.-][\w-]{6,}(?=\.(?:m?js|css)\b)")
+_STATUS = re.compile(r"(?<![\w/=:.-])[45]\d\d\b")
+
+
+def pair(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
+    """For each position in `new` that has one, the position of the same bug in `old`. None is used twice."""
+    pairs: dict[int, int] = {}
+    for names_of in _NAMINGS:
+        taken = set(pairs.values())
+        free: dict[Hashable, list[int]] = defaultdict(list)
+        for position, finding in enumerate(old):
+            for name in () if position in taken else names_of(finding):
+                free[name].append(position)
+        for position, finding in enumerate(new):
+            namesakes = (
+                one for name in (() if position in pairs else names_of(finding)) for one in free[name]
+            )
+            if (match := next((one for one in namesakes if one not in taken), None)) is not None:
+                pairs[position] = match
+                taken.add(match)
+    return pairs
+
+
+def _words(finding: Finding) -> tuple[str, ...]:
+    message = _SOURCE_SITE.sub("", finding.message.partition("; then: ")[0])
+    # The message of a request that fails differs by its status alone, which masking would hide.
+    statuses = _STATUS.findall(message) if finding.category == "failed_request" else []
+    plain = _BUNDLE.sub("", message) if finding.category == "console_error" else message
+    return finding.check, mask(_MINIFIED_NAME.sub("_", plain)), *statuses
+
+
+def _places(finding: Finding) -> list[tuple[str, Finding | Place]]:
+    """Each under both of its routes, since one walk may learn a slug that the other does not."""
+    places: list[Finding | Place] = [finding, *finding.places]
+    return [
+        (route, one) for one in places for route in dict.fromkeys((one.route_template, rough_route(one.url)))
+    ]
+
+
+_NAMINGS: tuple[Callable[[Finding], Iterable[Hashable]], ...] = (
+    lambda one: [one.cause_key],
+    lambda one: [one.finding_id],
+    lambda one: [(_words(one), route, place.selector, place.target_label) for route, place in _places(one)],
+    lambda one: [(_words(one), route, mask(place.target_label or "")) for route, place in _places(one)],
+    lambda one: [(_words(one), route, place.selector) for route, place in _places(one) if place.selector],
+)

@@ -1,0 +1,58 @@
+"""Replays that say whether a known bug is still there."""
+
+from collections.abc import Sequence
+
+from appwalker.messages import Replayed
+from appwalker.records.finding import Finding
+from appwalker.records.scenario import Scenario, ScenarioResult
+from appwalker.records.step import Step
+from appwalker.scenario_files import rebase
+from appwalker.urls import origin_of
+
+ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
+FLAKY_RUNS = 4
+"""A bug that showed in one replay of two passes this many by chance about once in sixteen."""
+_PAGE_KILLERS = ("error_page", "server_error", "broken_link", "blank_screen", "hang", "crash")
+
+
+def steps_for(finding: Finding, app_url: str) -> list[Step]:
+    """The finding's path, then an assertion that fails while the bug is there."""
+    steps = list(finding.path)
+    if not steps or steps[0].action_type != "open_url":
+        steps.insert(0, Step(action_type="open_url", value=app_url if steps else finding.url))
+    return [*steps, _assertion(finding)]
+
+
+def moved(steps: list[Step], home: str, app_url: str) -> list[Step]:
+    """Steps that were recorded at `home`, for the app at `app_url`."""
+    return rebase(Scenario(app_url=home, steps=steps), origin_of(app_url)).steps
+
+
+def runs_for(finding: Finding) -> int:
+    return 1 if finding.reproduction.hits >= max(finding.reproduction.runs, 1) else FLAKY_RUNS
+
+
+def result_for(replayed: Replayed) -> ScenarioResult:
+    """A page that no longer opens cannot show the bug, and that is no fix."""
+    last = max(replayed.sightings, default=None)
+    if replayed.result.outcome == "passed" and last is not None:
+        for sighting in replayed.sightings[last]:
+            if sighting.check in _PAGE_KILLERS and sighting.severity != "info":
+                reason = f"its page now fails in another way: {sighting.message}"
+                return ScenarioResult(outcome="blocked", step=last, reason=reason)
+    return replayed.result
+
+
+def overall(results: Sequence[ScenarioResult]) -> ScenarioResult:
+    """One failure shows the bug, and only passes all round show a fix."""
+    return min(results, key=lambda result: ("failed", "blocked", "passed").index(result.outcome))
+
+
+def _assertion(finding: Finding) -> Step:
+    expect = finding.expect
+    if expect is None:
+        return Step(action_type="assert_no_error")
+    if expect.check not in ERROR_CHECKS:
+        return Step(action_type="assert_check", value=expect.check, expect=expect)
+    part = expect.facts.get("error") or expect.facts.get("path", "").partition("{id}")[0]
+    return Step(action_type="assert_no_error", value=part or None, expect=expect)
