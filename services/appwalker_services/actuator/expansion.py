@@ -6,18 +6,17 @@ from appwalker.forms import Filler
 from appwalker.messages import Expand
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
-from appwalker.records.walk import HeldBack
 from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.pace import Disturbed
 from appwalker_services.actuator.reachability import check_opened
 from appwalker_services.actuator.sequels import Sequels
 from appwalker_services.actuator.surface import Acted
 from appwalker_services.actuator.trials import Trials
-from appwalker_services.actuator.visitor import Disturbed, LoggedOut, Visitor
+from appwalker_services.actuator.visitor import Visitor
 from appwalker_services.actuator.wayfinder import Lost, Wayfinder
 
 MAX_CORRECTIONS = 3
 MAX_DISTURBANCES = 4
-ENDS_LOGIN = "it ends the login"
 
 
 class Expansion:
@@ -28,7 +27,6 @@ class Expansion:
         self._way = Wayfinder(visitor, message)
         self.trials = Trials(visitor.surface, message, self._way)
         self._sequels = Sequels(visitor, message, self._way, self.trials)
-        self._arrived = False
         self._alerts: list[str] = []
 
     def run(self) -> None:
@@ -47,36 +45,17 @@ class Expansion:
                 self.trials.add_untried(action, "unreachable", str(error))
 
     def _try_until_undisturbed(self, action: Action) -> None:
-        keeper, suspected_of = self._visitor.keeper, None
         for attempt in range(MAX_DISTURBANCES + 1):
             self._visitor.tolerant = attempt == MAX_DISTURBANCES
             mark = self.trials.mark()
             try:
-                if suspected_of is None:
-                    self._try(action)
-                    return
-                assert keeper
-                with keeper.undisturbed(self._surface):  # so a second loss is this control's doing
-                    self._try(action)
-                keeper.note_eviction(self._surface, suspected_of)
+                self._try(action)
                 return
-            except Disturbed:
+            except Disturbed as disturbance:
                 self.trials.take_back(mark)
-            except LoggedOut:
-                assert keeper
-                self.trials.take_back(mark)
-                guilty = self._arrived and suspected_of is not None
-                suspected_of = keeper.number if self._arrived else suspected_of
                 self._way.leave()
-                keeper.recover(self._surface, unexplained=not self._arrived)
-                if guilty:
-                    what = action.step.target_label or action.step.selector or action.step.value or ""
-                    held = HeldBack(kind="control", what=what, url=self._message.url, reason=ENDS_LOGIN)
-                    self._surface.notebook.held.append(held)
-                    self.trials.add_untried(action, "leashed", ENDS_LOGIN)
-                    return
-            self._way.leave()
-        self.trials.add_untried(action, "unreachable", "the login kept ending")
+                if self._visitor.tolerant:
+                    self.trials.add_untried(action, "unreachable", str(disturbance))
 
     def _try(self, action: Action) -> None:
         fills, done = action.fills, self._attempt(action, action.fills)
@@ -101,9 +80,7 @@ class Expansion:
 
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
         """The last is the action itself, unless the leash stopped one of the fills."""
-        self._arrived = False
         self._way.reach(action)
-        self._arrived = True
         self._alerts = self._surface.page.alerts if self._surface.page else []
         done: list[Acted] = []
         for step in fills:

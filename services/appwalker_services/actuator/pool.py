@@ -39,7 +39,7 @@ class Seat:
         self._jobs += 1
         job, login = work.job, work.login
         if job.walk_id not in self._walks:
-            self._walks[job.walk_id] = Stay(job, login), Keeper(login, job.app_url) if login else None
+            self._walks[job.walk_id] = Stay(job, login), Keeper(login) if login else None
         self._walks.move_to_end(job.walk_id)
         while len(self._walks) > WALKS_REMEMBERED:
             self._walks.popitem(last=False)[1][0].leave()

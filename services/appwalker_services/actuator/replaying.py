@@ -6,8 +6,9 @@ from appwalker.messages import Replay
 from appwalker.records.exploration import Run
 from appwalker_services.actuator.aftermath import Care
 from appwalker_services.actuator.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.pace import Disturbed
 from appwalker_services.actuator.surface import Acted
-from appwalker_services.actuator.visitor import Disturbed, LoggedOut, Visitor
+from appwalker_services.actuator.visitor import Visitor
 
 MAX_DISTURBANCES = 3
 
@@ -29,12 +30,8 @@ class Replaying:
             try:
                 self._go_through()
                 return
-            except Disturbed:
-                continue
-            except LoggedOut:
-                assert self._visitor.keeper
-                self.run = Run(blocked_at=0, blocked_reason="the login kept ending")
-                self._visitor.keeper.recover(self._surface, unexplained=not attempt)
+            except Disturbed as disturbance:
+                self.run = Run(blocked_at=0, blocked_reason=str(disturbance))
 
     def _go_through(self) -> None:
         message, run = self._message, Run()

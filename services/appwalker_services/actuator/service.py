@@ -151,7 +151,7 @@ def _tally_of(job: Callable[[], None], work: Work, notebook: Notebook, keeper: K
     if fatal:
         work.board.halt(fatal.reason)
     if keeper:
-        tally.logged_in, tally.login_steps = keeper.number > 0, keeper.steps
+        tally.logged_in, tally.login_steps = keeper.is_in, keeper.steps
     for write in tally.writes:
         write.maybe_repeated = work.attempt > 1
     return tally

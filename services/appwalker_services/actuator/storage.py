@@ -26,6 +26,21 @@ def saved_session(frames: Frames) -> SavedSession:
     return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
 
 
+def refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
+    """The known names with their present values. What the walk itself has stored stays out."""
+    fresh = known.model_copy(deep=True)
+    values = {cookie.name: cookie for cookie in live.cookies}
+    fresh.cookies = [
+        values[one.name] if one.name in values and values[one.name].value != one.value else one
+        for one in known.cookies
+    ]
+    for origin in fresh.origins:
+        for now in (one for one in live.origins if one.origin == origin.origin):
+            origin.local = {name: now.local.get(name, value) for name, value in origin.local.items()}
+            origin.session = {name: now.session.get(name, value) for name, value in origin.session.items()}
+    return fresh
+
+
 def cookie_of(sent: Json) -> Cookie:
     return Cookie(
         name=sent["name"],
