@@ -5,6 +5,7 @@ import unicodedata
 
 from appwalker.masking import digest
 from appwalker.records.finding import Finding
+from appwalker.records.job import LOCAL_OWNER
 from appwalker.records.scenario import BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
@@ -20,13 +21,14 @@ TITLE_CHARS = 160
 
 
 def scenario_for(walk: Walk, finding: Finding) -> Scenario:
-    """The same bug of the same app gets the same id and name in every walk."""
+    """The same bug of one user's app gets the same id and name in every walk."""
     steps = steps_for(finding, walk.app_url)
+    owner = [] if walk.owner == LOCAL_OWNER else [walk.owner]
     return Scenario(
-        scenario_id=digest(walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS),
+        owner=walk.owner,
+        scenario_id=digest(*owner, walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS),
         name=_name(finding),
         title=" ".join(finding.message.split())[:TITLE_CHARS],
-        owner=walk.owner,
         app_name=walk.app_name,
         app_url=walk.app_url,
         walk_id=walk.walk_id,

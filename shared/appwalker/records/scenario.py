@@ -20,7 +20,6 @@ class Scenario(Document):
     name: str = ""
     """Safe as a file name and, after `test_`, as a Python module's."""
     title: str = ""
-    owner: str = "local"
     app_name: str = ""
     app_url: str = ""
     walk_id: str | None = None
@@ -38,6 +37,9 @@ class Scenario(Document):
     viewport: Viewport = Field(default_factory=Viewport)
     locale: str | None = None
     insecure: bool = False
+    owner: str = "local"
+    edited: bool = False
+    """A person saved or changed it, so no walk overwrites it."""
 
 
 class ScenarioResult(Record):
