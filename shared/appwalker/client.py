@@ -151,7 +151,7 @@ class Client:
         with self._explained():
             for summary in self.archive.summaries():
                 walk = summary.walk
-                if walk.status == "running" and not self.ledger.entry(walk.walk_id):
+                if walk.status == "running" and not (summary.outside or self.ledger.entry(walk.walk_id)):
                     ended = self.archive.finished(walk.walk_id) or failed(
                         walk, "Redis lost the running walk."
                     )

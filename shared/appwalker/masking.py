@@ -45,3 +45,8 @@ def digest(*parts: object, length: int = 16) -> str:
     """The first `length` hex digits of the sha256 over the parts."""
     joined = "\x1f".join(str(part) for part in parts)
     return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:length]
+
+
+def dedup_key(category: str, route_template: str, selector: str | None, message: str) -> str:
+    """A whole sha256, over the first 80 characters of the masked message."""
+    return digest(category, route_template, selector or "", mask(message)[:80], length=64)

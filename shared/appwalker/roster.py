@@ -25,6 +25,8 @@ class Member(Record):
     capacity: int
     busy: int = 0
     seen_at: datetime
+    listens_at: list[str] = []
+    """`HOST:PORT` of its metrics and its browsers, which no walk from the gateway may reach."""
 
 
 class Roster:

@@ -148,12 +148,13 @@ def _step(fields: Any, name: str) -> Step:
         step = Step.model_validate(fields | {"action_type": action})
     except ValidationError as error:
         raise _DamageError(f"{name}, {_first_problem(error)}") from None
-    if lack := _lack(step):
+    if lack := step_problem(step):
         raise _DamageError(f"{name} ({action}) needs {lack}")
     return step
 
 
-def _lack(step: Step) -> str | None:
+def step_problem(step: Step) -> str | None:
+    """What the step needs and lacks."""
     action = step.action_type
     if (action in _NEED_VALUE and not step.value) or (action == "fill" and step.value is None):
         return "a value"

@@ -44,6 +44,17 @@ class Settings(BaseSettings):
     drain_s: float = Field(default=25, ge=0, le=3600)
     """How long running items may go on after SIGTERM."""
 
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
+    """The gateway's origin as its users see it, where a proxy stands between."""
+    allow_hosts: str = ""
+    """With any given, all that the gateway's walks may reach: `shop.test, *.cdn.test:443, 10.1.0.0/16`."""
+    deny_hosts: str = ""
+    """What they may not reach, besides metadata addresses and the fleet's own ports."""
+    requests_per_minute: int = Field(default=1200, ge=1)
+    """For each user of the gateway."""
+    max_running_walks: int = Field(default=20, ge=1)
+    """For each user of the gateway."""
+
     chromium: str | None = None
     chromium_args: str = ""
     """More flags, with shell quoting."""

@@ -16,7 +16,7 @@ from appwalker_services.cli.terminal import complain
 
 FAILED = 2
 
-_MORE_COMMANDS = ("worker", "fleet_commands")
+_MORE_COMMANDS = ("worker", "fleet_commands", "gateway_commands")
 
 
 def build_app() -> typer.Typer:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from appwalker.masking import dedup_key
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.finding import Candidate, Finding, FindingEvidence, Reproduction, Sighting, Unproven
 from appwalker.records.step import Expectation, Step
@@ -81,7 +82,7 @@ class Cause:
         selector = sighting.selector or witness.selector
         return Finding(
             finding_id=self.finding_id,
-            dedup_key=keys.dedup_key(sighting.category, route, selector, sighting.message),
+            dedup_key=dedup_key(sighting.category, route, selector, sighting.message),
             cause_key=keys.cause_key(sighting, route),
             category=sighting.category,
             severity=_one_lower(sighting.severity) if status == "flaky" else sighting.severity,

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from appwalker.masking import dedup_key
 from appwalker.messages import Conclude
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Candidate, Finding, Place
@@ -74,9 +75,7 @@ def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | 
     return finding.model_copy(
         update={
             "cause_key": cause_key,
-            "dedup_key": keys.dedup_key(
-                finding.category, home.route_template, home.selector, finding.message
-            ),
+            "dedup_key": dedup_key(finding.category, home.route_template, home.selector, finding.message),
             "route_template": home.route_template,
             "state_id": home.state_id,
             "places": list(places.values())[:MAX_PLACES],

@@ -1,12 +1,11 @@
 """The names of a finding. None of them depends on the host, the port or the walk."""
 
-from appwalker.masking import digest, mask
+from appwalker.masking import digest
 from appwalker.records.finding import Candidate, Sighting
 from appwalker.urls import rough_route
 
 SHA256_DIGITS = 64
 FINDING_ID_DIGITS = 12
-MESSAGE_CHARS = 80
 
 
 def cause_key(sighting: Sighting, route_template: str) -> str:
@@ -17,9 +16,3 @@ def cause_key(sighting: Sighting, route_template: str) -> str:
 def finding_id(candidate: Candidate) -> str:
     """Given while the walk runs, so before any route template is learned."""
     return cause_key(candidate.sighting, rough_route(candidate.url))[:FINDING_ID_DIGITS]
-
-
-def dedup_key(category: str, route_template: str, selector: str | None, message: str) -> str:
-    return digest(
-        category, route_template, selector or "", mask(message)[:MESSAGE_CHARS], length=SHA256_DIGITS
-    )

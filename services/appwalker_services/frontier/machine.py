@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from appwalker.messages import Drained, Expand, Expanded, Message, StartWalk, Tallied
 from appwalker.records.job import WalkJob
+from appwalker.records.snapshot import Snapshot
 from appwalker_services.frontier.agenda import Slice
 from appwalker_services.frontier.explorer import Explorer
 from appwalker_services.frontier.record import conclude
@@ -36,6 +37,14 @@ class Frontier:
     def progress(self) -> Mapping[str, int]:
         graph = self._explorer.graph
         return {"states": len(graph.places), "transitions": graph.transition_count, "actions": self._actions}
+
+    def snapshot(self) -> Snapshot:
+        """For whoever watches the walk. Taking one changes nothing."""
+        graph = self._explorer.graph.final()
+        untried = self._explorer.fates.untried(graph.ids, graph.routes)
+        return Snapshot(
+            states=graph.states, transitions=graph.transitions, untried=untried, state_ids=graph.ids
+        )
 
     def _take_in_order(self, message: Expanded) -> list[Message]:
         if message.seq not in self._explorer.agenda.out or message.seq in self._early:

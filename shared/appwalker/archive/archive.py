@@ -68,6 +68,9 @@ class Archive:
     def files(self, walk_id: str) -> WalkFiles:
         return WalkFiles(self, walk_id)
 
+    def summary(self, walk_id: str) -> Summary | None:
+        return self._summary(f"summaries/{walk_id}.json") if _is_id(walk_id) else None
+
     def summaries(self) -> list[Summary]:
         """Read from the store. One that cannot be read is left out, so that it hides no other."""
         with ThreadPoolExecutor(_READERS) as pool:
@@ -81,7 +84,11 @@ class Archive:
 
     def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
         for scenario in scenarios:
-            self.store.put(f"scenarios/{scenario.scenario_id}.json", to_json(scenario, indent=2))
+            key = f"scenarios/{scenario.scenario_id}.json"
+            with contextlib.suppress(UnreadableDocument):
+                if read_document(Scenario, self.store.get(key) or b"", key).edited:
+                    continue
+            self.store.put(key, to_json(scenario, indent=2))
         self.store.put(f"walks/{walk.walk_id}/walk.json", to_json(walk, indent=2))
         self.announce(Summary.of(walk))
 

@@ -1,12 +1,14 @@
 """A fleet's list of walks, in Redis. It can always be built again from the store.
 
 appwalker:index:summaries       hash: walk id -> summary
-appwalker:index:by:STATUS:APP   sorted set of walk ids by start time; an empty STATUS or APP means any
+appwalker:index:by:STATUS:SHELF sorted set of walk ids by start time; an empty STATUS means any
 appwalker:index:complete        set once every stored walk has been added
 """
 
+import json
 from collections.abc import Sequence
-from typing import get_args
+from itertools import product, starmap
+from typing import NamedTuple, get_args
 
 from redis import Redis
 from redis.client import Pipeline
@@ -20,8 +22,20 @@ _SUMMARIES = f"{NAMESPACE}index:summaries"
 _COMPLETE = f"{NAMESPACE}index:complete"
 
 
-def _by(status: str | None, app_name: str | None) -> str:
-    return f"{NAMESPACE}index:by:{status or ''}:{app_name or ''}"
+class Shelf(NamedTuple):
+    """The walks of one app, owner and project. None means any."""
+
+    app_name: str | None = None
+    owner: str | None = None
+    project: str | None = None
+
+
+def _shelves(walk: Walk) -> set[Shelf]:
+    return set(starmap(Shelf, product((None, walk.app_name), (None, walk.owner), (None, walk.project))))
+
+
+def _by(status: str | None, shelf: Shelf) -> str:
+    return f"{NAMESPACE}index:by:{status or ''}:{json.dumps(shelf)}"
 
 
 class WalkIndex:
@@ -42,8 +56,8 @@ class WalkIndex:
                 _unlist(batch, walk)
                 batch.hset(_SUMMARIES, walk.walk_id, to_json(summary))
                 for status in (None, walk.status):
-                    for app_name in (None, walk.app_name):
-                        batch.zadd(_by(status, app_name), {walk.walk_id: walk.started_at.timestamp()})
+                    for shelf in _shelves(walk):
+                        batch.zadd(_by(status, shelf), {walk.walk_id: walk.started_at.timestamp()})
             batch.execute()
 
     def remove(self, walk_id: str) -> None:
@@ -57,9 +71,15 @@ class WalkIndex:
         return {_text(walk_id) for walk_id in self._redis.hkeys(_SUMMARIES)}
 
     def newest(self, app_name: str | None, status: Status | None, limit: int) -> list[Summary]:
-        return self._summaries(
-            [_text(found) for found in self._redis.zrevrange(_by(status, app_name), 0, limit - 1)]
-        )
+        return self.page(Shelf(app_name), status, 0, limit)[0]
+
+    def page(self, shelf: Shelf, status: Status | None, offset: int, limit: int) -> tuple[list[Summary], int]:
+        """The newest first, and how many there are in all."""
+        with self._redis.pipeline() as batch:
+            batch.zrevrange(_by(status, shelf), offset, offset + limit - 1)
+            batch.zcard(_by(status, shelf))
+            walk_ids, total = batch.execute()
+        return self._summaries([_text(walk_id) for walk_id in walk_ids]), total
 
     def _summaries(self, walk_ids: list[str]) -> list[Summary]:
         found = self._redis.hmget(_SUMMARIES, walk_ids) if walk_ids else []
@@ -68,8 +88,8 @@ class WalkIndex:
 
 def _unlist(batch: Pipeline, walk: Walk) -> None:
     for status in (None, *get_args(Status)):
-        for app_name in (None, walk.app_name):
-            batch.zrem(_by(status, app_name), walk.walk_id)
+        for shelf in _shelves(walk):
+            batch.zrem(_by(status, shelf), walk.walk_id)
 
 
 def _text(reply: object) -> str:

@@ -15,6 +15,8 @@ class Summary(Document):
     """Without its states, transitions, findings, writes and coverage."""
     redis_socket: str | None = None
     """Where the Redis of an embedded walk listens while the walk runs."""
+    outside: bool = False
+    """An outside explorer is filling it, so the ledger does not know it."""
 
     @classmethod
     def of(cls, walk: Walk) -> "Summary":

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
@@ -15,6 +16,7 @@ from appwalker.connection import NAMESPACE, REDIS_AWAY
 from appwalker.ledger.entries import Backlog, Claim, Entry, Ticket, pack, queue_of, unpack
 from appwalker.messages import Expand, Message, Replay, Review, ServiceName
 from appwalker.records.job import WalkJob
+from appwalker.records.snapshot import Snapshot
 from appwalker.records.walk import EndReason, Status
 from appwalker.stores.documents import to_json
 
@@ -181,6 +183,13 @@ class Ledger:
     def board_value(self, walk_id: str, name: str) -> bytes | None:
         value: bytes | None = self._replies.hget(_key(walk_id, "board"), f"value:{name}")
         return value
+
+    def show(self, claim: Claim, snapshot: Snapshot) -> None:
+        self.step("show", claim.walk_id, claim.journal_length, zlib.compress(to_json(snapshot), 1))
+
+    def snapshot(self, walk_id: str) -> Snapshot:
+        packed = self._replies.hget(_key(walk_id, "board"), "snapshot")
+        return Snapshot.model_validate_json(zlib.decompress(packed)) if packed else Snapshot()
 
     def await_end(self, walk_id: str, seconds: float) -> bool:
         """Moving the element onto its own list leaves it there for every other waiter."""

@@ -58,7 +58,8 @@ class FindingEvidence(Record):
 
 
 class Reproduction(Record):
-    status: Literal["reproduced", "flaky", "crash_log"]
+    status: Literal["reproduced", "flaky", "crash_log", "reported"]
+    """`reported`: an outside explorer says so, and nothing replayed it."""
     hits: int
     runs: int
 

@@ -4,6 +4,7 @@ import uuid
 
 from pydantic import Field
 
+from appwalker.address_rule import AddressRule
 from appwalker.records.base import Record
 from appwalker.records.config import WalkConfig
 from appwalker.urls import is_loopback
@@ -24,6 +25,8 @@ class WalkJob(Record):
     baseline: str | None = None
     """`pinned` for the app's baseline, or a walk's id. The walk then fails only on what is new."""
     config: WalkConfig = Field(default_factory=WalkConfig)
+    address_rule: AddressRule | None = None
+    """Where its browsers may connect. The gateway sets it."""
 
     @property
     def may_write(self) -> bool:

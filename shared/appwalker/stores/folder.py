@@ -16,6 +16,9 @@ class FolderStore:
     def __init__(self, root: Path) -> None:
         self._root = root
 
+    def folder(self, name: str) -> Path:
+        return self._root / checked(name)
+
     def put(self, key: str, data: bytes, *, replace: bool = True) -> None:
         """Without `replace`, the first of any number of writers wins."""
         target = self._root / checked(key)

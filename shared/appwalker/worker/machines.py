@@ -1,11 +1,16 @@
 """One service's machines, kept in memory and caught up from the ledger's journals."""
 
+import time
 from collections.abc import Set
 from dataclasses import dataclass
 
 from appwalker.connection import Interrupted
 from appwalker.ledger import Claim, Ledger
+from appwalker.records.snapshot import Snapshot
 from appwalker.service import Machine, Service
+
+_SNAPSHOT_SHARE = 0.02
+"""The most of its time that a machine spends on snapshots."""
 
 
 @dataclass
@@ -13,6 +18,17 @@ class Memory:
     machine: Machine
     taken: int = 0
     last_item_id: str = ""
+    next_snapshot_at: float = 0
+
+    def snapshot(self) -> Snapshot | None:
+        """None where the machine has nothing for watchers, or gave them something too recently."""
+        take = getattr(self.machine, "snapshot", None)
+        if take is None or time.monotonic() < self.next_snapshot_at:
+            return None
+        began = time.thread_time()
+        snapshot: Snapshot = take()
+        self.next_snapshot_at = time.monotonic() + (time.thread_time() - began) / _SNAPSHOT_SHARE
+        return snapshot
 
     def note(self, item_id: str) -> None:
         self.taken += 1

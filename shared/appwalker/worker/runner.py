@@ -10,7 +10,7 @@ import structlog
 
 from appwalker.archive import Archive
 from appwalker.checkpoints import Checkpoints
-from appwalker.connection import Interrupted, patiently
+from appwalker.connection import REDIS_AWAY, Interrupted, patiently
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Claim, Ledger, Ticket
 from appwalker.ledger.entries import unpack
@@ -98,9 +98,13 @@ class Runner:
         before = dict(memory.machine.progress())
         follow_ups = memory.machine.apply(message)
         after = dict(memory.machine.progress())
+        snapshot = memory.snapshot()
         if not patiently(lambda: self._ledger.complete(claim, follow_ups, counters=after), lease.lost):
             raise Interrupted
         self.machines.give_back(claim, memory)
+        if snapshot:
+            with contextlib.suppress(*REDIS_AWAY):
+                self._ledger.show(claim, snapshot)
         self._observer.completed(
             message, {name: count - before.get(name, 0) for name, count in after.items()}
         )

@@ -1,0 +1,50 @@
+"""`serve`: the gateway, with the five services inside it unless a fleet is set up."""
+
+import contextlib
+import ipaddress
+import sys
+
+from appwalker.logs import log_to
+from appwalker.settings import load_settings
+from appwalker_services.cli.embedded import connect
+from appwalker_services.cli.jobs import check_browser
+from appwalker_services.gateway.app import create_app
+from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.routes.sign_in import sign_in_path
+from appwalker_services.gateway.server import Server, listen
+from appwalker_services.gateway.users import LOCAL_USER
+
+
+def serve(host: str, port: int) -> int:
+    settings = load_settings()
+    check_browser(settings)
+    if settings.redis_url:
+        log_to(None, settings.log_level)
+    with listen(host, port) as listener, connect(settings) as client:
+        bound, port = listener.getsockname()[:2]
+        address = ipaddress.ip_address(bound)
+        shown = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if ":" in bound else bound
+        url = (settings.public_url or f"http://{shown}:{port}").rstrip("/")
+        desk = Desk(client, settings)
+        desk.admission.forbid_port(port)
+        server = Server(create_app(desk))
+        lines = [f"App Walker serves at {url}", f"API docs: {url}/docs"]
+        print(*lines, *_way_in(desk, url, on_loopback=address.is_loopback), sep="\n", file=sys.stderr)
+        with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has stopped
+            server.run([listener])
+    return 0
+
+
+def _way_in(desk: Desk, url: str, *, on_loopback: bool) -> list[str]:
+    """Elsewhere than on loopback, what is printed tends to end up in a log that others read."""
+    if not on_loopback or desk.tokens.all():
+        return ["To get a token: appwalker token create USER"]
+    secret = desk.tokens.create(LOCAL_USER.id, admin=True)
+    token = desk.tokens.find(secret)
+    assert token is not None
+    return [
+        f"Sign in (works once): {url}{sign_in_path(desk, token)}",
+        "For the API, send these headers. The token is not shown again.",
+        f"  Authorization: Bearer {secret}",
+        f"  X-User-Id: {token.user}",
+    ]

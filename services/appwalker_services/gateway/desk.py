@@ -1,0 +1,31 @@
+"""All that a caller can ask for, over any transport.
+
+Every method takes the calling `User`, blocks, and raises a `Refusal`. Another user's record is `NotFound`.
+"""
+
+from appwalker.api.replies import Tester
+from appwalker.client import Client
+from appwalker.settings import Settings
+from appwalker_services.gateway.admission import Admission
+from appwalker_services.gateway.outside import Outside
+from appwalker_services.gateway.refusals import naming_outages
+from appwalker_services.gateway.scenarios import Scenarios
+from appwalker_services.gateway.tokens import Tokens
+from appwalker_services.gateway.users import User
+from appwalker_services.gateway.walks import Walks
+
+
+class Desk:
+    def __init__(self, client: Client, settings: Settings) -> None:
+        self.client = client
+        self.settings = settings
+        self.tokens = Tokens(client.archive.store)
+        self.admission = Admission(client, settings)
+        self.walks = Walks(client, settings, self.admission)
+        self.outside = Outside(client.archive, self.walks)
+        self.scenarios = Scenarios(client, self.walks, self.admission)
+
+    @naming_outages()
+    def testers(self, user: User) -> list[Tester]:
+        """The fleet's testers, which all users share."""
+        return [Tester.model_validate(one, from_attributes=True) for one in self.client.roster.testers()]

@@ -1,0 +1,24 @@
+"""Cuts lists into pages."""
+
+from collections.abc import Sequence
+from typing import TypedDict, TypeVar
+
+from appwalker.api.requests import Paging
+
+T = TypeVar("T")
+
+
+class Counts(TypedDict):
+    count: int
+    total: int
+    next_offset: int | None
+
+
+def counts(paging: Paging, count: int, total: int) -> Counts:
+    end = paging.offset + paging.limit
+    return Counts(count=count, total=total, next_offset=end if end < total else None)
+
+
+def cut(items: Sequence[T], paging: Paging) -> tuple[list[T], Counts]:
+    page = list(items[paging.offset : paging.offset + paging.limit])
+    return page, counts(paging, len(page), len(items))
