@@ -1,7 +1,11 @@
-"""What each of the chart's containers uses in a walk of the garden: `python -m tests.deploy.footprint`."""
+"""What each of the chart's containers uses in a walk of the garden.
+
+python -m tests.deploy.footprint [OPTIONS OF THE WALK]
+"""
 
 import contextlib
 import shlex
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,7 +52,7 @@ def main():
     with serve() as garden:
         values = {
             "services": {"actuator": {"browser": {"args": shlex.quote(NO_OTHER_HOSTS)}}},
-            "schedules": {"garden": {"schedule": "@daily", "url": garden.url}},
+            "schedules": {"garden": {"schedule": "@daily", "url": garden.url, "args": sys.argv[1:]}},
         }
         with Node(containers_of(render(values))) as node:
             node.start(*SERVERS)
@@ -63,8 +67,9 @@ def main():
             walk = Walk.model_validate_json((out / "walk.json").read_text())
             stored = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
 
+    assert not walk.error, walk.error
     seconds = (walk.finished_at - walk.started_at).total_seconds()
-    print(f"{walk.status}: {walk.totals.states} states in {seconds:.0f} s, {stored / MIB:.1f} MiB stored")
+    print(f"{walk.totals.states} states in {seconds:.0f} s, {stored / MIB:.1f} MiB stored")
     for name, each in usage.items():
         print(f"{name:22} {each.peak_bytes / MIB:5.0f} MiB at most {each.cpu_s:6.1f} s of CPU")
 
