@@ -66,6 +66,10 @@ class OpenBrowsers:
             raise AppWalkerError(reply.error)
         return reply.view
 
+    def unseal(self, sealed_login: str) -> Login:
+        """A stored profile's login, to be given to `call`."""
+        return self._vault.unseal_login(sealed_login.encode())
+
     def _tester(self, owner: str, vm_name: str | None) -> Member:
         testers = self._roster.testers()
         if not testers:

@@ -26,6 +26,7 @@ from appwalker_services.actuator.browser import Browser
 from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
 from appwalker_services.actuator.notebook import WalkFailure
 from appwalker_services.actuator.open_browser import OpenBrowser
+from appwalker_services.actuator.pace import Disturbed
 from appwalker_services.actuator.tab import Cancelled
 
 MAX_GUESTS = 8
@@ -115,6 +116,8 @@ class Lounge:
         except (BrowserLost, NoAnswer, Cancelled):
             _vacate(guest)
             raise AppWalkerError("The page hung or crashed, and was closed: open it again.") from None
+        except Disturbed as error:
+            raise AppWalkerError(f"The browser could not log in: {error}.") from None
         except CdpError:
             raise AppWalkerError("The page changed while it was read: call again.") from None
         finally:
@@ -221,4 +224,6 @@ def _vacate(guest: Guest) -> None:
 
 
 def _terms(job: WalkJob) -> object:
-    return origin_of(job.app_url), job.model_dump(exclude={"walk_id", "app_url", "app_name", "vm_name"})
+    return origin_of(job.app_url), job.model_dump(
+        exclude={"walk_id", "app_url", "app_name", "vm_name", "address_rule"}
+    )

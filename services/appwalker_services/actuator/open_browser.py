@@ -88,7 +88,7 @@ class OpenBrowser:
         self._work = Work(job, 1, _NoFiles(), _OwnBoard(), login, threading.Event())
         self._context = self._stay.new_context(browser)
         self._surface = Surface(self._stay, self._work, Notebook(), self._fit_context, is_proof=True)
-        self._visitor = Visitor(self._surface, Keeper(login, job.app_url) if login else None)
+        self._visitor = Visitor(self._surface, Keeper(login) if login else None)
         self._visitor.tolerant = True
         self._seen = Diagnostics()
         self._documents = 0
@@ -113,6 +113,9 @@ class OpenBrowser:
     def do(self, steps: Sequence[Step]) -> None:
         """Stops, with a note, at the first step that cannot be done."""
         for number, step in enumerate(steps, 1):
+            if step.action_type == "open_url" and not self._context.gate.scope.may_open(step.value or ""):
+                self.note(f"Step {number} was not done, nor any after it: {step.value} is outside the app.")
+                return
             self._drain()
             acted = self._visitor.act(step, Care.ARRIVE)
             self._keep(acted.evidence)

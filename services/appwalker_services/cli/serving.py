@@ -25,6 +25,7 @@ def serve(host: str, port: int) -> int:
         address = ipaddress.ip_address(bound)
         shown = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if ":" in bound else bound
         url = (settings.public_url or f"http://{shown}:{port}").rstrip("/")
+        client.resume_waiting()
         desk = Desk(client, settings)
         desk.admission.forbid_port(port)
         server = Server(create_app(desk))

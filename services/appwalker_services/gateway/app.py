@@ -14,13 +14,22 @@ from appwalker_services.gateway.access import SIGNED_IN
 from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.limits import Limits
 from appwalker_services.gateway.problems import DOCUMENTED, answer_problems
-from appwalker_services.gateway.routes import health, progress, scenarios, sign_in, testers, walks
+from appwalker_services.gateway.routes import (
+    checkpoints,
+    health,
+    progress,
+    scenarios,
+    sign_in,
+    testers,
+    walks,
+)
 
 API_ROUTERS: list[APIRouter] = [
     walks.router,
     progress.router,
     scenarios.router,
     testers.router,
+    checkpoints.router,
 ]
 """Each route of these needs a caller, whether or not it asks who that is."""
 

@@ -7,6 +7,8 @@ from appwalker.api.replies import Tester
 from appwalker.client import Client
 from appwalker.settings import Settings
 from appwalker_services.gateway.admission import Admission
+from appwalker_services.gateway.browsers import Browsers
+from appwalker_services.gateway.checkpoints import Judging
 from appwalker_services.gateway.outside import Outside
 from appwalker_services.gateway.refusals import naming_outages
 from appwalker_services.gateway.scenarios import Scenarios
@@ -22,6 +24,8 @@ class Desk:
         self.tokens = Tokens(client.archive.store)
         self.admission = Admission(client, settings)
         self.walks = Walks(client, settings, self.admission)
+        self.checkpoints = Judging(client, self.walks)
+        self.browsers = Browsers(client, self.walks, self.admission)
         self.outside = Outside(client.archive, self.walks)
         self.scenarios = Scenarios(client, self.walks, self.admission)
 

@@ -126,3 +126,6 @@ class RunOptions(Submitted):
     allow_destructive: list[Line] | None = None
     allow_origins: list[Url] | None = None
     time_limit_s: float = Field(default=120, gt=0, le=600)
+    mining_verification: Literal["off", "polling"] = "off"
+    """With `polling`, the answer waits for a verdict on each step's checkpoint."""
+    checkpoint_timeout_s: float = Field(default=600, gt=0, le=3600)
