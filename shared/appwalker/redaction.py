@@ -5,6 +5,7 @@ import html
 import json
 import re
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
@@ -53,6 +54,7 @@ _NOT_A_VALUE = frozenset({"undefined", "null", "nan", "true", "false", "none", "
 _PLAIN_HEADERS = re.compile(
     r"accept.*|content-.*|user-agent|origin|referer|host|x-requested-with", re.IGNORECASE
 )
+_TOKEN_HEADER = re.compile(r"authorization|x-(?:auth|access|session|api)-(?:token|key)", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 _STRUCTURAL = frozenset({"kind", "action_type", "key", "form", "look", "state_id", "replay_id", "screenshot"})
@@ -86,7 +88,16 @@ class Redactor:
 
     def learn_session(self, session: SavedSession) -> None:
         """Hide the cookies and stored values that are tokens, and leave preferences and cached data."""
-        spellings = _session_spellings(session)
+        self._learn_tokens(_session_spellings(session))
+
+    def learn_sent(self, headers: Mapping[str, str]) -> None:
+        """Hide the token that a page sends, which it may keep in memory alone."""
+        sent = [value.rpartition(" ")[2] for name, value in headers.items() if _TOKEN_HEADER.fullmatch(name)]
+        for token in sent:
+            if token not in self._tokens and not _is_weak(token) and len(token) <= MAX_TOKEN_CHARS:
+                self._learn_tokens(dict.fromkeys(_spellings(token)))
+
+    def _learn_tokens(self, spellings: dict[str, None]) -> None:
         with self._lock:
             if spellings.keys() - self._tokens.keys():
                 older = [token for token in self._tokens if token not in spellings]

@@ -2,9 +2,10 @@
 
 import re
 
+from pydantic import BaseModel
+
 from appwalker.identity import look_of
 from appwalker.login_pages import asks_for_login, entrances, offers_logout
-from appwalker.records.base import Record
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
@@ -21,7 +22,7 @@ _DENIALS = (401, 403, 419, 440)
 _REFRESH_TOKEN = re.compile(r"refresh", re.IGNORECASE)
 
 
-class Admission(Record):
+class Admission(BaseModel):
     session: SavedSession
     home: str
     """Where the walk starts: the app's URL, unless that asks those who are logged in to log in."""

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from appwalker.leash import Leash, OutgoingRequest, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import HeldBack
+from appwalker.redaction import Redactor
 from appwalker.scope import Scope
 from appwalker.urls import origin_of
 from appwalker_services.actuator.cdp import Json, Session
+from appwalker_services.actuator.fence import Fence
 
 MAX_DIALOGS = 25
 """For one action. A script that asks more often is stopped."""
+ADDRESS_REFUSED = "the gateway refuses the address: "
 _PROMPT_ANSWER = "Sample"
 _INTERCEPTED = ("Document", "XHR", "Fetch", "Ping", "Other")
 
@@ -29,7 +32,7 @@ class Passage:
 
 
 class Gate:
-    def __init__(self, job: WalkJob, leash: Leash, headers: dict[str, str]) -> None:
+    def __init__(self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor) -> None:
         self.scope = Scope.of(job)
         self.during: Ruling | None = None
         self.logging_in = False
@@ -40,21 +43,26 @@ class Gate:
         self.dialogs: list[str] = []
         self.outside: list[str] = []
         """Addresses that a tab was kept from opening."""
+        self.fence = Fence(job.address_rule, self._note_refusal) if job.address_rule else None
+        self.app_url = job.app_url
         self._exclude = job.config.exclude
         self._leash = leash
         self._headers = headers
+        self._redactor = redactor
 
     def admit(self, url: str) -> None:
         if not self.scope.allows_origin(url):
             self.scope = Scope([*self.scope.origins, origin_of(url)], self._exclude)
 
     def watch(self, session: Session) -> None:
-        patterns = [{"urlPattern": "*"}] if self._headers else [{"resourceType": t} for t in _INTERCEPTED]
+        sees_all = self._headers or self.fence
+        patterns = [{"urlPattern": "*"}] if sees_all else [{"resourceType": t} for t in _INTERCEPTED]
         session.post("Fetch.enable", patterns=patterns)
 
     def take_request(self, session: Session, params: Json, *, is_page: bool, page_url: str) -> None:
         sent, paused = params["request"], params["requestId"]
         try:
+            self._redactor.learn_sent(sent["headers"])
             passes = self._passes(params, is_page, page_url)
         except Exception:
             session.post("Fetch.failRequest", requestId=paused, errorReason="Aborted")
@@ -63,6 +71,8 @@ class Gate:
             # An aborted navigation leaves the page as it was; any other failure shows an error page.
             reason = "Aborted" if params["resourceType"] == "Document" else "BlockedByClient"
             session.post("Fetch.failRequest", requestId=paused, errorReason=reason)
+        elif self.fence and self.fence.is_unknown(sent["url"]):
+            session.post("Fetch.failRequest", requestId=paused, errorReason="NameNotResolved")
         elif self._headers and self.scope.allows_origin(sent["url"]):
             session.post("Fetch.continueRequest", requestId=paused, headers=self._with_headers(sent))
         else:
@@ -83,6 +93,13 @@ class Gate:
     def _passes(self, params: Json, is_page: bool, page_url: str) -> bool:
         sent = params["request"]
         url = sent["url"]
+        if self.fence and (reason := self.fence.refusal(url)):
+            refused = _refused(f"{sent['method']} {url}", page_url, reason)
+            self.passages.append(
+                Passage(params.get("networkId", ""), sent["method"], url, False, None, refused)
+            )
+            self.outside += [url] if is_page else []
+            return False
         if is_page and self.starting and self.scope.is_app(url):
             self.admit(url)
         if self.logging_in:
@@ -102,6 +119,9 @@ class Gate:
             )
         return held is None
 
+    def _note_refusal(self, address: str, reason: str) -> None:
+        self.declined.append(_refused(f"CONNECT {address}", self.app_url, reason))
+
     def _with_headers(self, sent: Json) -> list[Json]:
         ours = {name.lower() for name in self._headers}
         theirs = {name: value for name, value in sent["headers"].items() if name.lower() not in ours}
@@ -111,6 +131,10 @@ class Gate:
 def held_back(kind: str, what: str, url: str, ruling: Ruling) -> HeldBack:
     fields = {"kind": kind, "what": what[:500], "url": url, "reason": ruling.reason}
     return HeldBack.model_validate(fields | {"flag": ruling.flag or None})
+
+
+def _refused(what: str, page_url: str, reason: str) -> HeldBack:
+    return HeldBack(kind="request", what=what[:500], url=page_url, reason=f"{ADDRESS_REFUSED}{reason}")
 
 
 def _body(sent: Json) -> str | None:

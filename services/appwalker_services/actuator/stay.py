@@ -28,7 +28,7 @@ class Stay:
         self._warm: Context | None = None
 
     def new_context(self, browser: Browser) -> Context:
-        gate = Gate(self.job, self.leash, self.headers)
+        gate = Gate(self.job, self.leash, self.headers, self.redactor)
         return Context(browser, self.job.config, gate, Traffic(self._slow_endpoints))
 
     def warm_context(self, browser: Browser) -> Context:
