@@ -53,8 +53,8 @@ class Aftermath:
         brisk = is_typing and self._care is Care.PASS
         has_late_timer = self._settle(replace(self._patience, quiet_ms=0) if brisk else self._patience)
         if self._care is Care.PASS:
-            if is_typing and "dom" in self._evidence.effects:
-                self._read(observe=False)
+            if is_typing and "dom" in self._evidence.effects and self._evidence.appeared:
+                self._read()
             return
         if self._care is not Care.ARRIVE and promises_effect and not self._did_something():
             quiet_ms = _PROOF_SECOND_CHANCE_MS if self._care is Care.WATCH else _SECOND_CHANCE_MS
@@ -89,17 +89,21 @@ class Aftermath:
                 self._frames.context.cut_off = True
         return has_late_timer
 
-    def _read(self, observe: bool = True) -> None:
+    def _read(self) -> None:
         """The page may move on by itself while it is read."""
         for attempt in range(_READS):
-            if not self._frames.context.tab.is_alive:
+            if not self._frames.context.tab.is_alive or self._frames.context.tab.shows_error:
                 return
             try:
                 with self._notebook.phase("observe"):
-                    if observe:
-                        self.page = self.latest = self._frames.observe()
-                    if self._care is not Care.ARRIVE:
-                        self._evidence.audit = merged(self._evidence.audit, self._frames.audit())
+                    audit = None
+                    if self._care is Care.PASS:
+                        audit = self._frames.audit()
+                    elif self._care is Care.ARRIVE:
+                        self.page = self._frames.observe()
+                    else:
+                        self.page, audit = self._frames.inspect()
+                self.latest, self._evidence.audit = self.page, merged(self._evidence.audit, audit)
                 return
             except ScriptError as error:
                 self._notebook.notes.append(f"A page could not be read ({str(error).splitlines()[0]}).")

@@ -90,7 +90,7 @@ class Approach:
         if control.disabled and step.action_type != "hover":
             return "it is disabled"
         if step.action_type in _POINTED or control.obscured or self._care is Care.WATCH:
-            self._hands.aim(target)
+            self._hands.aim(target, hovering=step.action_type == "hover")
         by_overlay = bool(target.reach and target.reach.cover_is_overlay)
         if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
             return None

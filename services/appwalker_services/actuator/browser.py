@@ -19,6 +19,7 @@ class Owner(Protocol):
 
 class Browser:
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self._cdp_url = settings.cdp_url
         self._process = None if settings.cdp_url else Chromium(settings)
         self._owners: dict[str, Owner] = {}
@@ -45,8 +46,8 @@ class Browser:
     def is_lost(self) -> bool:
         return self._connection is not None and not self._connection.is_open
 
-    def new_context(self, owner: Owner) -> str:
-        context_id: str = self.root.call("Target.createBrowserContext", disposeOnDetach=True)[
+    def new_context(self, owner: Owner, **options: object) -> str:
+        context_id: str = self.root.call("Target.createBrowserContext", disposeOnDetach=True, **options)[
             "browserContextId"
         ]
         self._owners[context_id] = owner

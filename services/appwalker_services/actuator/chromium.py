@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from appwalker import own_ports
 from appwalker.children import Child
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
@@ -84,6 +85,7 @@ class Chromium:
             flags.append("--no-sandbox")
         if Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").total < _SMALLEST_SHM_BYTES:
             flags.append("--disable-dev-shm-usage")
+        self._port = 0
         self._log = self._folder / "stderr.log"
         self._child = Child([str(self._program), *flags, *extra], log=self._log, scratch=self._folder)
 
@@ -92,12 +94,15 @@ class Chromium:
         port_file = self._folder / "DevToolsActivePort"
         while self._child.running and time.monotonic() < deadline:
             if port_file.exists() and len(lines := port_file.read_text().split()) == 2:
+                self._port = int(lines[0])
+                own_ports.claim(self._port)
                 return f"ws://127.0.0.1:{lines[0]}{lines[1]}"
             time.sleep(0.005)
         raise AppWalkerError(f"The browser {self._program} did not start: {self._complaint()}")
 
     def stop(self) -> None:
         self._child.stop()
+        own_ports.release(self._port)
 
     def _complaint(self) -> str:
         said = self._log.read_text(errors="replace").strip() if self._log.exists() else ""

@@ -54,7 +54,8 @@ class Context:
         """A page hung or crashed here."""
         self._config = config
         self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
-        self.id = browser.new_context(self)
+        options = gate.fence.enclose(browser, gate.app_url) if gate.fence else {}
+        self.id = browser.new_context(self, **options)
         browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
         if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
             raise NoAnswer("Chromium opened no tab.")
@@ -82,6 +83,8 @@ class Context:
     def dispose(self) -> None:
         self.spoiled = True
         self.browser.dispose(self.id)
+        if self.gate.fence:
+            self.gate.fence.close()
 
     def attached(self, session: Session, target: Json, tab: Tab | None = None) -> None:
         kind = target["type"]
@@ -163,6 +166,11 @@ class Context:
     def _take(
         self, session: Session, tab: Tab | None, source: Source, own_url: str, method: str, params: Json
     ) -> None:
+        fence = self.gate.fence
+        if fence and fence.postpones(
+            method, params, partial(self._take, session, tab, source, own_url, method, params)
+        ):
+            return
         with self.changed:
             if tab and source != "worker":
                 tab.take(session, method, params)
@@ -217,6 +225,8 @@ class Context:
         elif method == "Page.frameNavigated":
             frame = params["frame"]
             self.origins.add(origin_of(frame["url"]))
+            if frame["id"] == tab.id:  # or whatever comes to lie under the pointer would be hovered
+                session.post("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
             self.traffic.abandon([frame["id"]], but_loader=frame["loaderId"])
         elif method == "Page.frameDetached" and params.get("reason") != "swap":
             self.traffic.abandon([params["frameId"]])

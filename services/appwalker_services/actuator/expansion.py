@@ -7,6 +7,7 @@ from appwalker.messages import Expand
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.idle_controls import may_be_idle, works_after_a_neighbour
 from appwalker_services.actuator.pace import Disturbed
 from appwalker_services.actuator.reachability import check_opened
 from appwalker_services.actuator.sequels import Sequels
@@ -71,11 +72,18 @@ class Expansion:
         if action.step.action_type == "open_url" and action.step.value == self._surface.stay.job.app_url:
             check_opened(acted)
             self._surface.work.board.set("reached", "yes")
+        is_doubtful = may_be_idle(acted) and acted.page and not action.probing and self.trials.has_room(2)
         trial = self.trials.add(action, done, accepted=bool(fills) and not self._is_rejected(action, acted))
         is_there = acted.result != "done" or self._visitor.check_login(acted)
         if acted.result == "done" or len(done) > 1:
             self._way.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
-        if acted.result == "done" and is_there:
+        if is_there and is_doubtful and acted.page:
+            steps = len(self._surface.trail)
+            if works_after_a_neighbour(self._visitor, acted, acted.page):
+                acted.evidence.effects = ["dom"]
+            if len(self._surface.trail) > steps:
+                self._way.leave()
+        elif acted.result == "done" and is_there:
             self._sequels.follow(action, done, trial)
 
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from appwalker.records.audit import Audit
+from appwalker.records.base import Record
 from appwalker.records.surface import Observation
 from appwalker_services.actuator.cdp import CdpError, Json
 from appwalker_services.actuator.context import Context
@@ -24,6 +25,11 @@ _READING_S = 15.0
 
 class _Seen(Observation):
     frames: tuple[str, ...] = ()
+
+
+class _Inspection(Record):
+    page: _Seen
+    audit: Audit
 
 
 class Frames:
@@ -81,17 +87,25 @@ class Frames:
         return sum(step["x"] for step in steps), sum(step["y"] for step in steps)
 
     def observe(self) -> Observation:
-        page = self._observe(self.context.tab.id, [])
-        return Observation.model_construct(**{name: getattr(page, name) for name in Observation.model_fields})
+        return self._observe(self.context.tab.id, [])
 
-    def audit(self, frame: str | None = None) -> Audit:
-        return Audit.model_validate_json(self._read_json("audit", (), frame))
+    def inspect(self) -> tuple[Observation, Audit]:
+        """In one call, so that both are of the same moment and share their measurements."""
+        both = _Inspection.model_validate_json(self._read_json("inspect", (), None))
+        return self._with_frames(both.page, self.context.tab.id, []), both.audit
+
+    def audit(self) -> Audit:
+        return Audit.model_validate_json(self._read_json("audit", (), None))
 
     def text(self) -> str:
         return "\n".join(self.read("text", frame=frame) for frame in self.app_frames())
 
-    def _observe(self, frame: str, path: list[str]) -> _Seen:
-        page = _Seen.model_validate_json(self._read_json("observe", (), frame))
+    def _observe(self, frame: str, path: list[str]) -> Observation:
+        return self._with_frames(
+            _Seen.model_validate_json(self._read_json("observe", (), frame)), frame, path
+        )
+
+    def _with_frames(self, page: _Seen, frame: str, path: list[str]) -> Observation:
         prefix = "".join(f"{selector} | " for selector in path)
         for form in page.forms:
             form.key = prefix + form.key
@@ -104,7 +118,7 @@ class Frames:
                     page.controls += seen.controls
                     page.forms += seen.forms
                     page.alerts += seen.alerts
-        return page
+        return Observation.model_construct(**{name: getattr(page, name) for name in Observation.model_fields})
 
     def _may_enter(self, frame: str) -> bool:
         url = self.read("url", frame=frame)
@@ -123,7 +137,7 @@ class Frames:
         tab = self.context.tab
         expression = f"(async () => JSON.stringify(await {call_of('reader', name, *arguments)} ?? null))()"
         call = tab.start(frame or tab.id, expression, isolated=True)
-        timeout_s = _READING_S if name in ("observe", "audit") else self._hang_s
+        timeout_s = _READING_S if name in ("observe", "audit", "inspect") else self._hang_s
         try:
             return str(value_of(tab.wait(call, timeout_s, self.cancelled)))
         except ScriptError as error:

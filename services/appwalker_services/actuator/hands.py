@@ -64,10 +64,10 @@ class Hands:
         target.control.frames = step.frames
         return target
 
-    def aim(self, target: Target) -> None:
+    def aim(self, target: Target, *, hovering: bool = False) -> None:
         """Scroll to the target, and find a point at which the pointer meets it."""
         selectors = target.control.frames
-        found = self._frames.read("aim", bool(selectors), frame=target.frame)
+        found = self._frames.read("aim", bool(selectors), hovering, frame=target.frame)
         left, top = self._frames.offset(selectors, target.chain)
         point, box = found["point"], found["box"]
         target.point = (point["x"] + left, point["y"] + top) if point else None

@@ -8,6 +8,7 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.blame import suspects, under_way
 from appwalker_services.actuator.surface import Acted
 from appwalker_services.actuator.trials import Trials
 from appwalker_services.actuator.visitor import Visitor
@@ -47,7 +48,8 @@ class Sequels:
             action.fills or control.shape + name not in self._toured
         ):
             self._toured.add(control.shape + name)
-            self._revisit(action, steps, page, by_links_only=not (wrote or trial.stored))
+            with under_way(self._surface.work.board, action.key, [*self._way.route, *steps]):
+                self._revisit(action, steps, page, by_links_only=not (wrote or trial.stored))
 
     def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""
@@ -94,6 +96,8 @@ class Sequels:
             if acted.result == "done" and (offered or acted.evidence.status != 404):
                 known = self._message.revisit[url]
                 self._trials.add(action, [acted], after=steps, sequel="revisit", known_look=known)
+                others = suspects(self._surface.work.board, acted.evidence, [*self._way.route, *steps])
+                acted.evidence.steps = [*others, *acted.evidence.steps]
             if not self._surface.context.is_fit or (by_links_only and acted.evidence.new_document):
                 return
             if not self._visitor.check_login(acted):

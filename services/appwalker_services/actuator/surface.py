@@ -30,7 +30,6 @@ from appwalker_services.actuator.stay import Stay
 from appwalker_services.actuator.tab import NAVIGATION_TIMEOUT_S, Cancelled
 
 _TYPING = ("fill", "select", "check", "uncheck", "upload")
-_AWAY = (-1.0, -1.0)
 _MAX_EARLIER_FAILURES = 20
 
 
@@ -176,10 +175,6 @@ class Surface:
             evidence.effects.append("request")
         if not evidence.effects and known and acted.page and target and _revealed(known, acted.page, target):
             evidence.effects.append("dom")
-        if evidence.new_document and target and target.point:
-            self.context.tab.session.post(
-                "Input.dispatchMouseEvent", type="mouseMoved", x=_AWAY[0], y=_AWAY[1]
-            )
 
     def _do(self, hands: Hands, step: Step, target: Target | None, ruling: Ruling | None) -> int | None:
         """Returns the fingerprint of the browser's storage from before."""

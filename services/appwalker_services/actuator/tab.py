@@ -31,6 +31,8 @@ class Tab:
         """Also the id of its top frame."""
         self.url = "about:blank"
         self.loader_id = ""
+        self.shows_error = False
+        """The document is the browser's own, about a load that failed."""
         self.documents = 0
         self.parsing = False
         self.loading = False
@@ -60,6 +62,7 @@ class Tab:
         elif method == "Page.frameNavigated" and params["frame"]["id"] == self.id:
             frame = params["frame"]
             self.url = frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")
+            self.shows_error = "unreachableUrl" in frame
             self.loader_id = frame["loaderId"]
             self.documents += 1
             self.parsing = self.loading = True

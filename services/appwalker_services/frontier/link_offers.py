@@ -41,6 +41,7 @@ class LinkOffers:
         self._fates = fates
         self._spares: dict[str, _Spare] = {}
         self._labels: dict[str, set[str]] = {}
+        self._failures = Counter[str]()
         self._named: dict[str, str] = {}
 
     def adopt(self, url: str) -> None:
@@ -72,6 +73,14 @@ class LinkOffers:
             else:
                 offers += self._offer(spare, Room.RECORD if len(offers) < SAMPLE_SIZE else None)
         return offers
+
+    def give_up(self, href: str) -> None:
+        """The link could not be clicked. One to the same address on another page may be."""
+        url = address_of(href)
+        self._failures[url] += 1
+        if self._failures[url] < MAX_LABELS_PER_ADDRESS:
+            self.links.claimed.discard(url)
+            self.links.owed.add(url)
 
     def reconsider(self) -> Iterator[tuple[Node, Offer]]:
         """Once the samples are in: links whose pages have not proved alike get their turn."""

@@ -26,6 +26,8 @@ class Links:
     def __init__(self, routes: Routes) -> None:
         self._routes = routes
         self.claimed: set[str] = set()
+        self.owed: set[str] = set()
+        """Chosen before, and not reached."""
         self._pages: set[str] = set()
         self._counted = (-1, Counter[str]())
         self._values: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -51,6 +53,8 @@ class Links:
 
     def wants(self, url: str, room: Room) -> bool:
         route, pairs = self._routes.path(url), parameters(url)
+        if url in self.owed:
+            return True
         if _page_of(url) not in self._pages and ("{" not in route or self._pages_by_route()[route] < room):
             return True
         if self._queries[route] >= QUERIES_PER_ROUTE:

@@ -29,7 +29,7 @@ function find(step) {
   return vouches ? first : undefined;
 }
 
-function freePoint(face) {
+function freePoint(face, anyPart) {
   const rects = tagOf(face) === "area" ? [areaBox(face)] : [...Element.prototype.getClientRects.call(face), drawnBox(face)];
   let cover = null;
   for (const rect of rects) {
@@ -42,7 +42,7 @@ function freePoint(face) {
       if (!hit) continue;
       // Inside a row or a card, another control is not the row.
       const inner = closest(hit, SEMANTIC);
-      const onOther = inner && inner !== face && !is(face, `${SEMANTIC}, label`) && isInside(inner, face) && !closest(face, CODE_EDITOR);
+      const onOther = !anyPart && inner && inner !== face && !is(face, `${SEMANTIC}, label`) && isInside(inner, face) && !closest(face, CODE_EDITOR);
       if ((isInside(hit, face) && !onOther) || closest(hit, "label")?.control === face) return { point };
       if (!onOther) cover ??= hit;
     }
@@ -66,7 +66,7 @@ function dismisserOf(cover) {
 const afterFrame = () => new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
 
 /** In a frame the target is always scrolled to, since the frame itself may be out of view. */
-async function aim(inFrame) {
+async function aim(inFrame, hovering) {
   let found = {};
   for (const block of [inFrame ? "center" : null, "center", "end", "start"]) {
     const face = faceOf(target);
@@ -75,7 +75,7 @@ async function aim(inFrame) {
       await afterFrame(); // let the scroll event pass, so that it is not taken for the action's effect
       memories = new Map();
     }
-    found = freePoint(face);
+    found = freePoint(face, hovering);
     if (found.point) break;
   }
   const { point = null, cover } = found;
@@ -119,6 +119,7 @@ function changed(el) {
 
 const reader = {
   observe,
+  inspect: () => ({ page: observe(), audit: reader.audit() }),
   locate,
   aim,
   url: () => location.href,
