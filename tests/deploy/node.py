@@ -75,7 +75,8 @@ class Node:
     def passes(self, name, probe):
         probe = self.containers[name].probes[probe]
         if "exec" in probe:
-            command = self._with_environment(name, probe["exec"]["command"])
+            words = [self._moved(name, word) for word in probe["exec"]["command"]]
+            command = self._with_environment(name, words)
             return self._listens(name) and subprocess.run(command, capture_output=True).returncode == 0
         if "tcpSocket" in probe:
             return self._listens(name)
@@ -104,7 +105,8 @@ class Node:
             self.path(name, folder).mkdir(parents=True, exist_ok=True)
         for path, text in container.files.items():
             self.path(name, path).write_text(text)
-        command = [*(container.entry_point or _entry_point_of(container.image)), *container.arguments]
+        arguments = [self._moved(name, word) for word in container.arguments]
+        command = [*(container.entry_point or _entry_point_of(container.image)), *arguments]
         if command[0] == "redis-server":
             command = [program("redis-server", "valkey-server"), *command[1:], "--bind", "127.0.0.1"]
         return self._with_environment(name, command)
@@ -121,7 +123,7 @@ class Node:
             **{key: self._moved(name, value) for key, value in self.containers[name].environment.items()},
         }
         variables = [f"{key}={value}" for key, value in environment.items()]
-        return ["env", "-i", *variables, *(self._moved(name, word) for word in command)]
+        return ["env", "-i", *variables, *command]
 
     def _moved(self, name, text):
         own = self.containers[name]

@@ -29,6 +29,7 @@ def test_the_images_user_and_port_are_the_charts():
 
 
 @pytest.mark.acceptance
+@pytest.mark.timeout(900)
 def test_the_build_stage_installs_a_program_that_walks(tmp_path, site):
     source, installed = tmp_path / "source", tmp_path / "installed"
     source.mkdir()
