@@ -55,6 +55,12 @@ class Settings(BaseSettings):
     max_running_walks: int = Field(default=20, ge=1)
     """For each user of the gateway."""
 
+    digest_webhook: SecretStr | None = None
+    github_repo: str | None = None
+    """`OWNER/NAME`. With the token, it lets findings that were judged real be filed there."""
+    github_token: SecretStr | None = None
+    github_api_url: str = "https://api.github.com"
+
     chromium: str | None = None
     chromium_args: str = ""
     """More flags, with shell quoting."""

@@ -2,10 +2,12 @@
 
 import base64
 import contextlib
+from collections.abc import Sequence
 
 from appwalker.masking import digest
 from appwalker.records.base import Box
 from appwalker.records.finding import Shot
+from appwalker.restless import with_restless
 from appwalker.service import Work
 from appwalker_services.actuator.cdp import CdpError, Json, NoAnswer, result_of
 from appwalker_services.actuator.context import Context
@@ -25,7 +27,8 @@ class Camera:
         key = f"screenshots/{look}.jpg"
         if not self._work.board.first(key) and self._work.attempt == 1:
             return key
-        return self._store(self._take(context), key)
+        data = self._take(context)
+        return self._store(data, key, self._restless(context) if data else [])
 
     def shot(self, context: Context, mark: Json | None = None) -> Shot | None:
         data = self._take(context)
@@ -39,7 +42,18 @@ class Camera:
                 return str(result_of(call, _TIMEOUT_S)["data"])
         return ""
 
-    def _store(self, data: str, key: str) -> str | None:
+    def _restless(self, context: Context) -> list[Box]:
+        with (
+            self._notebook.phase("screenshot"),
+            contextlib.suppress(CdpError, NoAnswer, TypeError, ValueError),
+        ):
+            call = context.tab.start(context.tab.id, "window.__appwalker?.restless()", isolated=False)
+            return [
+                Box.model_validate(box) for box in result_of(call, _TIMEOUT_S)["result"].get("value") or ()
+            ]
+        return []
+
+    def _store(self, data: str, key: str, restless: Sequence[Box] = ()) -> str | None:
         if data:
-            self._work.files.put(key, base64.b64decode(data))
+            self._work.files.put(key, with_restless(base64.b64decode(data), list(restless)))
         return key if data else None

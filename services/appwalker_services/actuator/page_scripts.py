@@ -5,7 +5,7 @@ from importlib.resources import files
 
 READER_WORLD = "appwalker"
 
-_PROBE = ("base", "changes", "timers", "listeners", "settle")
+_PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
 _READER = ("base", "selectors", "names", "outline", "fields", "controls", "target")
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from appwalker.masking import digest
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
-from appwalker.records.scenario import BlockedRequest, Scenario
+from appwalker.records.scenario import NAME_ID_DIGITS, BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import steps_for
@@ -15,7 +15,6 @@ from appwalker.urls import rough_route
 SCENARIO_SEVERITIES = ("blocker", "major")
 
 SCENARIO_ID_DIGITS = 12
-NAME_ID_DIGITS = 6
 NAME_WORDS_CHARS = 56
 TITLE_CHARS = 160
 
@@ -26,7 +25,9 @@ def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     owner = [] if walk.owner == LOCAL_OWNER else [walk.owner]
     return Scenario(
         owner=walk.owner,
-        scenario_id=digest(*owner, walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS),
+        scenario_id=digest(
+            *owner, walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS
+        ),
         name=_name(finding),
         title=" ".join(finding.message.split())[:TITLE_CHARS],
         app_name=walk.app_name,

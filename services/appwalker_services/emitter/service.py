@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from appwalker.connection import patiently
 from appwalker.messages import Assemble, Message, Proven, Publish, Replayed, Review
 from appwalker.records.job import WalkJob
+from appwalker.records.walk import Walk
 from appwalker.service import Machine, Service, Work
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.reviewing import review
@@ -30,10 +31,26 @@ class EmitterService(Service):
         for scenario in message.scenarios:
             for name, text in export_files(scenario).items():
                 work.files.put(f"scenarios/{name}", text.encode(errors="replace"))
-        for name, data in report_files(message.walk, message.scenarios, work.files.get).items():
+        walk, files = _for_ci(message.walk, work)
+        for name, data in (files | report_files(walk, message.scenarios, work.files.get)).items():
             work.files.put(name, data)
         # Last, so that whoever finds the walk finds its files too.
-        work.files.publish(message.walk, message.scenarios)
+        work.files.publish(walk, message.scenarios)
         if checkpoints and work.job.config.mining_verification == "polling":
             patiently(lambda: checkpoints.release(work.job.walk_id), work.cancelled)
         return []
+
+
+def _for_ci(walk: Walk, work: Work) -> tuple[Walk, dict[str, bytes]]:
+    """The walk with its diff, where it has a baseline, and the files that CI reads."""
+    from appwalker.releases.diffing import compare
+    from appwalker.releases.opening import attached
+    from appwalker.releases.outputs import ci_files, diff_files, stored_files
+
+    baseline = attached(work.files)
+    if baseline is None:
+        return walk, ci_files(walk, None)
+    assert work.store
+    diff = compare(baseline, walk)
+    report = diff_files(diff, walk, stored_files(work.store, baseline.walk_id), work.files.get)
+    return walk.model_copy(update={"diff": diff}), ci_files(walk, diff) | report

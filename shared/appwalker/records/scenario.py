@@ -8,6 +8,8 @@ from appwalker.records.base import Document, Record, Severity
 from appwalker.records.config import Viewport
 from appwalker.records.step import Step
 
+NAME_ID_DIGITS = 6
+
 
 class BlockedRequest(Record):
     method: str

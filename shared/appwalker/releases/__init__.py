@@ -5,6 +5,4 @@ history/OWNER/APP/events/*.json      walks, verdicts and the like, each written 
 history/OWNER/APP/sum.json           those events added up; it can always be made again
 history/OWNER/apps/APP.json          the name of each app that has a history
 walks/ID/compared-with.json          the baseline that a walk was started with
-
-`appwalker.releases.desk.ReleaseDesk` offers all of it to one owner.
 """

@@ -1,6 +1,6 @@
 """Which findings of two walks are the same bug.
 
-A cause key names the line that throws, and a rebuilt bundle moves that line. So findings that no key joins are
+A cause key names the line that throws, which a rebuilt bundle moves. So findings that no key joins are
 joined by their words and their place.
 """
 

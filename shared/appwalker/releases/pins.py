@@ -1,14 +1,18 @@
 """The baseline that is set for each of an owner's apps."""
 
 import re
+from datetime import UTC, datetime
 
 from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.masking import digest
 from appwalker.records.baseline import Baseline
 from appwalker.records.walk import Walk
+from appwalker.releases.baselines import check_same_app
 from appwalker.stores import Store
 from appwalker.stores.documents import read_document, to_json
+
+MAX_NOTES_CHARS = 2000
 
 
 def folder_name(name: str) -> str:
@@ -16,10 +20,10 @@ def folder_name(name: str) -> str:
     return f"{re.sub(r'[^a-z0-9]+', '-', name.lower())[:40].strip('-') or 'x'}-{digest(name, length=12)}"
 
 
-def owned_walk(archive: Archive, owner: str | None, walk_id: str) -> Walk:
-    """A finished walk. Another owner's is unknown; an owner of None may have any."""
+def owned_walk(archive: Archive, owner: str, walk_id: str) -> Walk:
+    """A finished walk. Another owner's is unknown."""
     walk = archive.walk(walk_id)
-    if owner not in (None, walk.owner):
+    if walk.owner != owner:
         raise NotFound(f"There is no walk {walk_id[:80]!r}.")
     if walk.status == "running":
         raise AppWalkerError(f"Walk {walk.walk_id} is still running: wait for it, or stop it.")
@@ -31,8 +35,18 @@ class Pins:
         self._store = store
         self._folder = f"baselines/{folder_name(owner)}/"
 
-    def put(self, baseline: Baseline) -> None:
-        self._store.put(self._key(baseline.app_name), to_json(baseline))
+    def set(self, baseline: Baseline, app_name: str | None = None, notes: str = "") -> Baseline:
+        """`app_name` gives a name to an app that has only its host's."""
+        name = app_name or baseline.app_name
+        if not name:
+            raise AppWalkerError("The baseline names no app: give the app's name.")
+        if len(notes) > MAX_NOTES_CHARS:
+            raise AppWalkerError(f"Notes hold at most {MAX_NOTES_CHARS:,} characters.")
+        check_same_app(baseline, name, "")
+        update = {"app_name": name, "notes": notes or baseline.notes, "set_at": datetime.now(UTC)}
+        baseline = baseline.model_copy(update=update)
+        self._store.put(self._key(name), to_json(baseline))
+        return baseline
 
     def get(self, app_name: str) -> Baseline:
         key = self._key(app_name)

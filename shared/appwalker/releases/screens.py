@@ -44,7 +44,7 @@ def compare_screens(base: Baseline, new: Baseline, coverage: Coverage) -> Screen
 
 
 def _lost_its_way_in(screen: Screen, result: ScreenDiff) -> bool:
-    """Even a walk that ended at a limit shows a screen to be gone if the screen that led there lost a control."""
+    """Even in a walk that met a limit, a screen is gone if the one that led there has lost a control."""
     parents = (one for one in result.changed if one.before.screen_id == screen.parent_id)
     return any(set(parent.before.controls) - set(parent.controls) for parent in parents)
 

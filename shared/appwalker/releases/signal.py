@@ -34,7 +34,8 @@ def failures(diff: Diff, fail_on: str) -> Iterator[str]:
         yield f"{counted(count, 'new finding')} at or above {fail_on}."
     for scenario in diff.scenarios:
         if scenario.outcome == "failed":
-            yield f'The important scenario "{one_line(scenario.title, 80)}" failed: {one_line(scenario.reason)}'
+            title = one_line(scenario.title, 80)
+            yield f'The important scenario "{title}" failed: {one_line(scenario.reason)}'
 
 
 def doubts(

@@ -103,6 +103,8 @@ const probe = {
     idle = true;
   },
 
+  restless: restlessBoxes,
+
   resume() {
     idle = false;
   },

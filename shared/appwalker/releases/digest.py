@@ -1,0 +1,87 @@
+"""What is new since the last digest."""
+
+from collections.abc import Mapping
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.base import SEVERITIES, Record
+from appwalker.records.finding import Finding
+from appwalker.records.history import History
+from appwalker.releases.precision import precisions
+from appwalker.releases.wording import finding_line
+from appwalker.urls import origin_of
+from appwalker.views.markup import bullets, code, text
+from appwalker.views.text import counted, one_line
+
+MOST_LISTED = 30
+TIMEOUT_S = 15
+_CHAT_CHARS = 3500
+_CHAT_LOOKALIKES = str.maketrans({"<": "‹", ">": "›", "@": "＠", "`": "'", "[": "(", "]": ")"})
+
+
+class AppNews(Record):
+    app_name: str
+    findings: list[Finding]
+    """Those that appeared or came back, and are neither fixed nor dismissed."""
+    checks_off: list[str] = []
+
+
+class Digest(Record):
+    apps: list[AppNews]
+    markdown: str
+    sent: bool = False
+
+
+def digest_of(histories: Mapping[str, History]) -> Digest:
+    apps = [news for name, history in histories.items() if (news := _news(name, history)).findings]
+    blocks = ["# App Walker digest", *(["Nothing is new since the last digest."] * (not apps))]
+    for app in apps:
+        blocks.append(f"## {text(app.app_name, 100)}: {counted(len(app.findings), 'new finding')}")
+        lines = [f"{finding_line(one)} {code(one.finding_id)}" for one in app.findings[:MOST_LISTED]]
+        lines += [f"and {len(app.findings) - MOST_LISTED} more"] * (len(app.findings) > MOST_LISTED)
+        blocks.append(
+            bullets([*lines, *(f"The check {code(one)} is switched off." for one in app.checks_off)])
+        )
+    return Digest(apps=apps, markdown="\n\n".join(blocks) + "\n")
+
+
+def post(digest: Digest, url: str) -> None:
+    """No error names the URL, which is a secret."""
+    import httpx
+
+    if not origin_of(url).startswith(("http://", "https://")):
+        raise AppWalkerError("The webhook must be an http or https URL.")
+    body = {"text": _chat_text(digest), **digest.model_dump(mode="json", exclude={"sent"})}
+    try:
+        status = httpx.post(url, json=body, timeout=TIMEOUT_S).status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise AppWalkerError(f"The webhook could not be reached ({type(error).__name__}).") from None
+    if not 200 <= status < 300:
+        raise AppWalkerError(f"The webhook answered {status}, so these findings stay new.")
+
+
+def _news(app_name: str, history: History) -> AppNews:
+    off = [row.check for row in precisions(history) if not row.enabled]
+    findings = [
+        one.finding.model_copy(
+            update={
+                "finding_id": one.finding_id,
+                "verdict": one.verdict,
+                "regression": bool(one.regressed_in),
+            }
+        )
+        for one in history.findings
+        if not one.announced and one.status == "open" and one.finding.check not in off
+    ]
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return AppNews(app_name=app_name, findings=[one for one in findings if not one.dismissed], checks_off=off)
+
+
+def _chat_text(digest: Digest) -> str:
+    """Chat services each have a markup of their own, so what could mention or link becomes a lookalike."""
+    lines = []
+    for app in digest.apps:
+        lines.append(f"{app.app_name}: {counted(len(app.findings), 'new finding')}")
+        lines += [
+            f"• {one.severity}: {one.message[:160]} on {one.route_template}" for one in app.findings[:10]
+        ]
+    return "\n".join(map(one_line, lines)).translate(_CHAT_LOOKALIKES)[:_CHAT_CHARS]

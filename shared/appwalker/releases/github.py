@@ -1,0 +1,75 @@
+"""Files issues through GitHub's REST API."""
+
+import re
+from typing import Any
+
+import httpx
+
+from appwalker.errors import AppWalkerError
+from appwalker.settings import Settings
+from appwalker.urls import is_loopback, origin_of
+
+TIMEOUT_S = 30
+PAGE_SIZE = 100
+MOST_PAGES = 200
+_CAUSES = {
+    401: "it refused APPWALKER_GITHUB_TOKEN",
+    403: "the token may not write issues there, or has met a rate limit",
+    404: "there is no such repository, or the token cannot see it",
+    410: "the repository has issues switched off",
+    422: "it found the issue invalid",
+    429: "the token has met a rate limit",
+}
+
+
+class GitHub:
+    def __init__(self, settings: Settings, repo: str | None = None) -> None:
+        repo = repo or settings.github_repo
+        if not (repo and settings.github_token):
+            raise AppWalkerError(
+                "Filing on GitHub is off: set APPWALKER_GITHUB_REPO and APPWALKER_GITHUB_TOKEN."
+            )
+        if not re.fullmatch(r"[\w-]+/(?!\.+$)[\w.-]+", repo, re.ASCII):
+            raise AppWalkerError(f"{repo[:100]!r} is not a GitHub repository; write it as OWNER/NAME.")
+        api = settings.github_api_url.rstrip("/")
+        if not (origin_of(api).startswith("https://") or is_loopback(api)):
+            raise AppWalkerError(
+                "APPWALKER_GITHUB_API_URL must be an https URL, since the token is sent there."
+            )
+        token = settings.github_token.get_secret_value().strip()
+        if not (token.isascii() and token.isprintable()):
+            raise AppWalkerError("APPWALKER_GITHUB_TOKEN must be ASCII, on one line.")
+        self._repo = repo
+        self._url = f"{api}/repos/{repo}/issues"
+        self._headers = {
+            "Authorization": f"Bearer {token}",
+            "Accept": "application/vnd.github+json",
+            "X-GitHub-Api-Version": "2022-11-28",
+        }
+
+    def issues_by_first_line(self) -> dict[str, str]:
+        """The URLs of all issues, closed ones too. Labels cannot narrow this, since GitHub may drop them."""
+        found: dict[str, str] = {}
+        for page in range(1, MOST_PAGES + 1):
+            issues = self._call("GET", list, params={"state": "all", "per_page": PAGE_SIZE, "page": page})
+            for issue in issues:
+                if "pull_request" not in issue:
+                    found[(issue.get("body") or "").partition("\n")[0].strip()] = issue["html_url"]
+            if len(issues) < PAGE_SIZE:
+                break
+        return found
+
+    def create(self, payload: dict[str, Any]) -> str:
+        return str(self._call("POST", dict, json=payload)["html_url"])
+
+    def _call(self, method: str, shape: type, **options: Any) -> Any:
+        try:
+            answer = httpx.request(method, self._url, headers=self._headers, timeout=TIMEOUT_S, **options)
+            if answer.is_success and isinstance(body := answer.json(), shape):
+                return body
+            cause = _CAUSES.get(answer.status_code, f"it answered {answer.status_code}")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            cause = f"it could not be reached ({type(error).__name__})"
+        except ValueError:
+            cause = "its answer is not JSON"
+        raise AppWalkerError(f"Cannot file in {self._repo} on GitHub: {cause}.")
