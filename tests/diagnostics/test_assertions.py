@@ -3,7 +3,7 @@ import pytest
 from appwalker.records.evidence import Reach
 from appwalker.records.exploration import Run
 from appwalker.records.step import Expectation, Step
-from appwalker_services.diagnostics.assertions import result_of
+from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from tests.diagnostics.evidence import click, frame, judged, load, only, thrown
 
 BROKEN = click(errors=[thrown("TypeError: no basket")])
@@ -73,3 +73,9 @@ def test_a_bug_is_not_called_fixed_on_an_error_page(opened, assertion, expected)
 @pytest.mark.parametrize(("status", "expected"), [(422, "passed"), (500, "blocked")])
 def test_a_fixed_form_may_be_refused(status, expected):
     assert outcome(expecting(BROKEN), click(status=status)) == expected
+
+
+def test_a_misspelt_check_is_never_a_pass():
+    steps = [*click().steps, Step(action_type="assert_check", value="dead-control")]
+    assert "did you mean dead_control?" in unknown_check(steps, ["dead_control", "hang"]).reason
+    assert unknown_check(steps, ["dead-control"]) is None

@@ -1,7 +1,8 @@
 """Decides whether a replay passed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import takewhile
 
 from appwalker.masking import UNIQUE, UNIQUE_TOKEN, mask
@@ -48,6 +49,17 @@ def _held_write(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
     for index, evidence in sorted(run.evidence.items()):
         if steps[index].wrote and evidence.held and not any(step.wrote for step in evidence.steps[-1:]):
             reason = f"the leash holds its write back: {evidence.held[0].reason}"
+            return ScenarioResult(outcome="blocked", step=index, reason=reason)
+    return None
+
+
+def unknown_check(steps: Sequence[Step], known: Collection[str]) -> ScenarioResult | None:
+    """A check that is misspelt, or not installed here, would never fail."""
+    for index, step in enumerate(steps):
+        name = step.expect.check if step.expect else step.value
+        if step.action_type == "assert_check" and name and name not in known:
+            near = "".join(f"; did you mean {one}?" for one in get_close_matches(name, known, n=1))
+            reason = f'No check is called "{brief(name)}"{near or "."}'
             return ScenarioResult(outcome="blocked", step=index, reason=reason)
     return None
 

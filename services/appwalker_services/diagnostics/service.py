@@ -8,7 +8,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.scenario import ScenarioResult
 from appwalker.scope import Scope
 from appwalker.service import Service, Work
-from appwalker_services.diagnostics.assertions import result_of
+from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.judging import Judgement, candidate_of, judge
 from appwalker_services.diagnostics.registry import Registry, discover
@@ -61,10 +61,13 @@ class DiagnosticsService(Service):
             threw = threw and not evidence.new_document
             judged[index] = self._judge(evidence, work, threw)
             threw = threw or bool(evidence.errors)
+        result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
+        if result.outcome == "passed":
+            result = unknown_check(replay.steps, self._registry.checks) or result
         return Replayed(
             replay_id=replay.replay_id,
             asker=replay.asker,
-            result=result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()}),
+            result=result,
             sightings={index: j.sightings for index, j in judged.items()},
             cleared=run.cleared,
             before=run.before,
