@@ -39,13 +39,15 @@ def test_a_url_alone_gives_the_defaults(planned):
 
 def test_flags_reach_the_job_and_the_settings(planned):
     line = (
-        "--max-depth 0 --time-limit 2m --delay 50ms --workers 3 --start-url /admin --allow-origin localhost:4000 "
-        "--read-only --exclude /a --exclude re:b --fuzz OFF --locale de_de --tester t1 --cdp-url localhost:9222"
+        "--max-depth 0 --time-limit 2m --delay 50ms --workers 3 --start-url /admin "
+        "--allow-origin localhost:4000 --read-only --exclude /a --exclude re:b --fuzz OFF "
+        "--locale de_de --tester t1 --cdp-url localhost:9222"
     )
     plan = planned(URL, *line.split())
     assert plan.job.config == WalkConfig(
-        max_depth=0, time_limit_s=120, delay_s=0.05, workers=3, start_urls=[f"{URL}admin"], allow_writes=False,
-        allow_origins=["http://localhost:4000"], exclude=["/a", "re:b"], fuzz="off", locale="de-DE",
+        max_depth=0, time_limit_s=120, delay_s=0.05, workers=3, start_urls=[f"{URL}admin"],
+        allow_writes=False, allow_origins=["http://localhost:4000"], exclude=["/a", "re:b"], fuzz="off",
+        locale="de-DE",
     )  # fmt: skip
     assert (plan.settings.browsers, plan.settings.cdp_url) == (3, "http://localhost:9222")
     assert plan.job.vm_name == plan.settings.vm_name == "t1"

@@ -51,3 +51,8 @@ def test_a_device_is_a_touch_screen_and_a_size_is_not():
     phone, size = parsing.viewport("iPhone SE"), parsing.viewport("375X667")
     assert (phone.width, phone.height, phone.mobile) == (375, 667, True)
     assert (size.width, size.height, size.mobile, size.user_agent) == (375, 667, False, None)
+
+
+def test_a_label_that_was_copied_from_a_page_reads_like_a_typed_one():
+    assert parsing.pattern(" Lo\u0308schen\u00a0now ") == "L\u00f6schen now"
+    assert parsing.pattern("re:a  b ") == "re:a  b "

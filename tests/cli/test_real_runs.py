@@ -62,6 +62,10 @@ def endless_walk(site):
         process.communicate()
 
 
+def names_in(folder):
+    return sorted(path.name for path in Path(folder).glob("[!.]*"))
+
+
 def alive(processes):
     return [
         each for each in psutil.wait_procs(processes, timeout=10)[1] if each.status() != psutil.STATUS_ZOMBIE
@@ -78,7 +82,7 @@ def test_a_bug_is_found_replayed_exported_and_gone_once_fixed(site):
     assert "basket is not defined" in run("show", walk["walk_id"][:6]).stdout
     assert walk["walk_id"][:8] in run("list").stdout
     assert run("export", "out", "--out", "tests").returncode == 0
-    assert sorted(os.listdir("out/scenarios")) == sorted(path.name for path in Path("tests").glob("[!.]*"))
+    assert names_in("out/scenarios") == names_in("tests")
 
     assert run("replay", finding["scenario_id"]).returncode == 1
     assert run("replay", "out/scenarios", "--base-url", fixed.url).returncode == 0
@@ -87,7 +91,7 @@ def test_a_bug_is_found_replayed_exported_and_gone_once_fixed(site):
     Path("out/scenarios/notes.txt").write_text("mine")
     second = run("walk", fixed.url, "--out", "out")
     assert (second.returncode, second.stdout.splitlines()[-1]) == (0, "Report: out/report.html")
-    assert os.listdir("out/scenarios") == ["notes.txt"]
+    assert names_in("out/scenarios") == ["notes.txt"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])

@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Opens a walk's report, alone in its folder, and fails the test if it asks for a file or logs an error."""
+    """Opens a walk's report, alone in its folder. It must ask for no file and log no error."""
     problems = []
     with ExitStack() as pages:
 
@@ -98,7 +98,7 @@ def test_the_colours_follow_the_system(show):
 
 
 def test_page_text_adds_no_element_attribute_or_link(show):
-    shape = "[...document.querySelectorAll('*')].map((part) => [part.tagName, ...part.getAttributeNames()].join())"
+    shape = "[...document.querySelectorAll('*')].map((el) => [el.tagName, ...el.getAttributeNames()].join())"
     plain = show(a_walk_that_says("plain")).evaluate(shape)
     for words in MARKUP_LOOKALIKES:
         assert show(a_walk_that_says(words)).evaluate(shape) == plain, words

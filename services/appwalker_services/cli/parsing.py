@@ -2,6 +2,7 @@
 
 import base64
 import re
+import unicodedata
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -126,7 +127,9 @@ def pattern(value: str) -> str:
             re.compile(text(value[3:]))
         except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"{value[3:200]!r} is not a valid regex: {error}") from None
-    return value
+        return value
+    # As copied from a page or a chat: no-break spaces, and accents as separate characters.
+    return " ".join(unicodedata.normalize("NFC", value).split())
 
 
 def url_pattern(value: str) -> str:

@@ -22,7 +22,7 @@ Command = str | dict[str, object]
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _IMPOSSIBLE = {"hover", "right_click", "upload"}
 _KEYS = {"Enter", "Tab", "Backspace"}
-_TEXT_CHECKS = {"leaked_value", "error_page"}
+_TEXT_CHECKS = {"leaked_value", "error_page", "broken_link"}
 _MAKE_UNIQUE = "${output.unique = 'zq' + Math.random().toString(26).slice(2, 7).replace(/\\d/g, 'x')}"
 _VARIABLES = {key: "${" + name + "}" for key, name in SECRET_VARIABLES.items()} | {
     UNIQUE: "${output.unique}",
@@ -81,10 +81,11 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
 def _assertion(step: Step) -> Iterator[Command]:
     if step.action_type == "assert_text":
         yield {"assertVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
-    elif (expect := step.expect) and expect.check in _TEXT_CHECKS and not expect.facts.get("attribute"):
-        if text := expect.facts.get("text"):
+    elif step.expect and step.expect.check in _TEXT_CHECKS:
+        facts = step.expect.facts
+        if facts.get("text") and not facts.get("attribute"):
             # Maestro ignores letter case, and "NaN" is not to be found in "Finance".
-            yield {"assertNotVisible": {"text": f".*(?-i:{_pattern(text)}).*"}}
+            yield {"assertNotVisible": {"text": f".*(?-i:{_pattern(facts['text'])}).*"}}
 
 
 def _target(step: Step) -> dict[str, str]:
