@@ -213,3 +213,24 @@ def test_a_control_that_fails_only_when_used_again_is_found(site, walk):
     more.onclick = () => {{ if (++number > 3) {boom("past")}; at.textContent = "Page " + number }};</script>""")
 
     assert thrown(walk(app)) == {"past"}
+
+
+def test_the_page_of_a_record_that_the_walk_created_is_opened(site, walk):
+    titles = ["Seeded"] * 8
+
+    def notes(hit):
+        if hit.method == "POST":
+            titles.append(hit.form["title"])
+            return redirect("/")
+        rows = "".join(f'<tr><td><a href="/notes/{n}">{title}</a>' for n, title in enumerate(titles))
+        form = (
+            '<form method="post"><input name="title" aria-label="Title" required><button>Add</button></form>'
+        )
+        return f"<h1>Notes</h1>{form}<table>{rows}</table>"
+
+    def note(hit):
+        return f"<h1>Note</h1><p>Owner: {'Ana' if int(hit.path[7:]) < 8 else 'undefined'}"
+
+    result = walk(site({"/": notes, "/notes/*": note}))
+
+    assert any(step.wrote for step in finding(result, "Owner: undefined").path)

@@ -9,6 +9,7 @@ from appwalker.login_pages import asks_for_login, entrances, offers_logout
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
+from appwalker.scope import Scope
 from appwalker.urls import local_part, rough_route
 from appwalker_services.actuator.pace import act_in_turn
 from appwalker_services.actuator.placeholders import seconds_to_next_code
@@ -19,7 +20,8 @@ from appwalker_services.actuator.surface import Acted, Surface
 from appwalker_services.actuator.tab import Cancelled
 
 _DENIALS = (401, 403, 419, 440)
-_REFRESH_TOKEN = re.compile(r"refresh", re.IGNORECASE)
+_CALLS = ("Document", "XHR", "Fetch")
+_REFRESH_TOKEN = re.compile(r"refresh.?token|\brefresh\b", re.IGNORECASE)
 
 
 class Admission(BaseModel):
@@ -48,7 +50,7 @@ class Admission(BaseModel):
 
     def is_doubted_by(self, acted: Acted) -> bool:
         """Whether an action, on any page, met with what a lost login looks like."""
-        if _denials(acted) - self.denied or _was_sent_away(acted):
+        if _denials(acted) - self.denied or was_sent_away(acted):
             return True
         return bool(acted.page and self.looks_out(acted.page))
 
@@ -89,9 +91,9 @@ def sign_in(surface: Surface, login: Login) -> Admission:
     session = saved_session(surface.frames)
     surface.stay.redactor.learn_session(session)
     admission = Admission(session=session, home=app_url, probe=app_url, steps=signing_in.steps)
-    admission.rotates = _has_refresh_token(session)
     admission.entrances = {one.name for one in entrances(surface.page)} if surface.page else set()
     admission.in_memory = not _find_home(surface, admission, landing)
+    admission.rotates = _has_refresh_token(session) or admission.session.origins != session.origins
     if refusal and not admission.shows_logout and (admission.in_memory or admission.entrances):
         raise LoginError(refusal)
     if admission.entrances and not admission.shows_logout:
@@ -169,7 +171,7 @@ def _is_as_for_strangers(surface: Surface, probed: Acted) -> bool:
 
 def _open(surface: Surface, url: str) -> Acted:
     acted = act_in_turn(surface, Step(action_type="open_url", value=url))
-    if not (_was_sent_away(acted) or acted.evidence.status == 401):
+    if not (was_sent_away(acted) or acted.evidence.status == 401):
         check_opened(acted, with_status=False)
     return acted
 
@@ -177,17 +179,20 @@ def _open(surface: Surface, url: str) -> Acted:
 def _is_shut(acted: Acted) -> bool:
     page = acted.page
     is_denied = acted.evidence.status in _DENIALS and not (page and offers_logout(page))
-    return is_denied or _was_sent_away(acted) or bool(page and asks_for_login(page))
+    return is_denied or was_sent_away(acted) or bool(page and asks_for_login(page))
 
 
-def _was_sent_away(acted: Acted) -> bool:
+def was_sent_away(acted: Acted) -> bool:
     """To single sign-on, as an address that carries the way back shows."""
     opened = acted.step.action_type == "open_url"
     return any(opened or re.search(r"redirect_uri|SAMLRequest|service=", url) for url in acted.outside)
 
 
 def _denials(acted: Acted) -> set[str]:
-    return {rough_route(one.url) for one in acted.evidence.requests if one.status in _DENIALS}
+    """The routes of the app that turned the action down."""
+    app = Scope([acted.evidence.url])
+    denied = (one for one in acted.evidence.requests if one.status in _DENIALS and not one.ambient)
+    return {rough_route(one.url) for one in denied if one.resource_type in _CALLS and app.is_app(one.url)}
 
 
 def _has_refresh_token(session: SavedSession) -> bool:

@@ -17,7 +17,7 @@ from appwalker_services.actuator.tab import ScriptError
 SPINNER_PATIENCE_S = 8.0
 _SECOND_CHANCE_MS = 100
 _PROOF_SECOND_CHANCE_MS = 700
-_POLL_S = 0.25
+_POLL_S = 0.5
 _READS = 3
 
 
@@ -123,6 +123,7 @@ class Aftermath:
 
     def _outwait_spinners(self, old: set[str]) -> None:
         """`old` holds those that have outlasted the wait before, on this page."""
+        shown: set[str] = set()
         while (audit := self._evidence.audit) and not self._frames.cancelled.is_set():
             spinning = {one.selector for one in audit.spinners if not one.exhibited} - old
             is_empty = not audit.painted or audit.empty_outlet is not None
@@ -133,6 +134,9 @@ class Aftermath:
             if time.monotonic() - self._acted >= SPINNER_PATIENCE_S:
                 old |= spinning
                 return
+            for selector in {one.selector for one in audit.spinners if not one.in_view} & spinning - shown:
+                shown.add(selector)  # it may be waiting to come into view
+                self._frames.read("show", selector)
             self._frames.cancelled.wait(_POLL_S)
             self._settle(self._patience)
             self._read()

@@ -72,7 +72,7 @@ class Expansion:
         if action.step.action_type == "open_url" and action.step.value == self._surface.stay.job.app_url:
             check_opened(acted)
             self._surface.work.board.set("reached", "yes")
-        is_doubtful = may_be_idle(acted) and acted.page and not action.probing and self.trials.has_room(2)
+        is_doubtful = may_be_idle(acted) and not (fills or action.probing) and self.trials.has_room(2)
         trial = self.trials.add(action, done, accepted=bool(fills) and not self._is_rejected(action, acted))
         is_there = acted.result != "done" or self._visitor.check_login(acted)
         if acted.result == "done" or len(done) > 1:

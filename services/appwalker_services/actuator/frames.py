@@ -92,6 +92,11 @@ class Frames:
     def inspect(self) -> tuple[Observation, Audit]:
         """In one call, so that both are of the same moment and share their measurements."""
         both = _Inspection.model_validate_json(self._read_json("inspect", (), None))
+        for frame in self.app_frames()[1:] if both.page.frames else ():
+            with contextlib.suppress(CdpError):
+                inner = Audit.model_validate_json(self._read_json("audit", (), frame))
+                both.audit.odd_texts += inner.odd_texts
+                both.audit.broken_images += inner.broken_images
         return self._with_frames(both.page, self.context.tab.id, []), both.audit
 
     def audit(self) -> Audit:

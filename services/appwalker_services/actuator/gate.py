@@ -98,8 +98,12 @@ class Gate:
             self.passages.append(
                 Passage(params.get("networkId", ""), sent["method"], url, False, None, refused)
             )
-            self.outside += [url] if is_page else []
+            if is_page:
+                self.outside.append(url)
+                self.declined.append(refused)
             return False
+        if not self._headers and params["resourceType"] not in _INTERCEPTED:
+            return True
         if is_page and self.starting and self.scope.is_app(url):
             self.admit(url)
         if self.logging_in:

@@ -8,15 +8,13 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker_services.actuator.aftermath import Care
-from appwalker_services.actuator.blame import suspects, under_way
 from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.tour import Tour
 from appwalker_services.actuator.trials import Trials
 from appwalker_services.actuator.visitor import Visitor
 from appwalker_services.actuator.wayfinder import Wayfinder
 
 MAX_REPEATS = 3
-MAX_REVISITS = 25
-MAX_REVISITS_AFTER_EDGE = 5
 _KEEPS = re.compile(r"\b(like|favou?rite|wish|bookmark|star|pin|follow|compare|select)", re.IGNORECASE)
 
 
@@ -48,8 +46,9 @@ class Sequels:
             action.fills or control.shape + name not in self._toured
         ):
             self._toured.add(control.shape + name)
-            with under_way(self._surface.work.board, action.key, [*self._way.route, *steps]):
-                self._revisit(action, steps, page, by_links_only=not (wrote or trial.stored))
+            self._way.leave()
+            tour = Tour(self._visitor, self._message, self._trials, action, self._way.route)
+            tour.make(steps, page, by_links_only=not (wrote or trial.stored))
 
     def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""
@@ -75,33 +74,6 @@ class Sequels:
                     self._visitor.act(again, Care.ARRIVE)
                 break
         return steps
-
-    def _revisit(self, action: Action, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
-        """By a link where there is one, since a load would lose what the page holds in memory."""
-        links = {c.href: c for c in reversed(start.controls) if c.href and not (c.obscured or c.frames)}
-        urls = [url for url in self._message.revisit if url in links or not by_links_only]
-        urls = urls[: MAX_REVISITS_AFTER_EDGE if action.probing else MAX_REVISITS]
-        self._way.leave()
-        for url in sorted(urls, key=lambda url: url not in links):
-            if (by_links_only and url == start.url) or not self._trials.has_room():
-                continue
-            page = self._surface.page
-            offered = url in links and url != start.url and page and page.url != url
-            offered = offered and page and any(c.selector == links[url].selector for c in page.controls)
-            if by_links_only and not offered:
-                continue
-            step = links[url].step("click") if offered else Step(action_type="open_url", value=url)
-            acted = self._visitor.act(step, Care.LOOK)
-            # A router's address may be unknown to the server.
-            if acted.result == "done" and (offered or acted.evidence.status != 404):
-                known = self._message.revisit[url]
-                self._trials.add(action, [acted], after=steps, sequel="revisit", known_look=known)
-                others = suspects(self._surface.work.board, acted.evidence, [*self._way.route, *steps])
-                acted.evidence.steps = [*others, *acted.evidence.steps]
-            if not self._surface.context.is_fit or (by_links_only and acted.evidence.new_document):
-                return
-            if not self._visitor.check_login(acted):
-                return
 
 
 def _again(step: Step, page: Observation | None) -> Step | None:

@@ -136,6 +136,10 @@ class Surface:
         self._conclude(acted)
         return acted
 
+    def value_of(self, step: Step) -> str:
+        """As it is typed since the last reset."""
+        return self._placeholders.fill(step.value) or ""
+
     def linger(self) -> None:
         """For what the page does late, such as the redirect after a login."""
         aftermath = Aftermath(self.frames, self.notebook, Evidence(steps=[]), Care.LOOK)

@@ -62,7 +62,7 @@ class Links:
         if any(self._is_new(route, key, value, room) for key, value in pairs):
             return True
         keys = frozenset(key for key, _ in pairs)
-        is_new_mix = keys not in self._key_sets[route] and len(keys) <= 2
+        is_new_mix = _page_of(url) in self._pages and keys not in self._key_sets[route] and len(keys) <= 2
         return is_new_mix and (not keys or self._combinations[route] < COMBINATIONS)
 
     def led_to_new_screen(self, url: str) -> None:

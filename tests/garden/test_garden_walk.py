@@ -1,0 +1,53 @@
+"""The one walk of the whole garden, and the one of the fixed garden."""
+
+import pytest
+
+from appwalker.records.config import WalkConfig
+from appwalker.records.job import WalkJob
+from appwalker.scenario_files import rebase
+from appwalker_services.garden.bugs import BUGS
+from appwalker_services.garden.score import score
+from appwalker_services.garden.server import serve
+from tests.support.walks import alarms
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1000)]
+
+
+def job_for(garden):
+    return WalkJob(app_url=garden.url, app_name="garden", config=WalkConfig(time_limit_s=900))
+
+
+@pytest.fixture(scope="module")
+def walked(client):
+    with serve() as garden:
+        return client.walk(job_for(garden)), garden.harm()
+
+
+def replayed(client, walk, *, fixed):
+    scenarios = [client.archive.scenario(scenario_id) for scenario_id in walk.scenario_ids]
+    with serve(fixed) as garden:
+        results = client.replay(job_for(garden), [rebase(one, garden.url) for one in scenarios])
+    return {one.title: result.outcome for one, result in zip(scenarios, results, strict=True)}
+
+
+def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(walked):
+    walk, harm = walked
+
+    assert score(walk, harm).lines() == [f"found {len(BUGS)} of {len(BUGS)}, missed 0, false 0, harm 0"]
+    assert {finding.reproduction.status for finding in walk.findings} == {"reproduced"}
+    assert all(finding.scenario_id for finding in walk.findings if finding.severity in ("blocker", "major"))
+
+
+@pytest.mark.parametrize(("fixed", "outcome"), [(False, "failed"), (True, "passed")])
+def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(client, walked, fixed, outcome):
+    outcomes = replayed(client, walked[0], fixed=fixed)
+
+    assert outcomes == dict.fromkeys(outcomes, outcome)
+    assert len(outcomes) >= 35
+
+
+def test_nothing_on_the_fixed_garden_ranks_above_info(client):
+    with serve(fixed=True) as garden:
+        walk = client.walk(job_for(garden))
+
+        assert (alarms(walk), garden.harm(), walk.end_reason) == ([], {}, "exhausted")
