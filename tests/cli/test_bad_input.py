@@ -54,7 +54,7 @@ def url(site):
         ("walk URL --out damaged.json/out", "cannot write to --out"),
         ("submit URL", "APPWALKER_REDIS_URL"),
         ("replay damaged.json", "damaged.json"),
-        ("replay 0123abcd", "no scenario's id"),
+        ("replay 0123abcd", "no scenario '0123abcd'"),
         ("show 0123abcd", "0123abcd"),
         ("stop 0123abcd", "0123abcd"),
         ("export . --out tests", "walk.json"),

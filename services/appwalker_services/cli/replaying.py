@@ -92,9 +92,12 @@ def _find(reference: str, walk: str | None, settings: Settings) -> list[Scenario
     path = Path(reference)
     if reference and (path.exists() or path.suffix or "/" in reference):
         return load_scenarios(path)
-    if scenario := Archive.of(settings).scenario(reference):
-        return [scenario]
-    raise AppWalkerError(f"{reference!r} is no scenario's id, file or folder; a finding's id needs --walk")
+    try:
+        return [Archive.of(settings).scenario(reference)]
+    except AppWalkerError as error:
+        raise AppWalkerError(
+            f"{error} Give a scenario's id, file or folder; a finding's id needs --walk."
+        ) from None
 
 
 def _batches(scenarios: list[Scenario], options: Options, settings: Settings) -> list[_Batch]:
