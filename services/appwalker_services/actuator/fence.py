@@ -19,6 +19,7 @@ from appwalker_services.actuator.browser import Browser
 from appwalker_services.actuator.cdp import Json
 from appwalker_services.actuator.relay import Relay
 
+_RELAY_FAILED = "ERR_SOCKS_CONNECTION_FAILED"
 _UNKNOWN = "its address could not be checked"
 
 
@@ -30,6 +31,7 @@ class Fence:
         self._flags: list[str] = []
         self._answers: dict[str, Sequence[Address]] = {}
         self._rulings: dict[tuple[str, int], str | None] = {}
+        self._sockets: dict[str, str] = {}
         self._relay: Relay | None = None
 
     def enclose(self, browser: Browser, app_url: str) -> Json:
@@ -50,8 +52,7 @@ class Fence:
 
     def postpones(self, method: str, params: Json, take_again: Callable[[], None]) -> bool:
         """Sees each event first. The thread that reads events must not wait for DNS."""
-        if method == "Network.loadingFailed" and "ERR_SOCKS" in params["errorText"]:
-            params["errorText"] = "net::ERR_CONNECTION_REFUSED"  # the relay is no part of the app's story
+        self._retell(method, params)
         endpoint = _endpoint(params["request"]["url"]) if method == "Fetch.requestPaused" else None
         if endpoint is None or endpoint in self._rulings:
             return False
@@ -73,6 +74,20 @@ class Fence:
         """Whether the host has no address. Behind an operator's proxy, only the proxy can tell."""
         endpoint = _endpoint(url)
         return bool(self._relay and endpoint and not self._answers.get(endpoint[0], True))
+
+    def _retell(self, method: str, params: Json) -> None:
+        """To the browser every failure at the relay looks alike, and a refusal is no bug of the app's."""
+        if method == "Network.webSocketCreated":
+            self._sockets[params["requestId"]] = params["url"]
+        elif method == "Network.webSocketClosed":
+            self._sockets.pop(params["requestId"], None)
+        record = params.get("entry", params)
+        for field in ("errorText", "errorMessage", "text"):
+            if _RELAY_FAILED in (text := str(record.get(field, ""))):
+                url = self._sockets.get(params.get("requestId", "")) or "".join(text.split("'")[1:2])
+                is_refused = self._rulings.get(_endpoint(url) or ("", 0))
+                cause = "ERR_BLOCKED_BY_CLIENT" if is_refused else "ERR_CONNECTION_REFUSED"
+                record[field] = text.replace(_RELAY_FAILED, cause)
 
     def _route(self, host: str, port: int) -> Sequence[Address]:
         host = plain_host(host)

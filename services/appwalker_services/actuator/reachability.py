@@ -1,6 +1,7 @@
 """Tells an app that cannot be reached from a page that is broken."""
 
 from appwalker.urls import origin_of
+from appwalker_services.actuator.gate import ADDRESS_REFUSED
 from appwalker_services.actuator.notebook import WalkFailure
 from appwalker_services.actuator.surface import Acted
 
@@ -20,6 +21,9 @@ def check_opened(acted: Acted, *, with_status: bool = True) -> None:
         raise WalkFailure("unreachable", f"{url} was not opened: {acted.reason}.")
     if acted.outside and not acted.evidence.new_document:
         other = origin_of(acted.outside[0])
+        for held in acted.evidence.held:
+            if held.reason.startswith(ADDRESS_REFUSED):
+                raise WalkFailure("unreachable", f"{url} leads to {other}, and {held.reason}.")
         if other == origin_of(url):
             raise WalkFailure("unreachable", f"{acted.outside[0]} is the start, and --exclude rules it out.")
         raise WalkFailure(

@@ -34,7 +34,7 @@ TheDesk = Annotated[Desk, Depends(desk_of)]
 
 @naming_outages()
 def identify(request: Request, desk: Desk, *, needs_user_header: bool = True) -> User:
-    """By a token and a user header, or else by a signed-in browser's cookie. Each call counts for the rate."""
+    """By a token and a user header, or else by a signed-in browser's cookie. It counts for the rate."""
     if "authorization" in request.headers or SESSION_COOKIE not in request.cookies:
         token = _bearer_token(request, desk)
         user = _named_user(request, token, needs_user_header)

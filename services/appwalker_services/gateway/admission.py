@@ -1,5 +1,6 @@
 """Turns a caller's request into a job that may run."""
 
+import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
@@ -26,6 +27,11 @@ def job_of(user: User, request: NewWalk) -> WalkJob:
         raise Invalid("mode", "`ai` needs a model, and none is set up; use `mechanical`")
     fields = request.model_dump(include=WalkConfig.model_fields.keys() - {"mode"})
     if request.destructive_allowed:
+        for pattern in request.destructive_label_allowlist:
+            try:
+                re.compile(pattern[3:] if pattern.startswith("re:") else "")
+            except (re.error, OverflowError, RecursionError) as error:
+                raise Invalid("destructive_label_allowlist", f"a regex is not valid: {error}") from None
         fields["allow_destructive"] += request.destructive_label_allowlist
     return WalkJob(
         app_url=request.app_url.strip(),

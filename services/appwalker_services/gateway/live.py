@@ -17,7 +17,9 @@ def so_far(walk: Walk, ledger: Ledger) -> Walk:
     snapshot = ledger.snapshot(walk.walk_id)
     findings = _proven(walk.walk_id, ledger)
     for finding in findings:
-        finding.state_id = snapshot.state_ids.get(finding.state_id or "")
+        known = snapshot.state_ids.get(finding.state_id or "")
+        at_its_url = [state.state_id for state in snapshot.states if state.url == finding.url]
+        finding.state_id = known if known in at_its_url or not at_its_url else at_its_url[0]
     entry = ledger.entry(walk.walk_id)
     update = {
         "states": snapshot.states,

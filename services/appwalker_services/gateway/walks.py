@@ -137,7 +137,7 @@ class Walks:
 
     def state(self, user: User, walk_id: str, state_id: str) -> ShownState:
         walk = self.get(user, walk_id)
-        return ShownState(**_state(walk, state_id).model_dump(), controls=controls_of(walk, state_id))
+        return ShownState(**_state(walk, state_id).model_dump(), control_fates=controls_of(walk, state_id))
 
     def screenshot(self, user: User, walk_id: str, state_id: str) -> bytes:
         path = _state(self.get(user, walk_id), state_id).screenshot

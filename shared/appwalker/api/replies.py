@@ -86,7 +86,7 @@ class StateControl(Record):
 
 
 class ShownState(State):
-    controls: list[StateControl]
+    control_fates: list[StateControl]
     """A control that many screens share is listed where the walk dealt with it."""
 
 

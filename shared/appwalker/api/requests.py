@@ -51,6 +51,8 @@ class NewWalk(WalkConfig):
 
 
 class Paging(Record):
+    model_config = ConfigDict(defer_build=False)
+
     limit: int = Field(default=20, ge=1, le=MAX_PAGE)
     offset: int = Field(default=0, ge=0, le=MAX_OFFSET)
 

@@ -84,6 +84,8 @@ class Card:
             return f"Reproduced in {replays}."
         if proof.status == "flaky":
             return f"Flaky: seen in {replays}, so it is ranked one lower."
+        if proof.status == "reported":
+            return "Reported by an outside explorer, and not replayed."
         return "The crash log is the evidence." + (f" Seen in {replays}." if proof.runs else "")
 
 

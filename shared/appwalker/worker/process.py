@@ -1,11 +1,13 @@
 """The life of a fleet's worker process: check the settings, work, drain."""
 
 import contextlib
+import socket
 import threading
 from collections.abc import Callable
 
 import structlog
 
+from appwalker import own_ports
 from appwalker.archive import Archive
 from appwalker.archive.index import WalkIndex
 from appwalker.client import Client
@@ -65,6 +67,10 @@ def run_worker(
         if port is not None:
             probes = {"/healthz": health, "/readyz": readiness}
             port = stack.enter_context(serving(settings.metrics_host, port, metrics.registry, probes))
+            own_ports.claim(port)
+            if settings.metrics_port:  # as in a container, whose own name is in its hosts file
+                with contextlib.suppress(OSError):
+                    own_ports.claim(port, socket.gethostbyname(socket.gethostname()))
         stack.callback(worker.stop, settings.drain_s)
         worker.start()
         if name == "frontier":

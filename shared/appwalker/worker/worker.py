@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import dramatiq
 import structlog
 
+from appwalker import own_ports
 from appwalker.archive import Archive
 from appwalker.broker import Broker
 from appwalker.connection import REDIS_AWAY
@@ -156,4 +157,5 @@ class Worker:
             capacity=self.threads,
             busy=self.busy,
             seen_at=datetime.now(UTC),
+            listens_at=own_ports.addresses(),
         )

@@ -1,0 +1,204 @@
+"""A gateway's REST API, for Python programs."""
+
+import time
+from collections.abc import Iterator
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from appwalker.api import replies, requests
+from appwalker.client import Progress
+from appwalker.errors import AppWalkerError
+from appwalker.records.finding import Finding
+from appwalker.records.scenario import Scenario
+from appwalker.records.walk import State, Transition
+
+M = TypeVar("M", bound=BaseModel)
+
+_RUN_TIMEOUT_S = 1500
+
+
+class GatewayError(AppWalkerError):
+    def __init__(self, message: str, status: int | None = None, field: str | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        """None where no answer came."""
+        self.field = field
+
+
+class GatewayClient:
+    """Keyword arguments are the REST API's own fields and query parameters."""
+
+    def __init__(self, url: str, token: str, user: str, *, timeout_s: float = 30) -> None:
+        headers = {"Authorization": f"Bearer {token.strip()}", "X-User-Id": user}
+        self._http = httpx.Client(base_url=f"{url.rstrip('/')}/api/tests", headers=headers, timeout=timeout_s)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def start_walk(self, app_url: str, **fields: Any) -> replies.ShownWalk:
+        body = _body(requests.NewWalk, app_url=app_url, **fields)
+        return self._ask(replies.ShownWalk, "POST", "app-walks", json=body)
+
+    def walks(self, **query: Any) -> replies.WalkPage:
+        return self._ask(replies.WalkPage, "GET", "app-walks", params=query)
+
+    def walk(self, walk_id: str, **query: Any) -> replies.ShownWalk:
+        return self._ask(replies.ShownWalk, "GET", _walk(walk_id), params=query)
+
+    def stop(self, walk_id: str) -> replies.Stopped:
+        return self._ask(replies.Stopped, "POST", _walk(walk_id, "stop"))
+
+    def progress(self, walk_id: str) -> Progress:
+        return self._ask(Progress, "GET", _walk(walk_id, "progress"))
+
+    def events(self, walk_id: str) -> Iterator[Progress]:
+        """Each change, until the walk ends or the gateway closes the stream."""
+        try:
+            with self._http.stream("GET", _walk(walk_id, "events")) as response:
+                name = ""
+                for line in _checked(response).iter_lines():
+                    key, _, value = line.partition(": ")
+                    name = value if key == "event" else name
+                    if (key, name) == ("data", "progress"):
+                        yield Progress.model_validate_json(value)
+                    elif (key, name) == ("data", "problem"):
+                        raise GatewayError(replies.Problem.model_validate_json(value).detail)
+        except httpx.HTTPError as error:
+            raise self._no_answer(error) from None
+
+    def wait(self, walk_id: str, timeout_s: float | None = None) -> replies.ShownWalk:
+        """The finished walk, or the running one once the time is up."""
+        began = time.monotonic()
+        while self.progress(walk_id).status == "running":
+            if timeout_s is not None and time.monotonic() - began >= timeout_s:
+                break
+            time.sleep(0.5)
+        return self.walk(walk_id)
+
+    def states(self, walk_id: str, **query: Any) -> list[State]:
+        return self._ask(replies.StatePage, "GET", _walk(walk_id, "states"), params=query).states
+
+    def state(self, walk_id: str, state_id: str) -> replies.ShownState:
+        return self._ask(replies.ShownState, "GET", _walk(walk_id, "states", state_id))
+
+    def screenshot(self, walk_id: str, state_id: str) -> bytes:
+        return self.request("GET", _walk(walk_id, "states", state_id, "screenshot")).content
+
+    def transitions(self, walk_id: str, **query: Any) -> list[Transition]:
+        return self._ask(
+            replies.TransitionPage, "GET", _walk(walk_id, "transitions"), params=query
+        ).transitions
+
+    def findings(self, walk_id: str, **query: Any) -> list[Finding]:
+        return self._ask(replies.FindingPage, "GET", _walk(walk_id, "findings"), params=query).findings
+
+    def report(self, walk_id: str) -> str | None:
+        """The HTML, or None while the walk runs."""
+        response = self.request("GET", _walk(walk_id, "report.html"))
+        return None if response.status_code == httpx.codes.ACCEPTED else response.text
+
+    def files(self, walk_id: str) -> list[str]:
+        return list(self.request("GET", _walk(walk_id, "files")).json())
+
+    def file(self, walk_id: str, path: str) -> bytes:
+        return self.request("GET", _walk(walk_id, "files", *path.split("/"))).content
+
+    def add_state(self, walk_id: str, **fields: Any) -> State:
+        return self._ask(State, "POST", _walk(walk_id, "states"), json=_body(requests.NewState, **fields))
+
+    def add_transition(self, walk_id: str, **fields: Any) -> Transition:
+        body = _body(requests.NewTransition, **fields)
+        return self._ask(Transition, "POST", _walk(walk_id, "transitions"), json=body)
+
+    def add_finding(self, walk_id: str, **fields: Any) -> Finding:
+        return self._ask(
+            Finding, "POST", _walk(walk_id, "findings"), json=_body(requests.NewFinding, **fields)
+        )
+
+    def finish(self, walk_id: str) -> replies.ShownWalk:
+        return self._ask(replies.ShownWalk, "POST", _walk(walk_id, "finish"))
+
+    def save_scenario(self, scenario: Scenario) -> Scenario:
+        return self._ask(Scenario, "POST", "app-scenarios", json=scenario.model_dump(mode="json"))
+
+    def scenarios(self, **query: Any) -> replies.ScenarioPage:
+        return self._ask(replies.ScenarioPage, "GET", "app-scenarios", params=query)
+
+    def scenario(self, scenario_id: str) -> Scenario:
+        return self._ask(Scenario, "GET", _scenario(scenario_id))
+
+    def replace_scenario(self, scenario: Scenario) -> Scenario:
+        return self._ask(
+            Scenario, "PUT", _scenario(scenario.scenario_id), json=scenario.model_dump(mode="json")
+        )
+
+    def delete_scenario(self, scenario_id: str) -> None:
+        self.request("DELETE", _scenario(scenario_id))
+
+    def run_scenario(self, scenario_id: str, **fields: Any) -> replies.ScenarioRun:
+        path, body = f"{_scenario(scenario_id)}/run", _body(requests.RunOptions, **fields)
+        return self._ask(replies.ScenarioRun, "POST", path, json=body, timeout=_RUN_TIMEOUT_S)
+
+    def testers(self) -> list[replies.Tester]:
+        return self._ask(replies.TesterList, "GET", "testers").testers
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Any route, by its path below `/api/tests/`. The options are httpx's."""
+        if "params" in options:
+            options["params"] = {
+                name: value for name, value in options["params"].items() if value is not None
+            }
+        try:
+            return _checked(self._http.request(method, path, **options))
+        except httpx.HTTPError as error:
+            raise self._no_answer(error) from None
+
+    def _ask(self, reply: type[M], method: str, path: str, **options: Any) -> M:
+        response = self.request(method, path, **options)
+        try:
+            return reply.model_validate_json(response.content)
+        except ValidationError:
+            raise GatewayError(
+                "The answer is not that of an App Walker gateway.", response.status_code
+            ) from None
+
+    def _no_answer(self, error: Exception) -> GatewayError:
+        return GatewayError(
+            f"No gateway answers at {self._http.base_url.netloc.decode()} ({type(error).__name__})."
+        )
+
+
+def _checked(response: httpx.Response) -> httpx.Response:
+    if response.is_success:
+        return response
+    try:
+        problem = replies.Problem.model_validate_json(response.read())
+    except ValidationError:
+        problem = replies.Problem(detail=f"The gateway answered {response.status_code}.")
+    raise GatewayError(problem.detail, response.status_code, problem.field)
+
+
+def _body(model: type[BaseModel], /, **fields: Any) -> dict[str, Any]:
+    try:
+        return model.model_validate(fields).model_dump(mode="json", exclude_unset=True)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = ".".join(map(str, problem["loc"]))
+        raise GatewayError(f"{field}: {problem['msg']}.", field=field) from None
+
+
+def _walk(*parts: str) -> str:
+    return "/".join(["app-walks", *(quote(part, safe="") for part in parts)])
+
+
+def _scenario(scenario_id: str) -> str:
+    return f"app-scenarios/{quote(scenario_id, safe='')}"
