@@ -1,7 +1,8 @@
 // Zoom, cross links, selection and arrow keys for the state graph.
-(() => {
+// A page that changes the graph, or adds it late, says so with the event "redrawn".
+(function wire() {
   const graph = document.querySelector(".graph");
-  if (!graph) return;
+  if (!graph) return document.addEventListener("redrawn", wire, { once: true });
   const MAX_CURVES = 16; // Past this the targets are only outlined: a menu's lines would hide them.
   const [MIN_SCALE, MAX_SCALE] = [0.1, 2];
   const [PHONE_PX, PHONE_SCALE] = [500, 0.72];
@@ -11,8 +12,7 @@
   const svg = canvas.firstElementChild;
   const panel = graph.querySelector(".selection");
   const size = svg.viewBox.baseVal;
-  const nodes = [...svg.querySelectorAll(".node")];
-  const byNumber = new Map(nodes.map((node) => [node.dataset.screen, node]));
+  let nodes, byNumber;
   let scale = 1;
 
   function boxOf(node) {
@@ -74,7 +74,16 @@
 
   // The graph is one stop for the Tab key.
   const makeTabStop = (node) => nodes.forEach((other) => other.setAttribute("tabindex", other === node ? 0 : -1));
-  makeTabStop(nodes[0]);
+  function findNodes() {
+    nodes = [...svg.querySelectorAll(".node")];
+    byNumber = new Map(nodes.map((node) => [node.dataset.screen, node]));
+    makeTabStop(svg.querySelector(".node:focus") ?? svg.querySelector('[tabindex="0"]') ?? nodes[0]);
+  }
+  findNodes();
+  document.addEventListener("redrawn", () => {
+    findNodes();
+    zoom(1);
+  });
   if (canvas.clientWidth < PHONE_PX) zoom(PHONE_SCALE);
 
   svg.addEventListener("pointerover", (event) => trace(event.target.closest(".node")));
