@@ -16,7 +16,7 @@ from appwalker_services.cli.terminal import complain
 
 FAILED = 2
 
-_MORE_COMMANDS = ("worker", "fleet_commands", "gateway_commands")
+_MORE_COMMANDS = ("worker", "fleet_commands", "gateway_commands", "mcp_command")
 
 
 def build_app() -> typer.Typer:

@@ -13,6 +13,7 @@ from fastapi_offline import FastAPIOffline
 from appwalker_services.gateway.access import SIGNED_IN
 from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.limits import Limits
+from appwalker_services.gateway.mcp.over_http import mount_mcp
 from appwalker_services.gateway.problems import DOCUMENTED, answer_problems
 from appwalker_services.gateway.routes import (
     checkpoints,
@@ -71,7 +72,7 @@ def create_app(desk: Desk) -> FastAPI:
         app.include_router(router, dependencies=[SIGNED_IN], responses=DOCUMENTED)
     for router in OTHER_ROUTERS:
         app.include_router(router)
-    # Mounts go here, after every router.
+    mount_mcp(app, desk)
     _document_both_headers(app)
     return app
 

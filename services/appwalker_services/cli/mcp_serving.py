@@ -1,0 +1,93 @@
+"""`mcp`: the MCP server over stdio, with the five services inside it unless a fleet is set up."""
+
+import contextlib
+import threading
+import time
+from pathlib import Path
+
+from appwalker.client import Client
+from appwalker.errors import AppWalkerError
+from appwalker.logs import log_to
+from appwalker.settings import Settings, load_settings
+from appwalker_services.cli.embedded import connect
+from appwalker_services.cli.jobs import check_browser
+from appwalker_services.cli.out_folder import WALK_FILES, WALK_FOLDERS, claim
+from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.mcp.server import create_server
+from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
+from appwalker_services.gateway.users import LOCAL_USER
+
+_USUAL_GATEWAY = "http://127.0.0.1:8750"
+_REPORTS_WITHIN_S = 8.0
+
+
+def serve() -> int:
+    with contextlib.closing(_OnDemand()) as services, contextlib.suppress(KeyboardInterrupt):
+        create_server(Transport(services.asker_of, is_local=True)).run("stdio")
+    return 0
+
+
+class _OnDemand:
+    """A client starts its servers whether or not it uses them, so Redis and Chromium wait for a call.
+
+    A failure to start is then that call's error, which the agent can read and mend.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._stack = contextlib.ExitStack()
+        self._asker: Asker | None = None
+
+    def asker_of(self, _: Call) -> Asker:
+        with self._lock:
+            self._asker = self._asker or self._start(load_settings())
+            return self._asker
+
+    def close(self) -> None:
+        with self._lock:
+            self._stack.close()
+
+    def _start(self, settings: Settings) -> Asker:
+        check_browser(settings)
+        if settings.redis_url:
+            log_to(None, settings.log_level)
+        with contextlib.ExitStack() as stack:
+            client = stack.enter_context(connect(settings))
+            client.resume_waiting()
+            desk = Desk(client, settings)
+            if not settings.redis_url:
+                stack.callback(_wind_up, client)
+            self._stack = stack.pop_all()
+        url = (settings.public_url or _USUAL_GATEWAY).rstrip("/")
+        return Asker(desk, LOCAL_USER, url, _Disk(client, settings))
+
+
+class _Disk:
+    def __init__(self, client: Client, settings: Settings) -> None:
+        self._archive = client.archive
+        self._walks = None if settings.s3_endpoint else settings.home / "store" / "walks"
+
+    def path_of(self, walk_id: str, name: str) -> Path | None:
+        return self._walks and self._walks / walk_id / name
+
+    def save(self, walk_id: str, folder: Path) -> list[str]:
+        files = self._archive.files(walk_id)
+        names = (name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *WALK_FOLDERS))
+        try:
+            with claim(folder) as out:
+                out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
+                contents = ((name, data) for name in names if (data := files.get(name)) is not None)
+                return out.write(contents, remove_stale=True)
+        except (AppWalkerError, OSError, ValueError) as error:
+            raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
+
+
+def _wind_up(client: Client) -> None:
+    """A walk that the client leaves behind gets its report. One that waits for verdicts goes on next time."""
+    deadline = time.monotonic() + _REPORTS_WITHIN_S
+    with contextlib.suppress(AppWalkerError):
+        ending = [one for one in client.ledger.running_walks() if not client.checkpoints.pending(one)]
+        for walk_id in ending:
+            client.stop(walk_id)
+        for walk_id in ending:
+            client.wait(walk_id, deadline - time.monotonic())

@@ -1,0 +1,1 @@
+"""The MCP server. Each group of tools is one module with a `register`, listed in `server.GROUPS`."""

@@ -1,0 +1,45 @@
+"""Records cut down to what an agent acts on."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from appwalker.records.finding import Finding
+from appwalker.records.step import Step
+from appwalker.records.walk import Coverage, HeldBack
+from appwalker_services.gateway.mcp.replies import filled, picked
+
+_MOST_LISTED = 10
+_MOST_DETAILS = 3
+
+
+def step_briefs(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    return [picked(step, "action_type", "value", "target_label", "selector", "frames") for step in steps]
+
+
+def finding_brief(finding: Finding, *, whole: bool = False) -> dict[str, Any]:
+    brief = picked(
+        finding,
+        *("finding_id", "severity", "category", "message", "url", "target_label", "selector", "state_id"),
+        *("steps", "reproduction", "seen_count", "verdict", "scenario_id"),
+        *(("route_template", "dedup_key", "cause_key", "places") if whole else ()),
+    )
+    details = finding.evidence.details[: None if whole else _MOST_DETAILS]
+    return brief | filled(
+        {"evidence": filled({"details": details}), "regression": finding.regression or None}
+    )
+
+
+def held_briefs(held: list[HeldBack]) -> list[dict[str, Any]]:
+    return [picked(one, "kind", "what", "reason", "flag") for one in held[:_MOST_LISTED]]
+
+
+def coverage_brief(coverage: Coverage) -> dict[str, Any]:
+    """What the walk left out. Each list is cut short, and the report has it whole."""
+    unvisited = [route.route_template for route in coverage.routes if not route.visited]
+    unproven = [picked(one, "severity", "message", "url", "reason") for one in coverage.unproven]
+    lists = {"held_back": coverage.held_back, "unproven": unproven, "unvisited_routes": unvisited}
+    lists["notes"] = coverage.notes
+    brief: dict[str, Any] = {name: items[:_MOST_LISTED] for name, items in lists.items()}
+    brief["held_back"] = held_briefs(coverage.held_back)
+    more = {name: len(items) - _MOST_LISTED for name, items in lists.items() if len(items) > _MOST_LISTED}
+    return filled({"controls": coverage.controls, **brief, "more_in_report": more})

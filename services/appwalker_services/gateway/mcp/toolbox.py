@@ -1,0 +1,106 @@
+"""What a group of tools is built from. It is the same over stdio and HTTP, but for the `Transport`."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Protocol, TypeVar
+
+from anyio import to_thread
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.users import User
+
+T = TypeVar("T")
+Tool = TypeVar("Tool", bound=Callable[..., Any])
+Call = Context[Any, Any]
+
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+STEERS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+BROWSES = ToolAnnotations(read_only_hint=False, open_world_hint=True)
+
+ON_THE_SERVER = object()
+"""In a parameter's `Annotated`: it names a file, so the tool has it over stdio only."""
+
+
+class Disk(Protocol):
+    """The caller's own machine."""
+
+    def path_of(self, walk_id: str, name: str) -> Path | None:
+        """Where a walk's file is, or will be, if the store is a folder."""
+
+    def save(self, walk_id: str, folder: Path) -> list[str]:
+        """Write what `--out` would. Returns the files that were left alone as not App Walker's."""
+
+
+@dataclass(frozen=True)
+class Asker:
+    desk: Desk
+    user: User
+    base_url: str
+    disk: Disk | None = None
+
+
+@dataclass(frozen=True)
+class Transport:
+    asker_of: Callable[[Call], Asker]
+    """It may block."""
+    is_local: bool
+
+
+class Toolbox:
+    def __init__(self, server: MCPServer[Any], transport: Transport) -> None:
+        self._server = server
+        self._transport = transport
+
+    def tool(self, annotations: ToolAnnotations) -> Callable[[Tool], Tool]:
+        def add(function: Tool) -> Tool:
+            parameters = inspect.signature(function).parameters.values()
+            _sign(function, [one for one in parameters if self._transport.is_local or not _names_file(one)])
+            description = " ".join((function.__doc__ or "").split())
+            self._server.add_tool(function, description=description, annotations=annotations)
+            return function
+
+        return add
+
+    async def ask(self, call: Call, work: Callable[[Asker], T]) -> T:
+        """The desk blocks, so this runs on a thread."""
+        return await to_thread.run_sync(lambda: work(self._transport.asker_of(call)), abandon_on_cancel=True)
+
+
+def with_fields(model: type[BaseModel], described: Mapping[str, str | None]) -> Callable[[Tool], Tool]:
+    """Give a tool's `**fields` those of the model that are named, each with its own description or this one."""
+
+    def decorate(function: Tool) -> Tool:
+        own = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
+        added = []
+        for name, description in described.items():
+            field = model.model_fields[name]
+            notes = (*field.metadata, Field(description=description or field.description))
+            default = field.get_default(call_default_factory=True)
+            added.append(
+                inspect.Parameter(
+                    name,
+                    inspect.Parameter.KEYWORD_ONLY,
+                    default=inspect.Parameter.empty if field.is_required() else default,
+                    annotation=Annotated[field.annotation, *notes],
+                )
+            )
+        _sign(function, [*own[:1], *added, *(one.replace(kind=one.KEYWORD_ONLY) for one in own[1:])])
+        return function
+
+    return decorate
+
+
+def _names_file(parameter: inspect.Parameter) -> bool:
+    return any(note is ON_THE_SERVER for note in getattr(parameter.annotation, "__metadata__", ()))
+
+
+def _sign(function: Any, parameters: list[inspect.Parameter]) -> None:
+    function.__signature__ = inspect.signature(function).replace(parameters=parameters)
+    returned = function.__annotations__["return"]
+    function.__annotations__ = {one.name: one.annotation for one in parameters} | {"return": returned}
