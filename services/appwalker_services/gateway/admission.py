@@ -40,6 +40,7 @@ def job_of(user: User, request: NewWalk) -> WalkJob:
         owner=user.id,
         vm_name=request.vm_name or None,
         login_profile=request.login_profile or None,
+        baseline=request.baseline or None,
         config=WalkConfig.model_validate(fields),
     )
 

@@ -19,6 +19,7 @@ from appwalker_services.gateway.routes import (
     checkpoints,
     health,
     progress,
+    releases,
     scenarios,
     sign_in,
     testers,
@@ -29,6 +30,7 @@ API_ROUTERS: list[APIRouter] = [
     walks.router,
     progress.router,
     scenarios.router,
+    releases.router,
     testers.router,
     checkpoints.router,
 ]

@@ -11,6 +11,8 @@ from appwalker_services.gateway.browsers import Browsers
 from appwalker_services.gateway.checkpoints import Judging
 from appwalker_services.gateway.outside import Outside
 from appwalker_services.gateway.refusals import naming_outages
+from appwalker_services.gateway.releases import Releases
+from appwalker_services.gateway.reviews import Reviews
 from appwalker_services.gateway.scenarios import Scenarios
 from appwalker_services.gateway.tokens import Tokens
 from appwalker_services.gateway.users import User
@@ -28,6 +30,8 @@ class Desk:
         self.browsers = Browsers(client, self.walks, self.admission)
         self.outside = Outside(client.archive, self.walks)
         self.scenarios = Scenarios(client, self.walks, self.admission)
+        self.releases = Releases(client.archive, self.walks, self.scenarios)
+        self.reviews = Reviews(client, settings, self.walks, self.scenarios, self.releases)
 
     @naming_outages()
     def testers(self, user: User) -> list[Tester]:

@@ -12,8 +12,12 @@ from appwalker.connection import NAMESPACE, REDIS_AWAY, local_redis
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Ledger
 from appwalker.messages import Assemble
+from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import State, Walk
+from appwalker.releases.baselines import check_same_app
+from appwalker.releases.findings import Findings
+from appwalker.releases.opening import baseline_for
 from appwalker.settings import Settings
 from appwalker.stores import StoreAway, StoreError
 from appwalker.vault import Vault
@@ -50,8 +54,9 @@ class Walks:
             return walk
         job = self._admission.admit(job, request.login)
         self.check_room(user)
+        baseline = self._baseline(job) if job.baseline else None
         with blaming_login(job):
-            self._client.admit(job, request.login)
+            self._client.admit(job, request.login, baseline)
         return self.summary(user, job.walk_id).walk
 
     @naming_outages()
@@ -72,7 +77,8 @@ class Walks:
                 walk = live.so_far(walk, client.ledger)
         # Read last, since the ledger forgets the graph of a walk that ends meanwhile.
         walk = self._archive.finished(walk_id) or walk
-        return Additions.read(self._archive.files(walk_id)).onto(walk)
+        walk = Additions.read(self._archive.files(walk_id)).onto(walk)
+        return Findings(self._archive, walk.owner).current(walk)
 
     @naming_outages()
     def page(self, user: User, query: WalkQuery) -> WalkPage:
@@ -166,6 +172,16 @@ class Walks:
         finally:
             if lock.owned():
                 lock.release()
+
+    def _baseline(self, job: WalkJob) -> Baseline:
+        try:
+            baseline = baseline_for(self._archive, job)
+            check_same_app(baseline, job.app_name, job.app_url)
+        except (StoreAway, StoreError):
+            raise
+        except AppWalkerError as error:
+            raise Invalid("baseline", str(error)) from None
+        return baseline
 
     def _assemble(self, user: User, walk_id: str, *, stopped: bool) -> None:
         with self.locked(walk_id):

@@ -46,6 +46,8 @@ class NewWalk(WalkConfig):
     login: Login | None = None
     login_profile: Name | None = None
     """The name of one of the caller's stored logins."""
+    baseline: Name | None = None
+    """`pinned` for the app's baseline, or a walk's id. The walk replays its findings and gets a `diff`."""
     explorer: Literal["builtin", "outside"] = "builtin"
     """`outside` opens an empty walk for the caller to fill and finish."""
 

@@ -35,6 +35,10 @@ class Tracked(Record):
     issue_url: str | None = None
 
 
+class TrackedFinding(Tracked):
+    app_name: str
+
+
 class Switch(Record):
     check: str
     on: bool

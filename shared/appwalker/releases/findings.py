@@ -1,14 +1,15 @@
 """One owner's findings over time: review, verdicts, precision, the digest and filed issues."""
 
+import contextlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, get_args
 
 from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
-from appwalker.records.base import SEVERITIES, Record
+from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Finding
-from appwalker.records.history import Event, History, Judgement, Precision, Switch, Verdict
+from appwalker.records.history import Event, History, Judgement, Precision, Switch, TrackedFinding, Verdict
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.walk import Walk
 from appwalker.releases import review
@@ -16,21 +17,15 @@ from appwalker.releases.digest import Digest, digest_of, post
 from appwalker.releases.history import event_of, trace, tracked_for, with_verdicts
 from appwalker.releases.journal import Journal, app_names
 from appwalker.releases.precision import precisions
-from appwalker.releases.review import Review, TrackedFinding
-from appwalker.releases.tickets import github_payload, marker
+from appwalker.releases.review import Review
+from appwalker.releases.tickets import Filed, github_payload, marker
+from appwalker.stores.documents import UnreadableDocument
 from appwalker.views.findings import cards_of
 
 if TYPE_CHECKING:
     from appwalker.releases.github import GitHub
 
 MAX_NOTE_CHARS = 2000
-
-
-class Filed(Record):
-    finding_id: str
-    url: str
-    created: bool
-    """False where the issue was there already."""
 
 
 def verdict_of(word: str) -> Verdict | None:
@@ -128,7 +123,10 @@ class Findings:
 
     def current(self, walk: Walk) -> Walk:
         """The walk with the verdicts that were given since."""
-        return with_verdicts(walk, self._journal(walk.app_name).read()) if walk.findings else walk
+        if walk.findings and walk.status != "running":
+            with contextlib.suppress(UnreadableDocument):  # a damaged history must not hide the walk
+                return with_verdicts(walk, self._journal(walk.app_name).read())
+        return walk
 
     def precision(self, app_name: str | None = None) -> dict[str, list[Precision]]:
         return {name: precisions(history) for name, history in self._histories(app_name).items()}
@@ -160,7 +158,7 @@ class Findings:
             for finding, one in zip(findings, tracked, strict=True)
             if one and one.verdict == "real"
         ]
-        # GitHub itself is asked too: another machine may have filed it, or this one died before it made a note.
+        # GitHub itself is asked too: another machine may have filed it, or this one died before noting it.
         issues = github.issues_by_first_line() if any(not one.issue_url for _, one in real) else {}
         filed = []
         for finding, one in real:

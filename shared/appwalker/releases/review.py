@@ -1,16 +1,15 @@
 """A finding with all that a person needs to judge it."""
 
+from collections.abc import Callable
 from io import BytesIO
 
 from appwalker.masking import digest
 from appwalker.records.base import Record
 from appwalker.records.finding import Finding, Shot
-from appwalker.records.history import Tracked
+from appwalker.records.history import TrackedFinding
 from appwalker.records.scenario import NAME_ID_DIGITS
 from appwalker.records.step import Step
 from appwalker.records.walk import State, Walk
-from appwalker.releases.page import Reader
-from appwalker.views.marking import redraw
 from appwalker.wording import in_words
 
 SHEET_COLUMNS = 4
@@ -28,10 +27,6 @@ class Frame(Record):
 class Stop(Record):
     state: State
     reached_by: str = ""
-
-
-class TrackedFinding(Tracked):
-    app_name: str
 
 
 class Review(TrackedFinding):
@@ -81,9 +76,11 @@ def exports_of(finding: Finding, paths: list[str]) -> dict[str, str]:
     return {name: path for name, ending in endings.items() for path in paths if path.endswith(stem + ending)}
 
 
-def sheet_of(frames: list[Frame], read: Reader) -> bytes:
+def sheet_of(frames: list[Frame], read: Callable[[str], bytes | None]) -> bytes:
     """The frames as one JPEG, numbered like the steps. Of a long path it shows the end."""
     from PIL import Image, ImageDraw
+
+    from appwalker.views.marking import redraw
 
     numbered = list(enumerate(frames, 1))[-MOST_FRAMES:]
     width, height = _CELL_PX[0] + _GAP_PX, _CELL_PX[1] + _GAP_PX

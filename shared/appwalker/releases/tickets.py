@@ -21,7 +21,7 @@ MOST_PLACES = 5
 EVIDENCE_CHARS = 3000
 """With these, a body stays under Jira's 32,767 characters, the least of the trackers' limits."""
 _PRIORITIES = {"blocker": 1, "major": 2, "minor": 3, "info": 4}
-_LINEAR_QUERY = "mutation IssueCreate($input: IssueCreateInput!) { issueCreate(input: $input) { success issue { id url } } }"
+_LINEAR_QUERY = "mutation($input: IssueCreateInput!) { issueCreate(input: $input) { issue { url } } }"
 
 
 class Ticket(Record):
@@ -29,6 +29,13 @@ class Ticket(Record):
     tracker: Tracker
     payload: dict[str, Any]
     """The JSON body of the tracker's request to create an issue."""
+
+
+class Filed(Record):
+    finding_id: str
+    url: str
+    created: bool
+    """False where the issue was there already."""
 
 
 def tickets_for(
