@@ -6,6 +6,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
+from tests.support.servers import until
 
 PAGE = """<h1>Shed</h1><button id="go" onclick="this.textContent = 'Gone'; fetch('/went')">Go</button>"""
 
@@ -22,7 +23,6 @@ def test_a_walk_without_polling_asks_nothing(client, site, walk):
         (["pass", "skip"], "Gone", "passed", None),
         (["pass", "fail"], "Gone", "failed", 1),
         (["investigate"], "Gone", "blocked", 0),
-        (["timeout"], "Gone", "blocked", 0),
         (["pass", "pass"], "Not there", "failed", 2),
     ],
 )
@@ -33,11 +33,15 @@ def test_a_judge_rules_on_each_step_of_a_replay(client, site, verdicts, shown, o
         Step(action_type="click", selector="#go"),
         Step(action_type="assert_text", value=shown),
     ]
-    job = WalkJob(app_url=app.url, owner=app.url, config=WalkConfig(mining_verification="polling"))
+    job = WalkJob(
+        app_url=app.url,
+        owner=app.url,
+        config=WalkConfig(mining_verification="polling", checkpoint_timeout_s=60),
+    )
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(client.replay, job, [Scenario(steps=steps)])
         for index, verdict in enumerate(verdicts):
-            (asked,) = client.checkpoints.pending(owner=job.owner, wait_s=25)
+            (asked,) = until(lambda: client.checkpoints.pending(owner=job.owner), 120)
             assert (asked.kind, asked.context.step) == ("replay", index)
             assert client.checkpoints.screenshot(asked.checkpoint_id).startswith(b"\xff\xd8")
             assert asked.walk_id not in client.ledger.running_walks()

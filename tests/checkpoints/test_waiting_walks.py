@@ -6,7 +6,7 @@ from appwalker.settings import Settings
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.emitter.service import EmitterService
 from tests.support.checkpoints import start_review
-from tests.support.servers import until
+from tests.support.servers import RedisServer, until
 from tests.support.toy_services import Fleet
 
 
@@ -52,6 +52,22 @@ def test_a_waiting_walk_holds_no_worker_and_outlives_the_one_that_asked(fleet):
     fleet.start(EmitterService(), threads=1)
     assert client.wait(second, 60).scenario_ids == ["scenario0"]
     assert client.progress(first).status == "running"
+
+
+def test_a_waiting_walk_outlives_a_restart_of_redis(tmp_path):
+    with (
+        RedisServer("--appendonly", "yes", "--appendfsync", "always") as redis,
+        Fleet(redis, tmp_path) as fleet,
+    ):
+        client = fleet.client
+        fleet.start(EmitterService())
+        walk_id = start_review(client)
+        (asked,) = all_pending(client, 1)
+        until(lambda: is_asleep(client, walk_id))
+        redis.kill()
+        client.checkpoints.submit(asked.checkpoint_id, "pass")
+        redis.start()
+        assert client.wait(walk_id, 60).scenario_ids == ["scenario0"]
 
 
 def test_a_silent_judge_times_out(fleet):

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import pytest
+
 from appwalker.archive import Archive
 from appwalker.settings import Settings
 from tests.support.fleet import environment
@@ -16,6 +18,7 @@ TOOLS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 def test_an_agent_walks_an_app_and_judges_its_scenarios_across_a_restart(over_stdio, site, tmp_path):
     app, home, progress = site(ten_states()), tmp_path / "home", []
     with over_stdio(home) as agent:

@@ -1,12 +1,15 @@
 """The desk's checkpoints: wait for them, read them and answer them."""
 
+import time
+
+import anyio
+from anyio import to_thread
+
 from appwalker.api.checkpoints import (
     CHECKPOINTS,
     CheckpointPage,
     CheckpointQuery,
     NewVerdict,
-    PendingCheckpoint,
-    PendingQuery,
     ShownCheckpoint,
 )
 from appwalker.client import Client
@@ -15,6 +18,8 @@ from appwalker_services.gateway.paging import cut
 from appwalker_services.gateway.refusals import Conflict, Invalid, NotFound, naming_outages
 from appwalker_services.gateway.users import User
 from appwalker_services.gateway.walks import Walks
+
+_POLL_S = 0.25
 
 
 class Judging:
@@ -30,17 +35,19 @@ class Judging:
         return checkpoint
 
     @naming_outages()
-    def pending(self, user: User, walk_id: str | None = None, wait_s: float = 0) -> list[Checkpoint]:
-        """The oldest first. While there is none, wait for one for up to `wait_s`."""
+    def pending(self, user: User, walk_id: str | None = None) -> list[Checkpoint]:
+        """The oldest first."""
         self._check_walk(user, walk_id)
-        return self._checkpoints.pending(
-            walk_id or None, owner=None if user.admin else user.id, wait_s=wait_s
-        )
+        return self._checkpoints.pending(walk_id or None, owner=None if user.admin else user.id)
 
-    def oldest(self, user: User, query: PendingQuery, base_url: str) -> PendingCheckpoint:
-        pending = self.pending(user, query.walk_id, query.wait_seconds)
-        oldest = shown_checkpoint(pending[0], base_url) if pending else None
-        return PendingCheckpoint(checkpoint=oldest, pending_count=len(pending))
+    async def await_pending(self, user: User, walk_id: str | None, wait_s: float) -> list[Checkpoint]:
+        """While there is none, wait for one. It holds no thread, so long polls crowd out no other request."""
+        deadline = time.monotonic() + wait_s
+        while not (found := await to_thread.run_sync(self.pending, user, walk_id)):
+            if time.monotonic() >= deadline:
+                break
+            await anyio.sleep(_POLL_S)
+        return found
 
     @naming_outages()
     def page(self, user: User, query: CheckpointQuery, base_url: str) -> CheckpointPage:

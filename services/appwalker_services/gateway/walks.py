@@ -153,7 +153,10 @@ class Walks:
 
     def check_room(self, user: User) -> None:
         entries = map(self._client.ledger.entry, self._client.ledger.running_walks())
-        if sum(entry is not None and entry.job.owner == user.id for entry in entries) >= self._most_running:
+        running = sum(entry is not None and entry.job.owner == user.id for entry in entries)
+        # A replay that waits for a verdict has left the ledger, and still holds one of the gateway's threads.
+        running += sum(one.kind == "replay" for one in self._client.checkpoints.pending(owner=user.id))
+        if running >= self._most_running:
             raise TooMany(
                 f"You have {self._most_running} walks and replays running: wait for one, or stop it."
             )

@@ -9,8 +9,10 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from appwalker.api import replies, requests
+from appwalker.api.checkpoints import CheckpointPage, NewVerdict, PendingCheckpoint, ShownCheckpoint
 from appwalker.client import Progress
 from appwalker.errors import AppWalkerError
+from appwalker.records.checkpoint import Verdict
 from appwalker.records.finding import Finding
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import State, Transition
@@ -148,6 +150,26 @@ class GatewayClient:
         path, body = f"{_scenario(scenario_id)}/run", _body(requests.RunOptions, **fields)
         return self._ask(replies.ScenarioRun, "POST", path, json=body, timeout=_RUN_TIMEOUT_S)
 
+    def checkpoints(self, **query: Any) -> CheckpointPage:
+        return self._ask(CheckpointPage, "GET", _checkpoint(), params=query)
+
+    def pending_checkpoint(self, walk_id: str | None = None, wait_seconds: float = 0) -> PendingCheckpoint:
+        """The oldest. While there is none, wait for one for up to 25 seconds."""
+        query = {"walk_id": walk_id, "wait_seconds": wait_seconds}
+        timeout_s = wait_seconds + (self._http.timeout.read or 0)
+        return self._ask(PendingCheckpoint, "GET", _checkpoint("pending"), params=query, timeout=timeout_s)
+
+    def checkpoint(self, checkpoint_id: str) -> ShownCheckpoint:
+        return self._ask(ShownCheckpoint, "GET", _checkpoint(checkpoint_id))
+
+    def checkpoint_screenshot(self, checkpoint_id: str) -> bytes:
+        return self.request("GET", _checkpoint(checkpoint_id, "screenshot")).content
+
+    def submit_checkpoint(self, checkpoint_id: str, verdict: Verdict, notes: str = "") -> ShownCheckpoint:
+        """The first verdict stands: another after it raises, with the status 409."""
+        body = _body(NewVerdict, verdict=verdict, notes=notes)
+        return self._ask(ShownCheckpoint, "POST", _checkpoint(checkpoint_id, "verdict"), json=body)
+
     def testers(self) -> list[replies.Tester]:
         return self._ask(replies.TesterList, "GET", "testers").testers
 
@@ -198,6 +220,10 @@ def _body(model: type[BaseModel], /, **fields: Any) -> dict[str, Any]:
 
 def _walk(*parts: str) -> str:
     return "/".join(["app-walks", *(quote(part, safe="") for part in parts)])
+
+
+def _checkpoint(*parts: str) -> str:
+    return "/".join(["app-checkpoints", *(quote(part, safe="") for part in parts)])
 
 
 def _scenario(scenario_id: str) -> str:

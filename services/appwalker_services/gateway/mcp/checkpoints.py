@@ -29,9 +29,10 @@ def register(box: Toolbox) -> None:
     ) -> CallToolResult:
         """The oldest checkpoint that waits for your verdict. They come from walks and replays that were
         started with mining_verification="polling"."""
+        judge = await box.ask(call, lambda asker: asker)
+        pending = await judge.desk.checkpoints.await_pending(judge.user, walk_id, wait_seconds)
 
         def read(asker: Asker) -> CallToolResult:
-            pending = asker.desk.checkpoints.pending(asker.user, walk_id, wait_seconds)
             if not pending:
                 step = "None is pending. get_app_walk with wait_seconds returns at the next, or at the end."
                 return reply(step, {"checkpoint": None, "pending_count": 0}, from_page=False)

@@ -73,7 +73,7 @@ class Toolbox:
 
 
 def with_fields(model: type[BaseModel], described: Mapping[str, str | None]) -> Callable[[Tool], Tool]:
-    """Give a tool's `**fields` those of the model that are named, each with its own description or this one."""
+    """Give a tool's `**fields` the named ones of the model, with these descriptions or else their own."""
 
     def decorate(function: Tool) -> Tool:
         own = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]

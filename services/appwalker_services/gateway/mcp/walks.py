@@ -188,6 +188,9 @@ def _walk_reply(
     if report := asker.disk and asker.disk.path_of(walk_id, "report.html"):
         data["report_url"] = report.as_uri()
     lists, more = _lists(walk, wanted)
+    if walk.diff:
+        changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
+        data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
     data |= lists | picked(walk, "scenario_ids")
     data |= filled({"coverage": coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
     step = _next_step(walk, pending)

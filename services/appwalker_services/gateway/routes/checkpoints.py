@@ -28,11 +28,13 @@ def list_checkpoints(
 
 
 @router.get("/pending")
-def get_pending_checkpoint(
+async def get_pending_checkpoint(
     query: Annotated[PendingQuery, Query()], user: Caller, desk: TheDesk, base_url: BaseUrl
 ) -> PendingCheckpoint:
     """The oldest that waits for a verdict. While there is none, this waits for up to `wait_seconds`."""
-    return desk.checkpoints.oldest(user, query, base_url)
+    pending = await desk.checkpoints.await_pending(user, query.walk_id, query.wait_seconds)
+    oldest = shown_checkpoint(pending[0], base_url) if pending else None
+    return PendingCheckpoint(checkpoint=oldest, pending_count=len(pending))
 
 
 @router.get("/{checkpoint_id}")
