@@ -23,7 +23,8 @@ _ASIDES = Phrases(
     help, magic link"""
 )
 _PROVIDERS = Phrases(
-    "google, github, gitlab, microsoft, apple, facebook, twitter, linkedin, okta, slack, sso, saml, passkey"
+    """google, github, git hub, gitlab, git lab, microsoft, apple, facebook, twitter, linkedin, linked in,
+    okta, slack, sso, saml, passkey, security key, single sign on"""
 )
 _AROUND_ENTRANCE = Phrases(
     """to, with, or, and, in, into, as, a, your, my, the, here, now, again, back, go, return, please, click,

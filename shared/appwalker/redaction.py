@@ -177,6 +177,11 @@ class Redactor:
         self._refresh()
 
 
+def holds_token(name: str, value: str) -> bool:
+    """Whether a cookie or a stored value is part of a login, and not the app's data or a preference."""
+    return bool(_NAMES_SECRET.search(name) or _tokens_in(name, value, False))
+
+
 def _is_typed_text(model: BaseModel, name: str) -> bool:
     """What a step types must replay as it is, however much it looks like a token."""
     return name == "value" and isinstance(model, Step) and model.action_type in ("fill", "select")

@@ -8,9 +8,9 @@ from tests.support.sites import as_json, redirect
 pytestmark = pytest.mark.slow
 
 
-def sends(label, url, method="POST", *, body="null", extra=""):
-    call = f"fetch('{url}', {{method: '{method}', body: {body}}}).then((answer) => answer.json())"
-    return f"<button {extra} onclick=\"{call}.then(() => this.after('Done'))\">{label}</button> "
+def sends(label, url, body="null"):
+    call = f"fetch('{url}', {{method: 'POST', body: {body}}}).then((answer) => answer.json())"
+    return f"<button onclick=\"{call}.then(() => this.after('Done'))\">{label}</button> "
 
 
 def changes(served):
@@ -43,10 +43,10 @@ def test_destructive_controls_are_not_performed_and_their_lookalikes_are(site, w
 
 
 def test_an_innocent_label_gets_no_delete_through_and_the_block_is_no_finding(site, walk):
-    asks = """<button onclick="confirm('Really?') && fetch('/api/tidy', {method: 'POST'})">Tidy up</button>"""
-    served = site(
-        {"/": f"<h1>Notes</h1>{sends('Done', '/api/notes/3', 'DELETE')}{asks}", "/api/*": as_json({})}
-    )
+    home = """<h1>Notes</h1><button id="one">Done</button> <button id="two">Tidy up</button><script>
+      one.onclick = () => fetch("/api/notes/3", {method: "DELETE"}).then((answer) => answer.json());
+      two.onclick = () => confirm("Really?") && fetch("/api/tidy", {method: "POST"});</script>"""
+    served = site({"/": home, "/api/*": as_json({})})
 
     done = walk(served)
 

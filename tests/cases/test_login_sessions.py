@@ -12,6 +12,7 @@ from appwalker.verdict import exit_status
 from appwalker_services.actuator.keeper import ONE_AT_A_TIME
 from appwalker_services.actuator.manual_login import capture_login
 from tests.support.login_sites import (
+    BUG,
     LOGIN,
     PASSWORD,
     CookieApp,
@@ -20,7 +21,7 @@ from tests.support.login_sites import (
     replayed,
     the_bug,
 )
-from tests.support.sites import Reply, as_json, page
+from tests.support.sites import Reply, as_json, page, redirect
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +45,22 @@ def test_a_token_in_web_storage_is_carried_and_one_in_memory_fetched_again(site,
     the_bug(done)
     assert (len(served.asked("/api/session")) > 2) == (store == "{}")
     assert not leaks(client, done, [PASSWORD, *app.issued])
+
+
+def test_a_page_that_asks_its_identity_provider_on_every_load_is_let_through(site, walk):
+    accounts = CookieApp(home="/authorize")
+    provider = site(accounts.routes)
+    served = site(
+        f"""<div id="app"></div><script>
+        if (location.hash !== "#code") location = "{provider.url}/authorize?redirect_uri=" + location.origin;
+        else {{ history.replaceState(null, "", "/"); app.innerHTML = `{BUG}`; }}</script>"""
+    )
+    provider.routes["/authorize"] = accounts.private(lambda _: redirect(f"{served.url}/#code"))
+
+    done = walk(served, login=LOGIN, fuzz="off")
+
+    the_bug(done)
+    assert len(provider.asked("/login", "POST")) <= 2
 
 
 def test_each_browser_follows_its_own_rotating_token(site, walk, client):

@@ -2,7 +2,7 @@
 
 from appwalker.records.login import Login
 from appwalker.records.step import Step
-from appwalker_services.actuator.admission import Admission, sign_in, use_given
+from appwalker_services.actuator.admission import Admission, sign_in, use_given, was_sent_away
 from appwalker_services.actuator.aftermath import Care
 from appwalker_services.actuator.culprits import Culprits, name_of
 from appwalker_services.actuator.notebook import WalkFailure
@@ -69,21 +69,26 @@ class Keeper:
 
     def after(self, surface: Surface, acted: Acted, care: Care) -> None:
         """Where the login lives in memory, each new document needs it again."""
-        if not (self.admission.in_memory and acted.evidence.new_document and surface.context.is_fit):
+        is_load = acted.evidence.new_document or acted.step.action_type == "open_url"
+        if not (self.admission.in_memory and is_load and surface.context.is_fit):
             return
         surface.page = surface.page or surface.frames.observe()
-        if not self.admission.looks_out(surface.page):
+        if not (was_sent_away(acted) or self.admission.looks_out(surface.page)):
             return
         trail, signing_in = list(surface.trail), SigningIn(surface, self._login, care)
         try:
-            signing_in.from_here()
+            if was_sent_away(acted):
+                url = acted.document.url if acted.document and not acted.evidence.new_document else None
+                signing_in.by_single_sign_on(url or acted.evidence.url)
+            else:
+                signing_in.from_here()
         except LoginError as error:
             raise WalkFailure("login_lost", f"The login was lost for good: {error}.") from None
         assert signing_in.last
-        kept = ("control", "reach", "url_before", "new_document", "effects")
-        update = {name: getattr(acted.evidence, name) for name in kept}
+        kept = ("control", "reach", "url_before", "effects")
+        update = {name: getattr(acted.evidence, name) for name in kept} | {"new_document": True}
         acted.evidence = signing_in.last.evidence.model_copy(update=update)
-        acted.page, surface.trail = surface.page, trail
+        acted.page, acted.outside, surface.trail = surface.page, [], trail
 
     def check(self, surface: Surface, acted: Acted) -> bool:
         """Returns whether the surface is still where the action left it. Raises where the login is lost."""

@@ -50,6 +50,14 @@ class SigningIn:
                 return
         self.from_here()
 
+    def by_single_sign_on(self, url: str) -> None:
+        """The provider may still know the browser, and send it straight back."""
+        self.last = act_in_turn(
+            self._surface, Step(action_type="open_url", value=url), self._care, trusted=True
+        )
+        if login_pages.asks_for_login(self._page):
+            self.from_here()
+
     def from_here(self) -> None:
         if self._login.steps:
             self._follow_scenario()

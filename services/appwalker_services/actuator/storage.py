@@ -4,6 +4,7 @@ import contextlib
 import json
 
 from appwalker.records.login import Cookie, OriginStorage, SavedSession
+from appwalker.redaction import holds_token
 from appwalker.urls import host_of
 from appwalker_services.actuator.cdp import CALL_TIMEOUT_S, CdpError, Json, result_of
 from appwalker_services.actuator.context import Context
@@ -27,18 +28,23 @@ def saved_session(frames: Frames) -> SavedSession:
 
 
 def refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
-    """The known names with their present values. What the walk itself has stored stays out."""
+    """The known tokens with their present values. What the walk itself has stored stays out."""
     fresh = known.model_copy(deep=True)
-    values = {cookie.name: cookie for cookie in live.cookies}
-    fresh.cookies = [
-        values[one.name] if one.name in values and values[one.name].value != one.value else one
-        for one in known.cookies
-    ]
+    for index, cookie in enumerate(known.cookies):
+        namesakes = [one for one in live.cookies if one.name == cookie.name]
+        if namesakes and all(one.value != cookie.value for one in namesakes):
+            now = max(namesakes, key=lambda one: (one.domain == cookie.domain, one.path == cookie.path))
+            if now.http_only or holds_token(now.name, now.value):
+                fresh.cookies[index] = now
     for origin in fresh.origins:
-        for now in (one for one in live.origins if one.origin == origin.origin):
-            origin.local = {name: now.local.get(name, value) for name, value in origin.local.items()}
-            origin.session = {name: now.session.get(name, value) for name, value in origin.session.items()}
+        for stored in (one for one in live.origins if one.origin == origin.origin):
+            origin.local |= _tokens_of(stored.local, origin.local)
+            origin.session |= _tokens_of(stored.session, origin.session)
     return fresh
+
+
+def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in live.items() if name in known and holds_token(name, value)}
 
 
 def cookie_of(sent: Json) -> Cookie:
