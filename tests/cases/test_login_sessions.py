@@ -92,7 +92,8 @@ def test_logins_that_evict_each_other_put_the_walk_on_one_browser(site, walk):
 
     the_bug(done)
     assert routes_of(done) == {"/", "/reports", *ROOMS}
-    assert (ONE_AT_A_TIME in done.coverage.notes) == (len(app.issued) > 1)
+    # With two logins, the browser that was evicted never got work again.
+    assert (ONE_AT_A_TIME in done.coverage.notes) == (len(app.issued) > 2)
     assert len(app.issued) <= 5
     assert "it ends the login" not in {held.reason for held in done.coverage.held_back}
 

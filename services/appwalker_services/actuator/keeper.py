@@ -143,7 +143,7 @@ class Keeper:
         was_overtaken = newest is not None and newest.number != self.admission.number
         if not self.admission.in_memory:
             self._enter(surface)
-        if was_overtaken and self._evicts(surface):
+        if was_overtaken and (surface.work.board.get(_ALONE) or self._evicts(surface)):
             _go_alone(surface)
         elif not self.culprits.convict(surface, lambda steps: self._ends_login(surface, steps)):
             # It has expired, or its tokens rotate under names that do not say so.
@@ -158,7 +158,7 @@ class Keeper:
         earlier, board = self.admission, surface.work.board
         if earlier.in_memory or self._login.totp_secret or not self._can_sign_in:
             return False
-        if board.get(_ALONE) or not board.first("eviction"):
+        if not board.first("eviction"):
             return False
         self._enter(surface)
         return not earlier.survives_reset(surface)
