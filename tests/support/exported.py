@@ -18,6 +18,7 @@ TIMEOUT_S = 900
 WORKERS = 4
 """Exported tests mostly wait for late errors, so more of them run at once than there are cores."""
 
+_PLUGINS = ("pytest_playwright.pytest_playwright", "xdist.plugin")
 _CONFTEST = """
 import pytest
 
@@ -48,6 +49,9 @@ def run_pytest_exports(folder, base_url, env=None, workers=WORKERS):
         (work / "pytest.ini").write_text("[pytest]\n")
         options = ["-q", "--tb=short", "--junitxml=results.xml", "-n", str(workers)]
         options += ["--base-url", base_url] if base_url else []
+        # Only the plugins that a user is told to install, and one to run tests side by side.
+        options += [f"-p{plugin}" for plugin in _PLUGINS]
+        env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **(env or {})}
         output = _run([sys.executable, "-m", "pytest", *options], work, env)
         verdicts = {}
         for case in ElementTree.parse(work / "results.xml").iter("testcase"):
