@@ -87,7 +87,9 @@ def _texts(name: str, value: object, folder: Path) -> list[str]:
         _scalar(name, each) for each in (value if option.repeats and isinstance(value, list) else [value])
     ]
     # A path means the same from whichever folder the command is run.
-    is_path = option.parse is parsing.path or (name == "sitemap" and (folder / texts[0]).is_file())
+    is_path = option.parse is parsing.path or (
+        name in ("sitemap", "baseline") and (folder / texts[0]).is_file()
+    )
     return [str(folder / parsing.path(texts[0]))] if is_path and texts[0].strip() else texts
 
 

@@ -9,6 +9,7 @@ from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Status, Walk
+from appwalker.releases.findings import Findings
 from appwalker.settings import Settings, load_settings
 from appwalker.stores.documents import read_document
 from appwalker.text_files import read_text
@@ -45,6 +46,7 @@ def list_walks(app: str | None, status: str | None, limit: int, *, as_json: bool
 def show(reference: str, *, as_json: bool) -> int:
     settings = load_settings()
     walk = find_walk(reference, settings)
+    walk = Findings(Archive.of(settings), walk.owner).current(walk)
     if as_json:
         print_json(walk.model_dump(mode="json"))
         return 0

@@ -12,11 +12,12 @@ import typer
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli import commands
 from appwalker_services.cli.interrupts import INTERRUPTED
+from appwalker_services.cli.release_commands import with_baseline_value
 from appwalker_services.cli.terminal import complain
 
 FAILED = 2
 
-_MORE_COMMANDS = ("worker", "fleet_commands", "gateway_commands", "mcp_command")
+_MORE_COMMANDS = ("release_commands", "worker", "fleet_commands", "gateway_commands", "mcp_command")
 
 
 def build_app() -> typer.Typer:
@@ -38,7 +39,9 @@ def run(arguments: Sequence[str]) -> int:
     """Carry out a command line and return its exit status."""
     command = typer.main.get_command(build_app())
     try:
-        status = command.main(list(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False)
+        status = command.main(
+            with_baseline_value(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False
+        )
     except typer.TyperException as error:
         complain(error.format_message())
     except AppWalkerError as error:

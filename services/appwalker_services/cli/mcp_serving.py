@@ -11,7 +11,7 @@ from appwalker.logs import log_to
 from appwalker.settings import Settings, load_settings
 from appwalker_services.cli.embedded import connect
 from appwalker_services.cli.jobs import check_browser
-from appwalker_services.cli.out_folder import WALK_FILES, WALK_FOLDERS, claim
+from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, claim
 from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.mcp.server import create_server
 from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
@@ -72,7 +72,9 @@ class _Disk:
 
     def save(self, walk_id: str, folder: Path) -> list[str]:
         files = self._archive.files(walk_id)
-        names = (name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *WALK_FOLDERS))
+        names = (
+            name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
+        )
         try:
             with claim(folder) as out:
                 out.refuse_foreign(WALK_FILES, WALK_FOLDERS)

@@ -61,6 +61,12 @@ class Options:
     url: str | None = _one(Group.APP, "URL", addresses.web_url, "Where the walk starts.")
     app: str | None = _one(Group.APP, "NAME", parsing.name, "The app's name. Default: its host and port.")
     project: str | None = _one(Group.APP, "NAME", parsing.name, "The project that the app belongs to.")
+    baseline: str | None = _one(
+        Group.APP,
+        "[WALK|FILE]",
+        parsing.text,
+        "Fail only on what is new. Alone, it means the app's baseline.",
+    )
     start_url: tuple[str, ...] = _many(Group.APP, "URL", parsing.text, "Another page or path to start from.")
     sitemap: str | None = _one(Group.APP, "URL|FILE", parsing.text, "Start from a sitemap's pages too.")
 

@@ -16,6 +16,7 @@ from appwalker.errors import AppWalkerError
 
 MANIFEST = ".appwalker-files"
 WALK_FILES = ("walk.json", "report.html", "report.md", "graph.mmd")
+CI_FILES = ("summary.md", "junit.xml", "findings.sarif", "diff.json", "diff.md", "diff.html")
 WALK_FOLDERS = ("screenshots", "scenarios")
 
 
@@ -47,7 +48,7 @@ class OutFolder:
                 if self._may_write(name):
                     # Listed first, so that a run that is cut short leaves nothing unaccounted for.
                     print(f"{digest}  {name}", file=manifest, flush=True)
-                    _replace(self.path / name, data)
+                    replace_file(self.path / name, data)
                     written[name] = digest
                 elif self._digest(name) != digest:
                     taken.append(name)
@@ -58,7 +59,7 @@ class OutFolder:
                 (self.path / name).unlink()
         self._listed = set((written if remove_stale else older | written).items())
         lines = (f"{digest}  {name}\n" for name, digest in sorted(self._listed))
-        _replace(self.path / MANIFEST, "".join(lines).encode())
+        replace_file(self.path / MANIFEST, "".join(lines).encode())
         return taken
 
     def _may_write(self, name: str) -> bool:
@@ -106,7 +107,7 @@ def claim(path: Path) -> Iterator[OutFolder]:
         yield out
 
 
-def _replace(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".appwalker-{os.getpid()}.partial")
     try:

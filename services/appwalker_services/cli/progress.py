@@ -18,6 +18,8 @@ def describe(progress: Progress, time_limit_s: float | None = None, now: datetim
     counters = progress.counters
     parts = [counted(counters.get("states", 0), "state"), counted(counters.get("actions", 0), "action")]
     parts.append(_findings(counters))
+    if rechecking := counters.get("rechecking"):
+        parts.append(f"rechecking {rechecking}")
     if proving := counters.get("proving"):
         parts.append(f"proving {proving}")
     if time_limit_s and progress.started_at:

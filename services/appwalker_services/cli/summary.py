@@ -1,10 +1,12 @@
 """A walk in a few lines: what it is about to do, and how it went."""
 
+from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
+from appwalker.releases import wording
 from appwalker.urls import local_part
-from appwalker.verdict import exit_status, headline
+from appwalker.verdict import SIGNAL_STATUS, exit_status, headline
 from appwalker.views.findings import ranked
 from appwalker_services.cli.terminal import Part, clipped, clock, counted
 
@@ -47,6 +49,22 @@ def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
     return lines
 
 
+def diff_summary(diff: Diff) -> list[Line]:
+    style = _STATUS_STYLES[SIGNAL_STATUS[diff.signal]]
+    lines: list[Line] = [[(wording.headline(diff), style), " ", wording.screens_line(diff)]]
+    lines += [[clipped(line, 300)] for line in (*diff.reasons, *diff.notes)]
+    for name, group in wording.finding_groups(diff).items():
+        if group and name != "Persistent":
+            lines += [
+                [(f"{name}:", "bold")],
+                *(line for one in group[:TOP_FINDINGS] for line in _finding(one)),
+            ]
+            lines += [[f"  and {len(group) - TOP_FINDINGS} more"]] * (len(group) > TOP_FINDINGS)
+    for one in diff.config_differences:
+        lines.append([("Differs: ", "bold"), clipped(f"{one.setting} was {one.base}, and is {one.new}", 200)])
+    return lines
+
+
 def _effort(walk: Walk) -> str:
     writes = sum(write.count for write in walk.writes)
     done = [counted(walk.totals.states, "state"), counted(walk.totals.actions, "action")]
@@ -56,8 +74,10 @@ def _effort(walk: Walk) -> str:
 
 def _finding(finding: Finding) -> list[Line]:
     control = f', "{clipped(finding.target_label, 40)}"' if finding.target_label else ""
-    flaky = ", flaky" if finding.reproduction.status == "flaky" else ""
-    place = f"{clipped(local_part(finding.url), 50)}{control}{flaky}  ({finding.finding_id})"
+    marks = ", flaky" if finding.reproduction.status == "flaky" else ""
+    marks += ", regression" * finding.regression + ", dismissed" * finding.dismissed
+    marks += f", seen in {finding.seen_count} walks" * (finding.seen_count > 1)
+    place = f"{clipped(local_part(finding.url), 50)}{control}{marks}  ({finding.finding_id})"
     return [
         [(f"  {finding.severity:<8}", _SEVERITY_STYLES[finding.severity]), clipped(finding.message, 100)],
         [" " * 10, (place, "dim")],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
+from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.walk import Walk
@@ -15,12 +16,13 @@ from appwalker.settings import Settings
 from appwalker.urls import app_name_of
 from appwalker.verdict import exit_status
 from appwalker_services.cli import progress
+from appwalker_services.cli.comparing import baseline_for
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for
 from appwalker_services.cli.options import Options
-from appwalker_services.cli.out_folder import WALK_FILES, WALK_FOLDERS, OutFolder, claim
+from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, OutFolder, claim
 from appwalker_services.cli.reachability import check_reachable
-from appwalker_services.cli.summary import summary, write_policy
+from appwalker_services.cli.summary import diff_summary, summary, write_policy
 from appwalker_services.cli.terminal import complain, counted, note, print_json, say
 
 DEFAULT_PARENT = Path("appwalker-out")
@@ -33,6 +35,7 @@ class Plan:
     settings: Settings
     job: WalkJob
     login: Login | None
+    baseline: Baseline | None = None
 
 
 def walk(options: Options) -> int:
@@ -44,7 +47,7 @@ def submit(options: Options, walk_id: str | None, *, wait: bool) -> int:
     if wait:
         return conclude(carry_out(planned, print_id=not options.json), options)
     with services(planned.settings, options) as client:
-        walk_id = client.submit(planned.job, planned.login)
+        walk_id = client.submit(planned.job, planned.login, planned.baseline)
     _announce(planned.job)
     if options.json:
         print_json({"walk_id": walk_id})
@@ -62,11 +65,12 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
         raise AppWalkerError("submit needs a fleet: set APPWALKER_REDIS_URL, or use `appwalker walk`")
     job = job_for(options.url, options, settings, walk_id)
     login = login_for(options.url, options, job)
+    baseline = baseline_for(options.baseline, job, settings) if options.baseline else None
     check_browser(settings)
     check_reachable(job.app_url, settings, insecure=options.insecure)
     if options.sitemap:
         _add_sitemap(options.sitemap, job, login)
-    return Plan(options, settings, job, login)
+    return Plan(options, settings, job, login, baseline)
 
 
 def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
@@ -78,7 +82,7 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
         out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
         interrupted = stack.enter_context(interruption())
         client = stack.enter_context(services(planned.settings, options))
-        client.submit(job, planned.login)
+        client.submit(job, planned.login, planned.baseline)
         _announce(job)
         if print_id:
             say(job.walk_id)
@@ -87,8 +91,11 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
     if finished.status != "error" or finished.states:
         for line in [[], *summary(finished), [("Report: ", "bold"), str(folder / "report.html")]]:
             say(*line, stderr=options.json)
+    if finished.diff:
+        for line in [[], *diff_summary(finished.diff), [("Changes: ", "bold"), str(folder / "diff.html")]]:
+            say(*line, stderr=options.json)
     if options.open:
-        _open(folder / "report.html")
+        _open(folder / ("diff.html" if finished.diff else "report.html"))
     return finished
 
 
@@ -138,7 +145,9 @@ def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:
 def _copy(client: Client, walk_id: str, out: OutFolder) -> None:
     files = client.archive.files(walk_id)
     # The archive also holds working files, such as the app's source maps.
-    names = (name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *WALK_FOLDERS))
+    names = (
+        name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
+    )
     contents = ((name, data) for name in names if (data := files.get(name)) is not None)
     try:
         taken = out.write(contents, remove_stale=True)

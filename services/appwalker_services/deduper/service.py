@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from appwalker.messages import Assemble, Chronicle, Conclude, Lull, Message, Recall, Replayed, Sighted
 from appwalker.records.job import WalkJob
 from appwalker.releases import history
-from appwalker.releases.journal import Journal
+from appwalker.releases.journal import chronicled
 from appwalker.service import Machine, Service, Work
 from appwalker_services.deduper.machine import Deduper
 
@@ -19,11 +19,7 @@ class DeduperService(Service):
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         assert isinstance(message, Chronicle) and work.store
-        journal = Journal(work.store, message.walk.owner, message.walk.app_name)
-        before = journal.read()
-        walk = history.without_checks_off(message.walk, before)
-        after = journal.add(history.event_of(walk, message.known, before))
-        return [Assemble(walk=history.annotated(walk, after))]
+        return [Assemble(walk=chronicled(work.store, message.walk, message.known))]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
         """A history that cannot be read must not cost the walk."""

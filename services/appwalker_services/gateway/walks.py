@@ -17,6 +17,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.walk import State, Walk
 from appwalker.releases.baselines import check_same_app
 from appwalker.releases.findings import Findings
+from appwalker.releases.journal import chronicled
 from appwalker.releases.opening import baseline_for
 from appwalker.settings import Settings
 from appwalker.stores import StoreAway, StoreError
@@ -193,6 +194,7 @@ class Walks:
             walk.finished_at = datetime.now(UTC)
             walk.coverage.notes.append("An outside explorer made this walk. App Walker replayed none of it.")
             job = WalkJob.model_validate(walk.model_dump())
+            walk = chronicled(self._archive.store, walk)
             self._client.ledger.open(job, [Assemble(walk=walk)], walk.started_at)
         self._client.ledger.await_end(walk_id, _END_WAIT_S)
 

@@ -8,14 +8,20 @@ from urllib.parse import quote
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from appwalker.api import replies, requests
+from appwalker.api import releases, replies, requests
 from appwalker.api.checkpoints import CheckpointPage, NewVerdict, PendingCheckpoint, ShownCheckpoint
 from appwalker.client import Progress
 from appwalker.errors import AppWalkerError
+from appwalker.records.baseline import Baseline
 from appwalker.records.checkpoint import Verdict
+from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
+from appwalker.records.history import Precision, TrackedFinding
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import State, Transition
+from appwalker.releases.digest import Digest
+from appwalker.releases.review import Review
+from appwalker.releases.tickets import Filed, Ticket
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -170,6 +176,63 @@ class GatewayClient:
         body = _body(NewVerdict, verdict=verdict, notes=notes)
         return self._ask(ShownCheckpoint, "POST", _checkpoint(checkpoint_id, "verdict"), json=body)
 
+    def set_baseline(self, walk_id: str, **fields: Any) -> releases.ListedBaseline:
+        body = _body(releases.NewBaseline, walk_id=walk_id, **fields)
+        return self._ask(releases.ListedBaseline, "POST", "app-baselines", json=body)
+
+    def baseline(self, app_name: str) -> Baseline:
+        return self._ask(Baseline, "GET", _path("app-baselines", app_name))
+
+    def baselines(self) -> list[releases.ListedBaseline]:
+        return self._ask(releases.BaselineList, "GET", "app-baselines").baselines
+
+    def clear_baseline(self, app_name: str) -> None:
+        self.request("DELETE", _path("app-baselines", app_name))
+
+    def diff(self, new_walk_id: str, **query: Any) -> Diff:
+        return self._ask(Diff, "GET", "app-diffs", params={"new_walk_id": new_walk_id, **query})
+
+    def diff_report(self, new_walk_id: str, name: str = "diff.html", **query: Any) -> str:
+        return self.request(
+            "GET", _path("app-diffs", name), params={"new_walk_id": new_walk_id, **query}
+        ).text
+
+    def tracked_findings(self, **query: Any) -> releases.TrackedPage:
+        return self._ask(releases.TrackedPage, "GET", "app-findings", params=query)
+
+    def review(self, finding_id: str, **query: Any) -> Review:
+        return self._ask(Review, "GET", _path("app-findings", finding_id), params=query)
+
+    def judge(self, finding_id: str, verdict: str | None, **fields: Any) -> TrackedFinding:
+        body = _body(releases.NewFindingVerdict, verdict=verdict, **fields)
+        return self._ask(TrackedFinding, "POST", _path("app-findings", finding_id, "verdict"), json=body)
+
+    def verify(self, finding_id: str, **fields: Any) -> releases.Verified:
+        path, body = _path("app-findings", finding_id, "verify"), _body(releases.Verification, **fields)
+        return self._ask(releases.Verified, "POST", path, json=body, timeout=_RUN_TIMEOUT_S)
+
+    def run_all_scenarios(self, app_name: str, **fields: Any) -> releases.AppRuns:
+        body = _body(releases.AppRun, app_name=app_name, **fields)
+        return self._ask(releases.AppRuns, "POST", "app-scenario-runs", json=body, timeout=_RUN_TIMEOUT_S)
+
+    def checks(self, app_name: str | None = None) -> dict[str, list[Precision]]:
+        return self._ask(releases.CheckList, "GET", "app-checks", params={"app_name": app_name}).apps
+
+    def switch_check(self, app_name: str, check: str, *, enabled: bool) -> Precision:
+        body = _body(releases.CheckSwitch, app_name=app_name, enabled=enabled)
+        return self._ask(Precision, "PUT", _path("app-checks", check), json=body)
+
+    def digest(self, **fields: Any) -> Digest:
+        return self._ask(Digest, "POST", "app-digests", json=_body(releases.DigestRequest, **fields))
+
+    def tickets(self, walk_id: str, **fields: Any) -> list[Ticket]:
+        body = _body(releases.TicketRequest, walk_id=walk_id, **fields)
+        return self._ask(releases.TicketList, "POST", "app-tickets", json=body).tickets
+
+    def file_tickets(self, walk_id: str, **fields: Any) -> list[Filed]:
+        body = _body(releases.FilingRequest, walk_id=walk_id, **fields)
+        return self._ask(releases.FiledList, "POST", "app-tickets/file", json=body).filed
+
     def testers(self) -> list[replies.Tester]:
         return self._ask(replies.TesterList, "GET", "testers").testers
 
@@ -218,8 +281,12 @@ def _body(model: type[BaseModel], /, **fields: Any) -> dict[str, Any]:
         raise GatewayError(f"{field}: {problem['msg']}.", field=field) from None
 
 
+def _path(*parts: str) -> str:
+    return "/".join(quote(part, safe="") for part in parts)
+
+
 def _walk(*parts: str) -> str:
-    return "/".join(["app-walks", *(quote(part, safe="") for part in parts)])
+    return _path("app-walks", *parts)
 
 
 def _checkpoint(*parts: str) -> str:

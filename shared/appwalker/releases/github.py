@@ -1,21 +1,24 @@
-"""Files issues through GitHub's REST API."""
+"""Files issues, and keeps a pull request's comment, through GitHub's REST API."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import httpx
 
 from appwalker.errors import AppWalkerError
+from appwalker.releases.pins import folder_name
 from appwalker.settings import Settings
 from appwalker.urls import is_loopback, origin_of
 
 TIMEOUT_S = 30
 PAGE_SIZE = 100
 MOST_PAGES = 200
+MAX_COMMENT_CHARS = 65_000
 _CAUSES = {
     401: "it refused APPWALKER_GITHUB_TOKEN",
     403: "the token may not write issues there, or has met a rate limit",
-    404: "there is no such repository, or the token cannot see it",
+    404: "there is no such repository or pull request, or the token cannot see it",
     410: "the repository has issues switched off",
     422: "it found the issue invalid",
     429: "the token has met a rate limit",
@@ -49,22 +52,33 @@ class GitHub:
 
     def issues_by_first_line(self) -> dict[str, str]:
         """The URLs of all issues, closed ones too. Labels cannot narrow this, since GitHub may drop them."""
-        found: dict[str, str] = {}
-        for page in range(1, MOST_PAGES + 1):
-            issues = self._call("GET", list, params={"state": "all", "per_page": PAGE_SIZE, "page": page})
-            for issue in issues:
-                if "pull_request" not in issue:
-                    found[(issue.get("body") or "").partition("\n")[0].strip()] = issue["html_url"]
-            if len(issues) < PAGE_SIZE:
-                break
-        return found
+        issues = (one for one in self._all("", state="all") if "pull_request" not in one)
+        return {_first_line(issue): issue["html_url"] for issue in issues}
 
     def create(self, payload: dict[str, Any]) -> str:
-        return str(self._call("POST", dict, json=payload)["html_url"])
+        return str(self._call("POST", "", dict, json=payload)["html_url"])
 
-    def _call(self, method: str, shape: type, **options: Any) -> Any:
+    def keep_comment(self, pull_request: int, name: str, markdown: str) -> str:
+        """Write the comment of that name on a pull request, or bring it up to date. Returns its URL."""
+        mark = f"<!-- appwalker summary {folder_name(name)} -->"
+        body = {"body": f"{mark}\n{markdown[:MAX_COMMENT_CHARS]}"}
+        path = f"/{pull_request}/comments"
+        if own := next((one for one in self._all(path) if _first_line(one) == mark), None):
+            return str(self._call("PATCH", f"/comments/{int(own['id'])}", dict, json=body)["html_url"])
+        return str(self._call("POST", path, dict, json=body)["html_url"])
+
+    def _all(self, path: str, **query: str) -> Iterator[dict[str, Any]]:
+        for page in range(1, MOST_PAGES + 1):
+            items = self._call("GET", path, list, params={**query, "per_page": PAGE_SIZE, "page": page})
+            yield from items
+            if len(items) < PAGE_SIZE:
+                return
+
+    def _call(self, method: str, path: str, shape: type, **options: Any) -> Any:
         try:
-            answer = httpx.request(method, self._url, headers=self._headers, timeout=TIMEOUT_S, **options)
+            answer = httpx.request(
+                method, self._url + path, headers=self._headers, timeout=TIMEOUT_S, **options
+            )
             if answer.is_success and isinstance(body := answer.json(), shape):
                 return body
             cause = _CAUSES.get(answer.status_code, f"it answered {answer.status_code}")
@@ -72,4 +86,9 @@ class GitHub:
             cause = f"it could not be reached ({type(error).__name__})"
         except ValueError:
             cause = "its answer is not JSON"
-        raise AppWalkerError(f"Cannot file in {self._repo} on GitHub: {cause}.")
+        raise AppWalkerError(f"Cannot write to {self._repo} on GitHub: {cause}.")
+
+
+def _first_line(item: dict[str, Any]) -> str:
+    """Only this line counts as a mark, since the rest quotes pages."""
+    return str(item.get("body") or "").partition("\n")[0].strip()

@@ -6,11 +6,14 @@ cannot lose each other's. The sum is only a shortcut, and names the events that 
 
 import contextlib
 import uuid
+from collections.abc import Sequence
 from datetime import UTC
 
 from appwalker.records.base import Document
+from appwalker.records.finding import Finding
 from appwalker.records.history import Event, History
-from appwalker.releases.history import take
+from appwalker.records.walk import Walk
+from appwalker.releases.history import annotated, event_of, take, without_checks_off
 from appwalker.releases.pins import folder_name
 from appwalker.stores import Store
 from appwalker.stores.documents import UnreadableDocument, read_document, to_json
@@ -48,6 +51,14 @@ class Journal:
         history = self.read()
         self._store.put(f"{self._folder}sum.json", to_json(history))
         return history
+
+
+def chronicled(store: Store, walk: Walk, known: Sequence[Finding] = ()) -> Walk:
+    """Enter a walk in its app's history, and give it as that history sees it. `known`: its baseline's."""
+    journal = Journal(store, walk.owner, walk.app_name)
+    before = journal.read()
+    walk = without_checks_off(walk, before)
+    return annotated(walk, journal.add(event_of(walk, known, before)))
 
 
 def app_names(store: Store, owner: str) -> list[str]:

@@ -59,7 +59,7 @@ class Content:
 
     @property
     def tone(self) -> Literal["blocker", "major", "doubt", "clean"]:
-        worst = self.cards[0].finding.severity if self.cards else None
+        worst = next((card.finding.severity for card in self.cards if not card.finding.dismissed), None)
         if self.walk.status == "error" or worst == "blocker":
             return "blocker"
         if worst == "major":

@@ -128,5 +128,5 @@ def make_tickets(request: api.TicketRequest, user: Caller, desk: TheDesk) -> api
 
 @router.post("/app-tickets/file")
 def file_tickets(request: api.FilingRequest, user: Caller, desk: TheDesk) -> api.FiledList:
-    """File the findings that were judged real on GitHub, each once. For admins, where the server has a token."""
+    """File the findings that were judged real on GitHub, each once. For admins."""
     return desk.reviews.file(user, request)
