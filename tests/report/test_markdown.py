@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from appwalker.views import markup
 from appwalker.views.text import one_line
-from appwalker_services.emitter.report import markup
 from tests.support.records import a_full_walk, a_walk_that_says
 from tests.support.reports import MARKUP_LOOKALIKES, report_of
 
