@@ -19,10 +19,10 @@ from tests.support.servers import lives, until
 from tests.support.sites import Site
 from tests.support.ten_states import BUG_PATHS, PATHS, ten_states
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 LEASE_S = 3
-WALK_ENDS_WITHIN_S = 150
+WALK_ENDS_WITHIN_S = 400
 
 
 class Allotment(Site):

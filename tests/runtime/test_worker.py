@@ -8,6 +8,8 @@ from appwalker.worker import MAX_ATTEMPTS
 from tests.support.servers import until
 from tests.support.toy_services import Actuator, Emitter, Fleet, Frontier, job
 
+TICKETS = "dramatiq:actuator.msgs"
+
 
 class Forgiving(Actuator):
     def give_up(self, message, reason):
@@ -53,6 +55,28 @@ def test_an_item_that_keeps_failing_has_the_worker_to_itself(fleet):
     fleet.start(Frontier(), Emitter(), Actuator(act), threads=4)
     assert fleet.client.walk(job(max_states=40, workers=4)).totals.states == 40
     assert company == [set()]
+
+
+def test_an_old_ticket_does_not_let_a_failing_item_run_in_company(fleet):
+    go_on, inside, company = threading.Event(), set(), []
+
+    def act(message, work):
+        company.append((message.seq, set(inside)))
+        inside.add(message.seq)
+        go_on.wait(30)
+        inside.remove(message.seq)
+
+    fleet.start(Frontier(), Emitter())
+    walk_id = fleet.client.submit(job(max_states=2))
+    suspect = Ticket(walk_id=walk_id, item_id="expand:1")
+    for token in ("first", "second"):
+        fleet.ledger.release(until(lambda token=token: fleet.ledger.claim(suspect, token)), "it broke")
+    redis = fleet.ledger.redis
+    fleet.start(Actuator(act))
+    until(lambda: inside and not any(b'"failures":0' in t and b"expand:1" in t for t in redis.hvals(TICKETS)))
+    go_on.set()
+    assert fleet.client.wait(walk_id, 60).totals.states == 2
+    assert [others for _, others in company] == [set(), set()]
 
 
 def test_a_failure_with_no_stand_in_ends_the_walk_without_its_password(fleet):

@@ -57,6 +57,10 @@ class Runner:
             claim = patiently(lambda: self._ledger.claim(ticket, token, self._remembered_kinds), self.closing)
             if claim is None:
                 return
+            if ticket.failures < _ALONE_AFTER_FAILURES <= claim.failures:
+                # An old ticket, back from a dead worker, made no room for the item. The next one will.
+                patiently(lambda: self._ledger.release(claim), self.closing)
+                return
             began = time.monotonic()
             with self.leases.holding(claim) as lease:
                 outcome = self._attempt(lease)
