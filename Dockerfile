@@ -21,7 +21,7 @@ COPY --from=build /opt/appwalker /opt/appwalker
 ENV PATH=/opt/appwalker/bin:$PATH HOME=/tmp PYTHONUNBUFFERED=1
 WORKDIR /tmp
 USER 10001:10001
-EXPOSE 9464
+EXPOSE 8750 9464
 
 # tini reaps the processes that a killed Chromium leaves behind.
 ENTRYPOINT ["tini", "--", "appwalker"]

@@ -18,7 +18,7 @@ demo: ## Walk the garden, a small app with planted bugs
 	@sh scripts/setup-system.sh browser any-redis
 	@$(PYTHON) -m appwalker_services.cli demo $(ARGS)
 
-fleet: ## Run Redis, MinIO and the five services on this machine
+fleet: ## Run Redis, MinIO, the five services and the gateway on this machine
 	@sh scripts/setup-python.sh run
 	@sh scripts/setup-system.sh browser any-redis
 	@command -v minio >/dev/null || [ -x .tools/conda/bin/minio ] || sh scripts/setup-test-tools.sh minio-server

@@ -50,6 +50,26 @@ services:
     shm_size: 1gb
     extra_hosts: ["host.docker.internal:host-gateway"]
 
+  # `docker compose exec gateway appwalker token create YOUR_NAME --admin` makes a token to sign in with.
+  gateway:
+    <<: *worker
+    command: [serve, --host, 0.0.0.0, --port, "8750"]
+    environment:
+      <<: *environment
+      APPWALKER_METRICS_PORT: ""
+      APPWALKER_ALLOW_HOSTS: ${APPWALKER_ALLOW_HOSTS:-}
+      APPWALKER_DENY_HOSTS: gateway:8750,prometheus:9090,grafana:3000,${APPWALKER_DENY_HOSTS:-}
+    ports: ["127.0.0.1:18750:8750"]
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import http.client as h; c = h.HTTPConnection("127.0.0.1", 8750); c.request("GET", "/readyz"); assert c.getresponse().status == 200
+      interval: 10s
+      timeout: 10s
+      start_period: 30s
+
   redis:
     image: redis:7.2-alpine
     command: [redis-server, --port, "6379", --dir, /data, --requirepass, *redis-password, --appendonly, "yes", --save, ""]

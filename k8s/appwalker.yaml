@@ -1,5 +1,29 @@
 # Written by `make k8s` from helm/appwalker and helm/k8s-values.yaml. Change those, not this.
 ---
+# Source: appwalker/templates/gateway.yaml
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: appwalker-gateway
+  labels:
+    app.kubernetes.io/name: appwalker
+    app.kubernetes.io/instance: "appwalker"
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: appwalker
+      app.kubernetes.io/instance: "appwalker"
+      app.kubernetes.io/component: gateway
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - namespaceSelector: {}
+      ports:
+        - port: 8750
+
+---
 # Source: appwalker/templates/network-policies.yaml
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -288,6 +312,24 @@ spec:
     app.kubernetes.io/component: s3
   ports:
     - {name: s3, port: 9000}
+---
+# Source: appwalker/templates/gateway.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: appwalker-gateway
+  labels:
+    app.kubernetes.io/name: appwalker
+    app.kubernetes.io/instance: "appwalker"
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: appwalker
+    app.kubernetes.io/instance: "appwalker"
+    app.kubernetes.io/component: gateway
+  ports:
+    - {name: http, port: 8750, targetPort: http}
 ---
 # Source: appwalker/templates/metrics.yaml
 apiVersion: v1
@@ -877,6 +919,115 @@ spec:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
 
+---
+# Source: appwalker/templates/gateway.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: appwalker-gateway
+  labels:
+    app.kubernetes.io/name: appwalker
+    app.kubernetes.io/instance: "appwalker"
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 1
+  revisionHistoryLimit: 3
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: appwalker
+      app.kubernetes.io/instance: "appwalker"
+      app.kubernetes.io/component: gateway
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: gateway
+        app.kubernetes.io/instance: appwalker
+        app.kubernetes.io/name: appwalker
+        app.kubernetes.io/version: 0.1.0
+      annotations:
+        checksum/settings: "6445a5156311a9c6cab838cdc15b9f3a9e45208c8669c4c5f8b14522e7c61652"
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext:
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        runAsGroup: 10001
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: appwalker
+      terminationGracePeriodSeconds: 35
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: appwalker
+              app.kubernetes.io/instance: "appwalker"
+              app.kubernetes.io/component: gateway
+      containers:
+        - name: gateway
+          image: "appwalker:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args: ["serve","--host","0.0.0.0","--port","8750"]
+          envFrom:
+            - configMapRef:
+                name: appwalker
+          env:
+            - name: APPWALKER_REDIS_PASSWORD
+              valueFrom:
+                secretKeyRef: {"key":"APPWALKER_REDIS_PASSWORD","name":"appwalker"}
+            - name: APPWALKER_S3_ACCESS_KEY
+              valueFrom:
+                secretKeyRef: {"key":"APPWALKER_S3_ACCESS_KEY","name":"appwalker"}
+            - name: APPWALKER_S3_SECRET_KEY
+              valueFrom:
+                secretKeyRef: {"key":"APPWALKER_S3_SECRET_KEY","name":"appwalker"}
+            - name: APPWALKER_VAULT_KEY
+              valueFrom:
+                secretKeyRef: {"key":"APPWALKER_VAULT_KEY","name":"appwalker"}
+            - name: "APPWALKER_DENY_HOSTS"
+              value: "appwalker-gateway:8750"
+          ports:
+            - name: http
+              containerPort: 8750
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            failureThreshold: 4
+            periodSeconds: 15
+            timeoutSeconds: 10
+          readinessProbe:
+            httpGet: {path: /healthz, port: http}
+            failureThreshold: 3
+            periodSeconds: 10
+            timeoutSeconds: 10
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            failureThreshold: 45
+            periodSeconds: 2
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 100m
+              memory: 192Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 1Gi}
 ---
 # Source: appwalker/templates/bundled-redis.yaml
 apiVersion: apps/v1

@@ -1,4 +1,4 @@
-"""Runs Redis, MinIO and the five services on this machine's loopback, until Ctrl-C."""
+"""Runs Redis, MinIO, the five services and the gateway on this machine's loopback, until Ctrl-C."""
 
 import argparse
 import contextlib
@@ -9,6 +9,7 @@ import shlex
 import shutil
 import socket
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Callable
@@ -40,12 +41,15 @@ class Fleet(contextlib.ExitStack):
         self._children[name] = Child(argv, log=log, env=os.environ | variables)
         self.callback(self._children[name].stop)
 
+    def said(self, name: str) -> str:
+        return (self._logs / f"{name}.log").read_text(errors="replace").strip()
+
     def watch(self, until: Callable[[], bool], within_s: float = float("inf")) -> None:
         deadline = time.monotonic() + within_s
         while not until():
             for name, child in self._children.items():
                 if not child.running:
-                    said = (self._logs / f"{name}.log").read_text(errors="replace").strip().splitlines()
+                    said = self.said(name).splitlines()
                     raise AppWalkerError(f"{name} ended: {said[-1] if said else 'it said nothing'}")
             if time.monotonic() > deadline:
                 raise AppWalkerError(f"The fleet did not start; see {self._logs}.")
@@ -124,6 +128,7 @@ def run(folder: Path, actuators: int, interrupted: threading.Event) -> None:
             own = {"vm_name": name, "metrics_host": "127.0.0.1", "metrics_port": "0"}
             argv = [sys.executable, "-m", "appwalker_services.cli", "worker", service]
             fleet.start(name, argv, {variable(field): value for field, value in own.items()})
+        fleet.start("gateway", [sys.executable, "-m", "appwalker_services.cli", "serve", "--port", "0"], {})
         with Client.of() as client:
             since = time.time()
 
@@ -132,9 +137,11 @@ def run(folder: Path, actuators: int, interrupted: threading.Event) -> None:
                 return {member.vm_name for member in fresh} >= workers.keys()
 
             fleet.watch(all_present, STARTS_WITHIN_S)
+        fleet.watch(lambda: "API docs" in fleet.said("gateway"), STARTS_WITHIN_S)
 
         exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
         (folder / "env").write_text(exports)
+        print(textwrap.indent(fleet.said("gateway"), "# "))
         print(f"# The fleet is running, with its logs in {folder / 'logs'}. Ctrl-C stops it.")
         print(
             f"# In another terminal, run `. {shlex.quote(str(folder / 'env'))}`, or:\n{exports}", flush=True

@@ -141,6 +141,24 @@ services:
   deduper: {}
   emitter: {}
 
+# The REST API, MCP and the dashboard. It may override `defaults` too, but for autoscaling and the disruption budget.
+gateway:
+  enabled: true
+  port: 8750
+  # Its origin as users see it. Default: the Ingress's, or else the one that each request names.
+  publicUrl: ""
+  # Where its walks may and may not connect: HOST, *.DOMAIN, either with :PORT, or a network such as 10.1.0.0/16.
+  allowHosts: []
+  denyHosts: []
+  ingress:
+    enabled: false
+    host: ""
+    className: ""
+    # The Secret that holds the host's certificate.
+    tlsSecret: ""
+    # Running a scenario is one long request, so raise your controller's read timeout here.
+    annotations: {}
+
 # Walks on a timetable, by name. The Job follows its walk, and fails where `appwalker walk` would.
 schedules: {}
 #  shop:
@@ -167,6 +185,9 @@ networkPolicy:
   enabled: true
   # Who may read metrics and health.
   metricsFrom:
+    - namespaceSelector: {}
+  # Who may reach the gateway. Add an ipBlock for a load balancer outside the cluster.
+  gatewayFrom:
     - namespaceSelector: {}
   # Who may reach the bundled servers, besides this release's pods.
   clientsFrom: []

@@ -90,6 +90,8 @@ def _leads_to(addresses: Sequence[Address], port: int, pattern: HostPattern, res
     theirs = resolve(pattern.name)
     if any(address.is_loopback or address.is_unspecified for address in theirs):
         return any(map(is_this_machine, addresses))
+    if pattern.port in _PORTS.values() and _literal(pattern.name) is None:
+        return False  # on these ports, one address often serves many names
     return not set(theirs).isdisjoint(addresses)
 
 

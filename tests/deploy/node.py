@@ -129,6 +129,8 @@ class Node:
         own = self.containers[name]
         if any(text == folder or text.startswith(f"{folder}/") for folder in own.folders):
             return str(self.path(name, text))
+        if text == "0.0.0.0":
+            return "127.0.0.1"
         if text == f":{own.port}":
             return f"127.0.0.1:{self.ports[name]}"
         for other, port in self.ports.items():

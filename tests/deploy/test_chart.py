@@ -59,6 +59,7 @@ def test_the_plain_manifests_are_what_the_chart_gives(tmp_path):
         ("defaults.tmpSize=1GB", "tmpSize"),
         ("securityContext.readOnlyRootFileSystem=true", "readOnlyRootFileSystem"),
         ("metrics.port=99999", "port"),
+        ("gateway.ingress.enabled=true", "gateway.ingress.host"),
         ("schedules.shop.url=http://shop", "schedule"),
         ("schedules.shop.schedule=nightly,schedules.shop.url=http://shop", "schedule"),
         ("secrets.s3AccessKey.name=store", "secrets.s3SecretKey"),
@@ -110,7 +111,22 @@ def test_a_services_own_values_win_even_where_they_are_zero_or_false():
 def test_a_changed_setting_restarts_the_workers_and_not_the_servers():
     before, after = pods_of(render()), pods_of(render({"s3": {"bucket": "other"}}))
 
-    assert {name for name in before if before[name] != after[name]} == {f"appwalker-{s}" for s in SERVICES}
+    restarted = {name for name in before if before[name] != after[name]}
+    assert restarted == {f"appwalker-{part}" for part in (*SERVICES, "gateway")}
+
+
+def test_the_ingress_leads_to_a_gateway_that_knows_its_address_and_its_limits():
+    manifests = render(values_in("everything"))
+    [rule] = of_kind(manifests, "Ingress")["appwalker-gateway"]["spec"]["rules"]
+    backend = rule["http"]["paths"][0]["backend"]["service"]
+    [port] = of_kind(manifests, "Service")[backend["name"]]["spec"]["ports"]
+
+    assert (port["name"], port["targetPort"]) == (backend["port"]["name"], "http")
+    assert container(manifests, "gateway")["ports"] == [{"name": "http", "containerPort": 8750}]
+    variables = plain_variables(manifests, "gateway")
+    assert variables["APPWALKER_PUBLIC_URL"] == f"https://{rule['host']}"
+    assert variables["APPWALKER_ALLOW_HOSTS"] == "*.example.com,10.1.0.0/16"
+    assert variables["APPWALKER_DENY_HOSTS"] == "appwalker-gateway:8750"
 
 
 def test_existing_secrets_and_servers_reach_a_workers_settings(monkeypatch):

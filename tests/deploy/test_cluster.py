@@ -61,7 +61,7 @@ def generated(cluster, namespace):
 
 def test_the_defaults_install_and_keep_their_secrets_through_upgrade_and_reinstall(cluster, namespace):
     install(cluster, namespace, {})
-    assert admit_pods(cluster, namespace) == named(*SERVICES, "redis", "s3")
+    assert admit_pods(cluster, namespace) == named(*SERVICES, "gateway", "redis", "s3")
     first = generated(cluster, namespace)
     assert set(first) == {"vaultKey", "redisPassword", "s3AccessKey", "s3SecretKey"}
 
@@ -77,7 +77,7 @@ def test_every_option_installs(cluster, namespace):
     install(cluster, namespace, values_in("everything"))
 
     assert admit_pods(cluster, namespace) == named(
-        *SERVICES, "redis", "s3", "walk-shop", "walk-blog", "prune"
+        *SERVICES, "gateway", "redis", "s3", "walk-shop", "walk-blog", "prune"
     )
     others = cluster.get("scaledobjects,servicemonitors,prometheusrules,poddisruptionbudgets", namespace)
     assert set(of_kind(others, "ScaledObject")) == named(*SERVICES)
@@ -88,14 +88,14 @@ def test_every_option_installs(cluster, namespace):
 def test_a_release_with_the_longest_name_installs_on_servers_of_its_own(cluster, namespace):
     install(cluster, namespace, values_in("own-servers") | {"prune": {"enabled": True}}, release="r" * 53)
 
-    assert len(admit_pods(cluster, namespace)) == len(SERVICES) + 1
+    assert len(admit_pods(cluster, namespace)) == len(SERVICES) + 2
 
 
 def test_the_plain_manifests_and_the_example_job_are_accepted(cluster, namespace):
     cluster.kubectl("apply", "--namespace", namespace, "--filename", ROOT / "k8s")
     cluster.create(documents((ROOT / "k8s/examples/submit-walk.yaml").read_text()), "--namespace", namespace)
 
-    [job] = admit_pods(cluster, namespace) - named(*SERVICES, "redis", "s3")
+    [job] = admit_pods(cluster, namespace) - named(*SERVICES, "gateway", "redis", "s3")
     assert job.startswith("appwalker-walk-")
 
 

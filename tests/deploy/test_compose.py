@@ -66,7 +66,8 @@ def test_grafana_is_given_prometheus_and_the_dashboard(services):
 
 @pytest.mark.slow
 def test_every_worker_starts_and_passes_its_health_check(services):
-    containers = {name: of_compose_service(name, services[name]) for name in (*SERVICES, "redis", "s3")}
+    names = (*SERVICES, "gateway", "redis", "s3")
+    containers = {name: of_compose_service(name, services[name]) for name in names}
     containers["actuator"].environment["APPWALKER_CHROMIUM_ARGS"] += f" '{NO_OTHER_HOSTS}'"
     containers["s3"].probes["readiness"] = {
         "httpGet": {"path": "/minio/health/cluster"},
@@ -75,7 +76,7 @@ def test_every_worker_starts_and_passes_its_health_check(services):
 
     with Node(containers) as node:
         node.start("redis", "s3")
-        node.start(*SERVICES)
+        node.start(*SERVICES, "gateway")
 
         node.kill("redis")
         assert not node.passes("frontier", "readiness")

@@ -68,6 +68,10 @@ def test_a_forbidden_port_is_refused_under_every_name(host):
     assert "fleet's own" in refusal(f"ws://{host}/", forbidden=forbidden)
 
 
+def test_an_app_may_share_an_ingress_with_the_store():
+    assert refusal("https://alias.test", forbidden=["redis:443"]) is None
+
+
 def test_an_allow_list_admits_nothing_else():
     allowed = ["https://shop.test", "*.shop.test", "10.0.0.0/24"]
     for url in ("https://shop.test/a", "http://img.shop.test:81", "http://alias.test"):

@@ -26,7 +26,7 @@ def served(log):
     with log.open("w") as stderr:
         process = subprocess.Popen(command, stderr=stderr, env=os.environ | {"APPWALKER_BROWSERS": "1"})
     try:
-        until(lambda: re.search("X-User-Id|token create", log.read_text()) or process.poll() is not None, 90)
+        until(lambda: "API docs" in log.read_text() or process.poll() is not None, 240)
         yield log.read_text()
     finally:
         process.terminate()

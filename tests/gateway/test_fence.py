@@ -14,8 +14,10 @@ from tests.support.sites import Reply, redirect
 pytestmark = pytest.mark.slow
 
 RULES = "'--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'"
-EVERY_KIND = """<h1>Home</h1><a href="/out">Out</a> <img alt="" src="//HOST/img"> <script src="//HOST/js"></script>
-<link rel="stylesheet" href="//HOST/css"> <link rel="prefetch" href="//HOST/next"> <link rel="preconnect" href="//HOST">
+EVERY_KIND = """<h1>Home</h1><a href="/out">Out</a> <img alt="" src="//HOST/img">
+<script src="//HOST/js"></script>
+<link rel="stylesheet" href="//HOST/css"> <link rel="prefetch" href="//HOST/next">
+<link rel="preconnect" href="//HOST">
 <iframe title="Frame" src="//HOST/frame"></iframe> <video src="//HOST/video"></video> <img alt="" src="/out">
 <script src="/mapped.js"></script>
 <script>
@@ -45,10 +47,13 @@ def api(forbidden, tmp_path_factory):
         chromium_args=RULES,
         deny_hosts=f"127.0.0.1:{port_of(forbidden)}",
     )
-    with embedded(settings) as client, serving(client, settings) as gateway:
-        with GatewayClient(gateway.url, gateway.desk.tokens.create("ada"), "ada") as api:
-            api.gateway = gateway
-            yield api
+    with (
+        embedded(settings) as client,
+        serving(client, settings) as gateway,
+        GatewayClient(gateway.url, gateway.desk.tokens.create("ada"), "ada") as api,
+    ):
+        api.gateway = gateway
+        yield api
 
 
 def port_of(listener):

@@ -29,6 +29,7 @@ The pod template for an appwalker command. It takes a dict:
   args       the command's arguments
   variables  those that the chart sets for it; the user's `env` wins
   serves     whether it has a port and probes; if not, it is a Job's pod
+  httpPort   the port that it serves in place of metrics, if any
   config     the name of a ConfigMap that holds an appwalker.toml, if any
 */}}
 {{- define "appwalker.pod" -}}
@@ -46,7 +47,7 @@ The pod template for an appwalker command. It takes a dict:
 metadata:
   labels:
     {{- merge (include "appwalker.labels" (list $root .component) | fromYaml) $own.podLabels | toYaml | nindent 4 }}
-    {{- if .serves }}
+    {{- if and .serves (not .httpPort) }}
     appwalker/metrics: "true"
     {{- end }}
   annotations:
@@ -107,12 +108,15 @@ spec:
           value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
         {{- end }}
       {{- if .serves }}
+      {{- $portName := .httpPort | empty | ternary "metrics" "http" }}
+      {{- /* A gateway stays in its Service while Redis is away, so that callers are told which server it is. */}}
+      {{- $readiness := .httpPort | empty | ternary "/readyz" "/healthz" }}
       ports:
-        - name: metrics
-          containerPort: {{ int $root.Values.metrics.port }}
-      {{- range $probe, $path := dict "startup" "/healthz" "liveness" "/healthz" "readiness" "/readyz" }}
+        - name: {{ $portName }}
+          containerPort: {{ .httpPort | default $root.Values.metrics.port | int }}
+      {{- range $probe, $path := dict "startup" "/healthz" "liveness" "/healthz" "readiness" $readiness }}
       {{ $probe }}Probe:
-        httpGet: {path: {{ $path }}, port: metrics}
+        httpGet: {path: {{ $path }}, port: {{ $portName }}}
         {{- with get $own.probes $probe }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

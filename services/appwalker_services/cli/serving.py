@@ -30,7 +30,7 @@ def serve(host: str, port: int) -> int:
         desk.admission.forbid_port(port)
         server = Server(create_app(desk))
         lines = [f"App Walker serves at {url}", f"API docs: {url}/docs"]
-        print(*lines, *_way_in(desk, url, on_loopback=address.is_loopback), sep="\n", file=sys.stderr)
+        print("\n".join(lines + _way_in(desk, url, on_loopback=address.is_loopback)), file=sys.stderr)
         with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has stopped
             server.run([listener])
     return 0

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+import warnings
 from types import FrameType
 
 import uvicorn
@@ -23,6 +24,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 class Server(uvicorn.Server):
     def __init__(self, app: FastAPI) -> None:
+        # pydantic says this, wrongly, of each model that is first built while a request is read.
+        warnings.filterwarnings("ignore", "The 'alias' attribute")
         config = uvicorn.Config(
             app,
             proxy_headers=False,  # or X-Forwarded-For would replace the peer's address

@@ -23,6 +23,9 @@ services:
     disruptionBudget: {maxUnavailable: 25%}
     topologySpreadConstraints:
       - {maxSkew: 2, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway}
+gateway:
+  allowHosts: ["*.example.com", 10.1.0.0/16]
+  ingress: {enabled: true, host: walker.example.com, className: nginx, tlsSecret: walker-tls, annotations: {team: qa}}
 schedules:
   shop:
     schedule: "0 2 * * *"
