@@ -11,6 +11,7 @@ from fastapi import APIRouter, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from appwalker_services.gateway.access import SIGNED_IN
+from appwalker_services.gateway.dashboard.routes import DASHBOARD_ROUTERS
 from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.limits import Limits
 from appwalker_services.gateway.mcp.over_http import mount_mcp
@@ -39,6 +40,7 @@ API_ROUTERS: list[APIRouter] = [
 OTHER_ROUTERS: list[APIRouter] = [
     health.router,
     sign_in.router,
+    *DASHBOARD_ROUTERS,
 ]
 """Pages and probes. A page that asks for a `Caller` sends a stranger to sign in."""
 

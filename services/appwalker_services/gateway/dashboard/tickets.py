@@ -1,0 +1,37 @@
+"""A walk's findings as payloads for a tracker."""
+
+import json
+
+from fastapi import Response
+
+from appwalker.api.releases import FilingRequest, TicketRequest
+from appwalker_services.gateway.access import Caller, TheDesk
+from appwalker_services.gateway.dashboard.rendering import render
+from appwalker_services.gateway.dashboard.routing import Arguments, checked, page_router
+
+router = page_router()
+
+
+@router.get("/walks/{walk_id}/tickets")
+def show_tickets(walk_id: str, given: Arguments, user: Caller, desk: TheDesk) -> Response:
+    walk = desk.walks.get(user, walk_id)
+    options = {name: given[name].strip() for name in ("tracker", "min_severity", "project") if name in given}
+    named = [given["finding"]] if "finding" in given else []
+    request = checked(TicketRequest, {"walk_id": walk_id, "finding_ids": named, **options})
+    tickets = [] if walk.status == "running" else desk.releases.tickets(user, request).tickets
+    findings = {finding.finding_id: finding for finding in walk.findings}
+    return render(
+        "tickets",
+        user,
+        walk=walk,
+        request=request,
+        tickets=[(findings[one.finding_id], json.dumps(one.payload, indent=2)) for one in tickets],
+        repository=desk.settings.github_repository if user.admin else None,
+    )
+
+
+@router.post("/walks/{walk_id}/tickets")
+def file_tickets_from_form(walk_id: str, user: Caller, desk: TheDesk) -> Response:
+    desk.walks.summary(user, walk_id)
+    filed = desk.reviews.file(user, FilingRequest(walk_id=walk_id)).filed
+    return render("filed", user, filed=filed, walk_id=walk_id)

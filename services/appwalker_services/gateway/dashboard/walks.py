@@ -1,0 +1,116 @@
+"""The list of walks, the form that starts one, and a walk's graph."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from appwalker.api.requests import WalkQuery
+from appwalker.records.config import WalkConfig
+from appwalker.views.graph import lay_out
+from appwalker.views.screens import screens_of
+from appwalker_services.gateway.access import Caller, TheDesk
+from appwalker_services.gateway.dashboard.pictures import Pictures
+from appwalker_services.gateway.dashboard.rendering import go_to, link, render
+from appwalker_services.gateway.dashboard.routing import Arguments, Fields, checked, page_router
+from appwalker_services.gateway.dashboard.walk_form import new_walk
+from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.links import WALKS
+from appwalker_services.gateway.refusals import NotFound, Refusal
+from appwalker_services.gateway.users import User
+from appwalker_services.gateway.walks import controls_of
+
+router = page_router()
+
+_PAGE = 25
+_SUGGESTED_FROM = 100
+
+
+@router.get("/")
+def show_walks(given: Arguments, user: Caller, desk: TheDesk) -> Response:
+    query = checked(WalkQuery, {**given, "limit": _PAGE})
+    recent = desk.walks.page(user, WalkQuery(limit=_SUGGESTED_FROM)).walks
+    return render("walks", user, page=desk.walks.page(user, query), query=query, recent=recent)
+
+
+@router.get("/new-walk")
+def show_walk_form(user: Caller, desk: TheDesk, like: Annotated[str, Query(max_length=80)] = "") -> Response:
+    """`like` names a walk whose settings fill the form."""
+    fields: dict[str, object] = {}
+    if like:
+        walk = desk.walks.summary(user, like).walk
+        settings = walk.config.model_dump(exclude_defaults=True)
+        fields = {name: _as_typed(value) for name, value in settings.items()}
+        fields |= walk.model_dump(include={"app_url", "app_name", "project"}, exclude_none=True)
+    return _walk_form(desk, user, fields, None)
+
+
+@router.post("/new-walk")
+def start_walk_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
+    try:
+        walk = desk.walks.start(user, new_walk(fields))
+    except Refusal as refusal:
+        return _walk_form(desk, user, {**fields, "login.password": ""}, refusal)
+    return go_to(link("walks", walk.walk_id))
+
+
+@router.get("/walks/{walk_id}")
+def show_walk(walk_id: str, user: Caller, desk: TheDesk, state: str = "") -> Response:
+    walk = desk.walks.get(user, walk_id)
+    screens = screens_of(walk)
+    places = {visit.state.state_id: (screen, visit) for screen in screens for visit in screen.visits}
+    if state and state not in places and walk.status != "running":
+        raise NotFound("state", state)
+    screen, visit = places.get(state, (None, None))
+    return render(
+        "walk",
+        user,
+        walk=walk,
+        progress=desk.walks.progress(user, walk_id) if walk.status == "running" else None,
+        graph=lay_out(screens),
+        places=places,
+        screen=screen,
+        visit=visit,
+        pictures=Pictures(desk, user, walk),
+        controls=controls_of(walk, state),
+        state_link=lambda one: link("walks", walk_id, state=one.state_id),
+    )
+
+
+@router.post("/walks/{walk_id}/stop")
+def stop_walk_from_form(walk_id: str, fields: Fields, user: Caller, desk: TheDesk) -> Response:
+    desk.walks.stop(user, walk_id)
+    return go_to("/" if "from_list" in fields else link("walks", walk_id))
+
+
+@router.get(f"{WALKS}/{{walk_id}}/walk.json")
+@router.get(f"{WALKS}/{{walk_id}}/report.md")
+@router.get(f"{WALKS}/{{walk_id}}/graph.mmd")
+@router.get(f"{WALKS}/{{walk_id}}/scenarios/{{name}}")
+@router.get(f"{WALKS}/{{walk_id}}/screenshots/{{name}}")
+def follow_report_link(walk_id: str, request: Request, user: Caller, desk: TheDesk) -> Response:
+    """A report links to the files that lie beside it in a folder."""
+    desk.walks.summary(user, walk_id)
+    path = request.url.path.removeprefix(f"{WALKS}/{walk_id}/")
+    return go_to(WALKS + link(walk_id, "files", *path.split("/")))
+
+
+@router.get("/testers")
+def show_testers(user: Caller, desk: TheDesk) -> Response:
+    return render("testers", user, testers=desk.testers(user))
+
+
+def _walk_form(desk: Desk, user: User, fields: dict[str, object], refusal: Refusal | None) -> Response:
+    return render(
+        "new_walk",
+        user,
+        refusal.status if refusal else 200,
+        form={"typed": fields, "refusal": refusal},
+        defaults=WalkConfig(),
+        testers=sorted({(tester.vm_name, tester.vm_name) for tester in desk.testers(user)}),
+    )
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(str, value))
+    return str(value).lower().removesuffix(".0")
