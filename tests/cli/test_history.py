@@ -10,7 +10,7 @@ from tests.support.records import a_full_walk
 
 @pytest.fixture
 def stored():
-    walk = a_full_walk(states=4, findings=12)
+    walk = a_full_walk(findings=12)
     Archive.of(load_settings()).publish(walk, [])
     return walk
 

@@ -140,7 +140,7 @@ CASES = {
         _button("") + '<div style="position: absolute; inset: 0"></div>',
         _button(""),
         [_GO, expecting("covered_control")],
-        "intercepts pointer events",
+        "(trial run)",
     ),
     "hang": Case(
         _button("for (const end = Date.now() + 12000; Date.now() < end; );"),

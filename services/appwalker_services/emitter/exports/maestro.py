@@ -1,7 +1,7 @@
 """A Maestro web flow. Maestro sees only the screen, so the flow says where it can do no more than replay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import yaml
 
@@ -17,7 +17,7 @@ from appwalker_services.emitter.exports.texts import (
     split_placeholders,
 )
 
-Command = str | dict[str, object]
+Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _IMPOSSIBLE = {"hover", "right_click", "upload"}
