@@ -67,7 +67,8 @@ _TWO_TEXTS = '<p id="a">Sow in spring</p><p id="b" style="margin-top: {}px">Reap
 _EVERY_FIELD = """<label>Light <select id="light"><option>Sun<option>Shade</select></label>
 <label><input id="pot" type="checkbox" hidden> In a pot</label><input id="photo" type="file" hidden>
 <label>Name <input id="called"></label><iframe src="/frame"></iframe><p id="out"></p>
-<script>save = () => out.textContent = [light.value, pot.checked, photo.files[0].name, {}].join(" ")</script>"""
+<script>
+save = () => out.textContent = [light.value, pot.checked, photo.files[0].name, {}].join(" ")</script>"""
 _ASK = "<script>fetch('/graphql', {{method: 'POST', body: '{}'}})</script>Sums"
 _LOGIN = [
     Step(action_type="open_url", value=f"{WALKED_URL}/login"),

@@ -40,7 +40,7 @@ class Verdict:
 
 
 def run_pytest_exports(folder, base_url, env=None, workers=WORKERS):
-    """The Verdict of each `test_NAME.py` by NAME. With no `base_url` a test goes to the app that was walked."""
+    """The Verdict of each `test_NAME.py` by NAME. With no `base_url`, tests go to the walked app."""
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         names = _copy(folder, work, "test_", ".py")

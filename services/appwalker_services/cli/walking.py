@@ -22,7 +22,7 @@ from appwalker_services.cli.jobs import check_browser, job_for, login_for, servi
 from appwalker_services.cli.options import Options
 from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, OutFolder, claim
 from appwalker_services.cli.reachability import check_reachable
-from appwalker_services.cli.summary import diff_summary, summary, write_policy
+from appwalker_services.cli.summary import Line, diff_summary, summary, write_policy
 from appwalker_services.cli.terminal import complain, counted, note, print_json, say
 
 DEFAULT_PARENT = Path("appwalker-out")
@@ -89,11 +89,9 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
         finished = _follow(client, job, interrupted)
         _copy(client, job.walk_id, out)
     if finished.status != "error" or finished.states:
-        for line in [[], *summary(finished), [("Report: ", "bold"), str(folder / "report.html")]]:
-            say(*line, stderr=options.json)
+        _print(summary(finished), "Report", folder / "report.html", options)
     if finished.diff:
-        for line in [[], *diff_summary(finished.diff), [("Changes: ", "bold"), str(folder / "diff.html")]]:
-            say(*line, stderr=options.json)
+        _print(diff_summary(finished.diff), "Changes", folder / "diff.html", options)
     if options.open:
         _open(folder / ("diff.html" if finished.diff else "report.html"))
     return finished
@@ -105,6 +103,13 @@ def conclude(finished: Walk, options: Options) -> int:
     if finished.error:
         complain(finished.error)
     return exit_status(finished)
+
+
+def _print(lines: list[Line], name: str, page: Path, options: Options) -> None:
+    say(stderr=options.json)
+    for line in lines:
+        say(*line, stderr=options.json)
+    say((f"{name}: ", "bold"), str(page), stderr=options.json)
 
 
 def _add_sitemap(source: str, job: WalkJob, login: Login | None) -> None:
