@@ -5,6 +5,7 @@ import pytest
 from appwalker.settings import Settings
 from tests.support.checkpoints import a_checkpoint
 from tests.support.gateways import serving
+from tests.support.login_sites import PASSWORD, USER, CookieApp
 from tests.support.servers import until
 from tests.support.sites import Site, redirect
 from tests.support.ten_states import ten_states
@@ -85,6 +86,16 @@ def test_the_browser_tools_show_a_pages_controls_and_errors(ann, site):
 
     assert ann("ensure_tester_vm", close=True)["status"] == "closed"
     assert ann("ensure_tester_vm")["url"] == "about:blank"
+
+
+def test_the_open_browser_logs_in_once_and_stays_in(ann, site):
+    accounts = CookieApp()
+    app = site(accounts.routes)
+    opened = ann("ensure_tester_vm", url=app.url, username=USER, password=PASSWORD)
+    ann("ensure_tester_vm", url=app.url + "/reports")
+    page = ann("enumerate_dom_links")
+    assert "Export" in [element["accessible_name"] for element in page["elements"]]
+    assert (len(accounts.issued), PASSWORD in str([opened, page])) == (1, False)
 
 
 def test_a_pages_words_are_marked_and_never_lead(ann, site):
