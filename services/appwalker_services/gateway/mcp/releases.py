@@ -29,7 +29,7 @@ _RUN_FIELDS = dict.fromkeys(
 )
 _AFTER_A_DIFF = {
     "pass": "Nothing new blocks the release. Look over any removed screens and settings that differ.",
-    "fail": "Fix what `reasons` names. get_app_walk with a finding_id gives its test, and verify_finding rechecks it.",
+    "fail": "Fix what `reasons` names, then call verify_finding. get_app_walk with a finding_id gives a test.",
     "inconclusive": "This is no pass. Mend what `reasons` names, and walk again.",
 }
 _AFTER_A_RECHECK = {
@@ -133,7 +133,8 @@ def _diffs(box: Toolbox) -> None:
         def read(asker: Asker) -> CallToolResult:
             signal = asker.desk.releases.diff(asker.user, query).signal
             markdown = Whole(asker.desk.releases.report(asker.user, query, "diff.md").decode())
-            url = f"{asker.base_url}/api/tests/app-diffs/diff.html?{urlencode(query.model_dump(exclude_none=True))}"
+            url = f"{asker.base_url}/api/tests/app-diffs/diff.html?"
+            url += urlencode(query.model_dump(exclude_none=True))
             return reply(_AFTER_A_DIFF[signal], {"signal": signal, "report_url": url, "markdown": markdown})
 
         return await box.ask(call, read)
