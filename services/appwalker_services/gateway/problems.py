@@ -14,6 +14,7 @@ from appwalker.api.replies import Problem
 from appwalker.connection import REDIS_AWAY
 from appwalker.stores import StoreAway, StoreError
 from appwalker.stores.documents import UnreadableDocument
+from appwalker_services.gateway.dashboard.routing import problem_page
 from appwalker_services.gateway.refusals import (
     Conflict,
     Invalid,
@@ -65,6 +66,8 @@ async def _answer(request: Request, error: Exception) -> Response:
         wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
         return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
     if isinstance(error, HTTPException):
+        if error.status_code == 404 and _is_navigation(request):
+            return problem_page(request, 404, "There is no page at this address.")
         return _response(error.status_code, error.detail, None, dict(error.headers or {}))
     if isinstance(error, RequestValidationError):
         return response_for(_first_problem(error))

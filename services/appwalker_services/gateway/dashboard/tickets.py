@@ -26,7 +26,7 @@ def show_tickets(walk_id: str, given: Arguments, user: Caller, desk: TheDesk) ->
         walk=walk,
         request=request,
         tickets=[(findings[one.finding_id], json.dumps(one.payload, indent=2)) for one in tickets],
-        repository=desk.settings.github_repository if user.admin else None,
+        repository=desk.settings.github_repo if user.admin and desk.settings.github_token else None,
     )
 
 

@@ -6,8 +6,8 @@ from appwalker.api.requests import NewWalk
 from appwalker_services.gateway.dashboard.routing import checked
 
 _AS_TYPED = (
-    "app_url", "app_name", "project", "vm_name", "baseline", "max_states", "max_depth", "time_limit_s", "fuzz",
-    "allow_writes", "allow_edits", "insecure", "mining_verification",
+    "app_url", "app_name", "project", "vm_name", "baseline", "max_states", "max_depth", "time_limit_s",
+    "fuzz", "allow_writes", "allow_edits", "insecure", "mining_verification",
 )  # fmt: skip
 _ONE_A_LINE = ("exclude", "allow_origins", "allow_destructive")
 _LOGIN = ("username", "password", "login_url")

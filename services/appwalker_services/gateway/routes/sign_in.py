@@ -11,8 +11,8 @@ from fastapi.responses import RedirectResponse
 
 from appwalker.connection import NAMESPACE
 from appwalker_services.gateway.access import SESSION_COOKIE, TheDesk, check_same_origin
+from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.desk import Desk
-from appwalker_services.gateway.pages import page
 from appwalker_services.gateway.tokens import SESSION_LIFE, Token
 
 router = APIRouter(include_in_schema=False)
@@ -33,11 +33,11 @@ def show_sign_in(
     request: Request, desk: TheDesk, code: str = "", wanted: Annotated[str, Query(alias="next")] = "/"
 ) -> Response:
     if not code:
-        return page("sign_in.html", wanted=wanted, problem="")
+        return render("sign_in", None, wanted=wanted, problem="")
     token_id = desk.client.ledger.redis.getdel(_code_key(code))
     if isinstance(token_id, bytes) and (token := desk.tokens.get(token_id.decode())):
         return _signed_in(request, desk, token, wanted)
-    return page("sign_in.html", wanted=wanted, problem="That link has been used or is too old.")
+    return render("sign_in", None, wanted=wanted, problem="That link has been used or is too old.")
 
 
 @router.post("/sign-in")
@@ -48,7 +48,7 @@ async def sign_in(request: Request, desk: TheDesk) -> Response:
     wanted = form.get("next", "/")
     if token := await run_in_threadpool(desk.tokens.find, form.get("token", "").strip()):
         return await run_in_threadpool(_signed_in, request, desk, token, wanted)
-    return page("sign_in.html", 401, wanted=wanted, problem="That token is unknown or was revoked.")
+    return render("sign_in", None, 401, wanted=wanted, problem="That token is unknown or was revoked.")
 
 
 @router.post("/sign-out")

@@ -19,8 +19,8 @@ from appwalker.api.requests import NewFinding, NewState, NewTransition, NewWalk,
 from appwalker.records.base import Severity
 from appwalker.records.finding import Finding
 from appwalker.records.walk import State, Transition
-from appwalker_services.gateway import pages
 from appwalker_services.gateway.access import BaseUrl, Caller, TheDesk
+from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.links import WALKS, shown
 from appwalker_services.gateway.paging import cut
 
@@ -146,7 +146,7 @@ def get_report(walk_id: str, user: Caller, desk: TheDesk) -> Response:
     walk = desk.walks.summary(user, walk_id).walk
     report = desk.client.archive.files(walk_id).get("report.html")
     if report is None:
-        return pages.page("no_report.html", 202 if walk.status == "running" else 200, walk=walk)
+        return render("no_report", user, 202 if walk.status == "running" else 200, walk=walk)
     return HTMLResponse(report)
 
 
