@@ -111,7 +111,7 @@ def test_the_report_marks_changes_on_the_tree_and_shows_them_side_by_side():
 
     files = diff_files(diff, walk, lambda _: a_screenshot("old"), lambda _: a_screenshot("new"))
 
-    lines = [line for line in files["diff.md"].decode().partition("### Screens\n\n")[2].splitlines()]
+    lines = files["diff.md"].decode().partition("### Screens\n\n")[2].splitlines()
     assert [(line.index("-"), line.split("**")[1]) for line in lines] == [
         (0, "1 new"),
         (2, "changed"),

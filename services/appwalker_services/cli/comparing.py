@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from appwalker.archive import Archive
-from appwalker.errors import AppWalkerError
+from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.baseline import PINNED, Baseline
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
@@ -25,7 +25,10 @@ from appwalker_services.cli.terminal import clipped, counted, local_time, note, 
 def baseline_for(reference: str, job: WalkJob, settings: Settings) -> Baseline:
     archive = Archive.of(settings)
     if reference == PINNED:
-        baseline = Pins(archive.store, job.owner).get(job.app_name)
+        try:
+            baseline = Pins(archive.store, job.owner).get(job.app_name)
+        except NotFound as error:
+            raise NotFound(f"{error} --app names another; `appwalker baseline list` shows them.") from None
     else:
         baseline = _as_baseline(_side(reference, archive))
     check_same_app(baseline, job.app_name, job.app_url)

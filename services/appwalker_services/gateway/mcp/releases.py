@@ -29,7 +29,7 @@ _RUN_FIELDS = dict.fromkeys(
 )
 _AFTER_A_DIFF = {
     "pass": "Nothing new blocks the release. Look over any removed screens and settings that differ.",
-    "fail": "Fix what `reasons` names, then call verify_finding. get_app_walk with a finding_id gives a test.",
+    "fail": "Fix what `reasons` names, then call verify_finding. get_app_walk gives a finding's test.",
     "inconclusive": "This is no pass. Mend what `reasons` names, and walk again.",
 }
 _AFTER_A_RECHECK = {
