@@ -51,6 +51,12 @@ def test_an_agent_walks_an_app_and_judges_its_scenarios_across_a_restart(over_st
             == (out / "scenarios" / f"test_{scenario['name']}.py").read_text()
         )
 
+        saved = tmp_path / "state.json"
+        cookie = {"name": "sid", "value": "c-51d7e0a9b3", "domain": "127.0.0.1", "path": "/"}
+        saved.write_text(json.dumps({"cookies": [cookie], "origins": []}))
+        agent("ensure_tester_vm", url=app.url + "/pots", session_file=str(saved))
+        assert app.asked("/pots")[-1].cookies == {"sid": cookie["value"]}
+
 
 def test_stdout_carries_only_the_protocol_and_a_walk_left_behind_gets_its_report(site, tmp_path):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
