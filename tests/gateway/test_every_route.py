@@ -145,7 +145,9 @@ def test_the_owner_finds_what_another_does_not(desk_only, adas):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mode", GenerationMode)
+@pytest.mark.parametrize(
+    "mode", [GenerationMode.POSITIVE, pytest.param(GenerationMode.NEGATIVE, marks=pytest.mark.acceptance)]
+)
 def test_no_generated_request_gets_a_server_error(desk_only, adas, mode):
     """With no browser, and an allow-list of one closed port, nothing is walked or looked up."""
     schema = schemathesis.openapi.from_dict(desk_only.app.openapi()).exclude(path_regex="/events$")

@@ -6,6 +6,7 @@ appwalker:index:complete        set once every stored walk has been added
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product, starmap
 from typing import NamedTuple, get_args
@@ -50,14 +51,20 @@ class WalkIndex:
         self._redis.set(_COMPLETE, 1)
 
     def add(self, summaries: Sequence[Summary]) -> None:
+        """One command for each shelf and status, however many walks there are."""
+        shelved: dict[Shelf, list[Walk]] = defaultdict(list)
+        for summary in summaries:
+            for shelf in _shelves(summary.walk):
+                shelved[shelf].append(summary.walk)
         with self._redis.pipeline() as batch:
-            for summary in summaries:
-                walk = summary.walk
-                _unlist(batch, walk)
-                batch.hset(_SUMMARIES, walk.walk_id, to_json(summary))
-                for status in (None, walk.status):
-                    for shelf in _shelves(walk):
-                        batch.zadd(_by(status, shelf), {walk.walk_id: walk.started_at.timestamp()})
+            if summaries:
+                batch.hset(_SUMMARIES, mapping={one.walk.walk_id: to_json(one) for one in summaries})
+            for (shelf, walks), status in product(shelved.items(), (None, *get_args(Status))):
+                times = {w.walk_id: w.started_at.timestamp() for w in walks if status in (None, w.status)}
+                if others := [walk.walk_id for walk in walks if walk.walk_id not in times]:
+                    batch.zrem(_by(status, shelf), *others)
+                if times:
+                    batch.zadd(_by(status, shelf), times)
             batch.execute()
 
     def remove(self, walk_id: str) -> None:
