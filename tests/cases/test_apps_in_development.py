@@ -62,7 +62,7 @@ def test_the_origin_that_the_start_url_redirects_to_is_the_app(site, walk):
 
 
 def test_a_source_map_names_the_original_file(site, walk):
-    bundle = f"function a(){{{boom('mapped')}}}\n//# sourceMappingURL=app.js.map"
+    bundle = f"function a(){{{boom('mapped')}}}function unused(){{}}\n//# sourceMappingURL=app.js.map"
     source_map = {"version": 3, "sources": ["src/cart.ts"], "mappings": "AAyCA"}
     app = site(
         {
@@ -76,5 +76,5 @@ def test_a_source_map_names_the_original_file(site, walk):
 
     assert "src/cart.ts:42" in finding(result, "mapped").message
     assert [(one.functions, one.functions_run) for one in result.coverage.scripts if "app.js" in one.url] == [
-        (2, 2)
+        (2, 1)
     ]

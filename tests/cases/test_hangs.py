@@ -90,7 +90,8 @@ def test_behind_a_service_worker_errors_are_seen_and_the_leash_holds(site, walk)
       event.request.url.endsWith("/api/made-up") ? new Response("", { status: 500 }) : fetch(event.request));"""
     home = """<h1>Offline first</h1><div id="tools" hidden>
     <button onclick="fetch('/api/made-up')">Load</button>
-    <p><button onclick="fetch('/api/items/1', { method: 'DELETE' })">Tidy</button></div><script>
+    <p><button onclick="tidy()">Tidy</button></div><script>
+    const tidy = () => fetch("/api/items/1", { method: "DELETE" });
     navigator.serviceWorker.register("/worker.js");
     (function wait() { navigator.serviceWorker.controller ? (tools.hidden = false) : fetch("/api/ping").then(wait) })();
     </script>"""

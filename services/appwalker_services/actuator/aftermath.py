@@ -1,5 +1,6 @@
 """Gives an action its time, and records what the page then shows."""
 
+import math
 import time
 from dataclasses import replace
 from enum import Enum
@@ -49,6 +50,15 @@ class Aftermath:
         return tab is not self._tab or tab.documents != self._documents
 
     def follow(self, *, is_typing: bool, promises_effect: bool, old_spinners: set[str]) -> None:
+        self._give_time(is_typing, promises_effect, old_spinners)
+        ended = time.monotonic()
+        polled = [url for urls in self._frames.probe_all("end") for url in urls or ()]
+        with self._frames.context.changed:
+            self._frames.context.traffic.mark_ambient(polled)
+        if self._calls_made(ended):
+            self._evidence.effects.append("request")
+
+    def _give_time(self, is_typing: bool, promises_effect: bool, old_spinners: set[str]) -> None:
         self._acted = time.monotonic()
         brisk = is_typing and self._care is Care.PASS
         has_late_timer = self._settle(replace(self._patience, quiet_ms=0) if brisk else self._patience)
@@ -67,15 +77,17 @@ class Aftermath:
             self._outwait_spinners(old_spinners)
         self._evidence.waited_s = round(time.monotonic() - self._acted, 2)
 
-    def calls_made(self) -> bool:
+    def _calls_made(self, until: float = math.inf) -> bool:
         with self._frames.context.changed:
             recent = self._frames.context.traffic.recent
-            return any(one.is_call and one.started_at >= self._began for one in recent)
+            return any(one.is_call and self._began <= one.started_at <= until for one in recent)
 
     def _did_something(self) -> bool:
         context = self._frames.context
         moved = self.is_new_document or context.tab.url.rstrip("#") != self._evidence.url_before.rstrip("#")
-        return bool(self._evidence.effects or context.effects or context.errors or moved or self.calls_made())
+        return bool(
+            self._evidence.effects or context.effects or context.errors or moved or self._calls_made()
+        )
 
     def _settle(self, patience: Patience) -> bool:
         with self._notebook.phase("settle"):

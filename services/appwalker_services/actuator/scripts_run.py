@@ -10,7 +10,7 @@ from appwalker.records.evidence import Evidence, SourceMap, StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.service import Files
 from appwalker.urls import rough_route
-from appwalker_services.actuator.cdp import CdpError, NoAnswer, result_of
+from appwalker_services.actuator.cdp import CdpError, Json, NoAnswer, result_of
 from appwalker_services.actuator.context import Context
 
 MAX_MAP_BYTES = 32 * 1024 * 1024
@@ -42,7 +42,7 @@ class FunctionCounter:
                 ._replace(path=rough_route(script["url"]), query="", fragment="")
                 .geturl()
             )
-            ranges = [function["ranges"][0] for function in script["functions"]]
+            ranges = [function["ranges"][0] for function in script["functions"] if not _is_whole(function)]
             known = {one["startOffset"] for one in ranges} - self._known[url]
             run = {one["startOffset"] for one in ranges if one["count"]} - self._run[url]
             self._known[url] |= known
@@ -95,6 +95,11 @@ def interrupt(context: Context) -> list[StackFrame]:
                 )
     session.post("Runtime.terminateExecution")
     return stack[:_MAPPED_FRAMES]
+
+
+def _is_whole(function: Json) -> bool:
+    """The engine counts a script's top level as a function."""
+    return not function["functionName"] and function["ranges"][0]["startOffset"] == 0
 
 
 def _map_urls(context: Context) -> dict[str, str]:

@@ -166,7 +166,6 @@ class Surface:
         aftermath.follow(
             is_typing=step.action_type in _TYPING, promises_effect=promises, old_spinners=self._old_spinners
         )
-        frames.probe_all("end")
         self._remove_seed()
         acted.page, self.page = aftermath.page, aftermath.latest
         evidence.new_document = aftermath.is_new_document
@@ -175,8 +174,6 @@ class Surface:
             target and target.control.href and evidence.new_document
         )
         acted.stored = not is_link and None not in (stored, aftermath.stored) and stored != aftermath.stored
-        if aftermath.calls_made():
-            evidence.effects.append("request")
         if not evidence.effects and known and acted.page and target and _revealed(known, acted.page, target):
             evidence.effects.append("dom")
 

@@ -170,6 +170,9 @@ def _advance(exchange: Exchange, method: str, params: Json) -> bool:
         # The only word of an answer that the browser then hides from the page.
         if params["statusCode"] >= 400:
             request.status = params["statusCode"]
+    elif method == "Network.webSocketWillSendHandshakeRequest":
+        # A dev server's hot-reload socket is no part of the app.
+        request.cancelled = "vite-" in params["request"]["headers"].get("Sec-WebSocket-Protocol", "")
     elif method == "Network.dataReceived":
         exchange.size += params["dataLength"]
     elif method == "Network.webSocketFrameError":

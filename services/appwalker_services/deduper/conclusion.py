@@ -28,6 +28,17 @@ def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes:
         else:
             walk.coverage.dropped_candidates += 1
 
+    # An element that is at fault in one state is not listed again for a state in which it is excused.
+    ranked = {
+        (one.category, one.route_template, one.selector) for one in walk.findings if one.severity != "info"
+    }
+    walk.findings = [
+        one
+        for one in walk.findings
+        if one.severity != "info"
+        or not one.selector
+        or (one.category, one.route_template, one.selector) not in ranked
+    ]
     walk.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     walk.coverage.unproven.sort(key=lambda unproven: SEVERITIES.index(unproven.severity))
     walk.coverage.ignored_findings = ignored

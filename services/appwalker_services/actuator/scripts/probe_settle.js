@@ -63,7 +63,7 @@ const probe = {
           quiet,
           timerMs: next === null ? null : timers[next].due - now(),
           hasLateTimer: nextTimer(5000, true) !== null,
-          ambientUrls: action.ambientUrls,
+          ambientUrls: ambientUrls(),
         });
       };
       later(look, 0);
@@ -101,6 +101,7 @@ const probe = {
 
   end() {
     idle = true;
+    return ambientUrls();
   },
 
   restless: restlessBoxes,

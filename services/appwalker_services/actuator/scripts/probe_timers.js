@@ -3,6 +3,7 @@
 const LOOP_FIRINGS = 3; // a timeout that has come round this often within one action is a poll
 const FAST_LOOP_FIRINGS = 40; // the same for very short timeouts and animation frames
 const FAST_MS = 50;
+const MAX_POLLED = 30;
 const ANSWER_MS = 400; // how long a worker or a socket is given to answer
 const sourceOf = Function.prototype.toString;
 const nativeClear = clearTimeout.bind(window);
@@ -120,23 +121,41 @@ function hurry(id) {
   }, 0);
 }
 
+const polled = []; // the latest addresses that the page asked for by itself
+let polls = 0;
+
 function noteRequest(url) {
-  if (!isAmbient() && !idle) return false;
+  const ambient = isAmbient() || idle;
   try {
-    if (action.ambientUrls.length < 50) action.ambientUrls[action.ambientUrls.length] = new NativeURL(url, document.baseURI).href;
+    const { href } = new NativeURL(url, document.baseURI);
+    if (ambient) polled[polls++ % MAX_POLLED] = href;
+    else action.ownUrls[href] = true;
   } catch {
     // The page's own call reports the bad URL.
   }
-  return true;
+  return ambient;
+}
+
+function ambientUrls() {
+  const urls = [];
+  for (let i = 0; i < polled.length; i++) if (!action.ownUrls[polled[i]]) urls[urls.length] = polled[i];
+  return urls;
 }
 
 const ambientAnswer = () => (ambientUntil = now() + 25);
+const ambientResponses = new WeakSet();
 wrap(window, "fetch", (original, self, args) => {
   const ambient = noteRequest(args[0]?.url ?? args[0]);
   const answer = apply(original, self, args);
-  // `finally` passes a failure on, so one that the page ignores is still an unhandled rejection.
-  return ambient ? answer.finally(ambientAnswer) : answer;
+  // Both calls pass a failure on, so one that the page ignores is still an unhandled rejection.
+  return ambient ? answer.then((response) => (ambientResponses.add(response), response)).finally(ambientAnswer) : answer;
 });
+for (const name of ["json", "text"]) {
+  wrap(Response.prototype, name, (original, response, args) => {
+    const body = apply(original, response, args);
+    return ambientResponses.has(response) ? body.finally(ambientAnswer) : body;
+  });
+}
 wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
   if (noteRequest(args[1])) listen(request, "readystatechange", ambientAnswer);
   return apply(original, request, args);
