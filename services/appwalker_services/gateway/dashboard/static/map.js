@@ -13,8 +13,8 @@
     history.pushState(null, "", url);
     main.ariaBusy = "true";
     const isShown = await live.refresh();
-    if (!isShown && location.href !== new URL(url, location).href) return;
     main.ariaBusy = null;
+    if (!isShown) return;
     const panel = document.querySelector("#state");
     if (!panel) return before?.focus();
     chosenNode()?.scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -1,0 +1,184 @@
+"""What the pages and forms answer, which is also what a browser without JavaScript gets."""
+
+import re
+
+import pytest
+
+from appwalker.api.requests import NewFinding, NewWalk
+from appwalker.stores import StoreAway
+from appwalker_services.gateway.dashboard.queue import WINDOW, Entry, Review, Selection
+from appwalker_services.gateway.dashboard.walk_form import new_walk
+from tests.dashboard.stock import Account
+from tests.support.checkpoints import a_checkpoint
+from tests.support.records import a_finding, a_full_walk, a_walk
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("/", "No walks yet"),
+        ("/findings", "No findings yet"),
+        ("/scenarios", "No scenarios yet"),
+        ("/releases", "No apps yet"),
+        ("/checkpoints", "No checkpoint is waiting"),
+    ],
+)
+def test_a_new_user_is_told_what_will_appear(account, path, words):
+    reply = account.http.get(path)
+    assert words in reply.text
+    assert re.match("default-src 'none'", policy := reply.headers["content-security-policy"])
+    assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("tab", ["", "/findings", "/scenarios", "/comparison", "/tickets"])
+def test_each_tab_shows_a_failed_walk_and_one_that_has_only_begun(account, tab):
+    failed = account.store(a_walk(status="error", end_reason="unreachable", error="Refused.", states=[]))
+    begun = account.desk.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
+    for walk, is_live in ((failed, False), (begun, True)):
+        reply = account.http.get(f"/walks/{walk.walk_id}{tab}")
+        assert (reply.status_code, 'class="empty"' in reply.text) == (200, True)
+        assert ("data-live" in reply.text) == is_live
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "words"),
+    [
+        ("/nowhere", 404, "no page at this address"),
+        ("/walks/nothing", 404, "There is no walk"),
+        ("/walks/{}?state=nothing", 404, "There is no state"),
+        ("/walks/{}/comparison?base=nothing", 404, "There is no walk"),
+        ("/walks/{}/tickets?tracker=nothing", 422, "tracker:"),
+        ("/walks/{}/picture?file=walk.json", 404, "There is no picture"),
+        ("/walks/{}/picture?file=screenshots/s0.jpg&mark=1,2", 422, "mark:"),
+        ("/findings?finding=nothing", 404, "There is no finding"),
+        ("/findings?show=nothing", 422, "show:"),
+        ("/releases?app=nothing", 404, "There is no app"),
+        ("/scenarios?offset=-1", 422, "offset:"),
+        ("/?status=nothing", 422, "status:"),
+    ],
+)
+def test_a_wrong_address_gets_a_page_that_says_why(account, path, status, words):
+    reply = account.http.get(path.format(account.store().walk_id))
+    assert (reply.status_code, words in reply.text, "<h1>" in reply.text) == (status, True, True)
+
+
+def test_an_outage_gets_a_page_that_names_the_server(account, monkeypatch):
+    def away(user):
+        raise StoreAway("no answer")
+
+    monkeypatch.setattr(account.desk, "testers", away)
+    reply = account.http.get("/testers")
+    assert (reply.status_code, "object store" in reply.text, "Try again" in reply.text) == (503, True, True)
+
+
+def test_a_refused_form_keeps_what_was_typed_but_the_password(account):
+    typed = {
+        "app_url": account.app_url,
+        "max_states": "0",
+        "login.username": "ada",
+        "login.password": "hunter2",
+    }
+    reply = account.http.post("/new-walk", data=typed)
+    assert reply.status_code == 422 and 'name="max_states" aria-invalid="true"' in reply.text
+    assert 'value="ada"' in reply.text and "hunter2" not in reply.text
+
+
+def test_the_form_reads_lists_by_line_and_leaves_a_password_as_it_is():
+    typed = {
+        "app_url": " http://a.test ",
+        "exclude": "/a\r\n\r\n /b ",
+        "login.password": " x ",
+        "allow_writes": "false",
+    }
+    walk = new_walk(typed)
+    assert (walk.app_url, walk.exclude, walk.login.password) == ("http://a.test", ["/a", "/b"], " x ")
+    assert (walk.allow_writes, new_walk({"app_url": "http://a.test"}).login) == (False, None)
+
+
+def test_walking_again_offers_the_same_limits_and_leash(account):
+    walk = a_walk()
+    walk.config.exclude, walk.config.allow_writes, walk.config.time_limit_s = ["/Admin/*"], False, 90.0
+    form = account.http.get(f"/new-walk?like={account.store(walk).walk_id}").text
+    assert all(part in form for part in (">/Admin/*</textarea>", 'value="false" selected', 'value="90"'))
+
+
+def test_a_form_on_another_site_changes_nothing(account):
+    finding = account.store().findings[0]
+    path = f"/findings?finding={finding.finding_id}"
+    reply = account.http.post(path, data={"verdict": "not_a_bug"}, headers={"Origin": account.app_url})
+    assert reply.status_code == 403
+    assert account.desk.reviews.get(account.user, finding.finding_id).verdict is None
+
+
+def test_an_admin_judges_anothers_finding_in_its_owners_history(account, gateway):
+    walk, admin = account.store(), Account(gateway, account.app_url, admin=True)
+    finding_id = walk.findings[0].finding_id
+    admin.http.post(f"/walks/{walk.walk_id}/findings?finding={finding_id}", data={"verdict": "duplicate"})
+    assert account.desk.reviews.get(account.user, finding_id).verdict == "duplicate"
+
+
+def test_one_id_in_two_apps_is_judged_in_the_app_that_is_named(account):
+    finding_id = account.store(app_name="one").findings[0].finding_id
+    account.store(app_name="two")
+    account.http.post(f"/findings?finding={finding_id}&of=one", data={"verdict": "real"})
+    assert "No finding matches" in account.http.get("/findings?show=real&app=two").text
+    assert 'value="real" aria-pressed="true"' in account.http.get("/findings?show=real&app=one").text
+
+
+def test_a_running_walks_finding_waits_for_its_verdict(account):
+    walk = account.desk.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
+    new = NewFinding(category="typo", severity="minor", message="Oops")
+    finding = account.desk.outside.add_finding(account.user, walk.walk_id, new)
+    path = f"/walks/{walk.walk_id}/findings?finding={finding.finding_id}"
+    assert "once the walk has ended" in account.http.get(path).text
+    assert account.http.post(path, data={"verdict": "real"}).status_code == 409
+
+
+def test_findings_and_scenarios_outlive_their_walk_and_its_screenshots(account):
+    walk = account.store(a_full_walk(states=14, findings=1))
+    archive = account.desk.client.archive
+    archive.store.delete([f"walks/{walk.walk_id}/{walk.findings[0].evidence.before.key}"])
+    assert account.http.get("/findings").text.count("<figure>\n    <button") == 1
+    archive.delete(walk.walk_id)
+    assert "no longer stored" in account.http.get("/findings").text
+    assert account.http.get(f"/scenarios/{walk.scenario_ids[0]}").status_code == 200
+
+
+def test_a_second_verdict_on_a_checkpoint_is_told_of_the_first(account):
+    asked = account.desk.client.checkpoints.ask(a_checkpoint(owner=account.user.id), None)
+    path = f"/checkpoints/{asked.checkpoint_id}"
+    account.http.post(path, data={"verdict": "skip", "notes": "Known"})
+    assert "already resolved as `skip`" in account.http.post(path, data={"verdict": "pass"}).text
+    assert "Known" in account.http.get(path).text
+
+
+def test_all_scenarios_of_an_app_are_run_and_one_is_marked_important(account):
+    walk = account.store(a_full_walk(states=14, findings=2))
+    account.http.post(f"/scenarios/{walk.scenario_ids[0]}/important", data={"important": "True"})
+    reply = account.http.post("/releases/run-all", data={"app_name": walk.app_name})
+    assert "2 passed, 0 failed, 0 blocked." in reply.text and reply.text.count(">Important<") == 1
+
+
+def test_a_served_report_reaches_the_files_beside_it(account):
+    walk = account.store()
+    account.add_report(walk)
+    for name in ("walk.json", "report.md", "graph.mmd", "screenshots/s0.jpg"):
+        reply = account.http.get(f"/api/tests/app-walks/{walk.walk_id}/{name}")
+        assert reply.content == account.desk.walks.file(account.user, walk.walk_id, name)
+
+
+def test_the_list_of_walks_pages_and_keeps_its_filter(account):
+    for _ in range(26):
+        account.store(a_walk(), project="p & q")
+    first = account.http.get("/?project=p+%26+q").text
+    second = account.http.get(re.search(r'rel="next" href="(.*?)"', first)[1].replace("&amp;", "&")).text
+    assert [page.count('<tr id="walk-') for page in (first, second)] == [25, 1]
+    assert 'value="p &amp; q" list' in second
+
+
+def test_a_review_goes_round_past_what_is_judged_and_lists_a_window_of_a_long_queue():
+    verdicts = ["real", None, *["duplicate"] * 2 * WINDOW]
+    entries = [Entry(str(n), "app", a_finding(n, verdict=one)) for n, one in enumerate(verdicts)]
+    review = Review(["findings"], Selection(show="all", finding=str(WINDOW + 50)), entries)
+    assert review.following is entries[1]
+    assert review.current in review.listed and len(review.listed) == WINDOW
