@@ -14,12 +14,16 @@ _DRAIN_S = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise AppWalkerError(f"Port {port} is in use: choose another with --port.") from None
         raise AppWalkerError(f"Cannot listen on {host!r}, port {port}: {error}.") from None
+    # asyncio sets this only on sockets of its own making, and without it each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class Server(uvicorn.Server):
