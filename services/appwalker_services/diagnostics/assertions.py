@@ -10,6 +10,7 @@ from appwalker.records.exploration import Run
 from appwalker.records.finding import Sighting
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
+from appwalker.releases.matching import lasting_words
 from appwalker_services.diagnostics.actions import brief
 
 _ERROR_CATEGORIES = {
@@ -111,9 +112,8 @@ def _shows(text: str, wanted: str) -> bool:
 def _is_expected(sighting: Sighting, expect: Expectation) -> bool:
     if sighting.cause == expect.cause:
         return True
-    # The expected message may go on to name consequences.
-    same_words = mask(sighting.message) == mask(expect.message.partition("; then: ")[0])
-    return same_words and sighting.severity != "info"
+    seen, expected = (lasting_words(expect.category, one.message) for one in (sighting, expect))
+    return seen == expected and sighting.severity != "info"
 
 
 def _is_the_error(sighting: Sighting, step: Step) -> bool:

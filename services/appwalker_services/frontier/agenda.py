@@ -16,14 +16,14 @@ _SPARE_INPUTS = 3
 
 @dataclass(order=True)
 class Slice:
-    rank: tuple[int, int, bool, int]
+    rank: tuple[float, int, bool, int]
     node: Node = field(compare=False)
     offers: list[Offer] = field(compare=False)
     budget: int | None = field(compare=False, default=None)
 
     @property
     def explores(self) -> bool:
-        return self.offers[0].lag is Lag.LINK
+        return self.offers[0].lag.explores
 
 
 class Agenda:
@@ -49,7 +49,7 @@ class Agenda:
         for lag, alike in by_lag.items():
             for number, part in enumerate(_slices(alike)):
                 self._serial += 1
-                self._exploring += lag is Lag.LINK
+                self._exploring += lag.explores
                 rank = (node.depth + lag, number, not node.is_new_screen, self._serial)
                 heapq.heappush(self._waiting, Slice(rank, node, part))
 

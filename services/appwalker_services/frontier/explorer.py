@@ -95,7 +95,7 @@ class Explorer:
     def _decide(self, offer: Offer, trial: Trial) -> None:
         if trial.result == "done" and offer.action.href:
             self.opened.add(offer.action.href)
-        elif trial.result == "unreachable" and offer.action.href and offer.lag is Lag.LINK:
+        elif trial.result == "unreachable" and offer.action.href and offer.lag.explores:
             self.planner.links.give_up(offer.action.href)
         for key in (trial.key, *offer.covers):
             if trial.result == "done" and not (trial.reason and "navigation" not in trial.effects):

@@ -129,10 +129,11 @@ class LinkOffers:
             if len(self._spares) < MAX_SPARES:
                 self._spares.setdefault(url, spare)
             return []
+        lag = Lag.LINK if room is Room.MENU or self.links.is_new_place(url) else Lag.SAMPLE
         self.links.claim(url)
         self._fates.plan(key_of(url), control, spare.node)
         action = Action(key=key_of(url), step=control.step("click"), href=control.href)
-        return [Offer(action, Lag.LINK, among_records=spare.group is not None)]
+        return [Offer(action, lag, among_records=spare.group is not None)]
 
     def _again(self, control: Control, node: Node, url: str) -> list[Offer]:
         """Another link to a known page may be dead or covered all the same."""

@@ -65,6 +65,15 @@ class Links:
         is_new_mix = _page_of(url) in self._pages and keys not in self._key_sets[route] and len(keys) <= 2
         return is_new_mix and (not keys or self._combinations[route] < COMBINATIONS)
 
+    def is_new_place(self, url: str) -> bool:
+        route = self._routes.path(url)
+        named = (
+            value not in self._values[route, key]
+            for key, value in parameters(url)
+            if is_routing_key(key) and not is_id(value)
+        )
+        return not self._pages_by_route()[route] or any(named)
+
     def led_to_new_screen(self, url: str) -> None:
         """Its words pick screens, so more of them are worth a visit."""
         for key, value in parameters(url):

@@ -1,7 +1,7 @@
 """A page that has actions to try, and the ways back to it."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum
 from urllib.parse import urldefrag
 
 from appwalker.records.exploration import Action, Trial
@@ -35,7 +35,7 @@ class Node:
         return Node(url, trial.look, self.depth + 1, None, [*self.path, *trial.steps], short, prefix)
 
 
-class Lag(IntEnum):
+class Lag(float, Enum):
     """How many levels later than a page's links its other actions come.
 
     Links go first so that a walk which is cut short has seen the most pages, and so that a write is
@@ -43,9 +43,15 @@ class Lag(IntEnum):
     """
 
     LINK = 0
+    SAMPLE = 1.5
+    """A link to one more page of a template, or to a known page with another query."""
     CONTROL = 2
     REPEATED_LINK = 4
     VARIATION = 100
+
+    @property
+    def explores(self) -> bool:
+        return self < Lag.CONTROL
 
 
 @dataclass(eq=False)

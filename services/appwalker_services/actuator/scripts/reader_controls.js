@@ -22,6 +22,7 @@ function placeOf(el) {
 const isFrameworkRoot = (el) => (listeners().get(el)?.size ?? 0) > 12;
 const isPageSized = (el) => is(el, "html, body") || (boxOf(el).width > innerWidth * 0.9 && boxOf(el).height > innerHeight * 0.9 && el !== veil());
 const holdsControls = (el) => all(el, SEMANTIC).length > 0 || el.shadowRoot instanceof ShadowRoot;
+const onlyWraps = (el) => all(el, SEMANTIC).some((inner) => tidy(rawTextOf(inner)) === tidy(rawTextOf(el)));
 const startsPointer = (el) => styleOf(el).cursor === "pointer" && (!parentOf(el) || styleOf(parentOf(el)).cursor !== "pointer");
 
 function revealRules(sheet, found = []) {
@@ -85,7 +86,7 @@ const delegatedGestures = remembered(() => {
       anywhere("dblclick") && "double_click",
       anywhere("contextmenu") && "right_click",
     ].filter(Boolean);
-    if (gestures.length) found.set(mainPartOf(row), gestures);
+    if (gestures.length && !onlyWraps(row)) found.set(mainPartOf(row), gestures);
   }
   return found;
 });
@@ -97,7 +98,7 @@ function isClickable(el) {
   const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);
   if (!own && !is(el, SUGGESTIVE) && !(isVisible(el) && startsPointer(el))) return false;
   if (isPageSized(el) || closest(parentOf(el), "a[href], button, summary, select, [role=button], [contenteditable=true]") || closest(el, CODE_EDITOR)) return false;
-  if (holdsControls(el)) return (own || startsPointer(el)) && Boolean(rowOf(el)?.el === el || startsPointer(el)) && all(el, SEMANTIC).length < 6;
+  if (holdsControls(el)) return (own || startsPointer(el)) && Boolean(rowOf(el)?.el === el || startsPointer(el)) && all(el, SEMANTIC).length < 6 && !onlyWraps(el);
   if (own) return startsPointer(el) || !all(el, "*").slice(0, 50).some((inner) => startsPointer(inner) || is(inner, `${SUGGESTIVE}, ${ROW}`));
   return is(el, ".btn, .button") || isHeard(el, ...PRESS);
 }
