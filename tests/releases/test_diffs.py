@@ -4,15 +4,18 @@ from appwalker.errors import AppWalkerError
 from appwalker.messages import Replayed, StartWalk
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Recheck
+from appwalker.records.evidence import Evidence
+from appwalker.records.exploration import Run
 from appwalker.records.finding import Reproduction
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
-from appwalker.records.walk import BROWSERS_FAILED, ControlFate, Coverage
+from appwalker.records.walk import BROWSERS_FAILED, ControlFate, Coverage, HeldBack
 from appwalker.releases.baselines import outline
 from appwalker.releases.diffing import diff_of
 from appwalker.releases.matching import pair
-from appwalker.releases.rechecks import FLAKY_RUNS
+from appwalker.releases.rechecks import FLAKY_RUNS, steps_for
 from appwalker_services.deduper.rechecking import Rechecking
+from appwalker_services.diagnostics.assertions import result_of
 from tests.support.proofs import sighting
 from tests.support.records import a_state
 from tests.support.releases import bug, walk_with
@@ -165,3 +168,20 @@ def test_a_pass_must_mean_a_fix():
     assert rechecked(flaky, passed) == ("passed", FLAKY_RUNS)
     assert rechecked(bug(1), passed | {"sightings": {0: [sighting(check="blank_screen")]}}) == ("blocked", 1)
     assert rechecked(bug(1), passed, logged_in=True) == ("blocked", 0)
+
+
+def test_a_replay_knows_its_bug_under_another_minified_name():
+    known = thrown(1, "Uncaught exception: e.rows is not iterable")
+    seen = sighting("moved", "console_error", message="Uncaught exception: n.rows is not iterable")
+    run = Run(evidence={0: Evidence(steps=known.path)})
+
+    assert result_of(steps_for(known, ""), run, {0: [seen]}).outcome == "failed"
+
+
+def test_a_replay_whose_write_was_held_back_is_no_pass():
+    known = thrown(1, "Boom")
+    held = HeldBack(kind="request", what="POST /a", url="/", reason="the walk is read-only")
+    run = Run(evidence={0: Evidence(steps=[known.path[0].model_copy()], held=[held])})
+    known.path[0].wrote = True
+
+    assert result_of(steps_for(known, ""), run, {}).outcome == "blocked"

@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from appwalker.records.diff import Recheck
+from appwalker.records.job import WalkJob
 from appwalker.releases.findings import Findings
+from appwalker.releases.pins import folder_name
 from appwalker.verdict import exit_status
 from tests.support.records import a_state, a_transition
 from tests.support.releases import bug, walk_with
@@ -121,3 +123,14 @@ def test_the_sum_is_made_again_and_a_newer_event_is_refused(record, archive, app
     assert record(walk_with(bug(0))).findings[0].seen_count == 2
     archive.store.put(total.replace("sum", "events/9"), b'{"format_version": 2}')
     assert "upgrade" in appwalker("findings").stderr
+
+
+@pytest.mark.slow
+def test_a_damaged_history_does_not_cost_a_walk(client, site):
+    job = WalkJob(app_url=site("<h1>Hello</h1><p>Nothing here.</p>").url, app_name="damaged")
+    client.archive.store.put(f"history/{folder_name('local')}/{folder_name('damaged')}/events/1.json", b"{")
+
+    walk = client.walk(job)
+
+    assert walk.status == "completed"
+    assert "history and verdicts were not applied" in walk.coverage.notes[0]

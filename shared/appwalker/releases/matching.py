@@ -37,12 +37,18 @@ def pair(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
     return pairs
 
 
+def lasting_words(category: str, message: str) -> str:
+    """A message without its consequences, and without what a rebuild changes."""
+    plain = _SOURCE_SITE.sub("", message.partition("; then: ")[0])
+    if category == "console_error":
+        plain = _MINIFIED_NAME.sub("_", _BUNDLE.sub("", plain))
+    return mask(plain)
+
+
 def _words(finding: Finding) -> tuple[str, ...]:
-    message = _SOURCE_SITE.sub("", finding.message.partition("; then: ")[0])
-    # The message of a request that fails differs by its status alone, which masking would hide.
-    statuses = _STATUS.findall(message) if finding.category == "failed_request" else []
-    plain = _BUNDLE.sub("", message) if finding.category == "console_error" else message
-    return finding.check, mask(_MINIFIED_NAME.sub("_", plain)), *statuses
+    # Two failures of one request may differ by their status alone, which masking hides.
+    own = finding.message.partition("; then: ")[0] if finding.category == "failed_request" else ""
+    return finding.check, lasting_words(finding.category, finding.message), *_STATUS.findall(own)
 
 
 def _places(finding: Finding) -> list[tuple[str, Finding | Place]]:

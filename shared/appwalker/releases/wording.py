@@ -1,5 +1,7 @@
 """A diff in words."""
 
+from collections.abc import Sized
+
 from appwalker.records.diff import Diff, DiffFinding
 from appwalker.records.finding import Finding
 from appwalker.views.markup import code, text
@@ -25,7 +27,7 @@ def headline(diff: Diff) -> str:
 
 
 def screens_line(diff: Diff) -> str:
-    groups = {
+    groups: dict[str, Sized] = {
         "added": diff.states_added,
         "removed": diff.states_removed,
         "changed": diff.states_changed,

@@ -1,6 +1,6 @@
 """The Releases group: baselines, diffs, rechecks, verdicts and tickets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -16,7 +16,16 @@ from appwalker.releases.wording import headline
 from appwalker_services.gateway.mcp import logins
 from appwalker_services.gateway.mcp.briefs import finding_brief
 from appwalker_services.gateway.mcp.replies import Whole, picked, reply
-from appwalker_services.gateway.mcp.toolbox import BROWSES, READS, STEERS, Asker, Call, Toolbox, with_fields
+from appwalker_services.gateway.mcp.toolbox import (
+    BROWSES,
+    READS,
+    STEERS,
+    Asker,
+    Call,
+    Tool,
+    Toolbox,
+    with_fields,
+)
 from appwalker_services.gateway.releases import listed
 
 Limit = Annotated[int, Field(ge=1, le=10_000, description="Of each list.")]
@@ -39,7 +48,7 @@ _AFTER_A_RECHECK = {
 }
 
 
-def _all_of(model: type[BaseModel]) -> Any:
+def _all_of(model: type[BaseModel]) -> Callable[[Tool], Tool]:
     return with_fields(model, dict.fromkeys(model.model_fields))
 
 
