@@ -132,7 +132,7 @@ class Findings:
         return {name: precisions(history) for name, history in self._histories(app_name).items()}
 
     def switch(self, app_name: str, check: str, *, on: bool) -> Precision:
-        known = [row.check for row in self.precision(app_name)[app_name]]
+        known = [row.check for row in self.precision(app_name).get(app_name, [])]
         if check not in known:
             raise NotFound(f"No check {check[:60]!r} has reported on {app_name!r}; those that have: {known}.")
         history = self._add(app_name, switch=Switch(check=check, on=on))
