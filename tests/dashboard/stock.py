@@ -38,7 +38,7 @@ class Account:
         walk = (walk or a_full_walk(states=14, findings=4)).model_copy(
             update=own | {"finished_at": started + timedelta(seconds=83)} | fields
         )
-        text = json.dumps(walk.model_dump(), default=str).replace(APP, self.app_url).replace("\\ud800", "")
+        text = json.dumps(walk.model_dump(), default=str).replace(APP, self.app_url)
         walk = with_totals(Walk.model_validate_json(text))
         for finding in walk.findings:
             finding.scenario_id = finding.scenario_id and f"{self.user.id}-{finding.scenario_id}"

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from pydantic import SecretStr
 
 from appwalker.api.requests import NewFinding, NewWalk
 from appwalker.stores import StoreAway
@@ -11,6 +12,7 @@ from appwalker_services.gateway.dashboard.walk_form import new_walk
 from tests.dashboard.stock import Account
 from tests.support.checkpoints import a_checkpoint
 from tests.support.records import a_finding, a_full_walk, a_walk
+from tests.support.sites import as_json
 
 
 @pytest.mark.parametrize(
@@ -182,3 +184,31 @@ def test_a_review_goes_round_past_what_is_judged_and_lists_a_window_of_a_long_qu
     review = Review(["findings"], Selection(show="all", finding=str(WINDOW + 50)), entries)
     assert review.following is entries[1]
     assert review.current in review.listed and len(review.listed) == WINDOW
+
+
+def test_only_an_admin_is_offered_the_servers_webhook_and_github(account, gateway, site, monkeypatch):
+    def issues(hit):
+        return as_json({"html_url": f"{outside.url}/issues/1"}, 201) if hit.method == "POST" else as_json([])
+
+    outside = site({"/hook": "Taken", "/repos/shop/admin/issues": issues})
+    set_up = {"github_api_url": outside.url, "github_repo": "shop/admin", "github_token": SecretStr("t")}
+    for name, value in (set_up | {"digest_webhook": SecretStr(f"{outside.url}/hook")}).items():
+        monkeypatch.setattr(gateway.desk.settings, name, value)
+    admin = Account(gateway, account.app_url, admin=True)
+    for one in (account, admin):
+        walk = one.store(app_name="shop")
+        pages = one.http.get("/releases?app=shop").text + one.http.get(f"/walks/{walk.walk_id}/tickets").text
+        assert ["Send to the webhook" in pages, "File on GitHub" in pages] == [one is admin] * 2
+
+    assert "Sent:" in admin.http.post("/releases/digest", data={"app_name": "shop", "send": "true"}).text
+    admin.http.post(f"/findings?finding={walk.findings[0].finding_id}", data={"verdict": "real"})
+    assert f"{outside.url}/issues/1" in admin.http.post(f"/walks/{walk.walk_id}/tickets").text
+    assert [hit.path for hit in outside.hits if hit.method == "POST"] == ["/hook", "/repos/shop/admin/issues"]
+
+
+def test_a_walk_that_asks_for_a_baseline_that_is_not_there_is_not_started(account):
+    reply = account.http.post("/new-walk", data={"app_url": account.app_url, "baseline": "pinned"})
+    assert (
+        reply.is_client_error and "has no baseline" in reply.text and 'value="pinned" checked' in reply.text
+    )
+    assert "No walks yet" in account.http.get("/").text

@@ -17,7 +17,7 @@ def show_tickets(walk_id: str, given: Arguments, user: Caller, desk: TheDesk) ->
     walk = desk.walks.get(user, walk_id)
     options = {name: given[name].strip() for name in ("tracker", "min_severity", "project") if name in given}
     named = [given["finding"]] if "finding" in given else []
-    request = checked(TicketRequest, {"walk_id": walk_id, "finding_ids": named, **options})
+    request = checked(TicketRequest, dict(options, walk_id=walk_id, finding_ids=named))
     tickets = [] if walk.status == "running" else desk.releases.tickets(user, request).tickets
     findings = {finding.finding_id: finding for finding in walk.findings}
     return render(
