@@ -9,7 +9,9 @@ from appwalker.records.history import Event
 from appwalker.records.walk import Walk
 from appwalker.releases.history import trace, with_totals
 from appwalker.releases.journal import Journal
+from appwalker_services.emitter.exports import export_files
 from appwalker_services.emitter.report import report_files
+from appwalker_services.emitter.scenarios import scenario_for
 from appwalker_services.gateway.users import User
 from tests.support.records import APP, STARTED, a_full_walk, a_screenshot, scenarios_of
 
@@ -43,7 +45,10 @@ class Account:
         for finding in walk.findings:
             finding.scenario_id = finding.scenario_id and f"{self.user.id}-{finding.scenario_id}"
         known = walk.model_dump(include={"owner", "app_name", "app_url", "walk_id"})
-        scenarios = [one.model_copy(update=known) for one in scenarios_of(walk)]
+        names = {one.finding_id: scenario_for(walk, one).name for one in walk.findings}
+        scenarios = [
+            one.model_copy(update=known | {"name": names[one.finding_id]}) for one in scenarios_of(walk)
+        ]
         walk.scenario_ids = [one.scenario_id for one in scenarios]
         archive = self.desk.client.archive
         shots = [shot for one in walk.findings for shot in (one.evidence.before, one.evidence.after) if shot]
@@ -59,3 +64,6 @@ class Account:
         scenarios = [self.desk.scenarios.get(self.user, one) for one in walk.scenario_ids]
         for path, data in report_files(walk, scenarios, files.get).items():
             files.put(path, data)
+        for scenario in scenarios:
+            for name, text in export_files(scenario).items():
+                files.put(f"scenarios/{name}", text.encode())

@@ -11,13 +11,15 @@ from appwalker_services.gateway.dashboard.routing import Arguments, checked, pag
 
 router = page_router()
 
+_OPTIONS = {"tracker", "min_severity", "project"}
+
 
 @router.get("/walks/{walk_id}/tickets")
 def show_tickets(walk_id: str, given: Arguments, user: Caller, desk: TheDesk) -> Response:
     walk = desk.walks.get(user, walk_id)
-    options = {name: given[name].strip() for name in ("tracker", "min_severity", "project") if name in given}
+    options = {name: value.strip() for name, value in given.items() if name in _OPTIONS}
     named = [given["finding"]] if "finding" in given else []
-    request = checked(TicketRequest, dict(options, walk_id=walk_id, finding_ids=named))
+    request = checked(TicketRequest, {"walk_id": walk_id, "finding_ids": named, **options})
     tickets = [] if walk.status == "running" else desk.releases.tickets(user, request).tickets
     findings = {finding.finding_id: finding for finding in walk.findings}
     return render(
