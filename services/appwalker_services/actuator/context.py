@@ -45,6 +45,8 @@ class Context:
         """Of each tab's latest document, by its loader."""
         self.origins: set[str] = set()
         """All that may hold stored data."""
+        self.sheets: dict[str, list[str]] = {}
+        """For each style sheet's URL, its selectors that reveal something on hover or focus."""
         self.debugging = False
         self.scripts: dict[str, Json] = {}
         """By id, while the debugger is on."""

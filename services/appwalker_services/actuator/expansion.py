@@ -14,10 +14,11 @@ from appwalker_services.actuator.sequels import Sequels
 from appwalker_services.actuator.surface import Acted
 from appwalker_services.actuator.trials import Trials
 from appwalker_services.actuator.visitor import Visitor
-from appwalker_services.actuator.wayfinder import Lost, Wayfinder
+from appwalker_services.actuator.wayfinder import Lost, Wayfinder, has_navigated
 
 MAX_CORRECTIONS = 3
 MAX_DISTURBANCES = 4
+_OUTCOME = {"wrote", "opens_popup"}
 
 
 class Expansion:
@@ -88,6 +89,13 @@ class Expansion:
 
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
         """The last is the action itself, unless the leash stopped one of the fills."""
+        if stand_in := self._way.stand_in(action):
+            acted = self._visitor.act(stand_in, Care.LOOK)
+            if has_navigated(acted) or acted.step.wrote:
+                acted.steps = [action.step.model_copy(update=acted.step.model_dump(include=_OUTCOME))]
+                acted.step.page_url = acted.evidence.url_before = self._message.url
+                return [acted]
+            self._way.leave()
         self._way.reach(action)
         self._alerts = self._surface.page.alerts if self._surface.page else []
         done: list[Acted] = []

@@ -19,12 +19,14 @@ HANG_S = 5.0
 PROOF_HANG_S = 8.0
 MAX_FRAMES = 6
 MAX_FRAME_DEPTH = 3
+MAX_SHEETS = 60
 _READING_S = 15.0
 """The reader's own work on a huge page is no hang."""
 
 
 class _Seen(Observation):
-    frames: tuple[str, ...] = ()
+    frames: list[str] = []
+    sheets: dict[str, list[str]] = {}
 
 
 class _Inspection(Record):
@@ -89,9 +91,13 @@ class Frames:
     def observe(self) -> Observation:
         return self._observe(self.context.tab.id, [])
 
+    def glance(self) -> Observation:
+        """Without the controls."""
+        return Observation.model_validate_json(self._read_json("glance", (), None))
+
     def inspect(self) -> tuple[Observation, Audit]:
         """In one call, so that both are of the same moment and share their measurements."""
-        both = _Inspection.model_validate_json(self._read_json("inspect", (), None))
+        both = _Inspection.model_validate_json(self._read_json("inspect", [self.context.sheets], None))
         for frame in self.app_frames()[1:] if both.page.frames else ():
             with contextlib.suppress(CdpError):
                 inner = Audit.model_validate_json(self._read_json("audit", (), frame))
@@ -107,10 +113,12 @@ class Frames:
 
     def _observe(self, frame: str, path: list[str]) -> Observation:
         return self._with_frames(
-            _Seen.model_validate_json(self._read_json("observe", (), frame)), frame, path
+            _Seen.model_validate_json(self._read_json("observe", [self.context.sheets], frame)), frame, path
         )
 
     def _with_frames(self, page: _Seen, frame: str, path: list[str]) -> Observation:
+        if len(self.context.sheets) < MAX_SHEETS:
+            self.context.sheets.update(page.sheets)
         prefix = "".join(f"{selector} | " for selector in path)
         for form in page.forms:
             form.key = prefix + form.key

@@ -86,13 +86,7 @@ class Trials:
             evidence.steps, evidence.state_id, evidence.probing = steps, self._message.state_id, probing
             if acted is done[-1] and len(steps) < len(trail) <= MAX_TRAIL_STEPS and not covered:
                 evidence.trail = list(trail)
-            if acted is done[0] and not after and evidence.control and evidence.control.href:
-                # The link may have been followed from another page that has it too.
-                acted.step.page_url = evidence.url_before = self._url_of(evidence.url_before)
             self.evidence.append(evidence)
-
-    def _url_of(self, seen: str) -> str:
-        return seen if seen.partition("#")[0] == self._message.url.partition("#")[0] else self._message.url
 
     def _is_explorable(self, acted: Acted) -> bool:
         page, evidence = acted.page, acted.evidence

@@ -1,5 +1,6 @@
 """Brings the browser to an expansion's state by the cheapest way, and knows when it is still there."""
 
+import contextlib
 from urllib.parse import urldefrag
 
 from appwalker.identity import look_of, same_face
@@ -7,6 +8,7 @@ from appwalker.messages import Expand
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.cdp import CdpError
 from appwalker_services.actuator.surface import Acted
 from appwalker_services.actuator.visitor import Visitor
 
@@ -21,7 +23,9 @@ class Wayfinder:
         self._surface = visitor.surface
         self._message = message
         self._here: tuple[str, str] | None = None
-        self._only_followed_links = False
+        self._only_navigated = False
+        self._by_menu_button = False
+        self._glances = False
         self._by_shortcut = bool(message.shortcut) and message.look not in self._surface.stay.bad_shortcuts
         self.is_fresh = False
         """Nothing has been done since the arrival."""
@@ -34,32 +38,49 @@ class Wayfinder:
             message.shortcut if self._by_shortcut and not any(s.wrote for s in message.path) else message.path
         )
 
+    def stand_in(self, action: Action) -> Step | None:
+        """A menu that pages share can be used from wherever its last entry led."""
+        page, step = self._surface.page, action.step
+        if not (page and self._only_navigated and self._surface.context.is_fit) or self._is_here():
+            return None
+        if action.fills or step.action_type != "click" or not (action.href or self._by_menu_button):
+            return None
+        for control in page.controls:
+            is_same = control.href == action.href and (action.href or control.selector == step.selector)
+            if is_same and control.name == (step.target_label or "") and (control.region or control.in_nav):
+                is_current = control.selected or urldefrag(action.href or "").url == urldefrag(page.url).url
+                return None if control.obscured or is_current else control.step("click")
+        return None
+
     def reach(self, action: Action) -> None:
-        if self._is_here() or self._offers(action):
+        if self._is_here():
             return
-        self._only_followed_links = False
+        self._only_navigated = False
+        # A link needs nothing of its page but to be there.
+        self._glances = bool(action.href) and action.step.action_type == "click"
         with self._surface.notebook.phase("reset"):
             if self._by_shortcut and not self._travel(self._message.shortcut, strictly=True):
                 self._give_up_shortcut()
             if not self._by_shortcut:
                 self._travel(self._message.path, strictly=False)
-        self.is_fresh = self._only_followed_links = True
+        self.is_fresh = self._only_navigated = True
 
     def did(self, acted: Acted, *, stays: bool) -> None:
         """`stays`: the action left nothing behind that the page's look would not show."""
-        control, evidence = acted.evidence.control, acted.evidence
-        followed_link = bool(control and control.href) and not (acted.step.opens_popup or evidence.errors)
-        self._only_followed_links &= stays and (followed_link or self._is_here())
+        navigated = has_navigated(acted) and not acted.step.opens_popup
+        self._only_navigated &= stays and (navigated or self._is_here())
+        self._by_menu_button = navigated and not (acted.evidence.control and acted.evidence.control.href)
         self.is_fresh = False
         if not stays:
             self._here = None
 
     def leave(self) -> None:
-        self._here, self._only_followed_links, self.is_fresh = None, False, False
+        self._here, self._only_navigated, self.is_fresh = None, False, False
 
     def try_harder(self) -> bool:
         """After a control was not found. False where there is no better way to the state."""
-        if self.is_fresh and (not self._by_shortcut or self._here == (self._message.look, self._url)):
+        is_exact = self._here == (self._message.look, self._url) and not self._glances
+        if self.is_fresh and (not self._by_shortcut or is_exact):
             return False
         if self.is_fresh:
             self._give_up_shortcut()
@@ -75,16 +96,10 @@ class Wayfinder:
         page = self._surface.page
         return bool(page and self._surface.context.is_fit and self._here == (look_of(page), self._url))
 
-    def _offers(self, action: Action) -> bool:
-        """A link of the frame that pages share can be followed from wherever the last one led."""
-        page, step = self._surface.page, action.step
-        if not (action.href and page and self._only_followed_links and self._surface.context.is_fit):
-            return False
-        same = (c for c in page.controls if (c.href, c.name) == (action.href, step.target_label or ""))
-        usable = any(
-            c.region and c.selector == step.selector and not (c.obscured or c.selected) for c in same
-        )
-        return usable and urldefrag(action.href).url != urldefrag(page.url).url
+    def _has_its_face(self) -> bool:
+        with contextlib.suppress(CdpError):
+            return same_face(look_of(self._surface.frames.glance()), self._message.look)
+        return False
 
     def _give_up_shortcut(self) -> None:
         self._by_shortcut = False
@@ -95,13 +110,16 @@ class Wayfinder:
         self._here = None
         self._visitor.reset()
         for number, step in enumerate(steps, 1):
-            acted = self._visitor.act(step, Care.ARRIVE if number == len(steps) else Care.PASS)
+            is_last = number == len(steps)
+            acted = self._visitor.act(step, Care.ARRIVE if is_last and not self._glances else Care.PASS)
             failed = acted.result != "done" or not self._surface.context.is_fit
-            if failed and self._surface.context.is_fit and self._visitor.keeper:
-                acted.page = self._surface.frames.observe()
-            suspected = (
-                check_login and (failed or number == len(steps)) and not self._visitor.check_login(acted)
-            )
+            if is_last and self._glances and not failed and self._has_its_face():
+                self._here = (self._message.look, self._url)
+                return True
+            if (failed or is_last) and not acted.page and self._surface.context.is_fit:
+                with contextlib.suppress(CdpError):
+                    acted.page = self._surface.page = self._surface.frames.observe()
+            suspected = check_login and (failed or is_last) and not self._visitor.check_login(acted)
             if suspected and not failed:
                 return self._travel(steps, strictly=strictly, check_login=False)
             if failed and strictly:
@@ -114,3 +132,8 @@ class Wayfinder:
                 page = self._surface.page or page
             self._here = (look_of(page), self._url)
         return not strictly or bool(self._here and same_face(self._here[0], self._message.look))
+
+
+def has_navigated(acted: Acted) -> bool:
+    evidence = acted.evidence
+    return acted.result == "done" and evidence.url.rstrip("#") != evidence.url_before.rstrip("#")

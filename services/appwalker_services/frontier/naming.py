@@ -56,6 +56,11 @@ class Names:
         """Without its route."""
         name = mask(control.name) or (mask(control.field.name) if control.field else "") or control.selector
         section = "" if control.region or mask(control.section) == self._title else mask(control.section)
+        if control.region and control.name:  # a layout may wrap the same menu otherwise on each page
+            own_id = (
+                control.selector if control.selector.startswith("#") and " " not in control.selector else ""
+            )
+            return digest(control.tag, control.role, name, own_id, self._form(control), *control.frames)
         return digest(control.shape, control.role, name, section, self._form(control), *control.frames)
 
     def form(self, control: Control) -> str:

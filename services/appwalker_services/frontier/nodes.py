@@ -43,6 +43,8 @@ class Lag(float, Enum):
     """
 
     LINK = 0
+    MENU = 0.5
+    """A menu's own buttons mostly open the way to more pages."""
     SAMPLE = 1.5
     """A link to one more page of a template, or to a known page with another query."""
     CONTROL = 2

@@ -128,15 +128,14 @@ class Planner:
             if gesture != "click":
                 if not only_click or "click" not in control.gestures:
                     action = Action(key=f"{key}/{gesture}", step=control.step(gesture))
-                    offers.append(Offer(action, Lag.LINK if control.in_nav else Lag.CONTROL, [key]))
+                    offers.append(Offer(action, Lag.MENU if control.in_nav else Lag.CONTROL, [key]))
             elif control.field:
                 offers += self.forms.for_choice(key, control)
             elif control.form:
                 first = control.submits and self._is_new(names.form(control))
                 offers += self.forms.for_button(key, control, page, with_variations=first)
             elif not control.href:
-                # A menu's own buttons mostly open the way to more pages.
-                lag = Lag.LINK if control.in_nav or control.region == "notice" else Lag.CONTROL
+                lag = Lag.MENU if control.in_nav or control.region == "notice" else Lag.CONTROL
                 offers.append(Offer(Action(key=key, step=control.step("click")), lag))
         if offers:
             self._fates.plan(key, control, node)

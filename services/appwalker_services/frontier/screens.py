@@ -58,7 +58,7 @@ class Screens:
             if any(other.shared.get(key) != value for other in siblings) or _names_record(key, value, screen)
         }
         telling = {k: v for k, v in telling.items() if is_routing_key(k) and "{" not in v} or telling
-        fragment = telling.pop("#", "")
+        fragment = telling.pop("#", "") and _blanked(screen.first.url)["#"]
         query = "&".join(f"{key}={value}" for key, value in sorted(telling.items()))
         return screen.path + (f"?{query}" if query else "") + (f"#{fragment}" if fragment else "")
 
@@ -66,9 +66,9 @@ class Screens:
         """The same in another walk, at another host, and with other records."""
         template = self.template(screen)
         headings = screen.first.headings
-        if "{" in template:
+        if "{" in screen.path or "{id}" in template:
             twins = [one for one in self._by_path[screen.path] if one.first.frame == screen.first.frame]
-            headings = headings[1:] if twins.index(screen) else ()
+            headings = (str(twins.index(screen)),)
         return digest(template.partition("://")[2] or template, screen.first.frame, headings)
 
 

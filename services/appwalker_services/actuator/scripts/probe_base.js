@@ -61,7 +61,7 @@ let ambientUntil = 0;
 let lastActivity = now();
 
 function newAction() {
-  return { effects: table(), appeared: [], ownUrls: table(), firings: table(), frames: 0, awaiting: 0, sent: false };
+  return { effects: table(), appeared: [], ownUrls: table(), firings: table(), frames: 0, lastBusyFrame: 0, awaiting: 0, sent: false };
 }
 
 function isAmbient() {

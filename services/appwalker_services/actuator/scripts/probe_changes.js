@@ -27,7 +27,10 @@ function takeChanges(records) {
     if (ambient) restless.add(element);
     else if (isEffect(record, element)) {
       action.effects.dom = true;
-      if (!restless.has(element)) lastActivity = now();
+      if (!restless.has(element)) {
+        lastActivity = now();
+        action.lastBusyFrame = action.frames;
+      }
       noteText(record);
     }
   }

@@ -1,6 +1,8 @@
 // What the actuator calls in the page's world: begin an action, wait for it to settle, and report on it.
 
 const SHORT_MS = 25; // timers up to this long are simply waited for
+const IDLE_FRAMES = 3;
+const FRAME_SKIP_MS = 60;
 const MAX_LOGGED = 1000; // console calls of one kind in one action
 
 let before = null;
@@ -33,7 +35,9 @@ function fingerprint(text) {
 
 function busy(quietMs) {
   flushChanges();
-  const working = framesPending > 0 || action.awaiting > 0 || nextTimer(SHORT_MS) !== null;
+  // Frames that no longer change the DOM are an animation on a canvas.
+  const animating = framesPending > 0 && action.frames - action.lastBusyFrame <= IDLE_FRAMES;
+  const working = animating || action.awaiting > 0 || nextTimer(SHORT_MS) !== null;
   return working || now() - lastActivity < quietMs;
 }
 
@@ -55,6 +59,8 @@ const probe = {
     return new NativePromise((resolve) => {
       const look = () => {
         finishAnimations();
+        // Scripted animations go by the clock. Only a proof watches them to their end.
+        if (!oneRound && framesPending > 0 && action.frames > 1 && action.lastBusyFrame >= action.frames - 1) skippedMs += FRAME_SKIP_MS;
         const quiet = !busy(quietMs) && now() - started >= quietMs;
         if (!quiet && now() - started < sliceMs) return later(look, 4);
         readAppeared();

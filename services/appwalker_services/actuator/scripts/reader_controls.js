@@ -42,6 +42,13 @@ function revealRules(sheet, found = []) {
   return found;
 }
 const rulesBySheet = new WeakMap();
+// Reading a framework's sheet takes longer than all the rest, so the actuator remembers what each held.
+let rulesByUrl = {};
+
+function rulesOf(sheet) {
+  if (!rulesBySheet.has(sheet)) rulesBySheet.set(sheet, sheet.href ? (rulesByUrl[sheet.href] ??= revealRules(sheet)) : revealRules(sheet));
+  return rulesBySheet.get(sheet);
+}
 
 /** Elements that, by a style rule, show hidden controls when hovered or focused. */
 const revealers = remembered(() => {
@@ -49,8 +56,7 @@ const revealers = remembered(() => {
   const hidesControl = (el) => !isVisible(el) && (is(el, SEMANTIC) || holdsControls(el) || listensTo(el, "click"));
   for (const root of survey().roots) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-      if (!rulesBySheet.has(sheet)) rulesBySheet.set(sheet, revealRules(sheet));
-      for (const selector of rulesBySheet.get(sheet)) {
+      for (const selector of rulesOf(sheet)) {
         const [, trigger, state, rest] = selector.match(/^(.*?):(hover|focus-within|focus)(?![\w-])(.*[\s>+~].*)$/) ?? [];
         try {
           for (const hidden of trigger ? all(root, trigger + rest).slice(0, MAX_ROWS).filter(hidesControl) : []) {
@@ -182,7 +188,8 @@ const namesakes = remembered(() => {
 
 const formsOf = (elements) => [...new Set(elements.map(formOf).filter(Boolean))].map(describeForm);
 
-function observe() {
+function observe(sheets) {
+  rulesByUrl = { ...sheets };
   const found = [];
   const members = new Map();
   let cutOff = survey().cutOff;
@@ -190,7 +197,7 @@ function observe() {
     if (!is(el, FIELD) && !Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area") continue;
     const gestures = gesturesOf(el);
     if ((!gestures.length && !is(el, FIELD)) || !isVisible(faceOf(el))) continue;
-    if (is(el, FIELD) && !visibleFields().includes(el)) continue;
+    if (is(el, FIELD) ? !visibleFields().includes(el) : !is(el, SEMANTIC) && styleOf(el).pointerEvents === "none") continue;
     const kind = rowOf(el) && !frameOf(el) ? patternOf(el) + variantOf(rowOf(el).el) : null;
     members.set(kind, (members.get(kind) ?? 0) + 1);
     if (found.length >= MAX_CONTROLS || (kind && members.get(kind) > MAX_ROWS)) cutOff = true;
@@ -207,6 +214,7 @@ function observe() {
     scrolls: Boolean(page) && page.scrollHeight > innerHeight + 50 && (listensTo(document, "scroll", "intersect") || matching("img[loading=lazy]").length > 0),
     is_html: /html|svg/.test(document.contentType),
     cut_off: cutOff,
+    sheets: Object.fromEntries(Object.entries(rulesByUrl).filter(([url]) => !(url in (sheets ?? {})))),
     frames: matching("iframe, frame").filter((el) => isVisible(el) && !isObscured(el)).map(selectorOf),
   };
 }

@@ -119,7 +119,8 @@ function changed(el) {
 
 const reader = {
   observe,
-  inspect: () => ({ page: observe(), audit: reader.audit() }),
+  inspect: (sheets) => ({ page: observe(sheets), audit: reader.audit() }),
+  glance: () => ({ url: location.href, ...outline() }),
   locate,
   aim,
   url: () => location.href,
