@@ -6,6 +6,7 @@ import pytest
 from appwalker.archive import Summary
 from appwalker.archive.pruning import baseline_walk_ids
 from appwalker_services.cli.release_commands import with_baseline_value
+from tests.support.records import APP
 from tests.support.releases import bug, walk_with
 
 NOWHERE = "http://127.0.0.1:9"
@@ -26,7 +27,8 @@ def test_baselines_are_set_got_listed_and_cleared_by_owner(record, archive, appw
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_diff_takes_ids_folders_and_files_as_editors_save_them(record, appwalker, encoding):
-    base, new = record(walk_with(bug(0))), record(walk_with(bug(0), bug(1)))
+    socket = bug(0, message=f"{APP.replace('http', 'ws')}/live failed")
+    base, new = record(walk_with(socket)), record(walk_with(bug(0), bug(1)))
     appwalker("baseline", "set", base.walk_id, "--file", "base.json")
     text = Path("base.json").read_text()
     Path("base.json").write_text(text, encoding, newline="\r\n")
@@ -35,7 +37,7 @@ def test_a_diff_takes_ids_folders_and_files_as_editors_save_them(record, appwalk
 
     failed = appwalker("diff", "base.json", "new", "--json", "--out", "report")
 
-    assert "http" not in text and base.walk_id not in text
+    assert "://" not in text and base.walk_id not in text
     assert (failed.returncode, len(json.loads(failed.stdout)["findings_new"])) == (1, 1)
     assert "Button B" in Path("report/diff.html").read_text()
     assert appwalker("diff", base.walk_id, "base.json").returncode == 0

@@ -97,8 +97,9 @@ def file_text(baseline: Baseline) -> str:
         else:
             lines.append(f'  "{name}": {_json(value)}')
     text = "{\n" + ",\n".join(lines) + "\n}\n"
-    origin = origin_of(baseline.app_url)
-    return re.sub(rf"{re.escape(origin)}(?:/|(?![\w.:@-]))", "/", text) if origin else text
+    address = origin_of(baseline.app_url).partition("://")[2]
+    origin = rf"\b(?:https?|wss?)://{re.escape(address)}(?:/|(?![\w.:@-]))"
+    return re.sub(origin, "/", text) if address else text
 
 
 def read_file(path: Path) -> Baseline | Walk:
