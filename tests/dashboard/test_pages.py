@@ -200,7 +200,7 @@ def test_only_an_admin_is_offered_the_servers_webhook_and_github(account, gatewa
         pages = one.http.get("/releases?app=shop").text + one.http.get(f"/walks/{walk.walk_id}/tickets").text
         assert ["Send to the webhook" in pages, "File on GitHub" in pages] == [one is admin] * 2
 
-    assert "Sent:" in admin.http.post("/releases/digest", data={"app_name": "shop", "send": "true"}).text
+    assert "Sent:" in admin.http.post("/releases?app=shop", data={"send": "true"}).text
     admin.http.post(f"/findings?finding={walk.findings[0].finding_id}", data={"verdict": "real"})
     assert f"{outside.url}/issues/1" in admin.http.post(f"/walks/{walk.walk_id}/tickets").text
     assert [hit.path for hit in outside.hits if hit.method == "POST"] == ["/hook", "/repos/shop/admin/issues"]

@@ -54,13 +54,13 @@ def switch_check_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Respo
     return go_to(link("releases", app=request.app_name) + "#checks")
 
 
-@router.post("/releases/digest")
-def take_digest_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
+@router.post("/releases")
+def take_digest_from_form(fields: Fields, user: Caller, desk: TheDesk, app: str = "") -> Response:
     """The answer shows what was taken, which may be more than the page had."""
-    request = checked(api.DigestRequest, {"app_name": "", **fields})
-    if not request.app_name:
-        raise NotFound("app", "")
-    return _app_page(desk, user, request.app_name, desk.reviews.digest(user, request))
+    request = checked(api.DigestRequest, {"app_name": app, "send": "send" in fields})
+    if not app:
+        raise NotFound("app", app)
+    return _app_page(desk, user, app, desk.reviews.digest(user, request))
 
 
 @router.post("/releases/run-all")
