@@ -14,6 +14,7 @@ _ID = re.compile(
       -?\d+(?:[.,:_-]\d+)*                                   # numbers, dates
     | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}   # UUIDs
     | (?=[a-fA-F]*\d)[0-9a-fA-F]{7,}                         # hashes
+    | [a-z]{1,8}[-_](?=[a-f]*\d)[0-9a-f]{12,}                # cp-3f2a9c0d11be
     | [A-Za-z]{1,8}[-_]\d+(?:-\d+)* | [A-Za-z]{1,4}\d{3,}    # INV-1042, u1042
     | \d+(?:-[^\W\d_]+)+                                     # 42-a-title
     | [\w+-]{2,}={1,2}                                       # padded base64

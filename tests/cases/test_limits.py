@@ -37,7 +37,8 @@ def test_the_result_does_not_depend_on_the_number_of_browsers(site, walk):
 def test_other_origins_and_excluded_paths_are_never_opened(site, walk):
     other = site("<h1>Other</h1>")
     home = f"""<h1>Home</h1><a href="{other.url}/">Partner</a><p><a href="/private/a">Private</a></p>
-    <button onclick="location = '{other.url}/'">By script</button><div><a href="/out">By redirect</a></div>"""
+    <button onclick="location = '{other.url}/'">By script</button><div><a href="/out">By redirect</a></div>
+    <h2><button onclick="fetch('/private/a', {{ method: 'POST' }})">Send</button></h2>"""
     app = site({"/": home, "/out": f'<meta http-equiv="refresh" content="0; {other.url}/"><h1>Leaving</h1>'})
 
     result = walk(app, exclude=["/private/*"])

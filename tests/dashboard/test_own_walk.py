@@ -4,18 +4,12 @@ import pytest
 
 from appwalker.api.releases import NewBaseline
 from appwalker.api.requests import WalkQuery
-from appwalker.records.config import IgnoreRule, WalkConfig
+from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Cookie, Login, SavedSession
 from tests.dashboard.stock import screenshot
 from tests.support.checkpoints import a_checkpoint
 from tests.support.walks import routes
-
-QUOTED = [
-    IgnoreRule(category="error_page", message=words, reason="The stored findings quote it.")
-    for words in ("Cannot read properties of undefined (reading 'total')", "at renderTotal")
-]
-"""The check for raw errors cannot tell a quoted exception from the dashboard's own. Others still count."""
 
 
 @pytest.mark.acceptance
@@ -29,7 +23,7 @@ def test_it_finds_nothing_above_info(client, account, tmp_path):
     for _ in range(2):
         client.checkpoints.ask(a_checkpoint(stored[1].walk_id, account.user.id, 3600), screenshot())
     login = Login(session=SavedSession(cookies=[Cookie(name="appwalker_session", value=account.cookie)]))
-    config = WalkConfig(max_states=120, time_limit_s=420, ignore=QUOTED)
+    config = WalkConfig(max_states=120, time_limit_s=420)
 
     walk = client.walk(WalkJob(app_url=account.url, app_name="dashboard", config=config), login)
 

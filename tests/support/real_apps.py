@@ -1,18 +1,24 @@
-"""Third-party apps on loopback. `tests/apps/NAME PORT` installs one and serves it with fresh data."""
+"""Third-party apps on loopback, for the acceptance tests. Each is installed once under `.tools/apps`."""
 
 import contextlib
+import json
 import socket
+import sqlite3
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
+from tests.support.requires import program
 from tests.support.servers import free_port, until
 
-APPS = Path(__file__).parents[1] / "apps"
-INSTALLS_WITHIN_S = 900
+INSTALLED = Path(__file__).parents[2] / ".tools" / "apps"
+STARTS_WITHIN_S = 120
 
 
 @contextlib.contextmanager
 def real_app(name):
+    """Gives the origin of `datasette`, `adminlte` or `todomvc`, served with fresh data."""
     port = free_port()
 
     def listens():
@@ -20,9 +26,73 @@ def real_app(name):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen([APPS / name, str(port)], stdout=subprocess.DEVNULL) as server:
-        try:
-            until(listens, INSTALLS_WITHIN_S)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
+    with tempfile.TemporaryDirectory() as data:
+        command = {"datasette": _datasette, "adminlte": _adminlte, "todomvc": _todomvc}[name](
+            Path(data), port
+        )
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+            try:
+                until(listens, STARTS_WITHIN_S)
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                server.terminate()
+
+
+def _datasette(data, port):
+    def install(folder):
+        _run(folder, sys.executable, "-m", "venv", ".")
+        _run(folder, "bin/pip", "install", "--quiet", "datasette==0.65.*")
+
+    with contextlib.closing(sqlite3.connect(data / "library.db")) as library, library:
+        library.execute("create table authors (id integer primary key, name text)")
+        library.execute(
+            "create table books (id integer primary key, author references authors(id), shelf text)"
+        )
+        library.executemany("insert into authors values (?, ?)", [(n, f"Author {n}") for n in range(30)])
+        library.executemany(
+            "insert into books values (?, ?, ?)", [(n, n % 30, "ABC"[n % 3]) for n in range(400)]
+        )
+    return [_once("datasette", install) / "bin/datasette", data / "library.db", "--port", str(port)]
+
+
+def _adminlte(_, port):
+    def install(folder):
+        # The package leaves out its plugins, and has a script that copies them from its dependencies.
+        package = _unpacked(folder, "admin-lte@3.2.0")
+        wanted = json.loads((package / "package.json").read_text())["dependencies"]
+        oldest = {name: version.lstrip("^") for name, version in wanted.items()}
+        oldest |= {
+            name.removesuffix("-bs4"): oldest[name] for name in wanted if name.startswith("datatables.net-")
+        }
+        (package / "package.json").write_text(json.dumps({"dependencies": oldest}))
+        _run(package, program("npm"), "install", "--silent", "--ignore-scripts", "--legacy-peer-deps")
+        _run(package, program("node"), "build/npm/Publish.js")
+
+    return _static(_once("adminlte", install) / "package", port)
+
+
+def _todomvc(_, port):
+    return _static(_once("todomvc", lambda folder: _unpacked(folder, "todomvc@0.1.1")) / "package", port)
+
+
+def _once(name, install):
+    folder = INSTALLED / name
+    if not (folder / ".installed").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        install(folder)
+        (folder / ".installed").touch()
+    return folder
+
+
+def _unpacked(folder, spec):
+    _run(folder, program("npm"), "pack", "--silent", spec)
+    _run(folder, "tar", "xzf", next(folder.glob("*.tgz")))
+    return folder / "package"
+
+
+def _static(folder, port):
+    return [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder, str(port)]
+
+
+def _run(folder, *command):
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -113,6 +113,8 @@ class Gate:
             return False
         request = OutgoingRequest(sent["method"], url, params["resourceType"], sent["headers"], _body(sent))
         ruling = self._leash.request(request, self.during)
+        if ruling.writes and self.scope.excludes(url):
+            ruling = Ruling("refuse", "--exclude rules it out", writes=True)
         held = None
         if ruling.verdict != "allow":
             held = held_back("request", f"{request.method} {url}", page_url, ruling)

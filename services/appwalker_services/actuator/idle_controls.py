@@ -29,9 +29,11 @@ def works_after_a_neighbour(visitor: Visitor, acted: Acted, page: Observation) -
         moved = visitor.act(neighbour.step("click"), Care.ARRIVE)
         if not visitor.surface.context.is_fit or moved.evidence.new_document:
             return False
+        if moved.page and moved.page.dialog != page.dialog:
+            return False
         if moved.result == "done" and moved.evidence.effects:
             again = visitor.act(acted.step, Care.ARRIVE)
-            if again.result != "done" or again.evidence.effects:
+            if again.result != "done" or set(again.evidence.effects) - {"focus"}:
                 return again.result == "done"
     return False
 

@@ -38,6 +38,8 @@ class Trace(Spot):
     """Text that looks like a stack trace or a server's error message."""
 
     in_code: bool = False
+    in_link: bool = False
+    """It is the title of a record."""
     lead: str = ""
     """The text just before it."""
 

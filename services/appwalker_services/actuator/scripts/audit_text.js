@@ -87,6 +87,7 @@ function traceSpots() {
       ...spotOf(line.el, ""),
       text: line.text.slice(Math.max(0, at - 200), at + 2000).trim().toWellFormed(),
       in_code: isCodeSample(el),
+      in_link: Boolean(closest(el, "a[href], summary")),
       lead: tidy(lines.slice(Math.max(0, index - 2), index).map(({ text }) => text.trim().slice(-200)).join(" "), 400),
     });
     if (found.length === 4) break;

@@ -44,6 +44,11 @@ _LISTS_ERRORS = re.compile(
     r"(?<!audit )(?<!activity )\blogs?\b|\b(?:errors|exceptions|crash\w*|failed \w+s|playground|debugging)\b",
     re.I,
 )
+_COLLECTS_ERRORS = re.compile(
+    r"\b(?:findings?|exceptions|crashes|failures|incidents|evidence|scenarios|regressions"
+    r"|(?:bug|crash|error) reports?|test (?:results|runs))\b",
+    re.I,
+)
 _MAY_QUOTE_ERRORS = re.compile(
     r"\b(?:issues?|tickets?|bugs?|incidents?|docs|documentation|guides?|tutorials?|troubleshoot\w*|faq|help"
     r"|changelog|release notes|blog|console)\b",
@@ -105,13 +110,16 @@ def _is_failure(trace: Trace, audit: Audit, evidence: Evidence) -> bool:
     has_stack = bool(_STACK.search(trace.text))
     if not has_stack and (message is None or _HANDLED.search(message[0])):
         return False
-    if any(len(value) > 20 and value[:40] in trace.text for value in typed_values(evidence)):
+    if trace.in_link or any(len(value) > 20 and value[:40] in trace.text for value in typed_values(evidence)):
         return False
     prose = trace.lead if has_stack else f"{trace.lead} {trace.text}"
     if _EXPLAINED.search(prose):
         return False
     if not audit.is_html:
         return has_stack and not re.search(r"\.\w{2,4}$|\blogs?\b|\braw\b", urlsplit(evidence.url).path)
+    # In a bug tracker or an error monitor, errors are the data.
+    if _COLLECTS_ERRORS.search(" ".join([urlsplit(evidence.url).path, evidence.title, *audit.headings])):
+        return False
     headings = " ".join(audit.headings[:3])
     # Under a bare `Tickets` there should be tickets. One of them would have a title of its own.
     replaces_content = trace.lead.endswith(headings) and len(headings.split()) <= 2
