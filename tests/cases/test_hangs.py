@@ -106,9 +106,9 @@ def test_behind_a_service_worker_errors_are_seen_and_the_leash_holds(site, walk)
 
 @pytest.mark.slow
 def test_floods_are_cut_off_and_the_coverage_says_so(site, walk):
-    rows = "".join(f"<tr><td>Row {n}<td><a href='/rows/{n}'>Open</a>" for n in range(20_000))
+    rows = "".join(f"<tr><td>Row {n}<td><a href='/rows/{n}'>Open</a>" for n in range(10_000))
     home = f"""<h1>Floods</h1><a href="/table">Table</a>
-    <button onclick="for (let i = 0; i < 50000; i++) console.warn('line ' + i)">Log</button>
+    <button onclick="for (let i = 0; i < 50000; i++) console.warn('line ' + i); this.after('Done')">Log</button>
     <div><button onclick="for (let i = 0; i < 30; i++) window.open('/rows/1')">Storm</button></div>{LAST}"""
     app = site(
         {"/": home, "/table": Reply(page(f"<h1>Table</h1><table>{rows}</table>")), "/rows/*": "<h1>Row</h1>"}

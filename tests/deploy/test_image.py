@@ -25,7 +25,7 @@ def test_the_images_user_and_port_are_the_charts():
     [values] = documents((CHART / "values.yaml").read_text())
 
     assert "\nUSER {runAsUser}:{runAsGroup}\n".format(**values["podSecurityContext"]) in DOCKERFILE
-    assert f"\nEXPOSE {values['metrics']['port']}\n" in DOCKERFILE
+    assert f"\nEXPOSE {values['gateway']['port']} {values['metrics']['port']}\n" in DOCKERFILE
 
 
 @pytest.mark.acceptance

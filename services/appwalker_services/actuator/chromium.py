@@ -34,7 +34,7 @@ _FLAGS = (
     "--password-store=basic", "--use-mock-keychain",
     # Paint holding swallows the first input after a load. The others would renew the renderer at each load.
     "--disable-features=PaintHolding,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,"
-    "Translate,HttpsUpgrades,Prerender2",
+    "Translate,HttpsUpgrades,Prerender2,SpareRendererForSitePerProcess",
 )  # fmt: skip
 _HEADLESS_FLAGS = (
     "--headless", "--hide-scrollbars", "--disable-gpu",

@@ -20,7 +20,7 @@ PROOF_HANG_S = 8.0
 MAX_FRAMES = 6
 MAX_FRAME_DEPTH = 3
 MAX_SHEETS = 60
-_READING_S = 15.0
+_READING_S = 30.0
 """The reader's own work on a huge page is no hang."""
 
 

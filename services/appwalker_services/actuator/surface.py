@@ -18,7 +18,7 @@ from appwalker_services.actuator.aftermath import Aftermath, Care
 from appwalker_services.actuator.approach import Approach, Refused
 from appwalker_services.actuator.camera import Camera
 from appwalker_services.actuator.capture import capture, retry_after_s
-from appwalker_services.actuator.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
 from appwalker_services.actuator.context import Context
 from appwalker_services.actuator.frames import Frames
 from appwalker_services.actuator.gate import MAX_DIALOGS
@@ -133,6 +133,8 @@ class Surface:
         except Cancelled:
             capture(context, acted.evidence, step, self.notebook)  # for its writes
             raise
+        if context.browser.is_lost:
+            raise BrowserLost("Chromium has ended.")
         self._conclude(acted)
         return acted
 

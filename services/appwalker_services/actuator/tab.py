@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any
 
 from appwalker_services.actuator.cdp import CdpError, Json, NoAnswer, Session
@@ -14,6 +14,8 @@ NAVIGATION_TIMEOUT_S = 60.0
 _ANNOUNCED_S = 0.5
 """A navigation that the page asked for, and that has not begun by then, is not coming."""
 _POLL_S = 0.1
+_INTERRUPT_S = 0.4
+_DRAWING_S = 30.0
 
 
 class ScriptError(CdpError):
@@ -48,7 +50,7 @@ class Tab:
 
     @property
     def is_alive(self) -> bool:
-        return not (self.crashed or self.closed)
+        return not (self.crashed or self.closed) and self.session.connection.is_open
 
     def expect_navigation(self, within_s: float = _ANNOUNCED_S) -> None:
         self._navigating_until = max(self._navigating_until, time.monotonic() + within_s)
@@ -95,7 +97,7 @@ class Tab:
 
     def wait(self, answer: Future[Json], timeout_s: float, cancelled: threading.Event) -> Json:
         """The browser holds calls back while a navigation is under way, so that time does not count."""
-        left_s = timeout_s
+        left_s, drawing_until = timeout_s, time.monotonic() + timeout_s + _DRAWING_S
         while left_s > 0:
             try:
                 return answer.result(_POLL_S)
@@ -105,7 +107,14 @@ class Tab:
                 if not self.is_alive:
                     raise CdpError("The page is gone.") from None
                 left_s -= 0 if self.navigating else _POLL_S
+                if left_s <= 0 and time.monotonic() < drawing_until and not self._runs_script(answer):
+                    left_s = timeout_s / 2
         raise NoAnswer(f"The page did not answer within {timeout_s:g} s.")
+
+    def _runs_script(self, answer: Future[Json]) -> bool:
+        """The engine interrupts a script for this call, and not the layout of a huge page."""
+        answered, _ = wait([self.session.post("Performance.getMetrics")], _INTERRUPT_S)
+        return bool(answered) and not wait([answer], _INTERRUPT_S)[0]
 
     def _take_progress(self, method: str, params: Json) -> None:
         if method == "Page.frameRequestedNavigation":
