@@ -64,6 +64,7 @@ def test_controls_with_quiet_effects_are_not_dead(site, walk):
 
 def test_cosmetics_and_a_page_that_changes_by_itself_do_not_hide_a_dead_button(site, walk):
     ripple = "const r = document.createElement('span'); r.className = 'ripple'; this.append(r)"
+    ripple += "; this.className = 'flash'; setTimeout(() => (this.className = ''), 300)"
     app = site(
         {
             "/": f"""<h1>Busy</h1><p id="clock"></p><p id="news"></p>

@@ -234,3 +234,17 @@ def test_the_page_of_a_record_that_the_walk_created_is_opened(site, walk):
     result = walk(site({"/": notes, "/notes/*": note}))
 
     assert any(step.wrote for step in finding(result, "Owner: undefined").path)
+
+
+def test_a_pagers_last_page_a_delegated_flyout_and_a_tick_beside_a_button_are_reached(site, walk):
+    app = site(f"""<style>.fly ul {{ display: none }} .fly:hover ul {{ display: block }}</style><main id="root">
+    <section><h2>Rows</h2><p id="at">Page 1</p><button id="back" disabled>Previous</button> <button id="on">Next</button></section>
+    <div class="fly">Views<ul><li data-do="carrier">By carrier</ul></div>
+    <article><h2>Totals</h2><label><input type="checkbox" id="returns"> With returns</label>
+    <button onclick="if (returns.checked) {boom("ticked")}; this.after('42')">Work out</button></article></main><script>
+    let number = 1;
+    on.onclick = () => {{ back.disabled = false; if (++number > 7) {boom("eighth")}; at.textContent = "Page " + number }};
+    back.onclick = () => (at.textContent = "Page " + --number);
+    document.onclick = (event) => {{ if (event.target.dataset.do) {boom("flyout")} }};</script>""")
+
+    assert thrown(walk(app)) == {"eighth", "flyout", "ticked"}

@@ -15,6 +15,10 @@ from appwalker_services.actuator.visitor import Visitor
 from appwalker_services.actuator.wayfinder import Wayfinder
 
 MAX_REPEATS = 3
+MAX_PAGES = 12
+_PAGER = re.compile(
+    r"^\W*(next|older|(load|show|see) more|more|weiter|suivant|siguiente)\b|^[›»>→]$", re.IGNORECASE
+)
 _KEEPS = re.compile(r"\b(like|favou?rite|wish|bookmark|star|pin|follow|compare|select)", re.IGNORECASE)
 
 
@@ -53,8 +57,16 @@ class Sequels:
     def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""
         steps, step = trial.steps, acted.step
-        goes_on = trial.look == self._message.look and bool(acted.evidence.appeared)
-        for _ in range(MAX_REPEATS if goes_on or step.action_type == "scroll" else 1):
+        is_pager = bool(_PAGER.search(step.target_label or ""))
+        goes_on = (is_pager or trial.look == self._message.look) and bool(acted.evidence.appeared)
+        repeats = (
+            MAX_PAGES
+            if goes_on and is_pager
+            else MAX_REPEATS
+            if goes_on or step.action_type == "scroll"
+            else 1
+        )
+        for _ in range(repeats):
             evidence = acted.evidence
             moved = evidence.url.rstrip("#") != evidence.url_before.rstrip("#") or evidence.new_document
             if moved or "dom" not in evidence.effects or not (again := _again(step, self._surface.page)):
@@ -65,15 +77,17 @@ class Sequels:
             if acted.result != "done":
                 break
             repeated = self._trials.add(action, [acted], after=steps, sequel="repeat")
+            steps = repeated.steps
             self._way.did(acted, stays=not (acted.stored or acted.step.wrote or repeated.failed))
-            if repeated.failed or repeated.dead_end or repeated.reason or acted.step.wrote:
+            is_stuck = is_pager and acted.evidence.appeared == evidence.appeared
+            if repeated.failed or repeated.dead_end or repeated.reason or acted.step.wrote or is_stuck:
                 break
             # A toggle that was switched off again leaves nothing to look at elsewhere.
             if trial.stored and not goes_on:
                 if self._trials.has_room() and (again := _again(step, self._surface.page)):
                     self._visitor.act(again, Care.ARRIVE)
                 break
-        return steps
+        return trial.steps
 
 
 def _again(step: Step, page: Observation | None) -> Step | None:

@@ -11,6 +11,7 @@ from appwalker_services.actuator.trials import Trials
 from appwalker_services.actuator.visitor import Visitor
 
 MAX_PAGES_AFTER_EDGE = 5
+MAX_TABS = 4
 _TELLING_CHARS = 8
 
 
@@ -43,6 +44,7 @@ class Tour:
                 acted = self._visit(step, steps, steps, self._looks[url])
                 if acted is None or (by_links_only and acted.evidence.new_document):
                     return
+                self._open_tabs([*steps, *acted.steps], steps)
                 self._open_new_record([*steps, *acted.steps], steps)
 
     def _is_offered(self, link: Control) -> bool:
@@ -50,6 +52,15 @@ class Tour:
         return bool(
             page and page.url != link.href and any(c.selector == link.selector for c in page.controls)
         )
+
+    def _open_tabs(self, after: list[Step], write: list[Step]) -> None:
+        page = self._surface.page
+        tabs = [
+            c for c in (page.controls if page else []) if c.role == "tab" and not (c.selected or c.obscured)
+        ]
+        for tab in tabs[: 0 if self._action.probing else MAX_TABS]:
+            if self._surface.context.is_fit:
+                self._visit(tab.step("click"), after, write, known_look="none")
 
     def _open_new_record(self, after: list[Step], write: list[Step]) -> None:
         scope, page = self._surface.context.gate.scope, self._surface.page

@@ -1,6 +1,6 @@
 // Which changes to the page count as an action's effect.
 
-const COSMETIC = /focus|hover|ripple|waves|pressed|tooltip|tippy|touched|pristine|dirty|pulsate/i;
+const COSMETIC = /focus|hover|rippl|waves|pressed|tooltip|tippy|touched|pristine|dirty|pulsate/i;
 const COSMETIC_ATTRIBUTE = /^(title|tabindex|aria-describedby|data-.*(focus|hover|pressed|title|tooltip|input).*)$/;
 const UNSEEN = /^(SCRIPT|STYLE|LINK|META|TEMPLATE|NOSCRIPT)$/;
 const MAX_APPEARED = 40;
@@ -50,6 +50,8 @@ function attributeChanged(record, element) {
   if (COSMETIC_ATTRIBUTE.test(name)) return false;
   const before = record.oldValue;
   const after = element.getAttribute(name);
+  // A class that the pressed control takes on and drops again is only a flash. The report looks at what is left.
+  if (name === "class" && element === action.pressed) return false;
   if (name === "class" && (before ?? "") !== (after ?? "")) return classesDiffer(before, after) || classesDiffer(after, before);
   if (name !== "class" && before !== after) return true;
   // Setting what was already set is a control's honest work ("Show all"), but not when a handler for

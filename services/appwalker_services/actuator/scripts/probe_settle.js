@@ -7,7 +7,11 @@ const MAX_LOGGED = 1000; // console calls of one kind in one action
 
 let before = null;
 let pressed = null;
-listen(window, "pointerdown", (event) => (pressed = event.composedPath()));
+listen(window, "pointerdown", (event) => {
+  pressed = event.composedPath();
+  action.pressed = pressed[0].closest?.("button, a, [role=button]");
+  action.pressedClass = action.pressed?.getAttribute("class");
+});
 
 /** Jump transitions to their end. Endless animations cannot be finished, and don't count. */
 function finishAnimations() {
@@ -95,6 +99,8 @@ const probe = {
       const focus = focused();
       let onControl = false;
       for (let i = 0; i < (pressed?.length ?? 0); i++) onControl ||= pressed[i] === focus;
+      const classes = action.pressed?.getAttribute("class");
+      add("dom", classesDiffer(classes, action.pressedClass) || classesDiffer(action.pressedClass, classes));
       add("storage", before.stored !== storedData());
       add("value", before.values !== fieldValues());
       add("focus", focus && focus !== before.focus && focus !== document.body && !onControl);

@@ -4,7 +4,8 @@ const MAX_CONTROLS = 1500;
 const MAX_ROWS = 120; // of one repeated pattern, with their structure unlike the rest always kept
 const ROLES = "button link tab menuitem menuitemcheckbox menuitemradio option switch checkbox radio treeitem".split(" ");
 const SEMANTIC = `a[*|href], area[href], button, summary, input:not([type=hidden]), ${FIELD}, ${ROLES.map((role) => `[role=${role}]`).join(", ")}`;
-const SUGGESTIVE = "[data-action], [data-toggle], [data-bs-toggle], [data-href], [hx-get], [hx-post], [tabindex='0'], .btn, .button";
+const COMMANDS = "action act do cmd command click toggle bs-toggle href route nav tab open".split(" ").map((name) => `[data-${name}]`);
+const SUGGESTIVE = `${COMMANDS.join(", ")}, [hx-get], [hx-post], [tabindex='0'], .btn, .button`;
 const PRESS = ["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
 const HOVER = ["mouseover", "mouseenter", "pointerenter", "pointerover"];
 const CURRENT = "[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-checked=true], :checked, [data-state=active]";
@@ -53,7 +54,8 @@ function rulesOf(sheet) {
 /** Elements that, by a style rule, show hidden controls when hovered or focused. */
 const revealers = remembered(() => {
   const found = new Map();
-  const hidesControl = (el) => !isVisible(el) && (is(el, SEMANTIC) || holdsControls(el) || listensTo(el, "click"));
+  const mayBeControl = (el) => is(el, `${SEMANTIC}, ${SUGGESTIVE}`) || listensTo(el, "click") || startsPointer(el);
+  const hidesControl = (el) => !isVisible(el) && (holdsControls(el) || [el, ...all(el, "*").slice(0, 20)].some(mayBeControl));
   for (const root of survey().roots) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
       for (const selector of rulesOf(sheet)) {
@@ -113,8 +115,9 @@ function gesturesOf(el) {
   const gestures = new Set(delegatedGestures().get(el));
   if (isClickable(el)) gestures.add("click");
   if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !is(el, FIELD)) {
-    if (listensTo(el, "dblclick")) gestures.add("double_click");
-    if (listensTo(el, "contextmenu")) gestures.add("right_click");
+    const delegates = Boolean(all(el, `${HEADING}, main, table`).length) && all(el, SEMANTIC).length > 3;
+    if (listensTo(el, "dblclick") && !delegates) gestures.add("double_click");
+    if (listensTo(el, "contextmenu") && !delegates) gestures.add("right_click");
     if (listensTo(el, ...HOVER) && !is(el, "canvas, svg *, [title], [data-original-title], [data-bs-original-title]")) gestures.add("hover");
     const holds = listensTo(el, "mousedown", "pointerdown", "touchstart") && listensTo(el, "mouseup", "pointerup") && !listensTo(el, "click");
     if (holds) gestures.add("long_press");
