@@ -1,5 +1,6 @@
 """Origins, URL patterns, and the parts of a URL that are ids on their face."""
 
+import base64
 import ipaddress
 import re
 from fnmatch import fnmatchcase
@@ -78,7 +79,7 @@ def matches(pattern: str, url: str) -> bool:
 def is_id(part: str) -> bool:
     """Whether a path segment or query value names a record, whatever page it leads to."""
     part = unquote(part)
-    return len(part) > 200 or bool(_ID.fullmatch(part) or UNIQUE_TOKEN.search(part))
+    return len(part) > 200 or bool(_ID.fullmatch(part) or UNIQUE_TOKEN.search(part)) or _encodes_key(part)
 
 
 def route_segments(url: str) -> tuple[str, ...]:
@@ -93,6 +94,13 @@ def route_segments(url: str) -> tuple[str, ...]:
 def rough_route(url: str) -> str:
     """The route as far as one URL shows it. The frontier learns slugs and query keys on top of this."""
     return "/" + "/".join(route_segments(url))
+
+
+def _encodes_key(part: str) -> bool:
+    """Base64 that is too short to look random, such as that of `[7]` or `Row:12`."""
+    if len(part) % 4 or not (part.isascii() and part.isalnum()):
+        return False
+    return bool(re.fullmatch(rb'(?=.*\d)[\w\[\]{}":, -]+', base64.b64decode(part))) and not part.islower()
 
 
 def _blank_id(segment: str) -> str:

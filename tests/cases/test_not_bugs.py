@@ -104,3 +104,32 @@ def test_what_happens_only_once_is_dropped_and_counted(site, walk):
 
     assert not result.findings
     assert result.coverage.dropped_candidates == 1
+
+
+def test_work_that_a_scheduler_does_in_slices_belongs_to_whoever_started_it(site, walk):
+    app = site("""<h1>Slices</h1><p id="clock"></p><button onclick="render(60, show)">Open</button>
+    <p><button onclick="">Idle</button></p><div id="out"></div><script>
+    const show = () => (out.textContent = "Total: NaN");
+    function render(slices, commit) {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => {
+        for (const until = performance.now() + 4; performance.now() < until; );
+        slices-- ? port2.postMessage(0) : commit();
+      };
+      port2.postMessage(0);
+    }
+    setInterval(() => render(0, () => clock.replaceWith(Object.assign(document.createElement("p"), { id: "clock", textContent: Date.now() }))), 200);
+    </script>""")
+
+    assert sorted(one.target_label for one in walk(app).findings) == ["Idle", "Open"]
+
+
+def test_a_sandboxed_document_and_a_tree_that_wraps_its_links_are_no_alarms(site, walk):
+    home = """<h1>Files</h1><ul onclick="" style="cursor: pointer"><li style="cursor: auto"><div style="cursor: pointer" class="button">
+    Folder <a href="/upload">Upload</a></div></ul><p>Columns: <b>Allow null</b>"""
+    boxed = Reply("<h1>Upload</h1><a href='/'>Back</a>", headers={"Content-Security-Policy": "sandbox"})
+
+    result = walk(site({"/": home, "/upload": boxed}))
+
+    assert alarms(result) == []
+    assert len(result.states) == 2

@@ -27,6 +27,7 @@ def test_another_control_changes_the_look_and_not_the_face():
         ("/users/42/edit", "/users/{id}/edit"),
         ("/f/3f2b8c1e-9d4a-4c6b-8e2f-1a2b3c4d5e6f", "/f/{id}"),
         ("/rows/TGluZToxMA==", "/rows/{id}"),
+        ("/Rows/WzFd/Edit", "/Rows/{id}/Edit"),
         ("/invoices/INV-1042.pdf", "/invoices/{id}.pdf"),
         ("/app#/mail/7?tab=1", "/app#/mail/{id}"),
         ("/api/v2/oauth2", "/api/v2/oauth2"),

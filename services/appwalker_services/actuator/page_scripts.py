@@ -6,12 +6,14 @@ from importlib.resources import files
 READER_WORLD = "appwalker"
 
 _PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
+_NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
+"""In a sandboxed document no timer fires, and setting one logs an error."""
 _READER = ("base", "selectors", "names", "outline", "fields", "controls", "target")
 
 
 @cache
 def probe_source() -> str:
-    return _closure([f"probe_{name}.js" for name in _PROBE], unless="window.__appwalker")
+    return _closure([f"probe_{name}.js" for name in _PROBE], unless=_NO_PROBE)
 
 
 @cache

@@ -45,6 +45,7 @@ class Sequels:
         name = control.name
         in_memory = "dom" in trial.effects and not acted.evidence.new_document and not action.probing
         in_memory = in_memory and (trial.accepted or says("create", name) or bool(_KEEPS.search(name)))
+        wrote = wrote and not _only_fetched_markup(action, acted)
         # The same control in another row changes the same kind of data.
         if (wrote or trial.stored or in_memory) and (
             action.fills or control.shape + name not in self._toured
@@ -88,6 +89,15 @@ class Sequels:
                     self._visitor.act(again, Care.ARRIVE)
                 break
         return trial.steps
+
+
+def _only_fetched_markup(action: Action, acted: Acted) -> bool:
+    """Older apps fetch the parts of a page by POST: a tree's branch, a panel, suggestions."""
+    label = acted.step.target_label or ""
+    if action.fills or says("create", label) or says("save", label) or _KEEPS.search(label):
+        return False
+    writes = (request for request in acted.evidence.requests if request.is_write)
+    return all(one.resource_type == "XHR" and "html" in one.mime_type for one in writes)
 
 
 def _again(step: Step, page: Observation | None) -> Step | None:

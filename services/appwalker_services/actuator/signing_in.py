@@ -1,6 +1,8 @@
 """Goes through a login, by the user's scenario or from the user name and password alone."""
 
 import base64
+import time
+from collections.abc import Callable
 from urllib.parse import urljoin
 
 from appwalker import login_pages
@@ -17,6 +19,8 @@ from appwalker_services.actuator.surface import Acted, Surface
 
 MAX_PAGES = 14
 _MAX_MENUS = 3
+_LINGER_S = 5.0
+_LINGER_PAUSE_S = 0.2
 _USUAL_PATHS = ("login", "/login", "/signin", "/users/sign_in", "/accounts/login/", "/auth/login")
 _REFUSALS = (400, 401, 403, 422)
 
@@ -42,6 +46,8 @@ class SigningIn:
         steps, url = self._login.steps, self._login.login_url or self._app_url
         if not steps or steps[0].action_type != "open_url":
             opened = self._do(Step(action_type="open_url", value=url))
+            if opened.evidence.status == 200:
+                self._linger_while(lambda: not self._page.controls)
             wants_basic_auth = opened.evidence.status == 401 or "AUTH" in _error_of(opened)
             if wants_basic_auth and not (steps or login_form(self._page) or entrances(self._page)):
                 if self._use_basic_auth(url):
@@ -197,8 +203,17 @@ class SigningIn:
             return  # the last digit sent the form
         look, last = look_of(self._page), list(fields.values())[-1]
         self._do(form.submit.step("click") if form.submit else last.step("press", "Enter"))
-        if look_of(self._page) == look or ("password" in fields and self._asks_for_password()):
+        self._linger_while(
+            lambda: look_of(self._page) == look or ("password" in fields and self._asks_for_password())
+        )
+
+    def _linger_while(self, is_waiting: Callable[[], bool]) -> None:
+        """Only a message on the page says at once that there is nothing to wait for."""
+        deadline = time.monotonic() + _LINGER_S
+        while is_waiting() and time.monotonic() < deadline:
             self._surface.linger()
+            if self._page.complaints or self._surface.work.cancelled.wait(_LINGER_PAUSE_S):
+                return
 
     def _use_basic_auth(self, url: str) -> bool:
         stay, context = self._surface.stay, self._surface.context

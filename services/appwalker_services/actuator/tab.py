@@ -109,6 +109,13 @@ class Tab:
                 left_s -= 0 if self.navigating else _POLL_S
                 if left_s <= 0 and time.monotonic() < drawing_until and not self._runs_script(answer):
                     left_s = timeout_s / 2
+        if (
+            wait([self.session.post("Runtime.evaluate", expression="1")], _INTERRUPT_S)[0]
+            and not answer.done()
+        ):
+            raise CdpError("The page answers, but runs no timers.")
+        if answer.done():
+            return answer.result()
         raise NoAnswer(f"The page did not answer within {timeout_s:g} s.")
 
     def _runs_script(self, answer: Future[Json]) -> bool:

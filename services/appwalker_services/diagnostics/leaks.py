@@ -184,7 +184,7 @@ def _is_leaked_common_word(word: str, before: str, after: str, odd: OddText) -> 
         return False
     if not f"{before}{after}".strip():
         return word == "null"
-    if _AS_ADJECTIVE.search(before) or re.search(r"\b(?:not|a|the) $", before, re.I):
+    if _AS_ADJECTIVE.search(before) or re.search(r"\b(?:not|a|the|allows?|accepts?|set|use) $", before, re.I):
         return False
     if re.match(r" (?:and void|hypothes|result|island|check|set|safe)", after, re.I):
         return False

@@ -125,7 +125,9 @@ class LinkOffers:
     def _offer(self, spare: _Spare, room: Room | None) -> list[Offer]:
         url, control = spare.url, spare.control
         if room is None or not self.links.wants(url, room):
-            self._fates.note(key_of(url), control, spare.node, "sampled_out", _SAMPLED)
+            # Rows whose links carry the list's own filters along are the same rows.
+            key = key_of(url.partition("?")[0] if spare.group and "{" in self._routes.path(url) else url)
+            self._fates.note(key, control, spare.node, "sampled_out", _SAMPLED)
             if len(self._spares) < MAX_SPARES:
                 self._spares.setdefault(url, spare)
             return []

@@ -57,6 +57,8 @@ class Control(Record):
     """What it answers to. A field that is only typed in has none."""
     guessed: bool = False
     """Nothing says that it is a control but a listener, the cursor or a style rule."""
+    wraps: bool = False
+    """It holds other controls."""
     placeholder: bool = False
     """An `<a>` whose href names no place."""
     selected: bool = False

@@ -58,6 +58,8 @@ let action = newAction();
 let ambientDepth = 0;
 // Until then, changes are put down to an answer that the page asked for by itself.
 let ambientUntil = 0;
+// The message by which a framework's scheduler goes on with such work.
+let ambientTask = null;
 let lastActivity = now();
 
 function newAction() {
@@ -65,7 +67,7 @@ function newAction() {
 }
 
 function isAmbient() {
-  return ambientDepth > 0 || (now() < ambientUntil && !(window.event instanceof UIEvent));
+  return ambientDepth > 0 || (ambientTask !== null && window.event === ambientTask) || (now() < ambientUntil && !(window.event instanceof UIEvent));
 }
 
 function note(effect) {

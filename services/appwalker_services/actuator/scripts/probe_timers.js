@@ -181,6 +181,22 @@ function awaitMessage(channel) {
   for (const type of ["message", "error", "close"]) apply(nativeListen, channel, [type, done, { once: true }]);
 }
 
+// React and others render in slices, each a message that they send to themselves.
+let sliceIsAmbient = false;
+wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
+  sliceIsAmbient = isAmbient() || idle;
+  if (!sliceIsAmbient) lastActivity = now();
+  return apply(original, port, args);
+});
+wrapClass("MessageChannel", ({ port1, port2 }) => {
+  const begin = (event) => {
+    ambientTask = sliceIsAmbient ? event : null;
+    if (!sliceIsAmbient) lastActivity = now();
+  };
+  listen(port1, "message", begin);
+  listen(port2, "message", begin);
+});
+
 wrapClass("Worker", awaitMessage);
 wrap(Worker.prototype, "postMessage", (original, worker, args) => (awaitMessage(worker), apply(original, worker, args)));
 wrap(WebSocket.prototype, "send", (original, socket, args) => {

@@ -120,7 +120,7 @@ function gesturesOf(el) {
     if (listensTo(el, "contextmenu") && !delegates) gestures.add("right_click");
     if (listensTo(el, ...HOVER) && !is(el, "canvas, svg *, [title], [data-original-title], [data-bs-original-title]")) gestures.add("hover");
     const holds = listensTo(el, "mousedown", "pointerdown", "touchstart") && listensTo(el, "mouseup", "pointerup") && !listensTo(el, "click");
-    if (holds) gestures.add("long_press");
+    if (holds && !onlyWraps(el)) gestures.add("long_press");
   }
   if (is(el, FIELD) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
   if (listensTo(el, "scroll") && el.scrollHeight > el.clientHeight + 50 && !isFrameworkRoot(el)) gestures.add("scroll");
@@ -159,6 +159,7 @@ function describe(el, gestures = gesturesOf(el)) {
     disabled: isDisabled(el),
     gestures,
     guessed: !is(el, SEMANTIC),
+    wraps: holdsControls(el) && !el.shadowRoot,
     placeholder: is(el, "a, area") && rawHref(el) !== null && !href,
     selected: isSelected(el),
     obscured: isObscured(faceOf(el)),

@@ -79,7 +79,8 @@ function inMenu(el) {
   return Boolean(row) && row.count <= 24 && !is(row.el, "tr") && rowTextOf(row.el).length <= nameOf(el).length + 2;
 }
 
-const headings = remembered(() => matching(HEADING).slice(0, 400).filter(isVisible));
+const headings = remembered(() => matching(HEADING).slice(0, 400).filter((el) => isVisible(el) || isForScreenReaders(el)));
+const isForScreenReaders = (el) => tagOf(el) === "h1" && boxOf(el).width === 1 && el.checkVisibility({ visibilityProperty: true });
 const levelOf = (heading) => Number(attr(heading, "aria-level") ?? tagOf(heading)[1]) || 2;
 const firstHeadings = remembered(() => {
   const first = new Map();

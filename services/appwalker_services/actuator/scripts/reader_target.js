@@ -63,7 +63,8 @@ function dismisserOf(cover) {
   return buttons.find((button) => isVisible(button) && DISMISS.test(nameOf(button)));
 }
 
-const afterFrame = () => new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
+const hasTimers = () => !matchMedia("(scripting: none)").matches && origin !== "null";
+const afterFrame = () => hasTimers() && new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
 
 /** In a frame the target is always scrolled to, since the frame itself may be out of view. */
 async function aim(inFrame, hovering) {

@@ -79,7 +79,7 @@ def _promises_something(control: Control, evidence: Evidence) -> bool:
         return False
     if control.guessed:
         is_group = re.search(r"group|toolbar|\bbar\b|wrap|container", control.hints)
-        return _looks_like_button(control) and bool(control.name) and not is_group
+        return _looks_like_button(control) and bool(control.name) and not (is_group or control.wraps)
     if control.href:
         here = evidence.url_before.rstrip("#/")
         return control.href.startswith("http") and control.href.rstrip("#/") not in (
