@@ -121,7 +121,7 @@ def test_work_that_a_scheduler_does_in_slices_belongs_to_whoever_started_it(site
     setInterval(() => render(0, () => clock.replaceWith(Object.assign(document.createElement("p"), { id: "clock", textContent: Date.now() }))), 200);
     </script>""")
 
-    assert sorted(one.target_label for one in walk(app).findings) == ["Idle", "Open"]
+    assert sorted(one.path[-1].target_label for one in walk(app).findings) == ["Idle", "Open"]
 
 
 def test_a_sandboxed_document_and_a_tree_that_wraps_its_links_are_no_alarms(site, walk):

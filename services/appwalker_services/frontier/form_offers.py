@@ -74,14 +74,17 @@ class FormOffers:
         return [Offer(Action(key=f"{key}/{n}", step=s), Lag.CONTROL, [key]) for n, s in enumerate(steps)]
 
     def with_nearby_choices(self, key: str, button: Control, page: Observation) -> list[Offer]:
-        """A button that is in no form may still read the ticks and lists of its own section."""
+        """A button that sends no form may still read the ticks and lists of its own section."""
         near = [
             c for c in page.controls if (c.dialog, c.section, c.region) == (button.dialog, button.section, "")
         ]
         if sum(not (c.field or c.href) for c in near) > _SHORT_FORM or self._config.fuzz == "off":
             return []
-        loose = (c.form for c in near if c.field and c.form == c.selector and (c.in_menu or not c.pattern))
-        choices = [step for form_key in loose for step in _other_choices(page, form_key, {})]
+        own = Observation(
+            url=page.url, controls=[c for c in near if c.field and (c.in_menu or not c.pattern)]
+        )
+        forms = dict.fromkeys(control.form for control in own.controls)
+        choices = [step for form_key in forms for step in _other_choices(own, form_key, {})]
         click = Action(key=key, step=button.step("click"))
         return [_variation(click, digest(one.selector, one.value), [one]) for one in choices[:MAX_OPTIONS]]
 
