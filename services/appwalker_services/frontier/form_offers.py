@@ -74,7 +74,7 @@ class FormOffers:
         return [Offer(Action(key=f"{key}/{n}", step=s), Lag.CONTROL, [key]) for n, s in enumerate(steps)]
 
     def with_nearby_choices(self, key: str, button: Control, page: Observation) -> list[Offer]:
-        """A button that sends no form may still read the ticks and lists of its own section."""
+        """A button with nothing to fill in may still read the ticks and lists of its own section."""
         near = [
             c for c in page.controls if (c.dialog, c.section, c.region) == (button.dialog, button.section, "")
         ]

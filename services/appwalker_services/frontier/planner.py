@@ -137,10 +137,12 @@ class Planner:
             elif not control.href:
                 lag = Lag.MENU if control.in_nav or control.region == "notice" else Lag.CONTROL
                 offers.append(Offer(Action(key=key, step=control.step("click")), lag))
-        is_plain = not (
-            control.href or control.field or control.submits or control.region or names.is_record(control)
-        )
-        if is_plain and "click" in control.gestures and not any(offer.action.fills for offer in offers):
+        is_plain = not (control.href or control.field or control.region or names.is_record(control))
+        if (
+            is_plain
+            and "click" in control.gestures
+            and not any(one.action.fills or one.form for one in offers)
+        ):
             offers += self.forms.with_nearby_choices(key, control, page)
         if offers:
             self._fates.plan(key, control, node)

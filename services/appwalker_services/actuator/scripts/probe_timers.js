@@ -182,17 +182,20 @@ function awaitMessage(channel) {
 }
 
 // React and others render in slices, each a message that they send to themselves.
-let sliceIsAmbient = false;
+const channelOf = new WeakMap();
 wrap(MessagePort.prototype, "postMessage", (original, port, args) => {
-  sliceIsAmbient = isAmbient() || idle;
-  if (!sliceIsAmbient) lastActivity = now();
+  const channel = channelOf.get(port);
+  if (channel) channel.isAmbient = isAmbient() || idle;
+  if (channel && !channel.isAmbient) lastActivity = now();
   return apply(original, port, args);
 });
 wrapClass("MessageChannel", ({ port1, port2 }) => {
+  const channel = { isAmbient: false };
   const begin = (event) => {
-    ambientTask = sliceIsAmbient ? event : null;
-    if (!sliceIsAmbient) lastActivity = now();
+    ambientTask = channel.isAmbient ? event : null;
+    if (!channel.isAmbient) lastActivity = now();
   };
+  channelOf.set(port1, channel).set(port2, channel);
   listen(port1, "message", begin);
   listen(port2, "message", begin);
 });

@@ -59,7 +59,7 @@ const groupOf = remembered((field) => {
     const buttons = buttonsIn(at).filter((button) => !inList(button) && !button.form);
     if (buttons.some((button) => SUBMIT_WORDS.test(nameOf(button)) || button.disabled)) return at;
     if (buttons.length && buttons.length <= 4 && isTyped(field) && up < 4) nearest ??= at;
-    if (at === listOfRows || is(at, `${DIALOG}, main, section`) || frameOf(at)?.el === at) break;
+    if (at === listOfRows || is(at, `${DIALOG}, main, section, article`) || frameOf(at)?.el === at) break;
   }
   return nearest ?? field;
 });
