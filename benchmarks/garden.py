@@ -1,4 +1,4 @@
-"""Walks the garden with two browsers, and prints the actions a second and the peak memory of all processes."""
+"""Walks the garden with two browsers, and prints the actions a second and the peak memory."""
 
 import json
 import subprocess

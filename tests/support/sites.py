@@ -58,7 +58,7 @@ def as_json(value, status=200):
 
 
 class Site:
-    """Routes map a path, or a prefix that ends in `*`, to a page's body, a Reply, or a function of the Hit."""
+    """Routes map a path, or a prefix that ends in `*`, to a page's body, a Reply or a function of the Hit."""
 
     def __init__(self, routes, host="127.0.0.1"):
         self.routes = routes
