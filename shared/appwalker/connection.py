@@ -99,11 +99,11 @@ def _through_sentinel(url: str, settings: Settings, options: dict[str, Any]) -> 
     username, _, password = user_info.partition(":")
     options["username"] = unquote(username) or None
     options["password"] = unquote(password) or options.get("password")
-    sentinel = redis.Sentinel(  # type: ignore[no-untyped-call]
-        [(address.hostname, address.port or _SENTINEL_PORT) for address in addresses],
+    sentinel = redis.Sentinel(
+        [(address.hostname or "", address.port or _SENTINEL_PORT) for address in addresses],
         sentinel_kwargs=for_sentinels,
     )
-    client: redis.Redis = sentinel.master_for(unquote(master), db=int(db or 0), **options)  # type: ignore[no-untyped-call]
+    client: redis.Redis = sentinel.master_for(unquote(master), db=int(db or 0), **options)
     return client
 
 
@@ -127,7 +127,8 @@ def _in_background(call: Callable[[], None]) -> Future[None]:
 
     def run() -> None:
         try:
-            outcome.set_result(call())
+            call()
+            outcome.set_result(None)
         except Exception as error:
             outcome.set_exception(error)
 

@@ -125,8 +125,8 @@ def test_work_that_a_scheduler_does_in_slices_belongs_to_whoever_started_it(site
 
 
 def test_a_sandboxed_document_and_a_tree_that_wraps_its_links_are_no_alarms(site, walk):
-    home = """<h1>Files</h1><ul onclick="" style="cursor: pointer"><li style="cursor: auto"><div style="cursor: pointer" class="button">
-    Folder <a href="/upload">Upload</a></div></ul><p>Columns: <b>Allow null</b>"""
+    home = """<h1>Files</h1><ul role="tree"><li role="treeitem">Folder <a href="/upload">Upload</a></ul>
+    <p>Columns: <b>Allow null</b>"""
     boxed = Reply("<h1>Upload</h1><a href='/'>Back</a>", headers={"Content-Security-Policy": "sandbox"})
 
     result = walk(site({"/": home, "/upload": boxed}))

@@ -5,9 +5,11 @@ import pytest
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.scenario_files import rebase
+from appwalker_services.emitter.exports import export_files
 from appwalker_services.garden.bugs import BUGS
 from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
+from tests.support.exported import run_pytest_exports, run_ts_exports
 from tests.support.walks import alarms
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1000)]
@@ -44,6 +46,22 @@ def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(clie
 
     assert outcomes == dict.fromkeys(outcomes, outcome)
     assert len(outcomes) >= 35
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports])
+@pytest.mark.parametrize("fixed", [False, True])
+def test_every_export_is_red_on_a_fresh_garden_and_green_on_the_fixed_one(
+    client, walked, run, fixed, tmp_path
+):
+    for scenario_id in walked[0].scenario_ids:
+        for name, text in export_files(client.archive.scenario(scenario_id)).items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+
+    with serve(fixed) as garden:
+        verdicts = run(tmp_path, garden.url)
+
+    assert {name: one.message for name, one in verdicts.items() if one.passed != fixed} == {}
 
 
 def test_nothing_on_the_fixed_garden_ranks_above_info(client):

@@ -218,7 +218,8 @@ class OpenBrowser:
 
 
 def _metrics(frames: Frames) -> dict[str, float]:
-    tab, metrics = frames.context.tab, {}
+    tab = frames.context.tab
+    metrics: dict[str, float] = {}
     with contextlib.suppress(CdpError):
         timings = value_of(frames.wait(tab.start(tab.id, _TIMINGS, isolated=True)))
         metrics |= {ours: round(timings[name]) for name, ours in _TIMING_NAMES.items() if timings.get(name)}

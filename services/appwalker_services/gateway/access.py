@@ -127,6 +127,8 @@ def _count_request(desk: Desk, user_id: str) -> None:
     window, elapsed_s = divmod(int(time.time()), _WINDOW_S)
     key = f"{NAMESPACE}rate:{window}:{user_id}"
     with desk.client.ledger.redis.pipeline() as batch:
-        count, _ = batch.incr(key).expire(key, _WINDOW_S).execute()
+        batch.incr(key)
+        batch.expire(key, _WINDOW_S)
+        count, _ = batch.execute()
     if count > limit:
         raise TooMany(f"The limit is {limit:,} requests a minute for each user.", _WINDOW_S - elapsed_s)

@@ -75,11 +75,13 @@ def _looks_like_button(control: Control) -> bool:
 def _promises_something(control: Control, evidence: Evidence) -> bool:
     if control.disabled or control.selected or control.obscured or control.field:
         return False
+    if control.wraps and control.tag not in ("a", "button"):
+        return False  # A tree's item or a card leaves the work to the link that it holds.
     if control.tag in _PASSIVE_TAGS or control.role in _PASSIVE_ROLES:
         return False
     if control.guessed:
         is_group = re.search(r"group|toolbar|\bbar\b|wrap|container", control.hints)
-        return _looks_like_button(control) and bool(control.name) and not (is_group or control.wraps)
+        return _looks_like_button(control) and bool(control.name) and not is_group
     if control.href:
         here = evidence.url_before.rstrip("#/")
         return control.href.startswith("http") and control.href.rstrip("#/") not in (

@@ -37,8 +37,12 @@ def coverage_brief(coverage: Coverage) -> dict[str, Any]:
     """What the walk left out. Each list is cut short, and the report has it whole."""
     unvisited = [route.route_template for route in coverage.routes if not route.visited]
     unproven = [picked(one, "severity", "message", "url", "reason") for one in coverage.unproven]
-    lists = {"held_back": coverage.held_back, "unproven": unproven, "unvisited_routes": unvisited}
-    lists["notes"] = coverage.notes
+    lists: dict[str, list[Any]] = {
+        "held_back": coverage.held_back,
+        "unproven": unproven,
+        "unvisited_routes": unvisited,
+        "notes": coverage.notes,
+    }
     brief: dict[str, Any] = {name: items[:_MOST_LISTED] for name, items in lists.items()}
     brief["held_back"] = held_briefs(coverage.held_back)
     more = {name: len(items) - _MOST_LISTED for name, items in lists.items() if len(items) > _MOST_LISTED}
