@@ -44,7 +44,7 @@ class Agenda:
     def add(self, node: Node, offers: Iterable[Offer]) -> None:
         """Every page of a level gets its first slice before any gets its second."""
         by_lag: dict[Lag, list[Offer]] = defaultdict(list)
-        for offer in offers:
+        for offer in sorted(offers, key=lambda one: one.form is None):  # a page's own forms are its point
             by_lag[offer.lag].append(offer)
         for lag, alike in by_lag.items():
             for number, part in enumerate(_slices(alike)):
