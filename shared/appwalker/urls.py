@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from appwalker.masking import UNIQUE_TOKEN
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
+_STATUS_PAGES = ("401", "403", "404", "500", "502", "503")
 _ID = re.compile(
     r"""
       -?\d+(?:[.,:_-]\d+)*                                   # numbers, dates
@@ -107,4 +108,6 @@ def _blank_id(segment: str) -> str:
     if is_id(segment):
         return "{id}"
     stem, dot, extension = segment.rpartition(".")
+    if extension.startswith("htm") and stem in _STATUS_PAGES:
+        return segment
     return f"{{id}}.{extension}" if dot and extension.isalpha() and is_id(stem) else segment

@@ -45,11 +45,12 @@ def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:
     acted_on = evidence.url_before or step.page_url or evidence.url
     # What is seen on a new page belongs to that page, even where a form led there.
     shown_afterwards = of_page or (sighting.about == "action" and sighting.selector is not None)
+    url = evidence.url if shown_afterwards or step.action_type == "open_url" else acted_on
     return Candidate(
         sighting=sighting,
         steps=evidence.steps,
         trail=evidence.trail,
-        url=(evidence.url if shown_afterwards or step.action_type == "open_url" else acted_on) or acted_on,
+        url=(url or acted_on).removesuffix("#"),
         state_id=evidence.state_id,
         look=evidence.look,
         selector=sighting.selector if of_page else step.selector,

@@ -75,7 +75,6 @@ class Frontier:
         only_links = all(offer.action.href for offer in part.offers)
         return Expand(
             seq=seq,
-            priority=0 if part.explores else 2,
             state_id=node.place.id if node.place else None,
             look=node.look,
             url=node.url,

@@ -32,7 +32,9 @@ class Node:
             prefix = short[:-1]
         elif not stored and url.startswith("http") and _address(url) != _address(self.url) and self.path:
             short = [*prefix, Step(action_type="open_url", value=url)]
-        return Node(url, trial.look, self.depth + 1, None, [*self.path, *trial.steps], short, prefix)
+        return Node(
+            url.removesuffix("#"), trial.look, self.depth + 1, None, [*self.path, *trial.steps], short, prefix
+        )
 
 
 class Lag(float, Enum):

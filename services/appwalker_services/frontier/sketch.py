@@ -40,7 +40,7 @@ class Sketch:
             headings = [pattern.sub("#", heading) for heading in headings]
         own = (c for c in page.controls if not (c.href or c.region or c.obscured))
         return cls(
-            url=page.url,
+            url=page.url.removesuffix("#"),
             title=page.title,
             heading=page.headings[0].text if page.headings else "",
             dialog=page.dialog,

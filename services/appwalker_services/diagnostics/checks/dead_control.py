@@ -133,6 +133,9 @@ def _may_be_idle(control: Control, evidence: Evidence) -> bool:
     if gave_input(evidence) or (control.placeholder and evidence.reach and evidence.reach.listener != "own"):
         return False
     cancels_nothing = control.name.lower() == "cancel" and not control.dialog and bool(control.form)
-    return cancels_nothing or bool(
-        _MAY_HAVE_NOTHING_TO_DO.search(control.name) or _NEEDS_INPUT.search(control.name)
+    scrolls_nothing = not control.name and "scroll" in control.hints
+    return (
+        cancels_nothing
+        or scrolls_nothing
+        or bool(_MAY_HAVE_NOTHING_TO_DO.search(control.name) or _NEEDS_INPUT.search(control.name))
     )

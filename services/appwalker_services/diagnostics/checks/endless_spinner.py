@@ -39,7 +39,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         caused = is_new and (went_wrong or spinner.in_button or has_appeared(words, evidence))
         if spinner.exhibited or (not unanswered and _is_status(spinner)):
             continue
-        if spinner.from_load and (is_gallery or (spinner.over_content and not requests and not went_wrong)):
+        # A veil that came with the page or with a tab, over content that is there, waits for nothing.
+        is_given = spinner.from_load or any(step.role == "tab" for step in evidence.steps[-2:])
+        if (spinner.from_load and is_gallery) or (
+            is_given and spinner.over_content and not (requests or went_wrong)
+        ):
             continue
         severity: Severity = "major"
         if not spinner.in_view and not went_wrong and not caused:
