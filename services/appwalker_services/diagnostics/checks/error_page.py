@@ -123,7 +123,9 @@ def _is_failure(trace: Trace, audit: Audit, evidence: Evidence) -> bool:
     headings = " ".join(audit.headings[:3])
     # Under a bare `Tickets` there should be tickets. One of them would have a title of its own.
     replaces_content = trace.lead.endswith(headings) and len(headings.split()) <= 2
-    if _LISTS_ERRORS.search(headings) or (_MAY_QUOTE_ERRORS.search(headings) and not replaces_content):
+    is_sample = trace.in_code and bool(headings) and not _HEADLINE.search(headings)
+    topic = f"{headings} {urlsplit(evidence.url).path}" if is_sample else headings
+    if _LISTS_ERRORS.search(headings) or (_MAY_QUOTE_ERRORS.search(topic) and not replaces_content):
         return False
     if has_stack:
         return (
