@@ -318,3 +318,22 @@ def test_a_policy_violation_names_what_was_refused_and_not_what_is_allowed():
 def test_a_spinner_reads_the_same_however_long_it_was_given():
     early, late = (only(load(audit=spinning(), waited_s=seconds)) for seconds in (0.2, 8))
     assert (early.cause, early.message) == (late.cause, late.message)
+
+
+def test_an_error_is_data_in_a_tracker_and_a_failure_elsewhere():
+    def showing(url, heading, **fields):
+        trace = Trace(text="TypeError: Cannot read properties of undefined (reading 'x')", **fields)
+        return verdicts(load(url, audit=Audit(headings=[heading], traces=[trace], text=trace.text)))
+
+    assert showing("/orders", "Orders") == ["error_page blocker"]
+    assert showing("/orders", "Orders", in_link=True) == []
+    assert showing("/findings/3", "Shop") == []
+    assert showing("/walks/3/tickets", "Shop", in_code=True, lead="The payload") == []
+
+
+def test_a_veil_over_a_tabs_content_waits_for_nothing_unless_it_asked_for_something():
+    tab, veil = button("Overlay", role="tab"), spinning(over_content=True)
+
+    assert verdicts(click(tab, audit=veil)) == []
+    assert verdicts(click(tab, audit=veil, requests=[call()])) == ["endless_spinner major"]
+    assert verdicts(click(audit=veil)) == ["endless_spinner major"]
