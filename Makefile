@@ -1,7 +1,7 @@
 # Every target first installs what it needs, and is quick about it when nothing is missing.
 
 PYTHON := .venv/bin/python
-PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile
+PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: help setup demo fleet test quick acceptance bench lint k8s lock
 

@@ -105,6 +105,7 @@ def test_behind_a_service_worker_errors_are_seen_and_the_leash_holds(site, walk)
 
 
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_floods_are_cut_off_and_the_coverage_says_so(site, walk):
     rows = "".join(f"<tr><td>Row {n}<td><a href='/rows/{n}'>Open</a>" for n in range(10_000))
     home = f"""<h1>Floods</h1><a href="/table">Table</a>

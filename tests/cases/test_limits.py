@@ -24,6 +24,7 @@ def test_a_limit_ends_the_walk_and_what_it_cost_is_listed(site, walk, limit, val
     assert result.coverage.controls["over_budget"] or limit == "max_states"
 
 
+@pytest.mark.acceptance
 def test_the_result_does_not_depend_on_the_number_of_browsers(site, walk):
     app = site(ten_states())
 

@@ -109,6 +109,7 @@ def test_a_signal_gives_a_partial_report_and_leaves_no_process(endless_walk, num
 
 
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_two_walks_at_once_are_listed_and_stopped_from_another_process(endless_walk):
     processes = {app: endless_walk("--app", app, "--json") for app in ("one", "two")}
     assert all(process.under_way.wait(60) for process in processes.values())
@@ -123,6 +124,7 @@ def test_two_walks_at_once_are_listed_and_stopped_from_another_process(endless_w
 
 
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_the_wheel_walks_outside_the_checkout_with_only_a_browser(site, browser, tmp_path):
     venv = tmp_path / "venv"
     python = str(venv / "bin/python")

@@ -7,7 +7,11 @@ from tests.support.exported import TIMEOUT_S, run_pytest_exports, run_ts_exports
 
 @pytest.mark.slow
 @pytest.mark.timeout(TIMEOUT_S + 60)
-@pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports], ids=["pytest", "Playwright"])
+@pytest.mark.parametrize(
+    "run",
+    [run_pytest_exports, pytest.param(run_ts_exports, marks=pytest.mark.acceptance)],
+    ids=["pytest", "Playwright"],
+)
 def test_each_kind_of_test_is_red_for_its_bug_and_green_once_it_is_fixed(run, site, tmp_path):
     scenarios = [scenario_of(name, state) for name in CASES for state in STATES]
     for scenario in [*scenarios, scenario_of("leaked_value", "moved")]:

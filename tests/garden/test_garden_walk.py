@@ -41,6 +41,7 @@ def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(w
 
 
 @pytest.mark.parametrize(("fixed", "outcome"), [(False, "failed"), (True, "passed")])
+@pytest.mark.acceptance
 def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(client, walked, fixed, outcome):
     outcomes = replayed(client, walked[0], fixed=fixed)
 

@@ -19,6 +19,7 @@ TOOLS = {
 
 
 @pytest.mark.slow
+@pytest.mark.acceptance
 def test_an_agent_walks_an_app_and_judges_its_scenarios_across_a_restart(over_stdio, site, tmp_path):
     app, home, progress = site(ten_states()), tmp_path / "home", []
     with over_stdio(home) as agent:
