@@ -133,3 +133,14 @@ def test_a_sandboxed_document_and_a_tree_that_wraps_its_links_are_no_alarms(site
 
     assert alarms(result) == []
     assert len(result.states) == 2
+
+
+def test_a_failure_behind_one_tab_does_not_excuse_a_spinner_behind_the_next(site, walk):
+    home = """<style>@keyframes turn { to { transform: rotate(1turn) } }
+    .wheel { width: 28px; height: 28px; border: 4px solid; border-radius: 50%; animation: turn 1s linear infinite }</style>
+    <h1>Parcel</h1><div role="tablist"><button role="tab" onclick="fetch('/api/scan')">Tracking</button>
+    <button role="tab" onclick="panel.innerHTML = '<div class=wheel></div>'">Documents</button></div><div id="panel"></div>"""
+
+    result = walk(site({"/": home, "/api/scan": as_json({}, 502)}))
+
+    assert sorted(one.category for one in result.findings) == ["endless_spinner", "failed_request"]

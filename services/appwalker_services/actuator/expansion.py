@@ -134,4 +134,9 @@ def _leaves_nothing(acted: Acted, trial: Trial) -> bool:
     evidence = acted.evidence
     went_away = urldefrag(evidence.url).url != urldefrag(evidence.url_before).url
     typed = "value" in evidence.effects and not went_away
+    # What the next action shows would be put down to this failure.
+    if not evidence.new_document and any(
+        (one.status or 0) >= 400 and not one.ambient for one in evidence.requests
+    ):
+        return False
     return not (acted.stored or acted.step.wrote or typed or trial.failed or trial.dead_end or evidence.held)
