@@ -4,7 +4,7 @@ const REGIONS = [
   ["navigation", "nav, [role=navigation], [role=menubar]", /^(main-|site-|app-|top-?)?(nav|navbar|navigation|menu)$/i],
   ["banner", "header, [role=banner]", /^(main-|site-|app-)(header|bar)$|^top-?bar$|^header$/i],
   ["contentinfo", "footer, [role=contentinfo]", /^(main-|site-|app-)?footer$/i],
-  ["complementary", "aside, [role=complementary]", /^(main-|site-|app-|control-)?side-?(bar|nav)$/i],
+  ["complementary", "aside, [role=complementary]", /^(main-|site-|app-)?side-?(bar|nav)$/i],
 ];
 const CONTENT = "main, [role=main], article, section, dialog, [role=dialog], form, table";
 const DIALOG = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
