@@ -4,6 +4,8 @@
                    '-> Judge -> Sighted -> (Replay) -> Proven -> (Replay)
     Replay -> JudgeReplay -> Replayed, for whoever asked
     With a baseline: Recall -> (Replay) -> StartWalk ... Lull -> (Replay) ... Drained
+    With a model: Consult -> Advised;  Judge -> Appraise -> Noticed;  JudgeReplay -> Reappraise -> Replayed
+    With a mission: Pursue -> Pursued, and Examine -> Noticed
 
 A message's `item_id` derives from its content, so the same work is never registered twice.
 """
@@ -18,8 +20,10 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
 from appwalker.records.finding import Candidate, Finding, Shot, Sighting
+from appwalker.records.guidance import Advice, Question
+from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.scenario import Scenario, ScenarioResult
-from appwalker.records.step import Step
+from appwalker.records.step import Expectation, Step
 from appwalker.records.walk import EndReason, Walk
 
 ServiceName = Literal["frontier", "actuator", "diagnostics", "deduper", "emitter"]
@@ -32,6 +36,9 @@ BEFORE_THE_CLOCK = -1
 class Message(Record):
     kind: str
     to: ClassVar[ServiceName]
+    thinks_during: ClassVar[Literal["expand", "replay"] | None] = None
+    """Set on work that may wait for a model. It runs on threads of its own, so that it holds up no other
+    work, and is called off together with the browser work of this kind."""
 
     @property
     def recipient(self) -> ServiceName | Literal["client"]:
@@ -144,6 +151,10 @@ class Replay(Message):
     show: list[str] = []
     """Selectors of elements to photograph at the end."""
     probing: bool = False
+    trace: bool = False
+    """Record it for Playwright's trace viewer."""
+    claims: list[Expectation] = []
+    """What a model says of the last page. It is asked again."""
 
     @property
     def item_id(self) -> str:
@@ -173,6 +184,7 @@ class Replayed(Message):
     before: dict[int, Shot] = {}
     after: dict[int, Shot] = {}
     marks: dict[str, Shot] = {}
+    trace: str | None = None
 
     @property
     def recipient(self) -> Asker:
@@ -181,6 +193,85 @@ class Replayed(Message):
     @property
     def item_id(self) -> str:
         return f"{self.kind}:{self.replay_id}"
+
+
+class _Named(Message):
+    name: str
+    """Tells it from the walk's other messages of its kind."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+
+class Consult(_Named):
+    kind: Literal["consult"] = "consult"
+    to = "frontier"
+    thinks_during = "expand"
+    question: Question
+
+
+class Advised(_Named):
+    kind: Literal["advised"] = "advised"
+    to = "frontier"
+    advice: Advice
+
+
+class Pursue(_Named):
+    """Carry out a mission, in a browser context that no other work waits for."""
+
+    kind: Literal["pursue"] = "pursue"
+    to = "actuator"
+    thinks_during = "expand"
+    card: MissionCard
+
+
+class Pursued(_Named):
+    kind: Literal["pursued"] = "pursued"
+    to = "frontier"
+    result: MissionResult
+    tally: Tally = Field(default_factory=Tally)
+
+
+class Examine(_Named):
+    """Like `Judge`, for evidence that has no place in the order of expansions."""
+
+    kind: Literal["examine"] = "examine"
+    to = "diagnostics"
+    evidence: list[Evidence] = []
+
+
+class Appraise(_Named):
+    """Have a model look at a page."""
+
+    kind: Literal["appraise"] = "appraise"
+    to = "diagnostics"
+    thinks_during = "expand"
+    evidence: Evidence
+    screenshot: str
+
+
+class Reappraise(Message):
+    """Have a model look again, and add what it sees to a replay's answer."""
+
+    kind: Literal["reappraise"] = "reappraise"
+    to = "diagnostics"
+    thinks_during = "replay"
+    replay: Replay
+    replayed: Replayed
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay.replay_id}"
+
+
+class Noticed(_Named):
+    """Like `Sighted`, and taken as it comes."""
+
+    kind: Literal["noticed"] = "noticed"
+    to = "deduper"
+    candidates: list[Candidate] = []
+    notes: list[str] = []
 
 
 class Proven(Message):
@@ -262,6 +353,7 @@ class Review(Message):
 
 AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | Judge | Sighted | Replay | JudgeReplay | Replayed
-    | Proven | Drained | Conclude | Assemble | Review | Publish | Recall | Lull | Chronicle,
+    | Proven | Drained | Conclude | Assemble | Review | Publish | Recall | Lull | Chronicle
+    | Consult | Advised | Pursue | Pursued | Examine | Appraise | Reappraise | Noticed,
     Field(discriminator="kind"),
 ]  # fmt: skip

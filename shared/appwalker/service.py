@@ -40,6 +40,9 @@ class Board(Protocol):
 
     def set(self, name: str, value: str) -> None: ...
 
+    def add(self, name: str, amount: int) -> int:
+        """Add to a counter that starts at 0, and return its new value."""
+
     def lock(self, name: str) -> AbstractContextManager[object]: ...
 
     def limit_browsers(self, count: int) -> None: ...
@@ -82,6 +85,8 @@ class Service:
     name: ServiceName
     remembers: tuple[type[Message], ...] = ()
     """The messages that go to the walk's `machine`. All others go to `handle`."""
+    thinkers: int = 0
+    """How many messages that wait for a model it handles at once, beside its other work."""
 
     def machine(self, job: WalkJob) -> Machine:
         raise NotImplementedError

@@ -71,6 +71,11 @@ class _OwnBoard:
     def lock(self, name: str) -> contextlib.nullcontext[None]:
         return contextlib.nullcontext()
 
+    def add(self, name: str, amount: int) -> int:
+        total = int(self.get(f"count:{name}") or 0) + amount
+        self.set(f"count:{name}", str(total))
+        return total
+
     def limit_browsers(self, count: int) -> None:
         pass
 

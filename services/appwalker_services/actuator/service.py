@@ -29,6 +29,7 @@ from appwalker_services.actuator.visitor import Visitor
 
 class ActuatorService(Service):
     name = "actuator"
+    thinkers = 2
 
     def __init__(self, settings: Settings) -> None:
         self._vm_name = settings.vm_name

@@ -104,9 +104,8 @@ def make_service(name: ServiceName, settings: Settings) -> Service:
         actuator = ActuatorService(settings)
         actuator.warm()
         return actuator
-    service: Service = getattr(
-        import_module(f"appwalker_services.{name}.service"), f"{name.title()}Service"
-    )()
+    kind = getattr(import_module(f"appwalker_services.{name}.service"), f"{name.title()}Service")
+    service: Service = kind(settings) if kind.thinkers else kind()
     return service
 
 

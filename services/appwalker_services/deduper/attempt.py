@@ -21,6 +21,7 @@ class Outcome:
     """Why the failing step was not reached."""
     before: Shot | None = None
     after: Shot | None = None
+    trace: str | None = None
 
 
 @dataclass(eq=False)

@@ -48,7 +48,8 @@ class Batch:
         first = self.asks[0]
         steps = self._prefix + self._last_steps
         sightings = [ask.attempt.candidate.sighting for ask in self.asks]
-        screenshots = first.run != RUN_WITHOUT_SCREENSHOTS
+        claims = [one.expectation() for one in sightings if one.by_model]
+        screenshots = first.run != RUN_WITHOUT_SCREENSHOTS or bool(claims)
         members = [ask.attempt.finding_id for ask in self.asks]
         return Replay(
             replay_id="proof-" + digest(steps, first.run, first.alone, *members),
@@ -58,6 +59,8 @@ class Batch:
             watch=list(range(len(self._prefix), len(steps))),
             screenshots=screenshots,
             show=sorted({one.selector for one in sightings if one.selector and screenshots}),
+            trace=first.run != RUN_WITHOUT_SCREENSHOTS,
+            claims=claims,
         )
 
     def read(self, replayed: Replayed) -> Iterator[tuple[Ask, Outcome | None]]:
@@ -87,6 +90,7 @@ def _outcome(attempt: Attempt, replayed: Replayed, index: int) -> Outcome:
     shots = Outcome(
         before=replayed.before.get(index),
         after=replayed.marks.get(wanted.selector or "") or replayed.after.get(index),
+        trace=replayed.trace,
     )
     # A covered control, a hang and a crash block the very step that shows them.
     for sighting in replayed.sightings.get(index, []):

@@ -5,7 +5,7 @@ from typing import Literal
 from appwalker.masking import dedup_key
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.finding import Candidate, Finding, FindingEvidence, Reproduction, Sighting, Unproven
-from appwalker.records.step import Expectation, Step
+from appwalker.records.step import Step
 from appwalker.urls import rough_route
 from appwalker.wording import in_words
 from appwalker_services.deduper import keys
@@ -95,14 +95,8 @@ class Cause:
             evidence=_evidence(attempt, sighting),
             steps=in_words(attempt.steps),
             path=attempt.steps,
-            expect=Expectation(
-                check=sighting.check,
-                category=sighting.category,
-                cause=sighting.cause,
-                message=sighting.message,
-                selector=sighting.selector,
-                facts=sighting.facts,
-            ),
+            expect=sighting.expectation(),
+            by_model=sighting.by_model,
             reproduction=Reproduction(status=status, hits=len(attempt.hits), runs=len(attempt.answered)),
         )
 
@@ -133,4 +127,5 @@ def _evidence(attempt: Attempt, sighting: Sighting) -> FindingEvidence:
         details=sighting.details,
         before=next((one.before for one in attempt.answered if one.before), None),
         after=next((one.after for one in attempt.answered if one.after and one.sighting), None),
+        trace=next((one.trace for one in attempt.answered if one.trace), None),
     )

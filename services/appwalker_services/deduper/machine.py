@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from appwalker.messages import Chronicle, Conclude, Lull, Message, Proven, Recall, Replayed, Sighted
+from appwalker.messages import Chronicle, Conclude, Lull, Message, Noticed, Proven, Recall, Replayed, Sighted
 from appwalker.records.base import SEVERITIES
 from appwalker.records.job import WalkJob
 from appwalker_services.deduper import keys
@@ -38,6 +38,8 @@ class Deduper:
         match message:
             case Sighted():
                 return self._take_in_order(message)
+            case Noticed():
+                return self._send(self._take(message))
             case Recall():
                 self._rechecking = Rechecking(message.baseline, self._job)
                 return self._rechecking.start()
@@ -67,7 +69,7 @@ class Deduper:
             self._next_seq += 1
         return sent
 
-    def _take(self, sighted: Sighted) -> list[Ask]:
+    def _take(self, sighted: Sighted | Noticed) -> list[Ask]:
         self._notes += sighted.notes
         asks = []
         for candidate in sighted.candidates:

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import Assemble, Chronicle, Conclude, Lull, Message, Recall, Replayed, Sighted
+from appwalker.messages import (
+    Assemble,
+    Chronicle,
+    Conclude,
+    Lull,
+    Message,
+    Noticed,
+    Recall,
+    Replayed,
+    Sighted,
+)
 from appwalker.records.job import WalkJob
 from appwalker.releases import history
 from appwalker.releases.journal import chronicled
@@ -12,7 +22,7 @@ from appwalker_services.deduper.machine import Deduper
 
 class DeduperService(Service):
     name = "deduper"
-    remembers = (Recall, Sighted, Replayed, Lull, Conclude)
+    remembers = (Recall, Noticed, Sighted, Replayed, Lull, Conclude)
 
     def machine(self, job: WalkJob) -> Machine:
         return Deduper(job)

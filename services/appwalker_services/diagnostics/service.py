@@ -8,6 +8,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.scenario import ScenarioResult
 from appwalker.scope import Scope
 from appwalker.service import Service, Work
+from appwalker.settings import Settings
 from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.judging import Judgement, candidate_of, judge
@@ -17,8 +18,10 @@ from appwalker_services.diagnostics.source_maps import SourceMaps
 
 class DiagnosticsService(Service):
     name = "diagnostics"
+    thinkers = 2
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self._settings = settings
         self._source_maps = SourceMaps()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
@@ -73,4 +76,5 @@ class DiagnosticsService(Service):
             before=run.before,
             after=run.after,
             marks=run.marks,
+            trace=run.trace,
         )

@@ -72,6 +72,11 @@ def queue_of(service: ServiceName, tester: str | None = None) -> str:
     return f"{service}-{hashlib.sha256(tester.encode()).hexdigest()[:16]}" if tester else service
 
 
+def model_lane_of(queue: str) -> str:
+    """The queue for that part of a queue's work which waits for a model."""
+    return f"{queue}-model"
+
+
 def pack(message: Message) -> bytes:
     return zlib.compress(to_json(message), 1)
 

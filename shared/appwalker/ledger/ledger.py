@@ -50,7 +50,8 @@ def _flatten(messages: Iterable[Message]) -> list[Argument]:
     for message in messages:
         priority = message.priority if isinstance(message, Expand | Replay) else 0
         priority = message.sleep_ms if isinstance(message, Review) else priority
-        arguments += [message.item_id, message.kind, message.recipient, priority, pack(message)]
+        recipient = "/".join(filter(None, (message.recipient, message.thinks_during)))
+        arguments += [message.item_id, message.kind, recipient, priority, pack(message)]
     return arguments
 
 

@@ -21,6 +21,13 @@ class Document(Record):
     format_version: int = FORMAT_VERSION
 
 
+class Point(Record):
+    """In CSS pixels."""
+
+    x: float
+    y: float
+
+
 class Box(Record):
     """A rectangle in CSS pixels, measured from the viewport's top left corner."""
 

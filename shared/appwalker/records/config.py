@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from appwalker.records.base import Record
+from appwalker.records.mission import MissionCard
 
 
 class Viewport(Record):
@@ -30,7 +31,15 @@ class IgnoreRule(Record):
 
 
 class WalkConfig(Record):
-    mode: Literal["mechanical"] = "mechanical"
+    mode: Literal["mechanical", "ai", "hybrid"] = "mechanical"
+    goal: str = ""
+    missions: list[MissionCard] = []
+    model_calls: int = Field(default=200, ge=0)
+    model_tokens: int = Field(default=500_000, ge=0)
+    """With `model_calls`, the most that the walk may ask of its model."""
+    fail_on_judgement: bool = False
+    """Whether a finding that is a model's judgement counts for `fail_on`."""
+
     max_states: int = Field(default=200, ge=1)
     max_depth: int = Field(default=6, ge=0)
     max_actions: int | None = Field(default=None, ge=1)

@@ -90,3 +90,5 @@ class Run(Record):
     """By step index, for watched steps. The mark is left to `marks`."""
     marks: dict[str, Shot] = {}
     """For each selector in the job's `show`: the last page, scrolled to that element."""
+    trace: str | None = None
+    """The path below the walk's folder."""

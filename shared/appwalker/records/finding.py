@@ -28,6 +28,11 @@ class Sighting(Record):
     facts: dict[str, str] = {}
     """What an exported test looks for. The keys depend on the check."""
     crash_log: bool = False
+    by_model: bool = False
+    """A model's judgement, and no measurement."""
+
+    def expectation(self) -> Expectation:
+        return Expectation(**self.model_dump(include=set(Expectation.model_fields)))
 
 
 class Candidate(Record):
@@ -55,6 +60,8 @@ class FindingEvidence(Record):
     before: Shot | None = None
     """The page just before the last step."""
     after: Shot | None = None
+    trace: str | None = None
+    """A replay for Playwright's trace viewer, as a path below the walk's folder."""
 
 
 class Reproduction(Record):
@@ -92,6 +99,8 @@ class Finding(Record):
     expect: Expectation | None = None
     places: list[Place] = []
     reproduction: Reproduction
+    by_model: bool = False
+    """A model's judgement. It fails no gate unless the walk's `fail_on_judgement` is set."""
     seen_count: int = 1
     """In how many walks."""
     regression: bool = False

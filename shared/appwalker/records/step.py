@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from appwalker.records.base import Record
+from appwalker.records.base import Point, Record
 
 Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
 ActionType = (
@@ -45,6 +45,9 @@ class Step(Record):
     """How many other visible controls had the same role and label."""
     frames: list[str] = []
     """The selectors of the iframes around the control, outermost first."""
+    point: Point | None = None
+    """Where to aim, for a control that only a screenshot shows: from the top left corner of the selector's
+    element, or of the whole page where there is no selector yet."""
     page_url: str | None = None
     """Where the step was done."""
     wrote: bool = False

@@ -1,6 +1,6 @@
 """What the actuator sees on a page."""
 
-from appwalker.records.base import Box, Record
+from appwalker.records.base import Box, Point, Record
 from appwalker.records.step import ActionType, Gesture, Step
 
 
@@ -144,6 +144,12 @@ class Observation(Record):
     forms: list[Form] = []
     scrolls: bool = False
     """Scrolling to the end may load more."""
+    scrolled: Point | None = None
+    """Where the viewport lies in the page. None at its top left corner."""
+    canvases: list[Box] = []
+    """Large areas in view that a script paints, and of which the DOM says nothing."""
+    picture: str = ""
+    """A coarse hash of a screenshot of those areas, in a walk with a model. Empty where they keep moving."""
     is_html: bool = True
     cut_off: bool = False
     """The page has more controls or elements than are listed."""

@@ -9,6 +9,7 @@ from appwalker.records.base import Document, Record
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Recheck
 from appwalker.records.finding import Finding, Unproven
+from appwalker.records.mission import MissionResult
 from appwalker.records.step import ActionType, Step
 
 Status = Literal["running", "completed", "stopped", "error"]
@@ -152,6 +153,7 @@ class Walk(Document):
     states: list[State] = []
     transitions: list[Transition] = []
     findings: list[Finding] = []
+    missions: list[MissionResult] = []
     checks_off: list[str] = []
     rechecks: list[Recheck] = []
     diff: Diff | None = None

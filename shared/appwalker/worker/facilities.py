@@ -72,6 +72,9 @@ class LedgerBoard:
     def set(self, name: str, value: str) -> None:
         self._step("board_set", name, self._vault.seal(value.encode(errors="surrogatepass")))
 
+    def add(self, name: str, amount: int) -> int:
+        return int(self._step("board_add", name, amount))
+
     @contextlib.contextmanager
     def lock(self, name: str) -> Iterator[None]:
         while (taken := self._as_holder("board_lock", name)) != 1:

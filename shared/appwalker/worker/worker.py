@@ -15,6 +15,7 @@ from appwalker.archive import Archive
 from appwalker.broker import Broker
 from appwalker.connection import REDIS_AWAY
 from appwalker.ledger import Ledger, Ticket, queue_of
+from appwalker.ledger.entries import model_lane_of
 from appwalker.open_browsers import Line
 from appwalker.roster import Member, Roster
 from appwalker.service import Service
@@ -59,13 +60,10 @@ class Worker:
         self._stopped = threading.Event()
         self._renewed_at = time.monotonic()
 
-        self._broker = Broker(ledger.redis, ledger.lease_s, slots=threads)
-        dramatiq.actor(actor_name=service.name, queue_name=service.name, broker=self._broker)(self._receive)
-        if service.name == "actuator":
-            self._broker.declare_queue(queue_of("actuator", vm_name))
-        self._actors = dramatiq.Worker(
-            self._broker, worker_threads=threads, worker_timeout=_IDLE_THREAD_WAKES_MS
-        )
+        queues = [service.name, *([queue_of("actuator", vm_name)] if service.name == "actuator" else [])]
+        self._lanes = [self._lane(queues, threads)]
+        if service.thinkers:
+            self._lanes.append(self._lane([model_lane_of(queue) for queue in queues], service.thinkers))
 
     @property
     def busy(self) -> int:
@@ -82,7 +80,8 @@ class Worker:
 
     def start(self) -> None:
         self._report_in()
-        self._actors.start()
+        for _, actors in self._lanes:
+            actors.start()
         self.every(_RENEW_EVERY_S, self._renew)
         self.every(SWEEP_EVERY_S, self._sweeper.sweep)
         self.every(_ROSTER_EVERY_S, self._report_in)
@@ -93,11 +92,13 @@ class Worker:
 
     def stop(self, drain_s: float = 0) -> None:
         """Take no more work. What has not ended after `drain_s` goes back to the ledger."""
-        self._broker.closing.set()
+        for broker, _ in self._lanes:
+            broker.closing.set()
         self._runner.closing.set()
         self._runner.leases.surrender(drain_s)
         self._stopped.set()
-        self._actors.stop(timeout=0)
+        for _, actors in self._lanes:
+            actors.stop(timeout=0)
         with contextlib.suppress(*REDIS_AWAY):
             self._roster.leave(self._id)
 
@@ -105,6 +106,13 @@ class Worker:
         """Repeat a chore on a thread of its own until the worker stops."""
         name = f"{self.service.name}-{chore.__name__.strip('_')}"
         threading.Thread(target=self._repeat, args=(pause_s, chore), name=name, daemon=True).start()
+
+    def _lane(self, queues: list[str], threads: int) -> tuple[Broker, dramatiq.Worker]:
+        broker = Broker(self._ledger.redis, self._ledger.lease_s, slots=threads)
+        dramatiq.actor(actor_name=self.service.name, queue_name=queues[0], broker=broker)(self._receive)
+        for queue in queues[1:]:
+            broker.declare_queue(queue)
+        return broker, dramatiq.Worker(broker, worker_threads=threads, worker_timeout=_IDLE_THREAD_WAKES_MS)
 
     def _repeat(self, pause_s: float, chore: Callable[[], object]) -> None:
         failing = False

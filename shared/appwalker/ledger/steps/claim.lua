@@ -23,12 +23,12 @@ if item and item.state == "sent" then
     withdraw(item)
     save(item, "parked")
     redis.call("ZADD", key("parked:" .. item.service), item.serial, id)
-  elseif item.service == "actuator" and redis.call("SCARD", key("out")) > tonumber(meta.cap) then
+  elseif needs_browser(item) and redis.call("SCARD", key("out")) > tonumber(meta.cap) then
     offer(item) -- the cap was lowered after the ticket went out
   else
     item.token, item.attempt = token, item.attempt + 1
     save(item, "running")
-    if item.service == "actuator" and not meta.began then
+    if needs_browser(item) and not meta.began then
       if item.priority < 0 then set("begin_by", now + meta.explore_ms + PRELUDE_MS) else set("began", now) end
     end
     redis.call("ZREM", key("sent"), id)

@@ -66,7 +66,13 @@ local function held(id, token)
   return item and item.state == "running" and item.token == token and item
 end
 
-local function queue_of(item) return item.service == "actuator" and meta.browser_queue or item.service end
+-- An item that `thinks` waits for a model. It has a queue of its own, and counts against no cap on browsers.
+local function needs_browser(item) return item.service == "actuator" and not item.thinks end
+
+local function queue_of(item)
+  local queue = item.service == "actuator" and meta.browser_queue or item.service
+  return item.thinks and queue .. "-model" or queue
+end
 
 local function send(item)
   item.delivery = walk_id .. ":" .. item.id .. ":" .. next_serial()
@@ -82,7 +88,7 @@ end
 
 local function offer(item)
   withdraw(item)
-  if item.service ~= "actuator" then return send(item) end
+  if not needs_browser(item) then return send(item) end
   save(item, "waiting")
   redis.call("ZADD", key("waiting"), item.priority * 1e9 + item.serial, item.id)
 end
@@ -96,7 +102,7 @@ local function close(item, keep_body)
   if next_in_turn then send(load(next_in_turn)) end
 end
 
-local function called_off(item) return meta["off:" .. item.kind] ~= nil end
+local function called_off(item) return meta["off:" .. (item.thinks or item.kind)] ~= nil end
 
 -- The time limit is the reason for ending only where it cost some exploration.
 local function note_loss(item)
@@ -106,11 +112,13 @@ end
 local function call_off(kind)
   if meta["off:" .. kind] then return end
   set("off:" .. kind, now)
-  for _, id in ipairs(redis.call("ZRANGE", key("open:actuator"), 0, -1)) do
-    local item = load(id)
-    if item.kind == kind then
-      note_loss(item)
-      if item.state ~= "running" then close(item) end
+  for _, service in ipairs(SERVICES) do
+    for _, id in ipairs(redis.call("ZRANGE", key("open:" .. service), 0, -1)) do
+      local item = load(id)
+      if (item.thinks or item.kind) == kind then
+        note_loss(item)
+        if item.state ~= "running" then close(item) end
+      end
     end
   end
 end
@@ -150,11 +158,14 @@ local function put_to_sleep(item)
   redis.call("ZADD", key("asleep"), now + item.priority, item.id)
 end
 
-local function register(id, kind, recipient, priority, body)
+-- The address is a recipient, with `/expand` or `/replay` after it for an item that thinks.
+local function register(id, kind, address, priority, body)
+  local recipient, thinks = string.match(address, "^(%a+)/?(%a*)$")
   if recipient == "client" then return redis.call("HSETNX", key("results"), id, body) end
   if meta.mode == "replay" and recipient == "frontier" then return end
   if redis.call("HEXISTS", key("items"), id) == 1 then return end
   local item = { id = id, kind = kind, service = recipient, priority = tonumber(priority) }
+  if thinks ~= "" then item.thinks = thinks end
   if called_off(item) then return note_loss(item) end
   item.serial, item.attempt, item.failures, item.error = next_serial(), 0, 0, ""
   redis.call("HSET", key("bodies"), id, body)
