@@ -3,7 +3,7 @@ import shlex
 
 from tests.support.requires import NO_OTHER_HOSTS
 
-pytest_plugins = ["tests.support.servers", "tests.support.sites"]
+pytest_plugins = ["tests.support.servers", "tests.support.sites", "tests.support.scripted_model"]
 
 for name in [name for name in os.environ if name.startswith("APPWALKER_") and name != "APPWALKER_CHROMIUM"]:
     del os.environ[name]

@@ -13,7 +13,9 @@ PREFIX = "APPWALKER_"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True, protected_namespaces=()
+    )
 
     home: Path = Field(default=Path("~/.appwalker"), validate_default=True)
     """The embedded mode's records and logs."""
@@ -60,6 +62,18 @@ class Settings(BaseSettings):
     """`OWNER/NAME`. With the token, it lets findings that were judged real be filed there."""
     github_token: SecretStr | None = None
     github_api_url: str = "https://api.github.com"
+
+    model: str | None = None
+    """The model's name at its server. With it set, a walk is hybrid unless told otherwise."""
+    model_base_url: str | None = Field(default=None, repr=False)
+    """An OpenAI-compatible API, such as `http://localhost:11434/v1`."""
+    model_api_key: SecretStr | None = None
+    model_timeout_s: float = Field(default=60, gt=0, le=3600)
+    """For one question, its retries included."""
+    model_images: bool = True
+    """Whether screenshots may be sent."""
+    model_reply_tokens: int = Field(default=4096, ge=128)
+    """The longest reply, a model's reasoning included."""
 
     chromium: str | None = None
     chromium_args: str = ""

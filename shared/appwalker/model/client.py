@@ -1,0 +1,98 @@
+"""The model as its callers see it: a typed answer, or a failure to go on without."""
+
+from dataclasses import replace
+
+from appwalker.model.cache import Cache
+from appwalker.model.exchange import Exchange, Line
+from appwalker.model.failures import BudgetSpent, Cancelled, CannotSee, ModelFailure, TooSlow, Unusable
+from appwalker.model.prompt import Prompt, Question
+from appwalker.model.replies import T
+from appwalker.model.schema import schema_of
+from appwalker.records.model_usage import ModelUsage
+from appwalker.redaction import Redactor
+
+STRIKES = 5
+"""Unanswered questions in a row, after which the model is given up. One that timed out counts double."""
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(self, line: Line, redactor: Redactor, cache: Cache | None, *, images: bool) -> None:
+        self.name = line.model
+        self._line = line
+        self._tally = line.tally
+        self._redactor = redactor
+        self._cache = cache
+        self._images = images
+
+    @property
+    def sees(self) -> bool:
+        """Whether images may be sent. It turns false once the server has refused one."""
+        return self._images and self._tally.recall("blind") is None
+
+    @property
+    def available(self) -> bool:
+        """False once the budget is spent or the model is given up. The cache may still answer."""
+        return self._tally.recall("spent") is None and self._tally.recall("given_up") is None
+
+    @property
+    def usage(self) -> ModelUsage:
+        return self._tally.usage()
+
+    def ask(self, reply: type[T], prompt: Prompt, *, fresh: bool = False) -> T:
+        """Raises `ModelFailure`. With `fresh`, the cache is neither read nor written."""
+        try:
+            return self._ask(reply, prompt, None if fresh else self._cache)
+        except CannotSee:
+            if not prompt.images_optional:
+                raise
+        return self.ask(reply, replace(prompt, images=()), fresh=fresh)
+
+    def _ask(self, reply: type[T], prompt: Prompt, cache: Cache | None) -> T:
+        if self._line.cancelled.is_set():
+            raise Cancelled("The question to the model was called off.")
+        if prompt.images and not self.sees:
+            raise CannotSee("The model takes no images.")
+        self._tally.keep("name", self.name)
+        question = Question.of(prompt, schema_of(reply), self._redactor)
+        if cache and (known := cache.get(question, reply)) is not None:
+            self._tally.count("cached")
+            return known
+        if reason := self._tally.recall("given_up"):
+            raise ModelFailure(reason)
+        if spent := self._tally.recall("spent"):
+            raise BudgetSpent(f"{spent}.")
+        try:
+            record = Exchange(self._line).answer(question, reply)
+        except (BudgetSpent, Cancelled):
+            raise
+        except ModelFailure as failure:
+            self._strike(failure, question)
+            raise
+        streak = _streak(question)
+        self._tally.keep(streak, str(self._tally.count(streak, 0)))
+        if cache:
+            cache.put(question, record)
+        return record
+
+    def _strike(self, failure: ModelFailure, question: Question) -> None:
+        """Questions with images have a streak of their own, which ends only those."""
+        tally, streak = self._tally, _streak(question)
+        tally.count("failed")
+        at_last_answer = int(tally.recall(streak) or 0)
+        strikes = tally.count(streak, 2 if isinstance(failure, TooSlow) else 1) - at_last_answer
+        if isinstance(failure, Unusable) or (strikes >= STRIKES and not question.images):
+            tally.keep("given_up", str(failure))
+            tally.note("given_up", f"The model was given up, so the work went on mechanically. {failure}")
+        elif isinstance(failure, CannotSee) or strikes >= STRIKES:
+            tally.keep("blind", str(failure))
+            tally.note("blind", f"The model was shown no more screenshots. {failure}")
+        else:
+            tally.note(
+                type(failure).__name__, f"A question to the model failed and was passed over. {failure}"
+            )
+
+
+def _streak(question: Question) -> str:
+    return "strikes:images" if question.images else "strikes:text"

@@ -1,0 +1,52 @@
+"""What one server takes in a request, as learnt from its refusals."""
+
+import re
+from typing import Literal
+
+from appwalker.model.prompt import MAX_DATA_CHARS, Json, Question
+from appwalker.model.refusals import Cause
+from appwalker.model.schema import is_strict
+from appwalker.records.base import Record
+
+_MIN_DATA_CHARS = 500
+_SHORT_REPLY_TOKENS = 1024
+
+
+class Dialect(Record):
+    format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    token_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    temperature: bool = True
+    system_role: bool = True
+    data_chars: int = MAX_DATA_CHARS
+    reply_tokens: int | None = None
+
+    def request(self, model: str, question: Question, reply_tokens: int) -> Json:
+        body: Json = {"model": model, "messages": question.messages(system_role=self.system_role)}
+        body[self.token_field] = reply_tokens
+        if self.temperature:
+            body["temperature"] = 0
+        if self.format == "json_schema":
+            name = re.sub(r"[^\w-]", "_", question.purpose, flags=re.ASCII)[:64]
+            schema = {"name": name, "strict": is_strict(question.schema), "schema": question.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        elif self.format == "json_object":
+            body["response_format"] = {"type": "json_object"}
+        return body
+
+    def after(self, cause: Cause, question: Question) -> "Dialect | None":
+        """What to try next, or None if nothing is left to give way on."""
+        changes: dict[str, object] = {}
+        if cause == "token_field" and self.token_field == "max_tokens":
+            changes = {"token_field": "max_completion_tokens"}
+        elif cause in ("temperature", "system_role"):
+            changes = {cause: False}
+        elif cause in ("format", "unknown"):
+            changes = {"format": "json_object" if self.format == "json_schema" else "text"}
+        elif cause in ("length", "token_field"):
+            # Some servers count the longest reply against the context, and others cap it.
+            changes = {"reply_tokens": _SHORT_REPLY_TOKENS}
+            half = min(len(question.data), self.data_chars) // 2
+            if self.reply_tokens and half >= _MIN_DATA_CHARS:
+                changes = {"data_chars": half}
+        changed = self.model_copy(update=changes)
+        return None if changed == self else changed
