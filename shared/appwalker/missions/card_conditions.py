@@ -1,0 +1,80 @@
+"""Reads a card's success conditions."""
+
+import re
+
+from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
+from appwalker.records.mission import Condition, ConditionKind
+
+CONDITIONS = spellings(
+    url="url_is url_equals url_ends_with path route page",
+    url_contains="url_includes path_contains",
+    url_matches="url_regex url_pattern",
+    text="text_visible visible_text text_contains contains_text text_present page_contains contains see sees "
+    "shows visible",
+    no_text="text_absent absent_text text_not_visible not_text text_hidden text_gone not_contains absent",
+    selector="element css selector_visible element_visible selector_exists element_exists visible_selector",
+    request="request_made request_answered response",
+    no_error="no_errors no_console_errors no_console_error",
+)
+_WHAT = "a success condition"
+_TYPED = spellings(type="kind check", value="")
+_REQUEST = spellings(method="", url="path url_contains route", status="status_code")
+_KINDS: dict[str, ConditionKind] = {"text": "text", "no_text": "no_text", "selector": "selector"}
+_YES, _NO = ("", "true", "yes", "on"), ("false", "no", "off")
+
+
+def conditions_in(node: Node) -> list[Condition]:
+    found = []
+    for member in node.members():
+        keys = {spelt(key) for key in member.value} if isinstance(member.value, dict) else set()
+        if isinstance(member.value, str) and CONDITIONS.get(spelt(member.value)) == "no_error":
+            found.append(Condition(kind="no_error"))
+        elif keys == {"all"} and isinstance(member.value, dict):
+            found += conditions_in(*member.value.values())
+        elif keys & {"type", "kind", "check"}:
+            fields = member.fields(_WHAT, _TYPED)
+            key = meaning_of(fields["type"].text("type"), member.line, _WHAT, CONDITIONS)
+            found += conditions_of(key, fields.get("value", Node(member.line, "")))
+        else:
+            found += [
+                one for key, value in member.entries(_WHAT, CONDITIONS) for one in conditions_of(key, value)
+            ]
+    return found
+
+
+def conditions_of(key: str, node: Node) -> list[Condition]:
+    """`key` is one of the meanings in `CONDITIONS`."""
+    if key == "no_error":
+        value = node.text(key, may_be_empty=True).strip()
+        wanted = Condition(kind="no_error", value="" if value.lower() in _YES else value)
+        return [] if value.lower() in _NO else [wanted]
+    return [_condition(key, one) for one in node.members() or [node]]
+
+
+def _condition(key: str, node: Node) -> Condition:
+    if key == "request":
+        return Condition(kind="request", value=_request(node))
+    text = node.text(key)
+    if key in _KINDS:
+        return Condition(kind=_KINDS[key], value=text)
+    if key == "url_contains":
+        return Condition(kind="url", value=f"*{text}*")
+    if key == "url_matches" or text.startswith("re:"):
+        try:
+            text = "re:" + re.compile(text.removeprefix("re:")).pattern
+        except (re.error, RecursionError, OverflowError) as error:
+            raise CardError(node.line, f"`{key}` is not a regular expression: {error}") from None
+    return Condition(kind="url", value=text)
+
+
+def _request(node: Node) -> str:
+    if isinstance(node.value, dict):
+        fields = node.fields("`request`", _REQUEST)
+        text = " ".join(fields[key].text(key) for key in ("method", "url", "status") if key in fields)
+    else:
+        text = node.text("request")
+    if not re.fullmatch(r"([A-Za-z]+ +)?\S*[/*]\S*( +[1-5](\d\d|xx))?", text):
+        raise CardError(
+            node.line, "`request` takes a path, with a method and a status or not: POST /orders 201"
+        )
+    return text

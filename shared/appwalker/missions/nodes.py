@@ -1,0 +1,148 @@
+"""YAML as a tree that knows its lines, and in which every scalar is text: `no`, `1.10` and `007` stay as typed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import yaml
+
+MAX_DEPTH = 12
+MAX_NODES = 20_000
+MAX_TEXT_CHARS = 4000
+"""Aliases count for all that they stand for."""
+
+_QUOTING = "Put quotes around a value that starts with {, [, *, # or @, or has a colon and a space in it"
+
+
+class CardError(Exception):
+    """What is wrong with a card, without its file's name."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+
+
+@dataclass(frozen=True)
+class Node:
+    line: int
+    value: "str | list[Node] | dict[str, Node]"
+    size: int = 1
+
+    def text(self, key: str, *, may_be_empty: bool = False) -> str:
+        if not isinstance(self.value, str):
+            raise CardError(self.line, f"`{key}` takes text. {_QUOTING}")
+        if not may_be_empty and not self.value.strip():
+            raise CardError(self.line, f"`{key}` has no value. {_QUOTING}")
+        if len(self.value) > MAX_TEXT_CHARS:
+            raise CardError(self.line, f"`{key}` is longer than the limit of {MAX_TEXT_CHARS} characters")
+        return self.value if may_be_empty else self.value.strip()
+
+    def members(self) -> list["Node"]:
+        """One thing reads like a list of one."""
+        return self.value if isinstance(self.value, list) else [self] if self.value else []
+
+    def entries(self, what: str, accepted: Mapping[str, str]) -> list[tuple[str, "Node"]]:
+        """`accepted` maps each spelling of a key to its meaning."""
+        if not isinstance(self.value, dict):
+            raise CardError(self.line, f"{what} takes keys with values: {_listed(accepted)}")
+        return [(meaning_of(key, node.line, what, accepted), node) for key, node in self.value.items()]
+
+    def fields(self, what: str, accepted: Mapping[str, str]) -> dict[str, "Node"]:
+        fields: dict[str, Node] = {}
+        for key, node in self.entries(what, accepted):
+            if fields.setdefault(key, node) is not node:
+                raise CardError(node.line, f"{what} gives `{key}` twice, in two spellings")
+        return fields
+
+
+def spellings(**others: str) -> dict[str, str]:
+    """From each meaning with its other spellings, to each spelling with its meaning."""
+    return {word: meaning for meaning, words in others.items() for word in (meaning, *words.split())}
+
+
+def spelt(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key.strip())).lower()
+
+
+def meaning_of(key: str, line: int, what: str, accepted: Mapping[str, str]) -> str:
+    if meaning := accepted.get(spelt(key)):
+        return meaning
+    near = "".join(f" Did you mean `{one}`?" for one in get_close_matches(spelt(key[:40]), accepted, n=1))
+    raise CardError(line, f"{what} has no {key[:40]!r}.{near} It takes {_listed(accepted)}")
+
+
+def _listed(accepted: Mapping[str, str]) -> str:
+    return ", ".join(dict.fromkeys(accepted.values()))
+
+
+def documents(text: str) -> list[Node]:
+    import yaml
+
+    events = yaml.parse(text, yaml.SafeLoader)
+    reader = _Reader(events)
+    try:
+        return [reader.node(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        advice = "Indent with spaces" if "'\\t'" in str(error.problem) else _QUOTING
+        raise CardError(line, f"this is not YAML ({error.problem}). {advice}") from None
+    except yaml.reader.ReaderError as error:
+        raise CardError(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
+
+
+class _Reader:
+    def __init__(self, events: Iterator["yaml.Event"]) -> None:
+        self._events = events
+        self._anchored: dict[str, Node] = {}
+        self._count = 0
+
+    def node(self, event: "yaml.NodeEvent", depth: int) -> Node:
+        import yaml
+
+        line, before = event.start_mark.line + 1 if event.start_mark else 1, self._count
+        if isinstance(event, yaml.AliasEvent):
+            if not (known := self._anchored.get(event.anchor or "")):
+                raise CardError(line, f"no anchor is called {str(event.anchor)[:40]!r}. {_QUOTING}")
+            self._add(known.size, line)
+            return known
+        if depth > MAX_DEPTH:
+            raise CardError(line, f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+        self._add(1, line)
+        value: str | list[Node] | dict[str, Node]
+        if isinstance(event, yaml.ScalarEvent):
+            # JSON writes a character outside the basic plane as two escapes.
+            value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        else:
+            value = []
+            while isinstance(inner := next(self._events), yaml.NodeEvent):
+                value.append(self.node(inner, depth + 1))
+            if isinstance(event, yaml.MappingStartEvent):
+                value = _mapping(value[::2], value[1::2])
+        node = Node(line, value, self._count - before)
+        if event.anchor:
+            self._anchored[event.anchor] = node
+        return node
+
+    def _add(self, count: int, line: int) -> None:
+        self._count += count
+        if self._count > MAX_NODES:
+            raise CardError(line, f"with its aliases it has more than the limit of {MAX_NODES} values")
+
+
+def _mapping(keys: list[Node], values: list[Node]) -> dict[str, Node] | str:
+    if len(keys) == 1 and isinstance(inner := keys[0].value, dict) and len(inner) == 1:
+        return "{{" + next(iter(inner)) + "}}"  # A placeholder with no quotes around it.
+    own: dict[str, Node] = {}
+    for key, node in zip(keys, values, strict=True):
+        if not isinstance(key.value, str):
+            raise CardError(key.line, f"a key must be text. {_QUOTING}")
+        if key.value in own:
+            raise CardError(
+                key.line, f"{key.value[:40]!r} is given twice, first on line {own[key.value].line}"
+            )
+        own[key.value] = Node(key.line, node.value, node.size)
+    for merged in own.pop("<<").members() if "<<" in own else []:
+        own = (merged.value if isinstance(merged.value, dict) else {}) | own
+    return own
