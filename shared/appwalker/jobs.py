@@ -11,10 +11,12 @@ from pydantic import BaseModel, ValidationError
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
+from appwalker.records.mission import MissionCard
 from appwalker.urls import origin_of
 
 MAX_JOB_BYTES = 1_000_000
 MAX_WORKERS = 64
+MAX_MISSIONS = 50
 _MAX_NAME_CHARACTERS = 255
 _EXCERPT_CHARACTERS = 2000
 _SECRET_WORD = re.compile(
@@ -36,6 +38,8 @@ def read_job(text: bytes, default_id: str) -> WalkJob:
         raise AppWalkerError("The job is not JSON: it is not text, or it is nested too deeply.") from None
     if not isinstance(fields, dict):
         raise AppWalkerError('The job must be a JSON object, like {"app_url": "https://app.example"}.')
+    if isinstance(config := fields.get("config"), dict) and "missions" in config:
+        fields["config"] = config | {"missions": cards_in(config["missions"], "config.missions")}
     try:
         job = WalkJob.model_validate({**fields, "walk_id": fields.get("walk_id") or default_id})
     except ValidationError as error:
@@ -43,6 +47,20 @@ def read_job(text: bytes, default_id: str) -> WalkJob:
         raise AppWalkerError(f"{'.'.join(map(str, problem['loc']))[:100]}: {problem['msg']}.") from None
     _refuse_unknown(fields, job)
     return job
+
+
+def cards_in(given: object, source: str) -> list[MissionCard]:
+    """From a request's list, in which a card is an object or YAML text. They are read as a file's are."""
+    members = given if isinstance(given, list) else [given]
+    if len(members) > MAX_MISSIONS:
+        raise AppWalkerError(f"{source}: the most is {MAX_MISSIONS} cards.")
+    cards: list[MissionCard] = []
+    for number, member in enumerate(members, 1):
+        from appwalker.missions import parse_cards
+
+        text = member if isinstance(member, str) else json.dumps(member)
+        cards += parse_cards(text, name=f"mission-{number}", source=f"{source}: entry {number}")
+    return cards
 
 
 def check_job(job: WalkJob) -> None:
@@ -87,6 +105,11 @@ def _problems(job: WalkJob) -> Iterator[tuple[str, str]]:
         name = getattr(job, place) or ""
         if len(name) > _MAX_NAME_CHARACTERS or not name.isprintable():
             yield place, f"a name is one line of at most {_MAX_NAME_CHARACTERS} characters"
+    names = [card.name for card in config.missions]
+    if len(names) > MAX_MISSIONS:
+        yield "config.missions", f"the most is {MAX_MISSIONS} cards"
+    if len(set(names)) < len(names):
+        yield "config.missions", "two cards have one name; give each its own"
     if config.workers > MAX_WORKERS:
         yield "config.workers", f"the most is {MAX_WORKERS}"
     for place in ("time_limit_s", "delay_s"):

@@ -27,6 +27,8 @@ class Member(Record):
     seen_at: datetime
     listens_at: list[str] = []
     """`HOST:PORT` of its metrics and its browsers, which no walk from the gateway may reach."""
+    model: str | None = None
+    """The model that a frontier can consult."""
 
 
 class Roster:

@@ -90,7 +90,7 @@ def _texts(name: str, value: object, folder: Path) -> list[str]:
     is_path = option.parse is parsing.path or (
         name in ("sitemap", "baseline") and (folder / texts[0]).is_file()
     )
-    return [str(folder / parsing.path(texts[0]))] if is_path and texts[0].strip() else texts
+    return [str(folder / parsing.path(text)) if is_path and text.strip() else text for text in texts]
 
 
 def _scalar(name: str, value: object) -> str:

@@ -4,14 +4,16 @@ import base64
 import os
 import re
 import sys
+from collections import Counter
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
-from appwalker.records.config import WalkConfig
+from appwalker.records.config import MAX_GOAL_CHARACTERS, WalkConfig
 from appwalker.records.job import LOCAL_OWNER, WalkJob
 from appwalker.records.login import Login
+from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.scope import Scope
 from appwalker.session_files import load_session
@@ -22,6 +24,7 @@ from appwalker_services.cli.options import Options, flag_of, variable_of
 
 if TYPE_CHECKING:
     from appwalker.client import Client
+    from appwalker.roster import Member
 
 
 def settings_for(options: Options) -> Settings:
@@ -62,6 +65,11 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
             "--allow-edits cannot hold in a walk that is set to read-only; add --allow-writes"
         )
     given = {
+        "goal": _goal(options),
+        "missions": _cards(options),
+        "model_calls": options.model_calls,
+        "model_tokens": options.model_tokens,
+        "fail_on_judgement": options.fail_on_judgement,
         "max_states": options.max_states,
         "max_depth": options.max_depth,
         "max_actions": options.max_actions,
@@ -105,6 +113,24 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
     return job
 
 
+def with_mode(job: WalkJob, options: Options, settings: Settings) -> WalkJob:
+    """Whoever types --mode hybrid or --goal is there to be told that it cannot be had."""
+    from appwalker.guidance.modes import NO_MODEL, ModeRefused, has_model, settled
+
+    fleet = _fleet(settings) if settings.redis_url and options.mode != "mechanical" else []
+    if options.mode != "mechanical" and not has_model(settings, fleet):
+        if options.mode:
+            raise AppWalkerError(f"--mode {options.mode} {NO_MODEL}, or use --mode mechanical")
+        if options.goal:
+            raise AppWalkerError(f"--goal {NO_MODEL}")
+    try:
+        return settled(job, options.mode, settings, fleet)
+    except ModeRefused as refusal:
+        if refusal.field == "missions":
+            raise AppWalkerError(f"--mission: {refusal.problem}") from None
+        raise AppWalkerError(f"{refusal.problem}: --mode mechanical") from None
+
+
 def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
     steps = _login_steps(options.login_scenario, job.app_url) if options.login_scenario else []
     if not (options.password or steps or options.session):
@@ -115,6 +141,9 @@ def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
                 )
     if missing := missing_secret(steps, options):
         raise AppWalkerError(f"{options.login_scenario} needs {missing}")
+    for card in job.config.missions:
+        if not options.profile and (missing := missing_secret(card.steps, options)):
+            raise AppWalkerError(f"--mission: {card.name!r} needs {missing}")
     origins = Scope.of(job).origins
     login = Login(
         username=options.username,
@@ -136,6 +165,35 @@ def missing_secret(steps: list[Step], options: Options) -> str | None:
         if not getattr(options, name):
             return f"{flag_of(name)} or {variable_of(name)}"
     return None
+
+
+def _goal(options: Options) -> str:
+    goal = (options.goal or "").strip()
+    if len(goal) > MAX_GOAL_CHARACTERS:
+        raise AppWalkerError(f"--goal: it is longer than {MAX_GOAL_CHARACTERS} characters")
+    return goal
+
+
+def _cards(options: Options) -> list[MissionCard]:
+    if not options.mission:
+        return []
+    from appwalker.jobs import MAX_MISSIONS
+    from appwalker.missions import load_cards
+
+    cards = [card for path in dict.fromkeys(options.mission) for card in load_cards(path)]
+    if len(cards) > MAX_MISSIONS:
+        raise AppWalkerError(f"--mission: there are {len(cards)} cards, and the most is {MAX_MISSIONS}")
+    for name, count in Counter(card.name for card in cards).items():
+        if count > 1:
+            raise AppWalkerError(f"--mission: {count} cards are called {name!r}; give each its own `name`")
+    return cards
+
+
+def _fleet(settings: Settings) -> "list[Member]":
+    from appwalker.client import Client
+
+    with Client.of(settings) as client:
+        return client.roster.members()
 
 
 def _checked_id(walk_id: str) -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from appwalker_services.cli import addresses, parsing
 
 if TYPE_CHECKING:
+    from appwalker.guidance.modes import Mode
     from appwalker.records.config import IgnoreRule, Viewport
 
 MAX_WORKERS = 64
@@ -77,7 +78,12 @@ class Options:
         Group.SCOPE, "PATTERN", parsing.url_pattern, "Pages to stay out of: a path glob or re:REGEX."
     )
 
-    mode: str | None = _one(Group.EXPLORING, "MODE", parsing.mode, "How actions are chosen: mechanical.")
+    mode: "Mode | None" = _one(
+        Group.EXPLORING,
+        "MODE",
+        parsing.one_of("mechanical", "ai", "hybrid"),
+        "mechanical, ai or hybrid. Default: hybrid where a model is set up.",
+    )
     max_states: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: 200.")
     max_depth: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(0), "Default: 6.")
     max_actions: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: no limit.")
@@ -143,6 +149,18 @@ class Options:
     # Tables, which only appwalker.toml can hold.
     values: dict[str, str] = field(default_factory=dict)
     ignore: "tuple[IgnoreRule, ...]" = ()
+
+    goal: str | None = _one(Group.EXPLORING, "TEXT", parsing.text, "What the model steers the walk towards.")
+    mission: tuple[Path, ...] = _many(
+        Group.EXPLORING, "FILE", parsing.path, "A mission card, or a folder of them."
+    )
+    model_calls: int | None = _one(
+        Group.EXPLORING, "N", parsing.whole_number(0), "The most calls to the model. Default: 200."
+    )
+    model_tokens: int | None = _one(
+        Group.EXPLORING, "N", parsing.whole_number(0), "The most tokens for those. Default: 500000."
+    )
+    fail_on_judgement: bool = _switch(Group.RESULTS, "Let a model's judgement count for --fail-on.")
 
 
 OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options) if each.metadata}

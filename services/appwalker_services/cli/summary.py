@@ -32,6 +32,15 @@ def write_policy(job: WalkJob) -> str:
     return policy + (f" It may use these destructive controls: {allowed}." if allowed else "")
 
 
+def model_policy(job: WalkJob) -> list[str]:
+    config = job.config
+    if config.mode == "mechanical":
+        return []
+    budget = f"{counted(config.model_calls, 'call')} and {counted(config.model_tokens, 'token')}"
+    role = "leads" if config.mode == "ai" else "helps"
+    return [f"A model {role}, and is shown the app's pages: at most {budget}. --mode mechanical uses none."]
+
+
 def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
     lines: list[Line] = [[(headline(walk), _STATUS_STYLES[exit_status(walk)])], [_effort(walk)]]
     shown = ranked(walk.findings)[:most_findings]

@@ -18,11 +18,11 @@ from appwalker.verdict import exit_status
 from appwalker_services.cli import progress
 from appwalker_services.cli.comparing import baseline_for
 from appwalker_services.cli.interrupts import interruption
-from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for
+from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for, with_mode
 from appwalker_services.cli.options import Options
 from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, OutFolder, claim
 from appwalker_services.cli.reachability import check_reachable
-from appwalker_services.cli.summary import Line, diff_summary, summary, write_policy
+from appwalker_services.cli.summary import Line, diff_summary, model_policy, summary, write_policy
 from appwalker_services.cli.terminal import complain, counted, note, print_json, say
 
 DEFAULT_PARENT = Path("appwalker-out")
@@ -66,6 +66,7 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
     job = job_for(options.url, options, settings, walk_id)
     login = login_for(options.url, options, job)
     baseline = baseline_for(options.baseline, job, settings) if options.baseline else None
+    job = with_mode(job, options, settings)
     check_browser(settings)
     check_reachable(job.app_url, settings, insecure=options.insecure)
     if options.sitemap:
@@ -132,6 +133,8 @@ def _new_folder(job: WalkJob) -> Path:
 def _announce(job: WalkJob) -> None:
     note("Walking ", (job.app_url, "bold"), (f" (walk {job.walk_id})", "dim"))
     note(write_policy(job))
+    for line in (*model_policy(job), *job.notes):
+        note(line)
 
 
 def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:

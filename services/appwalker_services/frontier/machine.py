@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from appwalker.messages import Drained, Expand, Expanded, Message, StartWalk, Tallied
+from appwalker.messages import Drained, Expand, Expanded, Message, Pursued, StartWalk, Tallied
 from appwalker.records.job import WalkJob
 from appwalker.records.snapshot import Snapshot
 from appwalker_services.frontier.agenda import Slice
+from appwalker_services.frontier.errands import Errands
 from appwalker_services.frontier.explorer import Explorer
 from appwalker_services.frontier.record import conclude
 from appwalker_services.frontier.tallies import Tallies
@@ -16,6 +17,7 @@ class Frontier:
         self._job = job
         self._explorer = Explorer(job)
         self._tallies = Tallies()
+        self._errands = Errands(job.config.missions)
         self._early: dict[int, Expanded] = {}
         self._next_seq = 0
         self._actions = 0
@@ -28,10 +30,14 @@ class Frontier:
                 return self._take_in_order(message)
             case Tallied():
                 self._tallies.add(message.tally)
+            case Pursued() if self._errands.take(message):
+                self._tallies.add(message.tally)
             case Drained():
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
-                return [conclude(self._job, message, self._explorer, self._tallies, self._actions)]
+                ending = conclude(self._job, message, self._explorer, self._tallies, self._actions)
+                ending.walk.missions = self._errands.results()
+                return [ending]
         return []
 
     def progress(self) -> Mapping[str, int]:
@@ -43,7 +49,11 @@ class Frontier:
         graph = self._explorer.graph.final()
         untried = self._explorer.fates.untried(graph.ids, graph.routes)
         return Snapshot(
-            states=graph.states, transitions=graph.transitions, untried=untried, state_ids=graph.ids
+            states=graph.states,
+            transitions=graph.transitions,
+            untried=untried,
+            state_ids=graph.ids,
+            missions=self._errands.so_far(),
         )
 
     def _take_in_order(self, message: Expanded) -> list[Message]:
@@ -68,7 +78,9 @@ class Frontier:
     def _release(self) -> list[Message]:
         if self._tallies.fatal:
             return []
-        return [self._expand(seq, part) for seq, part in self._explorer.agenda.release()]
+        sent: list[Message] = [self._expand(seq, part) for seq, part in self._explorer.agenda.release()]
+        start = self._explorer.start
+        return [*sent, *self._errands.send()] if start and start.result == "done" else sent
 
     def _expand(self, seq: int, part: Slice) -> Expand:
         node = part.node

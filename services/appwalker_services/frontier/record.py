@@ -31,6 +31,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.states, walk.transitions, walk.writes = graph.states, graph.transitions, tallies.writes()
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
     walk.coverage = _coverage(graph, explorer, tallies)
+    walk.coverage.notes[:0] = job.notes
     walk.testers = dict(sorted(tallies.testers.items()))
     walk.vm_name = walk.vm_name or next(iter(tallies.testers), None)
     walk.seconds_by_phase = {phase: round(seconds, 2) for phase, seconds in sorted(tallies.seconds.items())}

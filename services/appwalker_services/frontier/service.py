@@ -1,6 +1,6 @@
 """The frontier service: decides what to try next, and owns the walk's life."""
 
-from appwalker.messages import Drained, Expanded, StartWalk, Tallied
+from appwalker.messages import Drained, Expanded, Pursued, StartWalk, Tallied
 from appwalker.records.job import WalkJob
 from appwalker.service import Machine, Service
 from appwalker.settings import Settings
@@ -9,7 +9,7 @@ from appwalker_services.frontier.machine import Frontier
 
 class FrontierService(Service):
     name = "frontier"
-    remembers = (StartWalk, Expanded, Tallied, Drained)
+    remembers = (StartWalk, Expanded, Tallied, Pursued, Drained)
     thinkers = 4
 
     def __init__(self, settings: Settings | None = None) -> None:

@@ -8,7 +8,8 @@ from appwalker.address_rule import AddressRule, endpoint_of, host_pattern, look_
 from appwalker.api.requests import NewWalk
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
-from appwalker.jobs import check_job
+from appwalker.guidance.modes import Mode, ModeRefused, has_model, settled
+from appwalker.jobs import cards_in, check_job
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
@@ -23,9 +24,13 @@ _SENTINEL_PORT = 26379
 
 
 def job_of(user: User, request: NewWalk) -> WalkJob:
-    if request.mode == "ai":
-        raise Invalid("mode", "`ai` needs a model, and none is set up; use `mechanical`")
+    """Its mode is mechanical until `Admission.settle` has had its say."""
     fields = request.model_dump(include=WalkConfig.model_fields.keys() - {"mode"})
+    fields["goal"] = (request.goal or request.ai_goal or "").strip()
+    try:
+        fields["missions"] = cards_in(request.missions, "missions")
+    except AppWalkerError as error:
+        raise Invalid("missions", str(error).removeprefix("missions: ")) from None
     if request.destructive_allowed:
         for pattern in request.destructive_label_allowlist:
             try:
@@ -48,6 +53,7 @@ def job_of(user: User, request: NewWalk) -> WalkJob:
 class Admission:
     def __init__(self, client: Client, settings: Settings) -> None:
         self._client = client
+        self._settings = settings
         self._rule = AddressRule(
             allowed=_patterns(settings, "allow_hosts"),
             forbidden=[*_patterns(settings, "deny_hosts"), *_servers(settings)],
@@ -82,6 +88,15 @@ class Admission:
             raise Invalid("vm_name", f"there is no such tester; leave it out, or name one of {testers[:20]}")
         return job.model_copy(update={"address_rule": rule})
 
+    def has_model(self) -> bool:
+        return has_model(self._settings, self._client.roster.members())
+
+    def settle(self, job: WalkJob, asked: Mode | None) -> WalkJob:
+        try:
+            return settled(job, asked, self._settings, self._client.roster.members())
+        except ModeRefused as refusal:
+            raise Invalid(refusal.field, refusal.problem) from None
+
 
 def check_fields(job: WalkJob) -> None:
     try:
@@ -98,6 +113,10 @@ def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterat
         ("login.steps", _opened(login.steps)),
         ("login.login_url", [login.login_url or "/"]),
         ("steps", _opened(steps)),
+        (
+            "missions",
+            [url for card in job.config.missions for url in (card.start or "/", *_opened(card.steps))],
+        ),
         ("allow_origins", job.config.allow_origins),
         ("start_urls", job.config.start_urls),
         ("app_url", [job.app_url]),

@@ -25,7 +25,9 @@ def so_far(walk: Walk, ledger: Ledger) -> Walk:
         "states": snapshot.states,
         "transitions": snapshot.transitions,
         "findings": findings,
-        "coverage": Coverage(untried=snapshot.untried),
+        "coverage": Coverage(untried=snapshot.untried, notes=[*walk.coverage.notes, *snapshot.notes]),
+        "missions": snapshot.missions,
+        "ai_state": snapshot.ai_state,
         "totals": totals_of(entry.counters if entry else {}),
     }
     return recounted(walk.model_copy(update=update))

@@ -50,12 +50,15 @@ class Walks:
         job = job_of(user, request)
         if request.explorer == "outside":
             check_fields(job)
+            if job.config.missions:
+                raise Invalid("missions", "an outside explorer's walk carries out none")
             walk = blank_walk(job, datetime.now(UTC))
             self._archive.announce(Summary(walk=walk, outside=True))
             return walk
         job = self._admission.admit(job, request.login)
         self.check_room(user)
         baseline = self._baseline(job) if job.baseline else None
+        job = self._admission.settle(job, request.mode)
         with blaming_login(job):
             self._client.admit(job, request.login, baseline)
         return self.summary(user, job.walk_id).walk

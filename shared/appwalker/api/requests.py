@@ -1,6 +1,6 @@
 """What callers send. No field names a file, and an unknown field is refused."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -38,8 +38,11 @@ class NewWalk(WalkConfig):
     vm_name: Name | None = None
     """The one tester that may do the walk."""
     mode: Literal["mechanical", "ai", "hybrid"] | None = None  # type: ignore[assignment]
-    """Where no model is set up, `hybrid` is mechanical and `ai` is refused."""
+    """By default `hybrid`. Where no model is set up, that is mechanical, and `ai` is refused."""
     ai_goal: Line | None = None
+    """Another name for `goal`."""
+    missions: list[dict[str, Any] | str] = []  # type: ignore[assignment]
+    """Mission cards, each an object or YAML text: `goal`, `success`, and `persona`, `hints` or `steps`."""
     destructive_allowed: bool = False
     destructive_label_allowlist: list[Line] = []
     """Labels, or `re:` and a regex. They count only with `destructive_allowed`."""

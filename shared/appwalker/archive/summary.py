@@ -47,6 +47,7 @@ def blank_walk(job: WalkJob, started_at: datetime) -> Walk:
         config=job.config,
         may_write=job.may_write,
         started_at=started_at,
+        coverage=Coverage(notes=job.notes),
     )
 
 

@@ -7,6 +7,8 @@ from pydantic import ConfigDict, Field
 from appwalker.records.base import Record
 from appwalker.records.mission import MissionCard
 
+MAX_GOAL_CHARACTERS = 2000
+
 
 class Viewport(Record):
     width: int = Field(default=1280, ge=200, le=7680)
@@ -32,11 +34,13 @@ class IgnoreRule(Record):
 
 class WalkConfig(Record):
     mode: Literal["mechanical", "ai", "hybrid"] = "mechanical"
-    goal: str = ""
+    goal: str = Field(default="", max_length=MAX_GOAL_CHARACTERS)
+    """What the model steers the walk towards."""
     missions: list[MissionCard] = []
-    model_calls: int = Field(default=200, ge=0)
-    model_tokens: int = Field(default=500_000, ge=0)
-    """With `model_calls`, the most that the walk may ask of its model."""
+    model_calls: int = Field(default=200, ge=0, le=10**12)
+    """The most calls that the walk makes to its model."""
+    model_tokens: int = Field(default=500_000, ge=0, le=10**12)
+    """The most tokens that those calls use."""
     fail_on_judgement: bool = False
     """Whether a finding that is a model's judgement counts for `fail_on`."""
 

@@ -27,6 +27,8 @@ class WalkJob(Record):
     config: WalkConfig = Field(default_factory=WalkConfig)
     address_rule: AddressRule | None = None
     """Where its browsers may connect. The gateway sets it."""
+    notes: list[str] = []
+    """What was found when the job was admitted. The walk's coverage repeats it."""
 
     @property
     def may_write(self) -> bool:

@@ -1,0 +1,1 @@
+"""How a model guides a walk: when it is used, what it is asked, and how its replies are read."""
