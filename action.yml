@@ -20,6 +20,15 @@ inputs:
   password:
     description: The password for `--username`. Give it from a secret.
     default: ""
+  model:
+    description: A model to guide the walk. Without one, the walk is mechanical.
+    default: ""
+  model-base-url:
+    description: The model's OpenAI-compatible API.
+    default: ""
+  model-api-key:
+    description: The model's key. Give it from a secret.
+    default: ""
   name:
     description: Names the artifact and the comment. Give each walk of one workflow its own.
     default: appwalker
@@ -65,6 +74,9 @@ runs:
         APPWALKER_BASELINE: ${{ inputs.baseline }}
         APPWALKER_FAIL_ON: ${{ inputs.fail-on }}
         PASSWORD: ${{ inputs.password }}
+        APPWALKER_MODEL: ${{ inputs.model || env.APPWALKER_MODEL }}
+        APPWALKER_MODEL_BASE_URL: ${{ inputs.model-base-url || env.APPWALKER_MODEL_BASE_URL }}
+        APPWALKER_MODEL_API_KEY: ${{ inputs.model-api-key || env.APPWALKER_MODEL_API_KEY }}
       run: |
         out=$(mktemp -d "$RUNNER_TEMP/appwalker-out.XXXXXX")
         export APPWALKER_PASSWORD=${PASSWORD:-${APPWALKER_PASSWORD:-}}

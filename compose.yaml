@@ -13,6 +13,15 @@ x-environment: &environment
   APPWALKER_VAULT_KEY: ${APPWALKER_VAULT_KEY:-}
   APPWALKER_METRICS_PORT: "9464"
 
+# A model on this machine is at http://host.docker.internal:PORT/v1.
+x-model: &model
+  APPWALKER_MODEL: ${APPWALKER_MODEL:-}
+  APPWALKER_MODEL_BASE_URL: ${APPWALKER_MODEL_BASE_URL:-}
+  APPWALKER_MODEL_API_KEY: ${APPWALKER_MODEL_API_KEY:-}
+  APPWALKER_MODEL_TIMEOUT_S: ${APPWALKER_MODEL_TIMEOUT_S:-}
+  APPWALKER_MODEL_IMAGES: ${APPWALKER_MODEL_IMAGES:-}
+  APPWALKER_MODEL_REPLY_TOKENS: ${APPWALKER_MODEL_REPLY_TOKENS:-}
+
 x-worker: &worker
   build: .
   environment: *environment
@@ -35,27 +44,32 @@ x-worker: &worker
     timeout: 10s
     start_period: 30s
 
+x-model-caller: &model-caller
+  <<: *worker
+  environment:
+    <<: [*environment, *model]
+  extra_hosts: ["host.docker.internal:host-gateway"]
+
 services:
-  frontier: {<<: *worker, command: [worker, frontier]}
-  diagnostics: {<<: *worker, command: [worker, diagnostics]}
+  frontier: {<<: *model-caller, command: [worker, frontier]}
+  diagnostics: {<<: *model-caller, command: [worker, diagnostics]}
   deduper: {<<: *worker, command: [worker, deduper]}
   emitter: {<<: *worker, command: [worker, emitter]}
   actuator:
-    <<: *worker
+    <<: *model-caller
     command: [worker, actuator]
     environment:
-      <<: *environment
+      <<: [*environment, *model]
       # Chromium's sandbox needs user namespaces, which the default seccomp profile denies.
       APPWALKER_CHROMIUM_ARGS: --no-sandbox
     shm_size: 1gb
-    extra_hosts: ["host.docker.internal:host-gateway"]
 
   # `docker compose exec gateway appwalker token create YOUR_NAME --admin` makes a token to sign in with.
   gateway:
-    <<: *worker
+    <<: *model-caller
     command: [serve, --host, 0.0.0.0, --port, "8750"]
     environment:
-      <<: *environment
+      <<: [*environment, *model]
       APPWALKER_METRICS_PORT: ""
       APPWALKER_ALLOW_HOSTS: ${APPWALKER_ALLOW_HOSTS:-}
       APPWALKER_DENY_HOSTS: gateway:8750,prometheus:9090,grafana:3000,${APPWALKER_DENY_HOSTS:-}

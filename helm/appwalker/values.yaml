@@ -43,6 +43,16 @@ s3:
       requests: {cpu: 100m, memory: 256Mi}
       limits: {memory: 1Gi}
 
+# A model behind an OpenAI-compatible API. With one named, walks are hybrid unless they ask for another mode.
+# The frontier, actuator, diagnostics, gateway and scheduled walks call it. Its key goes in secrets.modelApiKey.
+model:
+  name: ""
+  # Such as https://api.openai.com/v1 or http://ollama.models:11434/v1.
+  baseUrl: ""
+  timeoutSeconds: 60
+  # Whether screenshots may be sent.
+  images: true
+
 # Each entry names an existing Secret and a key in it. With no name, the chart generates the vault key and the
 # bundled servers' credentials, and leaves the rest unset. Argo CD and `helm template` cannot read back what
 # was generated, and would change it at each run: with them, name your own.
@@ -54,6 +64,7 @@ secrets:
   # With your own endpoint and neither key, the pods use their IAM role.
   s3AccessKey: {name: "", key: s3AccessKey}
   s3SecretKey: {name: "", key: s3SecretKey}
+  modelApiKey: {name: "", key: modelApiKey}
   # PEM files, for servers whose certificates come from a private authority.
   redisCa: {name: "", key: ca.crt}
   s3Ca: {name: "", key: ca.crt}
@@ -199,6 +210,8 @@ networkPolicy:
     - ipBlock: {cidr: "::/0", except: ["fe80::/10", "fd00:ec2::/32"]}
   # Where your own Redis and S3 are. Only the ports in their URLs are opened.
   storesTo: *anywhere
+  # Where the model is. Only the port in model.baseUrl is opened, and only to the pods that call it.
+  modelTo: *anywhere
   # More egress rules for all but the bundled servers.
   extraEgress: []
   # With autoscaling, this namespace may reach the bundled Redis.

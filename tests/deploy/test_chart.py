@@ -68,6 +68,8 @@ def test_the_plain_manifests_are_what_the_chart_gives(tmp_path):
         ("redis.url=redis://:hunter2@redis:6379", "secrets.redisPassword"),
         ("s3.endpoint=https://key:hunter2@store", "s3.endpoint"),
         ("s3.endpoint=https://store/bucket", "s3.bucket"),
+        ("model.name=small", "model.baseUrl"),
+        ("model.name=small,model.baseUrl=https://key:hunter2@models/v1", "secrets.modelApiKey"),
     ],
 )
 def test_a_wrong_value_is_refused_by_name(setting, complaint):
@@ -151,6 +153,21 @@ def test_existing_secrets_and_servers_reach_a_workers_settings(monkeypatch):
     assert (settings.s3_bucket, settings.s3_region, settings.s3_prefix) == ("walks", "eu-west-1", "teams/web")
     assert actuator.files[str(settings.redis_ca_file)] == "for redis"
     assert actuator.files[str(settings.s3_ca_file)] == "for the store"
+
+
+def test_the_models_key_reaches_only_the_pods_that_call_it():
+    manifests = render(values_in("everything") | {"secrets": {"modelApiKey": {"name": "model"}}})
+    parts = (*SERVICES, "gateway", "walk-shop", "prune")
+
+    keyed = {part for part in parts if "APPWALKER_MODEL_API_KEY" in plain_variables(manifests, part)}
+    assert keyed == {"frontier", "actuator", "diagnostics", "gateway", "walk-shop"}
+    shared = of_kind(manifests, "ConfigMap")["appwalker"]["data"]
+    assert {name: value for name, value in shared.items() if "MODEL" in name} == {
+        variable("model"): "small",
+        variable("model_base_url"): "http://ollama.models:11434/v1",
+        variable("model_timeout_s"): "90",
+        variable("model_images"): "false",
+    }
 
 
 def test_a_store_with_no_keys_leaves_them_to_the_pods_role():

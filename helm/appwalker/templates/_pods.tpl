@@ -44,6 +44,9 @@ The pod template for an appwalker command. It takes a dict:
       "redisSentinelPassword" "APPWALKER_REDIS_SENTINEL_PASSWORD"
       "s3AccessKey" "APPWALKER_S3_ACCESS_KEY"
       "s3SecretKey" "APPWALKER_S3_SECRET_KEY" -}}
+{{- if has .component (include "appwalker.modelCallers" . | fromYamlArray) -}}
+{{- $_ := set $secretVariables "modelApiKey" "APPWALKER_MODEL_API_KEY" -}}
+{{- end -}}
 metadata:
   labels:
     {{- merge (include "appwalker.labels" (list $root .component) | fromYaml) $own.podLabels | toYaml | nindent 4 }}

@@ -39,6 +39,21 @@
 {{ .Values.s3.endpoint | default (printf "http://%s:9000" (include "appwalker.name" (list . "s3"))) }}
 {{- end }}
 
+{{/* Empty without a model. */}}
+{{- define "appwalker.modelUrl" -}}
+{{- $model := .Values.model | default dict -}}
+{{- if $model.name -}}
+{{- if not (regexMatch (printf `^https?://%s(/[^?\s]*)?$` (include "appwalker.hostPattern" .)) ($model.baseUrl | default "")) -}}
+{{- fail "model.baseUrl must look like https://HOST[:PORT]/v1. The key goes in secrets.modelApiKey." -}}
+{{- end -}}
+{{ $model.baseUrl }}
+{{- end -}}
+{{- end }}
+
+{{- define "appwalker.modelCallers" -}}
+[frontier, actuator, diagnostics, gateway, walk]
+{{- end }}
+
 {{/* The Redis URL in parts. */}}
 {{- define "appwalker.redis" -}}
 {{- $url := include "appwalker.redisUrl" . -}}
@@ -97,6 +112,12 @@ APPWALKER_S3_REGION: {{ quote . }}
 {{- end }}
 {{- with .Values.s3.prefix }}
 APPWALKER_S3_PREFIX: {{ quote . }}
+{{- end }}
+{{- with include "appwalker.modelUrl" . }}
+APPWALKER_MODEL: {{ quote $.Values.model.name }}
+APPWALKER_MODEL_BASE_URL: {{ quote . }}
+APPWALKER_MODEL_TIMEOUT_S: {{ $.Values.model.timeoutSeconds | default 60 | quote }}
+APPWALKER_MODEL_IMAGES: {{ dig "images" true $.Values.model | quote }}
 {{- end }}
 {{- if .Values.secrets.redisCa.name }}
 APPWALKER_REDIS_CA_FILE: /etc/appwalker/redis-ca/ca.crt

@@ -82,6 +82,26 @@ spec:
     - to:
         {{- toYaml . | nindent 8 }}
 {{- end }}
+{{- with and $policy.modelTo (include "appwalker.modelUrl" .) }}
+{{- $port := regexFind ":[0-9]+$" (urlParse .).host | trimPrefix ":" }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "appwalker.metadata" (list $ "model") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "appwalker.selector" (list $) | nindent 6 }}
+    matchExpressions:
+      - {key: app.kubernetes.io/component, operator: In, values: {{ include "appwalker.modelCallers" $ }}}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        {{- toYaml $policy.modelTo | nindent 8 }}
+      ports:
+        - port: {{ $port | default (hasPrefix "https" . | ternary "443" "80") }}
+{{- end }}
 {{- range $name, $port := $bundled }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -4,6 +4,7 @@ serviceAccount:
   annotations: {team: qa}
 redis:
   bundled: {storageClass: fast}
+model: {name: small, baseUrl: "http://ollama.models:11434/v1", timeoutSeconds: 90, images: false}
 defaults:
   env: {TZ: UTC}
   podLabels: {team: qa}
