@@ -40,6 +40,7 @@ def _probes(settings: Settings) -> Iterator[tuple[str, Callable[[], str]]]:
         yield "Browser", lambda: _browser(settings)
         yield "Redis", _redis
         yield "Records", lambda: _records(settings)
+    yield "Model", lambda: _model(settings)
     yield "Config", _config
 
 
@@ -86,6 +87,19 @@ def _fleet(settings: Settings) -> str:
     with Client.of(settings) as client:
         testers = client.roster.testers()
     return f"Redis and the store answer; {counted(len(testers), 'tester')} running"
+
+
+def _model(settings: Settings) -> str:
+    from appwalker.model import check_model
+    from appwalker.model.endpoint import Endpoint
+
+    if not (settings.model or settings.model_base_url):
+        return "none, so walks are mechanical; APPWALKER_MODEL and APPWALKER_MODEL_BASE_URL set one up"
+    if not settings.model:
+        return "none, so walks are mechanical; APPWALKER_MODEL_BASE_URL is set, but APPWALKER_MODEL is not"
+    if trouble := check_model(settings):
+        raise AppWalkerError(trouble)
+    return f"{settings.model} answers at {Endpoint.of(settings).shown}; `appwalker bench model` measures it"
 
 
 def _config() -> str:

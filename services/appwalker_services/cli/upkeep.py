@@ -7,6 +7,7 @@ from appwalker.archive import Archive
 from appwalker.archive.pruning import baseline_walk_ids, plan_pruning
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
+from appwalker.model.cache import expired
 from appwalker.records.job import LOCAL_OWNER
 from appwalker.settings import load_settings
 from appwalker.stores import open_store
@@ -70,6 +71,8 @@ def prune(older_than: str, app: str | None, *, dry_run: bool, as_json: bool) -> 
             archive.delete(walk.walk_id)
         if not as_json:
             say(f"{walk.walk_id}  {local_time(walk.started_at)}  {walk.app_name}")
+    if not dry_run:
+        archive.store.delete(expired(archive.store, datetime.now(UTC).date()))
     if as_json:
         removed, spared = ([walk.walk_id for walk in group] for group in (plan.doomed, plan.spared))
         print_json({"removed": removed, "spared": spared, "dry_run": dry_run})

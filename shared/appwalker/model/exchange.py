@@ -121,7 +121,7 @@ class Exchange:
             if not completion:
                 raise Malformed("it is not a chat completion")
             return completion
-        except TooSlow:  # the server has read the question, and will charge for it
+        except (TooSlow, Cancelled):  # the server has read the question, and will charge for it
             used = estimate, 0
             self._tally.count("estimated")
             raise

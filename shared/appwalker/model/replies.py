@@ -9,10 +9,13 @@ from typing import Any, NoReturn, TypeVar
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from appwalker.model.failures import Malformed
+from appwalker.model.prompt import Json
+from appwalker.model.schema import schema_of
 from appwalker.records.base import Record
 
 T = TypeVar("T", bound=BaseModel)
 
+_NULL = {"type": "null"}
 _MAX_STARTS = 50
 _START = re.compile(r"[{\[]")
 _THOUGHTS_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
@@ -67,7 +70,7 @@ def record_in(completion: Completion, reply: type[T]) -> T:
     raise Malformed(complaint or f"it holds no JSON object with {', '.join(reply.model_fields)}")
 
 
-def _text_of(message: dict[str, Any]) -> str:
+def _text_of(message: Json) -> str:
     content = message.get("content") or ""
     if calls := message.get("tool_calls"):
         content = calls[0]["function"]["arguments"]
@@ -103,21 +106,28 @@ def _not_a_number(name: str) -> NoReturn:
     raise ValueError(name)
 
 
-def _validated(value: dict[str, Any], reply: type[T]) -> T:
-    """A null stands for a field left out, where that is all that is wrong."""
+def _validated(value: Json, reply: type[T]) -> T:
     try:
-        return reply.model_validate_json(json.dumps(value))
-    except ValidationError:
-        return reply.model_validate_json(json.dumps(_without_nulls(value)))
+        return reply.model_validate_json(json.dumps(_trimmed(value, schema_of(reply))))
     except RecursionError:
         raise Malformed("it is nested too deeply") from None
 
 
-def _without_nulls(value: Any, depth: int = 8) -> Any:
-    if depth and isinstance(value, dict):
-        return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
-    if depth and isinstance(value, list):
-        return [_without_nulls(item, depth - 1) for item in value]
+def _trimmed(value: Any, schema: Json) -> Any:
+    """Where a server does not enforce the schema, a good answer may be wordy, or say null for a default."""
+    options = [option for option in schema.get("anyOf", []) if option != _NULL]
+    if len(options) == 1:
+        schema = options[0]
+    if isinstance(value, str):
+        return value[: schema.get("maxLength")]
+    if isinstance(value, list):
+        return [_trimmed(item, schema.get("items", {})) for item in value[: schema.get("maxItems")]]
+    if isinstance(value, dict) and (members := schema.get("properties")):
+        return {
+            name: _trimmed(item, members.get(name, {}))
+            for name, item in value.items()
+            if item is not None or _NULL in members.get(name, {}).get("anyOf", [])
+        }
     return value
 
 
