@@ -1,53 +1,93 @@
-"""Walks the garden with two browsers, and prints the actions a second and the peak memory."""
+"""Walks the garden, and prints what that found and what it cost."""
 
-import json
-import subprocess
+import hashlib
 import sys
-import tempfile
-import time
 from pathlib import Path
 
-import psutil
-
+from appwalker_services import garden
+from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
+from benchmarks.rig import results, walker
 
-LEAST_ACTIONS_PER_S = 5
+FROZEN_AT = "10d4d276e0c46fd3"
+"""The garden's digest before any tuning. Figures from another garden cannot be held against earlier ones."""
 MOST_MEGABYTES = 1500
-_SAMPLE_S = 1.0
+_MOST_LINES = 12
 
 
-def megabytes(root: psutil.Process) -> float:
-    """Proportional set size where the system has it, so that pages which processes share count once."""
-    total = 0
-    for process in [root, *root.children(recursive=True)]:
-        try:
-            memory = process.memory_full_info()
-        except psutil.Error:
-            continue
-        total += getattr(memory, "pss", memory.rss)
-    return total / 1e6
+def digest():
+    folder, summed = Path(garden.__file__).parent, hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
+            summed.update(path.relative_to(folder).as_posix().encode() + b"\0" + path.read_bytes() + b"\0")
+    return summed.hexdigest()[:16]
 
 
-def main() -> int:
-    with tempfile.TemporaryDirectory() as folder, serve() as garden:
-        command = ["walk", garden.url, "--workers", "2", "--out", f"{folder}/out", "--fail-on", "never"]
-        began, peak = time.monotonic(), 0.0
-        with psutil.Popen(
-            ["env", f"APPWALKER_HOME={folder}", sys.executable, "-m", "appwalker_services.cli", *command],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        ) as walker:
-            while walker.poll() is None:
-                peak = max(peak, megabytes(walker))
-                time.sleep(_SAMPLE_S)
-        seconds = time.monotonic() - began
-        walk = json.loads(Path(folder, "out", "walk.json").read_text())
-    actions = walk["totals"]["actions"]
-    print(f"{actions} actions and {len(walk['findings'])} findings in {seconds:.0f} s, proofs included")
-    print(f"{actions / seconds:.1f} actions a second (at least {LEAST_ACTIONS_PER_S})")
-    print(f"{peak:.0f} MB at the peak (under {MOST_MEGABYTES})")
-    print("browser seconds by phase:", walk["seconds_by_phase"])
-    return int(actions / seconds < LEAST_ACTIONS_PER_S or peak >= MOST_MEGABYTES)
+def check_frozen():
+    if digest() != FROZEN_AT:
+        sys.exit(
+            f"The garden has changed: its digest is {digest()}, not {FROZEN_AT}. "
+            "If that is meant, set FROZEN_AT in benchmarks/garden.py and measure everything again."
+        )
+
+
+def walk_garden(browsers, time_limit_s=600):
+    with serve() as served:
+        walked = walker.walk(served.url, "--workers", browsers, "--time-limit", f"{time_limit_s}s")
+        scored = score(walked.walk, served.harm())
+    proven_at = walked.done("proven")
+    found_at = [
+        min(proven_at.get(one.finding_id, walked.seconds) for one in walked.walk.findings if bug.matches(one))
+        for bug in scored.found
+    ]
+    figures = {
+        "seconds": round(walked.seconds, 1),
+        "actions": walked.walk.totals.actions,
+        "expansions": len(walked.done("expand")),
+        "replays": len(walked.done("replay")),
+        "items": len(walked.items),
+        "score": scored.lines(),
+        "perfect": scored.perfect,
+        "found_at": sorted(round(at, 1) for at in found_at),
+        "seconds_by_phase": walked.walk.seconds_by_phase,
+        "cpu_seconds": walked.cpu_seconds,
+        "megabytes": round(walked.megabytes),
+    }
+    _show(browsers, figures)
+    return figures
+
+
+def _show(browsers, run):
+    print(
+        f"garden, --workers {browsers}: {run['seconds']} s, {run['actions']} actions "
+        f"({run['actions'] / run['seconds']:.1f} a second), {run['expansions']} expansions, "
+        f"{run['replays']} replays, {run['megabytes']} MB at the peak"
+    )
+    for title, name in (("CPU seconds", "cpu_seconds"), ("seconds by phase", "seconds_by_phase")):
+        parts = ", ".join(f"{part} {seconds:.1f}" for part, seconds in run[name].items())
+        print(f"  {title}: {parts} (in all {sum(run[name].values()):.1f})")
+    print(*(f"  {line}" for line in run["score"][:_MOST_LINES]), sep="\n", flush=True)
+
+
+def soundness(run):
+    """No gain may cost a finding or add a false one."""
+    return [
+        results.target("The garden's score", "Every bug, and no other", run["score"][0], met=run["perfect"]),
+        results.target(
+            "Peak memory of the garden's walk",
+            f"Under {MOST_MEGABYTES:,} MB",
+            f"{run['megabytes']:,} MB",
+            met=run["megabytes"] < MOST_MEGABYTES,
+        ),
+    ]
+
+
+def main():
+    given = results.options(__doc__, workers=2, time_limit=600)
+    if given.save:
+        sys.exit("The garden's figures are saved beside the peer's, by benchmarks.peer.")
+    check_frozen()
+    return results.conclude("garden", given, soundness(walk_garden(given.workers, given.time_limit)))
 
 
 if __name__ == "__main__":

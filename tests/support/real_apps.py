@@ -56,6 +56,10 @@ def _datasette(data, port):
 
 
 def _adminlte(_, port):
+    return _static(adminlte_folder(), port)
+
+
+def adminlte_folder():
     def install(folder):
         # The package leaves out its plugins, and has a script that copies them from its dependencies.
         package = _unpacked(folder, "admin-lte@3.2.0")
@@ -68,7 +72,7 @@ def _adminlte(_, port):
         _run(package, program("npm"), "install", "--silent", "--ignore-scripts", "--legacy-peer-deps")
         _run(package, program("node"), "build/npm/Publish.js")
 
-    return _static(_once("adminlte", install) / "package", port)
+    return _once("adminlte", install) / "package"
 
 
 def _todomvc(_, port):

@@ -1,0 +1,86 @@
+"""Runs `appwalker walk` as a user would, and reads what it did from its record and its log."""
+
+import contextlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import psutil
+
+from appwalker.records.walk import Walk
+from benchmarks.rig.usage import CpuByKind, megabytes
+from tests.support.requires import NO_OTHER_HOSTS
+
+_SAMPLE_S = 0.5
+_SAMPLES_PER_WEIGHING = 10
+
+
+@dataclass(frozen=True)
+class Walked:
+    walk: Walk
+    began: float
+    """When the command was given, as `time.time()` has it."""
+    seconds: float
+    cpu_seconds: dict
+    megabytes: float
+    items: list
+    """The log's line for each item of the ledger."""
+
+    def done(self, kind):
+        """The items of a kind by their names, each with the second of the run at which it was done."""
+        return {
+            item["item_id"].partition(":")[2]: datetime.fromisoformat(item["timestamp"]).timestamp()
+            - self.began
+            for item in self.items
+            if item["item_id"].startswith(f"{kind}:") and item["outcome"] == "done"
+        }
+
+
+@contextlib.contextmanager
+def walking(url, *flags):
+    """Gives the running command, its home, and the time at which it was given."""
+    with tempfile.TemporaryDirectory() as home, Path(home, "said").open("wb") as said:
+        # No setting of the user's may send the walk to a fleet or a model.
+        env = {name: value for name, value in os.environ.items() if not name.startswith("APPWALKER_")}
+        env |= {name: value for name, value in os.environ.items() if name.startswith("APPWALKER_CHROMIUM")}
+        env.setdefault("APPWALKER_CHROMIUM_ARGS", shlex.quote(NO_OTHER_HOSTS))
+        env["APPWALKER_HOME"] = home
+        command = [sys.executable, "-m", "appwalker_services.cli", "walk", url, *map(str, flags)]
+        command += ["--out", "out", "--fail-on", "never"]
+        began = time.time()
+        with psutil.Popen(command, env=env, cwd=home, stdout=said, stderr=subprocess.STDOUT) as process:
+            try:
+                yield process, Path(home), began
+            finally:
+                if process.poll() is None:
+                    process.kill()
+
+
+def walk(url, *flags):
+    with walking(url, *flags) as (process, home, began):
+        cpu, peak, samples = CpuByKind(process), 0.0, 0
+        while (status := _status(process)) is None:
+            cpu.sample()
+            samples += 1
+            if samples % _SAMPLES_PER_WEIGHING == 0:
+                peak = max(peak, megabytes(process))
+        seconds = time.time() - began
+        if status:
+            sys.exit(f"The walk failed:\n{(home / 'said').read_text()}")
+        lines = (line for log in home.glob("logs/*.log") for line in log.read_text().splitlines())
+        items = [event for event in map(json.loads, lines) if event["event"] == "item"]
+        record = Walk.model_validate_json((home / "out" / "walk.json").read_text())
+    return Walked(record, began, seconds, cpu.seconds(), peak, items)
+
+
+def _status(process):
+    with contextlib.suppress(psutil.TimeoutExpired):
+        return process.wait(_SAMPLE_S)
+    return None
