@@ -28,6 +28,7 @@ from appwalker_services.actuator.placeholders import Placeholders
 from appwalker_services.actuator.scripts_run import interrupt
 from appwalker_services.actuator.stay import Stay
 from appwalker_services.actuator.tab import NAVIGATION_TIMEOUT_S, Cancelled
+from appwalker_services.actuator.traffic import Exchange
 
 _TYPING = ("fill", "select", "check", "uncheck", "upload")
 _MAX_EARLIER_FAILURES = 20
@@ -47,6 +48,7 @@ class Acted:
     retry_after_s: float | None = None
     outside: list[str] = field(default_factory=list)
     """Addresses out of scope that it tried to open."""
+    exchanges: list[Exchange] = field(default_factory=list)
 
     @property
     def step(self) -> Step:
@@ -233,7 +235,7 @@ class Surface:
         context, evidence = self.context, acted.evidence
         tab = context.tab
         acted.outside = list(context.gate.outside)
-        exchanges = capture(context, evidence, acted.step, self.notebook)
+        exchanges = acted.exchanges = capture(context, evidence, acted.step, self.notebook)
         acted.retry_after_s = retry_after_s(
             [one for one in exchanges if context.gate.scope.is_app(one.request.url)]
         )
