@@ -5,21 +5,21 @@
     Replay -> JudgeReplay -> Replayed, for whoever asked
     With a baseline: Recall -> (Replay) -> StartWalk ... Lull -> (Replay) ... Drained
     With a model: Consult -> Advised;  Judge -> Appraise -> Noticed;  JudgeReplay -> Reappraise -> Replayed
-    With a mission: Pursue -> Pursued, and Examine -> Noticed
+    With a mission: Pursue -> Examine -> Noticed and Pursued
 
 A message's `item_id` derives from its content, so the same work is never registered twice.
 """
 
 from datetime import datetime
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from appwalker.records.base import Record
 from appwalker.records.baseline import Baseline
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
-from appwalker.records.finding import Candidate, Finding, Shot, Sighting
+from appwalker.records.finding import Candidate, Finding, Shot, Sighting, asks_the_judge
 from appwalker.records.guidance import Advice, Question
 from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.scenario import Scenario, ScenarioResult
@@ -156,6 +156,11 @@ class Replay(Message):
     claims: list[Expectation] = []
     """What a model says of the last page. It is asked again."""
 
+    @model_validator(mode="after")
+    def _show_the_judge(self) -> Self:
+        self.screenshots = self.screenshots or any(map(asks_the_judge, self.steps))
+        return self
+
     @property
     def item_id(self) -> str:
         return f"{self.kind}:{self.replay_id}"
@@ -217,6 +222,13 @@ class Advised(_Named):
     advice: Advice
 
 
+class Withdraw(_Named):
+    """The answer to the `Consult` of this name is no longer worth a wait."""
+
+    kind: Literal["withdraw"] = "withdraw"
+    to = "frontier"
+
+
 class Pursue(_Named):
     """Carry out a mission, in a browser context that no other work waits for."""
 
@@ -239,6 +251,11 @@ class Examine(_Named):
     kind: Literal["examine"] = "examine"
     to = "diagnostics"
     evidence: list[Evidence] = []
+    idle: list[int] = []
+    """The positions of clicks that may rightly have done nothing, as on the tab that is already shown."""
+    card: MissionCard | None = None
+    pursued: Pursued | None = None
+    """The mission that it is of. It is passed on once the checks have ruled on its `no_error` conditions."""
 
 
 class Appraise(_Named):
@@ -354,6 +371,6 @@ class Review(Message):
 AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | Judge | Sighted | Replay | JudgeReplay | Replayed
     | Proven | Drained | Conclude | Assemble | Review | Publish | Recall | Lull | Chronicle
-    | Consult | Advised | Pursue | Pursued | Examine | Appraise | Reappraise | Noticed,
+    | Consult | Advised | Withdraw | Pursue | Pursued | Examine | Appraise | Reappraise | Noticed,
     Field(discriminator="kind"),
 ]  # fmt: skip

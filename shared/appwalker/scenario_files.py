@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import FORMAT_VERSION
+from appwalker.records.mission import condition_problem
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import ActionType, Step
 from appwalker.urls import local_part, origin_of
@@ -17,8 +18,8 @@ MAX_FILE_BYTES = 2_000_000
 MAX_STEPS = 1000
 
 _ACTION_TYPES = frozenset(name for group in get_args(ActionType) for name in get_args(group))
-_NEED_VALUE = {"open_url", "upload", "press", "assert_text"}
-_NEED_NO_TARGET = {"open_url", "scroll", "press", "assert_no_error", "assert_text", "assert_check"}
+_NEED_VALUE = {"open_url", "upload", "press"}
+_NEED_NO_TARGET = {"open_url", "scroll", "press"}
 
 
 class _DamageError(Exception):
@@ -158,10 +159,12 @@ def step_problem(step: Step) -> str | None:
     action = step.action_type
     if (action in _NEED_VALUE and not step.value) or (action == "fill" and step.value is None):
         return "a value"
-    if action not in _NEED_NO_TARGET and not (step.selector or step.target_label):
+    if action == "assert_check":
+        return None if step.expect or step.value else "the name of a check as its value"
+    if step.is_assertion:
+        return condition_problem(action.removeprefix("assert_"), step.value or "")
+    if action not in _NEED_NO_TARGET and not (step.selector or step.target_label or step.point):
         return "a selector or a target_label"
-    if action == "assert_check" and not (step.expect or step.value):
-        return "the name of a check as its value"
     if action == "open_url" and not _is_web_address(step.value or ""):
         return "an http or https URL, or a path that starts with /"
     return None

@@ -1,8 +1,11 @@
-"""What a walk comes to: its exit status, and the same in one sentence."""
+"""What a walk comes to: its exit status, and the same in words."""
 
 from collections import Counter
 
 from appwalker.records.base import SEVERITIES, Severity
+from appwalker.records.config import WalkConfig
+from appwalker.records.finding import VISUAL_JUDGE, Finding
+from appwalker.records.mission import MissionResult
 from appwalker.records.walk import EndReason, Walk
 from appwalker.views.text import counted, listed, one_line
 
@@ -26,9 +29,9 @@ _ENDINGS: dict[EndReason, str] = {
 
 
 def exit_status(walk: Walk) -> int:
-    """2 if the walk could not do its job, 1 for a finding at or above `fail_on`, else 0.
+    """2 if the walk could not do its job, 1 for a finding at or above `fail_on` or a failed mission, else 0.
 
-    With a baseline, the diff's signal decides.
+    A mission that could not be run is a job not done. With a baseline, the diff's signal decides.
     """
     if walk.diff:
         return SIGNAL_STATUS[walk.diff.signal]
@@ -37,7 +40,27 @@ def exit_status(walk: Walk) -> int:
     if walk.config.fail_on == "never":
         return 0
     failing = SEVERITIES[: SEVERITIES.index(walk.config.fail_on) + 1]
-    return int(any(finding.severity in failing and not finding.dismissed for finding in walk.findings))
+    counting = (one for one in walk.findings if not one.dismissed and may_fail(one, walk.config))
+    outcomes = {mission.outcome for mission in walk.missions}
+    if "failed" in outcomes or any(finding.severity in failing for finding in counting):
+        return 1
+    return 2 if "not_run" in outcomes else 0
+
+
+def may_fail(finding: Finding, config: WalkConfig) -> bool:
+    """A model's judgement fails no gate unless the user asks for that."""
+    return config.fail_on_judgement or not finding.by_model
+
+
+def mission_line(mission: MissionResult) -> str:
+    """How it went, and why, in plain text."""
+    fate = {"finished": "was finished", "failed": "failed", "not_run": "could not be run"}[mission.outcome]
+    return f'The mission "{one_line(mission.name, 80)}" {fate}. {one_line(mission.reason, 600)}'.strip()
+
+
+def serious_doubts(walk: Walk) -> int:
+    """How many serious candidates are unproven. What only a model saw casts no doubt on a walk."""
+    return sum(one.severity in SERIOUS and one.category != VISUAL_JUDGE for one in walk.coverage.unproven)
 
 
 def ending(walk: Walk) -> str:
@@ -56,14 +79,27 @@ def ended_early(walk: Walk) -> bool:
 def reservations(walk: Walk) -> list[str]:
     """Clauses that say why the findings may not be all there is."""
     clauses = [ending(walk)] if ended_early(walk) else []
-    if unproven := sum(candidate.severity in SERIOUS for candidate in walk.coverage.unproven):
+    if unproven := serious_doubts(walk):
         clauses.append(f"{counted(unproven, 'serious candidate')} could not be proven or ruled out")
     return clauses
 
 
 def headline(walk: Walk) -> str:
-    """The verdict in one sentence."""
-    counts = Counter(finding.severity for finding in walk.findings if not finding.dismissed)
+    """The verdict in one sentence, and one more each for missions and for a model's judgements."""
+    outcomes = Counter(mission.outcome for mission in walk.missions)
+    fates = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
+    missions = listed(
+        [f"{counted(outcomes[name], 'mission')} {fate}" for name, fate in fates.items() if outcomes[name]]
+    )
+    judged = sum(finding.by_model and not finding.dismissed for finding in walk.findings)
+    sentences = [_bugs(walk), missions and f"{missions}."]
+    if judged:
+        sentences.append(f"A model judged that {counted(judged, 'thing')} look{'s' * (judged == 1)} wrong.")
+    return " ".join(filter(None, sentences))
+
+
+def _bugs(walk: Walk) -> str:
+    counts = Counter(one.severity for one in walk.findings if not (one.dismissed or one.by_model))
     bugs = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
     states = counted(len(walk.states) or walk.totals.states, "state")
     doubts = listed(reservations(walk))

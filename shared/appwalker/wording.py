@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 from appwalker.masking import UNIQUE
+from appwalker.records.finding import asks_the_judge
 from appwalker.records.step import Step
 from appwalker.urls import local_part, origin_of
 
 QUOTE_CHARS = 80
+UNIQUE_IN_WORDS = "<unique word>"
 
 _PLACEHOLDERS = {
-    UNIQUE: "<unique word>",
+    UNIQUE: UNIQUE_IN_WORDS,
     "{{username}}": "<user name>",
     "{{password}}": "<password>",
     "{{totp}}": "<one-time code>",
@@ -56,6 +58,16 @@ def _sentence(step: Step) -> str:
             return "Scroll to the end of the page"
         case "assert_text":
             return f"Check that the page shows {value}"
+        case "assert_no_text":
+            return f"Check that the page does not show {value}"
+        case "assert_selector":
+            return f"Check that the page shows an element {value}"
+        case "assert_url":
+            return f"Check that the address matches {value}"
+        case "assert_request":
+            return f"Check that a request {value} was answered"
+        case "assert_check" if asks_the_judge(step):
+            return "Have a model judge the page's looks again"
         case "assert_no_error":
             return f"Check that no error mentions {value}" if step.value else "Check that there is no error"
         case "assert_check":
@@ -65,6 +77,10 @@ def _sentence(step: Step) -> str:
 
 
 def _target(step: Step) -> str:
+    if step.point:
+        named = f"{_quoted(step.target_label)} at " if step.target_label else ""
+        within = _readable(step.selector or "the page")
+        return f"{named}the point ({step.point.x:.0f}, {step.point.y:.0f}) of {within}"
     if step.target_label:
         return _quoted(step.target_label)
     return _readable(f"the {step.role or 'element'} {step.selector or ''}".strip())

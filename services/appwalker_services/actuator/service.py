@@ -1,14 +1,28 @@
 """The actuator service: the only code that touches a browser. It captures, and never judges."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Ledger
-from appwalker.messages import Expand, Expanded, Judge, JudgeReplay, Message, Replay, Tallied
+from appwalker.messages import (
+    Examine,
+    Expand,
+    Expanded,
+    Judge,
+    JudgeReplay,
+    Message,
+    Pursue,
+    Pursued,
+    Replay,
+    Tallied,
+)
+from appwalker.missions.logins import log_in, logs_in
+from appwalker.model import model_for
 from appwalker.open_browsers import Line
 from appwalker.records.exploration import Fatal, Run, Tally, Trial
+from appwalker.records.mission import MissionResult
 from appwalker.records.walk import BROWSERS_FAILED
 from appwalker.service import Service, Work
 from appwalker.settings import Settings
@@ -32,9 +46,11 @@ class ActuatorService(Service):
     thinkers = 2
 
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._vm_name = settings.vm_name
         self._pool = Pool(settings)
         self._lounge = Lounge(settings)
+        self._mission_seats: list[Seat] = []
         self._closed = False
 
     def warm(self) -> None:
@@ -53,13 +69,14 @@ class ActuatorService(Service):
     def close(self) -> None:
         self._closed = True
         self._lounge.close()
-        for seat in self._pool.seats:
+        for seat in [*self._pool.seats, *self._mission_seats]:
             seat.close()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         if self._closed:
             raise BrowserLost("The actuator is shutting down.")
-        with self._pool.seat(work.job.walk_id) as seat:
+        is_mission = isinstance(message, Pursue)
+        with self._mission_seat() if is_mission else self._pool.seat(work.job.walk_id) as seat:
             stay, keeper = seat.begin(work)
             try:
                 if isinstance(message, Expand):
@@ -67,6 +84,8 @@ class ActuatorService(Service):
                     results = self._expand(message, work, seat, stay, keeper)
                 elif isinstance(message, Replay):
                     results = self._replay(message, work, seat, stay, keeper)
+                elif isinstance(message, Pursue):
+                    results = self._pursue(message, work, seat, stay, keeper)
                 else:
                     raise TypeError(f"The actuator takes no {message.kind} message.")
             except (BrowserLost, CdpError, NoAnswer):
@@ -78,6 +97,12 @@ class ActuatorService(Service):
         reason = f"{BROWSERS_FAILED} ({reason})"
         if isinstance(message, Replay):
             return [JudgeReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
+        if isinstance(message, Pursue):
+            name, goal = message.card.name, message.card.goal
+            result = MissionResult(
+                name=name, goal=goal, outcome="not_run", end="error", reason=f"It was broken off: {reason}."
+            )
+            return [Pursued(name=message.name, result=result)]
         if not isinstance(message, Expand):
             return None
         trials = [Trial(key=action.key, result="unreachable", reason=reason) for action in message.actions]
@@ -107,15 +132,7 @@ class ActuatorService(Service):
         self, message: Replay, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
     ) -> list[Message]:
         notebook, run = Notebook(), Run(blocked_at=0, blocked_reason="the replay was called off")
-        contexts: list[Context] = []
-
-        def fresh() -> Context:
-            if not contexts or contexts[-1].origins or not contexts[-1].is_fit:
-                contexts.append(stay.new_context(seat.browser))
-                watch_scripts(contexts[-1])
-                for used in contexts[-2:-1]:
-                    used.dispose()
-            return contexts[-1]
+        keeper = None if log_in(message.steps) else keeper
 
         def prove() -> None:
             nonlocal run
@@ -127,14 +144,67 @@ class ActuatorService(Service):
                 if keeper:
                     keeper.keep(surface)
 
-        try:
+        with _fresh_contexts(stay, seat) as fresh:
             tally = _tally_of(prove, work, notebook, keeper)
-        finally:
-            for context in contexts[-1:]:
-                context.dispose()
         if tally.fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
         return [JudgeReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
+
+    def _pursue(
+        self, message: Pursue, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+    ) -> list[Message]:
+        from appwalker_services.actuator.pursuit import Pursuit
+
+        card, notebook = message.card, Notebook()
+        keeper = None if logs_in(card) else keeper
+        pursuit = Pursuit(card, model_for(self._settings, work) if card.needs_model else None)
+
+        def pursue() -> None:
+            surface = Surface(stay, work, notebook, fresh, is_proof=True)
+            pursuit.carry_out(Visitor(surface, keeper))
+            if keeper:
+                keeper.keep(surface)
+
+        with _fresh_contexts(stay, seat) as fresh:
+            tally = _tally_of(pursue, work, notebook, keeper) if pursuit.can_begin else Tally()
+        pursued = Pursued(name=message.name, result=pursuit.result(tally.fatal), tally=tally)
+        journey = pursuit.journey
+        return [
+            Examine(
+                name=message.item_id, evidence=journey.evidence, idle=journey.idle, card=card, pursued=pursued
+            )
+        ]
+
+    @contextlib.contextmanager
+    def _mission_seat(self) -> Iterator[Seat]:
+        """A browser outside the pool, since a mission spends most of its time waiting for its model."""
+        seat = Seat(self._settings)
+        self._mission_seats.append(seat)
+        try:
+            yield seat
+        finally:
+            self._mission_seats.remove(seat)
+            seat.close()
+
+
+@contextlib.contextmanager
+def _fresh_contexts(stay: Stay, seat: Seat) -> Iterator[Callable[[], Context]]:
+    """Gives a way to get a context that has not been used."""
+    contexts: list[Context] = []
+
+    def fresh() -> Context:
+        if not contexts or contexts[-1].origins or not contexts[-1].is_fit:
+            contexts.append(stay.new_context(seat.browser))
+            watch_scripts(contexts[-1])
+            for used in contexts[-2:-1]:
+                used.dispose()
+        return contexts[-1]
+
+    try:
+        yield fresh
+    finally:
+        for context in contexts[-1:]:
+            context.dispose()
 
 
 def _tally_of(job: Callable[[], None], work: Work, notebook: Notebook, keeper: Keeper | None) -> Tally:

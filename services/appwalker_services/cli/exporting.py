@@ -16,9 +16,9 @@ def export(reference: str, finding_ids: list[str], folder: Path) -> int:
     from appwalker_services.emitter.exports import export_files
 
     walk = finished_walk(reference, load_settings())
-    scenarios = scenarios_of(
-        walk, finding_ids or [each.finding_id for each in walk.findings if each.scenario_id]
-    )
+    saved = [each.finding_id for each in walk.findings if each.scenario_id]
+    saved += [each.scenario_id for each in walk.missions if each.scenario_id]
+    scenarios = scenarios_of(walk, finding_ids or saved)
     if not scenarios:
         note("The walk has no blocker or major. For another finding, give its id from `appwalker show`.")
         return 0
@@ -32,9 +32,16 @@ def export(reference: str, finding_ids: list[str], folder: Path) -> int:
 
 
 def scenarios_of(walk: Walk, finding_ids: list[str]) -> list[Scenario]:
-    from appwalker_services.emitter.scenarios import scenario_for
+    from appwalker_services.emitter.scenarios import scenario_for, scenario_of_mission
 
-    return [scenario_for(walk, _finding(walk, finding_id)) for finding_id in finding_ids]
+    finished = [each for each in walk.missions if each.outcome == "finished"]
+    missions = {name: each for each in finished for name in (each.name, each.scenario_id)}
+    return [
+        scenario_of_mission(walk, missions[name])
+        if name in missions
+        else scenario_for(walk, _finding(walk, name))
+        for name in finding_ids
+    ]
 
 
 def _finding(walk: Walk, start: str) -> Finding:

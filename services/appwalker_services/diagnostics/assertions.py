@@ -1,11 +1,11 @@
 """Decides whether a replay passed."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
 
-from appwalker.masking import UNIQUE, UNIQUE_TOKEN, mask
+from appwalker.masking import mask
+from appwalker.missions.conditions import unmet
 from appwalker.records.exploration import Run
 from appwalker.records.finding import Sighting
 from appwalker.records.scenario import ScenarioResult
@@ -16,6 +16,7 @@ from appwalker_services.diagnostics.actions import brief
 _ERROR_CATEGORIES = {
     "console_error", "failed_request", "graphql_error", "socket_error", "error_page", "hang", "crash",
 }  # fmt: skip
+_FIND_SOMETHING = {"assert_text", "assert_selector", "assert_request"}
 _BLOCKING_CHECKS = {"covered_control", "hang", "crash"}
 
 
@@ -38,7 +39,8 @@ def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[
             return ScenarioResult(outcome="blocked", step=index, reason="There is no page to check.")
         if step.action_type == "assert_check" and step.expect is None and not step.value:
             return ScenarioResult(outcome="blocked", step=index, reason="The step names no check.")
-        if reason := _failure(step, since, sightings.get(action, ()), evidence.text or ""):
+        requests = (request for at, one in run.evidence.items() if at < index for request in one.requests)
+        if reason := unmet(step, evidence, requests) or _failure(step, since, sightings.get(action, ())):
             return ScenarioResult(outcome="failed", step=index, reason=reason)
     if run.blocked_at is not None:
         return _blocked(steps, run, ())
@@ -71,7 +73,7 @@ def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
         asserted = {step.action_type for step in takewhile(lambda one: one.is_assertion, steps[index + 1 :])}
         # A form may well be answered with a 4xx once it is fixed.
         is_error = (evidence.status or 0) >= (400 if steps[index].action_type == "open_url" else 500)
-        if is_error and asserted and "assert_text" not in asserted:
+        if is_error and asserted and not asserted & _FIND_SOMETHING:
             reason = f"{evidence.url} answered {evidence.status}, so there is no page to check."
             return ScenarioResult(outcome="blocked", step=index, reason=reason)
     return None
@@ -86,27 +88,29 @@ def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> Scena
     for index, step in enumerate(steps[start:], start):
         if not step.is_assertion:
             break
-        if step.action_type != "assert_text" and (reason := _failure(step, blocking, blocking, "")):
+        if reason := _failure(step, blocking, blocking):
             return ScenarioResult(outcome="failed", step=index, reason=reason)
     return ScenarioResult(outcome="blocked", step=run.blocked_at, reason=run.blocked_reason)
 
 
-def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting], text: str) -> str | None:
-    if step.action_type == "assert_text":
-        wanted = step.value or ""
-        return None if _shows(text, wanted) else f'The page does not show "{brief(wanted)}".'
+def error_among(sightings: Sequence[Sighting], step: Step) -> str | None:
+    """The first error that an `assert_no_error` step is about."""
+    return next(
+        (s.message for s in sightings if s.category in _ERROR_CATEGORIES and _is_the_error(s, step)), None
+    )
+
+
+def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting]) -> str | None:
+    """For the assertions that are about what the checks found."""
     if step.action_type == "assert_no_error":
-        hits = [s for s in since if s.category in _ERROR_CATEGORIES and _is_the_error(s, step)]
-    elif step.expect:
+        return error_among(since, step)
+    if step.action_type != "assert_check":
+        return None
+    if step.expect:
         hits = [s for s in since if s.check == step.expect.check and _is_expected(s, step.expect)]
     else:
         hits = [s for s in last if s.check == step.value]
     return hits[0].message if hits else None
-
-
-def _shows(text: str, wanted: str) -> bool:
-    pattern = re.escape(" ".join(wanted.split())).replace(re.escape(UNIQUE), UNIQUE_TOKEN.pattern)
-    return re.search(pattern, " ".join(text.split()), re.IGNORECASE) is not None
 
 
 def _is_expected(sighting: Sighting, expect: Expectation) -> bool:

@@ -1,17 +1,32 @@
 """The diagnostics service: judges evidence, and decides replays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from appwalker.messages import Judge, JudgeReplay, Message, Replayed, Sighted
+from appwalker.messages import (
+    Appraise,
+    Examine,
+    Judge,
+    JudgeReplay,
+    Message,
+    Noticed,
+    Reappraise,
+    Replayed,
+    Sighted,
+)
+from appwalker.model import Model, model_for
 from appwalker.records.evidence import Evidence
+from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.records.scenario import ScenarioResult
 from appwalker.scope import Scope
 from appwalker.service import Service, Work
 from appwalker.settings import Settings
+from appwalker_services.diagnostics.appraising import appraisals, noticed
 from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.judging import Judgement, candidate_of, judge
+from appwalker_services.diagnostics.missions import with_errors
+from appwalker_services.diagnostics.reappraising import NO_MODEL, needs_judge, reappraised, unjudged
 from appwalker_services.diagnostics.registry import Registry, discover
 from appwalker_services.diagnostics.source_maps import SourceMaps
 
@@ -25,10 +40,27 @@ class DiagnosticsService(Service):
         self._source_maps = SourceMaps()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
-        if isinstance(message, Judge):
-            return [self._sighted(message, work)]
-        if isinstance(message, JudgeReplay):
-            return [self._replayed(message, work)]
+        match message:
+            case Judge():
+                model = self._model(work)
+                return [
+                    self._sighted(message, work),
+                    *(appraisals(message.evidence, model, work) if model else ()),
+                ]
+            case JudgeReplay(replay=replay):
+                replayed = self._replayed(message, work)
+                if not needs_judge(replay, replayed):
+                    return [replayed]
+                if work.job.config.mode == "mechanical":
+                    return [unjudged(replay, replayed, NO_MODEL)]
+                return [Reappraise(replay=replay, replayed=replayed)]
+            case Examine():
+                return self._examined(message, work)
+            case Appraise():
+                measured = {one.check for one in self._judge(message.evidence, work).unfolded}
+                return [noticed(message, measured, self._model(work), work)]
+            case Reappraise():
+                return [reappraised(message, self._model(work), work)]
         raise TypeError(f"Diagnostics takes no {message.kind} message.")
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
@@ -37,7 +69,21 @@ class DiagnosticsService(Service):
         if isinstance(message, JudgeReplay):
             result = ScenarioResult(outcome="blocked", reason=f"The replay was not judged: {reason}")
             return [Replayed(replay_id=message.replay.replay_id, asker=message.replay.asker, result=result)]
+        if isinstance(message, Reappraise):
+            return [unjudged(message.replay, message.replayed, f"the model did not judge it again: {reason}")]
+        if isinstance(message, Examine) and message.pursued:
+            unchecked = {"outcome": "not_run", "end": "error", "reason": f"It was not judged: {reason}"}
+            return [
+                message.pursued.model_copy(
+                    update={"result": message.pursued.result.model_copy(update=unchecked)}
+                )
+            ]
+        if isinstance(message, Appraise | Examine):
+            return [Noticed(name=message.item_id, notes=[f"A page was not judged: {reason}"])]
         return None
+
+    def _model(self, work: Work) -> Model | None:
+        return model_for(self._settings, work) if self._settings else None
 
     @cached_property
     def _registry(self) -> Registry:
@@ -56,17 +102,40 @@ class DiagnosticsService(Service):
             notes=list(dict.fromkeys(note for _, result in judged for note in result.notes)),
         )
 
-    def _replayed(self, message: JudgeReplay, work: Work) -> Replayed:
-        replay, run = message.replay, message.run
+    def _judge_in_a_row(self, run: Mapping[int, Evidence], work: Work) -> dict[int, Judgement]:
         judged: dict[int, Judgement] = {}
         threw = False
-        for index, evidence in sorted(run.evidence.items()):
+        for index, evidence in sorted(run.items()):
             threw = threw and not evidence.new_document
             judged[index] = self._judge(evidence, work, threw)
             threw = threw or bool(evidence.errors)
+        return judged
+
+    def _examined(self, message: Examine, work: Work) -> list[Message]:
+        evidence = message.evidence
+        judged = self._judge_in_a_row(dict(enumerate(evidence)), work)
+        candidates = [
+            candidate_of(one, evidence[at])
+            for at, result in judged.items()
+            for one in result.sightings
+            if not (one.check == "dead_control" and at in message.idle)
+        ]
+        notes = list(dict.fromkeys(note for result in judged.values() for note in result.notes))
+        answers: list[Message] = [Noticed(name=message.item_id, candidates=candidates, notes=notes)]
+        if message.pursued and message.card:
+            seen = [
+                (len(evidence[at].steps), one) for at, result in judged.items() for one in result.unfolded
+            ]
+            result = with_errors(message.pursued.result, message.card, seen)
+            answers.append(message.pursued.model_copy(update={"result": result}))
+        return answers
+
+    def _replayed(self, message: JudgeReplay, work: Work) -> Replayed:
+        replay, run = message.replay, message.run
+        judged = self._judge_in_a_row(run.evidence, work)
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
         if result.outcome == "passed":
-            result = unknown_check(replay.steps, self._registry.checks) or result
+            result = unknown_check(replay.steps, [*self._registry.checks, VISUAL_JUDGE]) or result
         return Replayed(
             replay_id=replay.replay_id,
             asker=replay.asker,

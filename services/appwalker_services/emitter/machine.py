@@ -7,7 +7,7 @@ from appwalker.masking import digest
 from appwalker.messages import Assemble, Message, Proven, Publish, Replay, Replayed, Review
 from appwalker.records.walk import Walk
 from appwalker.wording import in_words
-from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for
+from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for, scenario_of_mission
 from appwalker_services.emitter.shrinking import Shrink
 
 SHRINK_PRIORITY = 2
@@ -24,8 +24,8 @@ class Emitter:
         if self._assembled:
             return []
         match message:
-            case Proven() if message.finding.finding_id not in self._shrinks:
-                shrink = self._shrinks[message.finding.finding_id] = Shrink(message.finding, message.sighting)
+            case Proven(finding=finding) if not finding.by_model and finding.finding_id not in self._shrinks:
+                shrink = self._shrinks[finding.finding_id] = Shrink(finding, message.sighting)
                 return self._advance(shrink)
             case Replayed() if message.replay_id in self._waiting:
                 self._answers[message.replay_id] = message
@@ -57,9 +57,14 @@ class Emitter:
             if shrink := self._shrinks.get(finding.finding_id):
                 finding.path = shrink.best
                 finding.steps = in_words(shrink.best)
-            if finding.severity in SCENARIO_SEVERITIES:
+            # A judgement cannot be replayed with no model, and would block the run of its folder.
+            if finding.severity in SCENARIO_SEVERITIES and not finding.by_model:
                 scenarios.append(scenario_for(walk, finding))
                 finding.scenario_id = scenarios[-1].scenario_id
+        for mission in walk.missions:
+            if mission.outcome == "finished":
+                scenarios.append(scenario_of_mission(walk, mission))
+                mission.scenario_id = scenarios[-1].scenario_id
         walk.scenario_ids = [scenario.scenario_id for scenario in scenarios]
         walk.totals.scenarios_emitted = len(scenarios)
         if scenarios and walk.config.mining_verification == "polling":

@@ -7,6 +7,7 @@ from appwalker.checkpoints import Checkpoints, checkpoint_id
 from appwalker.messages import Publish, Review
 from appwalker.records.checkpoint import Checkpoint, CheckpointContext, FindingBrief
 from appwalker.records.finding import Finding
+from appwalker.records.mission import MissionResult
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
 from appwalker.service import Work
@@ -41,7 +42,7 @@ def with_verdicts(walk: Walk, scenarios: Sequence[Scenario], checkpoints: Sequen
         if checkpoint.verdict in _SAVED:
             saved.append(scenario)
         else:
-            _finding_of(walk, scenario).scenario_id = None
+            _origin_of(walk, scenario).scenario_id = None
         if checkpoint.verdict != "pass":
             fate = "was saved, and needs a look" if checkpoint.verdict in _SAVED else "was not saved"
             notes = " ".join(checkpoint.verdict_notes.split())[:_NOTES_CHARACTERS]
@@ -57,25 +58,32 @@ def _asked(walk: Walk, scenario: Scenario, work: Work, checkpoints: Checkpoints)
     name = checkpoint_id(walk.walk_id, scenario.scenario_id)
     if known := checkpoints.find(name):
         return known
-    finding, now = _finding_of(walk, scenario), datetime.now(UTC)
+    origin, now = _origin_of(walk, scenario), datetime.now(UTC)
+    if isinstance(origin, Finding):
+        shot = origin.evidence.after or origin.evidence.before
+        task, picture = "captures the bug", shot.key if shot else None
+        brief = FindingBrief.model_validate(origin, from_attributes=True)
+    else:
+        task, picture, brief = "carries out its mission", origin.screenshot, None
     question = Checkpoint(
         checkpoint_id=name,
         walk_id=walk.walk_id,
         owner=walk.owner,
         app_name=walk.app_name,
         kind="mine",
-        prompt="Verify that the proposed scenario captures the bug",
+        prompt=f"Verify that the proposed scenario {task}",
         context=CheckpointContext(
             scenario_id=scenario.scenario_id,
             scenario_steps=scenario.steps,
-            finding=FindingBrief.model_validate(finding, from_attributes=True),
+            finding=brief,
         ),
         created_at=now,
         expires_at=now + timedelta(seconds=walk.config.checkpoint_timeout_s),
     )
-    shot = finding.evidence.after or finding.evidence.before
-    return checkpoints.ask(question, work.files.get(shot.key) if shot else None)
+    return checkpoints.ask(question, work.files.get(picture) if picture else None)
 
 
-def _finding_of(walk: Walk, scenario: Scenario) -> Finding:
+def _origin_of(walk: Walk, scenario: Scenario) -> Finding | MissionResult:
+    if scenario.mission:
+        return next(mission for mission in walk.missions if mission.scenario_id == scenario.scenario_id)
     return next(finding for finding in walk.findings if finding.finding_id == scenario.finding_id)

@@ -1,11 +1,13 @@
-"""Turns a finding into a scenario: its path, then an assertion that fails while the bug is there."""
+"""Makes scenarios: a finding's path with an assertion that fails while the bug is there, and a mission's."""
 
 import re
 import unicodedata
 
 from appwalker.masking import digest
+from appwalker.missions.logins import log_in
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
+from appwalker.records.mission import MissionResult
 from appwalker.records.scenario import NAME_ID_DIGITS, BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
@@ -21,24 +23,43 @@ TITLE_CHARS = 160
 
 def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     """The same bug of one user's app gets the same id and name in every walk."""
-    steps = steps_for(finding, walk.app_url)
+    own = {
+        "name": _name(finding),
+        "title": " ".join(finding.message.split())[:TITLE_CHARS],
+        "finding_id": finding.finding_id,
+        "cause_key": finding.cause_key,
+        "severity": finding.severity,
+    }
+    scenario = _scenario(walk, finding.finding_id, steps_for(finding, walk.app_url))
+    return scenario.model_copy(update=own)
+
+
+def scenario_of_mission(walk: Walk, mission: MissionResult) -> Scenario:
+    """Of a finished one. Its id and name go by the card's name."""
+    words = f"mission_{file_name(mission.name)}"[:NAME_WORDS_CHARS].strip("_")
+    scenario = _scenario(walk, f"mission {mission.name}", mission.path)
+    scenario.name = f"{words}_{digest(mission.name, length=NAME_ID_DIGITS)}"
+    scenario.title = " ".join(f"Mission {mission.name}{': ' * bool(mission.goal)}{mission.goal}".split())[
+        :TITLE_CHARS
+    ]
+    scenario.mission = mission.name
+    if mission.logged_out:
+        scenario.needs_login, scenario.login_steps = False, []
+    return scenario
+
+
+def _scenario(walk: Walk, subject: str, steps: list[Step]) -> Scenario:
     owner = [] if walk.owner == LOCAL_OWNER else [walk.owner]
+    logged_in = walk.logged_in and not log_in(steps)
     return Scenario(
         owner=walk.owner,
-        scenario_id=digest(
-            *owner, walk.project, walk.app_name, finding.finding_id, length=SCENARIO_ID_DIGITS
-        ),
-        name=_name(finding),
-        title=" ".join(finding.message.split())[:TITLE_CHARS],
+        scenario_id=digest(*owner, walk.project, walk.app_name, subject, length=SCENARIO_ID_DIGITS),
         app_name=walk.app_name,
         app_url=walk.app_url,
         walk_id=walk.walk_id,
-        finding_id=finding.finding_id,
-        cause_key=finding.cause_key,
-        severity=finding.severity,
         steps=steps,
-        needs_login=walk.logged_in,
-        login_steps=walk.login_steps,
+        needs_login=logged_in,
+        login_steps=walk.login_steps if logged_in else [],
         blocked_requests=_blocked_requests(walk, steps),
         viewport=walk.config.viewport,
         locale=walk.config.locale,

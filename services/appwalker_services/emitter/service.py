@@ -24,6 +24,7 @@ class EmitterService(Service):
             assert checkpoints
             return [patiently(lambda: review(message, work, checkpoints), work.cancelled)]
         # Imported here because they load image and template libraries that only a walk's end needs.
+        from appwalker.guidance.usage import with_usage
         from appwalker_services.emitter.exports import export_files
         from appwalker_services.emitter.report import report_files
 
@@ -31,7 +32,7 @@ class EmitterService(Service):
         for scenario in message.scenarios:
             for name, text in export_files(scenario).items():
                 work.files.put(f"scenarios/{name}", text.encode(errors="replace"))
-        walk, files = _for_ci(message.walk, work)
+        walk, files = _for_ci(with_usage(message.walk, work), work)
         for name, data in (files | report_files(walk, message.scenarios, work.files.get)).items():
             work.files.put(name, data)
         # Last, so that whoever finds the walk finds its files too.

@@ -1,9 +1,7 @@
 """Reads a card's success conditions."""
 
-import re
-
 from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
-from appwalker.records.mission import Condition, ConditionKind
+from appwalker.records.mission import MAX_TEXT_CHARS, Condition, ConditionKind, condition_problem
 
 CONDITIONS = spellings(
     url="url_is url_equals url_ends_with path route page",
@@ -19,7 +17,12 @@ CONDITIONS = spellings(
 _WHAT = "a success condition"
 _TYPED = spellings(type="kind check", value="")
 _REQUEST = spellings(method="", url="path url_contains route", status="status_code")
-_KINDS: dict[str, ConditionKind] = {"text": "text", "no_text": "no_text", "selector": "selector"}
+_KINDS: dict[str, ConditionKind] = {
+    "text": "text",
+    "no_text": "no_text",
+    "selector": "selector",
+    "request": "request",
+}
 _YES, _NO = ("", "true", "yes", "on"), ("false", "no", "off")
 
 
@@ -52,29 +55,13 @@ def conditions_of(key: str, node: Node) -> list[Condition]:
 
 
 def _condition(key: str, node: Node) -> Condition:
-    if key == "request":
-        return Condition(kind="request", value=_request(node))
-    text = node.text(key)
-    if key in _KINDS:
-        return Condition(kind=_KINDS[key], value=text)
-    if key == "url_contains":
-        return Condition(kind="url", value=f"*{text}*")
-    if key == "url_matches" or text.startswith("re:"):
-        try:
-            text = "re:" + re.compile(text.removeprefix("re:")).pattern
-        except (re.error, RecursionError, OverflowError) as error:
-            raise CardError(node.line, f"`{key}` is not a regular expression: {error}") from None
-    return Condition(kind="url", value=text)
-
-
-def _request(node: Node) -> str:
-    if isinstance(node.value, dict):
+    if key == "request" and isinstance(node.value, dict):
         fields = node.fields("`request`", _REQUEST)
-        text = " ".join(fields[key].text(key) for key in ("method", "url", "status") if key in fields)
+        text = " ".join(fields[part].text(part) for part in ("method", "url", "status") if part in fields)
     else:
-        text = node.text("request")
-    if not re.fullmatch(r"([A-Za-z]+ +)?\S*[/*]\S*( +[1-5](\d\d|xx))?", text):
-        raise CardError(
-            node.line, "`request` takes a path, with a method and a status or not: POST /orders 201"
-        )
-    return text
+        text = node.text(key)
+    kind = _KINDS.get(key, "url")
+    value = {"url_contains": f"*{text}*", "url_matches": f"re:{text.removeprefix('re:')}"}.get(key, text)
+    if lack := condition_problem(kind, value):
+        raise CardError(node.line, f"`{key}` needs {lack}")
+    return Condition(kind=kind, value=value[:MAX_TEXT_CHARS])

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from appwalker.errors import AppWalkerError
 from appwalker.missions.card_conditions import conditions_in
 from appwalker.missions.card_steps import address, steps_in
@@ -16,7 +18,6 @@ from appwalker.text_files import read_text
 
 MAX_FILE_BYTES = 200_000
 MAX_CARDS = 50
-MAX_HINTS = 50
 
 _KEYS = spellings(
     name="title mission",
@@ -114,32 +115,24 @@ def _card(node: Node, name: str) -> MissionCard:
     if not success:
         while steps and steps[-1].is_assertion:
             success.insert(0, condition_of(steps.pop()))
-    if not success:
-        raise CardError(
-            node.line, "it has no success condition. Add one, such as `success: {text: Thank you}`"
-        )
-    if not steps and "goal" not in texts:
-        raise CardError(node.line, "it needs a `goal` for a model to follow, or `steps`")
-    if not steps and all(one.kind == "no_error" for one in success):
-        raise CardError(
-            fields.get("success", node).line,
-            "`no_error` alone cannot tell that a goal was reached. Add a condition",
-        )
-    if len(steps) + len(success) > MAX_MISSION_STEPS:
-        raise CardError(node.line, f"it has more than the limit of {MAX_MISSION_STEPS} steps and conditions")
     start = address(texts["start"]) if "start" in texts else ""
     if start and (lack := step_problem(Step(action_type="open_url", value=start))):
         raise CardError(fields["start"].line, f"`start` needs {lack}")
-    return MissionCard(
-        name=" ".join(texts.get("name", name).split()),
-        goal=texts.get("goal", ""),
-        persona="; ".join(_prose(fields.get("persona"), "persona")),
-        hints=_prose(fields.get("hints"), "hints"),
-        budget=_budget(fields),
-        success=success,
-        start=start,
-        steps=steps,
-    )
+    try:
+        return MissionCard(
+            name=" ".join(texts.get("name", name).split()),
+            goal=texts.get("goal", ""),
+            persona="; ".join(_prose(fields.get("persona"), "persona")),
+            hints=_prose(fields.get("hints"), "hints"),
+            budget=_budget(fields),
+            success=success,
+            start=start,
+            steps=steps,
+        )
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = "".join(f"`{key}`: " for key in problem["loc"][:1])
+        raise CardError(node.line, key + problem["msg"].removeprefix("Value error, ")) from None
 
 
 def _prose(node: Node | None, key: str) -> list[str]:
@@ -150,8 +143,6 @@ def _prose(node: Node | None, key: str) -> list[str]:
             lines += [f"{start}: {', '.join(_prose(rest, key))}" for start, rest in member.value.items()]
         elif member.value:
             lines.append(member.text(key))
-    if node and len(lines) > MAX_HINTS:
-        raise CardError(node.line, f"`{key}` has more than the limit of {MAX_HINTS} entries")
     return lines
 
 

@@ -1,4 +1,4 @@
-"""YAML as a tree that knows its lines, and in which every scalar is text: `no`, `1.10` and `007` stay as typed."""
+"""YAML as a tree that knows its lines. Every scalar is text: `no`, `1.10` and `007` stay as typed."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
+from appwalker.records.mission import MAX_TEXT_CHARS
+
 if TYPE_CHECKING:
     import yaml
 
 MAX_DEPTH = 12
 MAX_NODES = 20_000
-MAX_TEXT_CHARS = 4000
 """Aliases count for all that they stand for."""
 
 _QUOTING = "Put quotes around a value that starts with {, [, *, # or @, or has a colon and a space in it"

@@ -7,6 +7,16 @@ from pydantic import Field
 from appwalker.records.base import Box, Record, Severity
 from appwalker.records.step import Expectation, Step
 
+VISUAL_JUDGE = "visual_judge"
+"""The check, and the category, of what a model judges from a screenshot."""
+
+
+def asks_the_judge(step: Step) -> bool:
+    return (
+        step.action_type == "assert_check"
+        and (step.expect.check if step.expect else step.value) == VISUAL_JUDGE
+    )
+
 
 class Sighting(Record):
     """What a check returns."""

@@ -1,14 +1,21 @@
 """A mission card, and how the mission went."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from appwalker.records.base import Record
 from appwalker.records.step import Step
 
 MAX_MISSION_STEPS = 200
+MAX_HINTS = 50
+MAX_TEXT_CHARS = 4000
 
+REQUEST = r"(?:([A-Za-z]+) +)?(?=\S*[/*])(\S+)(?: +([1-5](?:\d\d|xx)))?"
+"""A request condition's method, address and status."""
+
+_Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
 ConditionKind = Literal["url", "text", "no_text", "selector", "request", "no_error"]
 
 
@@ -16,7 +23,27 @@ class Condition(Record):
     """What holds once a mission is finished. The harness checks it, as a scenario's `assert_KIND` step."""
 
     kind: ConditionKind
-    value: str = ""
+    value: _Text = ""
+
+    @model_validator(mode="after")
+    def _can_be_checked(self) -> Self:
+        if lack := condition_problem(self.kind, self.value):
+            raise ValueError(f"`{self.kind}` needs {lack}")
+        return self
+
+
+def condition_problem(kind: str, value: str) -> str | None:
+    """What the condition needs and lacks."""
+    if kind != "no_error" and not value.strip():
+        return "a value"
+    if kind == "request" and not re.fullmatch(REQUEST, value):
+        return "a path, with or without a method and a status, such as POST /orders 201"
+    if kind == "url" and value.startswith("re:"):
+        try:
+            re.compile(value.removeprefix("re:"))
+        except (re.error, RecursionError, OverflowError) as error:
+            return f"a regular expression that compiles: {error}"
+    return None
 
 
 class Budget(Record):
@@ -26,14 +53,14 @@ class Budget(Record):
 
 
 class MissionCard(Record):
-    name: str
-    goal: str = ""
-    persona: str = ""
-    hints: list[str] = []
+    name: _Text = Field(min_length=1)
+    goal: _Text = ""
+    persona: _Text = ""
+    hints: list[_Text] = Field(default=[], max_length=MAX_HINTS)
     budget: Budget = Field(default_factory=Budget)
-    success: list[Condition] = []
+    success: list[Condition] = Field(default=[], max_length=MAX_MISSION_STEPS)
     """All must hold at once."""
-    start: str = ""
+    start: _Text = ""
     """A path or a URL of the app. Empty for the walk's own URL."""
     steps: list[Step] = Field(default=[], max_length=MAX_MISSION_STEPS)
     """Carried out as they stand, with no model."""
@@ -41,6 +68,16 @@ class MissionCard(Record):
     @property
     def needs_model(self) -> bool:
         return not self.steps
+
+    @model_validator(mode="after")
+    def _can_be_finished(self) -> Self:
+        if not self.success:
+            raise ValueError("it has no success condition. Add one, such as `success: {text: Thank you}`")
+        if not (self.steps or self.goal.strip()):
+            raise ValueError("it needs a `goal` for a model to follow, or `steps`")
+        if not self.steps and all(one.kind == "no_error" for one in self.success):
+            raise ValueError("`no_error` alone cannot tell that a goal was reached. Add another condition")
+        return self
 
 
 class ConditionResult(Record):
@@ -80,6 +117,8 @@ class MissionResult(Record):
     turns: list[Turn] = []
     """All that was asked for, with what was refused."""
     conditions: list[ConditionResult] = []
+    logged_out: bool = False
+    """It began with no login, since it logs in by itself."""
     model_calls: int = 0
     duration_s: float = 0
     screenshot: str | None = None

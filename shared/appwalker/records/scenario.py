@@ -28,6 +28,8 @@ class Scenario(Document):
     finding_id: str | None = None
     cause_key: str | None = None
     severity: Severity | None = None
+    mission: str | None = None
+    """The name of the mission that it carries out. Such a scenario is of no bug."""
     steps: list[Step] = Field(min_length=1)
     important: bool = False
     """A walk with a baseline runs it, and fails if it does."""

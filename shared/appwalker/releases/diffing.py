@@ -12,7 +12,7 @@ from appwalker.releases import signal
 from appwalker.releases.baselines import check_same_app, outline
 from appwalker.releases.matching import pair
 from appwalker.releases.screens import compare_screens
-from appwalker.verdict import SERIOUS
+from appwalker.verdict import serious_doubts
 from appwalker.views.text import counted
 from appwalker.wording import in_words
 
@@ -53,8 +53,12 @@ def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) ->
         config_differences=signal.differences(base, after),
     )
     _sort_findings(diff, base, new.findings, rechecks)
-    failures = list(signal.failures(diff, fail_on or after.config.fail_on))
-    doubts = list(signal.doubts(diff, base, after, walk, screens.shared))
+    fail_on = fail_on or after.config.fail_on
+    failures = [*signal.failures(diff, fail_on, after.config), *signal.unfinished(walk, "failed", fail_on)]
+    doubts = [
+        *signal.doubts(diff, base, after, walk, screens.shared),
+        *signal.unfinished(walk, "not_run", fail_on),
+    ]
     diff.signal = "fail" if failures else "inconclusive" if doubts else "pass"
     diff.reasons = failures + doubts
     diff.notes = list(_notes(base, walk, diff))
@@ -103,8 +107,10 @@ def _listed(finding: Finding, note: str = "") -> DiffFinding:
 def _notes(base: Baseline, walk: Walk | None, diff: Diff) -> Iterator[str]:
     if walk is None:
         return
-    if count := sum(one.severity in SERIOUS for one in walk.coverage.unproven):
+    if count := serious_doubts(walk):
         yield f"{counted(count, 'serious candidate')} could not be proven or ruled out."
+    if not walk.config.fail_on_judgement and (count := sum(one.by_model for one in diff.findings_new)):
+        yield f"A model's judgement fails no gate, and stands behind {counted(count, 'new finding')}."
     for check in walk.checks_off:
         yield f"The check {check} is switched off for this app."
     if base.scenarios and not diff.scenarios:

@@ -152,6 +152,7 @@ def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str
         if one.status == "open"
         and one.finding_id not in seen
         and one.finding.reproduction.status == "reproduced"
+        and not one.finding.by_model
         and (one.finding.route_template, one.finding.target_label) in done
         and one.finding.check not in walk.checks_off
         and one.finding.category not in doubtful

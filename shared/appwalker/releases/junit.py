@@ -1,4 +1,4 @@
-"""`junit.xml`: one test for the walk itself, one for each finding, one for each important scenario."""
+"""`junit.xml`: one test for the walk itself, and one for each finding, important scenario and mission."""
 
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -10,9 +10,10 @@ from appwalker.views.text import one_line, printable
 
 MAX_TEXT_CHARS = 8000
 _TAGS = {"failed": "failure", "blocked": "error"}
+_MISSION_TAGS = {"failed": "failure", "not_run": "error"}
 
 
-def junit_of(walk: Walk, diff: Diff | None, results: Sequence[Result]) -> bytes:
+def junit_of(walk: Walk, diff: Diff | None, results: Sequence[Result], fail_on: str | None = None) -> bytes:
     suite = Element("testsuite", name=one_line(f"App Walker: {walk.app_name}"))
     if diff and diff.signal == "inconclusive":
         _case(suite, "walk", "The walk is conclusive", "error", " ".join(diff.reasons))
@@ -26,6 +27,10 @@ def junit_of(walk: Walk, diff: Diff | None, results: Sequence[Result]) -> bytes:
         _case(suite, finding.check, name, tag, why, account_of(finding))
     for scenario in diff.scenarios if diff else ():
         _case(suite, "scenario", scenario.title, _TAGS.get(scenario.outcome), scenario.reason)
+    for mission in walk.missions:
+        tag = _MISSION_TAGS.get(mission.outcome)
+        tag = "skipped" if tag and (fail_on or walk.config.fail_on) == "never" else tag
+        _case(suite, "mission", mission.name, tag, mission.reason, "\n".join(mission.steps))
 
     seconds = (walk.finished_at - walk.started_at).total_seconds() if walk.finished_at else 0
     counts = {"tests": len(suite), "time": round(seconds, 3)}

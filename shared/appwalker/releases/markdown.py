@@ -26,6 +26,11 @@ def summary_of(walk: Walk | None, diff: Diff | None) -> str:
         standing = [finding for finding in walk.findings if not finding.dismissed]
         blocks += [f"## App Walker: {text(walk.app_name, 100)}", f"**{text(verdict.headline(walk))}**"]
         blocks += [_list(standing, SUMMARY_ROWS), bullets(text(one) for one in walk.coverage.notes[:5])]
+    if walk and walk.missions:
+        blocks += [
+            "### Missions",
+            bullets(text(verdict.mission_line(one)) for one in walk.missions[:SUMMARY_ROWS]),
+        ]
     return _joined(blocks)
 
 

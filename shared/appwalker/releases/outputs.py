@@ -20,7 +20,7 @@ def ci_files(new: Walk | Baseline, diff: Diff | None, fail_on: str | None = None
     results = results_of(new, diff, fail_on)
     return {
         "summary.md": summary_of(new, diff).encode(),
-        "junit.xml": junit_of(new, diff, results),
+        "junit.xml": junit_of(new, diff, results, fail_on),
         "findings.sarif": sarif_of(new, diff, results),
     }
 

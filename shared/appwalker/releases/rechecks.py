@@ -12,6 +12,8 @@ from appwalker.urls import origin_of
 ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
 FLAKY_RUNS = 4
 """A bug that showed in one replay of two passes this many by chance about once in sixteen."""
+JUDGED_RUNS = 2
+"""A model overlooks a thing now and then."""
 _PAGE_KILLERS = ("error_page", "server_error", "broken_link", "blank_screen", "hang", "crash")
 
 
@@ -29,7 +31,9 @@ def moved(steps: list[Step], home: str, app_url: str) -> list[Step]:
 
 
 def runs_for(finding: Finding) -> int:
-    return 1 if finding.reproduction.hits >= max(finding.reproduction.runs, 1) else FLAKY_RUNS
+    if finding.reproduction.hits < max(finding.reproduction.runs, 1):
+        return FLAKY_RUNS
+    return JUDGED_RUNS if finding.by_model else 1
 
 
 def result_for(replayed: Replayed) -> ScenarioResult:

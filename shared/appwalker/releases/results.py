@@ -7,6 +7,7 @@ from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
 from appwalker.records.walk import Walk
 from appwalker.releases.signal import is_failing
+from appwalker.verdict import may_fail
 
 Standing = Literal["found", "new", "persistent", "not rechecked", "resolved", "dismissed"]
 
@@ -34,7 +35,8 @@ def results_of(walk: Walk, diff: Diff | None, fail_on: str | None = None) -> lis
         for finding in findings:
             standing = "dismissed" if finding.dismissed and name != "resolved" else name
             is_serious = is_failing(finding.severity, fail_on or walk.config.fail_on)
-            results.append(Result(finding, standing, is_serious and standing in ("found", "new")))
+            fails = is_serious and may_fail(finding, walk.config) and standing in ("found", "new")
+            results.append(Result(finding, standing, fails))
     return results
 
 

@@ -59,6 +59,11 @@ def _result(result: Result, *, has_baseline: bool) -> dict[str, Any]:
         },
         "properties": {"findingId": finding.finding_id, "severity": finding.severity},
     }
+    if finding.by_model:
+        # Code scanning fails a pull request on an error, and the model's words differ from walk to walk.
+        fields["level"] = fields["level"] if result.fails else "note"
+        fields["partialFingerprints"]["primaryLocationLineHash"] = finding.cause_key
+        fields["properties"]["byModel"] = True
     if has_baseline:
         fields["baselineState"] = _STATES[result.standing]
     if finding.dismissed:

@@ -5,10 +5,11 @@ from typing import Any
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.baseline import Baseline
+from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Difference
 from appwalker.records.walk import BROWSERS_FAILED, EndReason, Walk
 from appwalker.urls import local_part, origin_of
-from appwalker.verdict import ending
+from appwalker.verdict import ending, may_fail, mission_line
 from appwalker.views.text import counted, one_line
 
 LEAST_SCREENS = 0.75
@@ -29,8 +30,14 @@ def is_failing(severity: str, fail_on: str) -> bool:
     return fail_on != "never" and ranks.index(severity) <= ranks.index(fail_on)
 
 
-def failures(diff: Diff, fail_on: str) -> Iterator[str]:
-    if count := sum(is_failing(finding.severity, fail_on) for finding in diff.findings_new):
+def unfinished(walk: Walk | None, outcome: str, fail_on: str) -> list[str]:
+    missions = walk.missions if walk and fail_on != "never" else []
+    return [mission_line(mission) for mission in missions if mission.outcome == outcome]
+
+
+def failures(diff: Diff, fail_on: str, config: WalkConfig | None = None) -> Iterator[str]:
+    counting = (finding for finding in diff.findings_new if may_fail(finding, config or WalkConfig()))
+    if count := sum(is_failing(finding.severity, fail_on) for finding in counting):
         yield f"{counted(count, 'new finding')} at or above {fail_on}."
     for scenario in diff.scenarios:
         if scenario.outcome == "failed":
@@ -93,7 +100,10 @@ def _smaller(base: Baseline, new: Baseline, shared: int) -> Iterator[str]:
 
 def _settings(outline: Baseline) -> dict[str, Any]:
     """Without the host, and without what cannot change a walk's findings."""
-    settings = outline.config.model_dump(mode="json", exclude={"workers", "fail_on", "allow_writes"})
+    settings = outline.config.model_dump(
+        mode="json", exclude={"workers", "fail_on", "fail_on_judgement", "allow_writes"}
+    )
+    settings["missions"] = [card.name for card in outline.config.missions]
     home = ("", origin_of(outline.app_url))
     settings["start_urls"] = [local_part(u) if origin_of(u) in home else u for u in outline.config.start_urls]
     settings["allow_origins"] = [one for one in outline.config.allow_origins if origin_of(one) not in home]

@@ -18,7 +18,7 @@ _ROLES = {
 _TICKED_ROLES = {"checkbox", "radio", "switch"}
 """The real input is often hidden behind a drawn one."""
 _FIELD_ACTIONS = {"fill", "select", "check", "uncheck", "upload"}
-_PLAIN_METHODS = {"click": "click", "double_click": "dblclick", "hover": "hover", "focus": "focus"}
+_PLAIN_METHODS = {"click": "click", "double_click": "dblclick", "hover": "hover"}
 
 
 def css(code: Dialect, selector: str, scope: str = "page") -> str:
@@ -33,6 +33,8 @@ def locator(code: Dialect, step: Step) -> str:
         *hosts, iframe = frame.split(SHADOW_BOUNDARY)
         scope = css(code, SHADOW_BOUNDARY.join(hosts), scope) if hosts else scope
         scope = code.method(scope, "frame_locator", code.text(iframe))
+    if step.point:  # its label is a model's word for what is drawn there
+        return css(code, step.selector or "html", scope) + code.first
     label = step.target_label or ""
     name = code.call("named", code.text(label))
     is_telling = 0 < len(label) <= MAX_NAME_CHARS and not step.namesakes
@@ -50,6 +52,7 @@ def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
     """`control` is a variable that already holds the step's locator."""
     value, control = step.value or "", control or locator(code, step)
     has_target = bool(step.selector or step.target_label)
+    aim = {"position": f'{{"x": {step.point.x:g}, "y": {step.point.y:g}}}'} if step.point else {}
     match step.action_type:
         case "open_url":
             return code.call("visit", "page", code.text(relative_url(value, home)))
@@ -66,12 +69,14 @@ def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
         case "scroll":
             return code.call("scroll_to_end", control if has_target else css(code, "html"))
         case "right_click":
-            return code.method(control, "click", button='"right"')
+            return code.method(control, "click", button='"right"', **aim)
         case "long_press":
-            return code.method(control, "click", delay=str(LONG_PRESS_MS))
-        case "click" if step.role in _TICKED_ROLES:
+            return code.method(control, "click", delay=str(LONG_PRESS_MS), **aim)
+        case "click" if step.role in _TICKED_ROLES and not aim:
             return code.method(control, "dispatch_event", '"click"')
-    return code.method(control, _PLAIN_METHODS[step.action_type])
+        case "focus":
+            return code.method(control, "focus")
+    return code.method(control, _PLAIN_METHODS[step.action_type], **aim)
 
 
 def _file(code: Dialect, name: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from appwalker.missions.conditions import WantedRequest, url_regex
+from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.records.step import Expectation, Step
 from appwalker_services.emitter.exports.actions import css, locator
 from appwalker_services.emitter.exports.dialect import Dialect
@@ -30,16 +32,38 @@ class Assertion:
 
 def assertion_for(code: Dialect, step: Step, cause: Step, suffix: str = "") -> Assertion:
     """`cause` is the action before the assertion. `suffix` keeps variables of several assertions apart."""
-    if step.action_type == "assert_text":
-        shown = code.method("page", "get_by_text", code.text(step.value or "")) + '.locator("visible=true")'
-        line = code.do(code.method(f"expect({shown}{code.first})", "to_be_visible"))
-        return Assertion(after=[line], waits=False, looks_at_page=True)
+    if step.action_type not in ("assert_check", "assert_no_error"):
+        return _condition(code, step, suffix)
     check = step.value or "" if step.action_type == "assert_check" else ""
     expect = step.expect or Expectation(check=check, category=check, cause="", message=check)
     writer = _Writer(code, expect, cause, suffix)
     if step.action_type == "assert_no_error" and not step.expect:
         return writer.any_error(step.value or "")
     return _WRITERS.get(expect.check, _Writer.beyond_playwright)(writer)
+
+
+def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
+    """One of a mission's, which says what holds and not which bug is absent."""
+    value = step.value or ""
+    if step.action_type == "assert_request":
+        wanted, answers = WantedRequest.of(value), f"answers{suffix}"
+        watch = code.call("watch_answers", "page", *map(quoted, (wanted.method, wanted.url, wanted.status)))
+        line = code.assert_that(
+            code.call("is_answered", "page", answers), quoted(f"No request {value} was answered")
+        )
+        return Assertion(from_start=[code.assign(answers, watch)], after=[line], waits=False)
+    if step.action_type == "assert_url":
+        line = code.do(code.call("expect_url", "page", quoted(url_regex(value))))
+        return Assertion(after=[line], waits=False, looks_at_page=True)
+    if step.action_type == "assert_selector":
+        elements = css(code, value)
+    else:
+        elements = code.method("page", "get_by_text", code.text(value))
+    shown = f'expect({elements}.locator("visible=true"){code.first})'
+    if step.action_type == "assert_no_text":
+        lines = [code.do("settle()"), code.do(code.method(shown, "to_be_hidden"))]
+        return Assertion(after=lines, waits=False, looks_at_page=True)
+    return Assertion(after=[code.do(code.method(shown, "to_be_visible"))], waits=False, looks_at_page=True)
 
 
 @dataclass
@@ -178,6 +202,10 @@ class _Writer:
     def missing_assertion(self) -> Assertion:
         return self._effect("watch_feedback", waits=True)
 
+    def judgement(self) -> Assertion:
+        message = f"No test can measure this, so look at the page. {self.expect.message}"
+        return Assertion(after=[self.code.fail(quoted(message))], waits=False)
+
     def beyond_playwright(self) -> Assertion:
         """A user's own check, or one that lacks its facts. Passing in silence would call the bug fixed."""
         message = f"Only `appwalker replay` can judge this {self.expect.check} check; the steps were replayed"
@@ -207,4 +235,5 @@ _WRITERS: dict[str, Callable[[_Writer], Assertion]] = {
     "clipped_text": _Writer.clipped_text,
     "sideways_overflow": _Writer.sideways_overflow,
     "missing_assertion": _Writer.missing_assertion,
+    VISUAL_JUDGE: _Writer.judgement,
 }

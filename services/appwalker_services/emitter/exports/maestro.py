@@ -23,6 +23,8 @@ _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _IMPOSSIBLE = {"hover", "right_click", "upload"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _TEXT_CHECKS = {"leaked_value", "error_page", "broken_link"}
+_ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
+_PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
 _MAKE_UNIQUE = "${output.unique = 'zq' + Math.random().toString(26).slice(2, 7).replace(/\\d/g, 'x')}"
 _VARIABLES = {key: "${" + name + "}" for key, name in SECRET_VARIABLES.items()} | {
     UNIQUE: "${output.unique}",
@@ -49,7 +51,7 @@ def maestro_flow(scenario: Scenario) -> str:
 def _remarks(scenario: Scenario) -> Iterator[str]:
     yield "Written by App Walker."
     if not all(any(_commands(step, scenario)) for step in scenario.steps):
-        yield "This flow only replays the bug, and may pass while it is there: see the comments below."
+        yield _PARTLY_A_MISSION if scenario.mission else _ONLY_A_REPLAY
         yield "`appwalker replay` and the Playwright tests beside this file assert it."
     if scenario.login_steps:
         yield "Pass the APPWALKER_* variables that it names with `maestro test -e NAME=value`."
@@ -81,6 +83,10 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
 def _assertion(step: Step) -> Iterator[Command]:
     if step.action_type == "assert_text":
         yield {"assertVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
+    elif step.action_type == "assert_no_text":
+        yield {"assertNotVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
+    elif step.action_type == "assert_selector" and SHADOW_BOUNDARY not in (step.value or ""):
+        yield {"assertVisible": {"css": _typed(step.value or "")}}
     elif step.expect and step.expect.check in _TEXT_CHECKS:
         facts = step.expect.facts
         if facts.get("text") and not facts.get("attribute"):
@@ -90,6 +96,9 @@ def _assertion(step: Step) -> Iterator[Command]:
 
 def _target(step: Step) -> dict[str, str]:
     """A field's label is another element than the field, so fields go by their selector."""
+    if step.point:
+        within = {"css": _typed(step.selector)} if step.selector else {}
+        return within | {"point": f"{step.point.x:.0f},{step.point.y:.0f}"}
     is_named = step.target_label and not step.namesakes and step.role in ("button", "link", "tab", "menuitem")
     if is_named or not step.selector:
         return {"text": _pattern(step.target_label or "")}

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from appwalker.records.scenario import Scenario
 from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
 from appwalker_services.emitter.exports.dialect import Dialect
-from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
+from appwalker_services.emitter.exports.texts import home_of, one_line, promise_of, quoted
 
 _INDENT = " " * 4
 _FILE = """\
-# Bug: {title}
-# Written by App Walker. It fails while the bug is there.
+# {title}
+# Written by App Walker. {promise}
 # To run it: pytest {file} [--base-url URL]
 {imports}
 
@@ -82,9 +82,11 @@ class Python(Dialect):
         imports, helpers = read_library("helpers.py")
         probes = {name: _as_string(name, code) for name, code in read_library("probes.ts")[1].items()}
         definitions = "\n\n\n".join(used_by(test, helpers | probes))
+        title = ("" if scenario.mission else "Bug: ") + one_line(scenario.title or scenario.name)
         return _FILE.format(
             # In a file's first lines, Python would take `coding: x` for the name of its encoding.
-            title=re.sub("coding(?=[:=])", "coding ", one_line(scenario.title or scenario.name)),
+            title=re.sub("coding(?=[:=])", "coding ", title),
+            promise=promise_of(scenario),
             file=f"test_{scenario.name}.py",
             imports=imports_for(f"{test}\n{definitions}", imports),
             home=quoted(home_of(scenario)),

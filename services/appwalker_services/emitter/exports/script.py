@@ -71,6 +71,8 @@ def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
             yield code.do('page.keyboard.press("Tab")')
         if assertions:
             yield ""
+        # What must be there comes first, since a message may be gone after the wait.
+        yield from (line for one in assertions if not one.waits for line in one.after)
         if any(one.waits for one in assertions):
             yield code.do("settle(LATE_MS)")
-        yield from (line for one in assertions for line in one.after)
+        yield from (line for one in assertions if one.waits for line in one.after)

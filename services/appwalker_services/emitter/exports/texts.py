@@ -35,6 +35,12 @@ def split_placeholders(text: str, *, secrets: bool) -> list[str]:
     return re.split(f"({'|'.join(map(re.escape, placeholders))})", text)
 
 
+def promise_of(scenario: Scenario) -> str:
+    return (
+        "It passes while the mission can be done." if scenario.mission else "It fails while the bug is there."
+    )
+
+
 def home_of(scenario: Scenario) -> str:
     """The origin that was walked."""
     opened = (step.value or "" for step in scenario.steps if step.action_type == "open_url")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from appwalker.records.scenario import Scenario
 from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
 from appwalker_services.emitter.exports.dialect import Dialect
-from appwalker_services.emitter.exports.texts import home_of, one_line, quoted
+from appwalker_services.emitter.exports.texts import home_of, one_line, promise_of, quoted
 
 _INDENT = " " * 2
 _FILE = """\
-// Written by App Walker. It fails while the bug is there.
+// Written by App Walker. {promise}
 // To run it: [BASE_URL=URL] npx playwright test {file}
 {imports}
 
@@ -71,8 +71,9 @@ class TypeScript(Dialect):
         return f"throw new Error({message});"
 
     def file(self, scenario: Scenario, body: Sequence[str]) -> str:
+        title = scenario.title if scenario.mission or not scenario.title else f"no longer: {scenario.title}"
         test = _TEST.format(
-            title=quoted(one_line(f"no longer: {scenario.title}" if scenario.title else scenario.name)),
+            title=quoted(one_line(title or scenario.name)),
             fixtures="page, baseURL" if scenario.needs_login else "page",
             body="\n".join(_INDENT + line if line else "" for line in body),
             options="\n".join(f"{_INDENT}{key}: {value}," for key, value in self._options(scenario)),
@@ -80,6 +81,7 @@ class TypeScript(Dialect):
         imports, helpers = read_library("helpers.ts")
         definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1]))
         return _FILE.format(
+            promise=promise_of(scenario),
             file=f"{scenario.name}.spec.ts",
             imports=imports_for(f"{test}\n{definitions}", imports),
             home=quoted(home_of(scenario)),

@@ -9,7 +9,7 @@ import string
 import time
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from playwright.sync_api import FilePayload, Locator, Page, Request, Response, Route, expect
@@ -222,6 +222,32 @@ def request_to(method: str, route: str) -> Callable[[Request], bool]:
 
 def request_with(part: str) -> Callable[[Request], bool]:
     return lambda request: part in request.url and not request.url.endswith("/favicon.ico")
+
+
+def watch_answers(page: Page, method: str, url: str, status: str) -> list[str]:
+    """`url` and `status` are patterns. With no `status`, any success will do."""
+    found: list[str] = []
+
+    def note(response: Response) -> None:
+        hop: Request | None = response.request
+        while hop and not (method in ("", hop.method) and re.search(url, unquote(hop.url))):
+            hop = hop.redirected_from
+        if hop and re.fullmatch(status or "2..|304", str(response.status)):
+            found.append(response.url)
+
+    page.context.on("response", note)
+    return found
+
+
+def is_answered(page: Page, answers: list[str]) -> bool:
+    for _ in range(SLOW_MS // 100):
+        if not answers:
+            page.wait_for_timeout(100)
+    return bool(answers)
+
+
+def expect_url(page: Page, pattern: str) -> None:
+    page.wait_for_url(lambda url: bool(re.search(pattern, unquote(url))), timeout=SLOW_MS)
 
 
 def page_load(request: Request) -> bool:

@@ -198,6 +198,35 @@ function requestWith(part: string) {
   return (request: Request) => request.url().includes(part) && !request.url().endsWith("/favicon.ico");
 }
 
+function decoded(url: string) {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}
+
+/** `url` and `status` are patterns. With no `status`, any success will do. */
+async function watchAnswers(page: Page, method: string, url: string, status: string) {
+  const found: string[] = [];
+  const isWanted = (hop: Request) => ["", hop.method()].includes(method) && new RegExp(url).test(decoded(hop.url()));
+  page.context().on("response", (response) => {
+    let hop: Request | null = response.request();
+    while (hop && !isWanted(hop)) hop = hop.redirectedFrom();
+    if (hop && new RegExp(`^(${status || "2..|304"})$`).test(String(response.status()))) found.push(response.url());
+  });
+  return found;
+}
+
+async function isAnswered(page: Page, answers: string[]) {
+  for (let waited = 0; !answers.length && waited < SLOW_MS; waited += 100) await page.waitForTimeout(100);
+  return answers.length > 0;
+}
+
+async function expectUrl(page: Page, pattern: string) {
+  await page.waitForURL((url) => new RegExp(pattern).test(decoded(url.href)), { timeout: SLOW_MS });
+}
+
 function pageLoad(request: Request) {
   return request.isNavigationRequest();
 }

@@ -1,0 +1,17 @@
+"""Reads from a page what the assertions after an action ask about."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.step import Step
+from appwalker_services.actuator.hands import Hands
+from appwalker_services.actuator.surface import Surface
+
+
+def note_asserted(surface: Surface, evidence: Evidence, following: Iterable[Step]) -> None:
+    evidence.text = surface.frames.text()
+    assertions = takewhile(lambda step: step.is_assertion, following)
+    selectors = [step.value or "" for step in assertions if step.action_type == "assert_selector"]
+    hands = Hands(surface.frames)
+    evidence.shown = [one for one in selectors if hands.locate(Step(action_type="focus", selector=one))]

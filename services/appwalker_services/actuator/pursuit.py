@@ -1,0 +1,114 @@
+"""Carries out one mission: the card's own steps, or those that a model chooses."""
+
+import contextlib
+import time
+from urllib.parse import urljoin
+
+from appwalker.masking import UNIQUE
+from appwalker.missions.journey import Ended, Journey
+from appwalker.missions.targets import near_names, resolved
+from appwalker.model import Model
+from appwalker.records.exploration import Fatal
+from appwalker.records.mission import MissionCard, MissionResult
+from appwalker.records.step import Step
+from appwalker.scenario_files import step_problem
+from appwalker.wording import in_words
+from appwalker_services.actuator.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.pace import Disturbed
+from appwalker_services.actuator.pursuit_steering import Steering
+from appwalker_services.actuator.pursuit_steps import Walker
+from appwalker_services.actuator.visitor import Visitor
+
+MAX_STARTS = 3
+
+
+class Pursuit:
+    def __init__(self, card: MissionCard, model: Model | None) -> None:
+        self.journey = Journey(card)
+        self._ended = Ended(
+            "called_off", "The walk's time ran out, or it was stopped, before the mission ended."
+        )
+        self._card = card
+        self._steering = Steering(card, model) if model else None
+        self._screenshot: str | None = None
+        self._began = time.monotonic()
+        if card.needs_model and not model:
+            self._ended = Ended("model_failed", "It has no steps of its own, and the walk has no model.")
+
+    @property
+    def can_begin(self) -> bool:
+        return not self._card.needs_model or self._steering is not None
+
+    def result(self, fatal: Fatal | None) -> MissionResult:
+        result = self.journey.result(Ended("error", fatal.message) if fatal else self._ended)
+        result.screenshot, result.duration_s = self._screenshot, round(time.monotonic() - self._began, 1)
+        result.model_calls = self._steering.calls if self._steering else 0
+        return result
+
+    def carry_out(self, visitor: Visitor) -> None:
+        """It starts again after a disturbance, unless that would repeat a write."""
+        for start in range(1, MAX_STARTS + 1):
+            try:
+                self._ended = self._go(visitor)
+                return
+            except Disturbed as disturbance:
+                if start == MAX_STARTS or visitor.surface.notebook.writes:
+                    self._ended = Ended("error", f"It was broken off: {disturbance}.")
+                    return
+
+    def _go(self, visitor: Visitor) -> Ended:
+        visitor.reset()
+        self.journey = Journey(self._card, visitor.surface.value_of(Step(action_type="fill", value=UNIQUE)))
+        walker = Walker(visitor, self.journey)
+        try:
+            self._follow(walker)
+            if self._card.needs_model and self._steering:
+                self._steering.steer(walker)
+            ended = Ended("unmet", lack) if (lack := self.journey.lack) else Ended("success")
+        except Ended as early:
+            ended = early
+        except NoAnswer:
+            return Ended("blocked", "The page hung.")
+        with contextlib.suppress(CdpError, NoAnswer):
+            self._screenshot = walker.photograph()
+            if ended.end != "success":
+                walker.check_login()
+        return ended
+
+    def _follow(self, walker: Walker) -> None:
+        """The start page, then the card's steps."""
+        card, app_url = self._card, walker.surface.stay.job.app_url
+        steps = list(enumerate(card.steps, 1))
+        if card.start or not steps or card.steps[0].action_type != "open_url":
+            steps.insert(0, (0, Step(action_type="open_url", value=card.start or app_url)))
+        for number, step in steps:
+            walker.check_time()
+            named = f"Step {number} ({in_words([step])[0]})" if number else "Opening the start page"
+            if lack := step_problem(step):
+                raise Ended("blocked", f"{named} needs {lack}.")
+            if step.action_type == "open_url":
+                step = step.model_copy(update={"value": urljoin(app_url, step.value)})
+            if not step.is_assertion:
+                if obstacle := self._do(walker, step):
+                    raise Ended("blocked", f"{named} could not be done: {obstacle}.")
+            elif lack := self.journey.unmet(step):
+                raise Ended("unmet", f"{named} failed. {lack}")
+            else:
+                self.journey.did([step])
+
+    def _do(self, walker: Walker, step: Step) -> str | None:
+        """Returns why it could not be done."""
+        before = self.journey.actions[-1:]
+        if step.action_type == "press" and not (step.selector or step.target_label) and before:
+            # The key goes to the field that was just filled, and the leash has to know which that is.
+            typed_in = before[0].model_copy(update={"action_type": "press", "value": step.value})
+            step = typed_in if before[0].action_type == "fill" else step
+        if step.action_type == "open_url":
+            return walker.do(step)
+        if not (found := resolved(step, walker.page)):
+            walker.surface.linger()
+            found = resolved(step, walker.page)
+        obstacle = walker.do(found or step)
+        if obstacle and not found and (near := near_names(step.target_label or "", walker.page)):
+            return f"""{obstacle}, which has "{'", "'.join(near)}\""""
+        return obstacle

@@ -1,0 +1,149 @@
+"""What a model may choose in a mission, and the step that a choice becomes."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urljoin
+
+from pydantic import Field
+
+from appwalker.forms.meanings import meaning_of
+from appwalker.guidance.vision import to_viewport
+from appwalker.leash.purpose import purpose_of
+from appwalker.masking import UNIQUE
+from appwalker.missions.logins import SECRETS, secret_for
+from appwalker.missions.targets import fitted
+from appwalker.records.base import Point, Record
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+from appwalker.scope import Scope
+from appwalker.wording import UNIQUE_IN_WORDS
+
+
+class Choice(Record):
+    reason: str = Field(default="", max_length=300)
+    action: Literal[
+        "give_up", "done", "click", "fill", "select", "check", "uncheck", "upload", "hover", "double_click",
+        "press_enter", "press_escape", "scroll", "open", "click_point",
+    ]  # fmt: skip
+    control: int | None = None
+    text: str = Field(default="", max_length=1000)
+    x: int | None = None
+    y: int | None = None
+
+
+class Unfit(Exception):
+    """The choice makes no step. The message tells the model why."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a choice is made from."""
+
+    job: WalkJob
+    page: Observation
+    controls: Sequence[Control]
+    """Numbered from 1."""
+    known: str
+    """The card's words and the pages' so far. A value that stands there names something that exists."""
+    pictured: bool = False
+    may_log_in: bool = False
+    typed: Collection[str | None] = ()
+
+
+def step_of(choice: Choice, stage: Stage) -> Step:
+    """Raises `Unfit`. The leash has its say later, as on any step."""
+    match choice.action:
+        case "done" | "give_up":
+            raise Unfit("that is no step")
+        case "scroll":
+            return Step(action_type="scroll")
+        case "press_escape":
+            return Step(action_type="press", value="Escape")
+        case "open":
+            return Step(action_type="open_url", value=_address(choice.text, stage))
+        case "click_point":
+            return Step(action_type="click", point=_point(choice, stage))
+        # A key goes to a named control, or the leash could not tell what it sets off.
+        case "press_enter":
+            return _control(choice, stage).step("press", "Enter")
+        case "fill" | "select":
+            control = _control(choice, stage)
+            if not control.field and choice.action == "fill":
+                raise Unfit(f"control {choice.control} is no field")
+            return fitted(control, choice.action, _value(choice.text, control, stage))
+        case "upload":
+            control = _control(choice, stage)
+            if not (control.field and control.field.kind == "file"):
+                raise Unfit(f"control {choice.control} takes no file")
+            return control.step(
+                "upload", choice.text if re.fullmatch(r"[\w-]+\.\w+", choice.text) else "sample.png"
+            )
+    return _control(choice, stage).step(choice.action)
+
+
+def _control(choice: Choice, stage: Stage) -> Control:
+    if choice.control is None or not 1 <= choice.control <= len(stage.controls):
+        raise Unfit(f"{choice.action} needs the number of a control, from 1 to {len(stage.controls)}")
+    return stage.controls[choice.control - 1]
+
+
+def _address(text: str, stage: Stage) -> str:
+    _refuse_secrets(text)
+    try:
+        url = urljoin(stage.page.url, text.strip())
+    except ValueError:
+        url = ""
+    # A browser reads a backslash as a slash, and so finds another host than Python does.
+    if not text.strip() or "\\" in url or not Scope.of(stage.job).may_open(url):
+        raise Unfit("only an address within the app can be opened")
+    return url
+
+
+def _point(choice: Choice, stage: Stage) -> Point:
+    if not stage.pictured:
+        raise Unfit("click_point needs a screenshot, and there is none")
+    point = (
+        None
+        if choice.x is None or choice.y is None
+        else to_viewport(choice.x, choice.y, stage.job.config.viewport)
+    )
+    if point is None:
+        raise Unfit("click_point needs x and y within the screenshot")
+    scrolled = stage.page.scrolled or Point(x=0, y=0)
+    return Point(x=point.x + scrolled.x, y=point.y + scrolled.y)
+
+
+def _value(text: str, control: Control, stage: Stage) -> str:
+    if (
+        stage.may_log_in
+        and Scope.of(stage.job).may_open(stage.page.url)
+        and text == secret_for(control, stage.page)
+    ):
+        return text
+    _refuse_secrets(text)
+    return _made_unique(text.replace(UNIQUE_IN_WORDS, UNIQUE), control, stage)
+
+
+def _refuse_secrets(text: str) -> None:
+    if any(secret in text for secret in SECRETS):
+        raise Unfit(
+            "the login's secrets go only into their own fields of the login form, in a mission that logs in"
+        )
+
+
+def _made_unique(text: str, control: Control, stage: Stage) -> str:
+    """A mail address or a user name that the model made up would be taken when the scenario runs."""
+    field, form = control.field, stage.page.form_of(control)
+    name, at, host = text.partition("@")
+    unique = f"{name}{UNIQUE}{at}{host}"
+    if not field or not name.strip() or UNIQUE in text:
+        return text
+    if unique in stage.typed:
+        return unique
+    exists = text.casefold() in stage.known.casefold()
+    if exists or (form and purpose_of(form, stage.page, None) in ("search", "login")):
+        return text
+    return unique if meaning_of(control, field) == ("email" if at else "username") else text

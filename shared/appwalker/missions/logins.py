@@ -1,0 +1,28 @@
+"""Missions that log in by themselves, and where a model may type the login's secrets."""
+
+from collections.abc import Iterable
+
+from appwalker.login_pages import login_form
+from appwalker.records.mission import MissionCard
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+
+USERNAME, PASSWORD, TOTP = SECRETS = "{{username}}", "{{password}}", "{{totp}}"
+
+
+def log_in(steps: Iterable[Step]) -> bool:
+    """Such steps need a browser that is not logged in yet."""
+    return {USERNAME, PASSWORD} <= {step.value for step in steps if step.action_type == "fill"}
+
+
+def logs_in(card: MissionCard) -> bool:
+    return log_in(card.steps) if card.steps else PASSWORD in " ".join([card.goal, card.persona, *card.hints])
+
+
+def secret_for(control: Control, page: Observation) -> str | None:
+    """The one secret that belongs in this control, if it is a field of a login form."""
+    form = login_form(page, under_way=True)
+    if form is None or control.frames:
+        return None
+    fields = zip((form.user, form.password, form.code), SECRETS, strict=True)
+    return next((secret for field, secret in fields if field == control), None)
