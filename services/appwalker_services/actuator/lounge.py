@@ -104,11 +104,12 @@ class Lounge:
             line.answer(envelope, reply)
 
     def _serve(self, call: BrowserCall, login: Login | None, ledger: Ledger) -> BrowserView:
+        name = f"{call.owner}\n{call.form.walkthrough_id}" if call.form else call.owner
         with self._lock:
-            is_new = call.owner not in self._guests
+            is_new = name not in self._guests
             if is_new and len(self._guests) >= MAX_GUESTS:
                 raise AppWalkerError(f"The tester already keeps {MAX_GUESTS} browsers open: try another.")
-            guest = self._guests.setdefault(call.owner, Guest())
+            guest = self._guests.setdefault(name, Guest())
             guest.calls += 1
         try:
             with guest.turn:
@@ -124,7 +125,7 @@ class Lounge:
             with self._lock:
                 guest.calls, guest.used_at = guest.calls - 1, time.monotonic()
                 if call.wants == "close" and not guest.calls:
-                    self._guests.pop(call.owner, None)
+                    self._guests.pop(name, None)
         view.vm_name, view.is_new = self._settings.vm_name, is_new
         view.idle_s = self._settings.open_browser_idle_s
         return view
@@ -133,6 +134,12 @@ class Lounge:
         if call.wants == "close":
             _vacate(guest)
             return BrowserView()
+        if call.form:
+            if call.job:
+                self._browser_for(guest, call.job, login)
+            if guest.browser is None:
+                raise AppWalkerError("The walkthrough's browser has been closed.")
+            return guest.browser.serve_form(call, call.form)
         if whereabouts := self._walk_to_show(guest, call, ledger):
             self._follow(guest, whereabouts)
         elif call.job:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.evidence import Evidence
-from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics
+from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics, FormCall
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
@@ -21,6 +21,7 @@ from appwalker_services.actuator.browser import Browser
 from appwalker_services.actuator.capture import capture
 from appwalker_services.actuator.cdp import CdpError, NoAnswer
 from appwalker_services.actuator.context import MAX_LINES, Context
+from appwalker_services.actuator.form_visit import FormVisit
 from appwalker_services.actuator.frames import Frames
 from appwalker_services.actuator.keeper import Keeper
 from appwalker_services.actuator.notebook import Notebook
@@ -97,6 +98,7 @@ class OpenBrowser:
         self._visitor.tolerant = True
         self._seen = Diagnostics()
         self._documents = 0
+        self._form_visit = FormVisit(self._visitor)
 
     @property
     def is_fit(self) -> bool:
@@ -134,6 +136,9 @@ class OpenBrowser:
                 self.note(f"Step {number} leads to {acted.outside[0]}, which is outside the app.")
             if not self.is_fit:
                 return
+
+    def serve_form(self, call: BrowserCall, form: FormCall) -> BrowserView:
+        return self._form_visit.serve(call, form)
 
     def note(self, text: str) -> None:
         self._surface.notebook.notes.append(text)

@@ -2,15 +2,23 @@
 
 import contextlib
 
+import structlog
+
+from appwalker.masking import digest
 from appwalker.messages import Replay
 from appwalker.records.exploration import Run
+from appwalker.traces import Picture, trace_zip
 from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.asserted import note_asserted
 from appwalker_services.actuator.cdp import CdpError, NoAnswer
 from appwalker_services.actuator.pace import Disturbed
 from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.tracing import Tracer
 from appwalker_services.actuator.visitor import Visitor
 
 MAX_DISTURBANCES = 3
+
+log = structlog.get_logger()
 
 
 class Replaying:
@@ -36,18 +44,24 @@ class Replaying:
     def _go_through(self) -> None:
         message, run = self._message, Run()
         self._visitor.reset()
-        acted = None
+        acted, tracer = None, Tracer(self._surface) if message.trace else None
         for index in self._actions:
             if not self._surface.context.is_fit:
                 run.blocked_at, run.blocked_reason = index, "the page hung or crashed at the step before"
                 break
             watched = index in self._watched
             care, photograph = Care.WATCH if watched else Care.PASS, watched and message.screenshots
+            if tracer:
+                tracer.before(message.steps[index])
             acted = self._visitor.act(message.steps[index], care, photograph=photograph)
             self._record(run, index, acted, photograph)
-            if reason := _why_blocked(acted):
+            if tracer:
+                tracer.after(acted)
+            if reason := why_blocked(acted):
                 run.blocked_at, run.blocked_reason = index, reason
                 break
+        if tracer:
+            tracer.end()
         if self._surface.context.is_fit:
             with contextlib.suppress(CdpError, NoAnswer):
                 self._photograph_marks(run)
@@ -55,7 +69,24 @@ class Replaying:
                     acted.page = acted.page or self._surface.frames.observe()
             if acted:
                 self._visitor.check_login(acted)
+        if tracer:
+            self._store_trace(run, tracer)
         self.run = run
+
+    def _store_trace(self, run: Run, tracer: Tracer) -> None:
+        """Its pictures are those that the replay has taken anyway."""
+        job, files = self._surface.work.job, self._surface.work.files
+        try:
+            recording = tracer.take()
+            for index, traced in zip(self._actions, recording.steps, strict=False):
+                for shots, at in ((run.before, traced.started_at), (run.after, traced.ended_at)):
+                    if index in shots and (data := files.get(shots[index].key)):
+                        traced.pictures.append(Picture(data=data, at=at))
+            key = f"traces/{digest(self._message.replay_id)}.zip"
+            files.put(key, trace_zip(recording, job.app_name or "App Walker", job.config.viewport))
+            run.trace = key
+        except Exception as error:
+            log.warning("a trace was not stored", error=type(error).__name__)
 
     def _record(self, run: Run, index: int, acted: Acted, photograph: bool) -> None:
         surface, evidence = self._surface, acted.evidence
@@ -75,7 +106,7 @@ class Replaying:
             return
         with contextlib.suppress(CdpError, NoAnswer):
             if index in self._asserted:
-                evidence.text = surface.frames.text()
+                note_asserted(surface, evidence, self._message.steps[index + 1 :])
             box = surface.frames.read("show", acted.step.selector) if covered and photograph else None
             if photograph and (shot := surface.camera.shot(surface.context, box)):
                 (run.before if covered else run.after)[index] = shot
@@ -89,7 +120,7 @@ class Replaying:
                 run.marks[selector] = shot
 
 
-def _why_blocked(acted: Acted) -> str | None:
+def why_blocked(acted: Acted) -> str | None:
     if acted.result == "leashed":
         return f"the leash holds it back: {acted.reason}"
     if acted.result != "done":

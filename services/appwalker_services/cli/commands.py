@@ -59,6 +59,47 @@ def replay(
     return replaying.replay(scenario, walk, options)
 
 
+@with_options(*_IN_A_BROWSER, url=True)
+def walkthrough(
+    options: Options,
+    folder: Annotated[
+        Path | None, _own("--folder", "The form's source, to read its rules.", metavar="DIR")
+    ] = None,
+    entry: Annotated[Path | None, _own("--entry", "The page's file in --folder.", metavar="FILE")] = None,
+    form: Annotated[
+        str,
+        _own(
+            "--form",
+            "A part of the form's heading or button. Default: the main form.",
+            metavar="TEXT",
+            show_default=False,
+        ),
+    ] = "",
+    value: Annotated[
+        list[str] | None,
+        _own("--value", "A field's value, by its name or label. Repeatable.", metavar="FIELD=TEXT"),
+    ] = None,
+    retries: Annotated[
+        int, _own("--retries", "Corrections for each page of the form.", min=0, max=20, metavar="N")
+    ] = 3,
+    negative: Annotated[
+        bool, _own("--negative", "Check that each rule rejects a value that breaks it.")
+    ] = False,
+    analyze_only: Annotated[
+        bool, _own("--analyze-only", "Print the fields, rules and inputs; submit nothing.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        _own("--out", "Default: a new folder in appwalker-out/.", variable="walkthrough_out", metavar="DIR"),
+    ] = None,
+) -> int:
+    """Fill in one form, correct it until it is accepted, and write a report and a trace."""
+    from appwalker_services.cli import walkthrough as command
+
+    wishes = command.Wishes(folder, entry, form, value or [], retries, negative, analyze_only, out)
+    return command.walk_through(options, wishes)
+
+
 def export(
     walk: _Walk,
     findings: Annotated[
@@ -168,6 +209,6 @@ def _program(
 
 def register(app: typer.Typer) -> None:
     app.callback(help=app.info.help)(_program)
-    for command in (walk, replay, export, demo, login, submit, show, stop, init, doctor):
+    for command in (walk, walkthrough, replay, export, demo, login, submit, show, stop, init, doctor):
         app.command()(command)
     app.command("list")(list_walks)

@@ -17,7 +17,7 @@ from appwalker.errors import AppWalkerError
 MANIFEST = ".appwalker-files"
 WALK_FILES = ("walk.json", "report.html", "report.md", "graph.mmd")
 CI_FILES = ("summary.md", "junit.xml", "findings.sarif", "diff.json", "diff.md", "diff.html")
-WALK_FOLDERS = ("screenshots", "scenarios")
+WALK_FOLDERS = ("screenshots", "scenarios", "traces")
 
 
 class OutFolder:

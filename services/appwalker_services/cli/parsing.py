@@ -95,10 +95,7 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 
 def mode(value: str) -> str:
-    chosen = one_of("mechanical", "ai", "hybrid")(value)
-    if chosen != "mechanical":
-        raise ValueError(f"{chosen} needs a model, and no model is set up; use mechanical")
-    return chosen
+    return one_of("mechanical", "ai", "hybrid")(value)
 
 
 def duration(value: str) -> float:

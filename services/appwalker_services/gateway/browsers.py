@@ -34,9 +34,7 @@ class Browsers:
         if opening and call.walk_id:
             raise Invalid("walk_id", "give either it or a url; an open_url step moves on within a walk's app")
         if opening:
-            self._admission.check_url("url", opening.app_url.strip())
-            job = self._admission.admit(job_of(user, opening), opening.login)
-            login = opening.login or self._stored_login(job)
+            job, login = self.admit(user, opening)
         elif call.walk_id:
             job, walked_on = self._last_place(user, call.walk_id)
             vm_name = vm_name or walked_on
@@ -46,6 +44,11 @@ class Browsers:
             )
         except AppWalkerError as error:
             raise BrowserFailed(str(error)) from None
+
+    def admit(self, user: User, opening: NewWalk) -> tuple[WalkJob, Login | None]:
+        self._admission.check_url("url", opening.app_url.strip())
+        job = self._admission.admit(job_of(user, opening), opening.login)
+        return job, opening.login or self._stored_login(job)
 
     def _check_steps(self, call: BrowserCall) -> None:
         for number, step in enumerate(call.steps):

@@ -20,6 +20,9 @@ _ASKS_FOR_CHOICE = re.compile(
 _ASKS_FOR_KIND = re.compile(r"(?:valid|be an?) (e-?mail|url|phone|date|json|ip)\b", re.IGNORECASE)
 _TOO_SMALL = re.compile(r"too (?:short|weak)|longer|zu kurz|trop court", re.IGNORECASE)
 _TOO_LONG = re.compile(r"too long|shorter|zu lang|trop long", re.IGNORECASE)
+_DIFFERS = re.compile(
+    r"match|same|differ|equal|identi|überein|correspond|coincid|совпада|一致", re.IGNORECASE
+)
 _TELLING = frozenset(
     {"email", "password", "username", "phone", "url", "postcode", "date", "birth", "card", "slug"}
 )
@@ -31,12 +34,20 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
     said = {slot.index: [slot.field.complaint] if slot.field.complaint else [] for slot in slots}
     rejected = {index for index, messages in said.items() if messages}
     for alert in alerts:
-        named = _named_by(alert, slots)
+        named = named_by(alert, slots)
         for slot in named or _suspects(alert, slots):
             said[slot.index].append(alert)
             # Alerts include standing advice, so only a plain refusal condemns a value that keeps the rules.
             if TAKEN.search(alert) or (INVALID.search(alert) and (named or len(slots) == 1)):
                 rejected.add(slot.index)
+    for slot in slots:
+        # Django, for one, puts what is wrong with a password at the field that repeats it.
+        objections = [
+            text for text in said[slot.index] if not (_DIFFERS.search(text) or MISSING.search(text))
+        ]
+        if slot.repeats is not None and objections and not said[slot.repeats]:
+            said[slot.repeats] = objections
+            rejected |= {slot.repeats} if slot.index in rejected else set()
     values = dict(tried)
     for slot in slots:
         if slot.pinned is not None or slot.field.kind in TOGGLES:
@@ -65,7 +76,7 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
     return values
 
 
-def _named_by(alert: str, slots: list[Slot]) -> list[Slot]:
+def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
     words = f" {plain(alert)} "
 
     def mention(slot: Slot) -> int:

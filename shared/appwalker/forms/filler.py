@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from appwalker.forms.corrections import corrected
+from appwalker.forms.corrections import corrected, named_by
 from appwalker.forms.edges import edge_sets
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.rules import TOKEN
@@ -63,6 +63,10 @@ class Filler:
                 earlier[index].model_copy(update={"value": step.value}) if index in earlier else step
             )
         return steps
+
+    def named_by(self, message: str, controls: list[Control]) -> list[Control]:
+        """The fields that a message speaks of."""
+        return [slot.control for slot in named_by(message, self._slots(controls, None))]
 
     def value_for(self, control: Control, page: Observation | None = None) -> str:
         """Text for a field that stands alone. With its `page`, a search box gets a word from there."""

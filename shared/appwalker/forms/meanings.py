@@ -7,6 +7,9 @@ from appwalker.records.surface import Control, FormField
 
 WORDS = load_phrases("appwalker.forms", "words.toml")
 
+MASK = "********"
+"""Shown in place of a password."""
+
 EDITORS = frozenset({"textarea", "richtext", "code"})
 TOGGLES = frozenset({"checkbox", "radio"})
 LISTS = frozenset({"select", "combobox"})
@@ -69,6 +72,14 @@ def meaning_of(control: Control, field: FormField) -> str:
     if named in ("", "title", "prose") and field.inputmode in _BY_INPUTMODE:
         return _BY_INPUTMODE[field.inputmode]
     return named or ("search" if control.role == "searchbox" else "text")
+
+
+def takes_password(control: Control) -> bool:
+    """Also where the page shows it in the clear."""
+    field = control.field
+    if field is None or field.kind not in ("password", "text"):
+        return False
+    return field.kind == "password" or meaning_of(control, field) == "password"
 
 
 def says(table: str, control: Control) -> bool:

@@ -67,6 +67,12 @@ _EXAMPLE = re.compile(
     re.IGNORECASE,
 )
 _AFFIX = r"{} (?:with|in) (?:[\"'“‘]([^\"'”’]{{1,30}})[\"'”’]|((?-i:[A-Z\d#@+/.])[\w#@+/.-]*(?<!\.)))"
+_HOST = r"((?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,24})"
+_DOMAIN = re.compile(
+    rf"(?:must|only|use)\b.*?(?:(?<![\w.])@{_HOST}|(?<![\w@.-]){_HOST} (?:e-?mail|address|domain))",
+    re.IGNORECASE,
+)
+"""Such as "Use your @acme.test address"."""
 _DATE_FORMAT = re.compile(r"\b(?:yyyy|jjjj|aaaa|dd|tt|jj|mm)([./-])(?:mm|dd)\1(?:yyyy|jjjj|aaaa|yy|dd)\b")
 _DATE_PARTS = {"yyyy": "%Y", "jjjj": "%Y", "aaaa": "%Y", "yy": "%y", "mm": "%m"}
 _FUTURE = r"future|after today|later than today|today or later|zukunft|futur|будущ|未来|将来"
@@ -113,6 +119,8 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     rules = _with_limits(re.sub(_ISO_DATE, "", text), rules, numeric)
     if numeric:
         return _with_number_words(text, rules)
+    if (domain := _DOMAIN.search(message)) and not re.search(_NEGATION, text) and not TAKEN.search(text):
+        rules = replace(rules, suffix=f"@{domain[1] or domain[2]}")
     for side, verb in (("prefix", "(?:start|begin)s?"), ("suffix", "ends?")):
         match = re.search(_AFFIX.format(verb), message, re.IGNORECASE)
         if match and not re.search(_NEGATION, text):

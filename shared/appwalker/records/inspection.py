@@ -5,14 +5,28 @@ from typing import Literal
 from pydantic import Field
 
 from appwalker.records.base import Record
-from appwalker.records.evidence import ConsoleLine, PageError, Request
+from appwalker.records.evidence import ConsoleLine, Evidence, PageError, Request
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
-from appwalker.records.surface import Control
-from appwalker.records.walk import HeldBack
+from appwalker.records.surface import Control, Observation
+from appwalker.records.walk import HeldBack, Write
+from appwalker.traces import Recording
 
 MAX_STEPS = 50
 MAX_COLLECT_MS = 30_000
+
+
+class FormCall(Record):
+    """A call of a walkthrough. With a job it starts afresh, with nothing kept but the login."""
+
+    walkthrough_id: str
+    """Each has a browser of its own, beside the one that its user keeps open."""
+    logs_in: bool = True
+    """False where the form is the login itself."""
+    pictures: bool = False
+    """One after each step."""
+    lingers: bool = False
+    """First give the page time for what it does late."""
 
 
 class BrowserCall(Record):
@@ -26,6 +40,31 @@ class BrowserCall(Record):
     tab_filter: str = ""
     collect_ms: int = Field(default=0, ge=0, le=MAX_COLLECT_MS)
     screenshot: bool = False
+    form: FormCall | None = None
+
+
+class Done(Record):
+    """What came of one step."""
+
+    step: Step
+    result: Literal["done", "unreachable", "leashed"] = "done"
+    reason: str = ""
+    evidence: Evidence
+    calls: list[Request] = []
+    """What the page sent because of it, with the start of each JSON answer."""
+    outside: list[str] = []
+    stored: bool = False
+
+
+class FormView(Record):
+    done: list[Done] = []
+    page: Observation | None = None
+    """None where it hung or crashed."""
+    text: str = ""
+    values: dict[str, str] = {}
+    """What the fields hold now, by selector. A star for each character of a password."""
+    writes: list[Write] = []
+    recording: Recording = Field(default_factory=Recording)
 
 
 class Diagnostics(Record):
@@ -57,3 +96,4 @@ class BrowserView(Record):
     screenshot: str | None = None
     """A JPEG, in base64."""
     milliseconds: dict[str, int] = {}
+    form: FormView | None = None

@@ -1,0 +1,168 @@
+"""The browser's side of a walkthrough: does its steps, traces them, and tells all that the page shows."""
+
+import base64
+import contextlib
+import time
+
+from appwalker.forms.meanings import takes_password
+from appwalker.records.evidence import Evidence, Request
+from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall, FormView
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.traces import Picture
+from appwalker_services.actuator.aftermath import Care
+from appwalker_services.actuator.capture import MAX_BODY_CHARS, capture
+from appwalker_services.actuator.cdp import CdpError, NoAnswer, result_of
+from appwalker_services.actuator.notebook import Notebook
+from appwalker_services.actuator.reachability import check_opened
+from appwalker_services.actuator.settling import Patience, settle
+from appwalker_services.actuator.surface import Acted
+from appwalker_services.actuator.tab import call_of, value_of
+from appwalker_services.actuator.tracing import Tracer
+from appwalker_services.actuator.traffic import Exchange
+from appwalker_services.actuator.visitor import Visitor
+
+ANSWER_WITHIN_S = 30.0
+"""For what a submit sends."""
+MAX_TEXT_CHARS = 30_000
+_MAX_FIELDS = 300
+_LINGER_S = 0.5
+_READS = 3
+_CALLS = ("Document", "XHR", "Fetch")
+_VALUES = """((selectors) => selectors.map((selector) => {
+  const el = reader("element", selector);
+  if (!el || /^(checkbox|radio)$/.test(el.type)) return el?.checked ? "check" : "";
+  return String(el.value ?? el.innerText).slice(0, 20000);
+}))"""
+
+
+class FormVisit:
+    def __init__(self, visitor: Visitor) -> None:
+        self._visitor = visitor
+        self._surface = visitor.surface
+        self._tracer = Tracer(visitor.surface)
+
+    def serve(self, call: BrowserCall, form: FormCall) -> BrowserView:
+        """Steps end at the first that is not done."""
+        surface, seen, steps = self._surface, FormView(), call.steps
+        if call.job:
+            self._visitor.keeper = self._visitor.keeper if form.logs_in else None
+            self._visitor.reset()
+            steps = [Step(action_type="open_url", value=call.job.app_url), *steps]
+        if form.lingers:
+            seen.done.append(self._linger())
+        for step in steps:
+            seen.done.append(self._do(step, form.pictures))
+            if seen.done[-1].result != "done" or not surface.context.is_fit:
+                break
+        self._read(seen)
+        recording = self._tracer.take()
+        tally, surface.notebook = surface.notebook.tally(), Notebook()
+        seen.writes, values, seen.values = tally.writes, seen.values, {}
+        view = BrowserView(url=surface.context.tab.url, held=tally.held, notes=tally.notes, form=seen)
+        view = surface.stay.redactor.record(view)
+        assert view.form
+        view.form.recording = recording
+        view.form.values = {selector: surface.stay.redactor.text(text) for selector, text in values.items()}
+        return view
+
+    def _do(self, step: Step, with_picture: bool) -> Done:
+        sends = step.action_type in ("click", "press")
+        self._tracer.before(step)
+        acted = self._visitor.act(step, Care.ARRIVE if sends or step.action_type == "open_url" else Care.PASS)
+        if step.action_type == "open_url":
+            check_opened(acted)
+        if sends:
+            self._await_answers(acted)
+        self._tracer.after(acted, self._pictures() if with_picture else [])
+        return self._done(acted)
+
+    def _linger(self) -> Done:
+        acted = Acted([Step(action_type="focus")], Evidence(steps=[]))
+        self._surface.work.cancelled.wait(_LINGER_S)
+        with contextlib.suppress(CdpError, NoAnswer):
+            self._surface.linger()
+        self._take_more(acted)
+        self._await_answers(acted)
+        return self._done(acted)
+
+    def _await_answers(self, acted: Acted) -> None:
+        """A server may take longer over a form than a walk would wait."""
+        context = self._surface.context
+
+        def is_answered() -> bool:
+            sent = (one for one in acted.exchanges if one.is_call and one.request.method != "GET")
+            return all(one.finished or one.answered_at for one in sent) or not context.is_fit
+
+        if not is_answered() and context.wait_until(is_answered, ANSWER_WITHIN_S) and context.is_fit:
+            with contextlib.suppress(CdpError, NoAnswer):
+                self._surface.frames.probe_all("resume")
+                settle(self._surface.frames, Patience(quiet_ms=100))
+            self._take_more(acted)
+
+    def _take_more(self, acted: Acted) -> None:
+        more, evidence = Evidence(steps=[]), acted.evidence
+        acted.exchanges += capture(self._surface.context, more, acted.step, self._surface.notebook)
+        evidence.errors += more.errors
+        evidence.console += more.console
+        evidence.appeared += more.appeared
+        evidence.held += more.held
+
+    def _done(self, acted: Acted) -> Done:
+        sent = [one for one in acted.exchanges if one.is_call and one.request.resource_type in _CALLS]
+        return Done(
+            step=acted.step.model_copy(update={"value": None} if acted.step.action_type == "fill" else {}),
+            result=acted.result,
+            reason=acted.reason,
+            evidence=acted.evidence.model_copy(update={"audit": None, "requests": []}),
+            calls=[_with_answer(one) for one in sent if one.request.source != "frame" or acted.step.frames],
+            outside=acted.outside,
+            stored=acted.stored,
+        )
+
+    def _pictures(self) -> list[Picture]:
+        if self._surface.context.is_fit:
+            with contextlib.suppress(CdpError, NoAnswer):
+                shot = self._surface.frames.send(
+                    "Page.captureScreenshot", format="png", optimizeForSpeed=True
+                )
+                return [Picture(data=base64.b64decode(shot["data"]), format="png", at=time.time())]
+        return []
+
+    def _read(self, seen: FormView) -> None:
+        """The page may move on by itself while it is read."""
+        for _ in range(_READS):
+            if not self._surface.context.is_fit:
+                return
+            frames = self._surface.frames
+            try:
+                page, seen.text = frames.observe(), frames.text()[:MAX_TEXT_CHARS]
+                seen.page, seen.values = page, self._values(page)
+                return
+            except NoAnswer:
+                self._surface.context.spoiled = True
+            except CdpError:
+                settle(frames, Patience())
+
+    def _values(self, page: Observation) -> dict[str, str]:
+        frames, values = self._surface.frames, {}
+        fields = [control for control in page.controls if control.field][:_MAX_FIELDS]
+        for path in {tuple(control.frames) for control in fields}:
+            own = [control for control in fields if tuple(control.frames) == path]
+            if chain := frames.enter(path):
+                asking = call_of(_VALUES, [control.selector for control in own])
+                texts = value_of(frames.wait(frames.context.tab.start(chain[-1], asking, isolated=True)))
+                for control, text in zip(own, texts, strict=True):
+                    values[control.selector] = "*" * len(text) if takes_password(control) else text
+        return values
+
+
+def _with_answer(exchange: Exchange) -> Request:
+    """An app may refuse a form under status 200."""
+    request = exchange.request.model_copy(update={"pending": not (exchange.finished or exchange.answered_at)})
+    is_json = "json" in request.mime_type and request.method != "GET"
+    if request.body is None and is_json and exchange.finished and exchange.size <= MAX_BODY_CHARS:
+        with contextlib.suppress(CdpError, NoAnswer):
+            reply = result_of(exchange.session.post("Network.getResponseBody", requestId=exchange.id), 1)
+            request.body = None if reply["base64Encoded"] else reply["body"]
+    return request

@@ -1,0 +1,1 @@
+"""Walks through one form in an open browser: fills it, submits it, corrects it, and tests its rules."""

@@ -1,0 +1,137 @@
+"""Which of a page's forms is the one that it is there for, and which button sends it."""
+
+from appwalker.errors import AppWalkerError
+from appwalker.form_source import join
+from appwalker.form_source.records import SourceAnalysis
+from appwalker.leash.labels import says as leash_says
+from appwalker.leash.purpose import purpose_of
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Form, Observation
+from appwalker.views.text import listed, one_line
+from appwalker.walkthrough.words import is_onward, says
+
+_MOST_FORMS = 40
+_ONE_LINE = ("text", "search", "email", "url", "tel", "number", "password")
+
+
+def fields_in(page: Observation, key: str) -> list[Control]:
+    return [c for c in page.fields_of(key) if c.field and not (c.disabled or c.field.readonly)]
+
+
+def forms_of(page: Observation) -> list[Form]:
+    return [form for form in page.forms if fields_in(page, form.key)][:_MOST_FORMS]
+
+
+def main_form(page: Observation, source: SourceAnalysis, wanted: str = "") -> Form | None:
+    """A search box or a newsletter in the header or footer is never it, unless it is `wanted`."""
+    forms = forms_of(page)
+    if wanted:
+        named = [form for form in forms if wanted.casefold() in _about(form, page).casefold()]
+        if forms and not named:
+            names = listed([f'"{name_of(form, page)}"' for form in forms[:10]])
+            raise AppWalkerError(f'no form on the page matches "{wanted}"; it has {names}')
+        forms = named
+    else:
+        forms = [form for form in forms if not (is_incidental(form, page) and _in_frame(form, page))]
+    return max(forms, key=lambda form: _weight(form, page, source), default=None)
+
+
+def name_of(form: Form, page: Observation) -> str:
+    button = button_of(page, form.key)
+    return one_line(form.heading or (button.name if button else "") or form.key, 60)
+
+
+def is_incidental(form: Form, page: Observation) -> bool:
+    """A search box, a list that switches the language, or a newsletter."""
+    fields = fields_in(page, form.key)
+    if len(fields) > 2:
+        return False
+    if _in_frame(form, page) and not button_of(page, form.key):
+        return True
+    about = (_about(form, page), *(control.name for control in fields))
+    has_password = any(control.field and control.field.kind == "password" for control in fields)
+    is_search = form.method != "get" and purpose_of(form, page, None) == "search"
+    is_search = is_search or any(leash_says("search", text) for text in about)
+    return not has_password and (is_search or any(says("newsletter", text) for text in about))
+
+
+def button_of(page: Observation, key: str) -> Control | None:
+    own = [c for c in page.controls if c.form == key and not c.field and not leash_says("dismiss", c.name)]
+    fit = [c for c in own if c.submits or is_onward(c.name) or says("finish", c.name)]
+    return max(fit, key=_fitness, default=None)
+
+
+def loose_button(page: Observation) -> Control | None:
+    """One that goes on or finishes, and stands in no form that has fields."""
+    taken = {control.form for control in page.controls if control.field and not control.obscured}
+    fit = [
+        c
+        for c in page.controls
+        if not (
+            c.field or c.href or c.obscured or c.region or c.form in taken - {""} or says("aside", c.name)
+        )
+        and (c.role == "button" or c.tag == "a")
+        and (is_onward(c.name) or says("finish", c.name))
+    ]
+    return max(fit, key=_fitness, default=None)
+
+
+def submit_step(page: Observation, key: str) -> Step | None:
+    """With no button, Enter in the last line."""
+    if button := button_of(page, key) or loose_button(page):
+        return button.step("click")
+    lines = [c for c in fields_in(page, key) if c.field and c.field.kind in _ONE_LINE]
+    return lines[-1].step("press", "Enter") if lines else None
+
+
+def marks_of(page: Observation, key: str) -> set[str]:
+    """What tells a form's fields from others, and survives an error message."""
+    return {c.field.name or c.field.id or c.name or c.selector for c in page.fields_of(key) if c.field}
+
+
+def same_form(marks: set[str], page: Observation) -> str | None:
+    """The key of the form that has most of these fields. A form's own key may change with the page."""
+    shared = {form.key: len(marks & marks_of(page, form.key)) for form in page.forms[:_MOST_FORMS]}
+    key = max(shared, key=lambda one: shared[one], default=None)
+    return key if key is not None and shared[key] * 2 > len(marks) else None
+
+
+def _fitness(button: Control) -> tuple[bool, ...]:
+    name = button.name
+    is_plain = not says("aside", name)
+    sends = is_onward(name) or says("finish", name)
+    return (
+        not button.obscured,
+        is_plain,
+        sends and not button.disabled,
+        is_onward(name),
+        sends,
+        button.submits,
+    )
+
+
+def _in_frame(form: Form, page: Observation) -> bool:
+    return all(control.region for control in page.fields_of(form.key))
+
+
+def _about(form: Form, page: Observation) -> str:
+    button = button_of(page, form.key)
+    return " | ".join((form.key, form.hints, form.heading, button.name if button else ""))
+
+
+def _weight(form: Form, page: Observation, source: SourceAnalysis) -> int:
+    fields = fields_in(page, form.key)
+    in_source = (
+        sum(bool(field.source) for field in join(source, page, form.key).fields) if source.forms else 0
+    )
+    rows = sum(bool(c.field and c.field.kind in ("checkbox", "radio")) for c in fields)
+    signs = (
+        (1, min(len(fields) - rows + min(rows, 2), 12)),
+        (3, min(in_source, 6)),
+        (6, button_of(page, form.key) is not None),
+        (2, form.method == "post"),
+        (-10, _in_frame(form, page)),
+        (-10, is_incidental(form, page)),
+        (-5, all(control.obscured for control in fields)),
+    )
+    return sum(weight * count for weight, count in signs)

@@ -1,0 +1,94 @@
+"""A walkthrough's end of the line to its browser."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from appwalker.errors import AppWalkerError
+from appwalker.forms.rules import TOKEN
+from appwalker.masking import UNIQUE, unique_token
+from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.walk import HeldBack
+from appwalker.traces import Recording
+from appwalker.views.text import one_line
+from appwalker.walkthrough.outcomes import said_of
+from appwalker.walkthrough.signs import Sight
+from appwalker.walkthrough.teller import Teller
+
+Send = Callable[[BrowserCall], BrowserView]
+
+_MAX_PROBLEMS = 30
+
+
+class Interrupted(Exception):
+    """The user has called the walkthrough off."""
+
+
+@dataclass(frozen=True)
+class Result:
+    done: list[Done]
+    pictures: list[bytes | None]
+    """One for each of `done`."""
+    sight: Sight | None
+    """None where the page hung or crashed."""
+    held: list[HeldBack]
+
+
+class Driver:
+    def __init__(
+        self, send: Send, job: WalkJob, teller: Teller, cancelled: threading.Event, *, logs_in: bool
+    ) -> None:
+        self.recording = Recording()
+        self.token = unique_token()
+        self._send = send
+        self._job = job
+        self._teller = teller
+        self._cancelled = cancelled
+        self._form = FormCall(walkthrough_id=teller.record.walkthrough_id, logs_in=logs_in)
+        self._opened = False
+
+    def open(self, *, pictures: bool) -> Result:
+        """Afresh, and with a new token, since the last one may be taken now."""
+        self.token, self._opened = unique_token() if self._opened else self.token, True
+        return self._call([], pictures=pictures, job=self._job)
+
+    def do(self, steps: Sequence[Step], *, pictures: bool) -> Result:
+        """Ends at the first step that is not done."""
+        typed = [step.model_copy(update={"value": step.value and self.typed(step.value)}) for step in steps]
+        return self._call(typed, pictures=pictures)
+
+    def linger(self) -> Result:
+        return self._call([], pictures=False, lingers=True)
+
+    def typed(self, answer: str) -> str:
+        return answer.replace(UNIQUE, self.token).replace(TOKEN, self.token)
+
+    def close(self) -> None:
+        if self._opened:
+            with contextlib.suppress(Exception):  # an idle browser closes by itself
+                self._send(BrowserCall(owner=self._job.owner, wants="close", form=self._form))
+
+    def _call(
+        self, steps: list[Step], *, pictures: bool, lingers: bool = False, job: WalkJob | None = None
+    ) -> Result:
+        if self._cancelled.is_set():
+            raise Interrupted
+        form = self._form.model_copy(update={"pictures": pictures, "lingers": lingers})
+        view = self._send(BrowserCall(owner=self._job.owner, job=job, steps=steps, form=form))
+        if (seen := view.form) is None:
+            raise AppWalkerError("the tester runs an older release, which has no walkthroughs")
+        self.recording.extend(seen.recording)
+        record = self._teller.record
+        record.writes += seen.writes
+        record.held += [one for one in view.held if one not in record.held]
+        for note in view.notes:
+            self._teller.note(note)
+        problems = [f"Uncaught {error.message}" for done in seen.done for error in done.evidence.errors]
+        problems += [said_of(call) for done in seen.done for call in done.calls if (call.status or 0) >= 500]
+        record.problems = list(dict.fromkeys([*record.problems, *map(one_line, problems)]))[:_MAX_PROBLEMS]
+        taken = [step.pictures[0].data if step.pictures else None for step in seen.recording.steps]
+        taken += [None] * (len(seen.done) - len(taken))
+        return Result(seen.done, taken, seen.page and Sight(seen.page, seen.text, seen.values), view.held)

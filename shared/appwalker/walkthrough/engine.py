@@ -1,0 +1,152 @@
+"""Carries out a walkthrough. Whatever happens, it ends with a record and the files that go with it."""
+
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from appwalker.errors import AppWalkerError
+from appwalker.form_source.records import SourceAnalysis
+from appwalker.leash.labels import says
+from appwalker.model import Model
+from appwalker.phrases import plain
+from appwalker.records.login import Login
+from appwalker.traces import trace_zip
+from appwalker.views.text import counted, listed, one_line
+from appwalker.walkthrough.clerk import Clerk
+from appwalker.walkthrough.driver import Driver, Interrupted, Send
+from appwalker.walkthrough.journey import Journey
+from appwalker.walkthrough.legs import source_report
+from appwalker.walkthrough.negative import Negative
+from appwalker.walkthrough.records import Attempt, Brief, FormPage, Status, Walkthrough
+from appwalker.walkthrough.report import report_of
+from appwalker.walkthrough.teller import Listener, Teller
+
+REPORT, TRACE, RECORD, SCREENSHOTS = "report.md", "trace.zip", "walkthrough.json", "screenshots"
+_MOST_SOURCE_FORMS = 10
+
+
+@dataclass(frozen=True)
+class Finished:
+    record: Walkthrough
+    files: dict[str, bytes]
+
+
+def walk_through(
+    brief: Brief,
+    send: Send,
+    *,
+    login: Login | None = None,
+    model: Model | None = None,
+    listener: Listener = lambda _: None,
+    cancelled: threading.Event | None = None,
+) -> Finished:
+    """`send` makes a call to a tester, with the login."""
+    began, job, source = time.monotonic(), brief.job, brief.source
+    record = Walkthrough(url=job.app_url, entry=source.entry, source_files=source.files)
+    teller, is_login = Teller(record, login, listener), _is_the_login(job.app_url, login)
+    driver = Driver(send, job, teller, cancelled or threading.Event(), logs_in=not is_login)
+    journey = Journey(brief, driver, teller, model, is_login=is_login)
+    _tell_source(source, teller)
+    try:
+        if brief.analyze_only:
+            journey.analyze()
+            record.status, record.reason = "analyzed", "nothing was typed or submitted"
+        else:
+            last = journey.go()
+            if brief.negative and last.outcome != "held":
+                Negative(
+                    journey, Clerk(brief, driver, teller, is_quiet=True, is_login=is_login), teller
+                ).check_all()
+            record.status, record.reason = _conclusion(last, record)
+    except Interrupted:
+        pass
+    except AppWalkerError as error:
+        if not (cancelled and cancelled.is_set()):
+            record.status, record.reason = "blocked", str(error)
+        if brief.analyze_only and source.forms:
+            record.status, record.reason = (
+                "analyzed",
+                f"from the source alone, since the page was not read: {error}",
+            )
+    finally:
+        driver.close()
+    _add_unseen(brief, journey, teller)
+    record.model, record.seconds = model.usage if model else None, round(time.monotonic() - began, 2)
+    record = teller.redactor.record(record)
+    files = {
+        REPORT: report_of(record).encode(),
+        RECORD: record.model_dump_json(indent=2).encode(),
+        TRACE: trace_zip(driver.recording, f"Walkthrough of {record.url}", job.config.viewport),
+    }
+    return Finished(record, files | teller.screenshots)
+
+
+def _is_the_login(url: str, login: Login | None) -> bool:
+    """Whoever gives a password and the login page's URL wants it typed there."""
+    if not (login and login.password) or login.steps or login.session:
+        return False
+    parts = urlsplit(url)
+    return url == login.login_url or says(
+        "login", (parts.fragment or parts.path).rstrip("/").rpartition("/")[2]
+    )
+
+
+def _tell_source(source: SourceAnalysis, teller: Teller) -> None:
+    if source != SourceAnalysis():
+        entry = f", from {source.entry}" if source.entry else ""
+        teller.say(
+            f"Read {counted(len(source.files), 'source file')}{entry}: {counted(len(source.forms), 'form')}",
+            "heading",
+        )
+    for note in source.notes:
+        teller.note(note)
+
+
+def _conclusion(last: Attempt, record: Walkthrough) -> tuple[Status, str]:
+    if last.outcome == "held":
+        return "blocked", last.reason + (f". {last.flag} allows it" if last.flag else "")
+    if last.outcome == "rejected":
+        tries = counted(sum(one.outcome == "rejected" for one in record.pages[-1].attempts) or 1, "attempt")
+        said = [
+            f'{one.field}{": " * bool(one.field)}"{one_line(one.message, 160)}"'
+            for one in last.complaints[:3]
+        ]
+        return "failed", f"the form was rejected in {tries} ({'; '.join(said) or last.reason})"
+    if last.outcome != "accepted":
+        return "failed", last.reason
+    counts = Counter(check.result for check in record.checks)
+    if loose := [f"{one.field} ({one.rule.text})" for one in record.checks if one.result == "not_enforced"]:
+        more = [f"{len(loose) - 5} more"] * (len(loose) > 5)
+        return (
+            "failed",
+            f"the form was accepted, but it does not enforce {counted(len(loose), 'rule')}: {listed(loose[:5] + more)}",
+        )
+    rules = f"; {counted(counts['enforced'], 'rule')} enforced" if record.checks else ""
+    rules += f", {counts['untested']} could not be tested" * bool(counts["untested"])
+    return "passed", f"the form was accepted: {last.reason}{rules}"
+
+
+def _add_unseen(brief: Brief, journey: Journey, teller: Teller) -> None:
+    """What the source or the user names, and no page showed."""
+    record, live = teller.record, [one for leg in journey.legs for one in leg.form.fields]
+    joined = [leg.form.source for leg in journey.legs if leg.form.source]
+    if brief.source.forms and journey.legs and not joined:
+        teller.note(
+            "No form in the source fits the page, so its rules come from the DOM alone. --entry names its file."
+        )
+    seen = [one.source for one in live]
+    for form in brief.source.forms[:_MOST_SOURCE_FORMS]:
+        is_relevant = not joined or form in joined or (brief.analyze_only and form.distance is not None)
+        if is_relevant and (fields := [source_report(one) for one in form.fields if one not in seen]):
+            record.source_only.append(
+                FormPage(title=form.name, source=f"{form.name} in {form.file}", fields=fields)
+            )
+    controls = [(control, control.field) for one in live for control in one.controls if control.field]
+    names = {plain(one.name) for one in live} | {
+        plain(t) for c, f in controls for t in (c.name, f.name, f.id, f.placeholder)
+    }
+    unknown = [key for key in brief.inputs if plain(key) not in names and not key.startswith("re:")]
+    if unknown and live:
+        teller.note(f"No field that was shown is called {listed(unknown)}.")

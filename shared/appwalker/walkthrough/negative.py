@@ -1,0 +1,137 @@
+"""Breaks each rule of a form in turn, in a fresh browser, to see whether the form objects."""
+
+from appwalker.form_source import breaches, broken_rules
+from appwalker.form_source.records import Answers, Breach
+from appwalker.views.text import listed, one_line
+from appwalker.walkthrough.clerk import Clerk, Sent, Sheet, Stuck
+from appwalker.walkthrough.journey import Journey
+from appwalker.walkthrough.legs import Leg, is_secret, rule_in_words
+from appwalker.walkthrough.records import ENFORCEMENTS, Enforcement, RuleCheck, Tone
+from appwalker.walkthrough.teller import Teller
+
+MAX_CHECKS = 150
+_TYPED_AS_IS = ("checkbox", "radio", "select", "combobox", "file", "richtext", "code")
+
+Verdict = tuple[Enforcement, str]
+
+
+class Negative:
+    def __init__(self, journey: Journey, clerk: Clerk, teller: Teller) -> None:
+        self._journey = journey
+        self._clerk = clerk
+        self._teller = teller
+        self._picture: bytes | None = None
+
+    def check_all(self) -> None:
+        self._teller.say("Each rule, with a value that breaks it", "heading")
+        values, checks = self._journey.values, self._teller.record.checks
+        for index, leg in enumerate(self._journey.legs):
+            for breach in breaches(leg.form, values.earlier(index) | leg.answers):
+                self._picture = None
+                result, reason = self._obstacle(leg, breach) or self._try(index, breach)
+                check = RuleCheck(
+                    page=index + 1,
+                    field=breach.field,
+                    rule=rule_in_words(breach.rule),
+                    value=values.shown(leg, breach.field, (breach.answers or {}).get(breach.field)),
+                    result=result,
+                    reason=reason,
+                    screenshot=self._teller.keep(self._picture, f"break {breach.field} {breach.rule.kind}"),
+                )
+                checks.append(check)
+                tone: Tone = (
+                    "good" if result == "enforced" else "bad" if result == "not_enforced" else "plain"
+                )
+                self._teller.tell(
+                    f"{ENFORCEMENTS[result]}: {check.field}, {check.rule.text} ({reason})", tone
+                )
+        if not checks:
+            self._teller.note(
+                "The form shows no rules to break. With --folder they are read from its source."
+            )
+
+    def _obstacle(self, leg: Leg, breach: Breach) -> Verdict | None:
+        if breach.answers is None:
+            return "untested", breach.reason
+        if not leg.is_passed:
+            return "untested", "the page did not take valid values either"
+        if sum(one.result != "untested" for one in self._teller.record.checks) >= MAX_CHECKS:
+            return "untested", f"{MAX_CHECKS} rules have been tested, which is the limit"
+        return None
+
+    def _try(self, index: int, breach: Breach) -> Verdict:
+        """A form may check a rule only at its end, so the pages after the rule's are gone through too."""
+        journey, clerk, wanted = self._journey, self._clerk, breach.answers or {}
+        sheet = clerk.sheet(*journey.open(is_quiet=True))
+        for at, leg in enumerate(journey.legs):
+            try:
+                if at == index:
+                    leave = {one.name for one in leg.form.fields} - set(wanted)
+                    clerk.fill(sheet, wanted, journey.values.earlier(at), leave)
+                    clerk.leave_field(sheet)
+                    if verdict := self._not_entered(sheet, breach, wanted):
+                        return verdict
+                else:
+                    clerk.fill(sheet, leg.answers, journey.values.earlier(at))
+                sent = clerk.submit(sheet)
+            except Stuck as stuck:
+                return "untested", stuck.attempt.reason
+            self._picture = sent.picture
+            journey.place(sent, at, sheet)
+            if sent.attempt.outcome == "advanced" and sent.after:
+                sheet = journey.next_sheet(sheet, sent.after)
+            elif at < index:
+                return "untested", f"page {at + 1} did not take its values again: {sent.attempt.reason}"
+            else:
+                return _verdict(sent, breach, journey.legs[index], has_baseline=leg.is_passed)
+        return "untested", "the form took another way"
+
+    def _not_entered(self, sheet: Sheet, breach: Breach, wanted: Answers) -> Verdict | None:
+        """A field may cut or tidy what is typed, so that the form never sees it."""
+        name = breach.field
+        if name in sheet.missed:
+            return "untested", f"the value could not be entered: {sheet.missed[name]}"
+        joined = next((one for one in sheet.form.fields if one.name == name), None)
+        if joined is None:
+            return "untested", "the field is not shown with those values"
+        control, answer = joined.controls[0], wanted.get(name)
+        held = sheet.sight.values.get(control.selector)
+        if answer is None or held is None or not control.field or control.field.kind in _TYPED_AS_IS:
+            return None
+        typed = self._journey.values.typed(answer)
+        held = typed[: len(held)] if is_secret(joined) else held
+        still = broken_rules(sheet.form, wanted | {name: held})
+        if held != typed and not any((one.field, one.rule) == (name, breach.rule) for one in still):
+            return "enforced", "the field does not take such a value"
+        return None
+
+
+def _verdict(sent: Sent, breach: Breach, leg: Leg, *, has_baseline: bool) -> Verdict:
+    attempt = sent.attempt
+    if attempt.outcome == "accepted":
+        return "not_enforced", f"the form was accepted: {attempt.reason}"
+    if attempt.outcome == "broke" and has_baseline:
+        return "not_enforced", f"the app broke instead of rejecting it: {attempt.reason}"
+    if attempt.outcome not in ("rejected", "ignored"):
+        return "untested", attempt.reason
+    changed = {name for name, answer in leg.answers.items() if (breach.answers or {}).get(name) != answer}
+    concerned = {breach.field, breach.rule.other, *changed} - {""}
+    own = [one for one in attempt.complaints if one.field in concerned]
+    own.sort(key=lambda one: one.field != breach.field)
+    if not own and not has_baseline:
+        return "untested", "its page let it pass, and a later one takes no valid values either"
+    if attempt.complaints and all(one.field for one in attempt.complaints) and not own:
+        return (
+            "untested",
+            f"the form objected to {listed(sorted({one.field for one in attempt.complaints}))} instead",
+        )
+    said = (own or attempt.complaints)[:1]
+    reason = (
+        f'"{one_line(said[0].message, 160)}"'
+        if said
+        else "the form was not sent"
+        if attempt.outcome == "ignored"
+        else attempt.reason
+    )
+    others = [rule_in_words(one.rule).text for one in breach.also_breaks]
+    return "enforced", reason + (f"; the value also goes against: {listed(others)}" if others else "")

@@ -1,0 +1,179 @@
+"""Judges what a submit led to. A form counts as accepted only where something shows that it was."""
+
+from urllib.parse import urlsplit
+
+from appwalker.login_pages import asks_for_login
+from appwalker.records.evidence import Request
+from appwalker.urls import local_part, origin_of
+from appwalker.views.text import one_line
+from appwalker.walkthrough.choosing import loose_button, marks_of
+from appwalker.walkthrough.records import Attempt, Complaint, Outcome
+from appwalker.walkthrough.refusals import objections, refuses
+from appwalker.walkthrough.signs import Signs, Submit
+from appwalker.walkthrough.words import is_bad_news, is_failure, says
+
+_NOT_SERVED = (404, 405, 501)
+_SHORT_PAGE_LINES = 8
+
+
+def judge(submit: Submit) -> Attempt:
+    if submit.after is None:
+        what = "crashed" if submit.done.evidence.crashed else "hung"
+        return Attempt(outcome="broke", reason=f"the page {what}")
+    return _Judging(submit, submit.after).attempt()
+
+
+def said_of(call: Request) -> str:
+    result = f"answered {call.status}" if call.status else f"failed ({call.blocked_reason or call.error})"
+    return (
+        f"{call.method} {one_line(urlsplit(call.url).path, 80)} {'got no answer' if call.pending else result}"
+    )
+
+
+class _Judging(Signs):
+    def attempt(self) -> Attempt:
+        found = self._not_sent() or self._not_taken()
+        if found is None:
+            found = self._with_form_gone() if self.key is None else self._with_form_there(self.key)
+        errors = self.done.evidence.errors
+        is_confirmed = self.good or (
+            found.outcome in ("accepted", "advanced") and self.done.evidence.new_document
+        )
+        if errors and found.outcome not in ("held", "broke") and not (is_confirmed or found.complaints):
+            if found.outcome != "advanced":
+                also = f", after {said_of(self.posted[-1])}" if self.posted else ""
+                return _as("broke", f"the page threw {_quoted(errors[0].message)}{also}")
+        return found
+
+    def _not_sent(self) -> Attempt | None:
+        done, held = self.done, self.submit.held
+        stopped = done.evidence.held or (held if done.result == "leashed" else [])
+        if not self.posted and any(one.held for one in done.calls):
+            stopped = stopped or [one for one in held if one.kind == "request"]
+        if stopped:
+            one, url = stopped[0], stopped[0].what.partition(" ")[2]
+            flag = one.flag or (f"--allow-origin {origin_of(url)}" if "outside the app" in one.reason else "")
+            what = _quoted(one.what) if one.kind != "request" else one_line(one.what, 120)
+            return _as("held", f"the leash held back {what}: {one.reason}", flag=flag)
+        if done.result == "leashed":
+            return _as("held", f"the leash held it back: {done.reason}")
+        if done.outside:
+            origin = origin_of(done.outside[0])
+            if any(
+                one.redirects and origin_of(one.url) != origin for one in done.calls if one.method != "GET"
+            ):
+                return _as("accepted", f"the server took it and sent the browser on to {origin}")
+            return _as(
+                "held", f"the form leads to {origin}, outside the app", flag=f"--allow-origin {origin}"
+            )
+        if done.result != "done":
+            is_disabled = bool(done.evidence.control and done.evidence.control.disabled)
+            reason = (
+                "its button stays disabled" if is_disabled else f"its button cannot be used: {done.reason}"
+            )
+            return _as("rejected" if is_disabled else "ignored", reason, complaints=self.complaints())
+        return None
+
+    def _not_taken(self) -> Attempt | None:
+        """A lookup that fails counts only where the form sent nothing else, and the page does not thank."""
+        calls = self.sent or ([] if self.good else self.calls)
+        for call in calls:
+            status = call.status or 0
+            if (
+                status >= 500
+                or (not status and not call.download)
+                or (status in _NOT_SERVED and not call.body)
+            ):
+                return _as("broke", said_of(call))
+        if refused := next(filter(refuses, calls), None):
+            complaints = self.complaints()
+            if refused.status in _NOT_SERVED and not any(one.origin == "field" for one in complaints):
+                return _as("broke", said_of(refused))
+            shown = " ".join(one.message for one in complaints)
+            complaints += [
+                Complaint(message=message, field=name, origin="server")
+                for name, message in objections(refused)
+                if name or message not in shown
+            ]
+            how = "" if (refused.status or 0) >= 400 else " with an error"
+            return _as("rejected", said_of(refused) + how, complaints=complaints)
+        return None
+
+    def _with_form_there(self, key: str) -> Attempt:
+        complaints, page = self.complaints(), self.after.page
+        # A form that empties itself may then complain of that.
+        if self.good and (not complaints or self.is_emptied(key) or self.only_advice(complaints)):
+            return self._accepted()
+        if complaints and not (self.posted and self.is_emptied(key) and self.only_advice(complaints)):
+            sent = f"{said_of(self.posted[-1])}, and " if self.posted else ""
+            return _as("rejected", f"{sent}the page objects", complaints=complaints)
+        if marks_of(page, key) - self.marks:
+            return _as("advanced", "more fields appeared")
+        if page.dialog != self.submit.before.page.dialog and page.dialog and loose_button(page):
+            return _as("advanced", f"the dialog {_quoted(page.dialog)} opened")
+        if (echo := self.echo()) and (self.is_emptied(key) or self.calls):
+            return _as("accepted", f"{self._how_sent()}the page now shows {_quoted(echo)}")
+        for call in reversed(self.sent):
+            is_taken = (
+                not call.is_page or call.status in (201, 204) or (call.redirects and self.is_emptied(key))
+            )
+            if call.download or (call.method != "GET" and is_taken):
+                return _as("accepted", f"{said_of(call)}, and the page has no complaint")
+            if call.method == "GET" and self.fresh and urlsplit(call.url).query:
+                return _as("accepted", f"{said_of(call)} with the form's values, and the page changed")
+        if self.done.stored and self.is_emptied(key):
+            return _as("accepted", "the page stored it in the browser, and emptied the form")
+        if self.sent:
+            return _as("unconfirmed", f"{said_of(self.sent[-1])} with the same form, and no word on it")
+        if self.fresh:
+            return _as("unconfirmed", f"nothing was sent, and the page only shows {_quoted(self.fresh[0])}")
+        return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
+
+    def _with_form_gone(self) -> Attempt:
+        page, before = self.after.page, self.submit.before.page
+        if self.done.evidence.logged_in and asks_for_login(page) and not self.good:
+            return _as("broke", "the app asks to log in again")
+        goes_on = self.goes_on()
+        is_short = len(self.fresh) <= _SHORT_PAGE_LINES and not goes_on
+        said = self.fresh if is_short else [heading.text for heading in page.headings[:2]]
+        if not self.good and (bad := list(filter(is_bad_news if is_short else is_failure, said))):
+            complaints = [Complaint(message=line) for line in bad]
+            if any(says("objection", line) for line in bad):
+                return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
+            return _as("broke", f"{self._how_sent()}the page says {_quoted(bad[0])}")
+        if goes_on:
+            return _as("advanced", f"{self._how_sent()}the next page came")
+        if self.good:
+            return self._accepted()
+        if not self.marks and loose_button(page) and not self.fresh and not self.sent:
+            return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
+        if local_part(page.url) != local_part(before.url) and self.after.lines:
+            return _as(
+                "accepted", f"{self._how_sent()}the app went on to {one_line(local_part(page.url), 120)}"
+            )
+        if self.posted and self.after.lines:
+            return _as("accepted", f"{self._how_sent()}the form is gone")
+        if echo := self.echo():
+            return _as("accepted", f"the form is gone, and the page shows {_quoted(echo)}")
+        left = "nothing says that it was taken" if self.after.lines else "the page is blank"
+        return _as("unconfirmed", f"{self._how_sent()}the form is gone, and {left}")
+
+    def _how_sent(self) -> str:
+        if not self.posted:
+            return ""
+        call = self.posted[-1]
+        said = f"{call.method} {one_line(urlsplit(call.url).path, 80)} was redirected"
+        return f"{said if call.redirects else said_of(call)}, and "
+
+    def _accepted(self) -> Attempt:
+        return _as("accepted", f"{self._how_sent()}the page says {_quoted(self.good)}")
+
+
+def _as(
+    outcome: Outcome, reason: str, *, flag: str = "", complaints: list[Complaint] | None = None
+) -> Attempt:
+    return Attempt(outcome=outcome, reason=reason, flag=flag, complaints=complaints or [])
+
+
+def _quoted(text: str) -> str:
+    return f'"{one_line(text, 160)}"'

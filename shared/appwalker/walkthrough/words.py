@@ -1,0 +1,39 @@
+"""What a button's label or a line of text means."""
+
+import re
+
+from appwalker.leash.labels import says as leash_says
+from appwalker.phrases import load_phrases, plain
+
+_WORDS = load_phrases("appwalker.walkthrough", "words.toml")
+_STEP = re.compile(
+    r"\b(?:step|page|part|schritt|étape|paso|passo|stap|шаг) (\d+) ?(?:of|/|von|sur|de|di|van|из) ?\d", re.I
+)
+_NOTHING_WRONG = re.compile(r"\b(?:no|0|without) (?:\w+ )?(?:errors?|problems?)\b", re.IGNORECASE)
+
+
+def says(meaning: str, text: str) -> bool:
+    return _WORDS[meaning].search(plain(text)) is not None
+
+
+def is_onward(label: str) -> bool:
+    return says("onward", label) or leash_says("onward", label)
+
+
+def is_good_news(line: str) -> bool:
+    """ "Thanks! We will write if we need more" is, and "Thanks, but that name is taken" is not."""
+    first = re.split(r"(?<=[.!])\s", line, maxsplit=1)[0]
+    return says("good", first) and not (says("doubt", first) or says("objection", first) or is_failure(first))
+
+
+def is_failure(line: str) -> bool:
+    return says("failure", _NOTHING_WRONG.sub("", line))
+
+
+def is_bad_news(line: str) -> bool:
+    return not is_good_news(line) and (is_failure(line) or says("objection", line))
+
+
+def counts_steps(text: str) -> bool:
+    """Such as "Step 2 of 3"."""
+    return any(int(found[1]) > 1 for found in _STEP.finditer(text))
