@@ -12,6 +12,6 @@ from appwalker_services.actuator.surface import Surface
 def note_asserted(surface: Surface, evidence: Evidence, following: Iterable[Step]) -> None:
     evidence.text = surface.frames.text()
     assertions = takewhile(lambda step: step.is_assertion, following)
-    selectors = [step.value or "" for step in assertions if step.action_type == "assert_selector"]
-    hands = Hands(surface.frames)
-    evidence.shown = [one for one in selectors if hands.locate(Step(action_type="focus", selector=one))]
+    for selector in (step.value or "" for step in assertions if step.action_type == "assert_selector"):
+        if Hands(surface.frames).locate(Step(action_type="focus", selector=selector)):
+            evidence.shown.append(selector)
