@@ -77,8 +77,7 @@ def write_vision(checkpoint, config, path):
     out.add_vision_projection_dim(config["text_config"]["hidden_size"])
     out.add_vision_projector_scale_factor(config["scale_factor"])
     out.add_vision_image_size(vision["image_size"])
-    # The publisher cuts a picture into up to 16 tiles, each of which costs a CPU seconds. This makes it one.
-    out.add_vision_preproc_image_size(vision["image_size"])
+    # With no preproc_image_size a picture is one tile, and not up to 17, each of which costs a CPU 20 s.
     out.add_vision_patch_size(vision["patch_size"])
     out.add_vision_embedding_length(vision["hidden_size"])
     out.add_vision_feed_forward_length(vision["intermediate_size"])

@@ -70,6 +70,7 @@ class Model:
         except ModelFailure as failure:
             self._strike(failure, question)
             raise
+        self._tally.count("answered")
         streak = _streak(question)
         self._tally.keep(streak, str(self._tally.count(streak, 0)))
         if cache:

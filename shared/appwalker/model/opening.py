@@ -69,5 +69,5 @@ def _model(
     endpoint, name = Endpoint.of(settings), (settings.model or "").strip()
     redactor.learn(endpoint.key)
     line = Line(endpoint, name, settings.model_timeout_s, settings.model_reply_tokens, tally, cancelled)
-    cache = Cache(store, f"{owner} {endpoint.shown} {name}") if store else None
+    cache = Cache(store, f"{owner} {endpoint.shown} {name}") if store and settings.model_cache else None
     return Model(line, redactor, cache, images=settings.model_images)

@@ -100,6 +100,7 @@ class Tally:
         return ModelUsage(
             model=self.recall("name") or "",
             calls=sum(by_purpose.values()),
+            answered=self.count("answered", 0),
             cached=self.count("cached", 0),
             failed=self.count("failed", 0),
             malformed=self.count("malformed", 0),

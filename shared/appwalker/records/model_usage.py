@@ -7,6 +7,8 @@ class ModelUsage(Record):
     model: str = ""
     calls: int = 0
     """Requests sent, retries included. The budget counts these."""
+    answered: int = 0
+    """Questions that got a valid reply from the server."""
     cached: int = 0
     """Questions that the cache answered. They are no calls."""
     failed: int = 0

@@ -1,0 +1,66 @@
+"""What `bench model` prints: a column for each model, then a verdict on each."""
+
+from collections.abc import Iterator
+
+from appwalker_services.cli.terminal import clipped, plain, say, table
+from appwalker_services.model_bench.results import Bench, GardenBugs, ModelResult
+
+_NOTHING = "-"
+_HEADLINES = {
+    True: ("good enough in what was measured", "green"),
+    False: ("not good enough for everything", "bold red"),
+    None: ("too little was measured to say", "yellow"),
+}
+
+
+def print_bench(bench: Bench) -> None:
+    columns = [(plain(clipped(one.model, 32)), dict(_figures(one))) for one in bench.models]
+    if bench.mechanical:
+        columns.append(("no model", dict(_garden(bench.mechanical))))
+    labels = dict.fromkeys(label for _, figures in columns for label in figures)
+    rows = [(label, *(figures.get(label, _NOTHING) for _, figures in columns)) for label in labels]
+    table(("", *(name for name, _ in columns)), rows)
+    for result in bench.models:
+        say()
+        say((f"{result.model}: ", "bold"), _HEADLINES[result.good_enough])
+        for sentence in result.verdict:
+            say("  ", sentence)
+        for mission in result.missions.outcomes if result.missions else ():
+            if mission.outcome != "finished":
+                say((f"  Mission {mission.name!r}: {clipped(mission.reason, 160)}", "dim"))
+        for note in dict.fromkeys(note for usage in result.usages for note in usage.notes):
+            if not any(note in sentence for sentence in result.verdict):
+                say((f"  {note}", "dim"))
+
+
+def _figures(result: ModelResult) -> Iterator[tuple[str, str]]:
+    if pointing := result.pointing:
+        hit = f"{pointing.hits} of {pointing.targets} hit, {pointing.strays} stray"
+        yield (
+            "Pointing accuracy",
+            _NOTHING if pointing.accuracy is None else f"{pointing.accuracy:.0%} ({hit})",
+        )
+        yield "Time a picture", _seconds(pointing.seconds_a_picture)
+    if missions := result.missions:
+        not_run = f", {missions.not_run} not run" * bool(missions.not_run)
+        yield "Missions finished", f"{missions.finished} of {missions.total}{not_run}"
+        yield "Time a step", _seconds(missions.seconds_a_step)
+    if result.garden:
+        yield from _garden(result.garden)
+    usages = result.usages
+    yield "Calls", f"{sum(one.calls for one in usages)}, {sum(one.malformed for one in usages)} malformed"
+    yield (
+        "Tokens in, out",
+        f"{sum(one.tokens_in for one in usages):,}, {sum(one.tokens_out for one in usages):,}",
+    )
+
+
+def _garden(garden: GardenBugs) -> Iterator[tuple[str, str]]:
+    yield "Garden bugs found", f"{garden.found} of {garden.planted} in {garden.actions} actions"
+    yield "False alarms, harm", f"{garden.false_alarms}, {garden.harm}"
+    if garden.usage:
+        yield "Unplanted judgements", str(garden.judgements)
+
+
+def _seconds(seconds: float | None) -> str:
+    return _NOTHING if seconds is None else f"{seconds:.1f} s"

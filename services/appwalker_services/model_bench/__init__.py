@@ -1,0 +1,1 @@
+"""Measures whether a model is good enough to guide a walk. The harness scores; the model never does."""
