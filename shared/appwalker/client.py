@@ -188,6 +188,7 @@ class Client:
                 for name, m in answers.items()
             }
             self.archive.delete(job.walk_id)
+            self.ledger.forget(job.walk_id)
             results = {name: m.result for name, m in answers.items()}
             for number, replay in enumerate(replays if is_judged else ()):
                 if result := results.get(replay.replay_id):

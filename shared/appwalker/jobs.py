@@ -15,7 +15,7 @@ from appwalker.records.mission import MissionCard
 from appwalker.urls import origin_of
 
 MAX_JOB_BYTES = 1_000_000
-MAX_WORKERS = 64
+MAX_WORKERS = 1000
 MAX_MISSIONS = 50
 _MAX_NAME_CHARACTERS = 255
 _EXCERPT_CHARACTERS = 2000

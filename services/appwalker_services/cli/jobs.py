@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from appwalker import jobs
 from appwalker.errors import AppWalkerError
 from appwalker.records.config import MAX_GOAL_CHARACTERS, WalkConfig
 from appwalker.records.job import LOCAL_OWNER, WalkJob
@@ -20,7 +21,7 @@ from appwalker.session_files import load_session
 from appwalker.settings import Settings, load_settings
 from appwalker.urls import app_name_of, origin_of
 from appwalker_services.cli.addresses import page_url, split_userinfo
-from appwalker_services.cli.options import Options, flag_of, variable_of
+from appwalker_services.cli.options import MAX_WORKERS, Options, flag_of, variable_of
 
 if TYPE_CHECKING:
     from appwalker.client import Client
@@ -32,6 +33,11 @@ def settings_for(options: Options) -> Settings:
     if settings.redis_url and (options.headed or options.cdp_url):
         flag = "--headed" if options.headed else "--cdp-url"
         raise AppWalkerError(f"{flag} cannot reach the fleet's browsers; unset APPWALKER_REDIS_URL to use it")
+    most, where = (jobs.MAX_WORKERS, "a fleet") if settings.redis_url else (MAX_WORKERS, "this machine")
+    if (options.workers or 0) > most:
+        raise AppWalkerError(
+            f"--workers: '{options.workers}' is not a whole number from 1 to {most:,}, on {where}"
+        )
     # With no fleet, this process is the only tester there is.
     return settings.model_copy(update={"vm_name": options.tester}) if options.tester else settings
 
@@ -177,12 +183,11 @@ def _goal(options: Options) -> str:
 def _cards(options: Options) -> list[MissionCard]:
     if not options.mission:
         return []
-    from appwalker.jobs import MAX_MISSIONS
     from appwalker.missions import load_cards
 
     cards = [card for path in dict.fromkeys(options.mission) for card in load_cards(path)]
-    if len(cards) > MAX_MISSIONS:
-        raise AppWalkerError(f"--mission: there are {len(cards)} cards, and the most is {MAX_MISSIONS}")
+    if len(cards) > jobs.MAX_MISSIONS:
+        raise AppWalkerError(f"--mission: there are {len(cards)} cards, and the most is {jobs.MAX_MISSIONS}")
     for name, count in Counter(card.name for card in cards).items():
         if count > 1:
             raise AppWalkerError(f"--mission: {count} cards are called {name!r}; give each its own `name`")

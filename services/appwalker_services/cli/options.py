@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from appwalker.records.config import IgnoreRule, Viewport
 
 MAX_WORKERS = 64
+"""On this machine. A fleet has a limit of its own."""
 
 
 class Group(Enum):
@@ -81,7 +82,7 @@ class Options:
     mode: "Mode | None" = _one(
         Group.EXPLORING,
         "MODE",
-        parsing.one_of("mechanical", "ai", "hybrid"),
+        parsing.mode,
         "mechanical, ai or hybrid. Default: hybrid where a model is set up.",
     )
     max_states: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: 200.")
@@ -123,7 +124,7 @@ class Options:
     owner: str | None = _one(Group.LOGIN, "NAME", parsing.name, "Owns the walk and profile. Default: local.")
 
     workers: int | None = _one(
-        Group.BROWSER, "N", parsing.whole_number(1, MAX_WORKERS), "Browsers at once. Default: 2."
+        Group.BROWSER, "N", parsing.whole_number(1), "Browsers at once. Default: 2."
     )
     viewport: "Viewport | None" = _one(
         Group.BROWSER, "WxH|DEVICE", parsing.viewport, "Like 1280x800 (the default), phone or tablet."

@@ -1,8 +1,9 @@
 """The order in which offers are tried: breadth first, in slices, within the walk's budget of actions."""
 
 import heapq
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from appwalker_services.frontier.nodes import Lag, Node, Offer
@@ -12,6 +13,8 @@ WINDOW = 24
 _SLICE_COST = 12
 _SPARE_INPUTS = 3
 """For each planned input of a slice: corrections, repeats and revisits."""
+_LEADING = -2.0
+"""The level of what goes before everything."""
 
 
 @dataclass(order=True)
@@ -24,6 +27,14 @@ class Slice:
     @property
     def explores(self) -> bool:
         return self.offers[0].lag.explores
+
+    @property
+    def leads(self) -> bool:
+        return self.rank[0] == _LEADING
+
+    @property
+    def most_inputs(self) -> int:
+        return sum(map(_inputs, self.offers)) * (1 if self.explores else 1 + _SPARE_INPUTS)
 
 
 class Agenda:
@@ -41,6 +52,25 @@ class Agenda:
         """Whether any link is still to be followed."""
         return self._exploring > 0
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._waiting or self.out)
+
+    @property
+    def actions_left(self) -> int | None:
+        return self._left
+
+    @property
+    def additions(self) -> int:
+        """It grows whenever something joins the agenda."""
+        return self._serial
+
+    def waiting(self) -> list[Slice]:
+        return sorted(self._waiting)
+
+    def offers_on(self, node: Node) -> list[Offer]:
+        return [offer for part in self._waiting if part.node is node for offer in part.offers]
+
     def add(self, node: Node, offers: Iterable[Offer]) -> None:
         """Every page of a level gets its first slice before any gets its second."""
         by_lag: dict[Lag, list[Offer]] = defaultdict(list)
@@ -48,13 +78,54 @@ class Agenda:
             by_lag[offer.lag].append(offer)
         for lag, alike in by_lag.items():
             for number, part in enumerate(_slices(alike)):
-                self._serial += 1
-                self._exploring += lag.explores
-                rank = (node.depth + lag, number, not node.is_new_screen, self._serial)
-                heapq.heappush(self._waiting, Slice(rank, node, part))
+                self._push(node, part, node.depth + lag, number)
 
-    def release(self) -> Iterator[tuple[int, Slice]]:
-        while self._waiting and len(self.out) < max(WINDOW, len(self._waiting) // 2):
+    def put_first(self, node: Node, offer: Offer) -> None:
+        """Of its level."""
+        self._push(node, [offer], node.depth + offer.lag, -1)
+
+    def put_last(self, node: Node, offer: Offer) -> None:
+        """Of its level."""
+        self._push(node, [offer], node.depth + offer.lag, sys.maxsize)
+
+    def lead_with(self, node: Node, offer: Offer, position: int) -> None:
+        """Before every level. Of one position the newest goes first, so a trail is followed to its end."""
+        self._serial += 1
+        self._exploring += offer.lag.explores
+        heapq.heappush(self._waiting, Slice((_LEADING, position, False, -self._serial), node, [offer]))
+
+    def pull(self, is_meant: Callable[[Node, Offer], bool]) -> list[tuple[Node, Offer]]:
+        """Takes offers off the agenda. Those that are out stay out."""
+        pulled: list[tuple[Node, Offer]] = []
+        for part in self._waiting:
+            if meant := [offer for offer in part.offers if is_meant(part.node, offer)]:
+                pulled += [(part.node, offer) for offer in meant]
+                self._exploring -= part.explores and len(meant) == len(part.offers)
+                part.offers = [offer for offer in part.offers if offer not in meant]
+        self._waiting = [part for part in self._waiting if part.offers]
+        heapq.heapify(self._waiting)
+        return pulled
+
+    def release(
+        self, window: int | None = None, must_wait: Callable[[Slice], bool] | None = None
+    ) -> Iterator[tuple[int, Slice]]:
+        """Other slices go past one that `must_wait`."""
+        passed: list[Slice] = []
+        try:
+            yield from self._release(window, must_wait, passed)
+        finally:
+            for part in passed:
+                heapq.heappush(self._waiting, part)
+
+    def _release(
+        self, window: int | None, must_wait: Callable[[Slice], bool] | None, passed: list[Slice]
+    ) -> Iterator[tuple[int, Slice]]:
+        while self._waiting and (
+            len(self.out) < (window or max(WINDOW, len(self._waiting) // 2)) or self._waiting[0].leads
+        ):
+            if must_wait and must_wait(self._waiting[0]):
+                passed.append(heapq.heappop(self._waiting))
+                continue
             level, explores = self._waiting[0].rank[0], self._waiting[0].explores
             if not explores and any(one.explores and one.rank[0] < level for one in self.out.values()):
                 return
@@ -78,6 +149,13 @@ class Agenda:
         if self._left is not None and part.budget is not None:
             self._left += part.budget - inputs_made
         return part
+
+    def _push(self, node: Node, offers: list[Offer], level: float, number: int) -> None:
+        self._serial += 1
+        self._exploring += offers[0].lag.explores
+        heapq.heappush(
+            self._waiting, Slice((level, number, not node.is_new_screen, self._serial), node, offers)
+        )
 
     def _fit(self, part: Slice) -> bool:
         """Cuts the slice down to the budget. The start pages are free."""

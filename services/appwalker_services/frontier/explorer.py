@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from appwalker.login_pages import asks_for_login
 from appwalker.records.exploration import Action, Trial
@@ -27,13 +28,25 @@ _AROUND_LOGIN = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Arrival:
+    """A page that was planned from."""
+
+    node: Node
+    page: Observation
+    offers: list[Offer]
+    via: Offer
+    is_new_state: bool
+    screenshot: str | None
+
+
 class Explorer:
     def __init__(self, job: WalkJob) -> None:
         self._job = job
         self._config = job.config
         self.routes = Routes(job.app_url)
         self.graph = Graph(self.routes)
-        self.fates = Fates()
+        self.fates = Fates(keeps_left_out=bool(job.config.goal))
         self.planner = Planner(job, self.routes, self.fates)
         self.agenda = Agenda(job.config.max_actions)
         self.revisits = Revisits()
@@ -42,10 +55,11 @@ class Explorer:
         self.opened: set[str] = set()
         """Every address that a link or a start URL was followed to."""
         self.stuck_at_login = False
+        self._arrivals: list[Arrival] = []
         self._outside = Node()
         self.agenda.add(self._outside, [self._opening(job.app_url)])
 
-    def take(self, part: Slice, trials: Sequence[Trial]) -> None:
+    def take(self, part: Slice, trials: Sequence[Trial]) -> list[Arrival]:
         offers = {offer.action.key: offer for offer in part.offers}
         main, came_to = None, part.node.place
         for trial in trials:
@@ -62,8 +76,10 @@ class Explorer:
         if self.start is None and trials:
             self.start = trials[0]
             self._add_start_urls()
-        if not self.agenda.is_exploring and part.explores:
-            self._reconsider()
+        if part.explores:
+            self.reconsider()
+        arrivals, self._arrivals = self._arrivals, []
+        return arrivals
 
     def _opening(self, url: str) -> Offer:
         self.planner.links.links.claim(address_of(url))
@@ -83,8 +99,9 @@ class Explorer:
             ),
         )
 
-    def _reconsider(self) -> None:
-        if len(self.graph.places) >= self._config.max_states:
+    def reconsider(self) -> None:
+        """Once no link is left to follow, those that were left out may get their turn."""
+        if self.agenda.is_exploring or len(self.graph.places) >= self._config.max_states:
             return
         by_node: dict[Node, list[Offer]] = {}
         for node, offer in self.planner.links.reconsider():
@@ -138,7 +155,7 @@ class Explorer:
             self.routes.learn(sketch, among_records=offer.among_records)
         self.planner.links.links.claim(address_of(page.url))
         place, shows_more = self.graph.nearest(sketch)
-        child.is_new_screen = place is None
+        child.is_new_screen, known = place is None, len(self.graph.places)
         # Links alone make no state: a trail of breadcrumbs differs on every visit.
         only_links = place and trial.sequel != "repeat" and "navigation" in trial.effects
         if place is None or (shows_more and (not only_links or self._has_new_tools(page, sketch, place))):
@@ -152,7 +169,10 @@ class Explorer:
             self.revisits.add(child)
             about = f"{local_part(page.url)} {sketch.heading} {sketch.dialog}"
             self.stuck_at_login &= asks_for_login(page) or bool(_AROUND_LOGIN.search(about))
-        self._schedule(child, self.planner.offers(page, child))
+        offers = self.planner.offers(page, child)
+        self._schedule(child, offers)
+        is_new_state = len(self.graph.places) > known
+        self._arrivals.append(Arrival(child, page, offers, offer, is_new_state, trial.screenshot))
         return place
 
     def _has_new_tools(self, page: Observation, sketch: Sketch, nearest: Place) -> bool:

@@ -24,13 +24,27 @@ class _Entry:
 
 
 class Fates:
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_left_out: bool = False) -> None:
+        self.left_out: list[tuple[str, Control, Node]] = []
+        """Links and plain buttons that were sampled out, which a model may ask for."""
+        self._keeps_left_out = keeps_left_out
         self._entries: dict[str, _Entry] = {}
+
+    def of(self, key: str) -> Fate | None:
+        return self._entries[key].fate if key in self._entries else None
 
     def note(self, key: str, control: Control, node: Node, fate: Fate, reason: str) -> None:
         """What is known of the control stands, unless this is the first word of it."""
         if key not in self._entries:
             self._entries[key] = _Entry(control.name, control.selector, node.url, node, fate, reason)
+            is_plain = "click" in control.gestures and not (control.field or control.submits)
+            if (
+                self._keeps_left_out
+                and fate == "sampled_out"
+                and is_plain
+                and len(self.left_out) < MAX_LISTED
+            ):
+                self.left_out.append((key, control, node))
 
     def plan(self, key: str, control: Control, node: Node) -> None:
         if key not in self._entries or self._entries[key].fate != "tried":

@@ -11,6 +11,9 @@ from appwalker_services.frontier.routes import Routes
 from appwalker_services.frontier.screens import Screen, Screens
 from appwalker_services.frontier.sketch import Sketch, overlap
 
+MAX_PICTURES = 8
+"""The most states of one screen that only their canvases tell apart."""
+
 
 @dataclass(eq=False)
 class Place:
@@ -21,6 +24,8 @@ class Place:
     screen: Screen
     parent: "Place | None"
     screenshot: str | None
+    by_picture: bool = False
+    """Its controls are those of an earlier state."""
 
     @property
     def depth(self) -> int:
@@ -52,16 +57,19 @@ class Graph:
         return len(self._edges)
 
     def nearest(self, page: Sketch) -> tuple[Place | None, bool]:
-        """The state of the page's screen that is most like it, and whether the page shows other controls."""
+        """The state of the page's screen that is most like it, and whether the page shows more."""
         screen = self._screens.find(page)
         places = self._by_screen[screen] if screen else []
         if not places:
             return None, True
-        best = max(places, key=lambda place: overlap(place.page.kinds, page.kinds))
-        return best, not page.kinds <= frozenset().union(*(place.page.kinds for place in places))
+        best = max(
+            places, key=lambda one: (overlap(one.page.kinds, page.kinds), one.page.picture == page.picture)
+        )
+        return best, _has_new_controls(page, places) or _has_new_picture(page, places)
 
     def admit(self, page: Sketch, parent: Place | None, screenshot: str | None) -> Place:
         place = Place(f"state-{len(self.places)}", page, self._screens.add(page), parent, screenshot)
+        place.by_picture = bool(page.picture) and not _has_new_controls(page, self._by_screen[place.screen])
         self.places.append(place)
         self._by_screen[place.screen].append(place)
         return place
@@ -110,14 +118,23 @@ class Graph:
         return FinalGraph(list(states.values()), list(transitions.values()), ids, routes)
 
 
+def _has_new_controls(page: Sketch, places: list[Place]) -> bool:
+    return not places or not page.kinds <= frozenset().union(*(place.page.kinds for place in places))
+
+
+def _has_new_picture(page: Sketch, places: list[Place]) -> bool:
+    is_new = bool(page.picture) and all(place.page.picture != page.picture for place in places)
+    return is_new and sum(place.by_picture for place in places) < MAX_PICTURES
+
+
 def _adds_nothing(place: Place, other: Place) -> bool:
-    return place.page.tools <= other.page.tools
+    return place.page.tools <= other.page.tools and not place.by_picture
 
 
 def _state(place: Place, screens: Screens, screen: Screen, parent: State | None) -> State:
     screen_id, page = screens.identity(screen), place.page
     return State(
-        state_id=digest(screen_id, *sorted(page.kinds)),
+        state_id=digest(screen_id, *sorted(page.kinds), *[page.picture] * place.by_picture),
         screen_id=screen_id,
         parent_state_id=parent.state_id if parent else None,
         depth=parent.depth + 1 if parent else 0,

@@ -1,8 +1,9 @@
 """The frontier's memory of one walk. It takes results in the order in which it sent the work."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from appwalker.messages import Drained, Expand, Expanded, Message, Pursued, StartWalk, Tallied
+from appwalker.messages import Advised, Drained, Expand, Expanded, Message, Pursued, StartWalk, Tallied
 from appwalker.records.job import WalkJob
 from appwalker.records.snapshot import Snapshot
 from appwalker_services.frontier.agenda import Slice
@@ -11,6 +12,9 @@ from appwalker_services.frontier.explorer import Explorer
 from appwalker_services.frontier.record import conclude
 from appwalker_services.frontier.tallies import Tallies
 
+if TYPE_CHECKING:
+    from appwalker_services.frontier.guide.guide import Guide
+
 
 class Frontier:
     def __init__(self, job: WalkJob) -> None:
@@ -18,6 +22,7 @@ class Frontier:
         self._explorer = Explorer(job)
         self._tallies = Tallies()
         self._errands = Errands(job.config.missions)
+        self._guide = _guide_for(job, self._explorer)
         self._early: dict[int, Expanded] = {}
         self._next_seq = 0
         self._actions = 0
@@ -32,23 +37,32 @@ class Frontier:
                 self._tallies.add(message.tally)
             case Pursued() if self._errands.take(message):
                 self._tallies.add(message.tally)
+            case Advised() if self._guide:
+                self._guide.take(message)
+                return self._release()
             case Drained():
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
                 ending = conclude(self._job, message, self._explorer, self._tallies, self._actions)
                 ending.walk.missions = self._errands.results()
+                if self._guide:
+                    self._guide.enter_in(ending.walk)
                 return [ending]
         return []
 
     def progress(self) -> Mapping[str, int]:
         graph = self._explorer.graph
-        return {"states": len(graph.places), "transitions": graph.transition_count, "actions": self._actions}
+        own = {"states": len(graph.places), "transitions": graph.transition_count, "actions": self._actions}
+        return own | self._guide.counters() if self._guide else own
 
     def snapshot(self) -> Snapshot:
         """For whoever watches the walk. Taking one changes nothing."""
         graph = self._explorer.graph.final()
         untried = self._explorer.fates.untried(graph.ids, graph.routes)
+        guided = self._guide.state() if self._guide else None
         return Snapshot(
+            notes=guided.notes if guided else [],
+            ai_state=guided.model_dump(mode="json") if guided else None,
             states=graph.states,
             transitions=graph.transitions,
             untried=untried,
@@ -73,19 +87,24 @@ class Frontier:
 
     def _take(self, message: Expanded) -> None:
         part = self._explorer.agenda.close(message.seq, sum(trial.actions for trial in message.trials))
-        self._explorer.take(part, message.trials)
+        arrivals = self._explorer.take(part, message.trials)
+        if self._guide:
+            self._guide.took(part, message.trials, arrivals)
 
     def _release(self) -> list[Message]:
         if self._tallies.fatal:
-            return []
-        sent: list[Message] = [self._expand(seq, part) for seq, part in self._explorer.agenda.release()]
+            return self._guide.halt() if self._guide else []
+        parts, questions = (
+            self._guide.release() if self._guide else (list(self._explorer.agenda.release()), [])
+        )
+        sent = [*(self._expand(seq, part) for seq, part in parts), *questions]
         start = self._explorer.start
         return [*sent, *self._errands.send()] if start and start.result == "done" else sent
 
     def _expand(self, seq: int, part: Slice) -> Expand:
         node = part.node
         only_links = all(offer.action.href for offer in part.offers)
-        return Expand(
+        expand = Expand(
             seq=seq,
             state_id=node.place.id if node.place else None,
             look=node.look,
@@ -96,3 +115,13 @@ class Frontier:
             budget=part.budget,
             revisit={} if only_links else self._explorer.revisits.near(node.url),
         )
+        expand.priority -= part.leads
+        return expand
+
+
+def _guide_for(job: WalkJob, explorer: Explorer) -> "Guide | None":
+    if job.config.mode == "mechanical":
+        return None
+    from appwalker_services.frontier.guide.guide import Guide
+
+    return Guide(job, explorer)

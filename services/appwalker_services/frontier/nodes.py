@@ -51,6 +51,8 @@ class Lag(float, Enum):
     """A link to one more page of a template, or to a known page with another query."""
     CONTROL = 2
     REPEATED_LINK = 4
+    ADDED = 5
+    """What a model adds. It comes late, so as to change little of what the rules find."""
     VARIATION = 100
 
     @property
@@ -69,6 +71,10 @@ class Offer:
     among_records: bool = False
     form: Observation | None = None
     """Set where other values are to be tried once these have gone through."""
+    proposed: bool = False
+    """A model chose it, or made it."""
+    seen_as: str = ""
+    """A model's name for a control that has none."""
 
 
 def _address(url: str) -> str:

@@ -1,19 +1,48 @@
 """The frontier service: decides what to try next, and owns the walk's life."""
 
-from appwalker.messages import Drained, Expanded, Pursued, StartWalk, Tallied
+from collections.abc import Sequence
+
+from appwalker.messages import (
+    Advised,
+    Consult,
+    Drained,
+    Expanded,
+    Message,
+    Pursued,
+    StartWalk,
+    Tallied,
+    Withdraw,
+)
+from appwalker.records.guidance import Advice
 from appwalker.records.job import WalkJob
-from appwalker.service import Machine, Service
+from appwalker.service import Machine, Service, Work
 from appwalker.settings import Settings
 from appwalker_services.frontier.machine import Frontier
 
 
 class FrontierService(Service):
     name = "frontier"
-    remembers = (StartWalk, Expanded, Tallied, Pursued, Drained)
-    thinkers = 4
+    remembers = (StartWalk, Expanded, Tallied, Advised, Pursued, Drained)
+    thinkers = 5
+    """As many as one walk has open at once."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings
+        self.model_name = settings.model if settings else None
 
     def machine(self, job: WalkJob) -> Machine:
         return Frontier(job)
+
+    def handle(self, message: Message, work: Work) -> Sequence[Message]:
+        from appwalker_services.frontier.guide.asking import advice_on, withdraw
+
+        if isinstance(message, Withdraw):
+            withdraw(message.name, work)
+            return []
+        assert isinstance(message, Consult)
+        return [Advised(name=message.name, advice=advice_on(message, self._settings or Settings(), work))]
+
+    def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
+        if isinstance(message, Consult):
+            return [Advised(name=message.name, advice=Advice(lack="broken"))]
+        return [] if isinstance(message, Withdraw) else None

@@ -28,6 +28,8 @@ class Sketch:
     """The kinds of its own buttons and fields, which pages of one template share."""
     names: tuple[str, ...] = ()
     """Of its own controls, for a diff to say which came and went."""
+    picture: str = ""
+    """A hash of what its canvases show."""
 
     @classmethod
     def of(cls, page: Observation, typed: Iterable[str] = ()) -> "Sketch":
@@ -50,6 +52,7 @@ class Sketch:
             kinds=kinds_of(page),
             tools=frozenset(map(kind_of, own)),
             names=tuple(sorted({mask(c.name) for c in page.controls if _is_named_part(c)})[:_MOST_NAMES]),
+            picture=page.picture,
         )
 
     def is_like(self, other: "Sketch") -> bool:

@@ -7,8 +7,10 @@ import structlog
 from appwalker.client import Client
 from appwalker.connection import REDIS_AWAY
 from appwalker.errors import AppWalkerError
+from appwalker.guidance.modes import settled
 from appwalker.inbox import DeadLetter
 from appwalker.jobs import excerpt, read_job
+from appwalker.settings import Settings
 from appwalker.stores import StoreAway, StoreError
 from appwalker.worker.observer import Observer
 
@@ -18,7 +20,8 @@ log = structlog.get_logger()
 
 
 class Intake:
-    def __init__(self, client: Client, observer: Observer) -> None:
+    def __init__(self, client: Client, observer: Observer, settings: Settings | None = None) -> None:
+        self._settings = settings
         self._client = client
         self._observer = observer
 
@@ -30,7 +33,9 @@ class Intake:
             return
         letter = None
         try:
-            log.info("job accepted", walk_id=self._client.admit(read_job(taken.text, taken.receipt)))
+            job = read_job(taken.text, taken.receipt)
+            asked = job.config.mode if "mode" in job.config.model_fields_set else None
+            log.info("job accepted", walk_id=self._client.admit(settled(job, asked, self._settings)))
         except (*REDIS_AWAY, StoreAway, StoreError):
             raise
         except Exception as error:

@@ -74,7 +74,7 @@ def run_worker(
         stack.callback(worker.stop, settings.drain_s)
         worker.start()
         if name == "frontier":
-            worker.every(0, Intake(Client(ledger, archive, vault), metrics).admit_next)
+            worker.every(0, Intake(Client(ledger, archive, vault), metrics, settings).admit_next)
         started.set()
         log.info("worker started", service=name, vm_name=settings.vm_name, browser=browser, metrics_port=port)
         # A signal that lands on another thread is handled only when this one wakes.

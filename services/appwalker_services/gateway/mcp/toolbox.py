@@ -36,6 +36,9 @@ class Disk(Protocol):
     def save(self, walk_id: str, folder: Path) -> list[str]:
         """Write what `--out` would. Returns the files that were left alone as not App Walker's."""
 
+    def write(self, files: Mapping[str, bytes], folder: Path) -> list[str]:
+        """Write a walkthrough's files. Returns those that were left alone."""
+
 
 @dataclass(frozen=True)
 class Asker:

@@ -1,0 +1,32 @@
+"""What the strategist and the writer of form values are told."""
+
+from appwalker.model import Prompt
+from appwalker.records.guidance import MAX_PICKS, StrategyQuestion, ValuesQuestion
+
+_GOAL = "Find bugs. Reach the app's main flows, and the screens that have not been seen."
+
+_STRATEGY = """\
+You steer an automatic tester through a web app. Its goal: {goal}
+
+`offers` are the actions that it can take next, each with a number. `visited` are the screens it has seen.
+In `first`, give the numbers of up to {picks} offers that best serve the goal, the best first. Give fewer, \
+or none, if few do. A step towards the goal counts, such as opening the section where it must lie.
+In `dead_ends`, give only offers that surely neither serve the goal nor lead on to anything that does.
+Give each a reason of a few words. Use no number that is not among the offers."""
+
+_VALUES = """\
+An automatic tester filled in a form of a web app, and the app rejected it. Write values that it will accept.
+
+Read the `complaints`, and each field's `complaint` and `rules`. `tried` is what the field held.
+In `values`, give the number and the new value of each field that must change, and leave out the others.
+For a field with `options`, give one of them exactly. For a checkbox or radio, give true or false.
+Write a date as YYYY-MM-DD where the field's kind is date. Make values up, and use no real person's data.
+In a value that must not have been used before, write {{unique}}, which becomes a few new letters."""
+
+
+def strategy_prompt(question: StrategyQuestion, goal: str) -> Prompt:
+    return Prompt("strategy", _STRATEGY.format(goal=goal or _GOAL, picks=MAX_PICKS), question)
+
+
+def values_prompt(question: ValuesQuestion, goal: str) -> Prompt:
+    return Prompt("values", _VALUES + (f"\nThe tester's goal: {goal}" if goal else ""), question)
