@@ -58,7 +58,9 @@ class Candidates:
         if dom.kind == "number":
             return re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", answer) is not None
         if dom.kind in MOMENT_KINDS:
-            return (moment := moment_in(self._slot, answer)) is not None and written(self._slot, moment) == answer
+            return (moment := moment_in(self._slot, answer)) is not None and written(
+                self._slot, moment
+            ) == answer
         is_kept = answer.isprintable() and (dom.kind not in ("email", "url") or answer == answer.strip())
         return is_kept and length_of(answer) <= (dom.max_length or MAX_VALUE_CHARS + 1)
 
@@ -122,7 +124,9 @@ class Candidates:
                 yield from ("\n".join(labels[:count]) for count in range(len(labels) + 1))
         else:
             yield from options_of(self._slot)
-            yield from (o.label for o in dom.options[:1] if dom.kind == "select" and not (o.value or o.disabled))
+            yield from (
+                o.label for o in dom.options[:1] if dom.kind == "select" and not (o.value or o.disabled)
+            )
         yield None
 
     @cached_property
@@ -193,7 +197,30 @@ class Candidates:
                 anchors += [moment_of(as_date(limit))] if abs(as_date(limit)) > 1e9 else []
         unit = timedelta(hours=1) if slot.meaning == "time" else timedelta(days=1)
         # Two units clear a limit in every time zone.
-        distances = (2, -2, 3, 4, 5, 6, 7, 8, -7, 15, 32, -32, 100, 400, -400, -4000, -9000, -30000, -50000, 1, -1, 0)
+        distances = (
+            2,
+            -2,
+            3,
+            4,
+            5,
+            6,
+            7,
+            8,
+            -7,
+            15,
+            32,
+            -32,
+            100,
+            400,
+            -400,
+            -4000,
+            -9000,
+            -30000,
+            -50000,
+            1,
+            -1,
+            0,
+        )
         for distance in distances:
             for anchor in filter(None, anchors):
                 if 1200 < anchor.year < 9000:

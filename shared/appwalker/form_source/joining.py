@@ -56,7 +56,9 @@ def _groups(controls: list[Control]) -> list[list[Control]]:
         if live.kind in _NOT_FILLED or live.readonly or control.disabled or not control.visible:
             continue
         shared = live.name or (f" {control.section}" if live.kind == "radio" else "")
-        groups.setdefault((live.kind, shared) if live.kind in TOGGLES and shared else index, []).append(control)
+        groups.setdefault((live.kind, shared) if live.kind in TOGGLES and shared else index, []).append(
+            control
+        )
     return list(groups.values())
 
 
@@ -123,7 +125,9 @@ def _joined(group: list[Control], source: SourceField | None, match: Match | Lit
     name = placed(source.title) if source else live.name or live.id or control.name or live.kind
     rules = [renamed(rule, lambda other: field(placed(other))) for rule in source.rules] if source else []
     if live.kind == "checkbox" and len(group) == 1:
-        rules = [rule.model_copy(update={"kind": "checked"}) if rule.kind == "required" else rule for rule in rules]
+        rules = [
+            rule.model_copy(update={"kind": "checked"}) if rule.kind == "required" else rule for rule in rules
+        ]
     stated = {(rule.kind, rule.argument) for rule in rules if not rule.when}
     rules += [rule for rule in _page_rules(group) if (rule.kind, rule.argument) not in stated]
     label = control.name if len(group) == 1 else source.label if source else ""
@@ -135,7 +139,9 @@ def _joined(group: list[Control], source: SourceField | None, match: Match | Lit
 def _page_rules(group: list[Control]) -> Iterator[Rule]:
     live = field_of(group[0])
     if any(field_of(control).required for control in group):
-        yield Rule(kind="checked" if live.kind == "checkbox" and len(group) == 1 else "required", origin="page")
+        yield Rule(
+            kind="checked" if live.kind == "checkbox" and len(group) == 1 else "required", origin="page"
+        )
     yield from (rule.model_copy(update={"origin": "page"}) for rule in attribute_rules(live))
 
 

@@ -70,7 +70,12 @@ class _Solver:
         pins = Pins(config.values)
         self.slots = {f.name: slots_of(f.controls, None, pins, config.seed, self._today) for f in form.fields}
         self._demands = [
-            _Demand(joined.name, rule, demand_of(_assumed(rule), joined.name), [joined.name, *others_in(rule, joined.name)])
+            _Demand(
+                joined.name,
+                rule,
+                demand_of(_assumed(rule), joined.name),
+                [joined.name, *others_in(rule, joined.name)],
+            )
             for joined in form.fields
             for rule in joined.rules
             if rule.kind != "unknown"
@@ -102,10 +107,14 @@ class _Solver:
                 answers = self._best(other, answers, self._own(other), scope, spoiling=True)
         rest = [demand for demand in self._own(name) if demand.rule is not rule]
         for changed in (name, *(other for other in others_in(rule, name) if other in self._fields)):
-            tried = self._best(changed, answers, rest if changed == name else self._own(changed), goal, spoiling=True)
+            tried = self._best(
+                changed, answers, rest if changed == name else self._own(changed), goal, spoiling=True
+            )
             if holds(goal, self._values(tried)):
                 tried = self.mended(tried, {name, changed, *guards}, goal)
-                others = [broken for broken in self.broken(tried) if broken != FieldRule(field=name, rule=rule)]
+                others = [
+                    broken for broken in self.broken(tried) if broken != FieldRule(field=name, rule=rule)
+                ]
                 return Breach(field=name, rule=rule, answers=tried, also_breaks=others)
         return Breach(field=name, rule=rule, reason="no value that breaks it was found that the field takes")
 
@@ -154,7 +163,9 @@ def _assumed(rule: Rule) -> Rule:
 
 def _worlds(values: dict[str, Any]) -> list[dict[str, Any]]:
     """The unique token has other letters in each run, so an answer must be right whatever they are."""
-    changed = {k: v.replace(TOKEN, _OTHER_TOKEN) for k, v in values.items() if isinstance(v, str) and TOKEN in v}
+    changed = {
+        k: v.replace(TOKEN, _OTHER_TOKEN) for k, v in values.items() if isinstance(v, str) and TOKEN in v
+    }
     return [values, values | changed] if changed else [values]
 
 

@@ -1,0 +1,231 @@
+"""Puts a form together from its markup, its schemas, its fields' options and its handlers."""
+
+from collections.abc import Iterable, Iterator
+
+from appwalker.form_source.files.syntax import Place
+from appwalker.form_source.libraries.chains import is_form_schema
+from appwalker.form_source.libraries.field_options import lay_out_options
+from appwalker.form_source.libraries.predicates import rules_from
+from appwalker.form_source.libraries.rulebook import Rulebook
+from appwalker.form_source.libraries.schemas import lay_out, spot_at
+from appwalker.form_source.markup.drafts import Draft
+from appwalker.form_source.markup.outline import Sketch
+from appwalker.form_source.meaning import others_in, renamed
+from appwalker.form_source.names import is_tail, key_of
+from appwalker.form_source.records import Rule, SourceField, SourceForm, Term
+from appwalker.form_source.script.calls import call
+from appwalker.form_source.script.machine import Complaint, Declared, Machine
+from appwalker.form_source.script.symbols import (
+    Foreign,
+    Function,
+    Native,
+    Object,
+    Schema,
+    Value,
+    alternatives,
+)
+from appwalker.form_source.terms import field, fields_in, unknown, unknown_in, with_fields
+
+MIN_LIKENESS = 0.6
+"""Of a schema that only lies near a form: the share of their fields that they must have in common."""
+MAX_VARIANTS = 8
+
+
+def book_of(machine: Machine, schema: Value, place: Place) -> Rulebook:
+    book = Rulebook(machine)
+    with machine.watching():
+        lay_out(book, schema, spot_at(""), place)
+    return book
+
+
+def assemble(machine: Machine, sketch: Sketch, nearby: Iterable[Declared]) -> Iterator[SourceForm]:
+    """One form, or several where the code chooses among schemas."""
+    drafts = _merged(sketch.drafts)
+    complaints = list(sketch.noticed.complaints)
+    declared = list(sketch.noticed.declared)
+    for handler in sketch.noticed.handlers:
+        if isinstance(handler, Function | Native):
+            with machine.watching() as noticed:
+                call(machine, handler, [Foreign("event")])
+            complaints += noticed.complaints
+            declared += noticed.declared
+    for books in _variants(machine, drafts, [d for d in declared if not d.name], nearby):
+        form = _Form(machine, drafts)
+        for book in books:
+            form.take(book, adding=True)
+        form.take_options([d for d in declared if d.name])
+        form.take_complaints(complaints)
+        if (result := form.finished(sketch)).fields:
+            yield result
+
+
+def _merged(drafts: list[Draft]) -> list[Draft]:
+    merged: dict[str, Draft] = {}
+    for draft in drafts:
+        if key := draft.key or draft.label or draft.placeholder:
+            merged.setdefault(key, Draft(draft.place)).absorb(draft)
+    return list(merged.values())
+
+
+def _variants(
+    machine: Machine, drafts: list[Draft], declared: list[Declared], nearby: Iterable[Declared]
+) -> list[list[Rulebook]]:
+    drawn = {key_of(draft.key) for draft in drafts}
+
+    def shared(book: Rulebook) -> set[str]:
+        return drawn & {key_of(name) for name in book.fields if name}
+
+    def likeness(book: Rulebook) -> float:
+        return len(shared(book)) / max(len(drawn | {key_of(name) for name in book.fields if name}), 1)
+
+    def books_in(entry: Declared) -> list[Rulebook]:
+        schemas = filter(is_form_schema, alternatives(entry.value))
+        return [book_of(machine, schema, entry.place) for schema in list(schemas)[:MAX_VARIANTS]]
+
+    groups = list(filter(None, map(books_in, {id(d.value): d for d in declared}.values())))
+    if not groups:
+        groups = [[book] for entry in nearby for book in books_in(entry) if likeness(book) >= MIN_LIKENESS]
+    variants: list[list[Rulebook]] = [[]]
+    covered: set[str] = set()
+    for group in sorted(groups, key=lambda books: -max(map(likeness, books))):
+        names = set[str]().union(*map(shared, group))
+        if (names and not names & covered) or (not drawn and variants == [[]]):
+            covered |= names
+            variants = [[*books, book] for books in variants for book in group][:MAX_VARIANTS]
+    if variants == [[]]:
+        unread = (d for d in declared if not isinstance(d.value, Schema))
+        return [[book_of(machine, _named(d.value), d.place) for d in unread]]
+    return variants
+
+
+def _named(check: Value) -> Value:
+    return Foreign("a resolver function") if isinstance(check, Function) else check
+
+
+class _Form:
+    def __init__(self, machine: Machine, drafts: list[Draft]) -> None:
+        self._machine, self._drafts = machine, drafts
+        self._rules: list[Rule] = []
+        self._fields = {d.key or d.label or d.placeholder: _field_of(d) for d in drafts}
+        self._aliases = {alias: d.key for d in drafts for alias in (*d.models, f"#{d.id}") if d.key}
+
+    def take(self, book: Rulebook, adding: bool = False) -> None:
+        for name, found in book.fields.items():
+            known = (
+                name if name in self._fields else next((n for n in self._fields if _is_same(n, name)), None)
+            )
+            if not name:
+                self._rules += found.rules
+            elif known:
+                self._fields[known].rules += found.rules
+            elif adding:
+                self._fields[name] = found.model_copy(update={"rules": list(found.rules)})
+
+    def take_options(self, declared: list[Declared]) -> None:
+        book, done = Rulebook(self._machine), set()
+        given = [
+            (d.key or d.label or d.placeholder, c.key, c.value, c.place)
+            for d in self._drafts
+            for c in d.checks
+        ]
+        given += [(d.name, "rules", d.value, d.place) for d in declared]
+        for name, key, value, place in given:
+            if (name, id(value)) in done:
+                continue
+            done.add((name, id(value)))
+            is_react = not place.file.endswith((".vue", ".svelte"))
+            origin = "code" if key != "rules" else "react-hook-form" if is_react else "vee-validate"
+            is_formik = key == "validators" or (key == "validate" and is_react)
+            checks = (
+                list(value.props.values()) if key == "validators" and isinstance(value, Object) else [value]
+            )
+            for check in checks:
+                with self._machine.watching():
+                    lay_out_options(
+                        book,
+                        check,
+                        spot_at(name, origin),
+                        place,
+                        "message" if is_formik else "true_or_message",
+                    )
+        self.take(book)
+
+    def take_complaints(self, complaints: list[Complaint]) -> None:
+        """A complaint that tests none of the form's fields is about something else, such as a failed request."""
+        own = []
+        for complaint in complaints:
+            conditions = tuple(with_fields(condition, self._resolved) for condition in complaint.conditions)
+            if conditions and fields_in(conditions[-1]):
+                about = self._name_of(complaint.about) or ""
+                own.append(complaint._replace(conditions=conditions, about=about))
+        for name, rule in rules_from(own, "code"):
+            (self._fields[name].rules if name in self._fields else self._rules).append(rule)
+
+    def finished(self, sketch: Sketch) -> SourceForm:
+        for name, known in self._fields.items():
+            stated = [rule for rule in known.rules if rule.origin != "markup"]
+            ordered = [*stated, *(rule for rule in known.rules if rule.origin == "markup")]
+            known.rules = _distinct(self._settled(rule, name) for rule in ordered)
+        whole = [
+            rule if rule.kind == "unknown" else _given_up(rule, "a check on the whole form")
+            for rule in self._rules
+        ]
+        file, line = sketch.place
+        return SourceForm(
+            name=sketch.name, file=file, line=line, fields=list(self._fields.values()), rules=_distinct(whole)
+        )
+
+    def _name_of(self, name: str) -> str | None:
+        if not name or name in self._fields:
+            return name or None
+        if name in self._aliases:
+            return self._aliases[name]
+        is_property = name.rpartition(".")[0] in (*self._fields, *self._aliases)
+        same = (known for known in self._fields if _is_same(known, name))
+        tails = (known for known in self._fields if len(known) < len(name) and is_tail(known, name))
+        return next(same, None) or (None if is_property else next(tails, None))
+
+    def _resolved(self, name: str) -> Term:
+        if known := self._name_of(name):
+            return field(known)
+        owner = self._name_of(name.rpartition(".")[0])
+        return unknown(name or "the whole form", *([field(owner)] if owner else []))
+
+    def _settled(self, rule: Rule, name: str) -> Rule:
+        """With the form's own names for the fields that it reads."""
+        if rule.other and not self._name_of(rule.other):
+            return _given_up(rule, rule.other)
+        if others_in(rule, name):
+            rule = renamed(rule, self._resolved)
+        return _given_up(rule, what) if (what := unknown_in(rule.test, rule.subject)) else rule
+
+
+def _is_same(a: str, b: str) -> bool:
+    return key_of(a) == key_of(b) and a.endswith("*") == b.endswith("*")
+
+
+def _given_up(rule: Rule, what: str) -> Rule:
+    kept = rule.model_dump(include={"message", "origin", "file", "line"})
+    return Rule(kind="unknown", argument=what, **kept)
+
+
+def _distinct(rules: Iterable[Rule]) -> list[Rule]:
+    found: dict[str, Rule] = {}
+    for rule in rules:
+        ignored = {"message", "origin", "file", "line", "skips_empty", "subject"}
+        found.setdefault(rule.model_dump_json(exclude=None if rule.kind == "unknown" else ignored), rule)
+    return list(found.values())
+
+
+def _field_of(draft: Draft) -> SourceField:
+    return SourceField(
+        name=draft.key,
+        id=draft.id,
+        label=draft.label,
+        placeholder=draft.placeholder,
+        type=draft.type,
+        options=draft.options,
+        rules=list(draft.rules),
+        file=draft.place.file,
+        line=draft.place.line,
+    )

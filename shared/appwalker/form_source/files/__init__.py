@@ -1,0 +1,1 @@
+"""Finds and reads source files, and never leaves the folder."""

@@ -1,0 +1,1 @@
+"""What the calls and options of form and validation libraries mean."""

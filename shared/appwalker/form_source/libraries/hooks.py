@@ -1,0 +1,200 @@
+"""What the functions of frameworks, form libraries and the browser give back, known by their names."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from appwalker.form_source.libraries.chains import is_form_schema
+from appwalker.form_source.names import dotted
+from appwalker.form_source.operations import FUNCTIONS
+from appwalker.form_source.records import Term
+from appwalker.form_source.script import calls, statements
+from appwalker.form_source.script.complaints import note_call
+from appwalker.form_source.script.machine import Declared, Machine
+from appwalker.form_source.script.symbols import (
+    Array,
+    Foreign,
+    Function,
+    Link,
+    Native,
+    Object,
+    Schema,
+    Value,
+    alternatives,
+    as_term,
+    literal,
+    prop,
+    words_of,
+)
+from appwalker.form_source.terms import NOTHING, applied, constant, field, regex
+
+FORM_CHECKS = ("resolver", "validationSchema", "validation-schema", "schema", "validators", "validate")
+_FORM_HOOKS = re.compile(r"use\w*Form|useFormik|withFormik|superForm|createForm|validator|validateSchema")
+_ADAPTERS = re.compile(r"\w+Resolver|to\w+Schema|(?:zod|yup)\w*|superValidate|parseWith\w+")
+_UNCHANGED = (
+    "useCallback",
+    "forwardRef",
+    "memo",
+    "observer",
+    "defineComponent",
+    "freeze",
+    "markRaw",
+    "$bindable",
+    "$derived",
+    "toRefs",
+    "unref",
+    "toValue",
+    "withDefaults",
+    "resolve",
+)
+_RUN_AT_ONCE = ("useMemo", "computed", "by", "ready")
+_STATES = ("useState", "ref", "reactive", "shallowRef", "$state", "writable", "useRef")
+_TRANSLATIONS = re.compile(r"\$?(?:t|_|tr|translate|gettext)|use(?:Translations|I18n)\(\)")
+_SELECTOR = re.compile(r"""(?:.*#([\w-]+)|.*\[name=["']?([^"'\]]+)["']?\])(?::checked)?""")
+
+
+def call_foreign(machine: Machine, callee: Foreign, link: Link) -> Value:
+    for reader in (_language, _framework, _form_library):
+        if result := reader(machine, callee, link):
+            return result
+    if link.method in ("map", "flatMap") and isinstance(link.argument(0), Function):
+        return Array(
+            [calls.call(machine, link.argument(0), [Foreign("item"), Foreign("index")])], is_open=True
+        )
+    inputs = (as_term(argument) for argument in link.arguments if isinstance(argument, Term | Foreign))
+    return Foreign(f"{callee.name}()", callee.package, (*callee.inputs, *inputs)[:8])
+
+
+def _language(machine: Machine, callee: Foreign, link: Link) -> Value | None:
+    name, first = callee.name.removeprefix("Number."), link.argument(0)
+    if name in ("Date.now", "Date") and not link.arguments:
+        return applied("Date", Term(op="now"))
+    if name in FUNCTIONS or name in ("Date.parse", "Array.isArray"):
+        op = {"Date.parse": "Date", "Array.isArray": "isArray"}.get(name, name)
+        return applied(op, *map(as_term, link.arguments))
+    if name == "RegExp":
+        source, flags = as_term(first), as_term(link.argument(1))
+        if source.op == "value":
+            return regex(str(source.value), str(flags.value or ""))
+        return source if source.op == "regex" else None
+    if name == "Set":
+        return first if isinstance(first, Array) else applied("distinct", as_term(first))
+    if (name.endswith("Error") and name[0].isupper()) or link.method == "createError":
+        return Object({"message": prop(first, "message") if isinstance(first, Object) else first})
+    if name in ("Object.keys", "Object.values", "Object.entries") and isinstance(first, Object):
+        machine.spend(len(first.props))
+        pairs = ([constant(key), value] for key, value in first.props.items())
+        items = [{"keys": pair[0], "values": pair[1]}.get(link.method) or Array(pair) for pair in pairs]
+        return Array(items, first.is_open)
+    return field("") if name == "FormData" else first if name == "Object.fromEntries" else None
+
+
+def _framework(machine: Machine, callee: Foreign, link: Link) -> Value | None:
+    name, first = link.method, link.argument(0)
+    if name in _RUN_AT_ONCE:
+        return calls.call(machine, first, [])
+    if name in _UNCHANGED or callee.name == "Array.from":
+        return first
+    if name in _STATES:
+        if name == "useRef" and first != NOTHING:
+            return Object({"current": first})
+        state = first if _holds_code(first) else Foreign(statements.STATE)
+        return Array([state, Foreign("a setter")]) if name == "useState" else state
+    if name == "toRef":
+        return prop(first, words_of(link.argument(1))) if isinstance(first, Object) else first
+    if _TRANSLATIONS.fullmatch(name) and words_of(first):
+        return first
+    if name == "getElementById" and words_of(first):
+        return field(f"#{words_of(first)}")
+    if name == "querySelector" and (found := _SELECTOR.fullmatch(words_of(first))):
+        return field(f"#{found[1]}" if found[1] else found[2])
+    if name == "addEventListener":
+        if literal(first) in ("DOMContentLoaded", "load"):
+            calls.call(machine, link.argument(1), [])
+        elif literal(first) in ("submit", "click", "input", "change", "blur"):
+            machine.noticed.handlers.append(link.argument(1))
+        return NOTHING
+    return None
+
+
+def _holds_code(value: Value) -> bool:
+    """A ref may hold a form's rules or the list of its fields, which are no input."""
+    inner = list(value.props.values()) if isinstance(value, Object) else [value]
+    items = (item for part in inner for item in (part.items if isinstance(part, Array) else [part]))
+    return any(
+        isinstance(i, Function | Schema) or prop(i, "required", "rules", "label") != NOTHING for i in items
+    )
+
+
+def _form_library(machine: Machine, callee: Foreign, link: Link) -> Value | None:
+    name, first = link.method, link.argument(0)
+    if isinstance(first, Function) and name == "useField":
+        first = calls.call(machine, first, [])
+    named = prop(first, "name") if isinstance(first, Object) else first
+    path = dotted(words_of(named, "*"))
+    if name == "register":
+        rules = first if isinstance(first, Object) else link.argument(1)
+        if path:
+            machine.noticed.declared.append(Declared(rules, link.place, path))
+        return Object({"rules": rules} | ({"name": named} if path else {}), {"rules": link.place})
+    if name in ("getFieldProps", "getInputProps", "defineInputBinds") and path:
+        return Object({"name": named})
+    if name in ("useField", "useController", "defineField") and path:
+        rules = prop(first, "rules", "validate") if isinstance(first, Object) else link.argument(1)
+        machine.noticed.declared += [Declared(rules, link.place, path)] if name != "defineField" else []
+        bound = Object({"name": named}, is_open=True)
+        if name == "useController":
+            return Object({"field": bound}, is_open=True)
+        is_pair = name == "defineField" or callee.package == "formik"
+        pair: list[Value] = [field(path), bound] if name == "defineField" else [bound]
+        return Array([*pair, Foreign("meta")]) if is_pair else Object({"value": field(path)}, is_open=True)
+    if name in ("watch", "getValues", "useWatch", "getFieldValue") and (path or not link.arguments):
+        return field(path)
+    if name == "handleSubmit" and isinstance(first, Function):
+        return Native(lambda _: calls.call(machine, first, [field("")]))
+    if _ADAPTERS.fullmatch(name):
+        return _adapted(machine, link)
+    if _FORM_HOOKS.fullmatch(name):
+        for options in link.arguments:
+            declare_checks(machine, options, link)
+    return None
+
+
+def _adapted(machine: Machine, link: Link) -> Value | None:
+    given = [prop(a, "schema") if isinstance(a, Object) else a for a in link.arguments]
+    if schema := next((a for a in given if any(isinstance(one, Schema) for one in alternatives(a))), None):
+        if any(map(is_form_schema, alternatives(schema))):
+            machine.noticed.declared.append(Declared(schema, link.place))
+        return schema
+    first = link.argument(0)
+    return Foreign(f"{link.method}({first.name})") if isinstance(first, Foreign) else None
+
+
+def declare_checks(machine: Machine, options: Value, link: Link) -> None:
+    """Notes what the options of a form's hook, or the attributes of its element, check it with."""
+    if is_form_schema(options):
+        machine.noticed.declared.append(Declared(options, link.place))
+    for key in FORM_CHECKS:
+        value = prop(options, key)
+        if isinstance(value, Function) and key == "validate":
+            machine.noticed.handlers.append(Native(partial(_validated, machine, value)))
+            continue
+        if isinstance(value, Function) and key != "resolver":
+            value = calls.call(machine, value, [Foreign("props")])
+        if isinstance(value, Object):
+            for name, rules in value.props.items():
+                is_whole = is_form_schema(rules) and name.startswith("on")
+                machine.noticed.declared.append(
+                    Declared(rules, value.places.get(name, link.place), name * (not is_whole))
+                )
+        elif not isinstance(value, Term):
+            machine.noticed.declared.append(Declared(value, link.place))
+
+
+def _validated(machine: Machine, check: Function, _: list[Value]) -> Value:
+    """Formik's `validate` returns an object of messages."""
+    errors = calls.call(machine, check, [field("")])
+    if not machine.noticed.complaints:
+        note_call(machine, "setErrors", Link("setErrors", [errors], check.scope.code.place(check.node)))
+    return errors

@@ -1,0 +1,1 @@
+"""Finds forms and their fields in JSX, Vue, Svelte and HTML."""

@@ -1,0 +1,104 @@
+"""A Vue, Svelte or HTML file as a component: given props, it gives elements."""
+
+import re
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from appwalker.form_source.files.syntax import Code, parts, text_of
+from appwalker.form_source.markup.tags import Document, Tag
+from appwalker.form_source.markup.templates import Template
+from appwalker.form_source.script.calls import call
+from appwalker.form_source.script.expressions import part
+from appwalker.form_source.script.machine import Machine
+from appwalker.form_source.script.modules import Module, top_level
+from appwalker.form_source.script.statements import run
+from appwalker.form_source.script.symbols import Function, Native, Object, Scope, Value, nth, prop
+from appwalker.form_source.terms import NOTHING, field
+
+_BOUND = re.compile(r"""(?:v-model[\w.:-]*=["']|bind:(?:value|checked|group)=["']?\{|bind:)\s*([\w$]+)""")
+
+
+def script_of(document: Document) -> Code:
+    """All of its own scripts as one, each on the lines that it has in the file."""
+    text, line = "", 1
+    for script in document.scripts:
+        for body in script.children if _is_javascript(script) else ():
+            text += ";" + "\n" * max(body.place.line - line, 0) + body.text
+            line = max(body.place.line, line) + body.text.count("\n")
+    return Code(text, "typescript", document.code.start)
+
+
+def _is_javascript(script: Tag) -> bool:
+    return re.search("json|template|importmap|html", script.attribute("type")) is None
+
+
+class Component:
+    def __init__(
+        self,
+        machine: Machine,
+        document: Document,
+        text: str,
+        module: Module,
+        linked: Callable[[], list[Module]],
+        registered: Callable[[str], Value | None],
+    ) -> None:
+        """`linked` are the scripts that a page loads, and `registered` finds a component that is not imported."""
+        self._machine, self._document, self._module = machine, document, module
+        self._linked, self._registered = linked, registered
+        self._bound = set(_BOUND.findall(text))
+
+    def instance(self, arguments: list[Value]) -> Value:
+        props = nth(arguments, 0)
+        given = props.props if isinstance(props, Object) else {}
+        getter = Native(lambda _: props)
+        outer = Scope(self._module.scope.code, self._module.scope, fallback=given.get)
+        names: dict[str, Value] = {
+            "defineProps": getter,
+            "$props": getter,
+            "$attrs": props,
+            "$$restProps": props,
+        }
+        scope = Scope(outer.code, outer, names)
+        for module in self._linked():
+            self._run(Scope(module.scope.code, module.scope, names), {})
+        self._run(scope, given)
+        self._add_options(scope, props)
+        inner = Scope(scope.code, fallback=lambda name: scope.find(name) or self._registered(name))
+        return Template(self._machine, self._document.dialect, props).render(self._document.root, inner)
+
+    def _run(self, scope: Scope, given: dict[str, Value]) -> None:
+        nodes = list(top_level(scope.code.root))
+        for node in nodes:
+            if node.type == "function_declaration":
+                scope.names[text_of(node.child_by_field_name("name"))] = Function(node, scope)
+        for node in nodes:
+            declaration = node.child_by_field_name("declaration")
+            run(self._machine, declaration or node, scope)
+            for declarator in parts(declaration or node):
+                name = text_of(declarator.child_by_field_name("name"))
+                if declaration and name in given:
+                    scope.names[name] = given[name]
+                elif name in self._bound and self._is_plain(declarator.child_by_field_name("value")):
+                    scope.names[name] = field(name)
+            if node.type == "export_statement" and node.child_by_field_name("value"):
+                scope.names["default"] = part(self._machine, node, "value", scope)
+
+    def _is_plain(self, node: Node | None) -> bool:
+        """In Svelte 4, any variable that an input is bound to is state."""
+        return self._document.dialect == "svelte" and (node is None or node.type != "call_expression")
+
+    def _add_options(self, scope: Scope, props: Value) -> None:
+        """Vue's options API."""
+        options = scope.names.get("default", NOTHING)
+        if not isinstance(options, Object):
+            return
+        this = scope.names["this"] = Object(scope.names, is_open=True)
+        for key in ("components", "methods", "setup", "data"):
+            group = prop(options, key)
+            group = call(self._machine, group, [props], this) if isinstance(group, Function) else group
+            for name, value in group.props.items() if isinstance(group, Object) else ():
+                scope.names[name] = field(name) if key == "data" and name in self._bound else value
+        computed = prop(options, "computed")
+        for name, value in computed.props.items() if isinstance(computed, Object) else ():
+            scope.names[name] = call(self._machine, value, [], this)

@@ -1,0 +1,176 @@
+"""Goes through a component's elements, into the components that it uses, and groups the fields into forms."""
+
+import re
+from dataclasses import dataclass, field
+
+from appwalker.form_source.files.syntax import Place
+from appwalker.form_source.libraries.hooks import declare_checks
+from appwalker.form_source.markup.drafts import Draft, attribute, draft_of, is_option, text_in
+from appwalker.form_source.script.calls import call
+from appwalker.form_source.script.machine import Declared, Machine, Noticed
+from appwalker.form_source.script.symbols import (
+    Array,
+    Choice,
+    Element,
+    Foreign,
+    Function,
+    Link,
+    Native,
+    Object,
+    Value,
+    prop,
+)
+from appwalker.records.surface import Option
+
+_FORM_TAG = re.compile(r"(?:^|[a-zA-Z.-])Form(?:ik)?$|(?:^|[.-])form$")
+_HANDLERS = ("onSubmit", "onClick", "onFinish", "action")
+_MAX_SELF_NESTING = 3
+
+
+@dataclass
+class Sketch:
+    """What lies within a form, or within any other element."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)
+    noticed: Noticed = field(default_factory=Noticed)
+    name: str = ""
+    place: Place = field(default_factory=lambda: Place("", 0))
+
+    def add(self, other: "Sketch") -> None:
+        self.drafts += other.drafts
+        self.options += other.options
+        self.hear(other.noticed)
+
+    def hear(self, noticed: Noticed) -> None:
+        self.noticed.declared += noticed.declared
+        self.noticed.handlers += noticed.handlers
+        self.noticed.complaints += noticed.complaints
+
+
+class Outline:
+    def __init__(self, machine: Machine) -> None:
+        self.forms: list[Sketch] = []
+        self._machine = machine
+        self._around: list[tuple[object, str, Noticed]] = []
+        """The components that are being gone through, the outermost first."""
+        self._seen: set[Element] = set()
+        self._in_form = False
+        self._label = ""
+        self._labels: dict[str, str] = {}
+
+    def read(self, component: Value, name: str, place: Place) -> None:
+        loose = self._expand(component, Foreign("props"), name, place)
+        if loose.drafts:
+            self._close(loose, name, place)
+
+    def _expand(self, component: Value, props: Value, name: str, place: Place) -> Sketch:
+        identity = component.node if isinstance(component, Function) else component
+        if sum(known == identity for known, _, _ in self._around) >= _MAX_SELF_NESTING:
+            return Sketch()
+        with self._machine.watching() as noticed:
+            drawn = call(self._machine, component, [props])
+        self._around.append((identity, name, noticed))
+        count = len(self.forms)
+        try:
+            sketch = self._walk(drawn)
+        finally:
+            self._around.pop()
+        if len(self.forms) == count or sketch.drafts:
+            sketch.hear(noticed)
+            if not self._in_form and any(not declared.name for declared in noticed.declared):
+                self._close(sketch, name, place)
+                return Sketch()
+        return sketch
+
+    def _close(self, sketch: Sketch, name: str, place: Place) -> None:
+        for _, _, noticed in reversed(self._around):
+            sketch.hear(noticed)
+        for draft in sketch.drafts:
+            draft.label = self._labels.get(draft.id) or draft.label
+        sketch.name, sketch.place = name, place
+        self.forms.append(sketch)
+
+    def _walk(self, value: Value) -> Sketch:
+        sketch = Sketch()
+        if isinstance(value, Element | Array | Choice | Function):
+            with self._machine.deeper():
+                if isinstance(value, Element):
+                    return self._element(value) if value not in self._seen else sketch
+                if isinstance(value, Function):
+                    return self._expand(value, Foreign("props"), "", value.scope.code.place(value.node))
+                for inner in value.items if isinstance(value, Array) else (value.yes, value.no):
+                    sketch.add(self._walk(inner))
+        return sketch
+
+    def _element(self, element: Element) -> Sketch:
+        self._seen.add(element)
+        is_own = isinstance(element.component, Function | Native)
+        is_form = bool(_FORM_TAG.search(element.tag))
+        opens = is_form and not is_own and not self._in_form
+        draft = None if is_form else draft_of(element)
+        if element.tag.lower().endswith("label"):
+            self._label = text_in(Array(element.children))
+            if target := attribute(element, "htmlFor", "for"):
+                self._labels[target] = self._label
+        label = self._label
+        self._in_form |= opens
+        sketch = self._inside(element, is_own)
+        if is_form and not is_own:
+            with self._machine.watching() as noticed:
+                declare_checks(self._machine, element.attributes, Link("", [], element.place))
+                table = prop(element.attributes, "rules")
+                for name, rules in table.props.items() if isinstance(table, Object) else ():
+                    noticed.declared.append(Declared(rules, element.place, name))
+            sketch.hear(noticed)
+        sketch.noticed.handlers += [
+            element.attributes.props[k] for k in _HANDLERS if k in element.attributes.props
+        ]
+        if opens:
+            self._in_form = False
+            around = next((name for _, name, _ in reversed(self._around) if name), "")
+            self._close(sketch, attribute(element, "id", "name") or around, element.place)
+            return Sketch()
+        if is_option(element) and not (draft and draft.models):
+            text = text_in(Array(element.children)) or attribute(element, "label") or label
+            value = attribute(element, "value") if "value" in element.attributes.props else text
+            return Sketch(options=[Option(label=text, value=value)] if text else [])
+        if draft:
+            self._settle(draft, sketch, element, label)
+        return sketch
+
+    def _inside(self, element: Element, is_own: bool) -> Sketch:
+        sketch, given = Sketch(), element.attributes
+        if element.component and is_own:
+            children = element.children[0] if len(element.children) == 1 else Array(element.children)
+            props = Object(
+                given.props | ({"children": children} if element.children else {}),
+                given.places,
+                given.is_open,
+            )
+            sketch = self._expand(element.component, props, element.tag, element.place)
+        drawn = [
+            v for k, v in given.props.items() if isinstance(v, Element) or k in ("render", "children", "as")
+        ]
+        for inner in (*element.children, *drawn):
+            if not (isinstance(inner, Function) and sketch.drafts and is_own):
+                sketch.add(self._walk(inner))
+        return sketch
+
+    def _settle(self, draft: Draft, sketch: Sketch, element: Element, label: str) -> None:
+        """An element around one field, or around none, is that field. One around several is only a group."""
+        names = {inner.name for inner in sketch.drafts} - {"", draft.name}
+        if (
+            (len(sketch.drafts) > 1
+            and (len(names) > 1 or not (draft.name or draft.models)))
+            or (names and draft.name)
+        ):
+            return
+        for inner in sketch.drafts:
+            draft.absorb(inner)
+        draft.label, self._label = draft.label or label or self._label, ""
+        draft.options += [option for option in sketch.options if option not in draft.options]
+        if draft.type == "radio" and not sketch.drafts:
+            draft.options, draft.label = [Option(label=draft.label, value=attribute(element, "value"))], ""
+        if draft.key or draft.label or draft.placeholder or draft.rules or draft.checks or draft.type:
+            sketch.drafts, sketch.options = [draft], []
