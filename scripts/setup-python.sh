@@ -29,7 +29,7 @@ make_venv() {
 
 install() {
     if has uv; then
-        uv pip install --quiet --python "$python" "$@"
+        uv pip install --quiet --compile-bytecode --python "$python" "$@"
     else
         "$python" -m pip --version >/dev/null 2>&1 || "$python" -m ensurepip >/dev/null
         "$python" -m pip install --quiet --disable-pip-version-check "$@"
@@ -49,4 +49,6 @@ if [ "$level" = dev ]; then
 else
     install --constraint requirements.lock --editable .
 fi
+# Where Python may not write bytecode, every process would compile all that it imports.
+"$python" -m compileall -q shared services >/dev/null || true
 echo "$wanted" >".venv/.installed-$level"
