@@ -138,12 +138,14 @@ def test_a_malformed_reply_is_sent_back_once_and_then_passed_over(scripted_model
 
 def test_a_busy_server_is_asked_again_unless_it_wants_longer_than_there_is(scripted_model):
     soon, late = (Status(429, headers={"Retry-After": wait}) for wait in ("0", "3600"))
-    model = model_of(scripted_model(pick=in_turn(Status(503), soon, GOOD, late, GOOD)))
+    in_words = Status(429, "Quota exceeded. Please retry in 3599.5s.")
+    model = model_of(scripted_model(pick=in_turn(Status(503), soon, GOOD, late, in_words, GOOD)))
 
     assert ask(model) == 7
-    with pytest.raises(ModelFailure, match="429"):
-        ask(model)
-    assert model.usage.calls == 4
+    for _ in (late, in_words):
+        with pytest.raises(ModelFailure, match="429"):
+            ask(model)
+    assert model.usage.calls == 5
 
 
 def test_only_failures_in_a_row_give_the_model_up(scripted_model):

@@ -18,6 +18,7 @@ Cause = Literal[
 ]  # fmt: skip
 
 _QUOTE_CHARS = 200
+_NUMBER = r"\d{1,9}(?:\.\d+)?"
 _ABOUT_THE_ACCOUNT: tuple[tuple[Cause, str], ...] = (
     ("quota", r"insufficient_quota|credit balance"),
     (
@@ -49,7 +50,7 @@ class Refusal:
 
     @classmethod
     def of(cls, response: Response) -> "Refusal":
-        return cls(_cause(response), response.status, _words(response.text), _seconds(response.retry_after))
+        return cls(_cause(response), response.status, _words(response.text), _seconds(response))
 
     def failure(self, endpoint: Endpoint, model: str) -> ModelFailure:
         server = f"The model's server at {endpoint.shown}"
@@ -123,9 +124,11 @@ def _words(body: str) -> str:
     return " ".join(text.split())[:_QUOTE_CHARS].rstrip(".")
 
 
-def _seconds(retry_after: str) -> float | None:
-    if re.fullmatch(r"\d{1,9}(\.\d+)?", retry_after):
-        return float(retry_after)
+def _seconds(response: Response) -> float | None:
+    """How long the server asks to be left alone. Some say it only in their message."""
+    if re.fullmatch(_NUMBER, response.retry_after):
+        return float(response.retry_after)
     with suppress(ValueError, OverflowError):
-        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0)
-    return None
+        return max(parsedate_to_datetime(response.retry_after).timestamp() - time.time(), 0)
+    said = re.search(rf"(?:retry|try again) in ({_NUMBER}) ?s", response.text)
+    return float(said[1]) if said else None
