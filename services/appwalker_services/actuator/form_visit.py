@@ -70,7 +70,7 @@ class FormVisit:
         sends = step.action_type in ("click", "press")
         self._tracer.before(step)
         acted = self._visitor.act(step, Care.ARRIVE if sends or step.action_type == "open_url" else Care.PASS)
-        if step.action_type == "open_url":
+        if step.action_type == "open_url" and acted.result != "leashed":
             check_opened(acted)
         if sends:
             self._await_answers(acted)

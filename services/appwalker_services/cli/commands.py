@@ -96,8 +96,8 @@ def walkthrough(
     """Fill in one form, correct it until it is accepted, and write a report and a trace."""
     from appwalker_services.cli import walkthrough as command
 
-    wishes = command.Wishes(folder, entry, form, value or [], retries, negative, analyze_only, out)
-    return command.walk_through(options, wishes)
+    flags = command.Flags(folder, entry, form, value or [], retries, negative, analyze_only, out)
+    return command.walk_through(options, flags)
 
 
 def export(

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from appwalker.client import Client
@@ -12,6 +13,7 @@ from appwalker.settings import Settings, load_settings
 from appwalker_services.cli.embedded import connect
 from appwalker_services.cli.jobs import check_browser
 from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, claim
+from appwalker_services.cli.walkthrough import check_free
 from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.mcp.server import create_server
 from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
@@ -80,6 +82,14 @@ class _Disk:
                 out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
                 contents = ((name, data) for name in names if (data := files.get(name)) is not None)
                 return out.write(contents, remove_stale=True)
+        except (AppWalkerError, OSError, ValueError) as error:
+            raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
+
+    def write(self, files: Mapping[str, bytes], folder: Path) -> list[str]:
+        try:
+            with claim(folder) as out:
+                check_free(out)
+                return out.write(files.items(), remove_stale=True)
         except (AppWalkerError, OSError, ValueError) as error:
             raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
 

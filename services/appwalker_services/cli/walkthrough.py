@@ -33,7 +33,7 @@ _STATUS_STYLES = {0: "bold green", 1: "bold red", 2: "bold yellow"}
 
 
 @dataclasses.dataclass(frozen=True)
-class Wishes:
+class Flags:
     """The options that only this command has."""
 
     folder: Path | None
@@ -46,20 +46,18 @@ class Wishes:
     out: Path | None
 
 
-def walk_through(options: Options, wishes: Wishes) -> int:
+def walk_through(options: Options, flags: Flags) -> int:
     if not options.url:
         raise AppWalkerError("give the form's URL, like `appwalker walkthrough http://localhost:3000/signup`")
     settings = settings_for(options)
-    brief = _brief(options.url, options, wishes, settings)
+    brief = _brief(options.url, options, flags, settings)
     login = login_for(options.url, options, brief.job)
     model = _model(settings, login)
-    folder = wishes.out or (None if brief.analyze_only else _new_folder())
+    folder = flags.out or (None if brief.analyze_only else _new_folder())
     with contextlib.ExitStack() as stack:
         out = stack.enter_context(claim(folder)) if folder else None
-        if out and (out.path / "walk.json").exists():
-            raise AppWalkerError(f"{folder} holds a walk's results; choose another --out")
         if out:
-            out.refuse_foreign((engine.REPORT, engine.TRACE, engine.RECORD), (engine.SCREENSHOTS,))
+            check_free(out)
         interrupted = stack.enter_context(interruption())
         send = _connect(stack, brief, login, settings, options)
         finished = engine.walk_through(
@@ -71,24 +69,31 @@ def walk_through(options: Options, wishes: Wishes) -> int:
     return INTERRUPTED if finished.record.status == "interrupted" else finished.record.exit_status
 
 
-def _brief(url: str, options: Options, wishes: Wishes, settings: Settings) -> Brief:
-    if wishes.entry and not wishes.folder:
+def check_free(out: OutFolder) -> None:
+    """Writing removes what App Walker put there before."""
+    if (out.path / "walk.json").exists():
+        raise AppWalkerError(f"{out.path} holds a walk's results; choose another --out")
+    out.refuse_foreign((engine.REPORT, engine.TRACE, engine.RECORD), (engine.SCREENSHOTS,))
+
+
+def _brief(url: str, options: Options, flags: Flags, settings: Settings) -> Brief:
+    if flags.entry and not flags.folder:
         raise AppWalkerError("--entry names a file in --folder; give that too")
-    if wishes.negative and wishes.analyze_only:
+    if flags.negative and flags.analyze_only:
         raise AppWalkerError("--negative submits the form and --analyze-only does not; give only one")
-    pairs = [value.partition("=") for value in wishes.values]
+    pairs = [value.partition("=") for value in flags.values]
     if not all(name.strip() and sign for name, sign, _ in pairs):
         raise AppWalkerError("--value: write it like FIELD=TEXT")
     values = {name.strip(): text for name, _, text in pairs}
     job = job_for(url, dataclasses.replace(options, values=options.values | values), settings)
     return Brief(
         job=job,
-        source=read_source(wishes.folder, wishes.entry, job.app_url) if wishes.folder else SourceAnalysis(),
-        form=wishes.form,
+        source=read_source(flags.folder, flags.entry, job.app_url) if flags.folder else SourceAnalysis(),
+        form=flags.form,
         inputs=values,
-        retries=wishes.retries,
-        negative=wishes.negative,
-        analyze_only=wishes.analyze_only,
+        retries=flags.retries,
+        negative=flags.negative,
+        analyze_only=flags.analyze_only,
     )
 
 
@@ -174,6 +179,8 @@ def _conclude(record: Walkthrough, folder: Path | None, *, as_json: bool) -> Non
             _print_page(f"{page.title} ({page.url})", page)
         for page in record.source_only:
             _print_page(f"Only in the source: {page.source}", page)
+    for problem in record.problems:
+        note(("On the way: ", "yellow"), problem)
     if record.status == "blocked":
         complain(record.reason)
     else:

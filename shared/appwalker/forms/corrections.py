@@ -93,7 +93,7 @@ def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
         return beside
     if WORDS["consent"].search(words.strip()):
         return [slot for slot in slots if slot.field.kind == "checkbox" and says("consent", slot.control)]
-    meaning = meaning_in(alert)
+    meaning = "email" if re.search(r"@[\w-]+\.\w", alert) else meaning_in(alert)
     return [slot for slot in slots if slot.meaning == meaning and meaning in _TELLING]
 
 

@@ -1,10 +1,13 @@
 """Which of a page's forms is the one that it is there for, and which button sends it."""
 
+from urllib.parse import urlsplit
+
 from appwalker.errors import AppWalkerError
 from appwalker.form_source import join
 from appwalker.form_source.records import SourceAnalysis
 from appwalker.leash.labels import says as leash_says
 from appwalker.leash.purpose import purpose_of
+from appwalker.login_pages import asks_for_login, login_form
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.views.text import listed, one_line
@@ -53,6 +56,15 @@ def is_incidental(form: Form, page: Observation) -> bool:
     is_search = form.method != "get" and purpose_of(form, page, None) == "search"
     is_search = is_search or any(leash_says("search", text) for text in about)
     return not has_password and (is_search or any(says("newsletter", text) for text in about))
+
+
+def is_login_page(page: Observation) -> bool:
+    """A sign-up's first page has the same fields, so its button or address must say so too."""
+    if not asks_for_login(page) or (form := login_form(page)) is None:
+        return False
+    return leash_says("login", form.submit.name if form.submit else "") or leash_says(
+        "login", urlsplit(page.url).path
+    )
 
 
 def button_of(page: Observation, key: str) -> Control | None:
@@ -120,18 +132,20 @@ def _about(form: Form, page: Observation) -> str:
 
 
 def _weight(form: Form, page: Observation, source: SourceAnalysis) -> int:
-    fields = fields_in(page, form.key)
+    fields, button = fields_in(page, form.key), button_of(page, form.key)
     in_source = (
         sum(bool(field.source) for field in join(source, page, form.key).fields) if source.forms else 0
     )
     rows = sum(bool(c.field and c.field.kind in ("checkbox", "radio")) for c in fields)
     signs = (
-        (1, min(len(fields) - rows + min(rows, 2), 12)),
+        (1, min(len(fields) - rows + min(rows, 2), 10)),
         (3, min(in_source, 6)),
-        (6, button_of(page, form.key) is not None),
+        (6, button is not None),
+        (4, bool(button and (says("finish", button.name) or is_onward(button.name)))),
+        (4, all(c.field and (c.field.name or c.field.id or c.name) for c in fields)),
         (2, form.method == "post"),
-        (-10, _in_frame(form, page)),
-        (-10, is_incidental(form, page)),
-        (-5, all(control.obscured for control in fields)),
+        (-14, _in_frame(form, page)),
+        (-16, is_incidental(form, page)),
+        (-6, all(control.obscured for control in fields)),
     )
     return sum(weight * count for weight, count in signs)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from appwalker.errors import AppWalkerError
 from appwalker.form_source import join, steps_for, valid_answers
 from appwalker.form_source.records import Answers, JoinedField, JoinedForm
-from appwalker.forms.meanings import MASK
 from appwalker.records.inspection import Done
 from appwalker.records.step import Step
+from appwalker.views.text import one_line
 from appwalker.walkthrough.choosing import loose_button, marks_of, same_form, submit_step
 from appwalker.walkthrough.driver import Driver, Result
 from appwalker.walkthrough.legs import is_secret
@@ -43,6 +43,10 @@ class Sheet:
     missed: dict[str, str] = field(default_factory=dict)
     """By field: why it could not be filled in."""
 
+    @property
+    def marks(self) -> set[str]:
+        return marks_of(self.sight.page, self.form.form_key)
+
 
 @dataclass(frozen=True)
 class Sent:
@@ -67,7 +71,7 @@ class Clerk:
         return Sheet(sight, sight, join(self._brief.source, sight.page, key))
 
     def fill(self, sheet: Sheet, wanted: Answers, earlier: Answers, leave: Collection[str] = ()) -> None:
-        """Fields that `wanted` lacks get valid values. A choice may bring up more, so the page is read anew."""
+        """Fields that `wanted` lacks get valid values. The page is read anew after each choice."""
         tries: Counter[str] = Counter()
         while len(tries) < MAX_FIELDS:
             names = {one.name for one in sheet.form.fields}
@@ -141,7 +145,7 @@ class Clerk:
         if result.sight is None:
             raise Stuck(Attempt(outcome="broke", reason="the page hung or crashed while it was filled in"))
         page, key = result.sight.page, sheet.form.form_key
-        found = same_form(marks_of(sheet.sight.page, key), page) or (key if page.fields_of(key) else None)
+        found = same_form(sheet.marks, page) or (key if page.fields_of(key) else None)
         if found is None and key:
             raise Stuck(Attempt(outcome="unconfirmed", reason="the form went away while it was filled in"))
         sheet.sight, sheet.form = result.sight, join(self._brief.source, page, found or "")
@@ -149,11 +153,11 @@ class Clerk:
     def _tell(self, joined: JoinedField, step: Step, picture: bytes | None) -> None:
         if self._is_quiet:
             return
-        value = MASK if is_secret(joined) and step.value else step.value and self._driver.typed(step.value)
-        words = in_words(
-            [step.model_copy(update={"value": value, "target_label": step.target_label or joined.label})]
-        )
-        self._teller.say(words[0], screenshot=self._teller.keep(picture, f"{step.action_type} {joined.name}"))
+        label, value = step.target_label or joined.label, step.value and self._driver.typed(step.value)
+        words = in_words([step.model_copy(update={"value": value, "target_label": label})])[0]
+        if is_secret(joined) and value:
+            words = f'Type a password into "{one_line(label, 80)}"'
+        self._teller.say(words, screenshot=self._teller.keep(picture, f"{step.action_type} {joined.name}"))
 
 
 def _with_later(done: Done, later: Done) -> Done:

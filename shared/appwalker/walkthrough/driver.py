@@ -64,7 +64,11 @@ class Driver:
         return self._call([], pictures=False, lingers=True)
 
     def typed(self, answer: str) -> str:
-        return answer.replace(UNIQUE, self.token).replace(TOKEN, self.token)
+        return (
+            answer.replace(UNIQUE, self.token)
+            .replace(TOKEN, self.token)
+            .replace(TOKEN.upper(), self.token.upper())
+        )
 
     def close(self) -> None:
         if self._opened:

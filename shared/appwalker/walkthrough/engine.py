@@ -119,10 +119,8 @@ def _conclusion(last: Attempt, record: Walkthrough) -> tuple[Status, str]:
     counts = Counter(check.result for check in record.checks)
     if loose := [f"{one.field} ({one.rule.text})" for one in record.checks if one.result == "not_enforced"]:
         more = [f"{len(loose) - 5} more"] * (len(loose) > 5)
-        return (
-            "failed",
-            f"the form was accepted, but it does not enforce {counted(len(loose), 'rule')}: {listed(loose[:5] + more)}",
-        )
+        rules = f"{counted(len(loose), 'rule')}: {listed(loose[:5] + more)}"
+        return "failed", f"the form was accepted, but it does not enforce {rules}"
     rules = f"; {counted(counts['enforced'], 'rule')} enforced" if record.checks else ""
     rules += f", {counts['untested']} could not be tested" * bool(counts["untested"])
     return "passed", f"the form was accepted: {last.reason}{rules}"
@@ -134,7 +132,7 @@ def _add_unseen(brief: Brief, journey: Journey, teller: Teller) -> None:
     joined = [leg.form.source for leg in journey.legs if leg.form.source]
     if brief.source.forms and journey.legs and not joined:
         teller.note(
-            "No form in the source fits the page, so its rules come from the DOM alone. --entry names its file."
+            "No form in the source fits the page, so only the DOM's rules count. Name its entry file."
         )
     seen = [one.source for one in live]
     for form in brief.source.forms[:_MOST_SOURCE_FORMS]:

@@ -5,12 +5,13 @@ from urllib.parse import urlsplit
 from appwalker.errors import AppWalkerError
 from appwalker.form_source import join, valid_answers
 from appwalker.form_source.records import Answers
-from appwalker.login_pages import asks_for_login, login_form
+from appwalker.login_pages import login_form, refusal_in
 from appwalker.model import Model
 from appwalker.views.text import counted, listed, one_line
 from appwalker.walkthrough.choosing import (
     forms_of,
     is_incidental,
+    is_login_page,
     main_form,
     marks_of,
     name_of,
@@ -69,6 +70,9 @@ class Journey:
     def open(self, *, is_quiet: bool = False) -> tuple[Sight, str]:
         """The page, and the key of its form."""
         url, result = self.brief.job.app_url, self._driver.open(pictures=not is_quiet)
+        if result.done[0].result == "leashed":
+            flag = "".join(f". {one.flag} allows it" for one in result.held[-1:] if one.flag)
+            raise AppWalkerError(f"the leash held back {url}: {result.done[0].reason}{flag}")
         if not is_quiet:
             self._teller.say(f"Open {url}", screenshot=self._teller.keep(result.pictures[0], "page load"))
         sight, evidence = result.sight, result.done[0].evidence
@@ -78,7 +82,7 @@ class Journey:
             raise AppWalkerError(f"{url} hung or crashed as it loaded")
         page = sight.page
         asked, got = (urlsplit(one).path.rstrip("/") for one in (url, page.url))
-        if asked not in (got, "") and asks_for_login(page) and not self._is_login:
+        if asked not in (got, "") and is_login_page(page) and not self._is_login:
             raise AppWalkerError(f"{url} leads to a login page: give --username and --password, or --session")
         form = main_form(page, self.brief.source, self.brief.form)
         if (evidence.status or 0) >= 400 and (
@@ -93,7 +97,7 @@ class Journey:
 
     def next_sheet(self, last: Sheet, after: Sight) -> Sheet:
         """A page may only have grown, and keeps what was typed then."""
-        page, marks = after.page, marks_of(last.sight.page, last.form.form_key)
+        page, marks = after.page, last.marks
         if (key := same_form(marks, page)) and marks_of(page, key) - marks:
             return Sheet(after, after, join(self.brief.source, page, key), dict(last.typed))
         form = main_form(page, self.brief.source)
@@ -104,13 +108,8 @@ class Journey:
         if index < len(self.legs):
             return self.legs[index]
         page, form = sheet.sight.page, sheet.form
-        step, own = (
-            submit_step(page, form.form_key),
-            next((f for f in page.forms if f.key == form.form_key), None),
-        )
-        title = (
-            page.dialog or (own.heading if own else "") or next((h.text for h in page.headings), page.title)
-        )
+        step, sections = submit_step(page, form.form_key), [one.controls[0].section for one in form.fields]
+        title = page.dialog or next(filter(None, [*sections, *(h.text for h in page.headings)]), page.title)
         report = FormPage(url=page.url, title=title, button=(step and step.target_label) or "")
         report.source = f"{form.source.name} in {form.source.file}" if form.source else ""
         leg = Leg(report, sheet.sight, form, dict(sheet.typed))
@@ -143,36 +142,32 @@ class Journey:
         except Stuck as stuck:
             sent = Sent(stuck.attempt, None)
         attempt = sent.attempt
-        if sent.after and attempt.outcome == "advanced" and self._is_back_at(index, sent.after):
+        if sent.after and attempt.outcome in ("accepted", "advanced") and self._is_back_at(index, sent.after):
             attempt.outcome, attempt.reason = "rejected", "the form went back to an earlier page"
         self.place(sent, index, sheet)
         leg.report.attempts.append(attempt)
         is_good = attempt.outcome in ("accepted", "advanced")
         self._teller.say(f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", "good" if is_good else "bad")
         for one in attempt.complaints:
-            self._teller.say(
-                f'{one.field or "The " + ("server" if one.origin == "server" else "page")}: "{one.message}"',
-                "bad",
-            )
+            about = one.field or ("The server" if one.origin == "server" else "The page")
+            self._teller.say(f'{about}: "{one.message}"', "bad")
         return sent
 
     def _is_back_at(self, index: int, after: Sight) -> bool:
-        now = [marks_of(after.page, form.key) for form in after.page.forms]
-        earlier = (marks_of(leg.sight.page, leg.form.form_key) for leg in self.legs[:index])
-        return any(marks and marks in now for marks in earlier) and bool(after.page.complaints)
+        for leg in self.legs[:index]:
+            key = same_form(leg.marks, after.page)
+            if key and complaints_on(after.page, key, leg.sight.page):
+                return True
+        return False
 
     def place(self, sent: Sent, index: int, sheet: Sheet) -> None:
         """Name the field that each complaint is about."""
         attempt, now = sent.attempt, None
-        for leg in reversed(self.legs[: index + 1]) if sent.after else ():
-            assert sent.after
-            page = sent.after.page
-            if key := same_form(
-                marks_of((sheet if leg is self.legs[index] else leg).sight.page, leg.form.form_key), page
-            ):
+        for marks, leg in [(sheet.marks, None), *((leg.marks, leg) for leg in reversed(self.legs[:index]))]:
+            if sent.after and (key := same_form(marks, page := sent.after.page)):
                 now = join(self.brief.source, page, key)
-                if leg is not self.legs[index] and attempt.outcome == "rejected" and not attempt.complaints:
-                    attempt.complaints = complaints_on(page, key, leg.sight.page)
+                if leg and attempt.outcome == "rejected":
+                    attempt.complaints += complaints_on(page, key, leg.sight.page)
                 break
         attempt.complaints = placed(attempt.complaints, now, self.legs[: index + 1], self._config)
 
@@ -181,6 +176,13 @@ class Journey:
         attempt, retries = sent.attempt, self.brief.retries
         rejections = sum(one.outcome == "rejected" for one in self.legs[index].report.attempts)
         if rejections > retries or self._is_login:
+            return None
+        if is_login_page(sheet.sight.page) and any(
+            refusal_in(one.message) or one.origin != "field" for one in attempt.complaints
+        ):
+            self._teller.note(
+                "This is a login, and no account is guessed at: give a user name and a password."
+            )
             return None
         first = None
         for at, leg in reversed(list(enumerate(self.legs[: index + 1]))):
@@ -191,23 +193,22 @@ class Journey:
                 attempt.changes += changes
                 first = at
         if first is None and not self._has_grown(sheet, sent):
-            self._teller.say("No other value is left to try")
+            self._teller.say("No other value is left to try: give one, or the form's source")
             return None
         self._teller.say(f"Retry {rejections} of {retries}", "heading")
         for change in attempt.changes:
-            self._teller.say(
-                f'{"The model changes" if change.by_model else "Change"} {change.field} to "{one_line(change.new or "", 80)}"'
-            )
+            verb = "The model changes" if change.by_model else "Change"
+            self._teller.say(f'{verb} {change.field} to "{one_line(change.new or "", 80)}"')
         return index if first is None else first
 
     def _has_grown(self, sheet: Sheet, sent: Sent) -> bool:
-        marks = marks_of(sheet.sight.page, sheet.form.form_key)
+        marks = sheet.marks
         key = sent.after and same_form(marks, sent.after.page)
         return bool(sent.after and key and marks_of(sent.after.page, key) - marks)
 
     def _take_up(self, sheet: Sheet, sent: Sent) -> bool:
         """Go on with the form that the page still shows, if it does."""
-        key = sent.after and same_form(marks_of(sheet.sight.page, sheet.form.form_key), sent.after.page)
+        key = sent.after and same_form(sheet.marks, sent.after.page)
         if not (sent.after and key):
             return False
         was, now = sheet.sight.values, sent.after.values

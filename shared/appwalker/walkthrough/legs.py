@@ -8,6 +8,7 @@ from appwalker.forms import Filler
 from appwalker.forms.meanings import MASK, takes_password
 from appwalker.records.config import WalkConfig
 from appwalker.records.surface import Observation
+from appwalker.walkthrough.choosing import marks_of
 from appwalker.walkthrough.records import FieldReport, FormPage, RuleInWords
 from appwalker.walkthrough.signs import Sight
 
@@ -25,6 +26,10 @@ class Leg:
     said: dict[str, list[str]] = field(default_factory=dict)
     """By field, what has been said against it."""
     is_passed: bool = False
+
+    @property
+    def marks(self) -> set[str]:
+        return marks_of(self.sight.page, self.form.form_key)
 
     def named(self, name: str) -> JoinedField | None:
         return next((one for one in self.form.fields if one.name == name), None)

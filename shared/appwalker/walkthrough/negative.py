@@ -2,6 +2,7 @@
 
 from appwalker.form_source import breaches, broken_rules
 from appwalker.form_source.records import Answers, Breach
+from appwalker.forms.rules import MAX_VALUE_CHARS
 from appwalker.views.text import listed, one_line
 from appwalker.walkthrough.clerk import Clerk, Sent, Sheet, Stuck
 from appwalker.walkthrough.journey import Journey
@@ -27,7 +28,7 @@ class Negative:
         values, checks = self._journey.values, self._teller.record.checks
         for index, leg in enumerate(self._journey.legs):
             for breach in breaches(leg.form, values.earlier(index) | leg.answers):
-                self._picture = None
+                self._picture, breach = None, _past_the_fields_limit(breach, leg)
                 result, reason = self._obstacle(leg, breach) or self._try(index, breach)
                 check = RuleCheck(
                     page=index + 1,
@@ -104,6 +105,15 @@ class Negative:
         if held != typed and not any((one.field, one.rule) == (name, breach.rule) for one in still):
             return "enforced", "the field does not take such a value"
         return None
+
+
+def _past_the_fields_limit(breach: Breach, leg: Leg) -> Breach:
+    """A field should cut a text at its `maxlength`, which is worth seeing too."""
+    if breach.answers is not None or breach.rule.kind != "max_length" or not breach.rule.argument.isdigit():
+        return breach
+    text = leg.answers.get(breach.field, "").rjust(min(int(breach.rule.argument), MAX_VALUE_CHARS) + 1, "a")
+    is_longer = len(text) > int(breach.rule.argument) and breach.rule.when is None
+    return breach.model_copy(update={"answers": leg.answers | {breach.field: text}}) if is_longer else breach
 
 
 def _verdict(sent: Sent, breach: Breach, leg: Leg, *, has_baseline: bool) -> Verdict:

@@ -2,13 +2,12 @@
 
 from urllib.parse import urlsplit
 
-from appwalker.login_pages import asks_for_login
 from appwalker.records.evidence import Request
 from appwalker.urls import local_part, origin_of
 from appwalker.views.text import one_line
-from appwalker.walkthrough.choosing import loose_button, marks_of
+from appwalker.walkthrough.choosing import is_login_page, loose_button, marks_of
 from appwalker.walkthrough.records import Attempt, Complaint, Outcome
-from appwalker.walkthrough.refusals import objections, refuses
+from appwalker.walkthrough.refusals import confirms, objections, refuses
 from appwalker.walkthrough.signs import Signs, Submit
 from appwalker.walkthrough.words import is_bad_news, is_failure, says
 
@@ -24,10 +23,11 @@ def judge(submit: Submit) -> Attempt:
 
 
 def said_of(call: Request) -> str:
-    result = f"answered {call.status}" if call.status else f"failed ({call.blocked_reason or call.error})"
-    return (
-        f"{call.method} {one_line(urlsplit(call.url).path, 80)} {'got no answer' if call.pending else result}"
-    )
+    path = one_line(urlsplit(call.url).path, 80)
+    if call.status:
+        return f"{call.method} {path} answered {call.status}"
+    result = "got no answer" if call.pending else f"failed ({call.blocked_reason or call.error})"
+    return f"{call.method} {origin_of(call.url)}{path} {result}"
 
 
 class _Judging(Signs):
@@ -35,14 +35,12 @@ class _Judging(Signs):
         found = self._not_sent() or self._not_taken()
         if found is None:
             found = self._with_form_gone() if self.key is None else self._with_form_there(self.key)
-        errors = self.done.evidence.errors
-        is_confirmed = self.good or (
-            found.outcome in ("accepted", "advanced") and self.done.evidence.new_document
-        )
-        if errors and found.outcome not in ("held", "broke") and not (is_confirmed or found.complaints):
-            if found.outcome != "advanced":
-                also = f", after {said_of(self.posted[-1])}" if self.posted else ""
-                return _as("broke", f"the page threw {_quoted(errors[0].message)}{also}")
+        evidence = self.done.evidence
+        has_moved_on = found.outcome == "advanced" or (found.outcome == "accepted" and evidence.new_document)
+        is_explained = has_moved_on or self.good or found.outcome in ("held", "broke")
+        if evidence.errors and not (is_explained or found.complaints):
+            also = f", after {said_of(self.posted[-1])}" if self.posted else ""
+            return _as("broke", f"the page threw {_quoted(evidence.errors[0].message)}{also}")
         return found
 
     def _not_sent(self) -> Attempt | None:
@@ -114,24 +112,35 @@ class _Judging(Signs):
         if (echo := self.echo()) and (self.is_emptied(key) or self.calls):
             return _as("accepted", f"{self._how_sent()}the page now shows {_quoted(echo)}")
         for call in reversed(self.sent):
-            is_taken = (
-                not call.is_page or call.status in (201, 204) or (call.redirects and self.is_emptied(key))
-            )
-            if call.download or (call.method != "GET" and is_taken):
+            if call.download or (call.method != "GET" and self._is_taken(call, key)):
                 return _as("accepted", f"{said_of(call)}, and the page has no complaint")
             if call.method == "GET" and self.fresh and urlsplit(call.url).query:
                 return _as("accepted", f"{said_of(call)} with the form's values, and the page changed")
         if self.done.stored and self.is_emptied(key):
             return _as("accepted", "the page stored it in the browser, and emptied the form")
+        if self.sent and self.fresh:
+            return _as(
+                "unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with {_quoted(self.fresh[0])}"
+            )
         if self.sent:
             return _as("unconfirmed", f"{said_of(self.sent[-1])} with the same form, and no word on it")
         if self.fresh:
             return _as("unconfirmed", f"nothing was sent, and the page only shows {_quoted(self.fresh[0])}")
         return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
 
+    def _is_taken(self, call: Request, key: str) -> bool:
+        """Status 200 says little while the form keeps its values, and shows words of unknown meaning."""
+        if call.status in (201, 202, 204) or confirms(call):
+            return True
+        return (
+            bool(call.redirects) and self.is_emptied(key)
+            if call.is_page
+            else self.is_emptied(key) or not self.fresh
+        )
+
     def _with_form_gone(self) -> Attempt:
         page, before = self.after.page, self.submit.before.page
-        if self.done.evidence.logged_in and asks_for_login(page) and not self.good:
+        if self.done.evidence.logged_in and is_login_page(page) and not self.good:
             return _as("broke", "the app asks to log in again")
         goes_on = self.goes_on()
         is_short = len(self.fresh) <= _SHORT_PAGE_LINES and not goes_on
@@ -141,6 +150,8 @@ class _Judging(Signs):
             if any(says("objection", line) for line in bad):
                 return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
             return _as("broke", f"{self._how_sent()}the page says {_quoted(bad[0])}")
+        if not self.good and page.url != before.url and is_failure(local_part(page.url)):
+            return _as("broke", f"{self._how_sent()}the app went on to {one_line(local_part(page.url), 120)}")
         if goes_on:
             return _as("advanced", f"{self._how_sent()}the next page came")
         if self.good:

@@ -38,8 +38,7 @@ ENFORCEMENTS: dict[Enforcement, str] = {
 _EXIT_STATUS: dict[Status, int] = {"passed": 0, "analyzed": 0, "failed": 1, "blocked": 2, "interrupted": 2}
 
 
-class Brief(Record):
-    job: WalkJob
+class Wishes(Record):
     source: SourceAnalysis = Field(default_factory=SourceAnalysis)
     form: str = ""
     """A part of the form's heading, button or selector, where it is not the page's main one."""
@@ -48,6 +47,10 @@ class Brief(Record):
     retries: int = Field(default=3, ge=0, le=MAX_RETRIES)
     negative: bool = False
     analyze_only: bool = False
+
+
+class Brief(Wishes):
+    job: WalkJob
 
 
 class RuleInWords(Record):

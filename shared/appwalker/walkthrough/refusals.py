@@ -35,6 +35,13 @@ def refuses(call: Request) -> bool:
     return denies or bool(body.get("errors") or body.get("error")) or body.get("status") in ("error", "fail")
 
 
+def confirms(call: Request) -> bool:
+    body = _parsed(call)
+    if not isinstance(body, dict):
+        return False
+    return any(body.get(key) for key in ("ok", "success", "id")) or body.get("status") in ("ok", "success")
+
+
 def objections(call: Request) -> list[tuple[str, str]]:
     """Each is a field's name, or "", and a message."""
     body = _parsed(call)

@@ -24,12 +24,9 @@ def _summary(record: Walkthrough) -> Iterator[str]:
         else "Rules come from the page alone."
     )
     if usage := record.model:
-        facts.append(
-            f"The model {code(usage.model)} got {counted(usage.calls, 'call')}, of {counted(usage.tokens, 'token')}."
-        )
-    facts.append(
-        "[trace.zip](trace.zip) opens with `playwright show-trace trace.zip`, or at <https://trace.playwright.dev>."
-    )
+        spent = f"{counted(usage.calls, 'call')} and {counted(usage.tokens, 'token')}"
+        facts.append(f"The model {code(usage.model)} was used for {spent}.")
+    facts.append("[trace.zip](trace.zip) opens with `playwright show-trace`.")
     yield bullets(facts)
 
 

@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 from appwalker.form_source import join
 from appwalker.form_source.records import SourceAnalysis
-from appwalker.login_pages import asks_for_login
+from appwalker.login_pages import login_form
 from appwalker.records.inspection import Done
 from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
 from appwalker.walkthrough.choosing import (
     fields_in,
     is_incidental,
+    is_login_page,
     loose_button,
     main_form,
     marks_of,
@@ -74,8 +75,8 @@ class Signs:
         """Whether what is shown now is the same form's next page, and not what the app offers afterwards."""
         page, source = self.after.page, self.submit.source
         form = main_form(page, source)
-        if asks_for_login(page):
-            return self.submit.is_login
+        if self.submit.is_login or is_login_page(page):
+            return self.submit.is_login and login_form(page, under_way=True) is not None
         form = form if form and not is_incidental(form, page) else None
         if not (form or loose_button(page)) or not (self.fresh or form):
             return False
@@ -132,13 +133,21 @@ class Signs:
         return next(filter(self._echoes, self.fresh), "")
 
 
+def _without(help: str, complaint: str) -> str:
+    """What describes a field is often its help and its error together."""
+    return (complaint.removeprefix(f"{help} ") if len(help.split()) > 3 else complaint) or complaint
+
+
 def complaints_on(
     page: Observation, key: str, first: Observation, lines: Sequence[str] = ()
 ) -> list[Complaint]:
     """Those that the page did not have at `first`. A field is named by its selector here."""
     standing = set(first.complaints)
+    helps = {c.selector: c.field.help for c in first.controls if c.field}
     found = [
-        Complaint(message=c.field.complaint, field=c.selector, origin="field")
+        Complaint(
+            message=_without(helps.get(c.selector, ""), c.field.complaint), field=c.selector, origin="field"
+        )
         for c in page.fields_of(key)
         if c.field and c.field.complaint and c.field.complaint not in standing
     ]

@@ -29,7 +29,7 @@ class Values:
         return {name: answer for leg in self._legs[:index] for name, answer in leg.answers.items()}
 
     def _adopted(self, inputs: dict[str, str]) -> dict[str, str]:
-        """Inputs from an analysis are typed as they are, and still get a new token when the form is opened again."""
+        """Inputs from an analysis keep their token, until the form is opened again."""
         if found := next(filter(None, map(UNIQUE_TOKEN.search, inputs.values())), None):
             self._driver.token = found[0]
             return {name: value.replace(found[0], TOKEN) for name, value in inputs.items()}

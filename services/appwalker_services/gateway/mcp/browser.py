@@ -22,7 +22,7 @@ TabFilter = Annotated[
     str, Field(max_length=2000, description="A part of the tab's URL. By default the newest tab.")
 ]
 
-_LEASH_FIELDS = (
+LEASH_FIELDS = (
     "allow_origins", "allow_writes", "allow_edits", "allow_requests", "destructive_allowed",
     "destructive_label_allowlist", "insecure", "viewport", "locale", "login_profile",
 )  # fmt: skip
@@ -49,7 +49,7 @@ def register(box: Toolbox) -> None:
         return await box.ask(call, send)
 
     @box.tool(BROWSES)
-    @with_fields(NewWalk, dict.fromkeys(_LEASH_FIELDS))
+    @with_fields(NewWalk, dict.fromkeys(LEASH_FIELDS))
     async def ensure_tester_vm(
         call: Call,
         vm_name: VmName = None,

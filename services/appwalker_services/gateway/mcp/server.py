@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.gateway.browsers import BrowserFailed
-from appwalker_services.gateway.mcp import browser, checkpoints, releases, walks
+from appwalker_services.gateway.mcp import browser, checkpoints, forms, releases, walks
 from appwalker_services.gateway.mcp.replies import UNTRUSTED, visible
 from appwalker_services.gateway.mcp.toolbox import Call, Toolbox, Transport
 
-GROUPS = (walks, browser, checkpoints, releases)
+GROUPS = (walks, browser, checkpoints, releases, forms)
 
 _INSTRUCTIONS = (
     "App Walker explores a running web app in real Chromium, finds bugs, proves each by replaying it, and "

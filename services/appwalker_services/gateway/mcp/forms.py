@@ -1,0 +1,261 @@
+"""The Forms group: read a form's rules, make up values, walk through it, and get the report."""
+
+import asyncio
+import base64
+import itertools
+import threading
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.types import BlobResourceContents, CallToolResult, EmbeddedResource
+from pydantic import Field
+
+from appwalker.api.requests import Name, NewWalk
+from appwalker.errors import AppWalkerError
+from appwalker.form_source import read_source
+from appwalker.form_source.records import SourceAnalysis
+from appwalker.records.base import Record
+from appwalker.walkthrough.engine import REPORT, TRACE, Finished
+from appwalker.walkthrough.records import MAX_RETRIES, FormPage, Line, Walkthrough, Wishes
+from appwalker_services.gateway.browsers import BrowserFailed
+from appwalker_services.gateway.mcp import logins
+from appwalker_services.gateway.mcp.briefs import held_briefs
+from appwalker_services.gateway.mcp.browser import LEASH_FIELDS
+from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
+from appwalker_services.gateway.mcp.toolbox import (
+    BROWSES,
+    ON_THE_SERVER,
+    STEERS,
+    Asker,
+    Call,
+    Tool,
+    Toolbox,
+    with_fields,
+)
+from appwalker_services.gateway.refusals import Invalid
+from appwalker_services.gateway.walkthroughs import Walkthroughs
+
+Folder = Annotated[str | None, ON_THE_SERVER, Field(description="The form's source, to read its rules.")]
+Entry = Annotated[str | None, ON_THE_SERVER, Field(description="The page's file in `folder`.")]
+OutDir = Annotated[
+    str | None, ON_THE_SERVER, Field(description="A folder for report.md, trace.zip and screenshots.")
+]
+Inputs = Annotated[
+    dict[str, Annotated[str, Field(max_length=10_000)]] | None,
+    Field(max_length=300, description="First values, by a field's name or label. Others are made up."),
+]
+
+_PROGRESS_EVERY_S = 1
+_MAX_TRACE_BYTES = 10_000_000
+_NEXT = {
+    "passed": "The form works. generate_report gives the report and the trace.",
+    "failed": "Mend the form, or call again with other `inputs`. generate_report gives the trace.",
+    "blocked": "Remove the cause that `reason` names, and call again. A flag there is an argument here.",
+}
+
+
+class _Place(Record):
+    """The arguments that name a form, and the way in."""
+
+    url: str = Field(max_length=8000, description="The page with the form.")
+    form: str = Field(
+        default="", max_length=200, description="A part of its heading or button. By default the main form."
+    )
+    username: logins.Username = None
+    password: logins.Password = None
+    login_url: logins.LoginUrl = None
+    headers: logins.Headers = None
+
+
+class _Arguments(_Place, NewWalk):
+    pass
+
+
+def _with_place(function: Tool) -> Tool:
+    names = (*_Place.model_fields, "vm_name", "seed", *LEASH_FIELDS)
+    return with_fields(_Arguments, dict.fromkeys(names))(function)
+
+
+def register(box: Toolbox) -> None:
+    async def carry_out(
+        call: Call,
+        fields: dict[str, Any],
+        files: tuple[str | None, ...],
+        *,
+        with_model: bool = True,
+        **wished: Any,
+    ) -> Finished:
+        """`files` are the folder, its entry and the saved login."""
+        lines: list[Line] = []
+        cancelled, (folder, entry, session_file) = threading.Event(), files
+
+        def work(asker: Asker) -> Finished:
+            place = _Place(**{name: fields.pop(name) for name in _Place.model_fields})
+            login = logins.login_of(
+                place.url, place.username, place.password, place.login_url, place.headers, session_file
+            )
+            wishes = Wishes(source=_source(folder, entry, place.url), form=place.form, **wished)
+            opening = NewWalk(app_url=place.url, login=login, **fields)
+            return Walkthroughs(asker.desk, asker.user).carry_out(
+                opening, wishes, lines.append, cancelled, with_model=with_model
+            )
+
+        async def tell() -> None:
+            for count in itertools.count(1):
+                await asyncio.sleep(_PROGRESS_EVERY_S)
+                await call.report_progress(count, message=f"{len(lines)} steps so far")
+
+        telling = asyncio.ensure_future(tell())
+        try:
+            return await box.ask(call, work)
+        finally:
+            cancelled.set()
+            telling.cancel()
+
+    @box.tool(BROWSES)
+    @_with_place
+    async def analyze_page(
+        call: Call,
+        folder: Folder = None,
+        entry: Entry = None,
+        session_file: logins.SessionFile = None,
+        **fields: Any,
+    ) -> CallToolResult:
+        """List the fields of a page's form with their validation rules, from the live DOM and, given a
+        folder, from its source. Nothing is typed or submitted."""
+        finished = await carry_out(
+            call, fields, (folder, entry, session_file), with_model=False, analyze_only=True
+        )
+        record = _analyzed(finished)
+        data = {
+            "forms": [_form(page) for page in record.pages],
+            "only_in_source": [_form(page) for page in record.source_only],
+        }
+        step = "Call run_walkthrough with the same arguments, or generate_inputs to see its values first."
+        return reply(step, picked(record, "url", "reason", "entry", "notes") | filled(data))
+
+    @box.tool(BROWSES)
+    @_with_place
+    async def generate_inputs(
+        call: Call,
+        inputs: Inputs = None,
+        folder: Folder = None,
+        entry: Entry = None,
+        session_file: logins.SessionFile = None,
+        **fields: Any,
+    ) -> CallToolResult:
+        """Make up values that keep the rules of a page's form, by field name. A password is masked, and
+        made anew by run_walkthrough. Nothing is typed or submitted."""
+        finished = await carry_out(
+            call, fields, (folder, entry, session_file), analyze_only=True, inputs=inputs or {}
+        )
+        record = _analyzed(finished)
+        if not record.pages:
+            raise BrowserFailed(record.reason)
+        values = {one.name: Whole(one.value) for one in record.pages[0].fields if one.value is not None}
+        step = "Give `inputs` to run_walkthrough, changed as you like, with the same other arguments."
+        return reply(step, picked(record, "url", "notes") | {"inputs": values})
+
+    @box.tool(BROWSES)
+    @_with_place
+    async def run_walkthrough(
+        call: Call,
+        inputs: Inputs = None,
+        retries: Annotated[int, Field(ge=0, le=MAX_RETRIES, description="Corrections for each page.")] = 3,
+        negative: Annotated[
+            bool, Field(description="Also check that each rule rejects what breaks it.")
+        ] = False,
+        folder: Folder = None,
+        entry: Entry = None,
+        session_file: logins.SessionFile = None,
+        **fields: Any,
+    ) -> CallToolResult:
+        """Fill in a page's form in real Chromium, submit it, correct what is rejected, and follow it over
+        its pages. It passes only where something shows that the form was accepted. Only `url` is needed;
+        the leash and login arguments are those of walk_app."""
+        wished = {"inputs": inputs or {}, "retries": retries, "negative": negative}
+        finished = await carry_out(call, fields, (folder, entry, session_file), **wished)
+        await box.ask(call, lambda asker: Walkthroughs(asker.desk, asker.user).keep(finished))
+        record = finished.record
+        pages = [
+            picked(page, "url", "title", "attempts")
+            | {"inputs": {one.name: one.value for one in page.fields if one.value is not None}}
+            for page in record.pages
+        ]
+        data = picked(record, "walkthrough_id", "status", "reason", "checks", "problems", "notes")
+        more = {
+            "pages": pages,
+            "steps": [line.text for line in record.narration],
+            "held_back": held_briefs(record.held),
+        }
+        return reply(_NEXT.get(record.status, _NEXT["blocked"]), data | filled(more))
+
+    @box.tool(STEERS)
+    async def generate_report(
+        call: Call,
+        walkthrough_id: Annotated[Name | None, Field(description="By default your latest.")] = None,
+        include_trace: Annotated[
+            bool, Field(description="Attach trace.zip, which may be megabytes.")
+        ] = False,
+        out_dir: OutDir = None,
+    ) -> CallToolResult:
+        """A walkthrough's report in Markdown, and its Playwright trace."""
+
+        def work(asker: Asker) -> CallToolResult:
+            folder, finished = Walkthroughs(asker.desk, asker.user).get(walkthrough_id)
+            data = picked(finished.record, "walkthrough_id", "status", "reason")
+            data |= _on_disk(asker, folder, finished, out_dir)
+            result = reply("Nothing more to do.", data | {"report": Whole(finished.files[REPORT].decode())})
+            if include_trace:
+                result.content.append(_attached_trace(finished))
+            return result
+
+        return await box.ask(call, work)
+
+
+def _source(folder: str | None, entry: str | None, url: str) -> SourceAnalysis:
+    if not folder:
+        if entry:
+            raise Invalid("entry", "it names a file in `folder`; give that too")
+        return SourceAnalysis()
+    try:
+        return read_source(Path(folder).expanduser(), Path(entry) if entry else None, url)
+    except (AppWalkerError, OSError, ValueError) as error:
+        raise AppWalkerError(str(error).replace("--folder", "folder").replace("--entry", "entry")) from None
+
+
+def _analyzed(finished: Finished) -> Walkthrough:
+    if finished.record.status != "analyzed":
+        raise BrowserFailed(finished.record.reason)
+    return finished.record
+
+
+def _form(page: FormPage) -> dict[str, Any]:
+    fields = [
+        picked(one, "name", "label", "type", "selector", "required", "options", "rules")
+        for one in page.fields
+    ]
+    return picked(page, "url", "title", "button", "source") | {"fields": fields}
+
+
+def _on_disk(asker: Asker, stored: str, finished: Finished, out_dir: str | None) -> dict[str, Any]:
+    """Nothing for a caller on another machine."""
+    settings = asker.desk.settings
+    if asker.disk is None or (settings.s3_endpoint and not out_dir):
+        return {}
+    folder = Path(out_dir).expanduser() if out_dir else settings.home / "store" / stored
+    left = asker.disk.write(finished.files, folder) if out_dir else []
+    return filled(
+        {"report_path": str(folder / REPORT), "trace_path": str(folder / TRACE), "left_alone": left}
+    )
+
+
+def _attached_trace(finished: Finished) -> EmbeddedResource:
+    trace = finished.files[TRACE]
+    if len(trace) > _MAX_TRACE_BYTES:
+        raise Invalid("include_trace", f"the trace is over {_MAX_TRACE_BYTES // 1_000_000} MB")
+    uri = f"appwalker://walkthroughs/{finished.record.walkthrough_id}/{TRACE}"
+    contents = BlobResourceContents(
+        uri=uri, mime_type="application/zip", blob=base64.b64encode(trace).decode()
+    )
+    return EmbeddedResource(type="resource", resource=contents)
