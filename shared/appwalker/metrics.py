@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 from appwalker.connection import REDIS_AWAY
 from appwalker.inbox import Inbox
 from appwalker.ledger import Ledger
-from appwalker.messages import Expanded, Message, Publish, ServiceName, Tallied
+from appwalker.messages import Expanded, Message, Publish, Pursued, ServiceName, Tallied
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Walk
 from appwalker.roster import Roster
@@ -88,7 +88,7 @@ class Metrics(Observer):
         # States that merge once a route template is learned make a counter fall.
         self._states.inc(max(0, gained.get("states", 0)))
         self._actions.inc(max(0, gained.get("actions", 0)))
-        if isinstance(message, Expanded | Tallied):
+        if isinstance(message, Expanded | Tallied | Pursued):
             for phase, seconds in message.tally.seconds_by_phase.items():
                 self._phase_seconds.labels(self._bounded(phase)).inc(max(0, seconds))
         elif isinstance(message, Publish):
@@ -160,6 +160,12 @@ class _FleetGauges(Collector):
             "Items that a worker holds.",
             "queue",
             {service: sum(row.running for row in own) for service, own in queues.items()},
+        )
+        yield _gauges(
+            "items_thinking",
+            "Items that wait for a model.",
+            "queue",
+            {service: sum(row.thinking for row in own) for service, own in queues.items()},
         )
         yield _gauges(
             "workers",

@@ -7,6 +7,8 @@ from appwalker import messages as m
 from appwalker.connection import local_redis
 from appwalker.ledger import Ledger, Ticket
 from appwalker.ledger.entries import unpack
+from appwalker.records.mission import Condition, MissionCard
+from appwalker.records.scenario import ScenarioResult
 from tests.support.servers import until
 from tests.support.toy_services import job
 
@@ -140,7 +142,7 @@ def test_the_time_limit_runs_from_the_first_browser(ledger):
     assert unpack(walk.claim("drained").body).halted == "time_limit"
 
 
-def test_every_key_of_a_finished_walk_expires(ledger):
+def test_a_published_walk_leaves_only_its_signal_to_waiters(ledger):
     walk = Walk(ledger, [m.StartWalk()])
     ledger.complete(walk.claim("start_walk"), expansions(5), counters={"states": 1})
     ledger.step("board_set", walk.id, "session", b"sealed")
@@ -148,9 +150,37 @@ def test_every_key_of_a_finished_walk_expires(ledger):
     ledger.step("board_set", walk.id, "late", b"sealed")
     ledger.halt(walk.id, "stopped")
     assert walk.claim("expand:1") is None
-    keys = ledger.redis.keys("appwalker:*")
-    assert keys
-    assert [key for key in keys if ledger.redis.ttl(key) < 0] == []
+    assert ledger.entry(walk.id) is None
+    until(lambda: not ledger.redis.keys("appwalker:*"))
+
+
+def test_a_replay_keeps_its_results_until_it_is_forgotten(ledger):
+    replay_job, replay = job(), m.Replay(replay_id="one", asker="client", steps=[])
+    answer = m.Replayed(replay_id="one", asker="client", result=ScenarioResult(outcome="passed"))
+    ledger.open(replay_job, [replay], datetime.now(UTC), mode="replay")
+    ledger.forget(replay_job.walk_id)
+    ledger.complete(ledger.claim(Ticket(walk_id=replay_job.walk_id, item_id=replay.item_id), "a"), [answer])
+    assert ledger.results(replay_job.walk_id) == [answer]
+    assert all(ledger.redis.ttl(key) > 0 for key in ledger.redis.keys("appwalker:*"))
+    ledger.forget(replay_job.walk_id)
+    assert ledger.redis.keys("appwalker:*") == []
+
+
+def test_a_walk_queues_more_tickets_only_as_it_has_more_browsers(ledger):
+    walk = Walk(ledger, expansions(40), workers=40)
+    queued = []
+    for seq in range(17):
+        queued.append(ledger.redis.llen("dramatiq:actuator") - seq)
+        assert walk.claim(f"expand:{seq}")
+    assert queued == [2] * 8 + [3] * 8 + [4]
+
+
+def test_work_that_waits_for_a_model_is_no_browser_work(ledger):
+    card = MissionCard(name="buy", goal="Buy a fern", success=[Condition(kind="text", value="Thanks")])
+    walk = Walk(ledger, [*expansions(1), *(m.Pursue(name=name, card=card) for name in "ab")], workers=4)
+    assert walk.claim("pursue:a").thinks
+    (row,) = ledger.backlog(walk.id)
+    assert (row.ready, row.running, row.thinking) == (1, 0, 2)
 
 
 def test_steps_on_an_unknown_walk_leave_nothing(ledger):

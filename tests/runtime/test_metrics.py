@@ -38,6 +38,7 @@ def test_gauges_and_counters_follow_a_walk(fleet):
     assert value(actuator, "retries_total", component="actuator") == 1
     assert value(frontier, "states_total") == 5
     assert value(frontier, "phase_seconds_total", phase="settle") == 2.5
+    assert value(frontier, "phase_seconds_total", phase="queue") > 0
     assert (value(frontier, "testers_busy"), value(frontier, "testers_capacity")) == (0, 2)
 
 

@@ -185,3 +185,13 @@ def test_the_board_has_one_first_and_keeps_values_sealed(fleet):
     fleet.client.walk(job(max_states=8, workers=4))
     assert (len(firsts), seen) == (1, ["cookie-value"] * 8)
     assert not any(b"cookie-value" in value for value in stored)
+
+
+def test_a_ticket_that_no_bell_was_rung_for_is_taken_all_the_same(fleet):
+    fleet.start(Frontier(), Emitter())
+    walk_id = fleet.client.submit(job())
+    until(lambda: fleet.ledger.redis.llen("dramatiq:actuator.bell") == 2)
+    fleet.ledger.redis.delete("dramatiq:actuator.bell")
+    fleet.start(Actuator())
+    assert fleet.client.wait(walk_id, 60).totals.states == 3
+    until(lambda: not fleet.ledger.redis.keys("dramatiq:*.bell"))

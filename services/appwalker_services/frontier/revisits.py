@@ -1,12 +1,13 @@
 """The pages that may show what an action has written."""
 
 import re
-from itertools import takewhile
+from collections import defaultdict
 from urllib.parse import urlsplit
 
 from appwalker_services.frontier.nodes import Node
 
 MAX_PAGES = 40
+_SHARED_SEGMENTS = 3
 _SHOWS_DATA = re.compile(
     r"cart|basket|\bbag|checkout|inbox|message|list|histor|activit|recent|dashboard|overview|summar|report"
     r"|stat|order|favo|wish|saved|compar|profile|account|admin|feed|log",
@@ -17,21 +18,28 @@ _SHOWS_DATA = re.compile(
 class Revisits:
     def __init__(self) -> None:
         self._looks: dict[str, str] = {}
-        self._shows_data: set[str] = set()
+        self._below: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._data_below: dict[tuple[str, ...], list[str]] = defaultdict(list)
 
     def add(self, node: Node) -> None:
         """Only the first page of each screen that a plain address leads to."""
         if node.is_new_screen and node.place and node.short[-1].action_type == "open_url":
             self._looks.setdefault(node.url, node.look)
-            if _SHOWS_DATA.search(f"{urlsplit(node.url)[2:]} {node.place.page.heading}"):
-                self._shows_data.add(node.url)
+            shows_data = _SHOWS_DATA.search(f"{urlsplit(node.url)[2:]} {node.place.page.heading}")
+            for prefix in _prefixes(node.url):
+                for urls in (self._below[prefix], *([self._data_below[prefix]] if shows_data else [])):
+                    if len(urls) < MAX_PAGES and node.url not in urls:
+                        urls.append(node.url)
 
     def near(self, url: str) -> dict[str, str]:
         """The page itself, those that share its path, those that sound like lists, then the rest."""
-        own = urlsplit(url).path.split("/")
+        ranked = [url] if url in self._looks else []
+        for prefix in _prefixes(url):
+            ranked += self._data_below.get(prefix, []) + self._below.get(prefix, [])
+        return {other: self._looks[other] for other in list(dict.fromkeys(ranked))[:MAX_PAGES]}
 
-        def distance(other: str) -> tuple[bool, int, bool]:
-            shared = len(list(takewhile(bool, map(str.__eq__, own, urlsplit(other).path.split("/")))))
-            return other != url, -min(shared, 3), other not in self._shows_data
 
-        return {other: self._looks[other] for other in sorted(self._looks, key=distance)[:MAX_PAGES]}
+def _prefixes(url: str) -> list[tuple[str, ...]]:
+    """The starts of its path, the longest first."""
+    segments = tuple(urlsplit(url).path.split("/")[:_SHARED_SEGMENTS])
+    return [segments[:length] for length in range(len(segments), -1, -1)]

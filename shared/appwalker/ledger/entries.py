@@ -39,6 +39,12 @@ class Claim:
     """Earlier attempts that raised, or whose worker was lost."""
     last_error: str
     journal_length: int
+    journal_end: str = ""
+    """The id of the journal's last item."""
+    waited_s: float = 0
+    """How long its ticket was under way."""
+    thinks: bool = False
+    """It may wait for a model, and has a thread of that lane."""
 
 
 class Entry(Record):
@@ -65,6 +71,8 @@ class Backlog(Record):
     running: int
     oldest_wait_s: float
     """How long its oldest ticket has been under way."""
+    thinking: int = 0
+    """Those that wait for a model. No other figure counts them."""
 
 
 def queue_of(service: ServiceName, tester: str | None = None) -> str:

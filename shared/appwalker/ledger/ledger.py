@@ -5,13 +5,14 @@ import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
 from redis import Redis
+from redis.commands.core import Script
 
-from appwalker.broker import Broker
+from appwalker.broker import Broker, Delivery
 from appwalker.connection import NAMESPACE, REDIS_AWAY
 from appwalker.ledger.entries import Backlog, Claim, Entry, Ticket, pack, queue_of, unpack
 from appwalker.messages import Expand, Message, Replay, Review, ServiceName
@@ -41,6 +42,12 @@ def _source(step: str) -> str:
     return (folder / "common.lua").read_text("utf-8") + (folder / f"{step}.lua").read_text("utf-8")
 
 
+@lru_cache(maxsize=32)
+def _job(text: bytes) -> WalkJob:
+    """The claims of one walk share it, since a sitemap or mission cards make it slow to read."""
+    return WalkJob.model_validate_json(text)
+
+
 def _key(walk_id: str, name: str = "") -> str:
     return f"{NAMESPACE}walk:{walk_id}:{name}"
 
@@ -61,16 +68,20 @@ class Ledger:
         self.lease_s = lease_s
         self._replies: Any = redis  # its replies are typed as text or bytes, and here are always bytes
         self._broker = Broker(redis, lease_s)
+        self._scripts: dict[str, Script] = {}
 
     def step(self, name: str, walk_id: str, *arguments: Argument) -> Any:
         """Run `steps/NAME.lua`, and send the tickets that it gives out."""
-        script = self.redis.register_script(_source(name))
-        result, tickets = script(keys=[_key(walk_id)], args=[walk_id, *arguments])
-        with contextlib.suppress(*REDIS_AWAY):  # a sweeper sends the rest
-            for row in tickets:
-                queue, service, item_id, delivery_id, failures = (part.decode() for part in row)
-                ticket = Ticket(walk_id=walk_id, item_id=item_id, failures=failures)
-                self._broker.deliver(queue, service, ticket, delivery_id)
+        if name not in self._scripts:
+            self._scripts[name] = self.redis.register_script(_source(name))
+        result, tickets = self._scripts[name](keys=[_key(walk_id)], args=[walk_id, *arguments])
+        deliveries = []
+        for row in tickets:
+            queue, service, item_id, delivery_id, failures = (part.decode() for part in row)
+            ticket = Ticket(walk_id=walk_id, item_id=item_id, failures=failures)
+            deliveries.append(Delivery(queue, service, ticket, delivery_id))
+        with contextlib.suppress(*REDIS_AWAY):  # a sweeper sends them then
+            self._broker.deliver_all(deliveries)
         return result
 
     def open(
@@ -94,17 +105,20 @@ class Ledger:
         reply = self.step("claim", ticket.walk_id, ticket.item_id, token, self._lease_ms, *remembered_kinds)
         if reply is None:
             return None
-        job, body, attempt, failures, last_error, journal_length = reply
+        job, body, attempt, failures, last_error, journal_length, journal_end, waited_ms, thinks = reply
         return Claim(
             walk_id=ticket.walk_id,
             item_id=ticket.item_id,
             token=token,
-            job=WalkJob.model_validate_json(job),
+            job=_job(job),
             body=body,
             attempt=attempt,
             failures=failures,
             last_error=last_error.decode(),
             journal_length=journal_length,
+            journal_end=journal_end.decode(),
+            waited_s=waited_ms / 1000,
+            thinks=bool(thinks),
         )
 
     def renew(self, claim: Claim) -> Literal["held", "cancelled", "lost"]:
@@ -134,6 +148,10 @@ class Ledger:
     def finish_broken(self, walk_id: str) -> bool:
         return bool(self.step("finish_broken", walk_id))
 
+    def forget(self, walk_id: str) -> None:
+        """Drop what is left of a finished replay, once its results have been read."""
+        self.step("forget", walk_id)
+
     def halt(self, walk_id: str, reason: EndReason) -> None:
         self.step("halt", walk_id, reason)
 
@@ -157,8 +175,14 @@ class Ledger:
 
     def backlog(self, walk_id: str) -> list[Backlog]:
         return [
-            Backlog(service=service.decode(), ready=ready, running=running, oldest_wait_s=wait_ms / 1000)
-            for service, ready, running, wait_ms in self.step("backlog", walk_id)
+            Backlog(
+                service=service.decode(),
+                ready=ready,
+                running=running,
+                oldest_wait_s=wait_ms / 1000,
+                thinking=thinking,
+            )
+            for service, ready, running, wait_ms, thinking in self.step("backlog", walk_id)
         ]
 
     def journal(self, walk_id: str, service: ServiceName, start: int, end: int) -> list[str]:

@@ -30,6 +30,10 @@ class Leases:
     def __len__(self) -> int:
         return len(self._held)
 
+    @property
+    def thinking(self) -> int:
+        return sum(lease.claim.thinks for lease in self._all())
+
     @contextlib.contextmanager
     def holding(self, claim: Claim) -> Iterator[Lease]:
         lease = Lease(claim)

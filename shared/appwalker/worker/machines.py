@@ -72,5 +72,7 @@ class Machines:
 
     def _agrees(self, memory: Memory, claim: Claim) -> bool:
         """A Redis that restarts may forget the end of a journal."""
+        if memory.taken == claim.journal_length:
+            return memory.last_item_id == claim.journal_end
         last = self._ledger.journal(claim.walk_id, self._service.name, memory.taken - 1, memory.taken)
         return last == [memory.last_item_id]

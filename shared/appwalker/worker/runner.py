@@ -5,6 +5,7 @@ import threading
 import time
 import traceback
 import uuid
+from collections.abc import Sequence
 
 import structlog
 
@@ -14,7 +15,7 @@ from appwalker.connection import REDIS_AWAY, Interrupted, patiently
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Claim, Ledger, Ticket
 from appwalker.ledger.entries import unpack
-from appwalker.messages import Message, Publish
+from appwalker.messages import Expanded, Message, Publish, Tallied
 from appwalker.records.login import Login
 from appwalker.service import Service, Work
 from appwalker.vault import Vault, WrongKey
@@ -133,6 +134,7 @@ class Runner:
                 store,
             ),
         )
+        _note_wait(claim, follow_ups)
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again
             raise Interrupted
@@ -158,6 +160,13 @@ class Runner:
 
     def _verdict(self, claim: Claim) -> str:
         return f"The {self._service.name} failed {MAX_ATTEMPTS} times on {claim.item_id}: {claim.last_error}"
+
+
+def _note_wait(claim: Claim, follow_ups: Sequence[Message]) -> None:
+    """A ticket goes out only while its walk may have one more browser, so its wait is browser time lost."""
+    for follow_up in follow_ups:
+        if isinstance(follow_up, Expanded | Tallied):
+            follow_up.tally.seconds_by_phase["queue"] = claim.waited_s
 
 
 def _report(error: Exception, login: Login | None) -> str:

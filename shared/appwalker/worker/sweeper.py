@@ -14,6 +14,8 @@ from appwalker.stores import StoreAway, StoreError
 from appwalker.worker.observer import Observer
 
 SWEEP_EVERY_S = 0.25
+_STAND_BY_S = 1.0
+"""How long a worker that lost the turn waits before it asks again."""
 
 log = structlog.get_logger()
 
@@ -25,9 +27,14 @@ class Sweeper:
         self._observer = observer
         self._in_touch_at = 0.0
         self._in_touch_since = 0.0
+        self._asks_at = 0.0
 
     def sweep(self) -> None:
+        if time.monotonic() < self._asks_at:
+            return
         my_turn = self._ledger.take_sweep_turn(SWEEP_EVERY_S * 0.9)
+        if not my_turn:
+            self._asks_at = time.monotonic() + min(_STAND_BY_S, self._ledger.lease_s / 10)
         # After Redis was away or the machine slept, every lease looks lost. Their holders get time to renew.
         now = time.time()
         if now - self._in_touch_at > self._ledger.lease_s / 2 + SWEEP_EVERY_S:

@@ -25,10 +25,10 @@ from appwalker.worker.observer import Observer
 from appwalker.worker.runner import Runner
 from appwalker.worker.sweeper import SWEEP_EVERY_S, Sweeper
 
-_RENEW_EVERY_S = 0.2
+_RENEW_EVERY_S = 0.4
 """Far more often than a lease needs, because the reply is how a handler learns that it is called off."""
 _ROSTER_EVERY_S = 2.0
-_IDLE_THREAD_WAKES_MS = 250
+_IDLE_THREAD_WAKES_MS = 1000
 _STUCK_AFTER_S = 60.0
 
 log = structlog.get_logger()
@@ -67,7 +67,8 @@ class Worker:
 
     @property
     def busy(self) -> int:
-        return len(self._runner.leases)
+        """How many of its `threads` are at work. Items that wait for a model have threads of their own."""
+        return max(0, len(self._runner.leases) - self._runner.leases.thinking)
 
     @property
     def draining(self) -> bool:
@@ -82,7 +83,7 @@ class Worker:
         self._report_in()
         for _, actors in self._lanes:
             actors.start()
-        self.every(_RENEW_EVERY_S, self._renew)
+        self.every(min(_RENEW_EVERY_S, self._ledger.lease_s / 10), self._renew)
         self.every(SWEEP_EVERY_S, self._sweeper.sweep)
         self.every(_ROSTER_EVERY_S, self._report_in)
         self.every(_ROSTER_EVERY_S, self._evict)
@@ -166,4 +167,5 @@ class Worker:
             busy=self.busy,
             seen_at=datetime.now(UTC),
             listens_at=own_ports.addresses(),
+            model=getattr(self.service, "model_name", None),
         )

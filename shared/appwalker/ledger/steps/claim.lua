@@ -27,11 +27,13 @@ if item and item.state == "sent" then
     offer(item) -- the cap was lowered after the ticket went out
   else
     item.token, item.attempt = token, item.attempt + 1
+    item.waited = now - redis.call("ZSCORE", key("sent"), id)
     save(item, "running")
     if needs_browser(item) and not meta.began then
       if item.priority < 0 then set("begin_by", now + meta.explore_ms + PRELUDE_MS) else set("began", now) end
     end
     redis.call("ZREM", key("sent"), id)
+    redis.call("SREM", key("queued"), id)
     redis.call("ZADD", key("leases"), now + lease_ms, id)
   end
 end
@@ -45,4 +47,7 @@ return answer({
   item.failures,
   item.error,
   redis.call("LLEN", key("journal:" .. item.service)),
+  redis.call("LINDEX", key("journal:" .. item.service), -1) or "",
+  item.waited or 0,
+  item.thinks and 1 or 0,
 })

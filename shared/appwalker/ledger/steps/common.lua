@@ -9,6 +9,7 @@
 -- open:SERVICE          zset     open items, in the order of registration
 -- waiting               zset     browser items that have no ticket yet, by priority and then age
 -- out                   set      browser items that are sent or running
+-- queued                set      those of them that are sent
 -- parked:SERVICE        zset     remembered items that were claimed before their turn
 -- sent                  zset     items whose ticket is under way, by the time of sending
 -- leases                zset     running items, by the time at which the lease ends
@@ -26,9 +27,12 @@
 
 local RUNNING = "appwalker:running"
 local SERVICES = { "frontier", "actuator", "diagnostics", "deduper", "emitter" }
-local KEEP_FINISHED_S = 3600
+local KEEP_UNSTORED_S = 3600
+local WAITERS_WAKE_WITHIN_S = 2
 -- The browser queue is first come, first served. With few tickets in it for each walk, walks take turns.
 local QUEUED_PER_WALK = 2
+-- A walk with many browsers frees them faster than two tickets at a time could fill them.
+local RUNNING_PER_QUEUED = 8
 
 local walk_id = ARGV[1]
 local clock = redis.call("TIME")
@@ -38,9 +42,14 @@ local tickets = {}
 local function key(name) return KEYS[1] .. name end
 local function answer(result) return { result, tickets } end
 
-local meta = {}
-local fields = redis.call("HGETALL", key("meta"))
-for i = 1, #fields, 2 do meta[fields[i]] = fields[i + 1] end
+-- Fields are read as they are needed, since the job may be large.
+local meta = setmetatable({}, {
+  __index = function(known, field)
+    local value = redis.call("HGET", key("meta"), field) or nil
+    rawset(known, field, value)
+    return value
+  end,
+})
 
 local function set(field, value)
   meta[field] = value
@@ -78,11 +87,12 @@ local function send(item)
   item.delivery = walk_id .. ":" .. item.id .. ":" .. next_serial()
   save(item, "sent")
   redis.call("ZADD", key("sent"), now, item.id)
+  if needs_browser(item) then redis.call("SADD", key("queued"), item.id) end
   tickets[#tickets + 1] = { queue_of(item), item.service, item.id, item.delivery, tostring(item.failures) }
 end
 
 local function withdraw(item)
-  redis.call("SREM", key("out"), item.id)
+  for _, name in ipairs({ "out", "queued" }) do redis.call("SREM", key(name), item.id) end
   for _, name in ipairs({ "waiting", "sent", "leases" }) do redis.call("ZREM", key(name), item.id) end
 end
 
@@ -182,9 +192,8 @@ local function register_all(first)
 end
 
 local function drop_work()
-  for _, name in ipairs({ "items", "bodies", "waiting", "out", "sent", "leases", "asleep", "board", "login" }) do
-    redis.call("UNLINK", key(name))
-  end
+  local names = { "items", "bodies", "waiting", "out", "queued", "sent", "leases", "asleep", "board", "login" }
+  for _, name in ipairs(names) do redis.call("UNLINK", key(name)) end
   for _, service in ipairs(SERVICES) do
     redis.call("UNLINK", key("open:" .. service), key("parked:" .. service), key("journal:" .. service))
   end
@@ -196,24 +205,24 @@ local function break_walk(error)
   drop_work()
 end
 
-local function finish(status)
+-- The ledger keeps nothing of a walk that is `stored`. A replay or a broken walk may have no other record.
+local function finish(status, stored)
   set("status", status)
   drop_work()
   redis.call("DEL", key("salvage"))
   redis.call("SREM", RUNNING, walk_id)
   redis.call("RPUSH", key("done"), 1)
-  for _, name in ipairs({ "meta", "progress", "results", "done" }) do
-    redis.call("EXPIRE", key(name), KEEP_FINISHED_S)
+  redis.call("EXPIRE", key("done"), stored and WAITERS_WAKE_WITHIN_S or KEEP_UNSTORED_S)
+  for _, name in ipairs({ "meta", "progress", "results" }) do
+    redis.call("EXPIRE", key(name), stored and 0 or KEEP_UNSTORED_S)
   end
 end
 
 -- After any change: let browser work out up to the cap, and move on if nothing is open.
 local function settle()
-  local out, queued = redis.call("SMEMBERS", key("out")), 0
-  for _, id in ipairs(out) do
-    if redis.call("ZSCORE", key("sent"), id) then queued = queued + 1 end
-  end
-  for _ = 1, math.min(meta.cap - #out, QUEUED_PER_WALK - queued) do
+  local out, queued = redis.call("SCARD", key("out")), redis.call("SCARD", key("queued"))
+  local may_queue = QUEUED_PER_WALK + math.floor((out - queued) / RUNNING_PER_QUEUED)
+  for _ = 1, math.min(meta.cap - out, may_queue - queued) do
     local id = redis.call("ZPOPMIN", key("waiting"))[1]
     if not id then break end
     redis.call("SADD", key("out"), id)

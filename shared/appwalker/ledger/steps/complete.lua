@@ -14,7 +14,7 @@ end
 if remembered then redis.call("RPUSH", journal, id) end
 for name, count in pairs(cjson.decode(counters)) do redis.call("HSET", key("progress"), name, count) end
 if final_status ~= "" then
-  finish(final_status)
+  finish(final_status, true)
   return answer(1)
 end
 close(item, remembered)
