@@ -58,7 +58,7 @@ def cards_in(given: object, source: str) -> list[MissionCard]:
     for number, member in enumerate(members, 1):
         from appwalker.missions import parse_cards
 
-        text = member if isinstance(member, str) else json.dumps(member)
+        text = member if isinstance(member, str) else json.dumps(_without_nulls(member))
         cards += parse_cards(text, name=f"mission-{number}", source=f"{source}: entry {number}")
     return cards
 
@@ -75,6 +75,13 @@ def excerpt(text: bytes) -> str:
     secret = _SECRET_WORD.search(shown)
     end = min(secret.end() if secret else len(shown), _EXCERPT_CHARACTERS)
     return shown if end == len(shown) else f"{shown[:end]}..."
+
+
+def _without_nulls(value: object, depth: int = 4) -> object:
+    """A card that was dumped from its record has them."""
+    if depth and isinstance(value, dict):
+        return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
+    return [_without_nulls(item, depth - 1) for item in value] if depth and isinstance(value, list) else value
 
 
 def _refuse_unknown(fields: dict[str, object], record: BaseModel, within: str = "") -> None:

@@ -43,6 +43,7 @@ def test_a_walk_answers_at_once_and_streams_its_progress(gateway, walked):
     started, events, walk = walked
 
     assert (started.status, started.config.max_states, started.config.mode) == ("running", 9, "mechanical")
+    assert "ran mechanically" in started.coverage.notes[0]
     assert started.report_url == f"{gateway.url}/api/tests/app-walks/{walk.walk_id}/report.html"
     assert (events[0].status, events[-1].status, events[-1].counters["states"]) == ("running", "completed", 2)
     assert (walk.owner, walk.totals.findings_by_severity.blocker) == ("ada", 1)

@@ -22,6 +22,10 @@ def describe(progress: Progress, time_limit_s: float | None = None, now: datetim
         parts.append(f"rechecking {rechecking}")
     if proving := counters.get("proving"):
         parts.append(f"proving {proving}")
+    if counters.get("model_gone"):
+        parts.append("going on without the model")
+    elif calls := counters.get("model_calls"):
+        parts.append(counted(calls, "model call"))
     if time_limit_s and progress.started_at:
         left_s = time_limit_s - ((now or datetime.now(UTC)) - progress.started_at).total_seconds()
         parts.append(f"{clock(left_s)} left" if left_s > 0 else "time is up")

@@ -1,13 +1,15 @@
 """A walk in a few lines: what it is about to do, and how it went."""
 
+from appwalker.records.ai_state import DEAD_END, AiState
 from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker.releases import wording
 from appwalker.urls import local_part
-from appwalker.verdict import SIGNAL_STATUS, exit_status, headline
+from appwalker.verdict import SIGNAL_STATUS, exit_status, headline, mission_line
 from appwalker.views.findings import ranked
+from appwalker.views.guidance import deeds_line, usage_line
 from appwalker_services.cli.terminal import Part, clipped, clock, counted
 
 TOP_FINDINGS = 8
@@ -16,6 +18,7 @@ TOP_NOTES = 3
 Line = list[Part]
 
 _SEVERITY_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "info": "dim"}
+_MISSION_STYLES = {"finished": "green", "failed": "red", "not_run": "yellow"}
 _STATUS_STYLES = {0: "bold green", 1: "bold red", 2: "bold yellow"}
 
 
@@ -49,10 +52,13 @@ def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
     if len(walk.findings) > len(shown):
         lines.append([f"  and {len(walk.findings) - len(shown)} more: appwalker show {walk.walk_id}"])
     lines.append([])
+    lines += [[(clipped(mission_line(one), 300), _MISSION_STYLES[one.outcome])] for one in walk.missions]
+    if state := AiState.of(walk):
+        lines.append([("Model: ", "bold"), f"{usage_line(state.usage)}. {deeds_line(state)}"])
     if gaps := _gaps(walk):
         lines.append([("Not covered: ", "bold"), "; ".join(gaps) + "."])
     notes = walk.coverage.notes
-    lines += [[("Note: ", "bold"), clipped(note, 200)] for note in notes[:TOP_NOTES]]
+    lines += [[("Note: ", "bold"), clipped(note, 300)] for note in notes[:TOP_NOTES]]
     if len(notes) > TOP_NOTES:
         lines.append([f"The report has {counted(len(notes) - TOP_NOTES, 'more note')}."])
     return lines
@@ -84,6 +90,7 @@ def _effort(walk: Walk) -> str:
 def _finding(finding: Finding) -> list[Line]:
     control = f', "{clipped(finding.target_label, 40)}"' if finding.target_label else ""
     marks = ", flaky" if finding.reproduction.status == "flaky" else ""
+    marks += ", a model's judgement" * finding.by_model
     marks += ", regression" * finding.regression + ", dismissed" * finding.dismissed
     marks += f", seen in {finding.seen_count} walks" * (finding.seen_count > 1)
     place = f"{clipped(local_part(finding.url), 50)}{control}{marks}  ({finding.finding_id})"
@@ -95,11 +102,13 @@ def _finding(finding: Finding) -> list[Line]:
 
 def _gaps(walk: Walk) -> list[str]:
     coverage = walk.coverage
+    dead_ends = sum(one.reason.startswith(DEAD_END) for one in coverage.untried)
     gaps = [
         (coverage.controls.get("over_budget", 0), "control", "past the limits"),
         (coverage.controls.get("leashed", 0), "control", "held back by the leash"),
         (coverage.controls.get("unreachable", 0), "control", "out of reach"),
-        (coverage.controls.get("sampled_out", 0), "control", "like others that were tried"),
+        (coverage.controls.get("sampled_out", 0) - dead_ends, "control", "like others that were tried"),
+        (dead_ends, "control", "that the model called a dead end"),
         (sum(not route.visited for route in coverage.routes), "route", "not opened"),
         (sum(held.kind == "request" for held in coverage.held_back), "request", "blocked"),
         (len(coverage.unproven), "suspected bug", "unproven"),

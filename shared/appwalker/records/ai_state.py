@@ -9,6 +9,9 @@ from appwalker.records.guidance import SeenKind
 from appwalker.records.model_usage import ModelUsage
 from appwalker.records.walk import Walk
 
+DEAD_END = "the model marked it as a dead end"
+"""Starts the reason of such a control in the coverage."""
+
 
 class Decision(Record):
     page: str

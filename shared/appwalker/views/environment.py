@@ -9,8 +9,10 @@ from importlib.resources import files
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from appwalker.records.base import SEVERITIES
-from appwalker.views import text
+from appwalker.records.finding import Shot
+from appwalker.views import guidance, text
 from appwalker.views.findings import by_category
+from appwalker.views.tables import Code, Flag
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,13 @@ def environment(package: str) -> Environment:
     )
     words = (text.counted, text.fitted, text.one_line, text.short_url, text.titled, text.web_link)
     jinja.filters.update({function.__name__: function for function in (*words, by_category)})
-    jinja.globals["SEVERITIES"] = SEVERITIES
+    jinja.globals.update(
+        SEVERITIES=SEVERITIES,
+        Shot=Shot,
+        guidance=guidance,
+        is_code=lambda cell: isinstance(cell, Code),
+        is_flag=lambda cell: isinstance(cell, Flag),
+    )
     return jinja
 
 

@@ -80,6 +80,8 @@ class Card:
     def proof(self) -> str:
         proof = self.finding.reproduction
         replays = f"{proof.hits} of {proof.runs} replays in a clean browser"
+        if self.finding.by_model:
+            return f"A model's judgement, which no check confirms. The model said so again in {replays}."
         if proof.status == "reproduced":
             return f"Reproduced in {replays}."
         if proof.status == "flaky":
@@ -123,6 +125,8 @@ def _commands(walk: Walk, finding: Finding, scenario: Scenario | None) -> list[C
     def command(purpose: str, *arguments: str) -> Command:
         return Command(purpose, shlex.join(["appwalker", *arguments]))
 
+    if finding.by_model and not scenario:
+        return [command("Have a model look again", "walk", walk.app_url, "--mode", "hybrid")]
     scenario_id = finding.scenario_id or (scenario.scenario_id if scenario else "")
     target = [scenario_id] if scenario_id else [finding.finding_id, "--walk", walk.walk_id]
     commands = [command("Replay it", "replay", *target)]

@@ -3,14 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC
+from functools import partial
 from typing import Literal
 from urllib.parse import quote
 
 from appwalker import verdict
+from appwalker.records.ai_state import AiState
+from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
 from appwalker.views.findings import Card, cards_of
+from appwalker.views.guidance import usage_line
 from appwalker.views.screens import Screen, screens_of
+from appwalker.views.tables import phases
 from appwalker.views.text import counted, duration, listed, titled
 from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.pictures import Pictures
@@ -54,16 +60,31 @@ class Content:
     pictures: Pictures
 
     @property
+    def ai_state(self) -> AiState | None:
+        return AiState.of(self.walk)
+
+    @property
+    def phases(self) -> tables.Table:
+        return phases(self.walk)
+
+    @property
     def headline(self) -> str:
         return verdict.headline(self.walk)
 
     @property
     def tone(self) -> Literal["blocker", "major", "doubt", "clean"]:
-        worst = next((card.finding.severity for card in self.cards if not card.finding.dismissed), None)
+        counting = (card.finding for card in self.cards if not card.finding.dismissed)
+        # A judgement that fails no gate is a doubt, whatever its severity.
+        may_fail = partial(verdict.may_fail, config=self.walk.config)
+        severities = [one.severity if may_fail(one) else "minor" for one in counting]
+        worst = min(severities, key=SEVERITIES.index, default=None)
+        outcomes = {mission.outcome for mission in self.walk.missions}
         if self.walk.status == "error" or worst == "blocker":
             return "blocker"
-        if worst == "major":
+        if worst == "major" or "failed" in outcomes:
             return "major"
+        if "not_run" in outcomes:
+            return "doubt"
         return "doubt" if worst == "minor" or verdict.reservations(self.walk) or not self.screens else "clean"
 
     @property
@@ -94,7 +115,17 @@ class Content:
             Fact("Writes", self.writing, "writes"),
             Fact("Held back", counted(held, "action") if held else "Nothing", "held-back"),
             Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),
+            *self._model_facts,
             Fact("Exit status", f"{verdict.exit_status(walk)}, with {fail_on}"),
+        ]
+
+    @property
+    def _model_facts(self) -> list[Fact]:
+        if not (state := self.ai_state):
+            return []
+        is_cut = state.usage.given_up or state.usage.budget_spent
+        return [
+            Fact("Model", usage_line(state.usage) + "; then the walk went on mechanically" * is_cut, "model")
         ]
 
     @property
@@ -156,4 +187,5 @@ def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], 
     cards, screens = cards_of(walk, scenarios), screens_of(walk)
     numbers = {card.finding.finding_id: card.number for card in cards}
     ranked = sorted(scenarios, key=lambda scenario: numbers.get(scenario.finding_id or "", 0))
-    return Content(walk, ranked, cards, numbers, screens, Pictures(cards, screens, read))
+    last_pages = [Shot(key=mission.screenshot) for mission in walk.missions if mission.screenshot]
+    return Content(walk, ranked, cards, numbers, screens, Pictures(cards, screens, read, last_pages))

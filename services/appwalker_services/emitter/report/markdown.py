@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from appwalker.records.base import SEVERITIES
-from appwalker.records.finding import Place
+from appwalker.records.finding import Place, Shot
+from appwalker.views import guidance
 from appwalker.views.findings import Card
 from appwalker.views.markup import bullets, code, fenced, table, text
 from appwalker.views.text import titled
@@ -16,7 +17,7 @@ MAX_FLAG_CHARS = 4000
 
 
 def markdown_of(content: Content) -> str:
-    sections = (_verdict, _findings, _screens, _scenarios, _safety, _not_covered)
+    sections = (_verdict, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
     return "\n\n".join(block for section in sections for block in section(content) if block) + "\n"
 
 
@@ -57,6 +58,8 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
     if card.evidence:
         yield "Evidence:"
         yield fenced(card.evidence)
+    if trace := finding.evidence.trace:
+        yield f"[The replay's trace]({pictures.file(trace)}) opens with `playwright show-trace`."
     yield "Reproduce it, with the login options that the walk had:" if card.needs_login else "Reproduce it:"
     yield fenced("\n".join(f"# {command.purpose}\n{command.line}" for command in card.commands), "sh")
 
@@ -64,6 +67,44 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
 def _place(place: Place) -> str:
     label = f"“{text(place.target_label)}”" if place.target_label else ""
     return " ".join(filter(None, (code(place.url), label, code(place.selector or ""))))
+
+
+def _missions(content: Content) -> Iterator[str]:
+    if content.walk.missions:
+        yield "## Missions"
+    for mission in content.walk.missions:
+        yield f"### {titled(mission.outcome)}: {text(mission.name)}"
+        yield text(f"Goal: {mission.goal}") if mission.goal else ""
+        yield text(mission.reason) + " A model chose the steps." * mission.by_model
+        if mission.screenshot and (path := content.pictures.path(Shot(key=mission.screenshot))):
+            yield f"![The last page]({path})"
+        yield "\n".join(f"{number}. {text(step)}" for number, step in enumerate(mission.steps, start=1))
+        yield bullets(
+            [
+                *(
+                    f"{'Holds' if one.holds else 'Unmet'}: {text(one.condition)}"
+                    for one in mission.conditions
+                ),
+                *(
+                    text(f"Not carried out: {one.action}. {one.outcome}")
+                    for one in mission.turns
+                    if not one.done
+                ),
+            ]
+        )
+        if mission.scenario_id:
+            yield f"Replay it with no model: {code(f'appwalker replay {mission.scenario_id}')}"
+
+
+def _model(content: Content) -> Iterator[str]:
+    if not (state := content.ai_state):
+        return
+    yield "## What the model did"
+    yield bullets(f"{name}: {text(words, 2000)}" for name, words in guidance.facts_of(state).items())
+    yield guidance.deeds_line(state)
+    yield bullets(map(text, state.notes))
+    for data in guidance.tables_of(state):
+        yield from (f"### {data.title}", _table(data), data.rest)
 
 
 def _screens(content: Content) -> Iterator[str]:

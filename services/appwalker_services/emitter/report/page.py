@@ -3,7 +3,6 @@
 from appwalker.views.environment import csp_hash, environment, static
 from appwalker.views.graph import lay_out
 from appwalker_services.emitter.report.content import Content
-from appwalker_services.emitter.report.tables import Code, Flag
 
 
 def page_of(content: Content) -> str:
@@ -21,6 +20,4 @@ def page_of(content: Content) -> str:
         style=style,
         script=script,
         policy=policy,
-        is_code=lambda cell: isinstance(cell, Code),
-        is_flag=lambda cell: isinstance(cell, Flag),
     )

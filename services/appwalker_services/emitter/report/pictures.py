@@ -36,7 +36,13 @@ class _Order:
 
 
 class Pictures:
-    def __init__(self, cards: Sequence[Card], screens: Sequence[Screen], read: Callable[[str], bytes | None]):
+    def __init__(
+        self,
+        cards: Sequence[Card],
+        screens: Sequence[Screen],
+        read: Callable[[str], bytes | None],
+        more: Sequence[Shot] = (),
+    ) -> None:
         self.files: dict[str, bytes] = {}
         """The marked screenshots, by path."""
         self._inline: dict[str, Picture] = {}
@@ -46,7 +52,7 @@ class Pictures:
             screenshot = read(order.shot.key)
             return redraw(screenshot, order.shot.mark, order.max_pixels) if screenshot else None
 
-        wanted = list(_orders(cards, screens))
+        wanted = [*(_Order(_name(shot), shot, SMALL_PIXELS) for shot in more), *_orders(cards, screens)]
         first: dict[str, _Order] = {}
         for order in wanted:
             first.setdefault(order.name, order)
@@ -72,6 +78,9 @@ class Pictures:
             return None
         name = _name(shot)
         return quote(name if name in self.files else shot.key.lstrip("/"), errors="replace")
+
+    def file(self, key: str) -> str:
+        return quote(key.lstrip("/"), errors="replace")
 
     @property
     def symbols(self) -> list[Picture]:

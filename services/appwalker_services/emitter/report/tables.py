@@ -1,11 +1,13 @@
 """The report's tables: what the walk wrote, held back and left out."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Fate, Walk
-from appwalker.views.text import counted, short_url, titled
+from appwalker.views.tables import Code, Flag, Table
+from appwalker.views.text import short_url, titled
+
+__all__ = ["Code", "Flag", "Table", "gaps", "held_back", "writes"]
 
 MAX_GAP_ROWS = 300
 """Writes and what was held back are never cut short."""
@@ -17,32 +19,6 @@ _FATES: dict[Fate, str] = {
     "leashed": "Controls that the leash held",
     "sampled_out": "Controls left out as repeats of ones that were tried",
 }
-
-
-class Code(str):
-    """A cell that is set as code."""
-
-
-class Flag(Code):
-    """A cell to paste into a command, which must stay whole."""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    columns: tuple[str, ...]
-    rows: list[tuple[str, ...]]
-    limit: int | None = None
-    urgent: bool = False
-
-    @property
-    def shown(self) -> list[tuple[str, ...]]:
-        return self.rows[: self.limit]
-
-    @property
-    def rest(self) -> str:
-        left = len(self.rows) - len(self.shown)
-        return f"walk.json lists {counted(left, 'more row')}." if left else ""
 
 
 def writes(walk: Walk) -> Table:
@@ -116,7 +92,8 @@ def _controls(walk: Walk, fate: Fate) -> Table:
         for control in walk.coverage.untried
         if control.fate == fate
     ]
-    return Table(_FATES[fate], ("Control", "Route", "Why"), rows, MAX_GAP_ROWS)
+    title = _FATES[fate] + ", or as dead ends" * (fate == "sampled_out" and walk.config.mode == "ai")
+    return Table(title, ("Control", "Route", "Why"), rows, MAX_GAP_ROWS)
 
 
 def _scripts(walk: Walk) -> Table:

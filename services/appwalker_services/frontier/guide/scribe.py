@@ -99,4 +99,6 @@ class Scribe:
 def _was_rejected(trial: Trial) -> bool:
     if trial.result == "unreachable":
         return "disabled" in trial.reason
-    return trial.result == "done" and not (trial.accepted or trial.reason or trial.failed or trial.dead_end)
+    # A server that turns a form down may do so with an error status.
+    broke = trial.dead_end or (trial.failed and not (trial.page and trial.page.complaints))
+    return trial.result == "done" and not (trial.accepted or trial.reason or broke)

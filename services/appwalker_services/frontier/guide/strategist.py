@@ -6,7 +6,7 @@ links still come before writes. In an `ai` walk a pick goes before everything, a
 
 from functools import partial
 
-from appwalker.records.ai_state import AiState, Decision
+from appwalker.records.ai_state import DEAD_END, AiState, Decision
 from appwalker.records.config import WalkConfig
 from appwalker.records.guidance import MAX_PICKS, Advice, Choice, HeadStart, StrategyQuestion
 from appwalker.views.text import counted, one_line
@@ -148,7 +148,7 @@ class Strategist:
         agenda.put_last(node, offer)
         decision.effect = "left_out" if self._is_ai else "moved_down"
         if self._is_ai:
-            why = f"the model marked it as a dead end: {reason}".removesuffix(": ")
+            why = f"{DEAD_END}: {reason}".removesuffix(": ")
             if href := offer.action.href:
                 self._dead_addresses[href] = why
             self._leave_out(node, offer, href, why)

@@ -14,6 +14,7 @@ from appwalker_services.gateway.access import Caller, TheDesk
 from appwalker_services.gateway.dashboard.rendering import link
 from appwalker_services.gateway.dashboard.routing import page_router
 from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.links import WALKS
 from appwalker_services.gateway.refusals import NotFound
 from appwalker_services.gateway.users import User
 
@@ -38,6 +39,9 @@ class Pictures:
 
     def of_state(self, state: State) -> Picture | None:
         return self.of(Shot(key=state.screenshot)) if state.screenshot else None
+
+    def file(self, key: str) -> str:
+        return WALKS + link(self._walk.walk_id, "files", *key.split("/"))
 
     def path(self, shot: Shot) -> str | None:
         if shot.key not in self.files:

@@ -8,6 +8,7 @@ from appwalker_services.gateway.dashboard.routing import checked
 _AS_TYPED = (
     "app_url", "app_name", "project", "vm_name", "baseline", "max_states", "max_depth", "time_limit_s",
     "fuzz", "allow_writes", "allow_edits", "insecure", "mining_verification",
+    "mode", "goal", "model_calls", "model_tokens", "fail_on_judgement",
 )  # fmt: skip
 _ONE_A_LINE = ("exclude", "allow_origins", "allow_destructive")
 _LOGIN = ("username", "password", "login_url")
@@ -17,6 +18,7 @@ def new_walk(fields: Mapping[str, str]) -> NewWalk:
     values: dict[str, object] = {name: fields[name].strip() for name in _AS_TYPED if name in fields}
     for name in _ONE_A_LINE:
         values[name] = [line.strip() for line in fields.get(name, "").splitlines() if line.strip()]
+    values["missions"] = [fields["missions"]] if "missions" in fields else []
     return checked(NewWalk, values | {"login": _login(fields)})
 
 

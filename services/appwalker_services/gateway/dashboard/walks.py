@@ -1,13 +1,16 @@
 """The list of walks, the form that starts one, and a walk's graph."""
 
+import json
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
 from appwalker.api.requests import WalkQuery
+from appwalker.records.ai_state import AiState
 from appwalker.records.config import WalkConfig
 from appwalker.views.graph import lay_out
 from appwalker.views.screens import screens_of
+from appwalker.views.tables import phases
 from appwalker_services.gateway.access import Caller, TheDesk
 from appwalker_services.gateway.dashboard.pictures import Pictures
 from appwalker_services.gateway.dashboard.rendering import go_to, link, render
@@ -40,6 +43,12 @@ def show_walk_form(user: Caller, desk: TheDesk, like: Annotated[str, Query(max_l
         walk = desk.walks.summary(user, like).walk
         settings = walk.config.model_dump(exclude_defaults=True)
         fields = {name: _as_typed(value) for name, value in settings.items()}
+        if walk.config.missions:
+            fields["missions"] = json.dumps(settings["missions"], indent=1, ensure_ascii=False)
+        if walk.config.goal:
+            fields["goal"] = walk.config.goal
+        if desk.admission.has_model():
+            fields["mode"] = walk.config.mode
         fields |= walk.model_dump(include={"app_url", "app_name", "project"}, exclude_none=True)
     return _walk_form(desk, user, fields, None)
 
@@ -72,8 +81,23 @@ def show_walk(walk_id: str, user: Caller, desk: TheDesk, state: str = "") -> Res
         visit=visit,
         pictures=Pictures(desk, user, walk),
         controls=controls_of(walk, state),
+        ai_state=AiState.of(walk),
+        model_notes=[note for note in walk.coverage.notes if "mechanically" in note][:2],
+        phases=phases(walk),
         state_link=lambda one: link("walks", walk_id, state=one.state_id),
     )
+
+
+@router.get("/walks/{walk_id}/model")
+def show_model(walk_id: str, user: Caller, desk: TheDesk) -> Response:
+    walk = desk.walks.get(user, walk_id)
+    return render("walk_model", user, walk=walk, state=AiState.of(walk))
+
+
+@router.get("/walks/{walk_id}/missions")
+def show_missions(walk_id: str, user: Caller, desk: TheDesk) -> Response:
+    walk = desk.walks.get(user, walk_id)
+    return render("walk_missions", user, walk=walk, pictures=Pictures(desk, user, walk))
 
 
 @router.post("/walks/{walk_id}/stop")
@@ -87,6 +111,7 @@ def stop_walk_from_form(walk_id: str, fields: Fields, user: Caller, desk: TheDes
 @router.get(f"{WALKS}/{{walk_id}}/graph.mmd")
 @router.get(f"{WALKS}/{{walk_id}}/scenarios/{{name}}")
 @router.get(f"{WALKS}/{{walk_id}}/screenshots/{{name}}")
+@router.get(f"{WALKS}/{{walk_id}}/traces/{{name}}")
 def follow_report_link(walk_id: str, request: Request, user: Caller, desk: TheDesk) -> Response:
     """A report links to the files that lie beside it in a folder."""
     desk.walks.summary(user, walk_id)
@@ -106,6 +131,7 @@ def _walk_form(desk: Desk, user: User, fields: dict[str, object], refusal: Refus
         refusal.status if refusal else 200,
         form={"typed": fields, "refusal": refusal},
         defaults=WalkConfig(),
+        has_model=desk.admission.has_model(),
         testers=sorted({(tester.vm_name, tester.vm_name) for tester in desk.testers(user)}),
     )
 

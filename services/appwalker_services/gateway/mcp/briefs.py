@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from appwalker.records.ai_state import AiState
 from appwalker.records.finding import Finding
+from appwalker.records.mission import MissionResult
 from appwalker.records.step import Step
 from appwalker.records.walk import Coverage, HeldBack
 from appwalker_services.gateway.mcp.replies import filled, picked
@@ -25,8 +27,22 @@ def finding_brief(finding: Finding, *, whole: bool = False) -> dict[str, Any]:
     )
     details = finding.evidence.details[: None if whole else _MOST_DETAILS]
     return brief | filled(
-        {"evidence": filled({"details": details}), "regression": finding.regression or None}
+        {
+            "evidence": filled({"details": details, "trace": finding.evidence.trace if whole else None}),
+            "regression": finding.regression or None,
+            "by_model": finding.by_model or None,
+        }
     )
+
+
+def mission_brief(mission: MissionResult) -> dict[str, Any]:
+    return picked(mission, "name", "outcome", "end", "reason", "steps", "conditions", "scenario_id")
+
+
+def ai_brief(state: AiState, page: slice) -> dict[str, Any]:
+    """`page` is the part of each list that is wanted."""
+    whole = state.model_dump(mode="json", exclude_none=True)
+    return {name: value[page] if isinstance(value, list) else value for name, value in whole.items()}
 
 
 def held_briefs(held: list[HeldBack]) -> list[dict[str, Any]]:

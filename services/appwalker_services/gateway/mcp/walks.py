@@ -10,13 +10,21 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from appwalker.api.requests import Name, NewWalk, WalkQuery
+from appwalker.errors import AppWalkerError
+from appwalker.records.ai_state import AiState
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.walk import Walk
 from appwalker.verdict import ended_early, headline
 from appwalker.views.findings import ranked
 from appwalker_services.gateway.links import shown
 from appwalker_services.gateway.mcp import logins
-from appwalker_services.gateway.mcp.briefs import coverage_brief, finding_brief, step_briefs
+from appwalker_services.gateway.mcp.briefs import (
+    ai_brief,
+    coverage_brief,
+    finding_brief,
+    mission_brief,
+    step_briefs,
+)
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import (
     BROWSES,
@@ -28,7 +36,7 @@ from appwalker_services.gateway.mcp.toolbox import (
     Toolbox,
     with_fields,
 )
-from appwalker_services.gateway.refusals import Conflict, NotFound
+from appwalker_services.gateway.refusals import Conflict, Invalid, NotFound
 
 MAX_WAIT_S = 3600
 SUGGESTED_WAIT_S = 50
@@ -39,6 +47,9 @@ _PROGRESS_EVERY_S = 1.0
 WaitSeconds = Annotated[
     float,
     Field(ge=0, le=MAX_WAIT_S, description="Wait this long for the walk's end, or for a checkpoint."),
+]
+MissionFiles = Annotated[
+    list[str] | None, ON_THE_SERVER, Field(description="Mission cards, or folders of them.")
 ]
 
 _START_FIELDS = {"app_url": "Where the walk starts: http or https."} | {
@@ -54,7 +65,7 @@ _START_FIELDS |= {
     "values": "Form values to use, by a field's label or name.",
     "mining_verification": "With `polling`, each scenario is saved only once you pass its checkpoint.",
 }
-_ECHOED_CONFIG = ("mode", "max_states", "max_depth", "time_limit_s", "destructive_allowed")
+_ECHOED_CONFIG = ("mode", "goal", "max_states", "max_depth", "time_limit_s", "destructive_allowed")
 
 
 @dataclass(frozen=True)
@@ -88,6 +99,7 @@ def register(box: Toolbox) -> None:
         login_url: logins.LoginUrl = None,
         headers: logins.Headers = None,
         session_file: logins.SessionFile = None,
+        mission_files: MissionFiles = None,
         **fields: Any,
     ) -> CallToolResult:
         """Explore a running web app in real Chromium, find its bugs, prove each by replay, and get tests
@@ -96,7 +108,9 @@ def register(box: Toolbox) -> None:
 
         def start(asker: Asker) -> str:
             login = logins.login_of(fields["app_url"], username, password, login_url, headers, session_file)
-            return asker.desk.walks.start(asker.user, NewWalk(**fields, login=login)).walk_id
+            request = NewWalk(**fields, login=login)
+            request.missions = [*request.missions, *_cards_in(mission_files or [])]
+            return asker.desk.walks.start(asker.user, request).walk_id
 
         walk_id = await box.ask(call, start)
         await await_end(call, walk_id, wait_seconds)
@@ -156,6 +170,19 @@ def register(box: Toolbox) -> None:
         return reply(step, dict(stopped), from_page=False)
 
 
+def _cards_in(paths: list[str]) -> list[str]:
+    from appwalker.missions import load_cards
+
+    try:
+        return [
+            card.model_dump_json(exclude_none=True)
+            for path in paths
+            for card in load_cards(Path(path).expanduser())
+        ]
+    except AppWalkerError as error:
+        raise Invalid("mission_files", str(error)) from None
+
+
 def _news(asker: Asker, walk_id: str) -> str | None:
     """A line of progress. None once there is nothing more to wait for."""
     walk = asker.desk.walks.summary(asker.user, walk_id).walk
@@ -191,7 +218,13 @@ def _walk_reply(
     if walk.diff:
         changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
         data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
-    data |= lists | picked(walk, "scenario_ids")
+    data |= (
+        lists | picked(walk, "scenario_ids") | filled({"missions": list(map(mission_brief, walk.missions))})
+    )
+    if state := AiState.of(walk):
+        end = wanted.offset + wanted.limit
+        data["ai_state"] = ai_brief(state, slice(wanted.offset, end))
+        more |= any(isinstance(value, list) and len(value) > end for _, value in state)
     data |= filled({"coverage": coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
     step = _next_step(walk, pending)
     if more:
@@ -237,6 +270,8 @@ def _next_step(walk: Walk, pending: int) -> str:
         return "The walk could not do its job: mend what `error` names, then call walk_app again."
     if any(finding.severity != "info" and not finding.dismissed for finding in walk.findings):
         return f"For a finding's evidence, scenario and test, call get_app_walk({this}, finding_id=...)."
+    if any(mission.outcome != "finished" for mission in walk.missions):
+        return "A mission was not finished: see its `reason` in `missions`."
     if ended_early(walk):
         return "The walk ended early with no bug proven, which is no pass: see `summary` and `coverage`."
     return "No bug was proven. `coverage` says what was not tried."

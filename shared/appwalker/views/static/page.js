@@ -15,7 +15,7 @@
 
   function filter(query) {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-    const cards = all(".finding");
+    const cards = all(".finding:not(.mission)");
     for (const card of cards) {
       const text = all(".message, .about, .steps, .places, pre", card).map((part) => part.textContent);
       const whole = text.join(" ").toLowerCase();
@@ -44,7 +44,7 @@
 
   function fold(button) {
     const open = button.textContent === "Expand all";
-    for (const part of all(".finding, details[data-group]")) part.open = open;
+    for (const part of all(".finding:not(.mission), details[data-group]")) part.open = open;
     button.textContent = open ? "Collapse all" : "Expand all";
   }
 

@@ -1,0 +1,42 @@
+"""Tables, before they are set as HTML or Markdown."""
+
+from dataclasses import dataclass
+
+from appwalker.records.walk import Walk
+from appwalker.views.text import counted, titled
+
+
+class Code(str):
+    """A cell that is set as code."""
+
+
+class Flag(Code):
+    """A cell to paste into a command, which must stay whole."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    limit: int | None = None
+    urgent: bool = False
+
+    @property
+    def shown(self) -> list[tuple[str, ...]]:
+        return self.rows[: self.limit]
+
+    @property
+    def rest(self) -> str:
+        left = len(self.rows) - len(self.shown)
+        return f"walk.json lists {counted(left, 'more row')}." if left else ""
+
+
+def phases(walk: Walk) -> Table:
+    whole = sum(walk.seconds_by_phase.values())
+    rows: list[tuple[str, ...]] = [
+        (titled(phase), f"{seconds:,.1f}", f"{seconds / whole:.0%}")
+        for phase, seconds in sorted(walk.seconds_by_phase.items(), key=lambda pair: -pair[1])
+        if seconds > 0
+    ]
+    return Table("Where the time went", ("Phase", "Seconds, over all browsers", "Share"), rows)
