@@ -86,7 +86,7 @@ def reservations(walk: Walk) -> list[str]:
 
 def headline(walk: Walk) -> str:
     """The verdict in one sentence, and one more each for missions and for a model's judgements."""
-    outcomes = Counter(mission.outcome for mission in walk.missions)
+    outcomes = Counter[str](mission.outcome for mission in walk.missions)
     fates = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
     missions = listed(
         [f"{counted(outcomes[name], 'mission')} {fate}" for name, fate in fates.items() if outcomes[name]]

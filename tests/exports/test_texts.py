@@ -6,9 +6,11 @@ import subprocess
 import pytest
 import yaml
 
+from appwalker.records.base import Point
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.scenario_files import load_scenarios
+from appwalker.wording import in_words
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.emitter.exports.texts import quoted
 from tests.exports.shop import CASES, PASSWORD, click, expecting, fill, scenario_of
@@ -131,3 +133,16 @@ def test_a_check_that_only_app_walker_knows_never_passes():
     files = export_files(Scenario(name="a", steps=steps))
     assert 'pytest.fail("Only `appwalker replay` can judge' in files["test_a.py"]
     assert 'throw new Error("Only `appwalker replay` can judge' in files["a.spec.ts"]
+
+
+def test_a_point_is_carried_by_every_export_and_by_the_words():
+    aimed = Step(action_type="click", selector="#board", target_label="East", point=Point(x=40, y=12.4))
+    scenario = Scenario(name="aim", app_url="http://localhost:3000", steps=[aimed])
+    files = export_files(scenario)
+    assert 'locator("#board").first.click(position={"x": 40, "y": 12.4})' in files["test_aim.py"]
+    assert 'locator("#board").first().click({ position: {"x": 40, "y": 12.4} })' in files["aim.spec.ts"]
+    assert list(yaml.safe_load_all(files["aim.maestro.yaml"]))[1][-1] == {
+        "tapOn": {"css": "#board", "point": "40,12"}
+    }
+    assert Scenario.model_validate_json(files["aim.json"]).steps == [aimed]
+    assert in_words([aimed]) == ['Click "East" at the point (40, 12) of #board']

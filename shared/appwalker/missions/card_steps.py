@@ -67,12 +67,20 @@ def _steps(node: Node) -> list[Step]:
     if not isinstance(node.value, dict) or not node.value:
         raise CardError(node.line, "a step is an action with its control, such as `click: Add to cart`")
     entries = dict(node.value)
-    if named := next((key for key in entries if _DETAILS.get(spelt(key)) == "action_type"), None):
+    if named := next((key for key in entries if _names_action(key, entries)), None):
         verb, argument = entries.pop(named).text(named), Node(node.line, "")
     else:
         verb = next((key for key in entries if spelt(key) in _ACTIONS | _ASSERTIONS), next(iter(entries)))
         argument = entries.pop(verb)
     return _of(verb, argument, Node(node.line, entries).fields("a step", _DETAILS) if entries else {})
+
+
+def _names_action(key: str, entries: dict[str, Node]) -> bool:
+    """`type: click` names one, and `type: hello` is one."""
+    if spelt(key) != "type":
+        return _DETAILS.get(spelt(key)) == "action_type"
+    value = entries[key].value
+    return isinstance(value, str) and "into" not in entries and value in _ACTIONS | _ASSERTIONS
 
 
 def _of(verb: str, argument: Node, details: dict[str, Node]) -> list[Step]:

@@ -59,9 +59,7 @@ def parse_cards(text: str, *, name: str = "mission", source: str = "The text") -
     try:
         if len(text) > MAX_FILE_BYTES:
             raise CardError(1, f"it is larger than the limit of {MAX_FILE_BYTES // 1000} kB")
-        # JSON may be indented with tabs, which YAML forbids.
-        text = re.sub(r"(?m)^\t+", " ", text) if text.lstrip().startswith(("{", "[")) else text
-        nodes = [card for document in documents(text) for card in _unwrapped(document)]
+        nodes = [card for document in documents(_tidied(text)) for card in _unwrapped(document)]
         if not nodes:
             raise CardError(1, "it is empty")
         cards = [_card(node, f"{name}-{n}" if nodes[1:] else name) for n, node in enumerate(nodes, 1)]
@@ -69,6 +67,12 @@ def parse_cards(text: str, *, name: str = "mission", source: str = "The text") -
         raise AppWalkerError(f"{source} is not a usable mission card: {error}") from None
     _check_together(cards, source)
     return cards
+
+
+def _tidied(text: str) -> str:
+    """Without what comes of pasting from a chat or a web page, and JSON's tabs, which YAML forbids."""
+    text = re.sub(r"(?m)^```\w* *$", "", text.replace("\xa0", " "))
+    return re.sub(r"(?m)^\t+", " ", text) if text.lstrip().startswith(("{", "[")) else text
 
 
 def _files(path: Path) -> list[Path]:
@@ -159,7 +163,7 @@ def _budget(card: dict[str, Node]) -> Budget:
             raise CardError(steps.line, f"the budget's `steps` takes a number from 1 to {MAX_MISSION_STEPS}")
         budget.steps = int(count[1])
     for key, unit in (("time", "s"), ("minutes", "m")):
-        if key in fields:
+        if key in fields and fields[key].value != "null":
             budget.time_s = _seconds(fields[key], key, unit)
     return budget
 
