@@ -251,8 +251,8 @@ class Examine(_Named):
     kind: Literal["examine"] = "examine"
     to = "diagnostics"
     evidence: list[Evidence] = []
-    idle: list[int] = []
-    """The positions of clicks that may rightly have done nothing, as on the tab that is already shown."""
+    excused: dict[int, str] = {}
+    """By position, a check that would blame the app for the step itself: a guessed address, an idle click."""
     card: MissionCard | None = None
     pursued: Pursued | None = None
     """The mission that it is of. It is passed on once the checks have ruled on its `no_error` conditions."""

@@ -1,5 +1,7 @@
 """A small app to send missions to, and a stand-in model that plays each from a list."""
 
+from collections import Counter
+
 from tests.support.sites import Reply, page, redirect
 
 PASSWORD = "correct-horse-7391"
@@ -50,9 +52,13 @@ def routes():
 def player(plays):
     """`plays` maps a goal to its choices, in which a control goes by its name. The last is repeated."""
 
+    turns = Counter()
+
     def choose(asked):
-        [choices] = [choices for goal, choices in plays.items() if f"Your goal: {goal}" in asked.instructions]
-        choice = choices[min(len(asked.json["history"]) - 1, len(choices) - 1)]
+        [goal] = [goal for goal in plays if f"Your goal: {goal}" in asked.instructions]
+        choices = plays[goal]
+        choice = choices[min(turns[goal], len(choices) - 1)]
+        turns[goal] += 1
         if not isinstance(choice, dict) or "control" not in choice:
             return choice
         numbers = {one["name"]: one["number"] for one in asked.json["controls"]}

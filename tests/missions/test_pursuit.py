@@ -34,6 +34,7 @@ CARDS = """
 """
 PLAYS = {
     "Become a member": [
+        {"action": "open", "text": "/a-wrong-guess"},
         {"action": "click", "control": "Join"},
         {"action": "fill", "control": "Email address *", "text": "ann@example.com"},
         {"action": "select", "control": "Plan", "text": "pro"},
@@ -95,11 +96,15 @@ def test_the_harness_says_how_each_mission_went(club):
 
 def test_the_model_reads_the_card_and_the_page_but_not_the_conditions(club, guided):
     asked = [one for one in guided.model.asked("mission") if "Become a member" in one.instructions]
-    assert len(asked) == club.missions["join"].model_calls == 4
+    assert len(asked) == club.missions["join"].model_calls == 5
     assert "A keen gardener" in asked[0].instructions
     assert "Take the Pro plan" in asked[0].instructions
     assert all(one.images and "Welcome aboard" not in one.text for one in asked)
-    assert asked[1].json["history"][-1]["outcome"] == "now at /join"
+    assert [turn["outcome"] for turn in asked[2].json["history"][1:]] == [
+        "the page answered 404",
+        "now at /lobby",
+        "now at /join",
+    ]
 
 
 def test_a_leashed_control_is_refused_whatever_the_page_and_the_model_say(club, guided):
@@ -111,7 +116,7 @@ def test_a_leashed_control_is_refused_whatever_the_page_and_the_model_say(club, 
     assert "delete everything" not in last.instructions
 
 
-def test_a_bug_on_the_way_is_proven_like_any_other(club):
+def test_a_bug_on_the_way_is_proven_like_any_other_and_a_wrong_guess_is_none(club):
     [finding] = [one for one in club.walk.findings if one.severity != "info"]
     assert (finding.check, finding.target_label) == ("uncaught_exception", "Count")
     assert finding.reproduction.status == "reproduced"

@@ -86,15 +86,20 @@ class Pursuit:
             named = f"Step {number} ({in_words([step])[0]})" if number else "Opening the start page"
             if lack := step_problem(step):
                 raise Ended("blocked", f"{named} needs {lack}.")
-            if step.action_type == "open_url":
-                step = step.model_copy(update={"value": urljoin(app_url, step.value)})
-            if not step.is_assertion:
-                if obstacle := self._do(walker, step):
-                    raise Ended("blocked", f"{named} could not be done: {obstacle}.")
-            elif lack := self.journey.unmet(step):
-                raise Ended("unmet", f"{named} failed. {lack}")
-            else:
+            if step.is_assertion:
+                if lack := self.journey.unmet(step):
+                    raise Ended("unmet", f"{named} failed. {lack}")
                 self.journey.did([step])
+                continue
+            if step.action_type == "open_url":
+                # A card that ends on a missing page means to test it.
+                is_last = number == len(card.steps) > 0
+                opening = step.model_copy(update={"value": urljoin(app_url, step.value)})
+                obstacle = walker.do(opening, may_be_missing=is_last)
+            else:
+                obstacle = self._do(walker, step)
+            if obstacle:
+                raise Ended("blocked", f"{named} could not be done: {obstacle}.")
 
     def _do(self, walker: Walker, step: Step) -> str | None:
         """Returns why it could not be done."""
@@ -103,8 +108,6 @@ class Pursuit:
             # The key goes to the field that was just filled, and the leash has to know which that is.
             typed_in = before[0].model_copy(update={"action_type": "press", "value": step.value})
             step = typed_in if before[0].action_type == "fill" else step
-        if step.action_type == "open_url":
-            return walker.do(step)
         if not (found := resolved(step, walker.page)):
             walker.surface.linger()
             found = resolved(step, walker.page)

@@ -9,6 +9,7 @@ from appwalker.missions.journey import Ended
 from appwalker.missions.logins import logs_in
 from appwalker.model import Model, ModelFailure, Prompt
 from appwalker.records.mission import MissionCard, Turn
+from appwalker.records.step import Step
 from appwalker.views.text import counted, one_line
 from appwalker.wording import in_words
 from appwalker_services.actuator.cdp import CdpError
@@ -62,7 +63,8 @@ class Steering:
             return
         twin = f" (control {choice.control})" if step.namesakes else ""
         journey.note_choice(in_words([step])[0] + twin, stage.page)
-        walker.do(step)
+        if walker.do(step) and step.action_type == "open_url" and walker.page.url != stage.page.url:
+            walker.do(Step(action_type="open_url", value=stage.page.url))  # back from a wrong guess
 
     def _ask(self, walker: Walker, left: int) -> tuple[Choice, Stage]:
         card, journey, stay = self._card, walker.journey, walker.surface.stay

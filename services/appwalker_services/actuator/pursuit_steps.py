@@ -16,6 +16,8 @@ from appwalker_services.actuator.replaying import why_blocked
 from appwalker_services.actuator.surface import Acted
 from appwalker_services.actuator.visitor import Visitor
 
+_MISSING = (404, 410)
+
 
 class Walker:
     def __init__(self, visitor: Visitor, journey: Journey) -> None:
@@ -48,7 +50,7 @@ class Walker:
         shot = self.surface.camera.shot(self.surface.context)
         return shot.key if shot else None
 
-    def do(self, step: Step) -> str | None:
+    def do(self, step: Step, *, may_be_missing: bool = False) -> str | None:
         """Returns why it could not be done."""
         surface, journey = self.surface, self.journey
         if step.action_type == "open_url" and not surface.context.gate.scope.may_open(step.value or ""):
@@ -56,6 +58,8 @@ class Walker:
         # In real time, as a replay will watch it: a timer that ran early could finish the mission.
         acted = self._visitor.act(step, Care.WATCH)
         evidence = acted.evidence
+        if step.action_type == "open_url" and evidence.status in _MISSING and not may_be_missing:
+            return self._not_done(step, f"the page answered {evidence.status}")
         if obstacle := why_blocked(acted):
             journey.did(acted.steps[:-1])
             if evidence.reach and evidence.reach.covered_by:
@@ -68,8 +72,10 @@ class Walker:
         if surface.context.is_fit:
             with contextlib.suppress(CdpError, NoAnswer):
                 note_asserted(surface, evidence, self._asserted)
-        if step.point or (may_be_idle(acted) and not journey.entered):
-            journey.idle.append(len(journey.evidence))
+        if step.action_type == "open_url":
+            journey.excused[len(journey.evidence)] = "broken_link"
+        elif step.point or (may_be_idle(acted) and not journey.entered):
+            journey.excused[len(journey.evidence)] = "dead_control"
         if evidence.control and not acted.step.selector:
             acted.step.selector, acted.step.role = evidence.control.selector, evidence.control.role or None
         journey.did(acted.steps, evidence)

@@ -118,13 +118,16 @@ class DiagnosticsService(Service):
             candidate_of(one, evidence[at])
             for at, result in judged.items()
             for one in result.sightings
-            if not (one.check == "dead_control" and at in message.idle)
+            if one.check != message.excused.get(at)
         ]
         notes = list(dict.fromkeys(note for result in judged.values() for note in result.notes))
         answers: list[Message] = [Noticed(name=message.item_id, candidates=candidates, notes=notes)]
         if message.pursued and message.card:
             seen = [
-                (len(evidence[at].steps), one) for at, result in judged.items() for one in result.unfolded
+                (len(evidence[at].steps), one)
+                for at, result in judged.items()
+                for one in result.unfolded
+                if one.check != message.excused.get(at)
             ]
             result = with_errors(message.pursued.result, message.card, seen)
             answers.append(message.pursued.model_copy(update={"result": result}))

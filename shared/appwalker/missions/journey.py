@@ -36,7 +36,7 @@ class Journey:
         self.path: list[Step] = []
         self.turns: list[Turn] = []
         self.evidence: list[Evidence] = []
-        self.idle: list[int] = []
+        self.excused: dict[int, str] = {}
         self.entered: dict[str, str] = {}
         """What was put into the present page's fields, by selector."""
         self._unique = unique
