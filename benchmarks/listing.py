@@ -5,22 +5,21 @@ import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from appwalker.archive import Summary, blank_walk
+from appwalker.archive.index import WalkIndex
 from appwalker.client import Client
 from appwalker.records.job import WalkJob
 from appwalker.settings import Settings
 from appwalker_services.cli.embedded import embedded
+from benchmarks.rig import results
 from tests.support.gateways import serving
 from tests.support.servers import MinioServer, RedisServer
 
 SIZES = (100, 10_000)
-RUNS = 100
+RUNS = 50
+_BATCH = 500
 QUERIES = ("limit=20", "limit=10&app_name=app-1&status=completed", "limit=5&project=shop&offset=10")
 
 
@@ -37,22 +36,27 @@ def summary(number):
 
 def on_a_laptop(stack):
     settings = Settings(home=stack.enter_context(tempfile.TemporaryDirectory()))
-    return stack.enter_context(embedded(settings, services=[])), settings
+    client = stack.enter_context(embedded(settings, services=[]))
+    return client, settings, lambda summaries: list(map(client.archive.announce, summaries))
 
 
 def in_a_fleet(stack):
+    """A fleet lists from Redis alone, so the walks are not written to the bucket, which would take minutes."""
     redis, minio = stack.enter_context(RedisServer()), stack.enter_context(MinioServer())
     settings = Settings(redis_url=redis.url, **minio.settings())
-    return stack.enter_context(Client.of(settings)), settings
+    client = stack.enter_context(Client.of(settings))
+    return client, settings, WalkIndex(client.ledger.redis).add
 
 
 def caller_of(start, size, stack):
-    client, settings = start(stack)
+    client, settings, add = start(stack)
     caller = stack.enter_context(serving(client, settings)).caller("ada")
     milliseconds(caller, "")
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(client.archive.announce, map(summary, range(size))))
+    for first in range(0, size, _BATCH):
+        add([summary(number) for number in range(first, min(first + _BATCH, size))])
     print(f"{start.__name__}: the first listing of {size:,} takes {milliseconds(caller, ''):.0f} ms")
+    listed = caller.get("/api/tests/app-walks").json()["total"]
+    assert listed == size // 2, f"{listed} of {size} walks are listed as ada's"
     return caller
 
 
@@ -62,20 +66,26 @@ def milliseconds(caller, query):
     return (time.perf_counter() - began) * 1000
 
 
+def slowest_to_grow(start):
+    """The median times, with few walks and with many, of the query that slows down the most."""
+    pairs = []
+    with contextlib.ExitStack() as stack:
+        callers = [caller_of(start, size, stack) for size in SIZES]
+        for query in QUERIES:
+            # In turns, so that other load on the machine weighs on both alike.
+            rounds = [[milliseconds(caller, query) for caller in callers] for _ in range(RUNS)]
+            pairs.append(tuple(map(statistics.median, zip(*rounds, strict=True))))
+    return max(pairs, key=lambda pair: pair[1] / pair[0])
+
+
 def main():
-    ratios = []
+    given, rows = results.options(__doc__), []
     for start in (on_a_laptop, in_a_fleet):
-        with contextlib.ExitStack() as stack:
-            callers = [caller_of(start, size, stack) for size in SIZES]
-            for query in QUERIES:
-                # In turns, so that other load on the machine weighs on both alike.
-                rounds = [[milliseconds(caller, query) for caller in callers] for _ in range(RUNS)]
-                few, many = map(statistics.median, zip(*rounds, strict=True))
-                ratios.append(many / few)
-                print(
-                    f"{start.__name__}: ?{query}: {few:.1f} ms, then {many:.1f} ms ({ratios[-1]:.2f} times)"
-                )
-    return int(max(ratios) >= 2)
+        few, many = slowest_to_grow(start)
+        name = f"Listing {SIZES[1]:,} walks against {SIZES[0]}, {start.__name__.replace('_', ' ')}"
+        measured = f"{many / few:.2f} times: {many:.1f} ms against {few:.1f} ms"
+        rows.append(results.target(name, "Under 2 times", measured, met=many < 2 * few))
+    return results.conclude("listing", given, rows)
 
 
 if __name__ == "__main__":

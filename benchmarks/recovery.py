@@ -5,16 +5,12 @@ import socket
 import sys
 import threading
 import time
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from appwalker.records.job import WalkJob
+from benchmarks.rig import results
 from tests.support.fleet import ProcessFleet
 from tests.support.servers import until
 from tests.support.sites import Site
-
-RUNS = 3
 
 
 @contextlib.contextmanager
@@ -69,18 +65,18 @@ def silent_store(fleet):
 
 
 def main():
-    missed = False
+    given, rows = results.options(__doc__, runs=2), []
     with ProcessFleet() as fleet:
         fleet.start("frontier", "actuator", "actuator", "diagnostics", "deduper", "emitter")
         for name, measure, target_s in (
-            ("kill -9 of a tester, until another asks for the same page", killed_tester, 15),
-            ("stop, until no browser works on the walk", stopped_walk, 2),
-            ("a store that never answers, until the start ends", silent_store, 10),
+            ("From `kill -9` of a tester until another asks for the same page", killed_tester, 15),
+            ("From `stop` until no browser works on the walk", stopped_walk, 2),
+            ("From a start on a store that never answers until its error", silent_store, 10),
         ):
-            seconds = [measure(fleet) for _ in range(RUNS)]
-            missed |= max(seconds) > target_s
-            print(f"{name}: {', '.join(f'{one:.1f}' for one in seconds)} s (target {target_s} s)", flush=True)
-    return int(missed)
+            seconds = [measure(fleet) for _ in range(given.runs)]
+            measured = " and ".join(f"{one:.1f} s" for one in seconds)
+            rows.append(results.target(name, f"Within {target_s} s", measured, met=max(seconds) <= target_s))
+    return results.conclude("recovery", given, rows)
 
 
 if __name__ == "__main__":

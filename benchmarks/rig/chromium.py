@@ -9,7 +9,7 @@ from pathlib import Path
 from appwalker.children import Child
 from appwalker.settings import Settings
 from appwalker_services.actuator.chromium import find_chromium
-from tests.support.requires import NO_OTHER_HOSTS
+from benchmarks.rig.walker import chromium_args
 from tests.support.servers import until
 
 
@@ -19,7 +19,7 @@ def chromium(url="about:blank"):
     settings, profile = Settings(), Path(tempfile.mkdtemp(prefix="aw-bench-"))
     flags = ["--headless", "--disable-gpu", "--no-first-run", "--remote-debugging-port=0"]
     flags += [f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0)]
-    flags += shlex.split(settings.chromium_args) or [NO_OTHER_HOSTS]
+    flags += shlex.split(chromium_args())
     child = Child([str(find_chromium(settings)), *flags, url], scratch=profile)
     try:
         port_file = profile / "DevToolsActivePort"

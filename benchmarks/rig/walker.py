@@ -19,7 +19,9 @@ from benchmarks.rig.usage import CpuByKind, megabytes
 from tests.support.requires import NO_OTHER_HOSTS
 
 _SAMPLE_S = 0.5
-_SAMPLES_PER_WEIGHING = 10
+_SAMPLES_PER_WEIGHING = 6
+"""Weighing the whole tree is slow, so it is done only this often, and when Python reaches a new peak."""
+_NEW_PEAK = 1.05
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Walked:
     seconds: float
     cpu_seconds: dict
     megabytes: float
+    """At the peak, with its browsers and its Redis."""
+    python_megabytes: float
     items: list
     """The log's line for each item of the ledger."""
 
@@ -43,6 +47,10 @@ class Walked:
         }
 
 
+def chromium_args():
+    return os.environ.get("APPWALKER_CHROMIUM_ARGS") or shlex.quote(NO_OTHER_HOSTS)
+
+
 @contextlib.contextmanager
 def walking(url, *flags):
     """Gives the running command, its home, and the time at which it was given."""
@@ -50,8 +58,7 @@ def walking(url, *flags):
         # No setting of the user's may send the walk to a fleet or a model.
         env = {name: value for name, value in os.environ.items() if not name.startswith("APPWALKER_")}
         env |= {name: value for name, value in os.environ.items() if name.startswith("APPWALKER_CHROMIUM")}
-        env.setdefault("APPWALKER_CHROMIUM_ARGS", shlex.quote(NO_OTHER_HOSTS))
-        env["APPWALKER_HOME"] = home
+        env |= {"APPWALKER_CHROMIUM_ARGS": chromium_args(), "APPWALKER_HOME": home}
         command = [sys.executable, "-m", "appwalker_services.cli", "walk", url, *map(str, flags)]
         command += ["--out", "out", "--fail-on", "never"]
         began = time.time()
@@ -65,19 +72,20 @@ def walking(url, *flags):
 
 def walk(url, *flags):
     with walking(url, *flags) as (process, home, began):
-        cpu, peak, samples = CpuByKind(process), 0.0, 0
+        cpu, peak, own_peak, samples = CpuByKind(process), 0.0, 0.0, 0
         while (status := _status(process)) is None:
             cpu.sample()
             samples += 1
-            if samples % _SAMPLES_PER_WEIGHING == 0:
-                peak = max(peak, megabytes(process))
+            own = process.memory_info().rss / 1e6
+            if samples % _SAMPLES_PER_WEIGHING == 0 or own > _NEW_PEAK * own_peak:
+                peak, own_peak = max(peak, megabytes(process)), max(own_peak, own)
         seconds = time.time() - began
         if status:
             sys.exit(f"The walk failed:\n{(home / 'said').read_text()}")
         lines = (line for log in home.glob("logs/*.log") for line in log.read_text().splitlines())
         items = [event for event in map(json.loads, lines) if event["event"] == "item"]
         record = Walk.model_validate_json((home / "out" / "walk.json").read_text())
-    return Walked(record, began, seconds, cpu.seconds(), peak, items)
+    return Walked(record, began, seconds, cpu.seconds(), peak, own_peak, items)
 
 
 def _status(process):

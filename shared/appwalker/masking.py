@@ -43,7 +43,7 @@ def mask(text: str) -> str:
 
 def digest(*parts: object, length: int = 16) -> str:
     """The first `length` hex digits of the sha256 over the parts."""
-    joined = "\x1f".join(str(part) for part in parts)
+    joined = "\x1f".join(map(str, parts))
     return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:length]
 
 

@@ -83,6 +83,7 @@ def is_id(part: str) -> bool:
     return len(part) > 200 or bool(_ID.fullmatch(part) or UNIQUE_TOKEN.search(part)) or _encodes_key(part)
 
 
+@lru_cache(maxsize=4096)
 def route_segments(url: str) -> tuple[str, ...]:
     """The path's segments, then those of a `#/route` fragment, with ids as `{id}`."""
     parts = urlsplit(url)

@@ -94,6 +94,8 @@ class Links:
 
 def address_of(href: str, page_url: str = "") -> str:
     """A plain fragment matters only on the page that it belongs to."""
+    if "#" not in href:
+        return href
     url, fragment = urldefrag(href)
     is_route = fragment.startswith(("/", "!")) and bool(fragment.strip("/!"))
     return href if is_route or (fragment.strip("/!") and url == urldefrag(page_url).url) else url
