@@ -53,9 +53,9 @@ def test_a_servers_wizard_behind_a_login_is_corrected_on_an_earlier_page(site, t
     def second(hit):
         sent.update(hit.form)
         return """<a href=/out>Log out</a><h1>Details</h1><form method=post action=/finish>
-        <label>Country <select name=country onchange="tax.hidden = false">
+        <label>Country <select name=country onchange="extra.hidden = false">
         <option value="">Choose<option>Norway</select></label>
-        <label id=tax hidden>Tax number <input name=tax required pattern="\\d{9}"></label>
+        <label id=extra hidden>Tax number <input name=tax required pattern="\\d{9}"></label>
         <button>Submit</button></form>"""
 
     def finish(hit):

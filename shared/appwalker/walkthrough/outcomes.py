@@ -3,12 +3,13 @@
 from urllib.parse import urlsplit
 
 from appwalker.records.evidence import Request
+from appwalker.records.surface import Observation
 from appwalker.urls import local_part, origin_of
 from appwalker.views.text import one_line
 from appwalker.walkthrough.choosing import is_login_page, loose_button, marks_of
 from appwalker.walkthrough.records import Attempt, Complaint, Outcome
 from appwalker.walkthrough.refusals import confirms, objections, refuses
-from appwalker.walkthrough.signs import Signs, Submit
+from appwalker.walkthrough.signs import Signs, Submit, complaints_on
 from appwalker.walkthrough.words import is_bad_news, is_failure, says
 
 _NOT_SERVED = (404, 405, 501)
@@ -124,6 +125,10 @@ class _Judging(Signs):
             )
         if self.sent:
             return _as("unconfirmed", f"{said_of(self.sent[-1])} with the same form, and no word on it")
+        if "validation" in self.done.evidence.effects:
+            standing = complaints_on(page, key, Observation(url=""))
+            where = "" if standing else " at a field that is not shown"
+            return _as("rejected", f"the browser's validation stopped it{where}", complaints=standing)
         if self.fresh:
             return _as("unconfirmed", f"nothing was sent, and the page only shows {_quoted(self.fresh[0])}")
         return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
