@@ -74,6 +74,8 @@ class Settings(BaseSettings):
     """Whether screenshots may be sent."""
     model_reply_tokens: int = Field(default=4096, ge=128)
     """The longest reply, a model's reasoning included."""
+    model_temperature: float | None = Field(default=None, ge=0, le=2)
+    """Unset, it is 0, except for models that are known to loop at 0."""
     model_cache: bool = True
     """Whether a question that was asked before is answered from the store."""
 

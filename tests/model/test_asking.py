@@ -101,6 +101,25 @@ def test_what_a_server_refuses_is_left_out_from_then_on(scripted_model, refuses,
     assert (ask(model), model.usage.calls) == (7, calls + 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "wanted", "sent"),
+    [
+        ("qwen3", None, 0),
+        ("qwen3", 0.6, 0.6),
+        ("gemini-2.5-flash", None, 0),
+        ("google/gemini-3-flash-preview", None, None),
+        ("gemini-flash-latest", 0, 0),
+    ],
+)
+def test_the_temperature_is_0_unless_it_is_set_or_known_to_do_harm(scripted_model, name, wanted, sent):
+    server = scripted_model(pick=GOOD)
+    server.name = name
+
+    ask(open_model(Settings(**server.settings | {"model": name, "model_temperature": wanted})))
+
+    assert server.asked()[0].body.get("temperature") == sent
+
+
 def test_a_page_too_long_for_the_context_is_cut_and_the_usage_says_so(scripted_model):
     full = Status(400, "request (5000 tokens) exceeds the available context size (4096 tokens)")
     model = model_of(scripted_model(pick=lambda asked: full if len(asked.data) > 3000 else GOOD))

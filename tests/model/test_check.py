@@ -67,6 +67,8 @@ def test_a_web_site_is_no_api(scripted_model, site):
             "credit",
         ),
         (as_json({"error": {"type": "not_found_error", "message": "model: scripted"}}, 404), "does not know"),
+        (Status(400, "This API key is not scoped to a workspace"), "not scoped to a workspace"),
+        (Status(400, "User location is not supported for the API use"), "location is not supported"),
     ],
 )
 def test_other_wordings_are_understood(scripted_model, answer, cause):

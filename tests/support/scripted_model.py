@@ -116,6 +116,7 @@ class ScriptedModel:
     def __init__(self, default=valid, key=KEY, **script):
         self.script = {"check": valid, **script}
         self.default = default
+        self.name = NAME
         self.key = key
         self.requests = []
         self._closed = threading.Event()
@@ -128,7 +129,9 @@ class ScriptedModel:
     @property
     def settings(self):
         """Arguments for `Settings`."""
-        return {"model": NAME, "model_base_url": self.url} | ({"model_api_key": self.key} if self.key else {})
+        return {"model": self.name, "model_base_url": self.url} | (
+            {"model_api_key": self.key} if self.key else {}
+        )
 
     @property
     def environment(self):
@@ -160,7 +163,7 @@ class ScriptedModel:
         self.requests.append(asked)
         if self.key and hit.headers.get("Authorization") != f"Bearer {self.key}":
             return self._reply(Status(401, f"Incorrect API key: {hit.headers.get('Authorization')}"), asked)
-        if asked.body["model"] != NAME:
+        if asked.body["model"] != self.name:
             return self._reply(Status(404, f"The model `{asked.body['model']}` does not exist"), asked)
         return self._reply(self.script.get(asked.purpose, self.default), asked)
 

@@ -17,7 +17,14 @@ from appwalker_services.cli.terminal import complain
 
 FAILED = 2
 
-_MORE_COMMANDS = ("release_commands", "worker", "fleet_commands", "gateway_commands", "mcp_command")
+_MORE_COMMANDS = (
+    "release_commands",
+    "worker",
+    "fleet_commands",
+    "gateway_commands",
+    "mcp_command",
+    "bench_commands",
+)
 
 
 def build_app() -> typer.Typer:

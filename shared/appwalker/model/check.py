@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from difflib import get_close_matches
 
-from appwalker.model.dialect import Dialect
+from appwalker.model.dialect import Dialect, temperature_of
 from appwalker.model.endpoint import CHAT, Endpoint
 from appwalker.model.failures import ModelFailure, Unreachable, Unusable
 from appwalker.model.prompt import Question
@@ -43,7 +43,7 @@ def check_model(settings: Settings) -> str | None:
     endpoint, name = Endpoint.of(settings), settings.model.strip()
     deadline = time.monotonic() + min(settings.model_timeout_s, _CHECK_S)
     try:
-        refusal = _refusal(endpoint, name, deadline)
+        refusal = _refusal(endpoint, name, temperature_of(settings), deadline)
     except Unreachable:
         raise
     except ModelFailure as failure:
@@ -53,15 +53,16 @@ def check_model(settings: Settings) -> str | None:
     if refusal.status == 200 and (refusal.words or _models(endpoint) is not None) and not _meant(endpoint):
         return f"The model's server at {endpoint.shown} answered with something that is no chat completion."
     problem = refusal.failure(endpoint, name)
-    if isinstance(problem, Unusable):
+    # A server that rejects so plain a request in every dialect will reject the walk's too.
+    if isinstance(problem, Unusable) or (refusal.cause != "busy" and refusal.status < 500):
         raise Unusable(f"{problem}{_advice(refusal, endpoint, name)}")
     return str(problem)
 
 
-def _refusal(endpoint: Endpoint, name: str, deadline: float) -> Refusal | None:
+def _refusal(endpoint: Endpoint, name: str, temperature: float | None, deadline: float) -> Refusal | None:
     dialect = Dialect()
     while True:
-        response = endpoint.send(CHAT, dialect.request(name, _QUESTION, _REPLY_TOKENS), deadline)
+        response = endpoint.send(CHAT, dialect.request(name, _QUESTION, _REPLY_TOKENS, temperature), deadline)
         if response.status == 200 and completion_in(response.text):
             return None
         refusal = Refusal.of(response)

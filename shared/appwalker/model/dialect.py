@@ -7,9 +7,19 @@ from appwalker.model.prompt import MAX_DATA_CHARS, Json, Question
 from appwalker.model.refusals import Cause
 from appwalker.model.schema import is_strict
 from appwalker.records.base import Record
+from appwalker.settings import Settings
 
 _MIN_DATA_CHARS = 500
 _SHORT_REPLY_TOKENS = 1024
+_LOOPS_WHEN_COLD = re.compile(r"gemini(?!-[12]\.)", re.IGNORECASE)
+"""From version 3 on, Gemini takes a low temperature without complaint, and may then repeat itself."""
+
+
+def temperature_of(settings: Settings) -> float | None:
+    """None leaves it to the server."""
+    if settings.model_temperature is not None:
+        return settings.model_temperature
+    return None if _LOOPS_WHEN_COLD.search(settings.model or "") else 0
 
 
 class Dialect(Record):
@@ -20,11 +30,11 @@ class Dialect(Record):
     data_chars: int = MAX_DATA_CHARS
     reply_tokens: int | None = None
 
-    def request(self, model: str, question: Question, reply_tokens: int) -> Json:
+    def request(self, model: str, question: Question, reply_tokens: int, temperature: float | None) -> Json:
         body: Json = {"model": model, "messages": question.messages(system_role=self.system_role)}
         body[self.token_field] = reply_tokens
-        if self.temperature:
-            body["temperature"] = 0
+        if self.temperature and temperature is not None:
+            body["temperature"] = temperature
         if self.format == "json_schema":
             name = re.sub(r"[^\w-]", "_", question.purpose, flags=re.ASCII)[:64]
             schema = {"name": name, "strict": is_strict(question.schema), "schema": question.schema}

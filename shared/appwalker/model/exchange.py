@@ -34,6 +34,7 @@ class Line:
     model: str
     timeout_s: float
     reply_tokens: int
+    temperature: float | None
     tally: Tally
     cancelled: threading.Event
 
@@ -108,7 +109,7 @@ class Exchange:
         used, started = (0, 0), time.monotonic()
         try:
             self._tally.take_call(question.purpose)
-            body = self._dialect.request(line.model, question, granted)
+            body = self._dialect.request(line.model, question, granted, line.temperature)
             response = line.endpoint.send(CHAT, body, self._deadline, line.cancelled)
             if response.status != 200:
                 return Refusal.of(response)

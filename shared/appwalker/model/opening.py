@@ -4,6 +4,7 @@ import threading
 
 from appwalker.model.cache import Cache
 from appwalker.model.client import Model
+from appwalker.model.dialect import temperature_of
 from appwalker.model.endpoint import Endpoint
 from appwalker.model.exchange import Line
 from appwalker.model.failures import Unusable
@@ -68,6 +69,14 @@ def _model(
 ) -> Model:
     endpoint, name = Endpoint.of(settings), (settings.model or "").strip()
     redactor.learn(endpoint.key)
-    line = Line(endpoint, name, settings.model_timeout_s, settings.model_reply_tokens, tally, cancelled)
+    line = Line(
+        endpoint,
+        name,
+        settings.model_timeout_s,
+        settings.model_reply_tokens,
+        temperature_of(settings),
+        tally,
+        cancelled,
+    )
     cache = Cache(store, f"{owner} {endpoint.shown} {name}") if store and settings.model_cache else None
     return Model(line, redactor, cache, images=settings.model_images)
