@@ -137,3 +137,5 @@ class Evidence(Record):
     audit: Audit | None = None
     text: str | None = None
     """The visible text, where an assertion follows."""
+    shown: list[str] = []
+    """Of the selectors that the following assertions name, those that match a visible element."""

@@ -9,6 +9,7 @@ ActionType = (
     Gesture
     | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "press"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
+    | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
 )
 
 
@@ -30,6 +31,7 @@ class Step(Record):
     open_url: the URL. fill: the text. select: the option's label. press: the key, such as `Enter`.
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
+    assert_no_text, assert_url, assert_selector, assert_request: as in a mission's `Condition`.
     A value may hold `{{unique}}`, `{{username}}`, `{{password}}` and `{{totp}}`.
     """
 
