@@ -33,7 +33,8 @@ def look_of(page: Observation) -> str:
     One browser can work this out alone. States and screens need what the whole walk has learned.
     """
     face = (rough_route(page.url), page.landmarks, main_headings(page), mask(page.dialog))
-    return digest(*face, length=_FACE_DIGITS) + digest(*sorted(kinds_of(page)), length=8)
+    rest = [*sorted(kinds_of(page)), *filter(None, [page.picture])]
+    return digest(*face, length=_FACE_DIGITS) + digest(*rest, length=8)
 
 
 def same_face(look: str, other: str) -> bool:

@@ -8,6 +8,7 @@ from enum import Enum
 from appwalker.identity import kinds_of, look_of, same_face
 from appwalker.records.evidence import Evidence
 from appwalker.records.surface import Observation
+from appwalker_services.actuator.canvases import picture_of
 from appwalker_services.actuator.capture import merged
 from appwalker_services.actuator.cdp import CdpError
 from appwalker_services.actuator.frames import Frames
@@ -66,7 +67,7 @@ class Aftermath:
             if is_typing and "dom" in self._evidence.effects and self._evidence.appeared:
                 self._read()
             return
-        if self._care is not Care.ARRIVE and promises_effect and not self._did_something():
+        if self._care is not Care.ARRIVE and promises_effect and not self.did_something():
             quiet_ms = _PROOF_SECOND_CHANCE_MS if self._care is Care.WATCH else _SECOND_CHANCE_MS
             self._frames.cancelled.wait(quiet_ms / 1000)
             has_late_timer = self._settle(self._patience)
@@ -82,12 +83,11 @@ class Aftermath:
             recent = self._frames.context.traffic.recent
             return any(one.is_call and self._began <= one.started_at <= until for one in recent)
 
-    def _did_something(self) -> bool:
+    def did_something(self, *but: str) -> bool:
         context = self._frames.context
         moved = self.is_new_document or context.tab.url.rstrip("#") != self._evidence.url_before.rstrip("#")
-        return bool(
-            self._evidence.effects or context.effects or context.errors or moved or self._calls_made()
-        )
+        effects = set(self._evidence.effects) - {*but}
+        return bool(effects or context.effects or context.errors or moved or self._calls_made())
 
     def _settle(self, patience: Patience) -> bool:
         with self._notebook.phase("settle"):
@@ -115,6 +115,9 @@ class Aftermath:
                         self.page = self._frames.observe()
                     else:
                         self.page, audit = self._frames.inspect()
+                if self.page and self.page.canvases and self._frames.context.config.mode != "mechanical":
+                    with self._notebook.phase("screenshot"):
+                        self.page.picture = picture_of(self._frames, self.page.canvases)
                 self.latest, self._evidence.audit = self.page, merged(self._evidence.audit, audit)
                 return
             except ScriptError as error:

@@ -1,6 +1,11 @@
-"""Gets ready for a step: finds its control, asks the leash, and clears the pointer's way."""
+"""Gets ready for a step: finds its control, asks the leash, and clears the pointer's way.
+
+A control is sought by its selector, its place and its other selectors, then waited for, and at last given
+to the keyboard. One that something lies on is never given to the keyboard: that is a finding.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from appwalker.leash import Leash, Ruling
 from appwalker.records.evidence import Evidence
@@ -15,6 +20,8 @@ from appwalker_services.actuator.settling import LATE_TIMER_MS, Patience, settle
 
 MAX_DISMISSALS = 4
 _POINTED = ("click", "double_click", "right_click", "long_press", "hover", "check", "uncheck")
+_ANSWER_ENTER = ("a", "button", "summary")
+_VERDICTS = ("allow", "hold", "refuse")
 _GRACE_S = 0.15
 _PROOF_GRACE_S = 0.6
 _GRACES = 3
@@ -42,7 +49,7 @@ class Approach:
         self, step: Step, evidence: Evidence, *, trusted: bool, after: Sequence[Step]
     ) -> tuple[Target | None, Ruling | None]:
         """`after` holds the step before, if there was one."""
-        if step.action_type == "open_url" or not (step.selector or step.target_label):
+        if step.action_type == "open_url" or not (step.selector or step.target_label or step.point):
             return None, None if trusted else self._ruling(step, None)
         target = self._find(step)
         if (
@@ -62,6 +69,9 @@ class Approach:
                 if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
                     dismissals += 1
                 elif not self._give_time():
+                    if _is_for_keyboard(step, target):
+                        target.takes_enter, evidence.reach = True, None
+                        return target, ruling
                     if step.action_type != "click" or target.control.field:
                         evidence.reach = None
                     raise Impossible(obstacle)
@@ -73,13 +83,16 @@ class Approach:
     def _find(self, step: Step) -> Target:
         while (target := self._hands.locate(step)) is None:
             if not self._give_time():
-                raise Impossible(f'"{step.target_label or step.selector}" is not on the page')
+                raise Impossible(f'"{step.target_label or step.selector or "The point"}" is not on the page')
         return target
 
     def _ruling(self, step: Step, target: Target | None) -> Ruling:
         url = self._frames.context.tab.url
         page = target.page if target else Observation(url=url)
         ruling = self._leash.control(step, target.control if target else None, page)
+        if target and step.point and step.target_label:
+            as_seen = target.control.model_copy(update={"name": step.target_label})
+            ruling = _stricter(ruling, self._leash.control(step, as_seen, page))
         if ruling.verdict == "refuse":
             what = ruling.label or step.target_label or step.selector or step.value or ""
             raise Refused(held_back("control", what, url, ruling))
@@ -114,3 +127,15 @@ class Approach:
         settle(self._frames, Patience(horizon_ms=LATE_TIMER_MS))
         self._frames.cancelled.wait(_PROOF_GRACE_S if patient else _GRACE_S)
         return True
+
+
+def _is_for_keyboard(step: Step, target: Target) -> bool:
+    control, covered = target.control, bool(target.reach and target.reach.covered_by)
+    is_free = not (covered or control.disabled or control.obscured or step.point)
+    return is_free and step.action_type == "click" and control.tag in _ANSWER_ENTER
+
+
+def _stricter(ruling: Ruling, other: Ruling) -> Ruling:
+    """A model's name for a control can tighten the leash, and never loosen it."""
+    is_stricter = _VERDICTS.index(other.verdict) > _VERDICTS.index(ruling.verdict)
+    return other if is_stricter else replace(ruling, writes=ruling.writes or other.writes)

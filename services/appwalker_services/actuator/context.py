@@ -54,7 +54,7 @@ class Context:
         self.cut_off = False
         self.spoiled = False
         """A page hung or crashed here."""
-        self._config = config
+        self.config = config
         self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
         options = gate.fence.enclose(browser, gate.app_url) if gate.fence else {}
         self.id = browser.new_context(self, **options)
@@ -148,7 +148,7 @@ class Context:
                     self._take(session, tab, "popup", "", "Page.frameNavigated", {"frame": frame})
 
     def _emulate(self, session: Session) -> None:
-        viewport, locale = self._config.viewport, self._config.locale
+        viewport, locale = self.config.viewport, self.config.locale
         session.post("Inspector.enable")
         session.post("Emulation.setFocusEmulationEnabled", enabled=True)
         size = {"width": viewport.width, "height": viewport.height}
@@ -162,7 +162,7 @@ class Context:
             session.post("Emulation.setTouchEmulationEnabled", enabled=True)
         if locale:
             session.post("Emulation.setLocaleOverride", locale=locale)
-        if self._config.insecure:
+        if self.config.insecure:
             session.post("Security.setIgnoreCertificateErrors", ignore=True)
 
     def _take(

@@ -5,6 +5,7 @@ import mimetypes
 from dataclasses import dataclass
 
 from appwalker.forms import sample_file
+from appwalker.records.base import Point as Offset
 from appwalker.records.evidence import Reach
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
@@ -20,6 +21,7 @@ _KEY_CODES = {
     "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46,
 }  # fmt: skip
 _CONTROL_KEY = 2
+_FOUND_BY = {"selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
 
 Point = tuple[float, float]
 
@@ -36,10 +38,14 @@ class Target:
     """The frames around it, the top one first."""
     page: Observation
     """As much of the page as the leash needs."""
+    offset: Offset | None = None
+    """The one point of it that is meant, if any."""
     point: Point | None = None
     box: Json | None = None
     reach: Reach | None = None
     dismisser: Control | None = None
+    takes_enter: bool = False
+    """Nothing lies on it, yet no scrolling brings it under the pointer: the keyboard is the last resort."""
 
     @property
     def control(self) -> Control:
@@ -55,19 +61,24 @@ class Hands:
         self._frames = frames
 
     def locate(self, step: Step) -> Target | None:
+        """A step that has only a point of the page is pinned to the element under it."""
         chain = self._frames.enter(step.frames)
-        wanted = step.model_dump(include={"selector", "alternatives", "target_label", "role", "namesakes"})
+        wanted = step.model_dump(include=_FOUND_BY)
         found = self._frames.read("locate", wanted, frame=chain[-1]) if chain else None
         if not chain or not found:
             return None
         target = Target(chain, Observation.model_validate(found))
         target.control.frames = step.frames
+        if found["offset"]:
+            step.selector, step.alternatives = target.control.selector, target.control.alternatives
+            step.point = Offset.model_validate(found["offset"])
+        target.offset = step.point
         return target
 
     def aim(self, target: Target, *, hovering: bool = False) -> None:
         """Scroll to the target, and find a point at which the pointer meets it."""
-        selectors = target.control.frames
-        found = self._frames.read("aim", bool(selectors), hovering, frame=target.frame)
+        selectors, offset = target.control.frames, target.offset and target.offset.model_dump()
+        found = self._frames.read("aim", bool(selectors), hovering, offset, frame=target.frame)
         left, top = self._frames.offset(selectors, target.chain)
         point, box = found["point"], found["box"]
         target.point = (point["x"] + left, point["y"] + top) if point else None
@@ -116,11 +127,13 @@ class Hands:
 
     def _point(self, target: Target, gesture: str) -> None:
         if target.point is None:
-            if not target.control.field:
-                raise Impossible("the pointer cannot reach it")
             # A styled checkbox often lies under its own picture.
-            self._frames.read("focus", False, frame=target.frame)
-            self.press("Space")
+            key = "Space" if target.control.field else "Enter" if target.takes_enter else None
+            if key is None:
+                raise Impossible("the pointer cannot reach it")
+            if not self._frames.read("focus", False, frame=target.frame) and key == "Enter":
+                raise Impossible("neither the pointer nor the keyboard can reach it")
+            self.press(key)
         elif gesture == "hover":
             self.move(target.point)
         else:

@@ -8,7 +8,7 @@ READER_WORLD = "appwalker"
 _PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
 _NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
 """In a sandboxed document no timer fires, and setting one logs an error."""
-_READER = ("base", "selectors", "names", "outline", "fields", "controls", "target")
+_READER = ("base", "selectors", "names", "outline", "fields", "controls", "points", "target")
 
 
 @cache

@@ -171,7 +171,11 @@ class ActuatorService(Service):
         journey = pursuit.journey
         return [
             Examine(
-                name=message.item_id, evidence=journey.evidence, excused=journey.excused, card=card, pursued=pursued
+                name=message.item_id,
+                evidence=journey.evidence,
+                excused=journey.excused,
+                card=card,
+                pursued=pursued,
             )
         ]
 

@@ -13,6 +13,7 @@ from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.service import Work
+from appwalker.urls import rough_route
 from appwalker_services.actuator import storage
 from appwalker_services.actuator.aftermath import Aftermath, Care
 from appwalker_services.actuator.approach import Approach, Refused
@@ -180,6 +181,17 @@ class Surface:
         acted.stored = not is_link and None not in (stored, aftermath.stored) and stored != aftermath.stored
         if not evidence.effects and known and acted.page and target and _revealed(known, acted.page, target):
             evidence.effects.append("dom")
+        if target and target.takes_enter:
+            self._own_up_to_keyboard(step, aftermath)
+
+    def _own_up_to_keyboard(self, step: Step, aftermath: Aftermath) -> None:
+        if not aftermath.did_something("focus", "scroll"):
+            raise Impossible("the pointer cannot reach it, and Enter on it did nothing")
+        step.action_type, step.value = "press", "Enter"
+        self.notebook.notes.append(
+            f'"{step.target_label or step.selector}" on {rough_route(step.page_url or "")} is out of the '
+            "pointer's reach, and was pressed with the keyboard."
+        )
 
     def _do(self, hands: Hands, step: Step, target: Target | None, ruling: Ruling | None) -> int | None:
         """Returns the fingerprint of the browser's storage from before."""

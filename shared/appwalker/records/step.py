@@ -45,6 +45,8 @@ class Step(Record):
     role: str | None = None
     namesakes: int = 0
     """How many other visible controls had the same role and label."""
+    spot: Point | None = None
+    """Where in the page it lay, for a control that its name does not tell from others."""
     frames: list[str] = []
     """The selectors of the iframes around the control, outermost first."""
     point: Point | None = None

@@ -70,6 +70,7 @@ class Control(Record):
     hints: str = ""
     """Words from its icon, id, classes, title and data attributes."""
     namesakes: int = 0
+    spot: Point | None = None
 
     region: str = ""
     """The part of the frame around the content that holds it: navigation, banner, contentinfo,
@@ -104,6 +105,7 @@ class Control(Record):
             alternatives=self.alternatives,
             role=self.role or None,
             namesakes=self.namesakes,
+            spot=self.spot,
             frames=self.frames,
         )
 

@@ -147,6 +147,7 @@ function describe(el, gestures = gesturesOf(el)) {
   const dialog = openDialog() && isInside(el, openDialog()) ? openDialog() : closest(el, DIALOG);
   const href = placeOf(el);
   const text = is(el, FIELD) || !attr(el, "aria-label") ? "" : tidy(rawTextOf(el), 80);
+  const alike = namesakesOf(el);
   return {
     selector: selectorOf(el),
     alternatives: alternativesOf(el),
@@ -165,7 +166,8 @@ function describe(el, gestures = gesturesOf(el)) {
     obscured: isObscured(faceOf(el)),
     text: text === nameOf(el) ? "" : text,
     hints: hintsOf(el),
-    namesakes: Math.max(0, (namesakes().get(`${roleOf(el)} ${nameOf(el)}`) ?? 1) - 1),
+    namesakes: alike,
+    spot: pageCentreOf(el, alike),
     region: regionOf(el),
     in_menu: inMenu(el),
     in_nav: inNav(el),
@@ -189,6 +191,8 @@ const namesakes = remembered(() => {
   }
   return counts;
 });
+
+const namesakesOf = (el) => Math.max(0, (namesakes().get(`${roleOf(el)} ${nameOf(el)}`) ?? 1) - 1);
 
 const formsOf = (elements) => [...new Set(elements.map(formOf).filter(Boolean))].map(describeForm);
 
@@ -216,6 +220,8 @@ function observe(sheets) {
     controls: found.map(([el, gestures]) => describe(el, gestures)),
     forms: formsOf(found.map(([el]) => el)),
     scrolls: Boolean(page) && page.scrollHeight > innerHeight + 50 && (listensTo(document, "scroll", "intersect") || matching("img[loading=lazy]").length > 0),
+    scrolled: scrollX || scrollY ? { x: Math.round(scrollX), y: Math.round(scrollY) } : null,
+    canvases: canvasesInView(),
     is_html: /html|svg/.test(document.contentType),
     cut_off: cutOff,
     sheets: Object.fromEntries(Object.entries(rulesByUrl).filter(([url]) => !(url in (sheets ?? {})))),

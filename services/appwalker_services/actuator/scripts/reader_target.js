@@ -8,6 +8,7 @@ let target = null;
 
 const loosely = (name) => name.replace(/\{\{unique\}\}|zq[a-z]{5}|[0-9a-f-]{8,}|\d+/gi, "#").toLowerCase();
 
+/** By its selector, else by its place, else by its other selectors and its name. */
 function find(step) {
   const shown = (el) => isVisible(faceOf(el));
   const label = step.target_label ?? "";
@@ -15,6 +16,13 @@ function find(step) {
   const similar = (el) => loosely(nameOf(el)) === loosely(label);
   const selectors = [step.selector, ...(step.alternatives ?? [])].filter(Boolean);
   const selected = selectors.flatMap(select).filter(shown);
+  // The label of a point is a model's word for what is drawn there.
+  if (step.point) return step.selector ? selected[0] : controlAt(step.point);
+  if (step.spot && !select(step.selector ?? "").some(shown)) {
+    // Had one of its like come or gone, a neighbour might stand in its place.
+    const there = controlAt(step.spot);
+    if (there && roleOf(there) === step.role && exact(there) && namesakesOf(there) === step.namesakes) return there;
+  }
   if (!label) return selected[0];
   const byName = () => matching(step.role || !step.selector ? SEMANTIC : "*").filter((el) => (!step.role || roleOf(el) === step.role) && shown(el) && similar(el));
   const found = selected.find(exact) ?? (step.namesakes ? null : byName().findLast(exact)) ?? selected.find(similar);
@@ -67,7 +75,7 @@ const hasTimers = () => !matchMedia("(scripting: none)").matches && origin !== "
 const afterFrame = () => hasTimers() && new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
 
 /** In a frame the target is always scrolled to, since the frame itself may be out of view. */
-async function aim(inFrame, hovering) {
+async function aim(inFrame, hovering, offset) {
   let found = {};
   for (const block of [inFrame ? "center" : null, "center", "end", "start"]) {
     const face = faceOf(target);
@@ -76,7 +84,7 @@ async function aim(inFrame, hovering) {
       await afterFrame(); // let the scroll event pass, so that it is not taken for the action's effect
       memories = new Map();
     }
-    found = freePoint(face, hovering);
+    found = offset ? givenPoint(target, offset) : freePoint(face, hovering);
     if (found.point) break;
   }
   const { point = null, cover } = found;
@@ -110,6 +118,7 @@ function locate(step) {
     dialog_text: dialog ? tidy(contentName(dialog), 400) : "",
     controls: [describe(target, ["click"]), ...fields.map((el) => describe(el, []))],
     forms: formsOf([target]),
+    offset: step.point && !step.selector ? offsetIn(target, step.point) : null,
   };
 }
 
@@ -130,13 +139,13 @@ const reader = {
   text: () => survey().roots.map((root) => (root.body ? root.body.innerText : [...root.children].map((el) => (is(el, "style, script") ? "" : el.innerText)).join("\n"))).join("\n").slice(0, 200000).toWellFormed(),
   audit: () => audit({ elements: survey().elements, selectorOf, shapeOf, isVisible, nameOf, regionOf, parentOf }),
 
-  /** Focus the target, with its content selected so that typing replaces it. */
+  /** Focus the target, with its content selected so that typing replaces it. Says whether it took the focus. */
   focus(selectAll) {
     if (is(target, FIELD)) touch(target);
     target.focus();
-    if (!selectAll) return;
-    if (is(target, "input, textarea")) target.select();
-    else getSelection().selectAllChildren(target);
+    if (selectAll && is(target, "input, textarea")) target.select();
+    else if (selectAll) getSelection().selectAllChildren(target);
+    return is(target, ":focus");
   },
 
   blur() {

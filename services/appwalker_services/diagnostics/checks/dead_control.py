@@ -95,6 +95,8 @@ def _was_fair_try(evidence: Evidence) -> bool:
     step = action_of(evidence)
     if step.action_type != "click" or (evidence.reach and evidence.reach.covered_by):
         return False
+    if step.point:  # a model may have seen a control where there is none
+        return False
     if evidence.held or evidence.errors or evidence.hung or evidence.crashed or evidence.new_document:
         return False
     if evidence.probing or any(
