@@ -1,8 +1,8 @@
 """A worker's Prometheus metrics. No label holds a walk, an app, a URL or a tester, so each is bounded.
 
-Counters are this process's own: sum them. Gauges describe the whole fleet, and every worker
-reports the same values: take their `max`. No label is called `service`, since Kubernetes
-service discovery takes that name.
+Counters are this process's own: sum them. Gauges describe the whole fleet, and every worker that
+reports them reports the same values: take their `max`. No label is called `service`, since
+Kubernetes service discovery takes that name.
 """
 
 import contextlib
@@ -26,6 +26,11 @@ from appwalker.worker.observer import ItemOutcome, Observer
 SERVICES: tuple[ServiceName, ...] = get_args(ServiceName)
 MAX_PHASES = 20
 """Phases past this many are counted as `other`."""
+LARGE_FLEET = 50
+"""Among more workers than this, actuators leave the gauges to the other services.
+
+A reading goes through every worker and walk, so one for each tester would cost the square of their number.
+"""
 
 _ITEM_BUCKETS_S = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 180)
 _WALK_BUCKETS_S = (10, 30, 60, 120, 300, 600, 1200, 3600)
@@ -35,7 +40,7 @@ class Metrics(Observer):
     def __init__(self, service: ServiceName, ledger: Ledger) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
-        self.registry.register(_FleetGauges(ledger))
+        self.registry.register(_FleetGauges(service, ledger))
         ProcessCollector(registry=self.registry)
         self._service = service
         self._phases: set[str] = set()
@@ -126,14 +131,17 @@ class Metrics(Observer):
 class _FleetGauges(Collector):
     """Read from Redis at each scrape. While Redis is away they are absent, not zero."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, service: ServiceName, ledger: Ledger) -> None:
+        self._service = service
         self._ledger = ledger
 
     def collect(self) -> list[GaugeMetricFamily]:
-        gauges = []
+        gauges, is_up = [], False
         with contextlib.suppress(*REDIS_AWAY):
-            gauges = list(self._read())
-        return [*gauges, _gauge("redis_up", "Whether this worker reaches Redis.", bool(gauges))]
+            if self._service != "actuator" or Roster(self._ledger.redis).size() <= LARGE_FLEET:
+                gauges = list(self._read())
+            is_up = True
+        return [*gauges, _gauge("redis_up", "Whether this worker reaches Redis.", is_up)]
 
     def _read(self) -> Iterator[GaugeMetricFamily]:
         walks = self._ledger.running_walks()

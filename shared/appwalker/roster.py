@@ -53,6 +53,10 @@ class Roster:
         members = (Member.model_validate_json(record) for record in records if record)
         return sorted(members, key=lambda member: (member.service, member.vm_name, member.worker_id))
 
+    def size(self) -> int:
+        """Workers that were killed count until `members` is next read."""
+        return int(self._redis.scard(_WORKERS))
+
     def testers(self) -> list[Member]:
         return [member for member in self.members() if member.service == "actuator"]
 

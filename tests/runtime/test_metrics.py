@@ -1,11 +1,14 @@
+import json
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from appwalker import messages as m
-from appwalker.metrics import MAX_PHASES, Metrics
+from appwalker.metrics import LARGE_FLEET, MAX_PHASES, Metrics
 from appwalker.records.exploration import Tally
+from appwalker.roster import Member
 from appwalker.stores import StoreError
 from tests.support.servers import until
 from tests.support.toy_services import Actuator, Emitter, Frontier, job
@@ -40,6 +43,29 @@ def test_gauges_and_counters_follow_a_walk(fleet):
     assert value(frontier, "phase_seconds_total", phase="settle") == 2.5
     assert value(frontier, "phase_seconds_total", phase="queue") > 0
     assert (value(frontier, "testers_busy"), value(frontier, "testers_capacity")) == (0, 2)
+
+
+def test_the_actuators_of_a_large_fleet_leave_the_gauges_to_the_others(fleet):
+    frontier, actuator = (Metrics(name, fleet.ledger) for name in ("frontier", "actuator"))
+    tester = Member(worker_id="", service="actuator", vm_name="vm", capacity=2, seen_at=datetime.now(UTC))
+    for number in range(LARGE_FLEET):
+        fleet.client.roster.beat(tester.model_copy(update={"worker_id": str(number)}))
+    assert value(actuator, "testers_capacity") == 2 * LARGE_FLEET
+
+    fleet.client.roster.beat(tester)
+    assert (value(actuator, "redis_up"), value(actuator, "testers_capacity")) == (1, None)
+    assert value(frontier, "testers_capacity") == 2 * LARGE_FLEET + 2
+
+
+def test_the_dashboard_times_no_item_that_waits_for_a_model():
+    dashboard = json.loads((Path(__file__).parents[2] / "helm/appwalker/files/dashboard.json").read_text())
+    panel = next(one for one in dashboard["panels"] if one["title"].startswith("Time for an item"))
+    kinds = {
+        one.model_fields["kind"].default
+        for one in vars(m).values()
+        if isinstance(one, type) and getattr(one, "thinks_during", None)
+    }
+    assert set(re.search('kind!~"(.*?)"', panel["targets"][0]["expr"])[1].split("|")) == kinds
 
 
 def test_phases_are_bounded(fleet):
