@@ -1,5 +1,6 @@
 """What a job must be before it becomes a walk. No reason repeats a value, which might be a secret."""
 
+import contextlib
 import json
 import math
 import re
@@ -54,13 +55,7 @@ def cards_in(given: object, source: str) -> list[MissionCard]:
     members = given if isinstance(given, list) else [given]
     if len(members) > MAX_MISSIONS:
         raise AppWalkerError(f"{source}: the most is {MAX_MISSIONS} cards.")
-    cards: list[MissionCard] = []
-    for number, member in enumerate(members, 1):
-        from appwalker.missions import parse_cards
-
-        text = member if isinstance(member, str) else json.dumps(_without_nulls(member))
-        cards += parse_cards(text, name=f"mission-{number}", source=f"{source}: entry {number}")
-    return cards
+    return [card for number, one in enumerate(members, 1) for card in _cards_of(one, number, source)]
 
 
 def check_job(job: WalkJob) -> None:
@@ -77,8 +72,19 @@ def excerpt(text: bytes) -> str:
     return shown if end == len(shown) else f"{shown[:end]}..."
 
 
+def _cards_of(member: object, number: int, source: str) -> list[MissionCard]:
+    from appwalker.missions import parse_cards
+
+    with contextlib.suppress(ValidationError):
+        card = MissionCard.model_validate(member)
+        if card.model_dump(mode="json") == member:  # as a walk's own config has it
+            return [card]
+    text = member if isinstance(member, str) else json.dumps(_without_nulls(member))
+    return parse_cards(text, name=f"mission-{number}", source=f"{source}: entry {number}")
+
+
 def _without_nulls(value: object, depth: int = 4) -> object:
-    """A card that was dumped from its record has them."""
+    """Many clients send one for each key that is not set."""
     if depth and isinstance(value, dict):
         return {key: _without_nulls(item, depth - 1) for key, item in value.items() if item is not None}
     return [_without_nulls(item, depth - 1) for item in value] if depth and isinstance(value, list) else value

@@ -21,7 +21,7 @@ from appwalker.verdict import exit_status, headline
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.emitter.scenarios import scenario_for
-from tests.support.scripted_model import ScriptedModel, Status
+from tests.support.scripted_model import ScriptedModel
 from tests.support.sites import Site
 
 COLOURS = {
@@ -59,7 +59,7 @@ def judge():
         return {
             "red": says("unstyled", f"Wording number {looks[colour]}"),
             "lime": says("overlap") if is_first else None,
-            "blue": says("unreadable") if is_first else Status(400, "No"),
+            "blue": says("unreadable") if is_first else "I cannot say.",
             "yellow": says("broken_image"),
         }.get(colour)
 

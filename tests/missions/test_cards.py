@@ -101,6 +101,26 @@ def test_steps_in_their_natural_spellings(text, expected):
     assert [(one.action_type, one.target_label, one.selector, one.value) for one in steps] == expected
 
 
+def test_null_leaves_a_key_out_but_is_a_word_in_a_condition():
+    read = card(
+        "goal: x\nstart: null\nhints: ~\nbudget: {steps: 5.0, time: null}\nsuccess: {text_absent: null}"
+    )
+    assert (read.start, read.hints, read.budget.steps, read.budget.time_s) == ("", [], 5, None)
+    assert read.success[0].value == "null"
+
+
+def test_a_label_may_be_a_question():
+    [step] = card(f"{SUCCESS}steps:\n- fill: {{What needs to be done?: Why not?}}").steps
+    assert (step.target_label, step.value) == ("What needs to be done?", "Why not?")
+
+
+@pytest.mark.parametrize(
+    "selector", ['a[title=":visible (x"]', r"#a\[1", "x-app >>> li:not(.done) > a", "[data-at=text]"]
+)
+def test_unusual_css_is_taken(selector):
+    assert card(f"goal: x\nsuccess:\n  selector: {json.dumps(selector)}").success[0].value == selector
+
+
 def test_assertions_that_end_the_steps_stand_in_for_success():
     read = card(
         "steps:\n- click: Go\n- {action_type: assert_text, value: Hi}\n- action_type: assert_no_error"
@@ -155,6 +175,9 @@ DAMAGED = {
     f"{SUCCESS}steps:\n- evaluate: go()": "line 3: a step has no 'evaluate'.* open_url, click",
     f"{SUCCESS}steps:\n- fill: Email": "line 3: `fill` needs a value",
     f"name: a\ngoal: x\n{SUCCESS}---\nname: a\ngoal: x\n{SUCCESS}": "2 mission cards called 'a'",
+    "goal: x\nsuccess: {selector: 'a[href'}": "line 2: the selector .* lacks its partner",
+    "goal: x\nsuccess: {selector: text=Saved}": "line 2: the selector 'text=Saved' is not CSS",
+    f"{SUCCESS}steps:\n- click: {{selector: '//a[1]'}}": "line 3: the selector .* XPath",
     "goal: [x": "this is not YAML",
     "goal: \x07": "control character",
     BOMB: "with its aliases",

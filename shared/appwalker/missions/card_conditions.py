@@ -1,6 +1,7 @@
 """Reads a card's success conditions."""
 
 from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
+from appwalker.missions.selectors import check_selector
 from appwalker.records.mission import MAX_TEXT_CHARS, Condition, ConditionKind, condition_problem
 
 CONDITIONS = spellings(
@@ -36,8 +37,9 @@ def conditions_in(node: Node) -> list[Condition]:
             found += conditions_in(*member.value.values())
         elif keys & {"type", "kind", "check"}:
             fields = member.fields(_WHAT, _TYPED)
-            key = meaning_of(fields["type"].text("type"), member.line, _WHAT, CONDITIONS)
-            found += conditions_of(key, fields.get("value", Node(member.line, "")))
+            nothing = Node(member.line, "")
+            key = meaning_of(fields.get("type", nothing).text("type"), member.line, _WHAT, CONDITIONS)
+            found += conditions_of(key, fields.get("value", nothing))
         else:
             found += [
                 one for key, value in member.entries(_WHAT, CONDITIONS) for one in conditions_of(key, value)
@@ -64,4 +66,7 @@ def _condition(key: str, node: Node) -> Condition:
     value = {"url_contains": f"*{text}*", "url_matches": f"re:{text.removeprefix('re:')}"}.get(key, text)
     if lack := condition_problem(kind, value):
         raise CardError(node.line, f"`{key}` needs {lack}")
+    if kind == "selector":
+        value = value.removeprefix("css=")
+        check_selector(value, node.line)
     return Condition(kind=kind, value=value[:MAX_TEXT_CHARS])

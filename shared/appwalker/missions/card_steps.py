@@ -6,6 +6,7 @@ from typing import Any
 from appwalker.missions.card_conditions import CONDITIONS, conditions_in, conditions_of
 from appwalker.missions.conditions import assertion_of
 from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
+from appwalker.missions.selectors import check_selector
 from appwalker.records.base import Point
 from appwalker.records.step import Step
 from appwalker.scenario_files import step_problem
@@ -38,7 +39,7 @@ _DETAILS = spellings(
     role="",
     frames="",
     point="",
-    note="description comment alternatives namesakes page_url wrote opens_popup",
+    note="description comment alternatives namesakes spot page_url wrote opens_popup",
 )
 _TAKE_A_PAIR = ("fill", "select", "upload")
 _TAKE_A_VALUE = ("open_url", "press")
@@ -51,6 +52,7 @@ def steps_in(node: Node) -> list[Step]:
         for step in _steps(member):
             if lack := step_problem(step):
                 raise CardError(member.line, f"`{step.action_type}` needs {lack}")
+            check_selector(step.selector or "", member.line)
             steps.append(step)
     return steps
 

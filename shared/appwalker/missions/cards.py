@@ -158,12 +158,12 @@ def _budget(card: dict[str, Node]) -> Budget:
         fields |= given.fields("`budget`", _BUDGET)
     budget = Budget()
     if steps := fields.get("steps"):
-        count = re.fullmatch(r"(\d{1,6})( *steps?)?", steps.text("steps"))
+        count = re.fullmatch(r"(\d{1,6})(\.0+)?( *steps?)?", steps.text("steps"))
         if not count or not 1 <= int(count[1]) <= MAX_MISSION_STEPS:
             raise CardError(steps.line, f"the budget's `steps` takes a number from 1 to {MAX_MISSION_STEPS}")
         budget.steps = int(count[1])
     for key, unit in (("time", "s"), ("minutes", "m")):
-        if key in fields and fields[key].value != "null":
+        if key in fields:
             budget.time_s = _seconds(fields[key], key, unit)
     return budget
 

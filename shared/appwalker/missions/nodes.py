@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ MAX_DEPTH = 12
 MAX_NODES = 20_000
 """Aliases count for all that they stand for."""
 
+_NULLS = ("null", "Null", "NULL", "~")
 _QUOTING = "Put quotes around a value that starts with {, [, *, # or @, or has a colon and a space in it"
 
 
@@ -30,6 +31,8 @@ class Node:
     line: int
     value: "str | list[Node] | dict[str, Node]"
     size: int = 1
+    is_null: bool = False
+    """It is `null` with no quotes. As a text to type or to look for, that is still the word."""
 
     def text(self, key: str, *, may_be_empty: bool = False) -> str:
         if not isinstance(self.value, str):
@@ -52,7 +55,10 @@ class Node:
 
     def fields(self, what: str, accepted: Mapping[str, str]) -> dict[str, "Node"]:
         fields: dict[str, Node] = {}
-        for key, node in self.entries(what, accepted):
+        given = self.value
+        if isinstance(given, dict):
+            given = {key: node for key, node in given.items() if not node.is_null}
+        for key, node in Node(self.line, given).entries(what, accepted):
             if fields.setdefault(key, node) is not node:
                 raise CardError(node.line, f"{what} gives `{key}` twice, in two spellings")
         return fields
@@ -81,10 +87,8 @@ def _listed(accepted: Mapping[str, str]) -> str:
 def documents(text: str) -> list[Node]:
     import yaml
 
-    events = yaml.parse(text, yaml.SafeLoader)
-    reader = _Reader(events)
     try:
-        return [reader.node(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
+        return _parsed(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = "Indent with spaces" if "'\\t'" in str(error.problem) else _QUOTING
@@ -93,11 +97,28 @@ def documents(text: str) -> list[Node]:
         raise CardError(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
 
 
+def _parsed(text: str) -> list[Node]:
+    """Only libyaml takes a question mark in `{Why?: x}`, and only PyYAML takes JSON's surrogate pairs."""
+    import yaml
+
+    try:
+        return _Reader(yaml.parse(text, yaml.SafeLoader)).documents()
+    except yaml.parser.ParserError as error:
+        if not (yaml.__with_libyaml__ and "'?'" in str(error.problem)):
+            raise
+    return _Reader(yaml.parse(text, yaml.CSafeLoader)).documents()
+
+
 class _Reader:
     def __init__(self, events: Iterator["yaml.Event"]) -> None:
         self._events = events
         self._anchored: dict[str, Node] = {}
         self._count = 0
+
+    def documents(self) -> list[Node]:
+        import yaml
+
+        return [self.node(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
 
     def node(self, event: "yaml.NodeEvent", depth: int) -> Node:
         import yaml
@@ -121,7 +142,8 @@ class _Reader:
                 value.append(self.node(inner, depth + 1))
             if isinstance(event, yaml.MappingStartEvent):
                 value = _mapping(value[::2], value[1::2])
-        node = Node(line, value, self._count - before)
+        is_null = isinstance(event, yaml.ScalarEvent) and not event.style and value in _NULLS
+        node = Node(line, value, self._count - before, is_null)
         if event.anchor:
             self._anchored[event.anchor] = node
         return node
@@ -143,7 +165,7 @@ def _mapping(keys: list[Node], values: list[Node]) -> dict[str, Node] | str:
             raise CardError(
                 key.line, f"{key.value[:40]!r} is given twice, first on line {own[key.value].line}"
             )
-        own[key.value] = Node(key.line, node.value, node.size)
+        own[key.value] = replace(node, line=key.line)
     for merged in own.pop("<<").members() if "<<" in own else []:
         own = (merged.value if isinstance(merged.value, dict) else {}) | own
     return own

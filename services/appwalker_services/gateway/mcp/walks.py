@@ -170,14 +170,12 @@ def register(box: Toolbox) -> None:
         return reply(step, dict(stopped), from_page=False)
 
 
-def _cards_in(paths: list[str]) -> list[str]:
+def _cards_in(paths: list[str]) -> list[dict[str, Any]]:
     from appwalker.missions import load_cards
 
     try:
         return [
-            card.model_dump_json(exclude_none=True)
-            for path in paths
-            for card in load_cards(Path(path).expanduser())
+            card.model_dump(mode="json") for path in paths for card in load_cards(Path(path).expanduser())
         ]
     except AppWalkerError as error:
         raise Invalid("mission_files", str(error)) from None
