@@ -33,10 +33,11 @@ quick: setup ## Run the tests, without the slow ones
 acceptance: setup ## Run the repeats and the walks of third-party apps
 	$(PYTEST) -m acceptance $(ARGS)
 
-bench: ## Run the benchmarks
-	@sh scripts/setup-python.sh dev
-	@sh scripts/setup-system.sh browser redis
-	@for script in benchmarks/*.py; do echo "== $$script"; $(PYTHON) "$$script" || exit; done
+bench: ## Run the benchmarks, or those in ARGS, and put their figures in docs/performance.md
+	@sh scripts/setup-python.sh bench
+	@sh scripts/setup-system.sh browser redis node
+	@command -v minio >/dev/null || [ -x .tools/conda/bin/minio ] || sh scripts/setup-test-tools.sh minio-server
+	@PATH="$$PATH:$(CURDIR)/.tools/conda/bin" $(PYTHON) -m benchmarks $(ARGS)
 
 lint: ## Check style, types and import boundaries
 	@sh scripts/setup-python.sh dev

@@ -1,1 +1,1 @@
-"""The benchmarks. Run one from the repository's root: `python -m benchmarks.garden`."""
+"""`make bench` runs them all. One runs alone from the repository's root: `python -m benchmarks.states`."""

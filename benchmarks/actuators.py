@@ -30,6 +30,7 @@ def main():
         before, start = fleet.cpu_seconds(), time.monotonic()
         walk = fleet.client.walk(WalkJob(app_url=f"{BASE}/", config=config))
         seconds, after, jobs = time.monotonic() - start, fleet.cpu_seconds(), fleet.jobs()
+        items = fleet.items()
         redis_megabytes = redis.info("memory")["used_memory_peak"] / 1e6
     if (walk.end_reason, walk.totals.states) != ("exhausted", given.pages):
         sys.exit(f"The walk ended as {walk.end_reason}, with {walk.totals.states} states: {walk.error}")
@@ -42,8 +43,10 @@ def main():
         "actions": walk.totals.actions,
         "action_s": given.action_s,
         "jobs": len(jobs),
+        "items": items,
         "seconds": round(seconds, 1),
         "exploring_s": round(end - start, 1),
+        "least_busy": LEAST_BUSY,
         "busy_by_second": [
             round(busy_share(jobs, given.actuators, start + at, start + at + 1), 2)
             for at in range(int(end - start) + 1)

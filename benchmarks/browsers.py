@@ -22,6 +22,7 @@ def measure(browsers, pages):
         "cpu_seconds": walked.cpu_seconds,
         "seconds_by_phase": walked.walk.seconds_by_phase,
     }
+    figures["cores_busy"] = round(sum(walked.cpu_seconds.values()) / walked.seconds, 1)
     print(f"--workers {browsers}: {figures}", flush=True)
     return figures
 
@@ -33,7 +34,8 @@ def main():
     row = results.target(
         f"{MANY} browsers against 1, on an app that answers in {ANSWER_S * 1000:.0f} ms",
         f"{LEAST_SPEED_UP} times as fast",
-        f"{speed_up:.1f} times: {many['seconds']:.0f} s against {one['seconds']:.0f} s",
+        f"{speed_up:.1f} times: {many['seconds']:.0f} s against {one['seconds']:.0f} s, "
+        f"on {many['cores_busy']} busy cores",
         met=speed_up >= LEAST_SPEED_UP,
     )
     return results.conclude("browsers", given, [row], pages=given.pages, one=one, many=many)

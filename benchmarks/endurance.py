@@ -25,8 +25,12 @@ _APP = {
 
 def reading(fleet):
     redis, workers = fleet.client.ledger.redis, [psutil.Process(one.process.pid) for one in fleet.workers]
+    tester = psutil.Process(fleet.of("actuator")[0].process.pid)
     return {
         "keys": len(redis.keys()),
+        "tester_connections": sum(
+            bool(one.raddr) and one.raddr.port == fleet.redis_port for one in tester.net_connections("tcp")
+        ),
         "redis_kilobytes": round(redis.info("memory")["used_memory"] / 1e3),
         "workers_megabytes": round(sum(worker.memory_info().rss for worker in workers) / 1e6),
         "megabytes": round(sum(map(megabytes, workers))),
@@ -57,13 +61,13 @@ def main():
         results.target(
             f"{given.walks} walks in a row: memory",
             f"Level, within {MOST_GROWTH - 1:.0%}",
-            f"{early['megabytes']} MB, then {late['megabytes']} MB",
+            results.ratio(late["megabytes"], early["megabytes"], "{:,} MB"),
             met=late["megabytes"] <= MOST_GROWTH * early["megabytes"],
         ),
         results.target(
             f"{given.walks} walks in a row: Redis keys",
-            f"Level, within {FEW_KEYS}",
-            f"{early['keys']}, then {late['keys']}",
+            f"Level, within {FEW_KEYS} keys",
+            results.ratio(late["keys"], early["keys"], "{}"),
             met=late["keys"] <= early["keys"] + FEW_KEYS,
         ),
     ]

@@ -34,7 +34,8 @@ def check_frozen():
 def walk_garden(browsers, time_limit_s=600):
     with serve() as served:
         walked = walker.walk(served.url, "--workers", browsers, "--time-limit", f"{time_limit_s}s")
-        scored = score(walked.walk, served.harm())
+        harm = served.harm()
+    scored = score(walked.walk, harm)
     proven_at = walked.done("proven")
     found_at = [
         min(proven_at.get(one.finding_id, walked.seconds) for one in walked.walk.findings if bug.matches(one))
@@ -50,6 +51,9 @@ def walk_garden(browsers, time_limit_s=600):
         "perfect": scored.perfect,
         "found_at": sorted(round(at, 1) for at in found_at),
         "seconds_by_phase": walked.walk.seconds_by_phase,
+        "seconds_by_service": walked.seconds_by_service(),
+        "stored_megabytes": round(walked.stored_megabytes, 1),
+        "harm": sum(harm.values()),
         "cpu_seconds": walked.cpu_seconds,
         "megabytes": round(walked.megabytes),
     }
@@ -63,7 +67,11 @@ def _show(browsers, run):
         f"({run['actions'] / run['seconds']:.1f} a second), {run['expansions']} expansions, "
         f"{run['replays']} replays, {run['megabytes']} MB at the peak"
     )
-    for title, name in (("CPU seconds", "cpu_seconds"), ("seconds by phase", "seconds_by_phase")):
+    for title, name in (
+        ("CPU seconds", "cpu_seconds"),
+        ("seconds by phase", "seconds_by_phase"),
+        ("seconds by service", "seconds_by_service"),
+    ):
         parts = ", ".join(f"{part} {seconds:.1f}" for part, seconds in run[name].items())
         print(f"  {title}: {parts} (in all {sum(run[name].values()):.1f})")
     print(*(f"  {line}" for line in run["score"][:_MOST_LINES]), sep="\n", flush=True)

@@ -41,7 +41,7 @@ def on_a_laptop(stack):
 
 
 def in_a_fleet(stack):
-    """A fleet lists from Redis alone, so the walks are not written to the bucket, which would take minutes."""
+    """A fleet lists from Redis alone, so the walks are not put in the bucket, which would take minutes."""
     redis, minio = stack.enter_context(RedisServer()), stack.enter_context(MinioServer())
     settings = Settings(redis_url=redis.url, **minio.settings())
     client = stack.enter_context(Client.of(settings))
@@ -83,7 +83,7 @@ def main():
     for start in (on_a_laptop, in_a_fleet):
         few, many = slowest_to_grow(start)
         name = f"Listing {SIZES[1]:,} walks against {SIZES[0]}, {start.__name__.replace('_', ' ')}"
-        measured = f"{many / few:.2f} times: {many:.1f} ms against {few:.1f} ms"
+        measured = results.ratio(many, few, "{:.1f} ms")
         rows.append(results.target(name, "Under 2 times", measured, met=many < 2 * few))
     return results.conclude("listing", given, rows)
 

@@ -17,6 +17,7 @@ from tests.support.sites import Site
 
 PEER_ACTIONS = 300
 LEAST_PEER_S = 60
+"""It runs for as long as our walk took, or else this long."""
 STARTS = 5
 _BEACON = "<h1>Home</h1><script>onload = () => { new Image().src = '/loaded' }</script>"
 
@@ -30,18 +31,20 @@ def on_the_garden(given):
     peer = _pace(trace) | {"found": sorted(earned), "found_at": _rounded(earned.values()), "harm": harm}
     print(f"garden, Bombadil: {_described(peer)}, {len(earned)} bugs credited, harm {harm}", flush=True)
 
+    # A few long texts, typed key by key, would otherwise decide its pace.
     pace = peer["actions"] / (peer["seconds"] - peer["typing_s"])
     targets = []
     for browsers, run, goal in (("two browsers", two, 3), ("one browser", one, 1.5)):
         ours = run["actions"] / run["seconds"]
-        measured = f"{ours / pace:.2f} times: {ours:.1f} against {pace:.1f}"
+        measured = results.ratio(ours, pace, "{:.1f}")
         name = f"Actions a second, with {browsers}"
         targets.append(target(name, f"{goal} times the peer's", measured, met=ours >= goal * pace))
     allowed_s = PEER_ACTIONS / pace
     whole = target(
         "The whole garden, proofs included",
         f"Within the peer's time for {PEER_ACTIONS} actions",
-        f"{two['seconds'] / allowed_s:.2f} times: {two['seconds']:.0f} s against {allowed_s:.0f} s",
+        results.ratio(two["seconds"], allowed_s, "{:.0f} s")
+        + ", but its score falls short" * (not two["perfect"]),
         met=two["seconds"] <= allowed_s and two["perfect"],
     )
     figures = {"digest": garden.digest(), "bugs": len(BUGS), "two": two, "one": one, "peer": peer}
@@ -65,10 +68,11 @@ def on_adminlte(given):
     print(f"AdminLTE, App Walker: {len(ours['reached_at'])} routes in {ours['seconds']} s", flush=True)
 
     seconds = [*ours["reached_at"], *[math.inf] * count][count - 1]
+    measured = f"{seconds / given.adminlte_s:.2f} of it: {count} routes in {seconds:.0f} s"
     row = target(
         f"The AdminLTE routes that the peer reaches in {given.adminlte_s} s",
         "In a quarter of that time",
-        f"{seconds / given.adminlte_s:.2f} of it: {count} routes in {seconds:.0f} s",
+        measured if math.isfinite(seconds) else f"Only {len(ours['reached_at'])} of its {count} in all of it",
         met=seconds <= given.adminlte_s / 4,
     )
     return [row], {"routes": total, "ours": ours, "peer": peer}
@@ -80,7 +84,7 @@ def from_a_cold_start(_):
     row = target(
         "From the command to the first page loaded",
         "Under 3 times Chromium's own start",
-        f"{ours / bare:.2f} times: {ours:.2f} s against {bare:.2f} s",
+        results.ratio(ours, bare, "{:.2f} s"),
         met=ours < 3 * bare,
     )
     return [row], {"chromium_s": round(bare, 3), "ours_s": round(ours, 3)}
@@ -103,6 +107,7 @@ def _seconds_to_load(start):
 
 def _pace(trace):
     return {
+        "version": bombadil.VERSION,
         "seconds": round(trace.seconds, 1),
         "typing_s": round(trace.typing_s, 1),
         "actions": trace.actions,
@@ -111,7 +116,8 @@ def _pace(trace):
 
 
 def _described(peer):
-    return "{actions} actions in {seconds} s ({typing_s} s between keys), {restarts} restarts".format(**peer)
+    said = "{actions} actions in {seconds} s ({typing_s} s between keys), {restarts} restarts".format(**peer)
+    return f"{said}, {peer['actions'] / peer['seconds']:.1f} a second with those pauses"
 
 
 def _rounded(times):
@@ -122,15 +128,12 @@ PARTS = {"garden": on_the_garden, "adminlte": on_adminlte, "start": from_a_cold_
 
 
 def main():
-    given = results.options(__doc__, parts=",".join(PARTS), garden_limit=600, adminlte_s=120)
-    if unknown := set(given.parts.split(",")) - PARTS.keys():
-        sys.exit(f"--parts takes {', '.join(PARTS)}, and not {', '.join(sorted(unknown))}.")
+    given, missed = results.options(__doc__, PARTS, garden_limit=600, adminlte_s=120), 0
     garden.check_frozen()
-    targets, figures = [], {}
     for name in given.parts.split(","):
-        rows, figures[name] = PARTS[name](given)
-        targets += rows
-    return results.conclude("peer", given, targets, version=bombadil.VERSION, **figures)
+        rows, figures = PARTS[name](given)
+        missed |= results.conclude(name, given, rows, **figures)
+    return missed
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def main():
         results.target(
             f"{many['states']:,} states against {few['states']:,}: {what}",
             f"At most {most} times",
-            f"{many[name] / few[name]:.2f} times: {many[name]:,.0f} {unit} against {few[name]:,.0f} {unit}",
+            results.ratio(many[name], few[name], "{:,.0f} " + unit),
             met=many[name] <= most * few[name],
         )
         for what, name, unit, most in (

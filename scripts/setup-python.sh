@@ -1,5 +1,6 @@
 #!/bin/sh
-# Makes .venv at the versions in requirements.lock: `run` for the product alone, `dev` with the test tools.
+# Makes .venv at the versions in requirements.lock: `run` for the product alone, `dev` with the test tools,
+# `bench` with the benchmarks' plotting library.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -39,16 +40,16 @@ install() {
 if ! is_recent "$python"; then
     rm -f .venv/.installed-*
     make_venv
-elif is_done dev || is_done "$level"; then
+elif is_done "$level" || { [ "$level" = run ] && is_done dev; }; then
     exit 0
 fi
 
 echo "Installing Python packages into .venv" >&2
-if [ "$level" = dev ]; then
-    install --requirement requirements.lock --editable .
-else
-    install --constraint requirements.lock --editable .
-fi
+case $level in
+dev) install --requirement requirements.lock --editable . ;;
+bench) install --requirement requirements.lock --requirement benchmarks/requirements.txt --editable . ;;
+*) install --constraint requirements.lock --editable . ;;
+esac
 # Where Python may not write bytecode, every process would compile all that it imports.
 "$python" -m compileall -q shared services >/dev/null || true
 echo "$wanted" >".venv/.installed-$level"

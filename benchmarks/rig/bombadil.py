@@ -32,7 +32,8 @@ class Entry:
     action: str | None = None
     """Its kind, such as `Click`. A run's first entry has none."""
     details: dict = field(default_factory=dict)
-    violations: str = ""
+    errors: str = ""
+    """The exceptions and console errors that it noted, whether or not it called them violations."""
     typing_s: float = 0
     """How long it paused between keys."""
     stuck: bool = False
@@ -116,12 +117,13 @@ def _entry(line, at, took_s, *, stuck):
     action = line["action"]
     kind, details = next(iter(action.items())) if isinstance(action, dict) else (action, {})
     pauses_s = len(details["text"]) * details["delay_millis"] / 1000 if kind == "TypeText" else 0
+    noted = (one for one in line["snapshots"] if one["name"] in ("uncaughtExceptions", "consoleErrors"))
     return Entry(
         at=at,
         page=urlsplit(line["state"]["url"]).path,
         action=kind,
         details=details,
-        violations=json.dumps(line["violations"]) if line["violations"] else "",
+        errors="\n".join(str(error) for one in noted for error in one["value"] or ()),
         typing_s=min(pauses_s, took_s),
         stuck=stuck,
     )

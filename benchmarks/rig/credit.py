@@ -4,6 +4,7 @@ The peer need not notice anything: being on the page, or using the control, earn
 screenshot that it then takes may show it. A bug that needs a particular value is earned by any typed value.
 """
 
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -24,13 +25,13 @@ class Open:
 
 @dataclass(frozen=True)
 class Use:
-    """It clicked the control with this id or text."""
+    """It clicked the control with this id, name or text."""
 
     page: str
     control: str
 
     def __call__(self, before, entry):
-        names = _control(entry).get("id"), _control(entry).get("text_content")
+        names = _control(entry).values()
         return fnmatchcase(before.page, self.page) and self.control in names
 
 
@@ -63,7 +64,7 @@ def _hung(before, entry):
 
 
 _SEEN_ON = {
-    "/": ("hero-name",),
+    "/": ("hero-name", "story-placeholder"),
     "/contact": ("contact-csp",),
     "/frost-calendar": ("frost-link",),
     "/guides*": ("guides-shared",),
@@ -83,7 +84,6 @@ _SEEN_ON = {
     "/workshops": ("workshop-date", "workshop-clipped"),
 }
 _BEHIND = {
-    "/": {"story": "story-placeholder"},
     "/finder": {"finish": "finder-api"},
     "/office": {"tile-calendar": "calendar-rejection", "Pin": "job-console"},
     "/office/greenhouse": {"water": "watering-silent"},
@@ -120,11 +120,16 @@ def credited(entries):
         for before, entry in zip(entries[:1] + entries, entries, strict=False):
             if steps[0](before, entry):
                 del steps[0]
-            named = fnmatchcase(entry.page, bug.page) and bug.signs[0] in entry.violations
-            if named or not steps:
+            if not steps or _is_named(bug, before, entry):
                 earned[bug.id] = entry.at
                 break
     return earned
+
+
+def _is_named(bug, before, entry):
+    """One of its signs is among the errors that the peer noted, on the bug's page or on leaving it."""
+    is_there = fnmatchcase(entry.page, bug.page) or fnmatchcase(before.page, bug.page)
+    return is_there and bool(re.search(bug.signs[0], entry.errors, re.IGNORECASE))
 
 
 def _control(entry):

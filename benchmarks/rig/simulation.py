@@ -1,8 +1,8 @@
 """A fleet whose actuators sleep where real ones would browse. All the rest is real."""
 
 import contextlib
+import json
 import multiprocessing
-import resource
 import tempfile
 import time
 from pathlib import Path
@@ -16,12 +16,12 @@ from appwalker.service import Service
 from appwalker_services.actuator.service import ActuatorService
 from appwalker_services.cli.embedded import make_service
 from benchmarks.rig import tree_app
+from benchmarks.rig.forecast import BROWSERS_PER_TESTER
 from benchmarks.rig.usage import cpu_seconds
 from tests.support import paper_app
 from tests.support.servers import RedisServer
 from tests.support.toy_services import Fleet
 
-BROWSERS_PER_TESTER = 2
 _GROUPS = {"frontier": ["frontier"], "others": ["diagnostics", "deduper", "emitter"]}
 
 
@@ -55,7 +55,7 @@ class Simulation(contextlib.ExitStack):
 
     def __enter__(self):
         redis = self.enter_context(RedisServer())
-        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        self._folder = folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         self.client = Fleet(redis, folder / "store").client
         self._processes["Redis"] = psutil.Process(self.client.ledger.redis.info("server")["process_id"])
         for group in (*_GROUPS, "actuators"):
@@ -74,15 +74,13 @@ class Simulation(contextlib.ExitStack):
         return {name: cpu_seconds(process) for name, process in self._processes.items()}
 
     def jobs(self):
-        return self._ask("actuators")["jobs"]
+        self._pipes["actuators"].send(None)
+        return self._pipes["actuators"].recv()
 
-    def peak_megabytes(self):
-        peaks = {group: self._ask(group)["megabytes"] for group in _GROUPS}
-        return peaks | {"Redis": self.client.ledger.redis.info("memory")["used_memory_peak"] / 1e6}
-
-    def _ask(self, group):
-        self._pipes[group].send(None)
-        return self._pipes[group].recv()
+    def items(self):
+        """How many of the ledger's items were done, by all services."""
+        lines = (line for log in self._folder.glob("*.log") for line in log.read_text().splitlines())
+        return sum(json.loads(line)["event"] == "item" for line in lines)
 
 
 def _serve(group, socket, folder, testers, app, pipe):
@@ -95,5 +93,5 @@ def _serve(group, socket, folder, testers, app, pipe):
         fleet.start(actuator, vm_name=f"tester-{number}", threads=BROWSERS_PER_TESTER)
     with contextlib.suppress(EOFError):
         while True:
-            pipe.send({"jobs": jobs, "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3})
+            pipe.send(jobs)
             pipe.recv()

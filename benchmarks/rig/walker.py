@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -34,8 +35,16 @@ class Walked:
     megabytes: float
     """At the peak, with its browsers and its Redis."""
     python_megabytes: float
+    stored_megabytes: float
+    """What it left in the object store."""
     items: list
     """The log's line for each item of the ledger."""
+
+    def seconds_by_service(self):
+        seconds = Counter()
+        for item in self.items:
+            seconds[item["service"]] += item["seconds"]
+        return {service: round(total, 2) for service, total in seconds.items()}
 
     def done(self, kind):
         """The items of a kind by their names, each with the second of the run at which it was done."""
@@ -85,7 +94,8 @@ def walk(url, *flags):
         lines = (line for log in home.glob("logs/*.log") for line in log.read_text().splitlines())
         items = [event for event in map(json.loads, lines) if event["event"] == "item"]
         record = Walk.model_validate_json((home / "out" / "walk.json").read_text())
-    return Walked(record, began, seconds, cpu.seconds(), peak, own_peak, items)
+        stored = sum(path.stat().st_size for path in home.glob("store/**/*") if path.is_file()) / 1e6
+    return Walked(record, began, seconds, cpu.seconds(), peak, own_peak, stored, items)
 
 
 def _status(process):
