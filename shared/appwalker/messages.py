@@ -153,6 +153,8 @@ class Replay(Message):
     probing: bool = False
     trace: bool = False
     """Record it for Playwright's trace viewer."""
+    locates_hangs: bool = True
+    """Say where a script hangs. That takes the debugger, which slows every load."""
     claims: list[Expectation] = []
     """What a model says of the last page. It is asked again."""
 

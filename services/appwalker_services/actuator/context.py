@@ -27,6 +27,13 @@ _EFFECTS: dict[str, Effect] = {
     "Page.windowOpen": "popup",
     "Page.javascriptDialogOpening": "dialog",
 }
+_UNAWAITED = frozenset({
+    "Network.dataReceived", "Network.requestWillBeSentExtraInfo", "Network.responseReceivedExtraInfo",
+    "Network.requestServedFromCache", "Network.resourceChangedPriority", "Network.policyUpdated",
+    "Runtime.executionContextCreated", "Runtime.executionContextsCleared", "Runtime.consoleAPICalled",
+    "Page.frameStartedNavigating", "Page.frameStartedLoading", "Debugger.scriptParsed", "Log.entryAdded",
+})  # fmt: skip
+"""Frequent events that end no wait, so that no thread is woken for them."""
 
 
 class Context:
@@ -99,7 +106,7 @@ class Context:
                     tab.expect_navigation()
                 self.tabs = [*self.tabs[:1], *(one for one in self.tabs[1:] if not one.closed), tab]
             session.connection.listen(session.id, partial(self._take, session, tab, source, target["url"]))
-            self._prepare(session, kind)
+            self._prepare(session, kind, is_blank=source == "page")
             if tab and len(self.tabs) > MAX_TABS and kind == "page":
                 self.close_tab(tab)
             self.changed.notify_all()
@@ -112,7 +119,8 @@ class Context:
                     self.traffic.abandon([tab.id])
             self.changed.notify_all()
 
-    def _prepare(self, session: Session, kind: str) -> None:
+    def _prepare(self, session: Session, kind: str, *, is_blank: bool) -> None:
+        """The blank page that a context starts with needs no scripts."""
         session.post("Runtime.enable")
         session.post("Log.enable")
         if kind != "service_worker":
@@ -121,7 +129,9 @@ class Context:
             self.gate.watch(session)
         if kind in ("page", "iframe"):
             session.post("Page.enable")
-            add_script = partial(session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=True)
+            add_script = partial(
+                session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=not is_blank
+            )
             add_script(source=probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
@@ -188,7 +198,8 @@ class Context:
                 self._take_page(session, tab, method, params)
             else:
                 self._take_target(session, tab, method, params)
-            self.changed.notify_all()
+            if method not in _UNAWAITED:
+                self.changed.notify_all()
 
     def _take_traffic(
         self, session: Session, tab: Tab | None, source: Source, method: str, params: Json
@@ -227,7 +238,8 @@ class Context:
         elif method == "Page.frameNavigated":
             frame = params["frame"]
             self.origins.add(origin_of(frame["url"]))
-            if frame["id"] == tab.id:  # or whatever comes to lie under the pointer would be hovered
+            if frame["id"] == tab.id and tab.has_pointer:  # or what comes to lie under it would be hovered
+                tab.has_pointer = False
                 session.post("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
             self.traffic.abandon([frame["id"]], but_loader=frame["loaderId"])
         elif method == "Page.frameDetached" and params.get("reason") != "swap":

@@ -88,7 +88,7 @@ class Hands:
         target.dismisser = Control.model_validate(dismisser | {"frames": selectors}) if dismisser else None
 
     def move(self, point: Point) -> None:
-        self._frames.send("Input.dispatchMouseEvent", type="mouseMoved", x=point[0], y=point[1])
+        self._mouse("mouseMoved", x=point[0], y=point[1])
 
     def do(self, step: Step, value: str | None, target: Target | None) -> None:
         """`value` is the step's, with its placeholders filled in."""
@@ -140,10 +140,14 @@ class Hands:
             button, buttons = ("right", 2) if gesture == "right_click" else ("left", 1)
             for count in (1, 2) if gesture == "double_click" else (1,):
                 event = {"x": target.point[0], "y": target.point[1], "button": button, "clickCount": count}
-                self._frames.send("Input.dispatchMouseEvent", type="mousePressed", buttons=buttons, **event)
+                self._mouse("mousePressed", buttons=buttons, **event)
                 if gesture == "long_press":
                     self._frames.cancelled.wait(LONG_PRESS_S)
-                self._frames.send("Input.dispatchMouseEvent", type="mouseReleased", buttons=0, **event)
+                self._mouse("mouseReleased", buttons=0, **event)
+
+    def _mouse(self, kind: str, **event: object) -> None:
+        self._frames.context.tab.has_pointer = True
+        self._frames.send("Input.dispatchMouseEvent", type=kind, **event)
 
     def _fill(self, target: Target, text: str) -> None:
         field = target.control.field

@@ -144,7 +144,7 @@ class ActuatorService(Service):
                 if keeper:
                     keeper.keep(surface)
 
-        with _fresh_contexts(stay, seat) as fresh:
+        with _fresh_contexts(stay, seat, locates_hangs=message.locates_hangs) as fresh:
             tally = _tally_of(prove, work, notebook, keeper)
         if tally.fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
@@ -165,7 +165,7 @@ class ActuatorService(Service):
             if keeper:
                 keeper.keep(surface)
 
-        with _fresh_contexts(stay, seat) as fresh:
+        with _fresh_contexts(stay, seat, locates_hangs=False) as fresh:
             tally = _tally_of(pursue, work, notebook, keeper) if pursuit.can_begin else Tally()
         pursued = Pursued(name=message.name, result=pursuit.result(tally.fatal), tally=tally)
         journey = pursuit.journey
@@ -192,14 +192,15 @@ class ActuatorService(Service):
 
 
 @contextlib.contextmanager
-def _fresh_contexts(stay: Stay, seat: Seat) -> Iterator[Callable[[], Context]]:
+def _fresh_contexts(stay: Stay, seat: Seat, *, locates_hangs: bool) -> Iterator[Callable[[], Context]]:
     """Gives a way to get a context that has not been used."""
     contexts: list[Context] = []
 
     def fresh() -> Context:
         if not contexts or contexts[-1].origins or not contexts[-1].is_fit:
             contexts.append(stay.new_context(seat.browser))
-            watch_scripts(contexts[-1])
+            if locates_hangs:
+                watch_scripts(contexts[-1])
             for used in contexts[-2:-1]:
                 used.dispose()
         return contexts[-1]

@@ -40,6 +40,7 @@ class Tab:
         self.loading = False
         self.crashed = False
         self.closed = False
+        self.has_pointer = False
         self._navigating_until = 0.0
         self._worlds: dict[tuple[str, bool], tuple[Session, str]] = {}
         self.frame_origins: dict[str, str] = {}

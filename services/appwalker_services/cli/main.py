@@ -1,5 +1,6 @@
 """The `appwalker` program: runs one command, and turns whatever goes wrong into one line."""
 
+import gc
 import importlib
 import importlib.util
 import os
@@ -16,6 +17,9 @@ from appwalker_services.cli.release_commands import with_baseline_value
 from appwalker_services.cli.terminal import complain
 
 FAILED = 2
+
+_GC_THRESHOLDS = (50_000, 10, 10)
+"""At Python's 700, a fifth of the start goes to looking for garbage among new modules."""
 
 _MORE_COMMANDS = (
     "release_commands",
@@ -68,6 +72,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(*_GC_THRESHOLDS)
     # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

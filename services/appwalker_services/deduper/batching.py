@@ -60,6 +60,7 @@ class Batch:
             screenshots=screenshots,
             show=sorted({one.selector for one in sightings if one.selector and screenshots}),
             trace=first.run != RUN_WITHOUT_SCREENSHOTS,
+            locates_hangs=any(one.check == "hang" for one in sightings),
             claims=claims,
         )
 

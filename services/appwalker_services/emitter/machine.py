@@ -48,7 +48,15 @@ class Emitter:
             self._waiting[replay_id].append(shrink)
             if len(self._waiting[replay_id]) > 1:
                 break
-            return [Replay(replay_id=replay_id, asker="emitter", priority=SHRINK_PRIORITY, steps=steps)]
+            return [
+                Replay(
+                    replay_id=replay_id,
+                    asker="emitter",
+                    priority=SHRINK_PRIORITY,
+                    steps=steps,
+                    locates_hangs=False,
+                )
+            ]
         return []
 
     def _publish(self, walk: Walk) -> Review | Publish:
