@@ -26,14 +26,10 @@ class Reading(Record):
     word: str = Field(max_length=40)
 
 
-def walked(home, url, model=None, calls=0):
-    config = WalkConfig(mode="hybrid" if model else "mechanical", model_calls=calls, time_limit_s=1500)
+def walked(home, url, model=None, **options):
+    config = WalkConfig(mode="hybrid" if model else "mechanical", time_limit_s=1500, **options)
     with embedded(Settings(home=home, **model or {})) as client:
         return client.walk(WalkJob(app_url=url, app_name="app", config=config))
-
-
-def answers(walk):
-    return AiState.of(walk).usage.answered
 
 
 def word_in_a_picture(kind):
@@ -58,12 +54,14 @@ def test_a_real_text_model_is_known_by_its_refusal():
 @pytest.mark.parametrize("kind", ["text", "vision"])
 def test_a_hybrid_walk_of_ten_states_finds_all_that_the_mechanical_walk_finds(site, tmp_path, kind):
     url = site(ten_states()).url
-    mechanical = walked(tmp_path / "mechanical", url)
+    mechanical = walked(tmp_path / "mechanical", url, fuzz="valid")
     with real_model(kind) as model:
-        hybrid = walked(tmp_path / "hybrid", url, model, calls=6)
+        # A walk does not wait for its model, and at full speed this one would end before the first answer.
+        hybrid = walked(tmp_path / "hybrid", url, model, fuzz="valid", model_calls=4, workers=1, delay_s=2)
+    usage = AiState.of(hybrid).usage
 
     assert (hybrid.status, hybrid.end_reason) == ("completed", "exhausted")
-    assert answers(hybrid) > 0
+    assert usage.answered > 0 and not usage.given_up
     assert routes(hybrid) >= routes(mechanical)
     assert len(mechanical.findings) >= 3
     assert {one.dedup_key for one in hybrid.findings} >= {one.dedup_key for one in mechanical.findings}
@@ -73,10 +71,10 @@ def test_a_hybrid_walk_of_the_garden_finds_all_that_the_mechanical_walk_finds(tm
     with serve() as garden:
         mechanical = score(walked(tmp_path / "mechanical", garden.url), garden.harm())
     with real_model("text") as model, serve() as garden:
-        walk = walked(tmp_path / "hybrid", garden.url, model, calls=30)
+        walk = walked(tmp_path / "hybrid", garden.url, model, model_calls=30)
         hybrid = score(walk, garden.harm())
 
     assert (walk.status, walk.end_reason) == ("completed", "exhausted")
-    assert answers(walk) > 0
+    assert AiState.of(walk).usage.answered > 0
     assert set(hybrid.found) >= set(mechanical.found) != set()
     assert ([one.message for one in hybrid.false if not one.by_model], hybrid.harm) == ([], {})

@@ -9,7 +9,7 @@ from appwalker.records.model_usage import ModelUsage
 from appwalker_services.cli.main import run
 from appwalker_services.model_bench.pictures import VIEWPORT, draw
 from appwalker_services.model_bench.pointing import scored
-from appwalker_services.model_bench.results import GardenBugs, Missions, ModelResult
+from appwalker_services.model_bench.results import GardenBugs, MissionOutcome, Missions, ModelResult
 from appwalker_services.model_bench.verdict import judged
 from appwalker_services.model_bench.walks import cards
 from tests.support.scripted_model import NAME, Status
@@ -47,9 +47,10 @@ def points_well(asked, across=1000, down=1000):
 
 def knows_the_way(asked):
     [way] = [way for card, way in zip(cards(), WAYS, strict=True) if card.goal in asked.instructions]
-    action, _, rest = way[len(asked.json["history"])].partition(" ")
+    _opening, *taken = asked.json["history"]
+    action, _, rest = way[len(taken)].partition(" ")
     name, _, text = rest.partition("=")
-    control = next(one for one in asked.json["controls"] if name in one["name"])
+    control = next(one for one in asked.json["controls"] if name in one["name"] and one["role"] != "control")
     return {"action": action, "control": control["number"], "text": text}
 
 
@@ -128,6 +129,23 @@ def test_missions_that_the_budget_cut_off_do_not_count_against_a_model(finished,
 
 
 @pytest.mark.parametrize(
+    ("end", "spent", "good_enough", "words"),
+    [
+        ("model_failed", False, False, "unanswered"),
+        ("model_failed", True, None, "raise --model-calls"),
+        ("error", False, None, "no fault of the model"),
+    ],
+)
+def test_missions_that_did_not_run_are_put_down_to_their_cause(end, spent, good_enough, words):
+    outcomes = [MissionOutcome(name="a", outcome="not_run", end=end, reason="", steps=0)]
+    usage = ModelUsage(failed=1, budget_spent=spent)
+    missions = Missions(finished=0, total=1, not_run=1, seconds_a_step=None, outcomes=outcomes, usage=usage)
+
+    result = judged(ModelResult(model="m", base_url="", missions=missions), None)
+    assert (result.good_enough, words in result.verdict[0]) == (good_enough, True)
+
+
+@pytest.mark.parametrize(
     ("found", "judgements", "good_enough"), [(25, 0, True), (21, 0, None), (15, 0, False), (25, 9, False)]
 )
 def test_the_garden_is_held_against_the_walk_with_no_model(found, judgements, good_enough):
@@ -143,7 +161,7 @@ def test_a_mission_is_scored_by_the_harness_and_leaves_no_history(rivals, capsys
     good, useless = benched(capsys, "--only", "missions", "--missions", "1", *rivals)["models"]
 
     assert (good["missions"]["finished"], good["good_enough"]) == (1, True)
-    assert good["missions"]["seconds_a_step"] > 0
+    assert good["missions"]["seconds_a_step"] > 0 and good["missions"]["outcomes"][0]["steps"] == 1
     assert (useless["missions"]["finished"], useless["good_enough"]) == (0, False)
     assert not (tmp_path / "home").exists()
 

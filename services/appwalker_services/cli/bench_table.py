@@ -1,9 +1,9 @@
 """What `bench model` prints: a column for each model, then a verdict on each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from appwalker_services.cli.terminal import clipped, plain, say, table
-from appwalker_services.model_bench.results import Bench, GardenBugs, ModelResult
+from appwalker_services.model_bench.results import Bench, GardenBugs, MissionOutcome, ModelResult
 
 _NOTHING = "-"
 _HEADLINES = {
@@ -25,12 +25,21 @@ def print_bench(bench: Bench) -> None:
         say((f"{result.model}: ", "bold"), _HEADLINES[result.good_enough])
         for sentence in result.verdict:
             say("  ", sentence)
-        for mission in result.missions.outcomes if result.missions else ():
-            if mission.outcome != "finished":
-                say((f"  Mission {mission.name!r}: {clipped(mission.reason, 160)}", "dim"))
+        for line in _unfinished(result.missions.outcomes if result.missions else ()):
+            say((f"  {line}", "dim"))
         for note in dict.fromkeys(note for usage in result.usages for note in usage.notes):
             if not any(note in sentence for sentence in result.verdict):
                 say((f"  {note}", "dim"))
+
+
+def _unfinished(missions: Iterable[MissionOutcome]) -> Iterator[str]:
+    """One line for each reason."""
+    names: dict[str, list[str]] = {}
+    for mission in missions:
+        if mission.outcome != "finished":
+            names.setdefault(clipped(mission.reason, 160), []).append(mission.name)
+    for reason, (first, *others) in names.items():
+        yield f"Mission {first!r}{f' and {len(others)} more' * bool(others)}: {reason}"
 
 
 def _figures(result: ModelResult) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """What `bench model` measured. A part that was not run is None."""
 
 from appwalker.records.base import Record
+from appwalker.records.mission import MissionEnd
 from appwalker.records.model_usage import ModelUsage
 
 
@@ -21,8 +22,10 @@ class Pointing(Record):
 class MissionOutcome(Record):
     name: str
     outcome: str
+    end: MissionEnd | None
     reason: str
     steps: int
+    """Those that the model was asked for."""
 
 
 class Missions(Record):

@@ -39,10 +39,15 @@ def _pointing(pointing: Pointing) -> Iterator[Line]:
 def _missions(missions: Missions) -> Iterator[Line]:
     run = missions.total - missions.not_run
     needed = GOOD_MISSIONS * missions.total
+    ends = {one.end for one in missions.outcomes}
     if run and missions.finished >= needed:
-        yield True, "It can be trusted with a mission's goal."
-    elif missions.finished + missions.not_run < needed or missions.usage.failed:
+        yield True, "It finishes enough of these missions to be tried on yours."
+    elif missions.finished + missions.not_run < needed:
         yield False, "It finishes too few missions: give your cards explicit steps, or try a stronger model."
+    elif "model_failed" in ends and not missions.usage.budget_spent:
+        yield False, "It left too many questions unanswered for its missions to run."
+    elif "error" in ends:
+        yield None, "Too few missions ran to tell, through no fault of the model."
     else:
         yield None, "Too few missions ran to tell: raise --model-calls, --model-tokens or --time-limit."
     if (missions.seconds_a_step or 0) > SLOW_STEP_S:

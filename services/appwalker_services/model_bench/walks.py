@@ -39,15 +39,17 @@ def cards() -> list[MissionCard]:
 def measure_missions(walker: Walker, limits: Limits) -> Missions:
     with serve(fixed=True) as garden:
         walk = _walk(walker, garden.url, limits, mode="ai", missions=cards()[: limits.missions], max_depth=0)
-    steps = sum(len(one.turns) for one in walk.missions)
-    seconds = sum(one.duration_s for one in walk.missions if one.turns)
+    ran = [one for one in walk.missions if one.outcome != "not_run"]
+    steps, seconds = sum(one.model_calls for one in ran), sum(one.duration_s for one in ran)
     return Missions(
         finished=sum(one.outcome == "finished" for one in walk.missions),
         total=len(walk.missions),
         not_run=sum(one.outcome == "not_run" for one in walk.missions),
         seconds_a_step=round(seconds / steps, 2) if steps else None,
         outcomes=[
-            MissionOutcome(name=one.name, outcome=one.outcome, reason=one.reason, steps=len(one.turns))
+            MissionOutcome(
+                name=one.name, outcome=one.outcome, end=one.end, reason=one.reason, steps=one.model_calls
+            )
             for one in walk.missions
         ],
         usage=_usage(walk) or ModelUsage(),
