@@ -18,10 +18,10 @@ class Owner(Protocol):
 
 
 class Browser:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, process: Chromium | None = None) -> None:
         self.settings = settings
         self._cdp_url = settings.cdp_url
-        self._process = None if settings.cdp_url else Chromium(settings)
+        self._process = None if settings.cdp_url else process or Chromium(settings)
         self._owners: dict[str, Owner] = {}
         self._connection: Connection | None = None
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from appwalker.service import Work
 from appwalker.settings import Settings
 from appwalker_services.actuator.browser import Browser
+from appwalker_services.actuator.chromium import Chromium
 from appwalker_services.actuator.keeper import Keeper
 from appwalker_services.actuator.stay import Stay
 
@@ -26,8 +27,11 @@ class Seat:
 
     @property
     def browser(self) -> Browser:
+        return self.start()
+
+    def start(self, process: Chromium | None = None) -> Browser:
         if self._browser is None:
-            self._browser, self._jobs = Browser(self._settings), 0
+            self._browser, self._jobs = Browser(self._settings, process), 0
         return self._browser
 
     def knows(self, walk_id: str) -> bool:
@@ -54,7 +58,7 @@ class Seat:
 class Pool:
     def __init__(self, settings: Settings) -> None:
         self.seats = [Seat(settings) for _ in range(settings.browsers)]
-        self._free = list(self.seats)
+        self._free = self.seats[::-1]  # the first has had the longest to start
         self._freed = threading.Condition()
 
     @contextlib.contextmanager

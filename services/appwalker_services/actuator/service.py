@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Ledger
@@ -27,6 +28,7 @@ from appwalker.records.walk import BROWSERS_FAILED
 from appwalker.service import Service, Work
 from appwalker.settings import Settings
 from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
+from appwalker_services.actuator.chromium import Chromium
 from appwalker_services.actuator.context import Context
 from appwalker_services.actuator.expansion import Expansion
 from appwalker_services.actuator.keeper import Keeper
@@ -53,10 +55,10 @@ class ActuatorService(Service):
         self._mission_seats: list[Seat] = []
         self._closed = False
 
-    def warm(self) -> None:
-        """Start the browsers now, in the background."""
-        for seat in self._pool.seats:
-            _ = seat.browser
+    def warm(self, started: Sequence[Chromium] = ()) -> None:
+        """Start the browsers now, in the background, but for those that are `started`."""
+        for seat, process in zip_longest(self._pool.seats, started):
+            seat.start(process)
 
     @cached_property
     def browser_version(self) -> str:

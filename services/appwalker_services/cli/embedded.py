@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from appwalker.messages import ServiceName
     from appwalker.service import Service
     from appwalker.settings import Settings
+    from appwalker_services.actuator.chromium import Chromium
 
 _OLDEST_REDIS = (6, 2)
 _REDIS_STARTS_WITHIN_S = 8.0
 _LONGEST_TEMP_PATH_BYTES = 70
 """A socket's whole path must stay under about 104 bytes."""
 _LOGS_KEPT = 50
+_BROWSERS_AHEAD = 2
 
 
 @contextlib.contextmanager
@@ -51,6 +53,7 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
     """`services` stands in for the usual five."""
     with contextlib.ExitStack() as stack:
         log_path = _new_log(settings.home / "logs")
+        started = _start_browsers(settings, stack) if services is None else []
         server, socket_path = _start_redis()
         stack.callback(server.stop)
 
@@ -60,7 +63,8 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
         if services is None:
             names: list[ServiceName] = ["actuator", "frontier", "diagnostics", "deduper", "emitter"]
             services = [
-                stack.enter_context(contextlib.closing(make_service(name, settings))) for name in names
+                stack.enter_context(contextlib.closing(make_service(name, settings, started)))
+                for name in names
             ]
 
         from appwalker.archive import Archive
@@ -96,13 +100,13 @@ def running(settings: Settings) -> Iterator[Client]:
         yield Client(Ledger(local_redis(path)), archive, Vault(None), redis_socket=path)
 
 
-def make_service(name: ServiceName, settings: Settings) -> Service:
-    """Import only the one service. An actuator starts its browsers at once."""
+def make_service(name: ServiceName, settings: Settings, started: Sequence[Chromium] = ()) -> Service:
+    """Import only the one service. An actuator takes over the `started` browsers, and starts the rest."""
     if name == "actuator":
         from appwalker_services.actuator.service import ActuatorService
 
         actuator = ActuatorService(settings)
-        actuator.warm()
+        actuator.warm(started)
         return actuator
     kind = getattr(import_module(f"appwalker_services.{name}.service"), f"{name.title()}Service")
     service: Service = kind(settings) if kind.thinkers else kind()
@@ -133,6 +137,16 @@ def redis_version(program: Path) -> tuple[int, ...]:
         return ()
     found = re.search(rb"v=(\d+)\.(\d+)\.(\d+)", said)
     return tuple(map(int, found.groups())) if found else ()
+
+
+def _start_browsers(settings: Settings, stack: contextlib.ExitStack) -> list[Chromium]:
+    from appwalker_services.actuator.chromium import Chromium
+
+    started = []
+    for _ in range(0 if settings.cdp_url else min(settings.browsers, _BROWSERS_AHEAD)):
+        started.append(Chromium(settings))
+        stack.callback(started[-1].stop)
+    return started
 
 
 def _start_redis() -> tuple[Child, str]:

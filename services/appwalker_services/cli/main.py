@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -31,7 +30,7 @@ _MORE_COMMANDS = (
 )
 
 
-def build_app() -> typer.Typer:
+def build_app(more: Sequence[str] = _MORE_COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="appwalker",
         help="Explore a web app in real Chromium, prove its bugs, and get tests that replay them.",
@@ -40,15 +39,19 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     commands.register(app)
-    for name in (f"{__package__}.{module}" for module in _MORE_COMMANDS):
-        if importlib.util.find_spec(name):
-            importlib.import_module(name).register(app)
+    for module in more:
+        importlib.import_module(f"{__package__}.{module}").register(app)
     return app
+
+
+def _for(arguments: Sequence[str]) -> typer.Typer:
+    """A walk does not wait for the commands of the fleet, the gateway and the releases to be built."""
+    return build_app(()) if list(arguments[:1]) == ["walk"] else build_app()
 
 
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line and return its exit status."""
-    command = typer.main.get_command(build_app())
+    command = typer.main.get_command(_for(arguments))
     try:
         status = command.main(
             with_baseline_value(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False

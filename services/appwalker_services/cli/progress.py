@@ -5,16 +5,19 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
-from appwalker.client import Progress
 from appwalker.records.base import SEVERITIES
 from appwalker_services.cli.terminal import clock, console, counted, is_terminal, note, plain
+
+if TYPE_CHECKING:
+    from appwalker.client import Progress
 
 FIRST_PLAIN_LINE_S = 5
 PLAIN_LINE_EVERY_S = 15
 
 
-def describe(progress: Progress, time_limit_s: float | None = None, now: datetime | None = None) -> str:
+def describe(progress: "Progress", time_limit_s: float | None = None, now: datetime | None = None) -> str:
     counters = progress.counters
     parts = [counted(counters.get("states", 0), "state"), counted(counters.get("actions", 0), "action")]
     parts.append(_findings(counters))

@@ -1,12 +1,17 @@
-"""`walk` and `submit`: check the input, start the walk, follow it, and hand over its results."""
+"""`walk` and `submit`: check the input, start the walk, follow it, and hand over its results.
+
+Some imports are late on purpose, so that the browsers can start first.
+"""
+
+from __future__ import annotations
 
 import contextlib
 import threading
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from appwalker.client import Client
 from appwalker.errors import AppWalkerError
 from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
@@ -16,7 +21,6 @@ from appwalker.settings import Settings
 from appwalker.urls import app_name_of
 from appwalker.verdict import exit_status
 from appwalker_services.cli import progress
-from appwalker_services.cli.comparing import baseline_for
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for, with_mode
 from appwalker_services.cli.options import Options
@@ -24,6 +28,9 @@ from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS
 from appwalker_services.cli.reachability import check_reachable
 from appwalker_services.cli.summary import Line, diff_summary, model_policy, summary, write_policy
 from appwalker_services.cli.terminal import complain, counted, note, print_json, say
+
+if TYPE_CHECKING:
+    from appwalker.client import Client
 
 DEFAULT_PARENT = Path("appwalker-out")
 POLL_S = 0.2
@@ -65,7 +72,11 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
         raise AppWalkerError("submit needs a fleet: set APPWALKER_REDIS_URL, or use `appwalker walk`")
     job = job_for(options.url, options, settings, walk_id)
     login = login_for(options.url, options, job)
-    baseline = baseline_for(options.baseline, job, settings) if options.baseline else None
+    baseline = None
+    if options.baseline:
+        from appwalker_services.cli.comparing import baseline_for
+
+        baseline = baseline_for(options.baseline, job, settings)
     job = with_mode(job, options, settings)
     check_browser(settings)
     check_reachable(job.app_url, settings, insecure=options.insecure)

@@ -1,13 +1,17 @@
 """Settles a walk's mode before it starts: from what was asked for, and the model that there is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
-from appwalker.roster import Member
 from appwalker.settings import Settings
 from appwalker.views.text import one_line
+
+if TYPE_CHECKING:
+    from appwalker.roster import Member
 
 Mode = Literal["mechanical", "ai", "hybrid"]
 
