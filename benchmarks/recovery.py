@@ -7,7 +7,7 @@ import threading
 import time
 
 from appwalker.records.job import WalkJob
-from benchmarks.rig import results
+from benchmarks.rig import results, walker
 from tests.support.fleet import ProcessFleet
 from tests.support.servers import until
 from tests.support.sites import Site
@@ -66,7 +66,7 @@ def silent_store(fleet):
 
 def main():
     given, rows = results.options(__doc__, runs=2), []
-    with ProcessFleet() as fleet:
+    with ProcessFleet(chromium_args=walker.chromium_args()) as fleet:
         fleet.start("frontier", "actuator", "actuator", "diagnostics", "deduper", "emitter")
         for name, measure, target_s in (
             ("From `kill -9` of a tester until another asks for the same page", killed_tester, 15),
