@@ -30,7 +30,9 @@ def sight(*spots):
 
 
 def look_at(page, *spots, **more):
-    return guided_walk(lambda _: page, model={"vision": lambda _: sight(*spots)}, viewport=SQUARE, allow_writes=True, **more)
+    return guided_walk(
+        lambda _: page, model={"vision": lambda _: sight(*spots)}, viewport=SQUARE, allow_writes=True, **more
+    )
 
 
 @pytest.mark.parametrize(

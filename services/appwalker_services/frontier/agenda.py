@@ -11,6 +11,8 @@ from appwalker_services.frontier.nodes import Lag, Node, Offer
 WINDOW = 24
 """The fewest slices that may be out at once. It must not depend on the number of workers."""
 _SLICE_COST = 12
+_FIRST_SLICE_COST = 4
+"""For the first page's links. Until they are followed, other browsers have nothing to do."""
 _SPARE_INPUTS = 3
 """For each planned input of a slice: corrections, repeats and revisits."""
 _LEADING = -2.0
@@ -45,6 +47,7 @@ class Agenda:
         self._serial = 0
         self._next_seq = 0
         self._exploring = 0
+        self._most_waiting = 0
         self._left = max_actions
 
     @property
@@ -77,7 +80,8 @@ class Agenda:
         for offer in sorted(offers, key=lambda one: one.form is None):  # a page's own forms are its point
             by_lag[offer.lag].append(offer)
         for lag, alike in by_lag.items():
-            for number, part in enumerate(_slices(alike)):
+            is_first = self._next_seq == 1 and node.depth == 0 and lag is Lag.LINK
+            for number, part in enumerate(_slices(alike, _FIRST_SLICE_COST if is_first else _SLICE_COST)):
                 self._push(node, part, node.depth + lag, number)
 
     def put_first(self, node: Node, offer: Offer) -> None:
@@ -117,12 +121,15 @@ class Agenda:
             for part in passed:
                 heapq.heappush(self._waiting, part)
 
+    def _window(self) -> int:
+        """Half the backlog. After a very large one it stays wide, so that a fleet is busy to the end."""
+        self._most_waiting = max(self._most_waiting, len(self._waiting))
+        return max(WINDOW, len(self._waiting) // 2, self._most_waiting // 8)
+
     def _release(
         self, window: int | None, must_wait: Callable[[Slice], bool] | None, passed: list[Slice]
     ) -> Iterator[tuple[int, Slice]]:
-        while self._waiting and (
-            len(self.out) < (window or max(WINDOW, len(self._waiting) // 2)) or self._waiting[0].leads
-        ):
+        while self._waiting and (len(self.out) < (window or self._window()) or self._waiting[0].leads):
             if must_wait and must_wait(self._waiting[0]):
                 passed.append(heapq.heappop(self._waiting))
                 continue
@@ -177,13 +184,13 @@ def _inputs(offer: Offer) -> int:
     return 1 + len(offer.action.fills)
 
 
-def _slices(offers: list[Offer]) -> Iterator[list[Offer]]:
+def _slices(offers: list[Offer], most_cost: int) -> Iterator[list[Offer]]:
     part: list[Offer] = []
     cost = 0
     for offer in offers:
         part.append(offer)
         cost += 4 if offer.action.fills else 2 if offer.action.href else 1
-        if cost >= _SLICE_COST:
+        if cost >= most_cost:
             yield part
             part, cost = [], 0
     if part:
