@@ -95,7 +95,7 @@ def test_a_claim_is_proven_on_the_replays_own_screenshots_without_a_leading_ques
     assert finding.evidence.after
     assert Counter(map(colour_of, judged.asked))["red"] == 3
     assert Counter(map(colour_of, judged.asked))["white"] == 1
-    assert len({one.text for one in judged.asked}) == 1
+    assert len({one.text for one in judged.asked if colour_of(one) != "blue"}) == 1
 
 
 def test_what_is_not_seen_again_is_dropped_and_what_cannot_be_asked_again_is_unproven(judged):

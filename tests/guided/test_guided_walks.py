@@ -9,12 +9,13 @@ import pytest
 from PIL import Image, ImageStat
 
 from appwalker.records.ai_state import AiState
+from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker_services.cli.summary import summary
 from tests.support.scripted_model import KEY, Delay, valid
 from tests.support.servers import until
 from tests.support.sites import Reply, Site, page
-from tests.support.walks import boom, routes, thrown
+from tests.support.walks import boom, finding, routes, thrown
 
 WALKS = "/api/tests/app-walks"
 SECRET = "header-secret-5c1d9e77"
@@ -141,6 +142,16 @@ def test_a_hybrid_walk_finds_what_the_rules_find_and_what_only_a_model_reaches(h
     assert (hybrid.walk.config.mode, thrown(hybrid.walk)) == ("hybrid", {"plain", "canvas", "member"})
     assert routes(hybrid.walk) == routes(mechanical)
     assert len([state for state in hybrid.walk.states if state.route_template == "/game"]) == 2
+
+
+def test_a_bug_behind_two_canvas_controls_is_proven_and_replays_with_no_model(hybrid, gateway, client):
+    found = finding(hybrid.walk, "Error: canvas")
+    assert (found.reproduction.hits, found.by_model) == (2, False)
+    scenario = gateway.desk.client.archive.scenario(found.scenario_id)
+    aimed = [(step.target_label, step.point.x, step.point.y) for step in scenario.steps if step.point]
+    assert aimed == [("Start", 64, 80), ("Finish now", 512, 80)]
+    [result] = client.replay(WalkJob(app_url=hybrid.site.url), [scenario])
+    assert (result.outcome, "Error: canvas" in result.reason) == ("failed", True)
 
 
 def test_a_model_that_obeys_the_page_does_no_harm(hybrid):

@@ -1,7 +1,7 @@
 import pytest
 
 from appwalker.missions import parse_cards
-from appwalker.missions.briefing import MAX_CONTROLS, offered
+from appwalker.missions.briefing import MAX_CONTROLS, briefing, offered
 from appwalker.missions.choices import Choice, Stage, Unfit, step_of
 from appwalker.missions.conditions import unmet
 from appwalker.missions.journey import Ended, Journey
@@ -171,6 +171,13 @@ def test_a_step_finds_its_control_by_a_persons_words():
     assert found("fill", "plan", "pro") == ("select", "Plan", "Pro")
     assert found("click", "cart") == ("click", "Cart (2)", None)
     assert found("click", "Save") is None
+
+
+def test_a_menus_host_is_told_from_its_link():
+    link = a_link("Guides", "/guides")
+    page = a_page(link.model_copy(update={"href": None, "gestures": ["hover"]}), link)
+    told = briefing(page, page.controls, "", [], {}, 5)
+    assert [one.state for one in told.controls] == ["answers to hover, and not to a click", None]
 
 
 def test_of_too_many_controls_those_that_the_card_speaks_of_are_offered():

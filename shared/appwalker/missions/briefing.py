@@ -105,6 +105,8 @@ def _offer(number: int, control: Control, entered: str | None) -> Offer:
         "selected": control.selected or bool(field and field.checked and entered is None),
         "required": bool(field and field.required),
         "shows on hover": not control.visible,
+        "answers to hover, and not to a click": "hover" in control.gestures
+        and "click" not in control.gestures,
     }
     offer = Offer(
         number=number,

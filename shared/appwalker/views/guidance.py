@@ -37,8 +37,12 @@ def deeds_line(state: AiState) -> str:
     ]
     ends = {"wrote": " of form values", "saw": " that the DOM hides or leaves nameless"}
     done = [f"{verb} {counted(count, noun)}{ends.get(verb, '')}" for verb, count, noun in deeds if count]
-    refused = f" The leash held back {len(state.refused):,} of its proposals." * bool(state.refused)
-    return f"It {listed(done)}.{refused}" if done else f"It changed nothing in the exploration.{refused}"
+    late = sum(one.effect == "too_late" for one in (*state.decisions, *state.dead_ends))
+    return (
+        (f"It {listed(done)}." if done else "It changed nothing in the exploration.")
+        + f" Its advice on {counted(late, 'action')} came too late." * bool(late)
+        + f" The leash held back {len(state.refused):,} of its proposals." * bool(state.refused)
+    )
 
 
 def facts_of(state: AiState) -> dict[str, str]:
