@@ -11,6 +11,11 @@ from tests.support.trace_viewer import contents_of
 FORM = """<h1>Join</h1><form id=f><label>Team <input name=team></label><button>Send</button></form>
 <script>f.onsubmit = (event) => (event.preventDefault(), fetch("/api?team=" + f.team.value, {method: "POST"}))
 </script>"""
+SOURCE = """import { useForm } from "react-hook-form";
+export default function App() {
+  const { register } = useForm();
+  return <form><input {...register("team", { required: true, pattern: /^T[0-9]{3}$/ })} /></form>;
+}"""
 
 
 def routes():
@@ -24,12 +29,12 @@ def routes():
 def test_over_stdio_the_tools_follow_one_another(over_stdio, site, tmp_path):
     app, source = site(routes()), tmp_path / "source"
     source.mkdir()
-    (source / "index.html").write_text('<form><input name="team" required pattern="T[0-9]{3}"></form>')
+    (source / "App.jsx").write_text(SOURCE)
     place = {"url": app.url, "folder": str(source)}
     with over_stdio(tmp_path / "home") as agent:
         assert "nowhere" in agent.refusal("analyze_page", url=app.url, folder="/nowhere")
         [field] = agent("analyze_page", **place)["forms"][0]["fields"]
-        assert field["required"] and field["rules"][0]["place"] == "index.html:1"
+        assert field["required"] and field["rules"][0]["place"] == "App.jsx:4"
         inputs = agent("generate_inputs", **place)["inputs"]
         assert not app.asked("/api")
         ran = agent("run_walkthrough", inputs=inputs, **place)

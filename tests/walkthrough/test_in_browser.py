@@ -94,6 +94,20 @@ def test_negative_tells_enforced_rules_from_the_others(site, through):
     assert record.exit_status == 1
 
 
+def test_aria_toggles_are_filled_and_a_messages_style_tells_what_it_means(site, through):
+    fields = """<div role=radiogroup aria-label=Meal>
+    <div role=radio id=fish tabindex=0 aria-checked=false onclick="this.ariaChecked = true">Fish</div></div>
+    <button type=button role=switch id=terms aria-checked=false onclick="this.ariaChecked = true">
+    I accept the terms</button><label>Name <input name=n></label>"""
+    code = """await send();
+    const isGood = fish.ariaChecked + terms.ariaChecked == "truetrue" && said.innerText;
+    said.className = isGood ? "text-success" : ""; said.style.color = isGood ? "" : "crimson";
+    said.innerText = isGood ? "Kiitos" : "Name: too long" """
+    app = site({"/": scripted(fields, code), "/api": as_json({})})
+    record = through(app.url).record
+    assert outcomes(record) == [["rejected", "accepted"]] and "Kiitos" in record.reason
+
+
 def test_a_model_is_asked_only_where_the_rules_fail_and_may_fail_too(site, through, scripted_model):
     def api(hit):
         return (

@@ -6,7 +6,7 @@ import pytest
 
 from appwalker.form_source.records import SourceAnalysis
 from appwalker.records.evidence import Evidence, PageError, Request
-from appwalker.records.inspection import Done
+from appwalker.records.inspection import Done, Notice
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, FormField, Heading, Observation
 from appwalker.records.walk import HeldBack
@@ -27,18 +27,18 @@ def button(name, form="f", **more):
     return Control(selector=f"#{name}", name=name, role="button", form=form, submits=bool(form), **more)
 
 
-def sight(*controls, text="", path="/join", values=None, alerts=()):
+def sight(*controls, text="", path="/join", values=None, alerts=(), notices=()):
     forms = [Form(key=key) for key in dict.fromkeys(c.form for c in controls) if key]
     headings = [Heading(level=1, text=text.partition("\n")[0])]
     page = Observation(url=APP + path, controls=controls, forms=forms, alerts=alerts, headings=headings)
-    return Sight(page, text, values or {})
+    return Sight(page, text, values or {}, list(notices))
 
 
-def form(*lines, nickname="Alma Archer", complaint="", alerts=()):
+def form(*lines, nickname="Alma Archer", complaint="", alerts=(), notices=()):
     text = "\n".join(["Join", "A nickname must be polite", *lines])
     alerts = ["A nickname must be polite", *alerts]
     controls = field("nickname", complaint=complaint), button("Send")
-    return sight(*controls, text=text, values={"#nickname": nickname}, alerts=alerts)
+    return sight(*controls, text=text, values={"#nickname": nickname}, alerts=alerts, notices=notices)
 
 
 def post(status, body=None, **more):
@@ -47,12 +47,21 @@ def post(status, body=None, **more):
     return Request(method="POST", url=f"{APP}/api", resource_type=kind, status=status, body=said, **more)
 
 
-def judged(after, *calls, pressed="Send", held=(), **evidence):
+def judged(after, *calls, pressed="Send", held=(), expected="", **evidence):
     step = Step(action_type="click", target_label=pressed)
     done = Done(step=step, evidence=Evidence(steps=[], **evidence), calls=calls)
-    return judge(Submit(form(nickname=""), form(), "f", done, after, list(held)))
+    return judge(Submit(form(nickname=""), form(), "f", done, after, list(held), expected=expected))
 
 
+def styled(text, tone):
+    return [Notice(text=text, tone=tone, is_marked=True, is_boxed=True)]
+
+
+def home(*lines, **more):
+    return sight(text="\n".join(["Home", *lines, *(f"Row {n}" for n in range(12))]), path="/home", **more)
+
+
+POSTED, SENT_ON = post(200, is_page=True), post(200, is_page=True, redirects=[f"{APP}/home"])
 THROWN = [PageError(kind="exception", message="TypeError: x is null")]
 PASSWORD = field("email", "g"), field("password", "g", "password")
 
@@ -89,7 +98,7 @@ PASSWORD = field("email", "g"), field("password", "g", "password")
         (judged(form()), "ignored", "did nothing"),
         (judged(form("Loading")), "unconfirmed", "Loading"),
         (judged(form("Valitse toinen nimi"), post(200)), "unconfirmed", "Valitse toinen nimi"),
-        (judged(form(nickname=""), post(200, is_page=True)), "unconfirmed", "same form"),
+        (judged(form(nickname=""), post(200, is_page=True)), "unconfirmed", "no word"),
         (judged(sight()), "unconfirmed", "blank"),
         (judged(form("Thanks!"), post(500)), "broke", "500"),
         (judged(form(), post(404)), "broke", "404"),
@@ -97,6 +106,36 @@ PASSWORD = field("email", "g"), field("password", "g", "password")
         (judged(form(), post(201), errors=THROWN), "broke", "x is null"),
         (judged(sight(text="Something went wrong"), post(200, is_page=True)), "broke", "went wrong"),
         (judged(sight(text="Hm", path="/error"), post(200, is_page=True)), "broke", "/error"),
+        (judged(home("The import failed"), SENT_ON), "accepted", "/home"),
+        (judged(home("Tauolla", notices=styled("Tauolla", "bad")), SENT_ON), "rejected", "objects"),
+        (judged(form("Kiitos", notices=styled("Kiitos", "good")), post(200)), "accepted", "Kiitos"),
+        (judged(form("Updated", notices=styled("Updated", "bad")), post(200)), "rejected", "objects"),
+        (judged(sight(text="Thank you\nUnfortunately it is too late"), POSTED), "rejected", "objects"),
+        (judged(sight(text="Thank you\nIf you could not pay, call us"), POSTED), "accepted", "Thank you"),
+        (judged(sight(text="You must verify it. We have sent a link."), POSTED), "accepted", "a link"),
+        (judged(sight(text="Are you a robot?", path="/api"), POSTED), "unconfirmed", "robot"),
+        (judged(sight(text="Error 12\nAlma Archer", path="/errors/12"), SENT_ON), "accepted", "/errors/12"),
+        (judged(sight(*PASSWORD, button("Log in", "g"), text="Hi", path="/in"), SENT_ON), "broke", "log in"),
+        (judged(sight(button("Submit", ""), text="Check your answers"), POSTED), "advanced", "next page"),
+        (judged(form(nickname=""), SENT_ON), "unconfirmed", "no word"),
+        (judged(form(), post(200, {"seen": 1})), "unconfirmed", "no word"),
+        (judged(form(), post(200, {"id": 4, "status": "rejected"})), "accepted", "200"),
+        (judged(form(), post(200, {"code": 400})), "rejected", "with an error"),
+        (judged(form(), post(200, {"data": {"join": {"userErrors": ["No"]}}})), "rejected", "with an error"),
+        (judged(form("That name is taken"), post(200, {"ok": True})), "rejected", "objects"),
+        (judged(form("Placed", "It cannot be changed"), post(201)), "accepted", "Placed"),
+        (judged(form("Thanks!"), post(201), post(404)), "accepted", "Thanks!"),
+        (judged(form("Valmis"), post(200), expected="valmis"), "accepted", "Valmis"),
+        (judged(form("Thanks!"), post(201), expected="Valmis"), "unconfirmed", "does not say"),
+        (judged(form("Nothing was saved")), "unconfirmed", "Nothing"),
+        (judged(form("You get 8 litres"), pressed="Calculate"), "accepted", "8 litres"),
+        (judged(form("It must be a number"), pressed="Calculate"), "rejected", "objects"),
+        (judged(home(), new_document=True), "unconfirmed", "gone"),
+        (
+            judged(home("You must pay", notices=styled("You must pay", "plain")), SENT_ON),
+            "unconfirmed",
+            "pay",
+        ),
         (judged(None, hung=True), "broke", "hung"),
     ],
 )

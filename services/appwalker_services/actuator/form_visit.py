@@ -4,20 +4,18 @@ import base64
 import contextlib
 import time
 
-from appwalker.forms.meanings import takes_password
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall, FormView
 from appwalker.records.step import Step
-from appwalker.records.surface import Observation
 from appwalker.traces import Picture
 from appwalker_services.actuator.aftermath import Care
 from appwalker_services.actuator.capture import MAX_BODY_CHARS, capture
 from appwalker_services.actuator.cdp import CdpError, NoAnswer, result_of
+from appwalker_services.actuator.form_details import adopt_toggles, notices_of, values_of
 from appwalker_services.actuator.notebook import Notebook
 from appwalker_services.actuator.reachability import check_opened
 from appwalker_services.actuator.settling import Patience, settle
 from appwalker_services.actuator.surface import Acted
-from appwalker_services.actuator.tab import call_of, value_of
 from appwalker_services.actuator.tracing import Tracer
 from appwalker_services.actuator.traffic import Exchange
 from appwalker_services.actuator.visitor import Visitor
@@ -25,15 +23,9 @@ from appwalker_services.actuator.visitor import Visitor
 ANSWER_WITHIN_S = 30.0
 """For what a submit sends."""
 MAX_TEXT_CHARS = 30_000
-_MAX_FIELDS = 300
 _LINGER_S = 0.5
 _READS = 3
 _CALLS = ("Document", "XHR", "Fetch")
-_VALUES = """((selectors) => selectors.map((selector) => {
-  const el = reader("element", selector);
-  if (!el || /^(checkbox|radio)$/.test(el.type)) return el?.checked ? "check" : "";
-  return String(el.value ?? el.innerText).slice(0, 20000);
-}))"""
 
 
 class FormVisit:
@@ -137,31 +129,20 @@ class FormVisit:
             frames = self._surface.frames
             try:
                 page, seen.text = frames.observe(), frames.text()[:MAX_TEXT_CHARS]
-                seen.page, seen.values = page, self._values(page)
+                adopt_toggles(frames, page)
+                seen.page, seen.values, seen.notices = page, values_of(frames, page), notices_of(frames)
                 return
             except NoAnswer:
                 self._surface.context.spoiled = True
             except CdpError:
                 settle(frames, Patience())
 
-    def _values(self, page: Observation) -> dict[str, str]:
-        frames, values = self._surface.frames, {}
-        fields = [control for control in page.controls if control.field][:_MAX_FIELDS]
-        for path in {tuple(control.frames) for control in fields}:
-            own = [control for control in fields if tuple(control.frames) == path]
-            if chain := frames.enter(path):
-                asking = call_of(_VALUES, [control.selector for control in own])
-                texts = value_of(frames.wait(frames.context.tab.start(chain[-1], asking, isolated=True)))
-                for control, text in zip(own, texts, strict=True):
-                    values[control.selector] = "*" * len(text) if takes_password(control) else text
-        return values
-
 
 def _with_answer(exchange: Exchange) -> Request:
     """An app may refuse a form under status 200."""
     request = exchange.request.model_copy(update={"pending": not (exchange.finished or exchange.answered_at)})
-    is_json = "json" in request.mime_type and request.method != "GET"
-    if request.body is None and is_json and exchange.finished and exchange.size <= MAX_BODY_CHARS:
+    is_data = request.method != "GET" and not request.is_page and request.resource_type != "Document"
+    if request.body is None and is_data and exchange.finished and exchange.size <= MAX_BODY_CHARS:
         with contextlib.suppress(CdpError, NoAnswer):
             reply = result_of(exchange.session.post("Network.getResponseBody", requestId=exchange.id), 1)
             request.body = None if reply["base64Encoded"] else reply["body"]

@@ -79,6 +79,12 @@ def walkthrough(
         list[str] | None,
         _own("--value", "A field's value, by its name or label. Repeatable.", metavar="FIELD=TEXT"),
     ] = None,
+    expect: Annotated[
+        str,
+        _own(
+            "--expect", "What the page says once it has taken the form.", metavar="TEXT", show_default=False
+        ),
+    ] = "",
     retries: Annotated[
         int, _own("--retries", "Corrections for each page of the form.", min=0, max=20, metavar="N")
     ] = 3,
@@ -96,7 +102,7 @@ def walkthrough(
     """Fill in one form, correct it until it is accepted, and write a report and a trace."""
     from appwalker_services.cli import walkthrough as command
 
-    flags = command.Flags(folder, entry, form, value or [], retries, negative, analyze_only, out)
+    flags = command.Flags(folder, entry, form, value or [], retries, negative, analyze_only, out, expect)
     return command.walk_through(options, flags)
 
 

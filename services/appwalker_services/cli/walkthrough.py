@@ -44,6 +44,7 @@ class Flags:
     negative: bool
     analyze_only: bool
     out: Path | None
+    expect: str = ""
 
 
 def walk_through(options: Options, flags: Flags) -> int:
@@ -91,6 +92,7 @@ def _brief(url: str, options: Options, flags: Flags, settings: Settings) -> Brie
         source=read_source(flags.folder, flags.entry, job.app_url) if flags.folder else SourceAnalysis(),
         form=flags.form,
         inputs=values,
+        expect=flags.expect.strip(),
         retries=flags.retries,
         negative=flags.negative,
         analyze_only=flags.analyze_only,

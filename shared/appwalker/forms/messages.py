@@ -48,6 +48,9 @@ _COUNTS = {word: count for count, word in enumerate(("one", "two", "three", "fou
 _RUN = re.compile(
     rf"\b(\d\d?|{'|'.join(_COUNTS)}) (?:capital |upper ?case )?(letter|digit|number)", re.IGNORECASE
 )
+_CASED_RUN = re.compile(
+    r"(\bbe (?:exactly )?\d+(?: ?(?:-|–|to) ?\d+)?) (capital|(?:upper|lower) ?case) letters\.?$"
+)
 _NEEDS = {
     "7": r"digit|number|numeral|ziffer|zahl|chiffre|n[úu]mero|d[ií]gito|цифр|数字",
     "K": r"upper|capital|großbuchstabe|majuscule|may[úu]scula|maiúscula|заглавн|大写|大文字",
@@ -66,7 +69,10 @@ _EXAMPLE = re.compile(
     r"(?: (?:is|of|as|like|must be|should be))*[:,：]? ?[\"'“‘(]?([\w#][\w#./:-]*(?: (?-i:[A-Z\d#]+)\b)*)",
     re.IGNORECASE,
 )
-_AFFIX = r"{} (?:with|in) (?:[\"'“‘]([^\"'”’]{{1,30}})[\"'”’]|((?-i:[A-Z\d#@+/.])[\w#@+/.-]*(?<!\.)))"
+_AFFIX = (
+    r"{} (?:with|in) (?:an? (?=[@#+/]))?"
+    r"(?:[\"'“‘]([^\"'”’]{{1,30}})[\"'”’]|((?-i:[A-Z\d#@+/.])[\w#@+/.-]*(?<!\.)))"
+)
 _HOST = r"((?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,24})"
 _DOMAIN = re.compile(
     rf"(?:must|only|use)\b.*?(?:(?<![\w.])@{_HOST}|(?<![\w@.-]){_HOST} (?:e-?mail|address|domain))",
@@ -82,6 +88,11 @@ _PAST = (
 )
 _NEGATION = r"not\b|n't|\bno\b|nicht|\bpas\b|\bnão\b|\bне\b|不能|\bis in the"
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
+
+_CHOICES = (
+    r"(?:be one of:? (?!the|these)|be either |[Ee]xpected:? (?=[\"']))[\"'\[]*([\w -]+?)(?:[,\"']| or )"
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 TAKEN = re.compile(
     r"already (?!have|a member|registered\?)|\btaken\b|in use|exists\b"
@@ -116,6 +127,7 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     ):
         rules = replace(rules, example=example)
         text = text.replace(example.lower(), "")
+    text = _CASED_RUN.sub(r"\1 letters, only \2", text)
     rules = _with_limits(re.sub(_ISO_DATE, "", text), rules, numeric)
     if numeric:
         return _with_number_words(text, rules)
@@ -133,7 +145,7 @@ def _pattern_in(message: str) -> str:
     """From a regex that is shown, a list of choices, or such as "2 letters followed by 4 digits"."""
     if shown := re.search(r"\^\S+\$|(?<=[\"'/ ])\S*\[\w-\w\S*[}+*]", message):
         return shown[0].lstrip("\"'/")
-    if listed := re.search(r"be one of:? (?!the|these)[\"'\[]*([\w -]+?)(?:[,\"']| or )", message):
+    if listed := re.search(_CHOICES, message):
         return re.escape(listed[1])
     runs = list(_RUN.finditer(message))
     if len(runs) < 2 or re.search(f"{_LEAST}|contain|include", message.lower()):
@@ -238,6 +250,9 @@ def _with_dates(text: str, rules: Rules) -> Rules:
     future, past = re.search(_FUTURE, text), re.search(_PAST, text)
     if bool(future) != bool(past):
         rules = replace(rules, tense="future" if bool(future) != bool(re.search(_NEGATION, text)) else "past")
+    named = [day for day, name in enumerate(_WEEKDAYS) if name in text]
+    if named and re.search(f"must|should|ha(?:s|ve) to|{_ONLY}", text) and not re.search(_NEGATION, text):
+        rules = replace(rules, weekday=named[0])
     if days := re.search(r"(\d{1,3}) days", text):
         count, is_behind = int(days[1]), re.search(r"\b(?:last|past|ago)\b", text)
         distance = count + 3 if re.search(_LEAST, text) else (count + 1) // 2

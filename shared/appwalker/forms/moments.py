@@ -44,6 +44,8 @@ def moments_for(slot: Slot, start: str | None = None) -> list[str]:
             moments.insert(0, now + timedelta(days=slot.rules.days_ahead))
         if begin := moment_in(slot, start or ""):
             moments.insert(0, begin + _SPANS.get(slot.field.kind, timedelta(days=2)))
+        if (weekday := slot.rules.weekday) is not None:
+            moments = [one + timedelta(days=(weekday - one.weekday()) % 7) for one in moments]
     texts = [written(slot, _within_limits(slot, moment)) for moment in moments]
     if slot.field.kind not in _NATIVE_FORMATS and slot.meaning != "time" and not slot.rules.date_format:
         texts[1:1] = [moments[0].strftime(form) for form in _TYPED_FORMATS]
@@ -74,6 +76,8 @@ def keeps_rules(slot: Slot, text: str) -> bool:
     if moment is None or not is_within_limits(slot, moment):
         return False
     if slot.rules.days_ahead not in (None, (moment.date() - slot.today).days):
+        return False
+    if slot.rules.weekday not in (None, moment.weekday()):
         return False
     in_tense = {"past": moment.date() < slot.today, "future": moment.date() > slot.today, "": True}
     return in_tense[slot.rules.tense] and (not slot.rules.date_format or written(slot, moment) == text)

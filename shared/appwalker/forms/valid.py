@@ -55,4 +55,13 @@ def _typed_value(slot: Slot, slots: list[Slot], values: Values) -> Values:
     # No voucher that is made up is valid, and a wrong one would stop the rest of the form.
     if slot.meaning == "voucher" and not slot.field.required and sum(other.is_typed for other in slots) > 1:
         return {}
+    if _narrows_a_list(slot, slots):
+        return {}
     return {slot.index: next(iter(candidates(slot, start_of(slot, slots, values))))}
+
+
+def _narrows_a_list(slot: Slot, slots: list[Slot]) -> bool:
+    """Such a box is not sent, and what is typed into it hides the options of the list after it."""
+    is_helper = slot.meaning == "search" and not (slot.field.name or slot.field.required)
+    following = slots[slot.index + 1 : slot.index + 2]
+    return is_helper and any(one.field.kind == "select" and one.field.multiple for one in following)

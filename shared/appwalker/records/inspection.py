@@ -56,6 +56,17 @@ class Done(Record):
     stored: bool = False
 
 
+class Notice(Record):
+    """A line that is styled as an error, a success or a message."""
+
+    text: str
+    tone: Literal["good", "bad", "plain"]
+    is_marked: bool = False
+    """A class says so, and not only its colour."""
+    is_boxed: bool = False
+    """It is marked as a message too: an alert, a flash, a toast."""
+
+
 class FormView(Record):
     done: list[Done] = []
     page: Observation | None = None
@@ -63,6 +74,7 @@ class FormView(Record):
     text: str = ""
     values: dict[str, str] = {}
     """What the fields hold now, by selector. A star for each character of a password."""
+    notices: list[Notice] = []
     writes: list[Write] = []
     recording: Recording = Field(default_factory=Recording)
 

@@ -39,6 +39,12 @@ def main_form(page: Observation, source: SourceAnalysis, wanted: str = "") -> Fo
     return max(forms, key=lambda form: _weight(form, page, source), default=None)
 
 
+def next_form(page: Observation, before: Observation, source: SourceAnalysis) -> Form | None:
+    """Of those that a submit brought, the main one."""
+    new = [form for form in page.forms if same_form(marks_of(page, form.key), before) is None]
+    return main_form(page.model_copy(update={"forms": new}), source)
+
+
 def name_of(form: Form, page: Observation) -> str:
     button = button_of(page, form.key)
     return one_line(form.heading or (button.name if button else "") or form.key, 60)
@@ -69,7 +75,7 @@ def is_login_page(page: Observation) -> bool:
 
 def button_of(page: Observation, key: str) -> Control | None:
     own = [c for c in page.controls if c.form == key and not c.field and not leash_says("dismiss", c.name)]
-    fit = [c for c in own if c.submits or is_onward(c.name) or says("finish", c.name)]
+    fit = [c for c in own if (c.submits and c.role != "tab") or is_onward(c.name) or says("finish", c.name)]
     return max(fit, key=_fitness, default=None)
 
 

@@ -106,14 +106,20 @@ class Clerk:
             self._teller.say(in_words([step])[0], screenshot=self._teller.keep(picture, name))
 
         def judged() -> Attempt:
-            source, after = self._brief.source, result.sight
-            return judge(Submit(sheet.untouched, sheet.sight, key, done, after, held, source, self._is_login))
+            brief, sights = self._brief, (sheet.untouched, sheet.sight)
+            return judge(
+                Submit(*sights, key, done, result.sight, held, brief.source, self._is_login, brief.expect)
+            )
 
         attempt = judged()
-        if done.result == "done" and attempt.outcome in ("ignored", "unconfirmed"):
+        # A page may thank first and send later.
+        is_early = attempt.outcome == "accepted" and not done.calls
+        if done.result == "done" and (is_early or attempt.outcome in ("ignored", "unconfirmed")):
             result = self._driver.linger()
-            done, held = _with_later(done, result.done[0]), held + result.held
-            attempt = judged()
+            later = result.done[0]
+            done, held = _with_later(done, later), held + result.held
+            if not is_early or any(one.method != "GET" for one in later.calls):
+                attempt = judged()
         return Sent(attempt, result.sight, picture, done.evidence.new_document)
 
     def _enter(self, sheet: Sheet, due: list[JoinedField], plan: Answers, tries: Counter[str]) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from appwalker.errors import AppWalkerError
 from appwalker.forms.rules import TOKEN
 from appwalker.masking import UNIQUE, unique_token
+from appwalker.records.evidence import Request
 from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
@@ -91,8 +92,13 @@ class Driver:
         for note in view.notes:
             self._teller.note(note)
         problems = [f"Uncaught {error.message}" for done in seen.done for error in done.evidence.errors]
-        problems += [said_of(call) for done in seen.done for call in done.calls if (call.status or 0) >= 500]
+        problems += [said_of(call) for done in seen.done for call in done.calls if _has_failed(call)]
         record.problems = list(dict.fromkeys([*record.problems, *map(one_line, problems)]))[:_MAX_PROBLEMS]
         taken = [step.pictures[0].data if step.pictures else None for step in seen.recording.steps]
         taken += [None] * (len(seen.done) - len(taken))
-        return Result(seen.done, taken, seen.page and Sight(seen.page, seen.text, seen.values), view.held)
+        sight = Sight(seen.page, seen.text, seen.values, seen.notices) if seen.page else None
+        return Result(seen.done, taken, sight, view.held)
+
+
+def _has_failed(call: Request) -> bool:
+    return (call.status or 0) >= 500 or (call.status in (404, 405) and call.method != "GET")

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.errors import AppWalkerError
 from appwalker.form_source.records import SourceAnalysis
@@ -59,7 +59,7 @@ def walk_through(
                 Negative(
                     journey, Clerk(brief, driver, teller, is_quiet=True, is_login=is_login), teller
                 ).check_all()
-            record.status, record.reason = _conclusion(last, record)
+            record.status, record.reason = _conclusion(last, record, brief)
     except Interrupted:
         pass
     except AppWalkerError as error:
@@ -88,9 +88,9 @@ def _is_the_login(url: str, login: Login | None) -> bool:
     if not (login and login.password) or login.steps or login.session:
         return False
     parts = urlsplit(url)
-    return url == login.login_url or says(
-        "login", (parts.fragment or parts.path).rstrip("/").rpartition("/")[2]
-    )
+    page = (parts.fragment or parts.path).rstrip("/").rpartition("/")[2]
+    actions = [value for _, value in parse_qsl(parts.query) if "/" not in value]
+    return url == login.login_url or any(says("login", text) for text in (page, *actions))
 
 
 def _tell_source(source: SourceAnalysis, teller: Teller) -> None:
@@ -104,7 +104,7 @@ def _tell_source(source: SourceAnalysis, teller: Teller) -> None:
         teller.note(note)
 
 
-def _conclusion(last: Attempt, record: Walkthrough) -> tuple[Status, str]:
+def _conclusion(last: Attempt, record: Walkthrough, brief: Brief) -> tuple[Status, str]:
     if last.outcome == "held":
         return "blocked", last.reason + (f". {last.flag} allows it" if last.flag else "")
     if last.outcome == "rejected":
@@ -114,6 +114,9 @@ def _conclusion(last: Attempt, record: Walkthrough) -> tuple[Status, str]:
             for one in last.complaints[:3]
         ]
         return "failed", f"the form was rejected in {tries} ({'; '.join(said) or last.reason})"
+    if last.outcome == "unconfirmed":
+        hint = "" if brief.expect else ". If that is success, --expect names the text that shows it"
+        return "unconfirmed", last.reason + hint
     if last.outcome != "accepted":
         return "failed", last.reason
     counts = Counter(check.result for check in record.checks)

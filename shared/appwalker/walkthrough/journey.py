@@ -15,6 +15,7 @@ from appwalker.walkthrough.choosing import (
     main_form,
     marks_of,
     name_of,
+    next_form,
     same_form,
     submit_step,
 )
@@ -100,7 +101,7 @@ class Journey:
         page, marks = after.page, last.marks
         if (key := same_form(marks, page)) and marks_of(page, key) - marks:
             return Sheet(after, after, join(self.brief.source, page, key), dict(last.typed))
-        form = main_form(page, self.brief.source)
+        form = next_form(page, last.sight.page, self.brief.source)
         is_next = form and form.key != key and not is_incidental(form, page)
         return self.clerk.sheet(after, form.key if form and is_next else "")
 
@@ -193,7 +194,9 @@ class Journey:
                 attempt.changes += changes
                 first = at
         if first is None and not self._has_grown(sheet, sent):
-            self._teller.say("No other value is left to try: give one, or the form's source")
+            self._teller.say(
+                "No other value is left to try: --value gives one, and --folder the form's rules"
+            )
             return None
         self._teller.say(f"Retry {rejections} of {retries}", "heading")
         for change in attempt.changes:

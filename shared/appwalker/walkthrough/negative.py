@@ -24,7 +24,7 @@ class Negative:
         self._picture: bytes | None = None
 
     def check_all(self) -> None:
-        self._teller.say("Each rule, with a value that breaks it", "heading")
+        self._teller.tell("Each rule, with a value that breaks it", "heading")
         values, checks = self._journey.values, self._teller.record.checks
         for index, leg in enumerate(self._journey.legs):
             for breach in breaches(leg.form, values.earlier(index) | leg.answers):

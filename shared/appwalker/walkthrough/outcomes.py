@@ -1,7 +1,8 @@
 """Judges what a submit led to. A form counts as accepted only where something shows that it was."""
 
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
+from appwalker.forms.meanings import takes_password
 from appwalker.records.evidence import Request
 from appwalker.records.surface import Observation
 from appwalker.urls import local_part, origin_of
@@ -13,7 +14,6 @@ from appwalker.walkthrough.signs import Signs, Submit, complaints_on
 from appwalker.walkthrough.words import is_bad_news, is_failure, says
 
 _NOT_SERVED = (404, 405, 501)
-_SHORT_PAGE_LINES = 8
 
 
 def judge(submit: Submit) -> Attempt:
@@ -36,6 +36,10 @@ class _Judging(Signs):
         found = self._not_sent() or self._not_taken()
         if found is None:
             found = self._with_form_gone() if self.key is None else self._with_form_there(self.key)
+        if found.outcome == "accepted" and self.submit.expected and not self.expected:
+            return _as(
+                "unconfirmed", f"the page does not say {_quoted(self.submit.expected)}: {found.reason}"
+            )
         evidence = self.done.evidence
         has_moved_on = found.outcome == "advanced" or (found.outcome == "accepted" and evidence.new_document)
         is_explained = has_moved_on or self.good or found.outcome in ("held", "broke")
@@ -76,6 +80,8 @@ class _Judging(Signs):
     def _not_taken(self) -> Attempt | None:
         """A lookup that fails counts only where the form sent nothing else, and the page does not thank."""
         calls = self.sent or ([] if self.good else self.calls)
+        if self.good and calls and confirms(calls[0]):
+            calls = [call for call in calls if call.status not in _NOT_SERVED]
         for call in calls:
             status = call.status or 0
             if (
@@ -100,10 +106,12 @@ class _Judging(Signs):
 
     def _with_form_there(self, key: str) -> Attempt:
         complaints, page = self.complaints(), self.after.page
-        # A form that empties itself may then complain of that.
-        if self.good and (not complaints or self.is_emptied(key) or self.only_advice(complaints)):
+        is_harmless = not self.denials and self._are_harmless(complaints, key)
+        if self.expected or (self.good and (not complaints or is_harmless)):
             return self._accepted()
-        if complaints and not (self.posted and self.is_emptied(key) and self.only_advice(complaints)):
+        if answer := self.answer(complaints):
+            return _as("accepted", f"{self._how_sent()}the page answers {_quoted(answer)}")
+        if complaints and not is_harmless:
             sent = f"{said_of(self.posted[-1])}, and " if self.posted else ""
             return _as("rejected", f"{sent}the page objects", complaints=complaints)
         if marks_of(page, key) - self.marks:
@@ -113,7 +121,8 @@ class _Judging(Signs):
         if (echo := self.echo()) and (self.is_emptied(key) or self.calls):
             return _as("accepted", f"{self._how_sent()}the page now shows {_quoted(echo)}")
         for call in reversed(self.sent):
-            if call.download or (call.method != "GET" and self._is_taken(call, key)):
+            is_emptied = call.method != "GET" and not call.is_page and self.is_emptied(key)
+            if call.download or confirms(call) or is_emptied:
                 return _as("accepted", f"{said_of(call)}, and the page has no complaint")
             if call.method == "GET" and self.fresh and urlsplit(call.url).query:
                 return _as("accepted", f"{said_of(call)} with the form's values, and the page changed")
@@ -124,7 +133,7 @@ class _Judging(Signs):
                 "unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with {_quoted(self.fresh[0])}"
             )
         if self.sent:
-            return _as("unconfirmed", f"{said_of(self.sent[-1])} with the same form, and no word on it")
+            return _as("unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with no word on it")
         if "validation" in self.done.evidence.effects:
             standing = complaints_on(page, key, Observation(url=""))
             where = "" if standing else " at a field that is not shown"
@@ -133,29 +142,32 @@ class _Judging(Signs):
             return _as("unconfirmed", f"nothing was sent, and the page only shows {_quoted(self.fresh[0])}")
         return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
 
-    def _is_taken(self, call: Request, key: str) -> bool:
-        """Status 200 says little while the form keeps its values, and shows words of unknown meaning."""
-        if call.status in (201, 202, 204) or confirms(call):
+    def _are_harmless(self, complaints: list[Complaint], key: str) -> bool:
+        """A form that empties itself may then complain of that."""
+        is_emptied = self.is_emptied(key)
+        if self.good and is_emptied:
             return True
-        return (
-            bool(call.redirects) and self.is_emptied(key)
-            if call.is_page
-            else self.is_emptied(key) or not self.fresh
-        )
+        if self.good or is_emptied:
+            return self.only_advice(complaints) or self.only_remarks(complaints)
+        return self.only_remarks(complaints) and not any(is_bad_news(one.message) for one in complaints)
 
     def _with_form_gone(self) -> Attempt:
         page, before = self.after.page, self.submit.before.page
-        if self.done.evidence.logged_in and is_login_page(page) and not self.good:
-            return _as("broke", "the app asks to log in again")
+        if self.expected:
+            return self._accepted()
+        if self._is_sent_to_log_in():
+            return _as("broke", f"{self._how_sent()}the app asks to log in")
         goes_on = self.goes_on()
-        is_short = len(self.fresh) <= _SHORT_PAGE_LINES and not goes_on
-        said = self.fresh if is_short else [heading.text for heading in page.headings[:2]]
-        if not self.good and (bad := list(filter(is_bad_news if is_short else is_failure, said))):
-            complaints = [Complaint(message=line) for line in bad]
-            if any(says("objection", line) for line in bad):
+        if bad := self._bad_news(goes_on=goes_on):
+            if any(says("objection", line) or not says("crash", line) for line in bad):
+                complaints = [Complaint(message=line) for line in bad]
                 return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
             return _as("broke", f"{self._how_sent()}the page says {_quoted(bad[0])}")
-        if not self.good and page.url != before.url and is_failure(local_part(page.url)):
+        if (
+            not (self.good or self._is_shown())
+            and page.url != before.url
+            and is_failure(local_part(page.url))
+        ):
             return _as("broke", f"{self._how_sent()}the app went on to {one_line(local_part(page.url), 120)}")
         if goes_on:
             return _as("advanced", f"{self._how_sent()}the next page came")
@@ -163,21 +175,71 @@ class _Judging(Signs):
             return self._accepted()
         if not self.marks and loose_button(page) and not self.fresh and not self.sent:
             return _as("ignored", "the submit did nothing: nothing was sent, and the page says nothing")
-        if local_part(page.url) != local_part(before.url) and self.after.lines:
+        if (warning := self.warning()) and not (self.is_confirmed or self._is_shown()):
+            return _as(
+                "unconfirmed", f"{self._how_sent()}the form is gone, and the page says {_quoted(warning)}"
+            )
+        if self._has_led_on():
             return _as(
                 "accepted", f"{self._how_sent()}the app went on to {one_line(local_part(page.url), 120)}"
             )
-        if self.posted and self.after.lines:
+        is_let_in = self.submit.is_login and self.posted
+        if (self.is_confirmed or is_let_in or self._is_closed()) and self.after.lines:
             return _as("accepted", f"{self._how_sent()}the form is gone")
         if echo := self.echo():
             return _as("accepted", f"the form is gone, and the page shows {_quoted(echo)}")
-        left = "nothing says that it was taken" if self.after.lines else "the page is blank"
+        left = f"the page only says {_quoted(self.fresh[0])}" if self.fresh else "nothing says why"
+        left = left if self.after.lines else "the page is blank"
         return _as("unconfirmed", f"{self._how_sent()}the form is gone, and {left}")
+
+    def _has_led_on(self) -> bool:
+        """A refusal, too, comes at the address that a form is posted to, and a mere link loses the values."""
+        url = self.after.page.url
+        is_answer = any(call.is_page and not call.redirects for call in self.posted)
+        is_carried = self.posted or self.done.stored or any(urlsplit(call.url).query for call in self.calls)
+        is_link = self.done.evidence.new_document and not is_carried
+        is_elsewhere = local_part(url) != local_part(self.submit.before.page.url)
+        return is_elsewhere and bool(self.after.lines) and not (is_answer or is_link)
+
+    def _is_sent_to_log_in(self) -> bool:
+        """A sign-up may end at the login page too, but that one does not lead back to the form."""
+        page, before = self.after.page, self.submit.before.page
+        if self.good or self.is_confirmed or not is_login_page(page):
+            return False
+        leads_back = any(
+            urlsplit(before.url).path == value for _, value in parse_qsl(urlsplit(page.url).query)
+        )
+        sets_password = any(takes_password(one) for one in before.fields_of(self.submit.form_key))
+        return self.done.evidence.logged_in or leads_back or not sets_password
+
+    def _bad_news(self, *, goes_on: bool) -> list[str]:
+        """A next page has warnings of its own, and a new record may be about errors."""
+        denials = [] if goes_on else self.denials
+        if self.good or self._is_shown():
+            return denials
+        if self.is_short and not goes_on:
+            said = filter(is_failure if self.is_confirmed else is_bad_news, self.fresh)
+        else:
+            said = filter(is_failure, (heading.text for heading in self.after.page.headings[:2]))
+        return list(dict.fromkeys([*denials, *said]))
+
+    def _is_shown(self) -> bool:
+        """Whether the server sent the browser on to a page that shows what was typed."""
+        return (
+            any(call.redirects for call in self.posted)
+            and bool(echo := self.echo())
+            and not is_bad_news(echo)
+        )
+
+    def _is_closed(self) -> bool:
+        """Whether a script put the form away after the server's answer, and has nothing to say."""
+        is_redirected = any(call.redirects for call in self.posted)
+        return bool(self.posted) and (is_redirected or not (self.fresh or self.done.evidence.new_document))
 
     def _how_sent(self) -> str:
         if not self.posted:
             return ""
-        call = self.posted[-1]
+        call = next(filter(confirms, self.posted), self.posted[-1])
         said = f"{call.method} {one_line(urlsplit(call.url).path, 80)} was redirected"
         return f"{said if call.redirects else said_of(call)}, and "
 

@@ -26,7 +26,7 @@ OUTCOMES: dict[Outcome, str] = {
     "broke": "Broke",
     "held": "Held back",
 }
-Status = Literal["passed", "failed", "analyzed", "blocked", "interrupted"]
+Status = Literal["passed", "failed", "unconfirmed", "analyzed", "blocked", "interrupted"]
 Tone = Literal["plain", "heading", "good", "bad"]
 Enforcement = Literal["enforced", "not_enforced", "untested"]
 ENFORCEMENTS: dict[Enforcement, str] = {
@@ -35,7 +35,14 @@ ENFORCEMENTS: dict[Enforcement, str] = {
     "untested": "Could not be tested",
 }
 
-_EXIT_STATUS: dict[Status, int] = {"passed": 0, "analyzed": 0, "failed": 1, "blocked": 2, "interrupted": 2}
+_EXIT_STATUS: dict[Status, int] = {
+    "passed": 0,
+    "analyzed": 0,
+    "failed": 1,
+    "unconfirmed": 1,
+    "blocked": 2,
+    "interrupted": 2,
+}
 
 
 class Wishes(Record):
@@ -44,6 +51,8 @@ class Wishes(Record):
     """A part of the form's heading, button or selector, where it is not the page's main one."""
     inputs: dict[str, str] = {}
     """First values, by a field's name or label. Unlike the job's pinned `values`, they may be corrected."""
+    expect: str = ""
+    """Text that the page shows once it has taken the form. Nothing else then counts as success."""
     retries: int = Field(default=3, ge=0, le=MAX_RETRIES)
     negative: bool = False
     analyze_only: bool = False

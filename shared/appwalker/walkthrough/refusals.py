@@ -1,6 +1,7 @@
 """Reads a refusal out of the JSON that a server answers with."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from appwalker.records.evidence import Request
@@ -8,7 +9,17 @@ from appwalker.redaction import REDACTED
 
 _MESSAGE_KEYS = ("message", "msg", "detail", "error", "defaultMessage", "reason", "description")
 _FIELD_KEYS = ("field", "param", "path", "loc", "property", "name", "pointer")
-_WRAPPERS = {*_MESSAGE_KEYS, "errors", "fieldErrors", "formErrors", "issues", "details", "data", "_errors"}
+_WRAPPERS = {
+    *_MESSAGE_KEYS,
+    "errors",
+    "fieldErrors",
+    "formErrors",
+    "issues",
+    "details",
+    "data",
+    "_errors",
+    "userErrors",
+}
 _NO_MESSAGES = {
     "code",
     "status",
@@ -20,6 +31,9 @@ _NO_MESSAGES = {
     "stack",
     *_FIELD_KEYS[1:4],
 }
+_VERDICT_KEYS = ("status", "result", "code", "statusCode", "type")
+_YES = ("ok", "true", "success", "created", "saved")
+_NO = re.compile(r"(?:error|fail(?:ed|ure)?|denied|rejected|invalid|forbidden)\b", re.IGNORECASE)
 _MOST = 20
 _DEEPEST = 6
 
@@ -29,17 +43,42 @@ def refuses(call: Request) -> bool:
     if 400 <= (call.status or 0) < 500:
         return True
     body = _parsed(call)
+    if body is None or isinstance(body, str):
+        return call.method != "GET" and _NO.match((body or call.body or "").strip()) is not None
     if not isinstance(body, dict):
         return False
-    denies = any(body.get(key) is False for key in ("ok", "success", "valid"))
-    return denies or bool(body.get("errors") or body.get("error")) or body.get("status") in ("error", "fail")
+    # GraphQL keeps a mutation's refusal in its result.
+    data = body.get("data")
+    results = [one for one in data.values() if isinstance(one, dict)] if isinstance(data, dict) else []
+    return _says_no(body) or any(one.get("userErrors") or one.get("errors") for one in results)
+
+
+def _says_no(body: dict[str, object]) -> bool:
+    if any(body.get(key) is False for key in ("ok", "success", "valid")):
+        return True
+    if any(body.get(key) for key in ("errors", "error", "fieldErrors", "errcode", "error_code", "errorCode")):
+        return True
+    # A record that is sent back has a status and a code of its own.
+    verdicts = [] if "id" in body else [body.get(key) for key in _VERDICT_KEYS]
+    return any(
+        400 <= one < 600 if isinstance(one, int) else isinstance(one, str) and _NO.match(one)
+        for one in verdicts
+    )
 
 
 def confirms(call: Request) -> bool:
     body = _parsed(call)
-    if not isinstance(body, dict):
+    if call.method == "GET" or refuses(call):
         return False
-    return any(body.get(key) for key in ("ok", "success", "id")) or body.get("status") in ("ok", "success")
+    if call.status in (201, 202, 204) or body is True:
+        return True
+    if not isinstance(body, dict):
+        return (call.body or "").strip('" \n').casefold() in _YES
+    data = body.get("data")
+    records = [body, data, *data.values()] if isinstance(data, dict) else [body]
+    has_record = any(isinstance(one, dict) and (one.get("id") or one.get("_id")) for one in records)
+    says_yes = any(str(body.get(key)).casefold() in _YES for key in ("ok", "success", *_VERDICT_KEYS))
+    return has_record or says_yes
 
 
 def objections(call: Request) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from appwalker.form_source import join
 from appwalker.form_source.records import SourceAnalysis
 from appwalker.login_pages import login_form
-from appwalker.records.inspection import Done
+from appwalker.records.inspection import Done, Notice
 from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
 from appwalker.walkthrough.choosing import (
@@ -16,15 +16,26 @@ from appwalker.walkthrough.choosing import (
     is_incidental,
     is_login_page,
     loose_button,
-    main_form,
     marks_of,
+    next_form,
     same_form,
 )
 from appwalker.walkthrough.records import Complaint
-from appwalker.walkthrough.words import counts_steps, is_bad_news, is_good_news, is_onward, says
+from appwalker.walkthrough.refusals import confirms
+from appwalker.walkthrough.words import (
+    counts_steps,
+    is_bad_news,
+    is_denial,
+    is_failure,
+    is_good_news,
+    is_onward,
+    says,
+)
 
 _LONGEST_MESSAGE = 300
 _TELLING_CHARS = 6
+_SHORT_PAGE_LINES = 8
+_NEARBY_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,7 @@ class Sight:
     page: Observation
     text: str = ""
     values: dict[str, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -52,6 +64,8 @@ class Submit:
     held: list[HeldBack] = field(default_factory=list)
     source: SourceAnalysis = field(default_factory=SourceAnalysis)
     is_login: bool = False
+    expected: str = ""
+    """What the page says when it has taken the form, where the user has told."""
 
 
 class Signs:
@@ -67,14 +81,61 @@ class Signs:
         old = set(submit.untouched.lines)
         shown = dict.fromkeys([*after.lines, *self.done.evidence.appeared])
         self.news = [line for line in shown if line not in old and len(line) <= _LONGEST_MESSAGE]
-        self.fresh = [line for line in self.news if line not in submit.before.lines]
+        stood = Sight(after.page) if self.done.evidence.new_document else submit.before
+        self.fresh = [line for line in self.news if line not in stood.lines]
         """What the submit brought, and not the typing."""
-        self.good = next(filter(is_good_news, self.fresh), "")
+        self._notices = [one for one in after.notices if one not in submit.untouched.notices]
+        self._fresh_notices = [one for one in self._notices if one not in stood.notices]
+        self.is_short = len(self.fresh) <= _SHORT_PAGE_LINES
+        self.is_confirmed = any(map(confirms, self.posted))
+        self.expected = self._expected(list(shown))
+        self.good = self.expected or self._good_news()
+        self.denials = [] if self.expected else self._denials()
+        """What speaks against the form, even beside good news."""
+
+    def _expected(self, shown: list[str]) -> str:
+        wanted = " ".join(self.submit.expected.casefold().split())
+        had = self.submit.before.lines
+        new = (line for line in shown if line not in had)
+        return next((line for line in new if wanted in line.casefold()), "") if wanted else ""
+
+    def _good_news(self) -> str:
+        errors = [one.text for one in self._notices if one.tone == "bad" and one.is_marked]
+        worded = (line for line in self.fresh if is_good_news(line) and not any(e in line for e in errors))
+        styled = (
+            one.text
+            for one in self._fresh_notices
+            if one.tone == "good" and not (is_denial(one.text) or is_failure(one.text))
+            if one.is_boxed or (self.key and self.posted and not is_bad_news(one.text))
+        )
+        return next(worded, "") or next(styled, "")
+
+    def _denials(self) -> list[str]:
+        """A long page that the app goes on to has words and colours of its own."""
+        is_all_about_it = self.key is not None or self.is_short
+        lines = [*self.fresh] if is_all_about_it else [one.text for one in self.after.page.headings[:2]]
+        if self.good in self.fresh:
+            lines += self.fresh[self.fresh.index(self.good) :][: _NEARBY_LINES + 1]
+        lines += [
+            line for one in self._fresh_notices if one.is_boxed for line in self.fresh if one.text in line
+        ]
+        is_cheered = self.key is None and any(
+            one.tone == "good" and one.is_boxed for one in self._fresh_notices
+        )
+        marked = [
+            one.text
+            for one in self._fresh_notices
+            if one.tone == "bad" and not is_cheered
+            if one.is_boxed or (one.is_marked and is_all_about_it and not self.good)
+        ]
+        found = dict.fromkeys([*marked, *(line for line in lines if is_denial(line) and line in self.fresh)])
+        at_fields = [c.field.complaint for c in self.after.page.controls if c.field and c.field.complaint]
+        return [line for line in found if not (self.good and any(line in one for one in at_fields))]
 
     def goes_on(self) -> bool:
         """Whether what is shown now is the same form's next page, and not what the app offers afterwards."""
         page, source = self.after.page, self.submit.source
-        form = main_form(page, source)
+        form = next_form(page, self.submit.before.page, source)
         if self.submit.is_login or is_login_page(page):
             return self.submit.is_login and login_form(page, under_way=True) is not None
         form = form if form and not is_incidental(form, page) else None
@@ -87,7 +148,10 @@ class Signs:
             return True
         old, new = (urlsplit(one.url).path.rstrip("/") for one in (self.submit.before.page, page))
         if form is None:
-            asks = any(says("finish", one.text) or is_onward(one.text) for one in page.headings)
+            asks = any(
+                says("finish", one.text) or says("review", one.text) or is_onward(one.text)
+                for one in page.headings
+            )
             return asks or (not self.sent and old == new and bool(page.dialog))
         is_sibling = old == new or (old.count("/") > 1 and old.rpartition("/")[0] == new.rpartition("/")[0])
         is_blank = not any(
@@ -97,17 +161,35 @@ class Signs:
             join(source, *at).source
             for at in ((self.submit.before.page, self.submit.form_key), (page, form.key))
         )
-        was_there = same_form(marks_of(page, form.key), self.submit.before.page) is not None
-        return is_blank and not was_there and (is_sibling or bool(was and was == now))
+        return is_blank and (is_sibling or bool(was and was == now))
 
     def complaints(self) -> list[Complaint]:
-        lines = list(filter(is_bad_news, self.fresh))
+        styled = [one.text for one in self._notices if one.tone == "bad" and not self.good]
+        lines = [*filter(is_bad_news, self.fresh), *self.denials, *styled]
         return complaints_on(self.after.page, self.key or "", self.submit.untouched.page, lines)
 
     def only_advice(self, complaints: list[Complaint]) -> bool:
         """Whether all of them stood there before a submit that the server has taken."""
         said = {*self.submit.before.page.complaints, *self.submit.before.lines}
-        return bool(self.posted) and all(one.origin == "page" and one.message in said for one in complaints)
+        is_same_page = bool(self.posted) and not self.done.evidence.new_document
+        return is_same_page and all(one.origin == "page" and one.message in said for one in complaints)
+
+    def only_remarks(self, complaints: list[Complaint]) -> bool:
+        """Whether the server has said yes, and they only sound like complaints."""
+        styled = [one.text for one in self._notices if one.tone == "bad"]
+        is_plain = all(one.origin == "page" and one.message not in styled for one in complaints)
+        return self.is_confirmed and is_plain and not any(is_failure(one.message) for one in complaints)
+
+    def warning(self) -> str:
+        """A message that objects to something, though perhaps not to the form."""
+        return next((one.text for one in self._fresh_notices if one.is_boxed and is_bad_news(one.text)), "")
+
+    def answer(self, complaints: list[Complaint]) -> str:
+        """What a calculator or a search has come up with."""
+        objects = any(one.origin != "page" or is_bad_news(one.message) for one in complaints)
+        objects = objects or any(one.tone == "bad" for one in self._notices)
+        is_asked = says("asks", self.done.step.target_label or "")
+        return self.fresh[0] if is_asked and self.fresh and not objects else ""
 
     def is_emptied(self, key: str) -> bool:
         was = [
@@ -154,6 +236,7 @@ def complaints_on(
     for line in sorted(
         dict.fromkeys([*(one for one in page.alerts if one not in standing), *lines]), key=len
     ):
-        if not is_good_news(line) and not any(line in one.message or one.message in line for one in found):
+        is_good = line not in lines and is_good_news(line)
+        if not is_good and not any(line in one.message or one.message in line for one in found):
             found.append(Complaint(message=line))
     return found

@@ -187,6 +187,11 @@ def test_no_record_is_picked_for_a_bulk_action():
     assert filled(a_select("Action", "Export"), *rows) == {"Action": "Export"}
 
 
+def test_a_box_that_only_filters_a_list_is_left_alone():
+    roles = a_field("Roles", "select", multiple=True, options=[Option(label="Cook", value="1")])
+    assert filled(a_field("Filter", "search", name=""), roles) == {"Roles": "Cook"}
+
+
 def test_fields_that_belong_together_agree():
     values = filled(
         a_field("Email"),

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import itertools
+import re
 import threading
 from pathlib import Path
 from typing import Annotated, Any
@@ -47,9 +48,11 @@ Inputs = Annotated[
 
 _PROGRESS_EVERY_S = 1
 _MAX_TRACE_BYTES = 10_000_000
+_FLAG = re.compile(r"(?<!\S)--(username|password|session|form|expect)\b(?!-)")
 _NEXT = {
     "passed": "The form works. generate_report gives the report and the trace.",
     "failed": "Mend the form, or call again with other `inputs`. generate_report gives the trace.",
+    "unconfirmed": "Nothing shows that it was taken. If `reason` quotes success, give it as `expect`.",
     "blocked": "Remove the cause that `reason` names, and call again. A flag there is an argument here.",
 }
 
@@ -161,6 +164,9 @@ def register(box: Toolbox) -> None:
     async def run_walkthrough(
         call: Call,
         inputs: Inputs = None,
+        expect: Annotated[
+            str, Field(max_length=300, description="What the page says once it has taken the form.")
+        ] = "",
         retries: Annotated[int, Field(ge=0, le=MAX_RETRIES, description="Corrections for each page.")] = 3,
         negative: Annotated[
             bool, Field(description="Also check that each rule rejects what breaks it.")
@@ -173,7 +179,12 @@ def register(box: Toolbox) -> None:
         """Fill in a page's form in real Chromium, submit it, correct what is rejected, and follow it over
         its pages. It passes only where something shows that the form was accepted. Only `url` is needed;
         the leash and login arguments are those of walk_app."""
-        wished = {"inputs": inputs or {}, "retries": retries, "negative": negative}
+        wished: dict[str, Any] = {
+            "inputs": inputs or {},
+            "expect": expect.strip(),
+            "retries": retries,
+            "negative": negative,
+        }
         finished = await carry_out(call, fields, (folder, entry, session_file), **wished)
         await box.ask(call, lambda asker: Walkthroughs(asker.desk, asker.user).keep(finished))
         record = finished.record
@@ -184,6 +195,7 @@ def register(box: Toolbox) -> None:
         ]
         data = picked(record, "walkthrough_id", "status", "reason", "checks", "problems", "notes")
         more = {
+            "reason": _for_agents(record.reason),
             "pages": pages,
             "steps": [line.text for line in record.narration],
             "held_back": held_briefs(record.held),
@@ -224,9 +236,14 @@ def _source(folder: str | None, entry: str | None, url: str) -> SourceAnalysis:
         raise AppWalkerError(str(error).replace("--folder", "folder").replace("--entry", "entry")) from None
 
 
+def _for_agents(reason: str) -> str:
+    """With the tools' arguments in place of the command's flags."""
+    return _FLAG.sub(lambda flag: f"`{flag[1].replace('session', 'session_file')}`", reason)
+
+
 def _analyzed(finished: Finished) -> Walkthrough:
     if finished.record.status != "analyzed":
-        raise BrowserFailed(finished.record.reason)
+        raise BrowserFailed(_for_agents(finished.record.reason))
     return finished.record
 
 
