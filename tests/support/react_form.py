@@ -15,6 +15,7 @@ NODE_PROJECT = Path(__file__).parents[1] / "walkthrough"
 SOURCE = NODE_PROJECT / "signup"
 SERVER_MESSAGE = 'The nickname must end with "-crew"'
 
+_ESBUILD = NODE_PROJECT / "node_modules/.bin/esbuild"
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Rowing club</title>
 <style>body {{ font: 16px sans-serif; margin: 2rem }} div {{ margin: .8rem 0 }} label {{ display: block }}
 [role=alert] {{ color: #b00020; margin: .2rem 0 }}</style>
@@ -42,15 +43,20 @@ def signup_routes(unchecked="", members=None):
     }
 
 
-@cache
-def _bundle():
-    esbuild = NODE_PROJECT / "node_modules/.bin/esbuild"
+def node_project():
+    """The folder whose node_modules hold React, zod and esbuild."""
     with (NODE_PROJECT / "package.json").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not esbuild.exists():
+        if not _ESBUILD.exists():
             command = [program("npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
             done = subprocess.run(command, cwd=NODE_PROJECT, capture_output=True, text=True)
             if done.returncode:
                 missing(f"`npm ci` failed in {NODE_PROJECT}: {done.stderr}")
-    command = [esbuild, "src/main.tsx", "--bundle", "--minify", "--log-level=error"]
+    return NODE_PROJECT
+
+
+@cache
+def _bundle():
+    node_project()
+    command = [_ESBUILD, "src/main.tsx", "--bundle", "--minify", "--log-level=error"]
     return subprocess.run(command, cwd=SOURCE, stdout=subprocess.PIPE, check=True).stdout

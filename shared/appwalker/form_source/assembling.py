@@ -1,12 +1,13 @@
 """Puts a form together from its markup, its schemas, its fields' options and its handlers."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.libraries.chains import is_form_schema
 from appwalker.form_source.libraries.field_options import lay_out_options
 from appwalker.form_source.libraries.predicates import rules_from
-from appwalker.form_source.libraries.rulebook import Rulebook
+from appwalker.form_source.libraries.rulebook import Rulebook, gist, hedge
 from appwalker.form_source.libraries.schemas import lay_out, spot_at
 from appwalker.form_source.markup.drafts import Draft
 from appwalker.form_source.markup.outline import Sketch
@@ -14,8 +15,11 @@ from appwalker.form_source.meaning import others_in, renamed
 from appwalker.form_source.names import is_tail, key_of
 from appwalker.form_source.records import Rule, SourceField, SourceForm, Term
 from appwalker.form_source.script.calls import call
+from appwalker.form_source.script.expressions import AWAITED
 from appwalker.form_source.script.machine import Complaint, Declared, Machine
 from appwalker.form_source.script.symbols import (
+    Array,
+    Choice,
     Foreign,
     Function,
     Native,
@@ -23,12 +27,28 @@ from appwalker.form_source.script.symbols import (
     Schema,
     Value,
     alternatives,
+    literal,
 )
-from appwalker.form_source.terms import field, fields_in, unknown, unknown_in, with_fields
+from appwalker.form_source.terms import (
+    NOTHING,
+    TRUE,
+    all_of,
+    conjuncts,
+    field,
+    fields_in,
+    parts_of,
+    unknown,
+    unknown_in,
+    with_fields,
+)
 
 MIN_LIKENESS = 0.6
 """Of a schema that only lies near a form: the share of their fields that they must have in common."""
 MAX_VARIANTS = 8
+_READINESS = re.compile(
+    "busy|load|submit|pending|saving|sending|processing|valid|a list's length", re.IGNORECASE
+)
+_SECRET = re.compile("passw|passcode|passphrase|pwd|secret|token|api_?key", re.IGNORECASE)
 
 
 def book_of(machine: Machine, schema: Value, place: Place) -> Rulebook:
@@ -43,7 +63,7 @@ def assemble(machine: Machine, sketch: Sketch, nearby: Iterable[Declared]) -> It
     drafts = _merged(sketch.drafts)
     complaints = list(sketch.noticed.complaints)
     declared = list(sketch.noticed.declared)
-    for handler in sketch.noticed.handlers:
+    for handler in sketch.noticed.handlers or sketch.noticed.clicks:
         if isinstance(handler, Function | Native):
             with machine.watching() as noticed:
                 call(machine, handler, [Foreign("event")])
@@ -53,7 +73,7 @@ def assemble(machine: Machine, sketch: Sketch, nearby: Iterable[Declared]) -> It
         form = _Form(machine, drafts)
         for book in books:
             form.take(book, adding=True)
-        form.take_options([d for d in declared if d.name])
+        form.take_options([d for d in declared if d.name], any(d.is_resolver for d in declared))
         form.take_complaints(complaints)
         if (result := form.finished(sketch)).fields:
             yield result
@@ -80,9 +100,15 @@ def _variants(
 
     def books_in(entry: Declared) -> list[Rulebook]:
         schemas = filter(is_form_schema, alternatives(entry.value))
-        return [book_of(machine, schema, entry.place) for schema in list(schemas)[:MAX_VARIANTS]]
+        books = [book_of(machine, schema, entry.place) for schema in list(schemas)[:MAX_VARIANTS]]
+        # The live page tells schemas apart only if their fields differ.
+        for names in {frozenset(book.fields) for book in books}:
+            hedge([book for book in books if set(book.fields) == names], "the page uses this schema")
+        return books
 
-    groups = list(filter(None, map(books_in, {id(d.value): d for d in declared}.values())))
+    chosen = {id(one) for d in declared if isinstance(d.value, Choice) for one in alternatives(d.value)}
+    distinct = {id(d.value): d for d in declared if id(d.value) not in chosen}
+    groups = list(filter(None, map(books_in, distinct.values())))
     if not groups:
         groups = [[book] for entry in nearby for book in books_in(entry) if likeness(book) >= MIN_LIKENESS]
     variants: list[list[Rulebook]] = [[]]
@@ -121,8 +147,11 @@ class _Form:
             elif adding:
                 self._fields[name] = found.model_copy(update={"rules": list(found.rules)})
 
-    def take_options(self, declared: list[Declared]) -> None:
-        book, done = Rulebook(self._machine), set()
+    def take_options(self, declared: list[Declared], has_resolver: bool) -> None:
+        """react-hook-form ignores a field's own rules where the form has a resolver."""
+        books: list[Rulebook] = []
+        rivals: dict[str, list[Rulebook]] = {}
+        done = set()
         given = [
             (d.key or d.label or d.placeholder, c.key, c.value, c.place)
             for d in self._drafts
@@ -135,6 +164,12 @@ class _Form:
             done.add((name, id(value)))
             is_react = not place.file.endswith((".vue", ".svelte"))
             origin = "code" if key != "rules" else "react-hook-form" if is_react else "vee-validate"
+            is_hook_form = origin == "react-hook-form" and not isinstance(value, Array)
+            if is_hook_form and has_resolver:
+                continue
+            books.append(book := Rulebook(self._machine))
+            if is_hook_form and value != NOTHING:
+                rivals.setdefault(name, []).append(book)
             is_formik = key == "validators" or (key == "validate" and is_react)
             checks = (
                 list(value.props.values()) if key == "validators" and isinstance(value, Object) else [value]
@@ -148,13 +183,17 @@ class _Form:
                         place,
                         "message" if is_formik else "true_or_message",
                     )
-        self.take(book)
+        for same_field in rivals.values():
+            hedge(same_field, "the page shows this variant of the field")
+        for book in books:
+            self.take(book)
 
     def take_complaints(self, complaints: list[Complaint]) -> None:
         """A complaint that tests none of the form's fields is about something else, such as a failed request."""
         own = []
         for complaint in complaints:
-            conditions = tuple(with_fields(condition, self._resolved) for condition in complaint.conditions)
+            resolved = (with_fields(condition, self._resolved) for condition in complaint.conditions)
+            conditions = tuple(filter(lambda term: term != TRUE, map(_without_readiness, resolved)))
             if conditions and fields_in(conditions[-1]):
                 about = self._name_of(complaint.about) or ""
                 own.append(complaint._replace(conditions=conditions, about=about))
@@ -193,11 +232,36 @@ class _Form:
 
     def _settled(self, rule: Rule, name: str) -> Rule:
         """With the form's own names for the fields that it reads."""
+        if self._holds_password(rule, name):
+            return _given_up(rule, "a comparison with a fixed password")
+        if rule.origin == "code" and (what := unknown_in(rule.when)).startswith(AWAITED):
+            return _given_up(rule, what)
         if rule.other and not self._name_of(rule.other):
             return _given_up(rule, rule.other)
         if others_in(rule, name):
             rule = renamed(rule, self._resolved)
         return _given_up(rule, what) if (what := unknown_in(rule.test, rule.subject)) else rule
+
+    def _holds_password(self, rule: Rule, name: str) -> bool:
+        """A rule is shown in reports and to a model, where no password may go."""
+
+        def is_secret(other: str) -> bool:
+            is_masked = other in self._fields and self._fields[other].type == "password"
+            return is_masked or bool(_SECRET.search(other))
+
+        compared = (part for part in parts_of(rule.test, rule.when) if part.op in ("===", "=="))
+        return (rule.kind == "one_of" and is_secret(name)) or any(
+            any(map(is_secret, fields_in(part)))
+            and any(isinstance(t := literal(s), str) and t for s in part.terms)
+            for part in compared
+        )
+
+
+def _without_readiness(condition: Term) -> Term:
+    """That a form is not busy, and that the checks before have passed, goes without saying."""
+    parts = conjuncts(condition)
+    kept = [part for part in parts if fields_in(part) or not _READINESS.search(unknown_in(part))]
+    return condition if kept == parts else all_of(kept)
 
 
 def _is_same(a: str, b: str) -> bool:
@@ -212,8 +276,7 @@ def _given_up(rule: Rule, what: str) -> Rule:
 def _distinct(rules: Iterable[Rule]) -> list[Rule]:
     found: dict[str, Rule] = {}
     for rule in rules:
-        ignored = {"message", "origin", "file", "line", "skips_empty", "subject"}
-        found.setdefault(rule.model_dump_json(exclude=None if rule.kind == "unknown" else ignored), rule)
+        found.setdefault(gist(rule), rule)
     return list(found.values())
 
 

@@ -83,8 +83,9 @@ class Candidates:
                 yield from (FORMATS[name].example for name in self._formats)
                 yield from (*self._other_values, *self._pieces)
 
-    def spoilt(self) -> list[str | None]:
-        empty = [""] if self._slot.is_typed and self._slot.field.kind not in ("range", "color") else []
+    def spoilt(self, may_be_empty: bool) -> list[str | None]:
+        can_be_empty = self._slot.is_typed and self._slot.field.kind not in ("range", "color")
+        empty = [""] if may_be_empty and can_be_empty else []
         return [*empty, *(FORMATS[name].spoilt for name in self._formats if self.is_free_text)]
 
     def near(self, text: str) -> Iterator[str]:

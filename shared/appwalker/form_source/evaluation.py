@@ -9,7 +9,7 @@ from appwalker.form_source.records import Term
 NOW = "(now)"
 """Among the values, the key of the present moment."""
 LOOPS = ("some", "every", "filter", "map", "reduce")
-"""Their terms are the list, the body and for `reduce` the start. Their value prefixes the body's variables."""
+"""Their terms are the list, the body and any start. Their value prefixes the body's variables."""
 MAX_ROUNDS = 5000
 
 

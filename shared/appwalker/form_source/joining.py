@@ -128,8 +128,12 @@ def _joined(group: list[Control], source: SourceField | None, match: Match | Lit
         rules = [
             rule.model_copy(update={"kind": "checked"}) if rule.kind == "required" else rule for rule in rules
         ]
+    shown = list(_page_rules(group))
+    # An attribute that did not reach the page was in another branch, or only decorates a component.
+    in_force = {(rule.kind, rule.argument) for rule in shown}
+    rules = [rule for rule in rules if rule.origin != "markup" or (rule.kind, rule.argument) in in_force]
     stated = {(rule.kind, rule.argument) for rule in rules if not rule.when}
-    rules += [rule for rule in _page_rules(group) if (rule.kind, rule.argument) not in stated]
+    rules += [rule for rule in shown if (rule.kind, rule.argument) not in stated]
     label = control.name if len(group) == 1 else source.label if source else ""
     return JoinedField(
         name=name, label=label or name, controls=group, source=source, matched_by=match, rules=rules

@@ -14,13 +14,19 @@ from appwalker.form_source.markup.outline import Outline, Sketch
 from appwalker.form_source.project import Project
 from appwalker.form_source.records import PassedOver, SourceAnalysis, SourceForm
 from appwalker.form_source.script.machine import Declared, Exhausted, Machine
-from appwalker.form_source.script.symbols import Function, Schema, Value
+from appwalker.form_source.script.symbols import Function, Native, Schema, Value
 
 MAX_STEPS_A_PART = 60_000
 MAX_STEPS = 1_500_000
+MAX_FIELDS = 500
 MAX_LISTED = 200
 _FORM_WORDS = re.compile(r"\bform\b|Form(?!at)|[iI]nput|Field|[sS]chema|<select|<textarea|\.object\(")
 _SCHEMA_WORDS = re.compile(r"zod|yup|schema|\bz\.", re.IGNORECASE)
+_FORM_TAG = re.compile(r"<form\b", re.IGNORECASE)
+_FIELD_TAG = re.compile(r"<(?:\w*(?:input|field)|select|textarea)\b", re.IGNORECASE)
+_UNREAD_LIBRARY = re.compile(
+    r"vuelidate|v-validate|jquery[.-]validat\w+|parsley(?=[-.j])|valibot", re.IGNORECASE
+)
 
 
 def read_source(folder: Path, entry: Path | None = None, url: str = "") -> SourceAnalysis:
@@ -35,6 +41,7 @@ class _Reading:
         self._project = Project(folder, self._machine)
         self._steps_left = MAX_STEPS
         self._forms: list[SourceForm] = []
+        self._files_with_fields: set[str] = set()
         self._schemas: list[tuple[str, Schema, int | None]] = []
 
     def analysis(self) -> SourceAnalysis:
@@ -45,7 +52,8 @@ class _Reading:
                 folder.passed_over.setdefault(name, "the limit on the work of reading was reached")
             elif _FORM_WORDS.search(folder.read(name) or ""):
                 self._read_file(name, distances.get(name))
-        self._add_lone_schemas()
+        self._note_unread()
+        forms = self._with_lone_schemas(_without_repeats(self._forms))
         passed_over = [
             PassedOver(path=_printable(path), reason=why) for path, why in folder.passed_over.items()
         ]
@@ -57,8 +65,17 @@ class _Reading:
             files=[name for name in folder.texts if name not in folder.passed_over],
             passed_over=passed_over[:MAX_LISTED],
             notes=notes,
-            forms=_without_repeats(self._forms),
+            forms=sorted(forms, key=lambda form: (form.distance is None, form.distance or 0)),
         )
+
+    def _note_unread(self) -> None:
+        for file, text in self._folder.texts.items():
+            if file in self._folder.passed_over or not _FIELD_TAG.search(text):
+                continue
+            if _FORM_TAG.search(text) and file not in self._files_with_fields:
+                self._project.notes.append(f"{file} seems to hold a form, but no field of it could be read")
+            if library := _UNREAD_LIBRARY.search(text):
+                self._project.notes.append(f"{file}: rules written for {library[0]} are not read")
 
     @contextmanager
     def _within_limits(self, file: str, part: str) -> Iterator[None]:
@@ -83,8 +100,9 @@ class _Reading:
             with self._within_limits(file, name):
                 value = module.scope.find(name)
             title = PurePosixPath(file).stem if name == "default" else name
-            if isinstance(value, Function) and re.match("[A-Z]|use|default", name):
-                self._read_component(value, title, value.scope.code.place(value.node), distance)
+            if isinstance(value, Function | Native) and re.match("[A-Z]|use|default", name):
+                place = value.scope.code.place(value.node) if isinstance(value, Function) else Place(file, 1)
+                self._read_component(value, title, place, distance)
             elif isinstance(value, Schema) and is_form_schema(value):
                 self._schemas.append((title, value, distance))
 
@@ -93,15 +111,24 @@ class _Reading:
         with self._within_limits(place.file, name):
             outline.read(component, name, place)
         for sketch in outline.forms:
-            self._add(sketch, distance)
+            if sketch.drafts:
+                self._files_with_fields |= {sketch.place.file, *(d.place.file for d in sketch.drafts)}
+            if len(sketch.drafts) > MAX_FIELDS:
+                del sketch.drafts[MAX_FIELDS:]
+                self._project.notes.append(
+                    f"{sketch.place.file}: {name} is too large, so only its first {MAX_FIELDS} fields were read"
+                )
+            self._forms += self._assembled(sketch, distance)
 
-    def _add(self, sketch: Sketch, distance: int | None) -> None:
+    def _assembled(self, sketch: Sketch, distance: int | None) -> list[SourceForm]:
+        forms = []
         with self._within_limits(sketch.place.file, sketch.name):
             for form in assemble(self._machine, sketch, self._schemas_near(sketch.place.file)):
-                self._forms.append(form.model_copy(update={"distance": distance}))
+                forms.append(form.model_copy(update={"distance": distance}))
+        return forms
 
     def _schemas_near(self, file: str) -> Iterator[Declared]:
-        """For a form that is checked on the server, by a schema that its own file or an import of it holds."""
+        """For a form that is checked on the server, by a schema in its own file or in an import."""
         imported = self._project.imported_by(file)
         for name in dict.fromkeys([file, *imported]):
             is_likely = _SCHEMA_WORDS.search(self._folder.read(name) or "")
@@ -110,29 +137,31 @@ class _Reading:
                     if isinstance(value, Schema):
                         yield Declared(value, value.start.place)
 
-    def _add_lone_schemas(self) -> None:
+    def _with_lone_schemas(self, forms: list[SourceForm]) -> list[SourceForm]:
         """A schema that no markup was found for may still be the page's."""
+        used = {fact for form in forms for fact in _stated(form)}
+        lone: list[SourceForm] = []
         for name, schema, distance in self._schemas:
             sketch = Sketch(name=name, place=schema.start.place)
             sketch.noticed.declared.append(Declared(schema, schema.start.place))
-            self._add(sketch, distance)
+            lone += (form for form in self._assembled(sketch, distance) if not _stated(form) <= used)
+        return [*forms, *_without_repeats(lone)]
+
+
+def _stated(form: SourceForm) -> set[tuple[object, ...]]:
+    return {(f.title, r.kind, r.argument, r.file, r.line) for f in form.fields for r in f.rules}
 
 
 def _without_repeats(forms: list[SourceForm]) -> list[SourceForm]:
-    """A component is read by itself and within each one that uses it. The fullest and nearest reading stays."""
-
-    def facts(form: SourceForm) -> set[tuple[object, ...]]:
-        rules = {(f.title, r.kind, r.argument, r.file, r.line) for f in form.fields for r in f.rules}
-        return rules | {(f.title, f.file, f.line) for f in form.fields if f.type or f.label or not f.rules}
-
+    """A component is read by itself and within each one that uses it. The fullest reading stays."""
     kept: list[tuple[SourceForm, set[tuple[object, ...]]]] = []
     for form in forms:
-        own = facts(form)
-        stated = {fact for fact in own if len(fact) > 3}
-        is_lone_schema = all(not (f.type or f.label or f.id or f.placeholder) for f in form.fields) and stated
-        if not any((stated if is_lone_schema else own) <= known for _, known in kept):
-            kept.append((form, own))
-    return sorted((form for form, _ in kept), key=lambda form: (form.distance is None, form.distance or 0))
+        own = _stated(form) | {(f.title, f.file, f.line) for f in form.fields}
+        if not any(own <= known for _, known in kept):
+            distances = [form.distance, *(part.distance for part, known in kept if known < own)]
+            form.distance = min((distance for distance in distances if distance is not None), default=None)
+            kept = [*(pair for pair in kept if not pair[1] < own), (form, own)]
+    return [form for form, _ in kept]
 
 
 def _printable(path: str) -> str:

@@ -4,15 +4,25 @@ import heapq
 import time
 from collections.abc import Callable, Iterable
 from datetime import date
-from itertools import chain
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 from appwalker.form_source.candidates import Candidates
 from appwalker.form_source.evaluation import holds
+from appwalker.form_source.formats import FORMATS
 from appwalker.form_source.live_fields import answers_in, values_of, with_answer
 from appwalker.form_source.meaning import demand_of, others_in, scope_of
 from appwalker.form_source.records import Answers, Breach, FieldRule, JoinedField, JoinedForm, Rule, Term
-from appwalker.form_source.terms import fields_in, negated, unknown_in
+from appwalker.form_source.terms import (
+    all_of,
+    any_of,
+    applied,
+    constant,
+    field,
+    fields_in,
+    negated,
+    unknown_in,
+)
 from appwalker.forms import Filler
 from appwalker.forms.rules import TOKEN
 from appwalker.forms.slots import Pins, slots_of
@@ -99,6 +109,10 @@ class _Solver:
         goal, scope = negated(demand_of(rule, name)), scope_of(rule, name)
         if rule.kind == "unknown":
             return Breach(field=name, rule=rule, reason="the rule was not understood")
+        if rule.kind == "format":
+            # Libraries differ on the edges of a format, so only what none of them takes is tried.
+            texts = (FORMATS[rule.argument].spoilt, "")
+            goal = all_of([goal, any_of(applied("===", field(name), constant(text)) for text in texts)])
         if unknown_in(rule.when) or holds(goal, self._values(valid)) is None:
             return Breach(field=name, rule=rule, reason="it hangs on something that this page does not show")
         answers, guards = valid, [other for other in fields_in(rule.when) if other in self._fields]
@@ -106,10 +120,15 @@ class _Solver:
             if other != name and not holds(scope, self._values(answers)):
                 answers = self._best(other, answers, self._own(other), scope, spoiling=True)
         rest = [demand for demand in self._own(name) if demand.rule is not rule]
-        for changed in (name, *(other for other in others_in(rule, name) if other in self._fields)):
-            tried = self._best(
-                changed, answers, rest if changed == name else self._own(changed), goal, spoiling=True
-            )
+        # Many forms let an empty field skip its checks in ways that the source does not make plain.
+        is_presence = rule.kind in ("required", "checked") or (rule.kind, rule.argument) == (
+            "min_length",
+            "1",
+        )
+        names = (name, *(other for other in others_in(rule, name) if other in self._fields))
+        for may_be_empty, changed in product((True,) if is_presence else (False, True), names):
+            demands = rest if changed == name else self._own(changed)
+            tried = self._best(changed, answers, demands, goal, spoiling=True, may_be_empty=may_be_empty)
             if holds(goal, self._values(tried)):
                 tried = self.mended(tried, {name, changed, *guards}, goal)
                 others = [
@@ -133,7 +152,13 @@ class _Solver:
         return [d for d in chosen if any(holds(d.term, world) is False for world in worlds)]
 
     def _best(
-        self, name: str, answers: Answers, demands: list[_Demand], goal: Term | None, spoiling: bool = False
+        self,
+        name: str,
+        answers: Answers,
+        demands: list[_Demand],
+        goal: Term | None,
+        spoiling: bool = False,
+        may_be_empty: bool = True,
     ) -> Answers:
         joined, values = self._fields[name], self._values(answers)
         terms = [demand.term for demand in demands]
@@ -145,12 +170,13 @@ class _Solver:
             if others is not values or TOKEN in (answer or ""):
                 worlds.append(with_answer(others, joined, answer and answer.replace(TOKEN, _OTHER_TOKEN)))
             missed = goal is not None and not all(holds(goal, world) for world in worlds)
+            missed |= answer == "" and not may_be_empty
             failed = sum(any(holds(term, world) is False for world in worlds) for term in terms)
             return _GOAL_WEIGHT * missed + failed
 
         # A password may be the user's own, and nothing that is made from it may reach a report.
         present = [] if spoiling and self.slots[name][0].meaning == "password" else [answers.get(name)]
-        first = chain(present, source.spoilt() if spoiling else (), source.whole())
+        first = chain(present, source.spoilt(may_be_empty) if spoiling else (), source.whole())
         answer = _cheapest(first, source, cost)
         rest = {other: value for other, value in answers.items() if other != name}
         return rest if answer is None else answers | {name: answer}

@@ -80,7 +80,9 @@ class Folder:
 
     def _load(self, name: str) -> None:
         try:
-            with open(os.open(self.root / name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
+            with os.fdopen(
+                os.open(self.root / name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb"
+            ) as file:
                 data = file.read(MAX_FILE_BYTES) or b""
         except OSError as error:
             self.passed_over[name] = f"it cannot be read: {error.strerror}"

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,8 @@ from tree_sitter import Language, Node, Parser
 Grammar = Literal["typescript", "tsx", "html", "svelte"]
 _ESCAPE = re.compile(r"\\(?:u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
+_FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
+_CHANGES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 
 
 class Place(NamedTuple):
@@ -29,6 +31,21 @@ class Code:
 
     def place(self, node: Node) -> Place:
         return Place(self.start.file, self.start.line + bisect_right(self._line_ends, node.start_byte))
+
+    @cached_property
+    def shared_variables(self) -> set[str]:
+        """Those that a function changes without having declared them. It may run at any time."""
+        declared, changed, waiting = set(), set(), [(self.root, 0)]
+        while waiting:
+            node, function = waiting.pop()
+            if node.type in ("variable_declarator", "required_parameter"):
+                declared.add((text_of(node.named_child(0)), function))
+            elif node.type in _CHANGES and function:
+                changed.add((text_of(node.named_child(0)), function))
+            waiting += (
+                (part, node.id if node.type in _FUNCTIONS else function) for part in node.named_children
+            )
+        return {name for name, _ in changed - declared}
 
 
 @cache

@@ -1,5 +1,6 @@
 """Rules that are given at a field: react-hook-form's options, vee-validate's rules, and plain functions."""
 
+import re
 from dataclasses import replace
 
 from appwalker.form_source.files.syntax import Place
@@ -7,6 +8,7 @@ from appwalker.form_source.libraries.predicates import complaints_of
 from appwalker.form_source.libraries.rulebook import Rulebook, Spot
 from appwalker.form_source.libraries.schemas import lay_out
 from appwalker.form_source.records import RuleKind, Term
+from appwalker.form_source.script.calls import call
 from appwalker.form_source.script.complaints import Convention
 from appwalker.form_source.script.symbols import (
     Array,
@@ -45,8 +47,9 @@ _VEE_PATTERNS = {
     "numeric": r"^\d+$",
     "integer": r"^-?\d+$",
 }
-_NOT_RULES = frozenset(
-    ["valueAsNumber", "valueAsDate", "setValueAs", "onChange", "onBlur", "value", "disabled", "shouldUnregister", "deps", "message", "trigger", "whitespace", "name"]
+_NOT_RULES = re.compile(
+    "valueAsNumber|valueAsDate|setValueAs|onChange|onBlur|value|disabled|shouldUnregister|deps|"
+    "message|trigger|whitespace|name|warningOnly"
 )
 
 
@@ -83,6 +86,14 @@ def lay_out_options(
 
 
 def _options(book: Rulebook, options: Object, spot: Spot, place: Place) -> None:
+    is_off = truth_of(prop(options, "disabled", "warningOnly"))
+    if literal(is_off):
+        return
+    spot = spot if is_off.op == "value" else spot.under(negated(is_off))
+    if literal(prop(options, "valueAsNumber")):
+        spot = replace(spot, subject=applied("Number", spot.subject))
+    elif "setValueAs" in options.props:
+        spot = replace(spot, subject=as_term(call(book.machine, options.props["setValueAs"], [spot.subject])))
     if options.is_open:
         book.unknown(spot, "more options in an object", place)
     shared = words_of(prop(options, "message"))
@@ -90,10 +101,10 @@ def _options(book: Rulebook, options: Object, spot: Spot, place: Place) -> None:
     for key, given in options.props.items():
         where, here = options.places.get(key, place), spot
         if isinstance(given, Choice) and given.no in (NOTHING, FALSE):
-            given, here = given.yes, spot.under(given.test)
+            here, given = spot.under(given.test), given.yes
         value = prop(given, "value") if isinstance(given, Object) else given
         message = words_of(prop(given, "message")) or shared
-        if key in _NOT_RULES or given in (NOTHING, FALSE) or value == FALSE:
+        if _NOT_RULES.fullmatch(key) or given in (NOTHING, FALSE) or value == FALSE:
             continue
         if key == "required":
             _required(book, value, here, where, message)
@@ -102,6 +113,9 @@ def _options(book: Rulebook, options: Object, spot: Spot, place: Place) -> None:
                 lay_out_options(book, check, here, where)
         elif key == "pattern":
             book.pattern(replace(here, skips_empty=True), value, where, message)
+        elif key in ("min", "max") and literal(prop(options, "type")) == "array":
+            kind: RuleKind = "min_items" if key == "min" else "max_items"
+            book.limit(replace(here, skips_empty=True), kind, value, where, message)
         elif key in _HOOK_FORM and (spot.origin == "react-hook-form" or is_number or "Length" in key):
             book.limit(replace(here, skips_empty=True), _HOOK_FORM[key], value, where, message)
         else:
@@ -121,13 +135,8 @@ def _required(book: Rulebook, value: Value, spot: Spot, place: Place, message: s
 
 
 def _vee_rule(book: Rulebook, name: str, given: Value, spot: Spot, place: Place, message: str = "") -> None:
-    listed = (
-        given.items
-        if isinstance(given, Array)
-        else list(given.props.values())
-        if isinstance(given, Object)
-        else [given]
-    )
+    listed: list[Value] = given.items if isinstance(given, Array) else [given]
+    listed = list(given.props.values()) if isinstance(given, Object) else listed
     first, spot = listed[0] if listed else NOTHING, replace(spot, skips_empty=True)
     if name == "required":
         book.plain(spot, "required", place)

@@ -112,7 +112,9 @@ def _framework(machine: Machine, callee: Foreign, link: Link) -> Value | None:
     if name == "addEventListener":
         if literal(first) in ("DOMContentLoaded", "load"):
             calls.call(machine, link.argument(1), [])
-        elif literal(first) in ("submit", "click", "input", "change", "blur"):
+        elif literal(first) == "click":
+            machine.noticed.clicks.append(link.argument(1))
+        elif literal(first) in ("submit", "input", "change", "blur"):
             machine.noticed.handlers.append(link.argument(1))
         return NOTHING
     return None
@@ -189,7 +191,7 @@ def declare_checks(machine: Machine, options: Value, link: Link) -> None:
                     Declared(rules, value.places.get(name, link.place), name * (not is_whole))
                 )
         elif not isinstance(value, Term):
-            machine.noticed.declared.append(Declared(value, link.place))
+            machine.noticed.declared.append(Declared(value, link.place, is_resolver=key == "resolver"))
 
 
 def _validated(machine: Machine, check: Function, _: list[Value]) -> Value:

@@ -13,6 +13,7 @@ from appwalker.form_source.script.complaints import Convention, failures
 from appwalker.form_source.script.machine import Complaint, Machine
 from appwalker.form_source.script.symbols import Function, Value, literal
 from appwalker.form_source.terms import (
+    NOTHING,
     TRUE,
     all_of,
     applied,
@@ -53,7 +54,7 @@ def complaints_of(
 
 
 def rules_from(complaints: list[Complaint], origin: str, owner: str = "") -> Iterator[tuple[str, Rule]]:
-    """Each rule with its field. Without an `owner`, that is the one complained of or else one that is tested."""
+    """Each rule with its field: the one complained of, or else the `owner`, or else one that is tested."""
     for complaint in complaints:
         conditions = _own_conditions(complaint, complaints)
         last = next((c for c in reversed(conditions) if fields_in(c)), conditions[-1] if conditions else None)
@@ -69,9 +70,13 @@ def rules_from(complaints: list[Complaint], origin: str, owner: str = "") -> Ite
         guards += [side for side in sides if side not in tested]
         either = tested[0] if len(tested) == 1 else all_of(tested)
         for test in conjuncts(negated(either)):
-            rule = rule_for(test, name, guards)
+            if _is_not_null(test):
+                continue
+            own = fields_in(test)
+            about = own[0] if len(own) == 1 and name in named and not (complaint.about or owner) else name
+            rule = rule_for(test, about, guards)
             place = {"file": complaint.place.file, "line": complaint.place.line}
-            yield name, rule.model_copy(update={"message": complaint.message, "origin": origin, **place})
+            yield about, rule.model_copy(update={"message": complaint.message, "origin": origin, **place})
 
 
 def _own_conditions(complaint: Complaint, everything: list[Complaint]) -> list[Term]:
@@ -105,6 +110,12 @@ def _is_own(term: Term, name: str) -> bool:
     if term.op in ("||", "??"):
         return literal(term.terms[1]) == "" and _is_own(term.terms[0], name)
     return _is_own(term.terms[0], name) if term.op in ("trim", "String", "toString") else term == field(name)
+
+
+def _is_not_null(term: Term) -> bool:
+    """An empty text passes this, so it does not make a field required."""
+    compared = term.terms[0].terms if term.op == "!" and term.terms[0].op in ("===", "==") else []
+    return NOTHING in compared and any(side.op == "field" for side in compared)
 
 
 def _is_filled(term: Term, name: str) -> bool:

@@ -8,7 +8,7 @@ from appwalker.form_source.meaning import COMPARISONS, SIZES
 from appwalker.form_source.records import Rule, RuleKind, SourceField, Term
 from appwalker.form_source.script.machine import Complaint, Machine
 from appwalker.form_source.script.symbols import Link, Value, as_term, literal, prop, words_of
-from appwalker.form_source.terms import all_of, applied, constant, regex
+from appwalker.form_source.terms import TRUE, all_of, applied, constant, regex, unknown
 from appwalker.form_source.terms import field as field_term
 
 
@@ -37,7 +37,7 @@ class Rulebook:
         return self.fields.setdefault(name, SourceField(name=name, file=place.file, line=place.line))
 
     def add(self, spot: Spot, rule: Rule, place: Place, message: str = "") -> None:
-        guards = [*spot.guards, *([rule.when] if rule.when else [])]
+        guards = [guard for guard in (*spot.guards, rule.when) if guard and guard != TRUE]
         changes = {
             "when": all_of(guards) if guards else None,
             "skips_empty": rule.skips_empty
@@ -99,9 +99,25 @@ class Rulebook:
     def complaints(
         self, spot: Spot, complaints: list[Complaint], message: str = "", own: bool = True
     ) -> None:
-        """Those of a check on a whole object, which is not the spot's `own`, go to the fields that they test."""
+        """Those that are not the spot's `own` come from a whole object, and go to the fields tested."""
         for name, rule in rules_from(complaints, spot.origin, spot.name if own else ""):
             self.add(replace(spot, name=name), rule, Place(rule.file, rule.line), message)
+
+
+def hedge(books: list[Rulebook], doubt: str) -> None:
+    """Only one of these is in force. A rule that not all of them have is kept to, but never held against."""
+    stated = [{(name, gist(rule)) for name, f in book.fields.items() for rule in f.rules} for book in books]
+    for book in books:
+        for name, known in book.fields.items():
+            for rule in known.rules:
+                if rule.kind != "unknown" and not all((name, gist(rule)) in facts for facts in stated):
+                    rule.when = all_of([unknown(doubt), rule.when or TRUE])
+
+
+def gist(rule: Rule) -> str:
+    """The same for two statements of one rule."""
+    ignored = {"message", "origin", "file", "line", "skips_empty", "subject"}
+    return rule.model_dump_json(exclude=None if rule.kind == "unknown" else ignored)
 
 
 def message_in(link: Link, index: int) -> str:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from appwalker.form_source.libraries import schemas
 from appwalker.form_source.libraries.predicates import complaints_of
@@ -12,6 +15,7 @@ from appwalker.form_source.records import RuleKind, Term
 from appwalker.form_source.script.calls import call
 from appwalker.form_source.script.symbols import (
     Array,
+    Choice,
     Function,
     Link,
     Object,
@@ -22,7 +26,7 @@ from appwalker.form_source.script.symbols import (
     truth_of,
     words_of,
 )
-from appwalker.form_source.terms import NOTHING, TRUE, all_of, applied, field, negated, unknown
+from appwalker.form_source.terms import NOTHING, TRUE, all_of, applied, constant, field, negated, unknown
 
 _LIMITS: dict[str, dict[str, RuleKind]] = {
     "string": {"min": "min_length", "max": "max_length", "length": "length"},
@@ -31,9 +35,18 @@ _LIMITS: dict[str, dict[str, RuleKind]] = {
     "date": {"min": "min", "max": "max"},
 }
 _TYPES = (*_LIMITS, "boolean", "bool", "mixed", "object")
-_LOOSENING = ("optional", "notRequired")
-_WITHOUT_RULES = frozenset(
-    ["nullable", "nonNullable", "defined", "default", "label", "meta", "strict", "strip", "typeError", "noUnknown", "ensure", "transform", "clone", "lowercase", "uppercase", "round", "truncate", "compact", "camelCase", "exact"]
+_CASTS = {"trim": "trim", "lowercase": "toLowerCase", "uppercase": "toUpperCase", "round": "Math.round"}
+_EXCLUSIVE = (
+    ("required", "optional", "notRequired"),
+    ("min", "moreThan", "positive"),
+    ("max", "lessThan", "negative"),
+    ("length",),
+    ("oneOf",),
+)
+"""Of the calls in one group, the last takes the place of the others."""
+_WITHOUT_RULES = re.compile(
+    "nullable|nonNullable|defined|default|label|meta|strict|strip|typeError|noUnknown|ensure|"
+    "transform|clone|optional|notRequired|compact|camelCase|exact"
 )
 
 
@@ -49,27 +62,61 @@ def lay_out(book: Rulebook, schema: Schema, spot: Spot) -> Value:
             schemas.lay_out_items(book, schema, spot)
         book.entry(spot.name, place)
     spot = replace(spot, skips_empty=schema.shape is None)
-    mistyped = next((message_in(link, 0) for link in schema.links if link.method == "typeError"), "")
-    if kind in ("number", "date") and schema.start.arguments != [TRUE]:
+    methods = {link.method for link in schema.links}
+    if kind in ("number", "date") and schema.start.arguments != [TRUE] and "transform" not in methods:
+        mistyped = next((message_in(link, 0) for link in schema.links if link.method == "typeError"), "")
         book.plain(
             spot, "number" if kind == "number" else "format", place, "date" * (kind == "date"), mistyped
         )
-    # yup casts a value before it tests it, wherever in the chain the cast stands.
-    casts = {"trim": "trim", "lowercase": "toLowerCase", "uppercase": "toUpperCase"}
-    for op in (
-        *(casts.get(link.method) for link in schema.links),
-        {"number": "Number", "date": "Date"}.get(kind),
-    ):
-        if op:
-            value = applied(op, spot.subject)
-            spot = replace(spot, subject=value)
-    loosened = max((at for at, link in enumerate(schema.links) if link.method in _LOOSENING), default=-1)
+    if schema.shape is None:
+        spot = _cast(book, schema, spot)
+        value = spot.subject
+    branches = {
+        at: list(_branches(book, schema, link, spot))
+        for at, link in enumerate(schema.links)
+        if link.method == "when"
+    }
     for at, link in enumerate(schema.links):
+        for guard, branch in branches.get(at, ()):
+            schemas.lay_out(book, branch, spot.under(guard), link.place)
+        if at in branches or _overrides(schema.links[at + 1 :], link):
+            continue
+        here = spot
+        for guard, branch in chain.from_iterable(branches.values()):
+            if isinstance(branch, Schema) and _overrides(branch.links, link):
+                here = here.under(negated(guard))
         if link.method != "required":
-            _link(book, schema, link, spot, value)
-        elif at > loosened and schema.shape is None and kind not in ("boolean", "bool", "array"):
-            book.plain(spot, "required", link.place, message=message_in(link, 0))
+            _link(book, schema, link, here, value)
+        elif schema.shape is None and kind not in ("boolean", "bool", "array") and not _has_default(schema):
+            book.plain(here, "required", link.place, message=message_in(link, 0))
     return value
+
+
+def _cast(book: Rulebook, schema: Schema, spot: Spot) -> Spot:
+    """yup casts a value before it tests it, wherever in the chain the cast stands."""
+    kind = schema.start.method
+    if kind in ("number", "date"):
+        if spot.subject.op != kind.title():
+            spot = replace(spot, subject=applied(kind.title(), spot.subject))
+        # A transform of these says what becomes of a text that is neither.
+        is_lenient = any(link.method == "transform" for link in schema.links)
+        spot = spot.under(applied("isFinite", spot.subject)) if is_lenient else spot
+    for link in schema.links:
+        if link.method in _CASTS:
+            spot = replace(spot, subject=applied(_CASTS[link.method], spot.subject))
+        elif link.method == "transform" and kind == "string":
+            result = call(book.machine, link.argument(0), [spot.subject, field(spot.name)])
+            spot = replace(spot, subject=as_term(result))
+    return spot
+
+
+def _overrides(later: tuple[Link, ...], link: Link) -> bool:
+    return any(link.method in group and other.method in group for group in _EXCLUSIVE for other in later)
+
+
+def _has_default(schema: Schema) -> bool:
+    defaults = (link.argument(0) for link in schema.links if link.method == "default")
+    return any(value not in (NOTHING, constant("")) for value in defaults)
 
 
 def _link(book: Rulebook, schema: Schema, link: Link, spot: Spot, value: Value) -> None:
@@ -86,14 +133,16 @@ def _link(book: Rulebook, schema: Schema, link: Link, spot: Spot, value: Value) 
         book.pattern(spot, first, place, message_in(link, 1))
     elif method in ("oneOf", "equals", "notOneOf", "isTrue"):
         allowed = Array([TRUE]) if method == "isTrue" else first
+        lists = [_resolved(other.argument(0), spot) for other in schema.links if other.method == "oneOf"]
+        if method == "oneOf" and len(lists) > 1:
+            items = [item for one in lists for item in (one.items if isinstance(one, Array) else [one])]
+            allowed = Array(items, any(not isinstance(one, Array) or one.is_open for one in lists))
         book.choices(
             spot, allowed, place, message_in(link, int(method != "isTrue")), wanted=method != "notOneOf"
         )
     elif method == "test":
         _test(book, link, spot, value)
-    elif method == "when":
-        _when(book, schema, link, spot)
-    elif method not in (*_WITHOUT_RULES, *_LOOSENING, "trim"):
+    elif not _WITHOUT_RULES.fullmatch(method) and method not in _CASTS:
         book.unknown(spot, method if " " in method else f"{method}()", place)
 
 
@@ -128,25 +177,30 @@ def _test(book: Rulebook, link: Link, spot: Spot, value: Value) -> None:
     book.complaints(replace(spot, skips_empty=False), found, message, own=not isinstance(value, Object))
 
 
-def _when(book: Rulebook, schema: Schema, link: Link, spot: Spot) -> None:
+def _branches(book: Rulebook, schema: Schema, link: Link, spot: Spot) -> Iterator[tuple[Term, Value]]:
+    """What a `when` adds, and under which condition."""
     named, options = link.argument(0), link.argument(1)
     others: list[Value] = [
         _sibling(words_of(n), spot) for n in (named.items if isinstance(named, Array) else [named])
     ]
     bare = Schema("yup", Link(schema.start.method, [TRUE], link.place))
-    spot = replace(spot, subject=field(spot.name))
     if not isinstance(options, Object):
         # yup 1 passes a list of the values; before that, each was an argument.
         takes_list = isinstance(options, Function) and b"[" in (options.node.text or b"").partition(b")")[0]
-        given = [Array(others), bare] if takes_list else [*others, bare]
-        schemas.lay_out(book, call(book.machine, options, given), spot, link.place)
+        given: list[Value] = [Array(others), bare] if takes_list else [*others, bare]
+        result = call(book.machine, options, given)
+        if isinstance(result, Choice):
+            yield from ((negated(result.test), result.no), (result.test, result.yes))
+        else:
+            yield TRUE, result
         return
     wanted = prop(options, "is")
-    if isinstance(wanted, Term):
+    if "is" not in options.props:
+        test = all_of(map(as_term, others))
+    elif isinstance(wanted, Term):
         test = all_of(applied("==", as_term(other), wanted) for other in others)
     else:
         test = truth_of(call(book.machine, wanted, others))
     for key, guard in (("then", test), ("otherwise", negated(test))):
         branch = prop(options, key)
-        branch = call(book.machine, branch, [bare]) if isinstance(branch, Function) else branch
-        schemas.lay_out(book, branch, spot.under(guard), link.place)
+        yield guard, call(book.machine, branch, [bare]) if isinstance(branch, Function) else branch

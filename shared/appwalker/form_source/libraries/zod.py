@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from appwalker.form_source.formats import FORMATS
@@ -44,8 +45,10 @@ _SIGNS: dict[str, RuleKind] = {
     "nonpositive": "max",
 }
 _OPTIONAL = ("optional", "nullish", "nullable", "default", "prefault")
-_WITHOUT_RULES = frozenset(
-    ["string", "any", "unknown", "boolean", "stringbool", "object", "strictObject", "looseObject", "describe", "meta", "brand", "readonly", "strict", "strip", "passthrough", "loose", "catchall", "finite", "safe", "required", "unwrap", "register", "normalize", "innerType", "null", "undefined"]
+_WITHOUT_RULES = re.compile(
+    "string|any|unknown|boolean|stringbool|object|strictObject|looseObject|describe|meta|brand|"
+    "readonly|strict|strip|passthrough|loose|catchall|finite|safe|required|unwrap|register|"
+    "normalize|innerType|null|undefined"
 )
 
 
@@ -134,14 +137,15 @@ def _link(book: Rulebook, link: Link, spot: Spot, value: Value, family: str) -> 
         return applied(method, spot.subject)
     elif method in ("transform", "overwrite"):
         with book.machine.watching() as noticed:
-            value = call(book.machine, first, [value, Foreign("ctx")])
+            context: list[Value] = [] if isinstance(first, Foreign) else [Foreign("ctx")]
+            value = call(book.machine, first, [value, *context])
         book.complaints(spot, noticed.complaints)
         return value if isinstance(value, Object) else as_term(value)
     elif method in ("pipe", "and"):
         return schemas.lay_out(book, first, spot, place)
     elif method in ("refine", "superRefine", "check"):
         _refine(book, link, spot, value)
-    elif method not in _WITHOUT_RULES and method not in _OPTIONAL:
+    elif not _WITHOUT_RULES.fullmatch(method) and method not in _OPTIONAL:
         book.unknown(spot, method if " " in method else f"{method}()", place)
     return value
 

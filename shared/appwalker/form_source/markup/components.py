@@ -8,15 +8,17 @@ from tree_sitter import Node
 from appwalker.form_source.files.syntax import Code, parts, text_of
 from appwalker.form_source.markup.tags import Document, Tag
 from appwalker.form_source.markup.templates import Template
+from appwalker.form_source.records import Term
 from appwalker.form_source.script.calls import call
 from appwalker.form_source.script.expressions import part
 from appwalker.form_source.script.machine import Machine
 from appwalker.form_source.script.modules import Module, top_level
 from appwalker.form_source.script.statements import run
-from appwalker.form_source.script.symbols import Function, Native, Object, Scope, Value, nth, prop
+from appwalker.form_source.script.symbols import Foreign, Function, Native, Object, Scope, Value, nth, prop
 from appwalker.form_source.terms import NOTHING, field
 
 _BOUND = re.compile(r"""(?:v-model[\w.:-]*=["']|bind:(?:value|checked|group)=["']?\{|bind:)\s*([\w$]+)""")
+_CHANGED = re.compile(r"""(?:\bthis\.|["'])([\w$]++)\s*(?:=(?![=>])|\+\+|--|[+-]=)""")
 
 
 def script_of(document: Document) -> Code:
@@ -43,10 +45,11 @@ class Component:
         linked: Callable[[], list[Module]],
         registered: Callable[[str], Value | None],
     ) -> None:
-        """`linked` are the scripts that a page loads, and `registered` finds a component that is not imported."""
+        """`linked` are the scripts that a page loads. `registered` finds a component without an import."""
         self._machine, self._document, self._module = machine, document, module
         self._linked, self._registered = linked, registered
         self._bound = set(_BOUND.findall(text))
+        self._changed = set(_CHANGED.findall(text))
 
     def instance(self, arguments: list[Value]) -> Value:
         props = nth(arguments, 0)
@@ -98,6 +101,8 @@ class Component:
             group = prop(options, key)
             group = call(self._machine, group, [props], this) if isinstance(group, Function) else group
             for name, value in group.props.items() if isinstance(group, Object) else ():
+                is_changed = key == "data" and name in self._changed and isinstance(value, Term)
+                value = Foreign(name) if is_changed else value
                 scope.names[name] = field(name) if key == "data" and name in self._bound else value
         computed = prop(options, "computed")
         for name, value in computed.props.items() if isinstance(computed, Object) else ():

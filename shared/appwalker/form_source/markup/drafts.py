@@ -7,8 +7,19 @@ from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.joining import attribute_rules
 from appwalker.form_source.markup.templates import MODEL
 from appwalker.form_source.names import dotted
+from appwalker.form_source.operations import as_text
 from appwalker.form_source.records import Rule, Term
-from appwalker.form_source.script.symbols import Array, Element, Foreign, Value, literal, prop, words_of
+from appwalker.form_source.script.expressions import spread_into
+from appwalker.form_source.script.symbols import (
+    Array,
+    Element,
+    Foreign,
+    Object,
+    Value,
+    literal,
+    prop,
+    words_of,
+)
 from appwalker.form_source.terms import NOTHING, fields_in
 from appwalker.records.surface import FormField, Option
 
@@ -21,6 +32,7 @@ _FIELD_TAG = re.compile(
 _OTHER_TAG = re.compile(
     r"error|message|icon|array|label|option|trigger|content|value|(?<!form)(?<!form\W)item", re.I
 )
+_SERVER_TEMPLATE = re.compile(r"\{[{%]|<[%?]|\$\{")
 _BUTTONS = ("submit", "button", "reset", "image", "hidden")
 
 
@@ -89,6 +101,8 @@ def is_option(element: Element) -> bool:
 
 def draft_of(element: Element) -> Draft | None:
     given, tag = element.attributes, element.tag
+    if isinstance(registered := prop(given, "ref", "inputRef"), Object) and "rules" in registered.props:
+        spread_into(given, registered)
     kind = attribute(element, "type").lower() or (tag if tag in INPUTS[1:] else "")
     models = _models(prop(given, MODEL, "checked", "value", "modelValue", "ref"))
     is_marked = any(key in given.props for key in (MODEL, "rules", "control", "register"))
@@ -134,11 +148,8 @@ def _attribute_rules(element: Element, kind: str) -> list[Rule]:
         return int(text) if re.fullmatch(r"[0-9]{1,9}", text := attribute(element, *names)) else None
 
     def known(name: str) -> str:
-        return (
-            str(text)
-            if isinstance(text := literal(prop(element.attributes, name)), str)
-            else attribute(element, name) * (text is not None)
-        )
+        text = as_text(literal(prop(element.attributes, name)))
+        return "" if _SERVER_TEMPLATE.search(text) else text
 
     stated = FormField(
         kind=kind,

@@ -23,7 +23,8 @@ from appwalker.form_source.script.symbols import (
 from appwalker.records.surface import Option
 
 _FORM_TAG = re.compile(r"(?:^|[a-zA-Z.-])Form(?:ik)?$|(?:^|[.-])form$")
-_HANDLERS = ("onSubmit", "onClick", "onFinish", "action")
+_HANDLERS = ("onSubmit", "onFinish", "action")
+_ONWARD = re.compile(r"\W*(?:next|continue|proceed|submit|save)\b", re.IGNORECASE)
 _MAX_SELF_NESTING = 3
 
 
@@ -45,6 +46,7 @@ class Sketch:
     def hear(self, noticed: Noticed) -> None:
         self.noticed.declared += noticed.declared
         self.noticed.handlers += noticed.handlers
+        self.noticed.clicks += noticed.clicks
         self.noticed.complaints += noticed.complaints
 
 
@@ -110,7 +112,7 @@ class Outline:
         opens = is_form and not is_own and not self._in_form
         draft = None if is_form else draft_of(element)
         if element.tag.lower().endswith("label"):
-            self._label = text_in(Array(element.children))
+            self._label = text_in(Array([*element.children, prop(element.attributes, "children")]))
             if target := attribute(element, "htmlFor", "for"):
                 self._labels[target] = self._label
         label = self._label
@@ -126,6 +128,8 @@ class Outline:
         sketch.noticed.handlers += [
             element.attributes.props[k] for k in _HANDLERS if k in element.attributes.props
         ]
+        if click := element.attributes.props.get("onClick"):
+            (sketch.noticed.handlers if _sends(element) else sketch.noticed.clicks).append(click)
         if opens:
             self._in_form = False
             around = next((name for _, name, _ in reversed(self._around) if name), "")
@@ -160,10 +164,8 @@ class Outline:
     def _settle(self, draft: Draft, sketch: Sketch, element: Element, label: str) -> None:
         """An element around one field, or around none, is that field. One around several is only a group."""
         names = {inner.name for inner in sketch.drafts} - {"", draft.name}
-        if (
-            (len(sketch.drafts) > 1
-            and (len(names) > 1 or not (draft.name or draft.models)))
-            or (names and draft.name)
+        if (len(sketch.drafts) > 1 and (len(names) > 1 or not (draft.name or draft.models))) or (
+            names and draft.name
         ):
             return
         for inner in sketch.drafts:
@@ -174,3 +176,8 @@ class Outline:
             draft.options, draft.label = [Option(label=draft.label, value=attribute(element, "value"))], ""
         if draft.key or draft.label or draft.placeholder or draft.rules or draft.checks or draft.type:
             sketch.drafts, sketch.options = [draft], []
+
+
+def _sends(element: Element) -> bool:
+    kind = attribute(element, "htmlType", "type") or "submit" * (element.tag == "button")
+    return kind == "submit" or bool(_ONWARD.match(text_in(Array(element.children))))

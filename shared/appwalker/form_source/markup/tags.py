@@ -13,7 +13,7 @@ from tree_sitter import Node
 from appwalker.form_source.files.syntax import Code, Place
 
 MAX_TAG_DEPTH = 100
-_VOID = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"])
+_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _CLOSED_BY_NEXT = ("option", "li", "p", "td", "th", "tr", "dd", "dt")
 _MUSTACHE = re.compile(r"\{\{[^{}]*\}\}")
 _TOKENS = (
@@ -99,7 +99,7 @@ class Document:
         tag = Tag(name, place, text[len(name) + 1 : -1] if text[:1] == "{" else "")
         tag.attributes = [self._attribute(part) for part in node.children if part.type == "attribute"]
         (self.scripts if name == "script" else self._open[-1].children).append(tag)
-        is_open = node.type in ("start_tag", "each_start") and name not in _VOID
+        is_open = node.type in ("start_tag", "each_start") and not _VOID.fullmatch(name)
         if is_open and len(self._open) < MAX_TAG_DEPTH:
             self._open.append(tag)
 

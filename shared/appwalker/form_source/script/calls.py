@@ -42,7 +42,7 @@ def call_at(machine: Machine, node: Node, scope: Scope) -> Value:
         return call(machine, owner, link.arguments, place=link.place)
     result = _method(machine, owner, link)
     is_date = isinstance(owner, Term) and link.method.startswith("set")
-    if is_date and target and target.type == "identifier" and not owner == NOTHING:
+    if is_date and target and target.type == "identifier" and owner != NOTHING:
         expressions.assign(machine, text_of(target), result, scope)
     return result
 
@@ -76,6 +76,8 @@ def _method(machine: Machine, owner: Value, link: Link) -> Value:
         match owner:
             case Choice():
                 return choose(owner.test, _method(machine, owner.yes, link), _method(machine, owner.no, link))
+            case Function() if link.method == "bind" and len(link.arguments) == 1:
+                return owner
             case Schema():
                 return chains.continued(machine, owner, link)
             case Array():

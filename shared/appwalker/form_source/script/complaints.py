@@ -30,7 +30,11 @@ Failure = tuple[tuple[Term, ...], str]
 
 _ERROR = re.compile(r"err(?!ed)|invalid|addIssue|issues\.push|setCustomValidity|problem", re.IGNORECASE)
 _REPORTING = re.compile(r"(?:^|\.)(?:(?:set|show|add|display|report|mark)\w*|push|error)$")
-_NOTICE = re.compile(r"alert|toast|message|msg|textContent|innerText|innerHTML|warn", re.IGNORECASE)
+_NOTICE = re.compile(r"alert|toast|message|msg|textContent|innerText|innerHTML|\bwarn", re.IGNORECASE)
+_NO_ERROR = re.compile(
+    r"(?:no|clear|reset|hide|remove|without)_?err|err\w*(?:free|class|style|colou?r)", re.I
+)
+_NO_MESSAGE = re.compile(r"\s+|&nbsp;|none|hidden")
 _REPROACH = re.compile(
     r"\b(?:must|should|required|invalid|enter|fill|at least|at most|not|cannot|too|only)\b|n't", re.IGNORECASE
 )
@@ -78,12 +82,15 @@ def _is_message(value: Foreign) -> bool:
 
 
 def note_call(machine: Machine, callee: str, link: Link) -> None:
-    if callee.startswith(("console.", "logger.")) or not link.arguments:
+    if callee.startswith(("console.", "logger.")) or not link.arguments or _NO_ERROR.search(callee):
         return
     first, last = link.arguments[0], link.arguments[-1]
     if link.method == "addIssue" or callee.endswith("issues.push"):
         message = words_of(prop(first, "message")) or words_of(first)
         machine.complain(message, link.place, path_in(prop(first, "path")))
+    elif link.method == "setState" and isinstance(first, Object):
+        for key, value in first.props.items():
+            note_assignment(machine, key, key, value, link.place)
     elif _ERROR.search(callee) and _REPORTING.search(callee):
         about = str(first.value) if isinstance(first, Term) and first is not last else ""
         _note(machine, last, link.place, about)
@@ -92,7 +99,7 @@ def note_call(machine: Machine, callee: str, link: Link) -> None:
 
 
 def note_assignment(machine: Machine, target: str, key: str, value: Value, place: Place) -> None:
-    is_looks = re.search(r"style|class|hidden", target)
+    is_looks = re.search(r"style|class|hidden", target) or _NO_ERROR.search(target)
     if _ERROR.search(target) and not is_looks:
         _note(machine, value, place, key)
     elif _NOTICE.search(target) and _REPROACH.search(words_of(value)):
@@ -111,4 +118,5 @@ def _note(machine: Machine, value: Value, place: Place, about: str) -> None:
         if isinstance(entry, Term) and entry.op == "field":
             continue
         for conditions, message in failures(entry, "message"):
-            machine.complain(message, place, name, conditions)
+            if not _NO_MESSAGE.fullmatch(message):
+                machine.complain(message, place, name, conditions)

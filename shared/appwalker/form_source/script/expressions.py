@@ -18,11 +18,13 @@ from appwalker.form_source.script.symbols import (
     Element,
     Foreign,
     Function,
+    Native,
     Object,
     Scope,
     Value,
     as_term,
     choose,
+    nth,
     truth_of,
     words_of,
 )
@@ -33,6 +35,7 @@ from appwalker.form_source.terms import (
     all_of,
     applied,
     constant,
+    field,
     negated,
     regex,
     unknown,
@@ -43,6 +46,7 @@ _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression"
 _BINARY = ("===", "==", "<", "<=", ">", ">=", "+", "-", "*", "/", "%")
 LOOKS = ("class", "className", "style", "sx", "key")
 """Attributes that say nothing about a field."""
+AWAITED = "await "
 
 
 def evaluate(machine: Machine, node: Node | None, scope: Scope) -> Value:
@@ -203,7 +207,9 @@ def _assignment(machine: Machine, node: Node, scope: Scope) -> Value:
     elif not is_member:
         statements.bind(machine, target, value, scope)
     elif isinstance(owner := part(machine, target, "object", scope), Object):
-        test = all_of(machine.conditions)
+        holder = scope.holder(text_of(target.child_by_field_name("object")))
+        is_local = text_of(target.child_by_field_name("object")) in holder.names
+        test = all_of(machine.conditions[holder.conditions * is_local :])
         owner.props[key] = choose(test, value, owner.props.get(key, NOTHING))
         owner.is_open |= test != TRUE
     elif key in ("onsubmit", "onclick"):
@@ -223,7 +229,24 @@ def assign(machine: Machine, name: str, value: Value, scope: Scope) -> None:
 def _awaited(machine: Machine, node: Node, scope: Scope) -> Value:
     """What a server answers is no rule of the fields that were sent to it."""
     value = evaluate(machine, first_part(node), scope)
-    return Foreign(value.name, value.package) if isinstance(value, Foreign) else value
+    if not isinstance(value, Foreign):
+        return value
+    return Foreign(AWAITED + value.name.removeprefix(AWAITED), value.package)
+
+
+def _class(machine: Machine, node: Node, scope: Scope) -> Value:
+    """A React class component. Its constructor is not followed."""
+    entries = {text_of(e.child_by_field_name("name")): e for e in parts(node.child_by_field_name("body"))}
+
+    def render(arguments: list[Value]) -> Value:
+        this = Object({"props": nth(arguments, 0), "state": field("state")}, is_open=True)
+        inner = Scope(scope.code, scope, {"this": this})
+        for name, entry in entries.items():
+            if name not in this.props:
+                this.props[name] = evaluate(machine, entry.child_by_field_name("value") or entry, inner)
+        return calls.call(machine, this.props["render"], [])
+
+    return Native(render) if "render" in entries else Foreign("a class")
 
 
 def _jsx(machine: Machine, node: Node, scope: Scope) -> Value:
@@ -265,6 +288,7 @@ _READERS: dict[str, Callable[[Machine, Node, Scope], Value]] = {
     "regex": lambda _, node, __: regex(*(text_of(node.child_by_field_name(f)) for f in ("pattern", "flags"))),
     "sequence_expression": lambda machine, node, scope: listed(machine, node, scope).items[-1],
     "ERROR": lambda machine, node, scope: Array(listed(machine, node, scope).items, is_open=True),
+    **dict.fromkeys(("class", "class_declaration"), _class),
     "number": _number,
     "template_string": _template,
     "array": _array,

@@ -33,12 +33,15 @@ class Declared(NamedTuple):
     value: Value
     place: Place
     name: str = ""
+    is_resolver: bool = False
 
 
 @dataclass
 class Noticed:
     declared: list[Declared] = field(default_factory=list)
     handlers: list[Value] = field(default_factory=list)
+    clicks: list[Value] = field(default_factory=list)
+    """Handlers of controls that may not send the form, such as "Forgot password"."""
     complaints: list[Complaint] = field(default_factory=list)
 
 

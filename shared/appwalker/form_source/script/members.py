@@ -74,7 +74,9 @@ def _unwrapped(owner: Value, name: str) -> Value:
 
 
 def _any_member(owner: Object | Array, key: Term) -> Value:
-    pairs = owner.props.items() if isinstance(owner, Object) else enumerate(owner.items)
+    pairs = (
+        owner.props.items() if isinstance(owner, Object) else ((str(n), v) for n, v in enumerate(owner.items))
+    )
     result: Value = NOTHING
     if len(entries := list(pairs)) > MAX_ALTERNATIVES // 2:
         return unknown("a long table", key)
@@ -115,6 +117,8 @@ def term_method(machine: Machine, owner: Term, name: str, arguments: list[Value]
 def array_method(machine: Machine, owner: Array, name: str, arguments: list[Value]) -> Value:
     first = nth(arguments, 0)
     machine.spend(len(owner.items) // 10)
+    if not owner.items and name in ("includes", "has", "indexOf", "some", "every", "find"):
+        return unknown("a list that is filled later", as_term(first))
     if name in ("map", "flatMap", "forEach", "filter", "some", "every", "find"):
         results = [
             calls.call(machine, first, [item, constant(at)]) for at, item in enumerate(list(owner.items))

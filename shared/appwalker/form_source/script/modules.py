@@ -11,7 +11,7 @@ from tree_sitter import Node
 from appwalker.form_source.files.syntax import Code, first_part, parts, string_in, text_of
 from appwalker.form_source.script.expressions import evaluate, part
 from appwalker.form_source.script.machine import Machine
-from appwalker.form_source.script.statements import bind
+from appwalker.form_source.script.statements import bind, declared_value
 from appwalker.form_source.script.symbols import Foreign, Namespace, Object, Scope, Value, literal
 from appwalker.form_source.terms import constant
 
@@ -63,7 +63,7 @@ class Module:
                 self._import(node)
             case "export_statement":
                 self._export(node)
-            case "function_declaration":
+            case "function_declaration" | "class_declaration":
                 self._own(
                     text_of(node.child_by_field_name("name")),
                     partial(evaluate, self._machine, node, self.scope),
@@ -84,7 +84,7 @@ class Module:
         if required := re.fullmatch(r"""require\(["']([^"']+)["']\)""", text_of(value)):
             found = self._imported(required[1], "*", name)
         else:
-            found = evaluate(self._machine, value, self.scope)
+            found = declared_value(self._machine, declarator, self.scope)
         bind(self._machine, declarator.child_by_field_name("name"), found, self.scope)
         return self.scope.names.get(name)
 

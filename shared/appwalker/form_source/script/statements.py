@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from appwalker.form_source.files.syntax import first_part, parts, string_in, text_of
@@ -37,6 +39,7 @@ from appwalker.form_source.terms import (
 
 STATE = "(state)"
 """The name of a `Foreign` that becomes a field once it is known what variable holds it."""
+_VERDICT = re.compile(r"""(?:\breturn|=)\s*(?:false|true|["'`])""")
 
 
 def run_function(machine: Machine, function: Function, arguments: list[Value], this: Value | None) -> Value:
@@ -67,7 +70,28 @@ def run_all(machine: Machine, nodes: list[Node], scope: Scope) -> bool:
     for node in nodes:
         if node.type == "function_declaration":
             scope.names[text_of(node.child_by_field_name("name"))] = Function(node, scope)
-    return any(run(machine, node, scope) for node in nodes)
+    for at, node in enumerate(nodes):
+        if _may_jump(node):
+            return _branch(machine, node, scope, nodes[at + 1 :])
+        if run(machine, node, scope):
+            return True
+    return False
+
+
+def _may_jump(node: Node) -> bool:
+    """As in `if (!value) continue;`, after which the rest of a block is the `else`."""
+    last = node.child_by_field_name("consequence") if node.type == "if_statement" else None
+    if last and last.type == "statement_block":
+        last = next(reversed(parts(last)), None)
+    return last is not None and last.type in ("continue_statement", "break_statement")
+
+
+def declared_value(machine: Machine, declarator: Node, scope: Scope) -> Value:
+    """What a variable starts with is no constant if another function changes it."""
+    value = expressions.part(machine, declarator, "value", scope)
+    name = text_of(declarator.child_by_field_name("name"))
+    is_plain = isinstance(value, Term) and value.op == "value"
+    return Foreign(name) if is_plain and name in scope.code.shared_variables else value
 
 
 def run(machine: Machine, node: Node | None, scope: Scope) -> bool:
@@ -77,7 +101,7 @@ def run(machine: Machine, node: Node | None, scope: Scope) -> bool:
         match node.type:
             case "lexical_declaration" | "variable_declaration":
                 for declarator in parts(node):
-                    value = expressions.part(machine, declarator, "value", scope)
+                    value = declared_value(machine, declarator, scope)
                     bind(machine, declarator.child_by_field_name("name"), value, scope)
             case "expression_statement":
                 expressions.evaluate(machine, node, scope)
@@ -85,13 +109,15 @@ def run(machine: Machine, node: Node | None, scope: Scope) -> bool:
                 return run_all(
                     machine, parts(node), Scope(scope.code, scope, conditions=len(machine.conditions))
                 )
-            case "try_statement" | "labeled_statement":
-                return run(machine, node.child_by_field_name("body"), scope) and node.type == "try_statement"
+            case "try_statement":
+                return _try(machine, node, scope)
+            case "labeled_statement":
+                run(machine, node.child_by_field_name("body"), scope)
             case "return_statement" | "throw_statement":
                 _leave(machine, node, scope)
                 return True
             case "if_statement":
-                return _branch(machine, node, scope)
+                return _branch(machine, node, scope, [])
             case "switch_statement":
                 _switch(machine, node, scope)
             case "for_in_statement" | "for_statement" | "while_statement" | "do_statement":
@@ -110,15 +136,27 @@ def _leave(machine: Machine, node: Node, scope: Scope) -> None:
         frame.guards.append(negated(test))
 
 
-def _branch(machine: Machine, node: Node, scope: Scope) -> bool:
+def _try(machine: Machine, node: Node, scope: Scope) -> bool:
+    """A `catch` is followed where it judges a value, as after `new URL(value)`, and not after a request."""
+    body, handler = node.child_by_field_name("body"), node.child_by_field_name("handler")
+    if handler and "await" not in text_of(body) and _VERDICT.search(text_of(handler)):
+        used = filter(None, map(scope.find, re.findall(r"\(\s*(\w+)\s*\)", text_of(body))))
+        with machine.assuming(unknown("a try block", *map(as_term, used))):
+            run(machine, handler.child_by_field_name("body"), scope)
+    return run(machine, body, scope)
+
+
+def _branch(machine: Machine, node: Node, scope: Scope, rest: list[Node]) -> bool:
     test = truth_of(expressions.part(machine, node, "condition", scope))
     yes, no = node.child_by_field_name("consequence"), node.child_by_field_name("alternative")
+    otherwise = [no, *rest] if no else rest
     if test.op == "value":
-        return run(machine, yes if applied("Boolean", test) == TRUE else no, scope)
+        is_taken = applied("Boolean", test) == TRUE
+        return run(machine, yes, scope) if is_taken else run_all(machine, otherwise, scope)
     with machine.assuming(test):
         leaves = run(machine, yes, scope)
     with machine.assuming(negated(test)):
-        return run(machine, no, scope) and leaves
+        return run_all(machine, otherwise, scope) and leaves
 
 
 def _switch(machine: Machine, node: Node, scope: Scope) -> None:

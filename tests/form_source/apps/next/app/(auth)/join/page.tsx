@@ -1,0 +1,5 @@
+import JoinForm from "@/components/join-form";
+
+export default function Page() {
+  return <main><JoinForm /></main>;
+}

@@ -1,0 +1,2 @@
+export * from "./people.js";
+export { LIMITS as limits } from "./limits";
