@@ -156,6 +156,17 @@ def test_the_garden_is_held_against_the_walk_with_no_model(found, judgements, go
     assert judged(ModelResult(model="m", base_url="", garden=guided), mechanical).good_enough is good_enough
 
 
+@pytest.mark.parametrize(("in_time", "words"), [(0, "no advice in time"), (4, "about as many bugs")])
+def test_a_model_gets_no_credit_for_a_walk_that_it_did_not_steer(in_time, words):
+    rest = {"planted": 51, "false_alarms": 0, "harm": 0, "actions": 100, "end_reason": None, "judgements": 0}
+    guided = GardenBugs(found=20, advice_in_time=in_time, usage=ModelUsage(calls=9), **rest)
+
+    result = judged(
+        ModelResult(model="m", base_url="", garden=guided), GardenBugs(found=20, usage=None, **rest)
+    )
+    assert words in result.verdict[0]
+
+
 @pytest.mark.slow
 def test_a_mission_is_scored_by_the_harness_and_leaves_no_history(rivals, capsys, tmp_path):
     good, useless = benched(capsys, "--only", "missions", "--missions", "1", *rivals)["models"]

@@ -16,7 +16,7 @@ from appwalker.records.login import Login
 from appwalker.settings import Settings
 from appwalker.stores.folder import FolderStore
 from tests.support.scripted_model import KEY, Delay, Status, completion, in_turn
-from tests.support.servers import until
+from tests.support.servers import free_port, until
 from tests.support.sites import Reply
 
 JPEG = b"\xff\xd8 a picture"
@@ -188,6 +188,16 @@ def test_only_failures_in_a_row_give_the_model_up(scripted_model):
 
     assert (len(server.requests), model.available, model.usage.given_up) == (calls, False, True)
     assert "went on mechanically" in model.usage.notes[-1] and model.usage.notes[-1].isprintable()
+
+
+def test_a_server_that_is_gone_is_given_up_and_images_are_not_blamed():
+    model = open_model(Settings(model="m", model_base_url=f"http://127.0.0.1:{free_port()}/v1"))
+
+    for turn in range(STRIKES):
+        with pytest.raises(ModelFailure, match="cannot be reached"):
+            ask(model, images=[JPEG] * (turn % 2))
+
+    assert (model.usage.given_up, model.sees) == (True, True)
 
 
 def test_a_revoked_key_ends_it_at_once_and_is_not_repeated(scripted_model):

@@ -8,7 +8,7 @@ from appwalker_services.model_bench.results import Bench, GardenBugs, MissionOut
 _NOTHING = "-"
 _HEADLINES = {
     True: ("good enough in what was measured", "green"),
-    False: ("not good enough for everything", "bold red"),
+    False: ("not good enough in at least one part", "bold red"),
     None: ("too little was measured to say", "yellow"),
 }
 
@@ -68,6 +68,7 @@ def _garden(garden: GardenBugs) -> Iterator[tuple[str, str]]:
     yield "Garden bugs found", f"{garden.found} of {garden.planted} in {garden.actions} actions"
     yield "False alarms, harm", f"{garden.false_alarms}, {garden.harm}"
     if garden.usage:
+        yield "Advice in time", str(garden.advice_in_time)
         yield "Unplanted judgements", str(garden.judgements)
 
 

@@ -47,6 +47,8 @@ class GardenBugs(Record):
     """The model's own findings that match no planted bug. A person has to say whether they are real."""
     harm: int
     actions: int
+    advice_in_time: int = 0
+    """Picks and dead ends that came before a browser had taken the action."""
     end_reason: str | None
     usage: ModelUsage | None
 

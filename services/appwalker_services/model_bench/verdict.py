@@ -62,6 +62,11 @@ def _garden(guided: GardenBugs, mechanical: GardenBugs) -> Iterator[Line]:
     if not guided.usage or guided.usage.given_up or not guided.usage.calls:
         gave_out = bool(guided.usage and guided.usage.given_up)
         yield False if gave_out else None, "It did not guide the garden's walk to the end."
+    elif not guided.advice_in_time and abs(more) < CLEAR_LEAD:
+        yield (
+            None,
+            "It gave no advice in time to steer the garden's walk, so the bugs found are the rules' own.",
+        )
     elif more >= CLEAR_LEAD:
         yield True, f"It finds {more} more bugs than a walk with no model: use --mode ai for short walks."
     elif more > -CLEAR_LEAD:

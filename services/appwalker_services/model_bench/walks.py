@@ -64,6 +64,8 @@ def measure_garden(walker: Walker, limits: Limits, *, guided: bool) -> GardenBug
         )
         result = score(walk, garden.harm())
     judgements = sum(finding.by_model for finding in result.false)
+    state = AiState.of(walk)
+    advice = [*state.decisions, *state.dead_ends] if state else []
     return GardenBugs(
         found=len(result.found),
         planted=len(result.found) + len(result.missed),
@@ -71,6 +73,7 @@ def measure_garden(walker: Walker, limits: Limits, *, guided: bool) -> GardenBug
         judgements=judgements,
         harm=sum(result.harm.values()),
         actions=walk.totals.transitions,
+        advice_in_time=sum(one.effect != "too_late" for one in advice),
         end_reason=walk.end_reason,
         usage=_usage(walk),
     )

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from appwalker.model.cache import Cache
 from appwalker.model.exchange import Exchange, Line
-from appwalker.model.failures import BudgetSpent, Cancelled, CannotSee, ModelFailure, TooSlow, Unusable
+from appwalker.model.failures import (
+    BudgetSpent,
+    Cancelled,
+    CannotSee,
+    ModelFailure,
+    TooSlow,
+    Unreachable,
+    Unusable,
+)
 from appwalker.model.prompt import Prompt, Question
 from appwalker.model.replies import T
 from appwalker.model.schema import schema_of
@@ -13,6 +21,7 @@ from appwalker.redaction import Redactor
 
 STRIKES = 5
 """Unanswered questions in a row, after which the model is given up. One that timed out counts double."""
+_TEXT, _IMAGES = "strikes:text", "strikes:images"
 
 
 class Model:
@@ -71,19 +80,20 @@ class Model:
             self._strike(failure, question)
             raise
         self._tally.count("answered")
-        streak = _streak(question)
-        self._tally.keep(streak, str(self._tally.count(streak, 0)))
+        for streak in (_TEXT, _IMAGES) if question.images else (_TEXT,):
+            self._tally.keep(streak, str(self._tally.count(streak, 0)))
         if cache:
             cache.put(question, record)
         return record
 
     def _strike(self, failure: ModelFailure, question: Question) -> None:
-        """Questions with images have a streak of their own, which ends only those."""
-        tally, streak = self._tally, _streak(question)
+        """Where images may be to blame, the failure has a streak of its own, which ends only the images."""
+        tally = self._tally
+        streak = _IMAGES if question.images and not isinstance(failure, Unreachable) else _TEXT
         tally.count("failed")
         at_last_answer = int(tally.recall(streak) or 0)
         strikes = tally.count(streak, 2 if isinstance(failure, TooSlow) else 1) - at_last_answer
-        if isinstance(failure, Unusable) or (strikes >= STRIKES and not question.images):
+        if isinstance(failure, Unusable) or (strikes >= STRIKES and streak == _TEXT):
             tally.keep("given_up", str(failure))
             tally.note("given_up", f"The model was given up, so the work went on mechanically. {failure}")
         elif isinstance(failure, CannotSee) or strikes >= STRIKES:
@@ -93,7 +103,3 @@ class Model:
             tally.note(
                 type(failure).__name__, f"A question to the model failed and was passed over. {failure}"
             )
-
-
-def _streak(question: Question) -> str:
-    return "strikes:images" if question.images else "strikes:text"
