@@ -17,7 +17,7 @@ PRIVATE = (
 
 def page(specifier):
     return f"""import {{ WORD }} from "{specifier}";
-        export default () => <form><input {{...register("a", {{ minLength: 2, pattern: WORD }})}} /></form>;"""
+        export default () => <input {{...register("a", {{ minLength: 2, pattern: WORD }})}} />;"""
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_a_file_that_holds_a_private_key_is_dropped(tmp_path):
 def test_nothing_outside_the_folder_is_opened(tmp_path, opened, specifier):
     files = {
         "app/Page.jsx": page(specifier.format(root=tmp_path)),
-        "app/tsconfig.json": '{"extends": "../base", "compilerOptions": {"paths": {"@out/*": ["../app-2/*"]}}}',
+        "app/tsconfig.json": '{"extends": "../base","compilerOptions":{"paths":{"@out/*":["../app-2/*"]}}}',
         "app/index.html": '<form><input name="b"></form><script src="../app-2/words.js"></script>',
         "app-2/words.js": PRIVATE,
         "base.json": "{}",

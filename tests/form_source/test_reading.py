@@ -9,7 +9,9 @@ def handler(body, more=""):
     return f"""export function Page(props) {{
         const [a] = useState(""), [b] = useState("");
         const send = async () => {{ {body} }};
-        return <form onSubmit={{send}}><input name="a" value={{a}} /><input name="b" value={{b}} />{more}</form>;
+        return <form onSubmit={{send}}>
+            <input name="a" value={{a}} /><input name="b" value={{b}} />{more}
+        </form>;
     }}"""
 
 
@@ -50,7 +52,9 @@ def test_the_url_leads_to_the_entry_file():
 def test_a_class_component_is_read(tmp_path):
     text = """export default class Page extends Component {
         send() { if (this.state.a.length < 3) this.setState({ error: "Short" }); }
-        render() { return <form onSubmit={this.send.bind(this)}><input name="a" value={this.state.a} /></form>; }
+        render() {
+            return <form onSubmit={this.send.bind(this)}><input name="a" value={this.state.a} /></form>;
+        }
     }"""
 
     assert rules_of(read(tmp_path, text).forms[0]) == {"a": "at least 3 characters"}
@@ -70,7 +74,8 @@ def test_a_class_component_is_read(tmp_path):
         (handler('let ok = false; LIST.forEach((x) => { ok = x === a; }); if (!ok && b) setError("No")'), []),
         (handler('const known = []; load(known); if (!known.includes(a)) setError("No")'), []),
         (handler("", '<TextField name="a" required />'), []),
-        (handler("", '{props.x ? <input {...register("a", {minLength: 9})} /> : <input {...register("a", {maxLength: 4})} />}'), []),
+        (handler("", '{props.x ? <input {...register("a", {minLength: 9})} />'
+                     ' : <input {...register("a", {maxLength: 4})} />}'), []),
         (handler("", '{useForm({ resolver: check })}<input {...register("a", { minLength: 9 })} />'), []),
     ],
 )  # fmt: skip
@@ -95,7 +100,8 @@ def test_only_rules_that_surely_hold_are_broken(tmp_path, text, tested):
     ],
 )
 def test_a_later_call_in_yup_loosens_an_earlier_one(tmp_path, chain, rules):
-    analysis = read(tmp_path, f"export const schema = yup.object({{ a: yup.{chain}, b: yup.boolean() }});")
+    text = f"export const schema = yup.object({{ a: yup.{chain}, b: yup.boolean().isTrue() }});"
+    analysis = read(tmp_path, text)
 
     assert rules_of(analysis.forms[0])["a"] == rules
 

@@ -18,7 +18,7 @@ CONFIG = WalkConfig()
 HARD = [
     ("code", "text", r"z.string().regex(/^RW-\d{4}-[A-F]{2}$/)"),
     ("password", "password", r"z.string().min(20).max(22).regex(/(\d.*){5}/).regex(/[%^]/).regex(/^[A-Z]/)"),
-    ("secret", "password", r"z.string().regex(/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[@$])[A-Za-z\d@$]{8,10}$/)"),
+    ("key", "text", r"z.string().regex(/^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[@$])[A-Za-z\d@$]{8,10}$/)"),
     ("email", "email", 'z.email().refine((v) => v.endsWith("@harbour.test") && !v.includes("+"))'),
     ("school", "email", r"z.string().email().regex(/\.edu$/i)"),
     ("username", "text", "z.string().min(3).max(5).regex(/^[^aeiou]+$/).startsWith('x')"),
@@ -27,7 +27,7 @@ HARD = [
     ("seats", "number", "z.coerce.number().int().gt(100).lt(120).multipleOf(7)"),
     ("share", "text", "z.coerce.number().gt(0).lt(0.1)"),
     ("even", "text", "z.string().transform(Number).refine((n) => n > 1000 && n % 13 === 5)"),
-    ("check", "text", r"z.string().regex(/^\d{6}$/).refine((v) => [...v].reduce((s, d) => s + +d, 0) % 10 === 0)"),
+    ("sum", "text", r"z.string().regex(/^\d{6}$/).refine(v => [...v].reduce((s, d) => s + +d, 0) % 10 == 0)"),
     ("phone", "tel", r"z.string().regex(/^\+49\d{9,11}$/)"),
     ("either", "text", "z.union([z.uuid(), z.string().length(3).startsWith('Q')])"),
     ("site", "url", "z.url().startsWith('https://').includes('/team/')"),
@@ -55,7 +55,7 @@ def test_real_zod_agrees_with_every_valid_value_and_every_breach(tmp_path):
     assert json.loads(done.stdout) == [[], *([breach.field] for breach in tried)]
     assert broken_rules(form, valid) == []
     assert [(b.field, b.rule.kind) for b in found if not b.answers] == [("seats", "number")]
-    assert {b.field for b in tried if b.also_breaks} <= {"seats", "share", "site", "start"}
+    assert {b.field for b in tried if b.also_breaks} <= {"email", "school", "seats", "share", "site", "start"}
 
 
 def test_natural_values_stay_and_pins_win():

@@ -189,7 +189,7 @@ class _Form:
             self.take(book)
 
     def take_complaints(self, complaints: list[Complaint]) -> None:
-        """A complaint that tests none of the form's fields is about something else, such as a failed request."""
+        """A complaint that tests none of the form's fields is about something else, like a failed request."""
         own = []
         for complaint in complaints:
             resolved = (with_fields(condition, self._resolved) for condition in complaint.conditions)

@@ -116,7 +116,7 @@ class _Reading:
             if len(sketch.drafts) > MAX_FIELDS:
                 del sketch.drafts[MAX_FIELDS:]
                 self._project.notes.append(
-                    f"{sketch.place.file}: {name} is too large, so only its first {MAX_FIELDS} fields were read"
+                    f"{sketch.place.file}: {name} is too large, so only {MAX_FIELDS} fields were read"
                 )
             self._forms += self._assembled(sketch, distance)
 
