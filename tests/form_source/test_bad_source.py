@@ -56,6 +56,14 @@ def test_outsized_code_is_named_and_other_files_are_read(tmp_path, name):
     assert any(note.startswith(name) and "too large" in note for note in analysis.notes)
 
 
+def test_a_widget_that_is_too_deep_does_not_cost_its_form(tmp_path):
+    widget = "const Deep = () => " + "<b>" * 200 + "</b>" * 200 + ";\n"
+    analysis = read_source(write(tmp_path, {"A.jsx": widget + GOOD.replace("<form>", "<form><Deep />")}))
+
+    assert rules_of(form_named(analysis, "Good")) == {"a": "at least 2 characters"}
+    assert "A.jsx: <Deep> is too deeply nested to be read" in analysis.notes
+
+
 def test_cycles_of_imports_constants_and_components_end(tmp_path):
     files = {
         "a.js": 'import { B } from "./b"; export * from "./b"; export const A = B, FEW = 3;',

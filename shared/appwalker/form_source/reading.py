@@ -110,6 +110,9 @@ class _Reading:
         outline = Outline(self._machine)
         with self._within_limits(place.file, name):
             outline.read(component, name, place)
+        self._project.notes += [
+            f"{one.place.file}: <{one.tag}> is too deeply nested to be read" for one in outline.too_deep
+        ]
         for sketch in outline.forms:
             if sketch.drafts:
                 self._files_with_fields |= {sketch.place.file, *(d.place.file for d in sketch.drafts)}
@@ -141,6 +144,7 @@ class _Reading:
         """A schema that no markup was found for may still be the page's."""
         used = {fact for form in forms for fact in _stated(form)}
         lone: list[SourceForm] = []
+        self._steps_left = max(self._steps_left, MAX_STEPS_A_PART * 2)
         for name, schema, distance in self._schemas:
             sketch = Sketch(name=name, place=schema.start.place)
             sketch.noticed.declared.append(Declared(schema, schema.start.place))

@@ -156,7 +156,7 @@ def _refine(book: Rulebook, link: Link, spot: Spot, value: Value) -> None:
             _link(book, start._replace(method=start.method.removesuffix("Length")), spot, value, "string")
         if isinstance(link.argument(0), Schema):
             return
-    arguments = (
+    arguments: list[Value] = (
         [Object({"value": value}, is_open=True)] if link.method == "check" else [value, Foreign("ctx")]
     )
     convention: Convention | None = "truthy" if link.method == "refine" else None

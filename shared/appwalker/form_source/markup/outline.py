@@ -7,7 +7,7 @@ from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.libraries.hooks import declare_checks
 from appwalker.form_source.markup.drafts import Draft, attribute, draft_of, is_option, text_in
 from appwalker.form_source.script.calls import call
-from appwalker.form_source.script.machine import Declared, Machine, Noticed
+from appwalker.form_source.script.machine import Declared, Exhausted, Machine, Noticed
 from appwalker.form_source.script.symbols import (
     Array,
     Choice,
@@ -53,6 +53,7 @@ class Sketch:
 class Outline:
     def __init__(self, machine: Machine) -> None:
         self.forms: list[Sketch] = []
+        self.too_deep: list[Element] = []
         self._machine = machine
         self._around: list[tuple[object, str, Noticed]] = []
         """The components that are being gone through, the outermost first."""
@@ -152,7 +153,15 @@ class Outline:
                 given.places,
                 given.is_open,
             )
-            sketch = self._expand(element.component, props, element.tag, element.place)
+            in_form = self._in_form
+            try:
+                sketch = self._expand(element.component, props, element.tag, element.place)
+            except Exhausted:
+                if self._machine.steps_left < 0:
+                    raise
+                # One widget that is too deep must not cost the form around it.
+                self._in_form = in_form
+                self.too_deep.append(element)
         drawn = [
             v for k, v in given.props.items() if isinstance(v, Element) or k in ("render", "children", "as")
         ]
