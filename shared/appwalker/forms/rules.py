@@ -51,9 +51,9 @@ class Rules:
     days_ahead: int | None = None
     """A distance from today that the page is known to accept."""
     tense: Literal["", "past", "future"] = ""
+    date_format: str = ""
     weekday: int | None = None
     """Monday is 0."""
-    date_format: str = ""
 
     def allows_text(self, text: str) -> bool:
         return (
