@@ -7,11 +7,12 @@ from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.libraries.chains import is_form_schema
 from appwalker.form_source.libraries.field_options import lay_out_options
 from appwalker.form_source.libraries.predicates import rules_from
-from appwalker.form_source.libraries.rulebook import Rulebook, gist, hedge
+from appwalker.form_source.libraries.rulebook import Rulebook, hedge
 from appwalker.form_source.libraries.schemas import lay_out, spot_at
 from appwalker.form_source.markup.drafts import Draft
+from appwalker.form_source.markup.neighbours import WHICH_FORM, Neighbours, drawn_in
 from appwalker.form_source.markup.outline import Sketch
-from appwalker.form_source.meaning import others_in, renamed
+from appwalker.form_source.meaning import gist, others_in, renamed
 from appwalker.form_source.names import is_tail, key_of
 from appwalker.form_source.records import Rule, SourceField, SourceForm, Term
 from appwalker.form_source.script.calls import call
@@ -48,6 +49,9 @@ MAX_VARIANTS = 8
 _READINESS = re.compile(
     "busy|load|submit|pending|saving|sending|processing|valid|a list's length", re.IGNORECASE
 )
+_SWITCH = re.compile(
+    r"skip|bypass|should|able|auto|no_?valid|validat(?:e|ion)$|on_?submit|upload$", re.IGNORECASE
+)
 _SECRET = re.compile("passw|passcode|passphrase|pwd|secret|token|api_?key", re.IGNORECASE)
 
 
@@ -58,25 +62,37 @@ def book_of(machine: Machine, schema: Value, place: Place) -> Rulebook:
     return book
 
 
-def assemble(machine: Machine, sketch: Sketch, nearby: Iterable[Declared]) -> Iterator[SourceForm]:
+def assemble(
+    machine: Machine, sketch: Sketch, nearby: Iterable[Declared], neighbours: Neighbours
+) -> Iterator[SourceForm]:
     """One form, or several where the code chooses among schemas."""
     drafts = _merged(sketch.drafts)
-    complaints = list(sketch.noticed.complaints)
-    declared = list(sketch.noticed.declared)
-    for handler in sketch.noticed.handlers or sketch.noticed.clicks:
-        if isinstance(handler, Function | Native):
+    complaints = [
+        _doubted(c, neighbours) if c in sketch.overheard.complaints else c for c in sketch.noticed.complaints
+    ]
+    declared = [d for d in sketch.noticed.declared if not (d.name and neighbours.own_options(d))]
+    handlers = [handler for handler in sketch.noticed.handlers if not neighbours.own_handler(handler)]
+    for handler in handlers or sketch.noticed.clicks:
+        if isinstance(handler, Function | Native) and not neighbours.own_handler(handler):
             with machine.watching() as noticed:
                 call(machine, handler, [Foreign("event")])
-            complaints += noticed.complaints
+            is_shared = neighbours.may_own_handler(handler)
+            complaints += (_doubted(c, neighbours) if is_shared else c for c in noticed.complaints)
             declared += noticed.declared
-    for books in _variants(machine, drafts, [d for d in declared if not d.name], nearby):
-        form = _Form(machine, drafts)
+    for books in _variants(machine, drafts, [d for d in declared if not d.name], nearby, neighbours):
+        form = _Form(machine, drafts, neighbours)
         for book in books:
             form.take(book, adding=True)
         form.take_options([d for d in declared if d.name], any(d.is_resolver for d in declared))
         form.take_complaints(complaints)
         if (result := form.finished(sketch)).fields:
             yield result
+
+
+def _doubted(complaint: Complaint, neighbours: Neighbours) -> Complaint:
+    if not any(map(neighbours.may_own, fields_in(*complaint.conditions))):
+        return complaint
+    return complaint._replace(conditions=(unknown(WHICH_FORM), *complaint.conditions))
 
 
 def _merged(drafts: list[Draft]) -> list[Draft]:
@@ -88,29 +104,43 @@ def _merged(drafts: list[Draft]) -> list[Draft]:
 
 
 def _variants(
-    machine: Machine, drafts: list[Draft], declared: list[Declared], nearby: Iterable[Declared]
+    machine: Machine,
+    drafts: list[Draft],
+    declared: list[Declared],
+    nearby: Iterable[Declared],
+    neighbours: Neighbours,
 ) -> list[list[Rulebook]]:
     drawn = {key_of(draft.key) for draft in drafts}
 
     def shared(book: Rulebook) -> set[str]:
         return drawn & {key_of(name) for name in book.fields if name}
 
-    def likeness(book: Rulebook) -> float:
-        return len(shared(book)) / max(len(drawn | {key_of(name) for name in book.fields if name}), 1)
+    def likeness(book: Rulebook, keys: set[str] = drawn) -> float:
+        names = {key_of(name) for name in book.fields if name}
+        return len(keys & names) / max(len(keys | names), 1)
 
-    def books_in(entry: Declared) -> list[Rulebook]:
+    def books_in(entry: Declared, rivals: list[Sketch]) -> list[Rulebook]:
         schemas = filter(is_form_schema, alternatives(entry.value))
         books = [book_of(machine, schema, entry.place) for schema in list(schemas)[:MAX_VARIANTS]]
         # The live page tells schemas apart only if their fields differ.
         for names in {frozenset(book.fields) for book in books}:
             hedge([book for book in books if set(book.fields) == names], "the page uses this schema")
-        return books
+        if not _is_sure(entry):
+            hedge([*books, Rulebook(machine)], "the page uses this schema")
+        kept = []
+        for book in books:
+            best = max((likeness(book, drawn_in(rival)) for rival in rivals), default=-1)
+            if best == likeness(book):
+                hedge([book, Rulebook(machine)], WHICH_FORM)
+            kept += [book] if best <= likeness(book) else []
+        return kept
 
-    chosen = {id(one) for d in declared if isinstance(d.value, Choice) for one in alternatives(d.value)}
-    distinct = {id(d.value): d for d in declared if id(d.value) not in chosen}
-    groups = list(filter(None, map(books_in, distinct.values())))
+    chosen = {id(part) for d in declared for part in _branches(d.value)}
+    distinct = {id(d.value): d for d in sorted(declared, key=_is_sure) if id(d.value) not in chosen}
+    groups = list(filter(None, (books_in(d, neighbours.rivals_for(d)) for d in distinct.values())))
     if not groups:
-        groups = [[book] for entry in nearby for book in books_in(entry) if likeness(book) >= MIN_LIKENESS]
+        near = (book for entry in nearby for book in books_in(entry, neighbours.in_same_file))
+        groups = [[book] for book in near if likeness(book) >= MIN_LIKENESS]
     variants: list[list[Rulebook]] = [[]]
     covered: set[str] = set()
     for group in sorted(groups, key=lambda books: -max(map(likeness, books))):
@@ -119,9 +149,22 @@ def _variants(
             covered |= names
             variants = [[*books, book] for books in variants for book in group][:MAX_VARIANTS]
     if variants == [[]]:
-        unread = (d for d in declared if not isinstance(d.value, Schema))
+        unread = (d for d in declared if not any(isinstance(one, Schema) for one in alternatives(d.value)))
         return [[book_of(machine, _named(d.value), d.place) for d in unread]]
     return variants
+
+
+def _is_sure(entry: Declared) -> bool:
+    """Whether some schema is used whichever way the code goes."""
+    is_reached = all(_without_readiness(condition) == TRUE for condition in entry.conditions)
+    return is_reached and all(map(is_form_schema, alternatives(entry.value)))
+
+
+def _branches(value: Value, depth: int = 6) -> Iterator[Value]:
+    if isinstance(value, Choice) and depth:
+        for side in (value.yes, value.no):
+            yield side
+            yield from _branches(side, depth - 1)
 
 
 def _named(check: Value) -> Value:
@@ -129,8 +172,8 @@ def _named(check: Value) -> Value:
 
 
 class _Form:
-    def __init__(self, machine: Machine, drafts: list[Draft]) -> None:
-        self._machine, self._drafts = machine, drafts
+    def __init__(self, machine: Machine, drafts: list[Draft], neighbours: Neighbours) -> None:
+        self._machine, self._drafts, self._neighbours = machine, drafts, neighbours
         self._rules: list[Rule] = []
         self._fields = {d.key or d.label or d.placeholder: _field_of(d) for d in drafts}
         self._aliases = {alias: d.key for d in drafts for alias in (*d.models, f"#{d.id}") if d.key}
@@ -192,7 +235,7 @@ class _Form:
         """A complaint that tests none of the form's fields is about something else, like a failed request."""
         own = []
         for complaint in complaints:
-            resolved = (with_fields(condition, self._resolved) for condition in complaint.conditions)
+            resolved = (with_fields(condition, self._reached) for condition in complaint.conditions)
             conditions = tuple(filter(lambda term: term != TRUE, map(_without_readiness, resolved)))
             if conditions and fields_in(conditions[-1]):
                 about = self._name_of(complaint.about) or ""
@@ -223,6 +266,9 @@ class _Form:
         same = (known for known in self._fields if _is_same(known, name))
         tails = (known for known in self._fields if len(known) < len(name) and is_tail(known, name))
         return next(same, None) or (None if is_property else next(tails, None))
+
+    def _reached(self, name: str) -> Term:
+        return unknown("a field of another form") if self._neighbours.own(name) else self._resolved(name)
 
     def _resolved(self, name: str) -> Term:
         if known := self._name_of(name):
@@ -260,8 +306,13 @@ class _Form:
 def _without_readiness(condition: Term) -> Term:
     """That a form is not busy, and that the checks before have passed, goes without saying."""
     parts = conjuncts(condition)
-    kept = [part for part in parts if fields_in(part) or not _READINESS.search(unknown_in(part))]
+    kept = [part for part in parts if fields_in(part) or not _is_readiness(part)]
     return condition if kept == parts else all_of(kept)
+
+
+def _is_readiness(term: Term) -> bool:
+    names = [str(part.value) for part in parts_of(term) if part.op == "unknown"]
+    return bool(names) and all(_READINESS.search(name) and not _SWITCH.search(name) for name in names)
 
 
 def _is_same(a: str, b: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from appwalker.form_source.meaning import renamed
+from appwalker.form_source.meaning import gist, renamed
 from appwalker.form_source.names import is_tail, key_of, segments
 from appwalker.form_source.records import (
     JoinedField,
@@ -15,7 +15,7 @@ from appwalker.form_source.records import (
     SourceField,
     SourceForm,
 )
-from appwalker.form_source.terms import field
+from appwalker.form_source.terms import TRUE, all_of, field, unknown
 from appwalker.forms.meanings import TOGGLES
 from appwalker.forms.rules import number_in
 from appwalker.phrases import plain
@@ -35,6 +35,9 @@ def join(analysis: SourceAnalysis, page: Observation, form_key: str) -> JoinedFo
         if (score := _score(form, pairs, len(groups))) > best_score:
             best, best_score = (form, pairs), score
     source, pairs = best
+    if source:
+        source = _among_neighbours(source, analysis.forms, groups, form_key)
+        pairs = _pairs(source, groups)
     fields: dict[str, JoinedField] = {}
     for index, group in enumerate(groups):
         joined = _joined(group, *pairs[index]) if index in pairs else _joined(group, None, "")
@@ -60,6 +63,48 @@ def _groups(controls: list[Control]) -> list[list[Control]]:
             control
         )
     return list(groups.values())
+
+
+def _among_neighbours(
+    chosen: SourceForm, forms: list[SourceForm], groups: list[list[Control]], form_key: str
+) -> SourceForm:
+    """Of forms in one file that the page does not tell apart, only the rules that all have are sure."""
+
+    def fit(form: SourceForm) -> tuple[int, bool, int, int]:
+        pairs = _pairs(form, groups)
+        signs = sum(_signs(known, groups[index][0]) for index, (known, _) in pairs.items())
+        return len(pairs), form.name in re.findall(r"#([\w-]+)", form_key), signs, -len(form.fields)
+
+    def stated(form: SourceForm) -> set[tuple[int, str]]:
+        return {(at, gist(rule)) for at, (known, _) in _pairs(form, groups).items() for rule in known.rules}
+
+    others = [form for form in forms if form.file == chosen.file and form.line != chosen.line]
+    if not others:
+        return chosen
+    # The entry file tells apart components, but not the forms within one.
+    fits = [(fit(form), form) for form in (chosen, *others) if form.distance == chosen.distance]
+    most = max(found for found, _ in fits)
+    first, *twins = (form for found, form in fits if found == most)
+    twins = [twin for twin in twins if twin.line != first.line]
+    if not twins:
+        return first
+    sure, first = set.intersection(*map(stated, twins)), first.model_copy(deep=True)
+    for at, (known, _) in _pairs(first, groups).items():
+        for rule in known.rules:
+            if rule.kind != "unknown" and rule.origin != "markup" and (at, gist(rule)) not in sure:
+                rule.when = all_of(
+                    [unknown("the page shows this one of the file's forms"), rule.when or TRUE]
+                )
+    return first
+
+
+def _signs(known: SourceField, control: Control) -> int:
+    live = field_of(control)
+    return (
+        _same_name(known.id, live.id)
+        + _same_words(known.label, control.name)
+        + _same_words(known.placeholder, live.placeholder)
+    )
 
 
 def _score(form: SourceForm, pairs: dict[int, tuple[SourceField, Match]], live_count: int) -> float:

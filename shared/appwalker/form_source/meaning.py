@@ -77,3 +77,9 @@ def _comparison(rule: Rule, value: Term) -> Term:
         return applied(COMPARISONS[rule.kind], applied("Number", value), field(rule.other))
     number = as_number(rule.argument)
     return applied(COMPARISONS[rule.kind], value, constant(number if number == number else rule.argument))
+
+
+def gist(rule: Rule) -> str:
+    """The same for two statements of one rule."""
+    ignored = {"message", "origin", "file", "line", "skips_empty", "subject"}
+    return rule.model_dump_json(exclude=None if rule.kind == "unknown" else ignored)

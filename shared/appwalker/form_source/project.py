@@ -24,6 +24,8 @@ class Project:
         self.folder, self._machine = folder, machine
         self.notes: list[str] = []
         self.components: dict[str, Native] = {}
+        self.unread_scripts: dict[str, list[str]] = {}
+        """By page, the file names of scripts that it loads and that are not at hand."""
         self._imports = Imports(folder)
         self._modules: dict[str, Module | None] = {}
         self._registered = {
@@ -109,12 +111,19 @@ class Project:
         return Namespace(lambda key: component if component and key == "default" else module.export(key))
 
     def _linked(self, page: str, sources: list[str]) -> list[Module]:
-        names = (self._find(source, page) for source in sources if source)
-        return list(filter(None, (self.module(name) for name in names if name)))
+        names = {source: self._find(source, page) for source in sources if source}
+        modules = {source: self.module(name) if name else None for source, name in names.items()}
+        self.unread_scripts[page] = [_last_name(source) for source, module in modules.items() if not module]
+        return list(filter(None, modules.values()))
 
     def _component_named(self, tag: str) -> Value | None:
         name = self._registered.get(tag.lower()) if tag[:1].isupper() else None
         return self.components.get(name) if name and self.module(name) else None
+
+
+def _last_name(address: str) -> str:
+    """Without the query and the login, which may hold a key."""
+    return re.split("[/@]", re.split("[?#]", address)[0].rstrip("/"))[-1][:80]
 
 
 def _dialect(name: str) -> str:

@@ -10,6 +10,7 @@ from appwalker.form_source.files.entries import likely_entry, named_entry
 from appwalker.form_source.files.folder import Folder
 from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.libraries.chains import is_form_schema
+from appwalker.form_source.markup.neighbours import Neighbours
 from appwalker.form_source.markup.outline import Outline, Sketch
 from appwalker.form_source.project import Project
 from appwalker.form_source.records import PassedOver, SourceAnalysis, SourceForm
@@ -26,6 +27,11 @@ _FORM_TAG = re.compile(r"<form\b", re.IGNORECASE)
 _FIELD_TAG = re.compile(r"<(?:\w*(?:input|field)|select|textarea)\b", re.IGNORECASE)
 _UNREAD_LIBRARY = re.compile(
     r"vuelidate|v-validate|jquery[.-]validat\w+|parsley(?=[-.j])|valibot", re.IGNORECASE
+)
+_JQUERY_CHECKS = (
+    re.compile(r"(?<![\w$])(?:\$|jQuery)\("),
+    re.compile(r"\.val\(\s{0,9}\)|:checked|\.validate\("),
+    re.compile(r"submit|valid|error", re.IGNORECASE),
 )
 
 
@@ -70,8 +76,18 @@ class _Reading:
 
     def _note_unread(self) -> None:
         for file, text in self._folder.texts.items():
-            if file in self._folder.passed_over or not _FIELD_TAG.search(text):
+            if file in self._folder.passed_over:
                 continue
+            if all(sign.search(text) for sign in _JQUERY_CHECKS):
+                self._project.notes.append(f"{file}: checks written with jQuery are not read")
+            if not _FIELD_TAG.search(text):
+                continue
+            if unread := self._project.unread_scripts.get(file):
+                self._project.notes.append(
+                    f"{file} loads scripts that were not read, so their checks are missing: "
+                    + ", ".join(unread[:8])
+                    + f" and {len(unread) - 8} more" * (len(unread) > 8)
+                )
             if _FORM_TAG.search(text) and file not in self._files_with_fields:
                 self._project.notes.append(f"{file} seems to hold a form, but no field of it could be read")
             if library := _UNREAD_LIBRARY.search(text):
@@ -121,12 +137,13 @@ class _Reading:
                 self._project.notes.append(
                     f"{sketch.place.file}: {name} is too large, so only {MAX_FIELDS} fields were read"
                 )
-            self._forms += self._assembled(sketch, distance)
+            self._forms += self._assembled(sketch, distance, outline.forms)
 
-    def _assembled(self, sketch: Sketch, distance: int | None) -> list[SourceForm]:
+    def _assembled(self, sketch: Sketch, distance: int | None, beside: list[Sketch]) -> list[SourceForm]:
         forms = []
         with self._within_limits(sketch.place.file, sketch.name):
-            for form in assemble(self._machine, sketch, self._schemas_near(sketch.place.file)):
+            nearby = self._schemas_near(sketch.place.file)
+            for form in assemble(self._machine, sketch, nearby, Neighbours(sketch, beside)):
                 forms.append(form.model_copy(update={"distance": distance}))
         return forms
 
@@ -148,7 +165,7 @@ class _Reading:
         for name, schema, distance in self._schemas:
             sketch = Sketch(name=name, place=schema.start.place)
             sketch.noticed.declared.append(Declared(schema, schema.start.place))
-            lone += (form for form in self._assembled(sketch, distance) if not _stated(form) <= used)
+            lone += (form for form in self._assembled(sketch, distance, []) if not _stated(form) <= used)
         return [*forms, *_without_repeats(lone)]
 
 

@@ -28,7 +28,8 @@ def started(callee: Foreign, link: Link) -> Schema | None:
 def continued(machine: Machine, schema: Schema, link: Link) -> Value:
     method, first = link.method, link.argument(0)
     if method in _CHECKING:
-        machine.noticed.declared += [Declared(schema, link.place)] if is_form_schema(schema) else []
+        if is_form_schema(schema):
+            machine.noticed.declared.append(Declared(schema, link.place, conditions=machine.in_force))
         return Foreign(f"{method}()")
     if method == "array" and schema.library == "zod":
         return Schema("zod", link._replace(arguments=[schema]))

@@ -14,6 +14,7 @@ from appwalker.form_source.script.complaints import note_call
 from appwalker.form_source.script.machine import Declared, Machine
 from appwalker.form_source.script.symbols import (
     Array,
+    Choice,
     Foreign,
     Function,
     Link,
@@ -23,6 +24,7 @@ from appwalker.form_source.script.symbols import (
     Value,
     alternatives,
     as_term,
+    choose,
     literal,
     prop,
     words_of,
@@ -110,12 +112,13 @@ def _framework(machine: Machine, callee: Foreign, link: Link) -> Value | None:
     if name == "querySelector" and (found := _SELECTOR.fullmatch(words_of(first))):
         return field(f"#{found[1]}" if found[1] else found[2])
     if name == "addEventListener":
+        listener = calls.listener(machine, link.argument(1), *callee.inputs[:1])
         if literal(first) in ("DOMContentLoaded", "load"):
             calls.call(machine, link.argument(1), [])
         elif literal(first) == "click":
-            machine.noticed.clicks.append(link.argument(1))
+            machine.noticed.clicks.append(listener)
         elif literal(first) in ("submit", "input", "change", "blur"):
-            machine.noticed.handlers.append(link.argument(1))
+            machine.noticed.handlers.append(listener)
         return NOTHING
     return None
 
@@ -167,7 +170,7 @@ def _adapted(machine: Machine, link: Link) -> Value | None:
     given = [prop(a, "schema") if isinstance(a, Object) else a for a in link.arguments]
     if schema := next((a for a in given if any(isinstance(one, Schema) for one in alternatives(a))), None):
         if any(map(is_form_schema, alternatives(schema))):
-            machine.noticed.declared.append(Declared(schema, link.place))
+            machine.noticed.declared.append(Declared(schema, link.place, conditions=machine.conditions))
         return schema
     first = link.argument(0)
     return Foreign(f"{link.method}({first.name})") if isinstance(first, Foreign) else None
@@ -175,8 +178,10 @@ def _adapted(machine: Machine, link: Link) -> Value | None:
 
 def declare_checks(machine: Machine, options: Value, link: Link) -> None:
     """Notes what the options of a form's hook, or the attributes of its element, check it with."""
-    if is_form_schema(options):
+    if any(map(is_form_schema, alternatives(options))):
         machine.noticed.declared.append(Declared(options, link.place))
+    if isinstance(options, Choice):
+        options = _either(options)
     for key in FORM_CHECKS:
         value = prop(options, key)
         if isinstance(value, Function) and key == "validate":
@@ -192,6 +197,12 @@ def declare_checks(machine: Machine, options: Value, link: Link) -> None:
                 )
         elif not isinstance(value, Term):
             machine.noticed.declared.append(Declared(value, link.place, is_resolver=key == "resolver"))
+
+
+def _either(options: Choice) -> Object:
+    """`a ? {x} : {}` as `{x: a ? x : undefined}`."""
+    yes, no = (_either(side) if isinstance(side, Choice) else side for side in (options.yes, options.no))
+    return Object({key: choose(options.test, prop(yes, key), prop(no, key)) for key in FORM_CHECKS})
 
 
 def _validated(machine: Machine, check: Function, _: list[Value]) -> Value:

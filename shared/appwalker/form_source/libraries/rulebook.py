@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from appwalker.form_source.files.syntax import Place
 from appwalker.form_source.libraries.predicates import rule_for, rules_from
-from appwalker.form_source.meaning import COMPARISONS, SIZES
+from appwalker.form_source.meaning import COMPARISONS, SIZES, gist
 from appwalker.form_source.records import Rule, RuleKind, SourceField, Term
 from appwalker.form_source.script.machine import Complaint, Machine
 from appwalker.form_source.script.symbols import Link, Value, as_term, literal, prop, words_of
@@ -112,12 +112,6 @@ def hedge(books: list[Rulebook], doubt: str) -> None:
             for rule in known.rules:
                 if rule.kind != "unknown" and not all((name, gist(rule)) in facts for facts in stated):
                     rule.when = all_of([unknown(doubt), rule.when or TRUE])
-
-
-def gist(rule: Rule) -> str:
-    """The same for two statements of one rule."""
-    ignored = {"message", "origin", "file", "line", "skips_empty", "subject"}
-    return rule.model_dump_json(exclude=None if rule.kind == "unknown" else ignored)
 
 
 def message_in(link: Link, index: int) -> str:

@@ -35,12 +35,16 @@ class Sketch:
     drafts: list[Draft] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)
     noticed: Noticed = field(default_factory=Noticed)
+    overheard: Noticed = field(default_factory=Noticed)
+    """The part of `noticed` that comes from the code around a form, and may be meant for another."""
+    ids: set[str] = field(default_factory=set)
     name: str = ""
     place: Place = field(default_factory=lambda: Place("", 0))
 
     def add(self, other: "Sketch") -> None:
         self.drafts += other.drafts
         self.options += other.options
+        self.ids |= other.ids
         self.hear(other.noticed)
 
     def hear(self, noticed: Noticed) -> None:
@@ -87,8 +91,11 @@ class Outline:
         return sketch
 
     def _close(self, sketch: Sketch, name: str, place: Place) -> None:
+        around = Sketch()
         for _, _, noticed in reversed(self._around):
-            sketch.hear(noticed)
+            around.hear(noticed)
+        sketch.hear(around.noticed)
+        sketch.overheard = around.noticed
         for draft in sketch.drafts:
             draft.label = self._labels.get(draft.id) or draft.label
         sketch.name, sketch.place = name, place
@@ -119,6 +126,7 @@ class Outline:
         label = self._label
         self._in_form |= opens
         sketch = self._inside(element, is_own)
+        sketch.ids |= {attribute(element, "id")} - {""}
         if is_form and not is_own:
             with self._machine.watching() as noticed:
                 declare_checks(self._machine, element.attributes, Link("", [], element.place))

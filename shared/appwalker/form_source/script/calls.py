@@ -85,8 +85,14 @@ def _method(machine: Machine, owner: Value, link: Link) -> Value:
             case Term() if link.method != "addEventListener":
                 return members.term_method(machine, owner, link.method, link.arguments)
         callee = (
-            Foreign(link.method)
+            Foreign(link.method, inputs=(owner,))
             if isinstance(owner, Term)
             else members.member(machine, owner, constant(link.method))
         )
         return call(machine, callee, link.arguments, owner, link.place)
+
+
+def listener(machine: Machine, handler: Value, target: Term | None = None) -> Native:
+    """A handler that is named for the element that it listens to, where that is known."""
+    name = str(target.value) if target and target.op == "field" else ""
+    return Native(lambda arguments: call(machine, handler, arguments), name)

@@ -213,7 +213,7 @@ def _assignment(machine: Machine, node: Node, scope: Scope) -> Value:
         owner.props[key] = choose(test, value, owner.props.get(key, NOTHING))
         owner.is_open |= test != TRUE
     elif key in ("onsubmit", "onclick"):
-        machine.noticed.handlers.append(value)
+        machine.noticed.handlers.append(calls.listener(machine, value, as_term(owner)))
     elif key == "onload":
         calls.call(machine, value, [])
     return value

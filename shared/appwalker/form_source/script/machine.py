@@ -34,6 +34,8 @@ class Declared(NamedTuple):
     place: Place
     name: str = ""
     is_resolver: bool = False
+    conditions: tuple[Term, ...] = ()
+    """What had to be true for the code to come to it."""
 
 
 @dataclass
@@ -94,6 +96,9 @@ class Machine:
         finally:
             self.noticed, self.conditions, self.frames = before
 
+    @property
+    def in_force(self) -> tuple[Term, ...]:
+        return (*(guard for frame in self.frames for guard in frame.guards), *self.conditions)
+
     def complain(self, message: str, place: Place, about: str = "", when: tuple[Term, ...] = ()) -> None:
-        guards = (guard for frame in self.frames for guard in frame.guards)
-        self.noticed.complaints.append(Complaint((*guards, *self.conditions, *when), message, place, about))
+        self.noticed.complaints.append(Complaint((*self.in_force, *when), message, place, about))

@@ -12,6 +12,7 @@ from appwalker.form_source.script import expressions, members
 from appwalker.form_source.script.machine import Frame, Machine
 from appwalker.form_source.script.symbols import (
     Array,
+    Element,
     Foreign,
     Function,
     Object,
@@ -32,7 +33,6 @@ from appwalker.form_source.terms import (
     applied,
     constant,
     field,
-    fields_in,
     negated,
     unknown,
 )
@@ -132,7 +132,7 @@ def _leave(machine: Machine, node: Node, scope: Scope) -> None:
     test, conditions = all_of(machine.conditions[frame.conditions :]), machine.conditions
     frame.returns.append((test, value))
     has_complained = any(c.conditions[-1:] == conditions[-1:] for c in machine.noticed.complaints[-4:])
-    if fields_in(test) and not has_complained:
+    if test.op != "value" and not has_complained and not isinstance(value, Element):
         frame.guards.append(negated(test))
 
 
