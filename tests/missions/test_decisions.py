@@ -117,6 +117,7 @@ def test_a_secret_goes_into_its_own_field_of_a_login():
         (LOGIN, {"action": "fill", "control": 2, "text": "x{{password}}"}),
         (LOGIN, {"action": "fill", "control": 2, "text": "{{password}}", "may_log_in": False}),
         (LOGIN, {"action": "open", "text": "/find?q={{password}}"}),
+        (LOGIN, {"action": "open", "text": "/find?q={{pass\tword}}"}),
         (SIGN_UP, {"action": "fill", "control": 2, "text": "{{password}}"}),
         (SIGN_UP, {"action": "fill", "control": 3, "text": "{{totp}}"}),
         (SIGN_UP, {"action": "select", "control": 4, "text": "{{password}}"}),

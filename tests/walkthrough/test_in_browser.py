@@ -16,6 +16,7 @@ from tests.support.sites import as_json, redirect
 from tests.support.trace_viewer import contents_of
 
 COOKIE = "c00k1e-7f3a9b2e5d8c4a61"
+PASSWORD = "made-up-1357"
 
 
 @pytest.fixture
@@ -127,6 +128,18 @@ def test_a_model_is_asked_only_where_the_rules_fail_and_may_fail_too(site, throu
     record = through(app.url, model=open_model(Settings(**server.settings)), retries=2).record
     assert (record.exit_status, outcomes(record)) == (1, [["rejected"] * 3])
     assert any("The model gave no values" in note for note in record.notes)
+
+
+def test_a_model_cannot_have_the_password_typed(site, through, scripted_model):
+    form = scripted("<a href=/out>Log out</a><label>Fruit <input name=fruit></label>", "await send()")
+    app = site({"/": form, "/api": as_json({"fruit": ["Think of jam"]}, 422)})
+    server = scripted_model(walkthrough={"values": [{"name": "fruit", "value": "{{password}}"}]})
+    login = Login(password=PASSWORD, session=SavedSession(cookies=[Cookie(name="sid", value=COOKIE)]))
+
+    through(app.url, login, model=open_model(Settings(**server.settings)), retries=2)
+
+    assert server.asked("walkthrough")
+    assert PASSWORD not in [hit.json["fruit"] for hit in app.asked("/api")]
 
 
 def test_the_leash_holds_a_submit_and_an_interruption_leaves_a_report(site, through):

@@ -91,11 +91,11 @@ def _control(choice: Choice, stage: Stage) -> Control:
 
 
 def _address(text: str, stage: Stage) -> str:
-    _refuse_secrets(text)
     try:
         url = urljoin(stage.page.url, text.strip())
     except ValueError:
         url = ""
+    _refuse_secrets(url)  # and not the text: joining drops tabs and line breaks
     # A browser reads a backslash as a slash, and so finds another host than Python does.
     if not text.strip() or "\\" in url or not Scope.of(stage.job).may_open(url):
         raise Unfit("only an address within the app can be opened")

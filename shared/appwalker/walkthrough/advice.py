@@ -8,6 +8,7 @@ from appwalker.form_source.records import Answers
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.slots import TICK, UNTICK
 from appwalker.leash.controls import is_harmless_choice
+from appwalker.masking import UNIQUE
 from appwalker.model import Model, ModelFailure, Prompt
 from appwalker.records.base import Record
 from appwalker.walkthrough.legs import Leg, field_report
@@ -57,6 +58,8 @@ def advised(
 
 def _is_new_and_fits(field: FieldReport | None, value: str) -> bool:
     if field is None or field.type == "file" or value == field.value:
+        return False
+    if "{{" in value.replace(UNIQUE, "?"):  # the browser would type a secret of the login in its place
         return False
     if field.type in TOGGLES and not field.options:
         return value in (TICK, UNTICK)
