@@ -17,7 +17,7 @@ from appwalker.checkpoints.replays import judged_result
 from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.errors import AppWalkerError
 from appwalker.inbox import Inbox
-from appwalker.jobs import check_job
+from appwalker.jobs import check_holds_no_password, check_job
 from appwalker.ledger import Entry, Ledger
 from appwalker.messages import Replay, Replayed, StartWalk
 from appwalker.open_browsers import OpenBrowsers
@@ -88,6 +88,8 @@ class Client:
     def admit(self, job: WalkJob, login: Login | None = None, baseline: Baseline | None = None) -> str:
         """Like `submit`, for a caller that handles Redis's own errors."""
         check_job(job)
+        if login:
+            check_holds_no_password(job, login)
         if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
             return job.walk_id
         job, sealed = self._with_login(job, login)

@@ -12,7 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
 from appwalker.records.mission import MissionCard
+from appwalker.secrecy import is_weak
 from appwalker.urls import origin_of
 
 MAX_JOB_BYTES = 1_000_000
@@ -62,6 +64,21 @@ def check_job(job: WalkJob) -> None:
     """Refuse what would only fail later, in a service."""
     for place, problem in _problems(job):
         raise AppWalkerError(f"{place}: {problem}.")
+
+
+def check_holds_no_password(job: WalkJob, login: Login) -> None:
+    """Cards and the goal go into queue messages and reports as they stand."""
+    password = login.password
+    if not password or is_weak(password):
+        return
+    if password in job.config.goal:
+        raise AppWalkerError("The goal holds the login's password. Leave it out: the walk logs in by itself.")
+    spelt = json.dumps(password)[1:-1]
+    for number, card in enumerate(job.config.missions, 1):
+        if spelt in json.dumps(card.model_dump(mode="json", exclude_defaults=True)):
+            raise AppWalkerError(
+                f"Mission card {number} holds the login's password. Write {{{{password}}}} in its place."
+            )
 
 
 def excerpt(text: bytes) -> str:

@@ -4,7 +4,8 @@ import pytest
 
 from appwalker.errors import AppWalkerError
 from appwalker.inbox import JOBS
-from appwalker.jobs import MAX_JOB_BYTES, excerpt, read_job
+from appwalker.jobs import MAX_JOB_BYTES, check_holds_no_password, excerpt, read_job
+from appwalker.records.login import Login
 from appwalker.worker import Observer
 from appwalker.worker.intake import Intake
 
@@ -91,3 +92,22 @@ def test_a_job_is_kept_while_the_store_fails(fleet, tmp_path):
     with pytest.raises(AppWalkerError):
         Intake(fleet.client, Observer()).admit_next()
     assert (fleet.client.inbox.waiting(), fleet.client.inbox.dead_count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"goal": "Log in with SECRET"},
+        {"missions": [{"goal": "Log in", "hints": ["Use SECRET"], "success": {"url": "/desk"}}]},
+        {"missions": [{"steps": [{"fill": {"Password": "SECRET"}}], "success": {"url": "/desk"}}]},
+    ],
+)
+def test_a_goal_or_a_card_may_not_hold_the_password(config):
+    def check(password):
+        saved = text(config=config).replace(b"SECRET", json.dumps(password)[1:-1].encode())
+        check_holds_no_password(read_job(saved, "given"), Login(password=password))
+
+    check("admin")
+    with pytest.raises(AppWalkerError, match="holds the login's password") as refusal:
+        check('mäde"up-1357')
+    assert "1357" not in str(refusal.value)
