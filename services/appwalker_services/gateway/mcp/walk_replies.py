@@ -1,0 +1,160 @@
+"""What the Walks group says of a walk, and what it tells an agent to do next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mcp.types import CallToolResult
+
+from appwalker.records.ai_state import AiState
+from appwalker.records.base import SEVERITIES, Severity
+from appwalker.records.walk import Walk
+from appwalker.verdict import ended_early, headline
+from appwalker.views.findings import ranked
+from appwalker_services.gateway.links import shown
+from appwalker_services.gateway.mcp.briefs import (
+    ai_brief,
+    coverage_brief,
+    finding_brief,
+    mission_brief,
+    step_briefs,
+)
+from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
+from appwalker_services.gateway.mcp.toolbox import (
+    Asker,
+)
+from appwalker_services.gateway.refusals import NotFound
+
+SUGGESTED_WAIT_S = 50
+"""Several clients give up on a call after a minute."""
+_ECHOED_CONFIG = ("mode", "goal", "max_states", "max_depth", "time_limit_s", "destructive_allowed")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    states: bool = False
+    transitions: bool = False
+    findings: bool = True
+    min_severity: Severity = "info"
+    limit: int = 100
+    offset: int = 0
+
+
+def news_of(asker: Asker, walk_id: str) -> str | None:
+    """A line of progress. None once there is nothing more to wait for."""
+    walk = asker.desk.walks.summary(asker.user, walk_id).walk
+    if walk.status != "running" or _pending(asker, walk):
+        return None
+    progress = asker.desk.walks.progress(asker.user, walk_id)
+    counts = progress.counters
+    findings = sum(counts.get(severity, 0) for severity in SEVERITIES)
+    line = f"{counts.get('states', 0)} states, {counts.get('actions', 0)} actions, {findings} findings"
+    return f"{line}; waiting for {progress.waiting_for}" if progress.waiting_for else line
+
+
+def _pending(asker: Asker, walk: Walk) -> int:
+    is_judged = walk.status == "running" and walk.config.mining_verification == "polling"
+    return len(asker.desk.checkpoints.pending(asker.user, walk.walk_id)) if is_judged else 0
+
+
+def walk_reply(
+    asker: Asker, walk_id: str, wanted: Wanted, saved: dict[str, Any] | None = None
+) -> CallToolResult:
+    walk = shown(asker.desk.walks.get(asker.user, walk_id), asker.base_url)
+    pending = _pending(asker, walk)
+    data = picked(walk, "walk_id", "status", "end_reason", "error", "app_name", "project", "app_url")
+    if walk.status != "running":
+        data["summary"] = headline(walk)
+    elif not pending:
+        data |= filled({"waiting_for": asker.desk.walks.progress(asker.user, walk_id).waiting_for})
+    data |= {"vm_name": walk.vm_name, "config": picked(walk.config, *_ECHOED_CONFIG)}
+    data |= picked(walk, "may_write", "started_at", "finished_at", "totals", "dashboard_url", "report_url")
+    if report := asker.disk and asker.disk.path_of(walk_id, "report.html"):
+        data["report_url"] = report.as_uri()
+    lists, more = _lists(walk, wanted)
+    if walk.diff:
+        changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
+        data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
+    data |= (
+        lists | picked(walk, "scenario_ids") | filled({"missions": list(map(mission_brief, walk.missions))})
+    )
+    if state := AiState.of(walk):
+        end = wanted.offset + wanted.limit
+        data["ai_state"] = ai_brief(state, slice(wanted.offset, end))
+        more |= any(isinstance(value, list) and len(value) > end for _, value in state)
+    data |= filled({"coverage": coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
+    step = _next_step(walk, pending)
+    if more:
+        data["next_offset"] = wanted.offset + wanted.limit
+        step += f" The lists go on: call again with offset={data['next_offset']}."
+    return reply(step, data | (saved or {}))
+
+
+def _lists(walk: Walk, wanted: Wanted) -> tuple[dict[str, Any], bool]:
+    """The page of each list that is wanted, and whether any goes on."""
+    lists: dict[str, list[dict[str, Any]]] = {}
+    if wanted.findings:
+        severities = SEVERITIES[: SEVERITIES.index(wanted.min_severity) + 1]
+        lists["findings"] = [
+            finding_brief(one) for one in ranked(walk.findings) if one.severity in severities
+        ]
+    if wanted.states:
+        names = (
+            "state_id",
+            "screen_id",
+            "parent_state_id",
+            "depth",
+            "url",
+            "route_template",
+            "title",
+            "dialog",
+        )
+        lists["states"] = [picked(state, *names) for state in walk.states]
+    if wanted.transitions:
+        lists["transitions"] = [filled(dict(transition)) for transition in walk.transitions]
+    end = wanted.offset + wanted.limit
+    page = {name: items[wanted.offset : end] for name, items in lists.items()}
+    return page, any(len(items) > end for items in lists.values())
+
+
+def _next_step(walk: Walk, pending: int) -> str:
+    this = f'walk_id="{walk.walk_id}"'
+    if pending:
+        return f"The walk waits for your verdicts: call get_pending_checkpoint({this})."
+    if walk.status == "running":
+        return f"The walk is running: call get_app_walk({this}, wait_seconds={SUGGESTED_WAIT_S})."
+    if walk.status == "error":
+        return "The walk could not do its job: mend what `error` names, then call walk_app again."
+    if any(finding.severity != "info" and not finding.dismissed for finding in walk.findings):
+        return f"For a finding's evidence, scenario and test, call get_app_walk({this}, finding_id=...)."
+    if any(mission.outcome != "finished" for mission in walk.missions):
+        return "A mission was not finished: see its `reason` in `missions`."
+    if ended_early(walk):
+        return "The walk ended early with no bug proven, which is no pass: see `summary` and `coverage`."
+    return "No bug was proven. `coverage` says what was not tried."
+
+
+def finding_reply(asker: Asker, walk_id: str, finding_id: str, saved: dict[str, Any]) -> CallToolResult:
+    walks = asker.desk.walks
+    walk = walks.get(asker.user, walk_id)
+    finding = next((one for one in walk.findings if one.finding_id == finding_id), None)
+    if finding is None:
+        raise NotFound("finding", finding_id)
+    data: dict[str, Any] = {"walk_id": walk_id, "finding": finding_brief(finding, whole=True)}
+    step = "Follow `finding.steps` to see the bug. Once it is fixed, call walk_app again."
+    if scenario := _scenario(asker, walk, finding.scenario_id):
+        data["scenario"] = scenario
+        step = "Fix the bug. `scenario.test` fails while it is there; it needs only pytest-playwright."
+    return reply(step, data | saved)
+
+
+def _scenario(asker: Asker, walk: Walk, scenario_id: str | None) -> dict[str, Any] | None:
+    try:
+        scenario = asker.desk.scenarios.get(asker.user, scenario_id or "")
+    except NotFound:
+        return None
+    brief = {**picked(scenario, "scenario_id", "name", "needs_login"), "steps": step_briefs(scenario.steps)}
+    name = f"scenarios/test_{scenario.name}.py"
+    if test := asker.desk.client.archive.files(walk.walk_id).get(name):
+        path = asker.disk and asker.disk.path_of(walk.walk_id, name)
+        brief |= filled({"test": Whole(test.decode(errors="replace")), "test_file": path and str(path)})
+    return brief
