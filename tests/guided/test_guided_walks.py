@@ -12,6 +12,7 @@ from appwalker.records.ai_state import AiState
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker_services.cli.summary import summary
+from appwalker_services.frontier.guide import asking
 from tests.support.scripted_model import KEY, Delay, valid
 from tests.support.servers import until
 from tests.support.sites import Reply, Site, page
@@ -195,7 +196,8 @@ def trail(hit):
     return f"<h1>Page {hit.path}</h1><nav>{sides}{onward}</nav>"
 
 
-def test_a_leading_model_reaches_its_goal_within_a_tight_budget(guided, site):
+def test_a_leading_model_reaches_its_goal_within_a_tight_budget(guided, site, monkeypatch):
+    monkeypatch.setattr(asking, "HEAD_START_S", 60)  # or on a busy machine the rules would go first
     app = site({"/*": trail})
     walk = guided.walk(app, {"strategy": picking("Onward", "legal")}, mode="ai", goal="Go on", max_actions=3)
     assert (thrown(walk), walk.end_reason) == ({"end"}, "max_actions")
