@@ -76,5 +76,5 @@ class Recording(Record):
         room = MAX_TRACE_BYTES - sum(step.weight for step in self.steps)
         for step in more.steps:
             room -= step.weight
-            bare = {"before": [], "after": [], "pictures": []}
+            bare: dict[str, object] = {"before": [], "after": [], "pictures": []}
             self.steps.append(step if room >= 0 else step.model_copy(update=bare))
