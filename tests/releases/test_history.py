@@ -97,6 +97,18 @@ def test_a_check_can_be_switched_on_again(record, findings, appwalker):
     assert len(record(walk_with(bug(20))).findings) == 1
 
 
+def test_the_visual_judge_can_be_switched_before_it_has_reported(record, findings, appwalker):
+    record(walk_with(bug(0)))
+
+    def switched(flag, check):
+        status = appwalker("checks", flag, check, "--app", "Shop admin").returncode
+        return status, [row.check for row in findings.precision()["Shop admin"] if not row.enabled]
+
+    assert switched("--off", "visual_judge") == (0, ["visual_judge"])
+    assert switched("--on", "visual_judge") == (0, [])
+    assert switched("--off", "visual_jugde") == (2, [])
+
+
 def test_a_digest_tells_of_each_finding_once_and_loses_none_to_a_failing_webhook(record, appwalker, site):
     hook = site({"/down": Reply(status=500), "/up": Reply(status=204)})
     record(walk_with(bug(0, message="<!channel> @everyone")))

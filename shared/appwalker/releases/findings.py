@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.base import SEVERITIES
-from appwalker.records.finding import Finding
+from appwalker.records.finding import VISUAL_JUDGE, Finding
 from appwalker.records.history import Event, History, Judgement, Precision, Switch, TrackedFinding, Verdict
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.walk import Walk
@@ -16,7 +16,7 @@ from appwalker.releases import review
 from appwalker.releases.digest import Digest, digest_of, post
 from appwalker.releases.history import event_of, trace, tracked_for, with_verdicts
 from appwalker.releases.journal import Journal, app_names
-from appwalker.releases.precision import precisions
+from appwalker.releases.precision import precision_of, precisions
 from appwalker.releases.review import Review
 from appwalker.releases.tickets import Filed, github_payload, marker
 from appwalker.stores.documents import UnreadableDocument
@@ -132,11 +132,11 @@ class Findings:
         return {name: precisions(history) for name, history in self._histories(app_name).items()}
 
     def switch(self, app_name: str, check: str, *, on: bool) -> Precision:
+        """The visual judge costs calls even where it reports nothing, so it can be switched at any time."""
         known = [row.check for row in self.precision(app_name).get(app_name, [])]
-        if check not in known:
+        if check not in (*known, VISUAL_JUDGE):
             raise NotFound(f"No check {check[:60]!r} has reported on {app_name!r}; those that have: {known}.")
-        history = self._add(app_name, switch=Switch(check=check, on=on))
-        return next(row for row in precisions(history) if row.check == check)
+        return precision_of(self._add(app_name, switch=Switch(check=check, on=on)), check)
 
     def digest(
         self, app_name: str | None = None, *, webhook: str | None = None, peek: bool = False

@@ -11,10 +11,10 @@ LEAST_VERDICTS = 10
 
 def precisions(history: History) -> list[Precision]:
     checks = {one.finding.check for one in history.findings} | set(history.switched_off)
-    return [_precision(history, check) for check in sorted(checks)]
+    return [precision_of(history, check) for check in sorted(checks)]
 
 
-def _precision(history: History, check: str) -> Precision:
+def precision_of(history: History, check: str) -> Precision:
     judged = [one for one in history.findings if one.verdict and one.finding.check == check]
     real, false = _counts(judged)
     reason = "by hand" if check in history.switched_off else _why_off(history, check, judged)
