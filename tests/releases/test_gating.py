@@ -60,6 +60,7 @@ def test_bugs_fixed_and_planted_give_exactly_that_diff_at_another_port_and_build
     assert (diff.signal, exit_status(walk), diff.config_differences) == ("fail", 1, [])
     assert (walk.totals.findings_new, walk.totals.findings_repeated) == (2, 1)
     files = client.archive.files(walk.walk_id)
+    assert "Against the baseline: Fail: 2 new findings, 2 resolved" in files.get("report.md").decode()
     assert "change by themselves" in files.get("diff.html").decode()
     assert len(restless_in(files.get(walk.states[0].screenshot))) == 1
     pages = [hit.path for hit in app.hits if hit.path in ("/", "/bar", "/till")]

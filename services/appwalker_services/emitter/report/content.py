@@ -13,6 +13,7 @@ from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
+from appwalker.releases import wording
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import Screen, screens_of
@@ -116,6 +117,7 @@ class Content:
             Fact("Held back", counted(held, "action") if held else "Nothing", "held-back"),
             Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),
             *self._model_facts,
+            *([Fact("Against the baseline", wording.headline(walk.diff).rstrip("."))] if walk.diff else []),
             Fact("Exit status", f"{verdict.exit_status(walk)}, with {fail_on}"),
         ]
 
