@@ -60,7 +60,7 @@ def fleet_redis(settings: Settings) -> redis.Redis:
     """A client for `redis_url`. It connects when it is first used."""
     url = (settings.redis_url or "").strip()
     if not url:
-        raise AppWalkerError("APPWALKER_REDIS_URL is not set.")
+        raise AppWalkerError("APPWALKER_REDIS_URL is not set. It names the fleet's Redis, which this needs.")
     options = {**_OPTIONS, "socket_connect_timeout": 2}
     if settings.redis_password:
         options["password"] = settings.redis_password.get_secret_value()

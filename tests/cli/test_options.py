@@ -123,6 +123,13 @@ def test_the_reference_names_every_option():
     assert [name for name in OPTIONS if flag_of(name) not in reference] == []
 
 
+@pytest.mark.parametrize("command", ["walk", "token list"])
+def test_help_shows_no_value_after_a_switch(appwalker, command):
+    lines = appwalker(*command.split(), "--help").stdout.splitlines()
+    assert [line for line in lines if "--json" in line]
+    assert [line for line in lines if "bool" in line.lower()] == []
+
+
 def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "appwalker_services.cli", "walk", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -28,7 +28,9 @@ def model(
     ] = None,
     only: Annotated[
         list[Part] | None,
-        typer.Option("--only", case_sensitive=False, help="Run this part; may be repeated."),
+        typer.Option(
+            "--only", metavar="PART", case_sensitive=False, help="pointing, missions or garden. Repeatable."
+        ),
     ] = None,
     pictures: Annotated[int, _number("--pictures", "How many pictures to point at.")] = 8,
     missions: Annotated[int, _number("--missions", "How many missions to try, the easiest first.")] = 6,

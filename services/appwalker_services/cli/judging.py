@@ -50,7 +50,8 @@ def judge(
     if as_json:
         print_json(judged.model_dump(mode="json"))
     else:
-        say(f"{judged.finding_id} is now {verdict or 'unjudged'}: {clipped(judged.finding.message, 100)}")
+        spelling = (verdict or "unjudged").replace("_", "-")
+        say(f"{judged.finding_id} is now {spelling}: {clipped(judged.finding.message, 100)}")
     for row in findings.precision(judged.app_name)[judged.app_name]:
         if row.check == judged.finding.check and not row.enabled:
             note(

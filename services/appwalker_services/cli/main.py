@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -19,6 +20,8 @@ FAILED = 2
 
 _GC_THRESHOLDS = (50_000, 10, 10)
 """At Python's 700, a fifth of the start goes to looking for garbage among new modules."""
+
+_HELP_FLAGS = ["-h", "--help"]
 
 _MORE_COMMANDS = (
     "release_commands",
@@ -36,7 +39,7 @@ def build_app(more: Sequence[str] = _MORE_COMMANDS) -> typer.Typer:
         help="Explore a web app in real Chromium, prove its bugs, and get tests that replay them.",
         add_completion=False,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP_FLAGS},
     )
     commands.register(app)
     for module in more:
@@ -49,9 +52,19 @@ def _for(arguments: Sequence[str]) -> typer.Typer:
     return build_app(()) if list(arguments[:1]) == ["walk"] else build_app()
 
 
+def _show_switches_bare(command: Any) -> None:
+    """Typer's help would put `<bool>` after each, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP_FLAGS)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _show_switches_bare(inner)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line and return its exit status."""
     command = typer.main.get_command(_for(arguments))
+    _show_switches_bare(command)
     try:
         status = command.main(
             with_baseline_value(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False

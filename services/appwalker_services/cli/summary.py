@@ -1,5 +1,7 @@
 """A walk in a few lines: what it is about to do, and how it went."""
 
+import json
+
 from appwalker.records.ai_state import DEAD_END, AiState
 from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
@@ -76,7 +78,11 @@ def diff_summary(diff: Diff) -> list[Line]:
             ]
             lines += [[f"  and {len(group) - TOP_FINDINGS} more"]] * (len(group) > TOP_FINDINGS)
     for one in diff.config_differences:
-        lines.append([("Differs: ", "bold"), clipped(f"{one.setting} was {one.base}, and is {one.new}", 200)])
+        base, new = (
+            "not set" if value is None else json.dumps(value, ensure_ascii=False)
+            for value in (one.base, one.new)
+        )
+        lines.append([("Differs: ", "bold"), clipped(f"{one.setting} was {base}, and is {new}", 200)])
     return lines
 
 

@@ -30,7 +30,7 @@ class GitHub:
         repo = repo or settings.github_repo
         if not (repo and settings.github_token):
             raise AppWalkerError(
-                "Filing on GitHub is off: set APPWALKER_GITHUB_REPO and APPWALKER_GITHUB_TOKEN."
+                "Writing to GitHub is off: set APPWALKER_GITHUB_REPO and APPWALKER_GITHUB_TOKEN."
             )
         if not re.fullmatch(r"[\w-]+/(?!\.+$)[\w.-]+", repo, re.ASCII):
             raise AppWalkerError(f"{repo[:100]!r} is not a GitHub repository; write it as OWNER/NAME.")
