@@ -36,7 +36,7 @@ unpack_prometheus() (
     mv usr/bin/prometheus usr/bin/promtool "$bin"
 )
 
-if ! [ -x .tools/bin/promtool ] && ! { has prometheus && has promtool; }; then
+if [ $# -eq 0 ] && ! [ -x .tools/bin/promtool ] && ! { has prometheus && has promtool; }; then
     echo "Installing Prometheus into .tools/bin" >&2
     unpack_prometheus ||
         echo "Could not get Prometheus from apt. Tests that need it on PATH are skipped, and fail in CI." >&2
