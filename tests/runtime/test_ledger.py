@@ -139,6 +139,10 @@ def test_the_time_limit_runs_from_the_first_browser(ledger):
     first = walk.claim("expand:0")
     until(lambda: ledger.sweep(walk.id) or ledger.renew(first) == "cancelled")
     ledger.complete(first, [])
+    for seq in (1, 2):  # or the deduper would wait for these before it proved what later ones saw
+        stand_in = walk.claim(f"sighted:{seq}")
+        assert unpack(stand_in.body) == m.Sighted(seq=seq)
+        ledger.complete(stand_in, [])
     assert unpack(walk.claim("drained").body).halted == "time_limit"
 
 

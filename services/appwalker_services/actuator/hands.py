@@ -38,14 +38,14 @@ class Target:
     """The frames around it, the top one first."""
     page: Observation
     """As much of the page as the leash needs."""
-    offset: Offset | None = None
-    """The one point of it that is meant, if any."""
     point: Point | None = None
     box: Json | None = None
     reach: Reach | None = None
     dismisser: Control | None = None
     takes_enter: bool = False
     """Nothing lies on it, yet no scrolling brings it under the pointer: the keyboard is the last resort."""
+    offset: Offset | None = None
+    """The one point of it that is meant, if any."""
 
     @property
     def control(self) -> Control:

@@ -71,7 +71,8 @@ class Steering:
         page, text = walker.page, stay.redactor.text(journey.text)
         controls, images = offered(card, page), self._screenshots(walker)
         self._known += f" {text}"
-        data = stay.redactor.record(briefing(page, controls, text, journey.turns, journey.entered, left))
+        clean = stay.redactor.record  # before the briefing cuts texts short, and a secret with them
+        data = clean(briefing(clean(page), [*map(clean, controls)], text, journey.turns, journey.entered, left))
         failures = 0
         while True:
             images = images if self._model.sees else []

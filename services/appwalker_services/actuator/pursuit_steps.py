@@ -79,7 +79,8 @@ class Walker:
         if evidence.control and not acted.step.selector:
             acted.step.selector, acted.step.role = evidence.control.selector, evidence.control.role or None
         journey.did(acted.steps, evidence)
-        journey.turns.append(Turn(action=in_words([step])[0], outcome=outcome_of(evidence, step)))
+        outcome = outcome_of(surface.stay.redactor.record(evidence), step)
+        journey.turns.append(Turn(action=in_words([step])[0], outcome=outcome))
         self._last = acted
         if not surface.context.is_fit:
             raise Ended("blocked", f"The page hung or crashed at this step: {in_words([step])[0]}.")

@@ -7,6 +7,7 @@ from appwalker.identity import look_of, same_face
 from appwalker.messages import Expand
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
+from appwalker.records.surface import Observation
 from appwalker_services.actuator.aftermath import Care
 from appwalker_services.actuator.cdp import CdpError
 from appwalker_services.actuator.surface import Acted
@@ -23,6 +24,8 @@ class Wayfinder:
         self._surface = visitor.surface
         self._message = message
         self._here: tuple[str, str] | None = None
+        self._start: Observation | None = None
+        """The page as it was on arrival."""
         self._only_navigated = False
         self._by_menu_button = False
         self._glances = False
@@ -53,7 +56,7 @@ class Wayfinder:
         return None
 
     def reach(self, action: Action) -> None:
-        if self._is_here():
+        if self._is_here() or self._is_as_good(action):
             return
         self._only_navigated = False
         # A link needs nothing of its page but to be there.
@@ -96,6 +99,23 @@ class Wayfinder:
         page = self._surface.page
         return bool(page and self._surface.context.is_fit and self._here == (look_of(page), self._url))
 
+    def _is_as_good(self, action: Action) -> bool:
+        """For a menu's button it does not matter which of the menu's other parts are unfolded."""
+        page, start, step = self._surface.page, self._start, action.step
+        if not (page and start and self._here and self._surface.context.is_fit) or action.fills or action.href:
+            return False
+        if self._here[1] != self._url or look_of(_without_menus(page)) != look_of(_without_menus(start)):
+            return False
+        now, before = (
+            [
+                (one.name, one.selected, one.disabled, one.obscured)
+                for one in shown.controls
+                if one.in_nav and (one.selector, one.frames) == (step.selector, step.frames)
+            ]
+            for shown in (page, start)
+        )
+        return step.action_type == "click" and bool(now) and now == before
+
     def _has_its_face(self) -> bool:
         with contextlib.suppress(CdpError):
             return same_face(look_of(self._surface.frames.glance()), self._message.look)
@@ -107,7 +127,7 @@ class Wayfinder:
 
     def _travel(self, steps: list[Step], *, strictly: bool, check_login: bool = True) -> bool:
         """The full path is trusted even if the page looks otherwise now: the app's data may have changed."""
-        self._here = None
+        self._here = self._start = None
         self._visitor.reset()
         for number, step in enumerate(steps, 1):
             is_last = number == len(steps)
@@ -130,8 +150,12 @@ class Wayfinder:
             if strictly and not same_face(look_of(page), self._message.look):
                 self._surface.linger()
                 page = self._surface.page or page
-            self._here = (look_of(page), self._url)
+            self._here, self._start = (look_of(page), self._url), page
         return not strictly or bool(self._here and same_face(self._here[0], self._message.look))
+
+
+def _without_menus(page: Observation) -> Observation:
+    return page.model_copy(update={"controls": [one for one in page.controls if not one.in_nav]})
 
 
 def has_navigated(acted: Acted) -> bool:

@@ -35,6 +35,11 @@ class Slice:
         return self.rank[0] == _LEADING
 
     @property
+    def urgency(self) -> int:
+        """Links to new pages go before other work that is out, and before the proofs of lesser findings."""
+        return 2 if self.leads else int(self.offers[0].lag is Lag.LINK)
+
+    @property
     def most_inputs(self) -> int:
         return sum(map(_inputs, self.offers)) * (1 if self.explores else 1 + _SPARE_INPUTS)
 
@@ -189,7 +194,7 @@ def _slices(offers: list[Offer], most_cost: int) -> Iterator[list[Offer]]:
     cost = 0
     for offer in offers:
         part.append(offer)
-        cost += 4 if offer.action.fills else 2 if offer.action.href else 1
+        cost += 4 if offer.action.fills else 2 if offer.action.href or offer.lag is Lag.MENU else 1
         if cost >= most_cost:
             yield part
             part, cost = [], 0

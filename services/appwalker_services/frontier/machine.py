@@ -115,7 +115,7 @@ class Frontier:
             budget=part.budget,
             revisit={} if only_links else self._explorer.revisits.near(node.url),
         )
-        expand.priority -= part.leads
+        expand.priority -= part.urgency
         return expand
 
 

@@ -8,6 +8,7 @@ const TYPES = [
 ];
 const MAX_SCANNED = 20000;
 const isWanted = table();
+const HANDLERS = TYPES.map((type) => `on${type}`);
 for (let i = 0; i < TYPES.length; i++) isWanted[TYPES[i]] = true;
 
 const listening = new WeakMap();
@@ -46,7 +47,7 @@ function typesOf(target) {
       }
     } else if (/^(__|\$\$)/.test(name) && isWanted[name.slice(2)]) types += ` ${name.slice(2)}`; // Svelte, Solid
   }
-  for (let i = 0; i < TYPES.length && !react; i++) if (target[`on${TYPES[i]}`]) types += ` ${TYPES[i]}`;
+  for (let i = 0; i < TYPES.length && !react; i++) if (target[HANDLERS[i]]) types += ` ${TYPES[i]}`;
   return types;
 }
 

@@ -14,6 +14,8 @@ const all = (el, selector) => [...(el instanceof Element ? Element.prototype.que
 const rectOf = (el) => Element.prototype.getBoundingClientRect.call(el);
 const tagOf = getter(Element, "localName");
 const childrenOf = getter(Element, "children");
+const childNodesOf = getter(Node, "childNodes");
+const attributesOf = getter(Element, "attributes");
 const parentNodeOf = getter(Node, "parentNode");
 const rawTextOf = getter(Node, "textContent");
 const tidy = (text, length = 120) => (text ?? "").slice(0, length * 20).replace(/\s+/g, " ").trim().slice(0, length).toWellFormed();
@@ -22,10 +24,11 @@ const tidy = (text, length = 120) => (text ?? "").slice(0, length * 20).replace(
 let memories = new Map();
 function remembered(compute) {
   return (key) => {
-    if (!memories.has(compute)) memories.set(compute, new Map());
-    const memory = memories.get(compute);
-    if (!memory.has(key)) memory.set(key, compute(key));
-    return memory.get(key);
+    let memory = memories.get(compute);
+    if (!memory) memories.set(compute, (memory = new Map()));
+    let value = memory.get(key);
+    if (value === undefined && !memory.has(key)) memory.set(key, (value = compute(key)));
+    return value;
   };
 }
 
@@ -34,8 +37,14 @@ function parentOf(el) {
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
+function hostOf(el) {
+  const root = Node.prototype.getRootNode.call(el);
+  return root instanceof ShadowRoot ? root.host : null;
+}
+
 function closest(el, test) {
-  for (let at = el; at; at = parentOf(at)) if (typeof test === "string" ? is(at, test) : test(at)) return at;
+  if (typeof test === "string") return el ? (Element.prototype.closest.call(el, test) ?? closest(hostOf(el), test)) : null;
+  for (let at = el; at; at = parentOf(at)) if (test(at)) return at;
   return null;
 }
 

@@ -11,6 +11,8 @@ const HOVER = ["mouseover", "mouseenter", "pointerenter", "pointerover"];
 const CURRENT = "[aria-current]:not([aria-current=false]), [aria-selected=true], [aria-pressed=true], [aria-checked=true], :checked, [data-state=active]";
 const CURRENT_CLASS = /(^|[\s_-])(active|selected|current|on)($|\s)/i;
 
+const isSemantic = remembered((el) => is(el, SEMANTIC));
+
 /** Where a link leads, or null if it names no place. */
 function placeOf(el) {
   const href = is(el, "a, area") ? rawHref(el)?.trim() : null;
@@ -100,8 +102,8 @@ const delegatedGestures = remembered(() => {
 });
 
 function isClickable(el) {
-  if (is(el, FIELD)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
-  if (is(el, SEMANTIC)) return true;
+  if (isField(el)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
+  if (isSemantic(el)) return true;
   if (is(el, "label") && el.control) return false;
   const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);
   if (!own && !is(el, SUGGESTIVE) && !(isVisible(el) && startsPointer(el))) return false;
@@ -114,7 +116,7 @@ function isClickable(el) {
 function gesturesOf(el) {
   const gestures = new Set(delegatedGestures().get(el));
   if (isClickable(el)) gestures.add("click");
-  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !is(el, FIELD)) {
+  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !isField(el)) {
     const delegates = Boolean(all(el, `${HEADING}, main, table`).length) && all(el, SEMANTIC).length > 3;
     if (listensTo(el, "dblclick") && !delegates) gestures.add("double_click");
     if (listensTo(el, "contextmenu") && !delegates) gestures.add("right_click");
@@ -122,7 +124,7 @@ function gesturesOf(el) {
     const holds = listensTo(el, "mousedown", "pointerdown", "touchstart") && listensTo(el, "mouseup", "pointerup") && !listensTo(el, "click");
     if (holds && !onlyWraps(el)) gestures.add("long_press");
   }
-  if (is(el, FIELD) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
+  if (isField(el) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
   if (listensTo(el, "scroll") && el.scrollHeight > el.clientHeight + 50 && !isFrameworkRoot(el)) gestures.add("scroll");
   if (revealers().has(el)) gestures.add(revealers().get(el));
   return [...gestures];
@@ -146,7 +148,7 @@ function describe(el, gestures = gesturesOf(el)) {
   const form = formOf(el);
   const dialog = openDialog() && isInside(el, openDialog()) ? openDialog() : closest(el, DIALOG);
   const href = placeOf(el);
-  const text = is(el, FIELD) || !attr(el, "aria-label") ? "" : tidy(rawTextOf(el), 80);
+  const text = isField(el) || !attr(el, "aria-label") ? "" : tidy(rawTextOf(el), 80);
   const alike = namesakesOf(el);
   return {
     selector: selectorOf(el),
@@ -159,7 +161,7 @@ function describe(el, gestures = gesturesOf(el)) {
     visible: isVisible(faceOf(el)),
     disabled: isDisabled(el),
     gestures,
-    guessed: !is(el, SEMANTIC),
+    guessed: !isSemantic(el),
     wraps: holdsControls(el) && !el.shadowRoot,
     placeholder: is(el, "a, area") && rawHref(el) !== null && !href,
     selected: isSelected(el),
@@ -179,7 +181,7 @@ function describe(el, gestures = gesturesOf(el)) {
     row_text: row ? rowTextOf(row) : "",
     form: form ? selectorOf(form) : "",
     submits: submits(el, form),
-    field: is(el, FIELD) ? describeField(el) : null,
+    field: isField(el) ? describeField(el) : null,
   };
 }
 
@@ -202,10 +204,10 @@ function observe(sheets) {
   const members = new Map();
   let cutOff = survey().cutOff;
   for (const el of survey().elements) {
-    if (!is(el, FIELD) && !Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area") continue;
+    if (!Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area" && !isField(el)) continue;
     const gestures = gesturesOf(el);
-    if ((!gestures.length && !is(el, FIELD)) || !isVisible(faceOf(el))) continue;
-    if (is(el, FIELD) ? !visibleFields().includes(el) : !is(el, SEMANTIC) && styleOf(el).pointerEvents === "none") continue;
+    if ((!gestures.length && !isField(el)) || !isVisible(faceOf(el))) continue;
+    if (isField(el) ? !visibleFields().includes(el) : !isSemantic(el) && styleOf(el).pointerEvents === "none") continue;
     const kind = rowOf(el) && !frameOf(el) ? patternOf(el) + variantOf(rowOf(el).el) : null;
     members.set(kind, (members.get(kind) ?? 0) + 1);
     if (found.length >= MAX_CONTROLS || (kind && members.get(kind) > MAX_ROWS)) cutOff = true;

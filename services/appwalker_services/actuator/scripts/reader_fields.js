@@ -13,6 +13,8 @@ const COMPLAINT =
   /\b(must|required|invalid|not (a )?valid|too (short|long|small|large|many|weak)|at (least|most)|already|cannot|can't|should|incorrect|wrong|doesn't match|do not match|please (enter|choose|select|provide|use|fill)|is taken|not allowed|needs? )/i;
 const GOOD_NEWS = /success|saved|created|added|thank|sent\b/i;
 
+const isField = remembered((el) => is(el, FIELD));
+
 // What each field held before the walker first touched it: the leash asks what the page put there.
 const originals = new WeakMap();
 const refused = new WeakSet(); // fields that native validation has stopped a submit for
@@ -37,7 +39,7 @@ function touch(el) {
 
 /** What a user clicks to reach the field: itself, its label, or the editor drawn in its place. */
 function faceOf(el) {
-  if (!is(el, FIELD)) return el;
+  if (!isField(el)) return el;
   const editor = closest(el, CODE_EDITOR);
   if (editor) return el.checkVisibility() ? editor : el;
   const hiddenChoice = is(el, "[type=checkbox], [type=radio], [type=file]") && !isVisible(el);
@@ -46,7 +48,7 @@ function faceOf(el) {
 
 const visibleFields = remembered(() => matching(FIELD).filter((el) => isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
 const isTyped = (el) => !/^(checkbox|radio|range|color)$/.test(kindOf(el));
-const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, FIELD) && frameOf(button)?.el === frameOf(el)?.el));
+const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !isField(button) && frameOf(button)?.el === frameOf(el)?.el));
 
 /** The element that holds a field's form. Without a <form>, it is the nearest that also holds a button. */
 const groupOf = remembered((field) => {
@@ -66,17 +68,17 @@ const groupOf = remembered((field) => {
 const groups = remembered(() => new Set(visibleFields().slice(0, 300).map(groupOf)));
 
 function formOf(el) {
-  if (is(el, FIELD)) return groupOf(el);
+  if (isField(el)) return groupOf(el);
   if (!is(el, BUTTON) || (is(el, "a[href]") && placeOf(el))) return null;
   if (el.form) return el.form;
-  const group = closest(el, (at) => groups().has(at) && !is(at, FIELD));
+  const group = closest(el, (at) => groups().has(at) && !isField(at));
   const row = rowOf(el);
   const inList = group && row && is(row.el, "li, tr") && isInside(row.el, group) && !SUBMIT_WORDS.test(nameOf(el));
   return group && !inList && frameOf(el)?.el === frameOf(group)?.el ? group : null;
 }
 
 function submits(el, form) {
-  if (!form || is(el, FIELD) || RETREAT_WORDS.test(nameOf(el))) return false;
+  if (!form || isField(el) || RETREAT_WORDS.test(nameOf(el))) return false;
   if (el.form && /^(submit|image)$/.test(el.type)) return true;
   if (is(el, "[aria-haspopup], [aria-expanded], [type=reset]")) return false;
   const rivals = buttonsIn(form).filter((button) => !RETREAT_WORDS.test(nameOf(button)));
@@ -131,7 +133,7 @@ function alertsOf() {
 function nearbyText(el) {
   const wrapper = [...ownWrappers(el)].find((at) => tidy(contentName(at, el)));
   const before = el.previousElementSibling;
-  return tidy(wrapper ? contentName(wrapper, el) : before && !is(before, FIELD) ? before.textContent : "", 160);
+  return tidy(wrapper ? contentName(wrapper, el) : before && !isField(before) ? before.textContent : "", 160);
 }
 
 function describeField(el) {

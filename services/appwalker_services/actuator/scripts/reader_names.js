@@ -21,7 +21,7 @@ const rawHref = (el) => attr(el, "href") ?? attr(el, "xlink:href");
 
 function drawnChildren(el) {
   if (tagOf(el) === "slot" && el.assignedNodes().length) return el.assignedNodes();
-  return el.shadowRoot instanceof ShadowRoot ? el.shadowRoot.childNodes : getter(Node, "childNodes")(el);
+  return el.shadowRoot instanceof ShadowRoot ? el.shadowRoot.childNodes : childNodesOf(el);
 }
 
 function contentName(el, except, budget = { nodes: 150 }) {
@@ -60,7 +60,7 @@ const nameOf = remembered((el) => {
 function hintsOf(el) {
   const words = [];
   for (const part of [el, ...all(el, "i, svg, use, img, span[class], [data-icon]").slice(0, 4)]) {
-    for (const { name, value } of getter(Element, "attributes")(part)) {
+    for (const { name, value } of attributesOf(part)) {
       if (/^(class|id|name|title|alt|formaction|formmethod|data-.*|hx-.*|(xlink:)?href|src|onclick)$/.test(name) && (part !== el || name !== "href")) {
         const word = name === "src" ? (value.startsWith("data:") ? "" : value.split("/").pop()) : value;
         if (word.length < 120) words.push(/^(data-|hx-)/.test(name) && !word ? name : word);

@@ -12,7 +12,7 @@ const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
 const ROW = "li, tr, article, [role=row], [role=listitem], [role=option]";
 const NOTICE = /cookie|consent|gdpr/i;
 
-const namesOf = (el) => [attr(el, "id") ?? "", ...classesOf(el)];
+const namesOf = remembered((el) => [attr(el, "id") ?? "", ...classesOf(el)]);
 
 /** The outermost part of the pages' shared frame that holds the element, if any does. */
 const frameOf = remembered((el) => {

@@ -6,7 +6,7 @@ const MAX_CANVASES = 4;
 const liesInView = ({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
 
 /** The control that a click on `el` goes to, or else `el` itself. */
-const controlAround = (el) => closest(el, (at) => is(at, SEMANTIC) || (!holdsControls(at) && isClickable(at))) ?? el;
+const controlAround = (el) => closest(el, (at) => isSemantic(at) || (!holdsControls(at) && isClickable(at))) ?? el;
 
 /** What lies at a point of the page. A frame hides what would be clicked, so it counts as nothing. */
 function controlAt(point) {
@@ -38,7 +38,7 @@ function givenPoint(el, offset) {
 
 /** The centre in the page, for a control that neither a name nor a row tells from others. */
 function pageCentreOf(el, alike) {
-  if ((nameOf(el) && !alike) || rowOf(el) || is(el, FIELD) || !is(el, SEMANTIC) || closest(el, isPinned)) return null;
+  if ((nameOf(el) && !alike) || rowOf(el) || isField(el) || !isSemantic(el) || closest(el, isPinned)) return null;
   const { x, y, width, height } = drawnBox(faceOf(el));
   return { x: Math.round(x + width / 2 + scrollX), y: Math.round(y + height / 2 + scrollY) };
 }

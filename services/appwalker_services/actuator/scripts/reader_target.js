@@ -141,7 +141,7 @@ const reader = {
 
   /** Focus the target, with its content selected so that typing replaces it. Says whether it took the focus. */
   focus(selectAll) {
-    if (is(target, FIELD)) touch(target);
+    if (isField(target)) touch(target);
     target.focus();
     if (selectAll && is(target, "input, textarea")) target.select();
     else if (selectAll) getSelection().selectAllChildren(target);

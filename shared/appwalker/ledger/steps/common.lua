@@ -119,6 +119,15 @@ local function note_loss(item)
   if item.kind == "expand" and not meta.halted then set("halted", "time_limit") end
 end
 
+local register
+
+-- The deduper takes sightings in the order of their expansions, and later ones may have gone ahead of this one.
+local function drop(item)
+  close(item)
+  local seq = meta.halted == "time_limit" and string.match(item.id, "^expand:(%d+)$")
+  if seq then register("sighted:" .. seq, "sighted", "deduper", 0, '{"kind":"sighted","seq":' .. seq .. "}") end
+end
+
 local function call_off(kind)
   if meta["off:" .. kind] then return end
   set("off:" .. kind, now)
@@ -127,7 +136,7 @@ local function call_off(kind)
       local item = load(id)
       if (item.thinks or item.kind) == kind then
         note_loss(item)
-        if item.state ~= "running" then close(item) end
+        if item.state ~= "running" then drop(item) end
       end
     end
   end
@@ -142,7 +151,7 @@ end
 
 -- End an attempt that gave no result. It counts against the item where there is an error.
 local function take_back(item, error)
-  if called_off(item) then return close(item) end
+  if called_off(item) then return drop(item) end
   if error then item.failures, item.error = item.failures + 1, error end
   offer(item)
 end
@@ -169,7 +178,7 @@ local function put_to_sleep(item)
 end
 
 -- The address is a recipient, with `/expand` or `/replay` after it for an item that thinks.
-local function register(id, kind, address, priority, body)
+function register(id, kind, address, priority, body)
   local recipient, thinks = string.match(address, "^(%a+)/?(%a*)$")
   if recipient == "client" then return redis.call("HSETNX", key("results"), id, body) end
   if meta.mode == "replay" and recipient == "frontier" then return end
