@@ -1,6 +1,7 @@
 """A fleet whose actuators sleep where real ones would browse. All the rest is real."""
 
 import contextlib
+import gc
 import json
 import multiprocessing
 import tempfile
@@ -15,6 +16,7 @@ from appwalker.messages import Judge
 from appwalker.service import Service
 from appwalker_services.actuator.service import ActuatorService
 from appwalker_services.cli.embedded import make_service
+from appwalker_services.cli.main import GC_THRESHOLDS
 from benchmarks.rig import tree_app
 from benchmarks.rig.forecast import BROWSERS_PER_TESTER
 from benchmarks.rig.usage import cpu_seconds
@@ -84,6 +86,7 @@ class Simulation(contextlib.ExitStack):
 
 
 def _serve(group, socket, folder, testers, app, pipe):
+    gc.set_threshold(*GC_THRESHOLDS)  # as `appwalker worker` does
     log_to(folder / f"{group}.log", "info")
     fleet, jobs = Fleet(local_redis(socket), folder / "store"), []
     for name in _GROUPS.get(group, ()):

@@ -72,7 +72,9 @@ class Steering:
         controls, images = offered(card, page), self._screenshots(walker)
         self._known += f" {text}"
         clean = stay.redactor.record  # before the briefing cuts texts short, and a secret with them
-        data = clean(briefing(clean(page), [*map(clean, controls)], text, journey.turns, journey.entered, left))
+        data = clean(
+            briefing(clean(page), [*map(clean, controls)], text, journey.turns, journey.entered, left)
+        )
         failures = 0
         while True:
             images = images if self._model.sees else []

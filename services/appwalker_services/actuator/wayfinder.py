@@ -102,7 +102,11 @@ class Wayfinder:
     def _is_as_good(self, action: Action) -> bool:
         """For a menu's button it does not matter which of the menu's other parts are unfolded."""
         page, start, step = self._surface.page, self._start, action.step
-        if not (page and start and self._here and self._surface.context.is_fit) or action.fills or action.href:
+        if (
+            not (page and start and self._here and self._surface.context.is_fit)
+            or action.fills
+            or action.href
+        ):
             return False
         if self._here[1] != self._url or look_of(_without_menus(page)) != look_of(_without_menus(start)):
             return False

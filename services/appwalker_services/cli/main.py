@@ -18,8 +18,8 @@ from appwalker_services.cli.terminal import complain
 
 FAILED = 2
 
-_GC_THRESHOLDS = (50_000, 10, 10)
-"""At Python's 700, a fifth of the start goes to looking for garbage among new modules."""
+GC_THRESHOLDS = (50_000, 10, 10)
+"""At Python's 700, a start and a large frontier spend much of their time looking for garbage."""
 
 _HELP_FLAGS = ["-h", "--help"]
 
@@ -88,7 +88,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(*_GC_THRESHOLDS)
+    gc.set_threshold(*GC_THRESHOLDS)
     # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):

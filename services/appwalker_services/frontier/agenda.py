@@ -30,6 +30,9 @@ class Slice:
     def explores(self) -> bool:
         return self.offers[0].lag.explores
 
+    def goes_before(self, level: float) -> bool:
+        return self.rank[0] < level and self.explores
+
     @property
     def leads(self) -> bool:
         return self.rank[0] == _LEADING
@@ -139,7 +142,7 @@ class Agenda:
                 passed.append(heapq.heappop(self._waiting))
                 continue
             level, explores = self._waiting[0].rank[0], self._waiting[0].explores
-            if not explores and any(one.explores and one.rank[0] < level for one in self.out.values()):
+            if not explores and self._exploring and any(one.goes_before(level) for one in self.out.values()):
                 return
             if (
                 self._left is not None

@@ -149,8 +149,9 @@ class Explorer:
             self.stuck_at_login = self._job.login_profile is None and asks_for_login(page)
         child = node.child(trial, page.url, stored=stored)
         sketch = Sketch.of(page)
-        if self.graph.nearest(sketch)[0] is None:
-            sketch = Sketch.of(page, (step.value or "" for step in child.path if step.action_type == "fill"))
+        typed = [step.value or "" for step in child.path if step.action_type == "fill"]
+        if typed and self.graph.nearest(sketch)[0] is None:
+            sketch = Sketch.of(page, typed)
         if "navigation" in trial.effects and trial.sequel is None:
             self.routes.learn(sketch, among_records=offer.among_records)
         self.planner.links.links.claim(address_of(page.url))
