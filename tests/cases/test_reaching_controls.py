@@ -15,6 +15,25 @@ def test_rows_that_appear_after_typing_and_enter_are_tried(site, walk):
     assert [step.action_type for step in result.findings[0].path] == ["open_url", "fill", "press", "click"]
 
 
+def test_the_parts_of_a_menu_are_unfolded_without_a_reload_for_each(site, walk):
+    names = ("Plants", "Tools", "Seeds", "Books")
+    parts = "".join(
+        f'<li><button>{name}</button><a href="/{name}" {"hidden" * (name != "Plants")}>All {name}</a></li>'
+        for name in names
+    )
+    home = f"""<nav id="menu"><ul>{parts}</ul></nav><h1>Home</h1><script>menu.onclick = ({{ target }}) => {{
+      if (target.localName !== "button") return;
+      for (const link of menu.querySelectorAll("a")) link.hidden = link !== target.nextSibling || !link.hidden;
+      fetch("/unfolded?load=" + performance.timeOrigin);
+    }}</script>"""
+    app = site({"/": home, "/unfolded": "", **{f"/{name}": f"<h1>{name}</h1>" for name in names}})
+
+    result = walk(app, workers=1)
+
+    assert all(app.asked(f"/{name}") for name in names) and not alarms(result)
+    assert len({hit.query["load"] for hit in app.asked("/unfolded")[: 2 * len(names)]}) == 1
+
+
 def test_controls_with_no_tag_or_role_are_found(site, walk):
     dot = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
     home = f"""<h1>Odd controls</h1>

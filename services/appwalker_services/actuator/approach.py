@@ -36,14 +36,16 @@ class Refused(Exception):
 
 
 class Approach:
-    def __init__(self, leash: Leash, frames: Frames, care: Care, do: Callable[[Step], bool]) -> None:
-        """`do` carries out a step that gets something out of the way."""
+    def __init__(
+        self, leash: Leash, frames: Frames, care: Care, do: Callable[[Step], bool], *, brisk: bool = False
+    ) -> None:
+        """`do` carries out a step that gets something out of the way. A `brisk` proof waits only once."""
         self._leash = leash
         self._frames = frames
         self._hands = Hands(frames)
         self._care = care
         self._do = do
-        self._graces = 0
+        self._graces_left = _GRACES if frames.is_proof and not brisk else 1
 
     def to(
         self, step: Step, evidence: Evidence, *, trusted: bool, after: Sequence[Step]
@@ -119,13 +121,12 @@ class Approach:
 
     def _give_time(self) -> bool:
         """What is missing may be on its way, and what is in the way may be leaving."""
-        self._graces += 1
-        patient = self._frames.is_proof
-        if self._graces > (_GRACES if patient else 1):
+        if not self._graces_left:
             return False
+        self._graces_left -= 1
         self._frames.probe_all("resume")
         settle(self._frames, Patience(horizon_ms=LATE_TIMER_MS))
-        self._frames.cancelled.wait(_PROOF_GRACE_S if patient else _GRACE_S)
+        self._frames.cancelled.wait(_PROOF_GRACE_S if self._frames.is_proof else _GRACE_S)
         return True
 
 

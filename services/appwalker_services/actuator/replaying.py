@@ -25,6 +25,7 @@ class Replaying:
     def __init__(self, visitor: Visitor, message: Replay) -> None:
         self._visitor = visitor
         self._surface = visitor.surface
+        self._surface.brisk = message.asker == "emitter"
         self._message = message
         steps = message.steps
         self._actions = [index for index, step in enumerate(steps) if not step.is_assertion]

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import repeat
 
 from appwalker.errors import AppWalkerError
 from appwalker.ledger import Ledger
@@ -56,8 +56,8 @@ class ActuatorService(Service):
         self._closed = False
 
     def warm(self, started: Sequence[Chromium] = ()) -> None:
-        """Start the browsers now, in the background, but for those that are `started`."""
-        for seat, process in zip_longest(self._pool.seats, started):
+        """Start the browsers now, in the background. Where some are `started`, the rest wait for work."""
+        for seat, process in zip(self._pool.seats, started or repeat(None), strict=False):
             seat.start(process)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 from urllib.parse import urldefrag
 
@@ -72,6 +73,8 @@ class Surface:
         self.page: Observation | None = None
         """As last observed. None once something has been done without a look."""
         self.trail: list[Step] = []
+        self.brisk = False
+        """A control that is missing is likely to stay so, as on a path that was cut short on trial."""
         self.context = provide()
         self._provide = provide
         self._is_proof = is_proof
@@ -156,7 +159,9 @@ class Surface:
         step, evidence, frames = acted.step, acted.evidence, self.frames
         hands, known, tab = Hands(frames), self.page, self.context.tab
         with self.notebook.phase("act"):
-            approach = Approach(self.stay.leash, frames, care, lambda one: self._clear_the_way(acted, one))
+            approach = Approach(
+                self.stay.leash, frames, care, partial(self._clear_the_way, acted), brisk=self.brisk
+            )
             target, ruling = approach.to(step, evidence, trusted=trusted, after=self.trail[-1:])
             self.context.gate.during = ruling
         if photograph and step.action_type != "open_url":

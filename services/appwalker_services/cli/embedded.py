@@ -101,7 +101,7 @@ def running(settings: Settings) -> Iterator[Client]:
 
 
 def make_service(name: ServiceName, settings: Settings, started: Sequence[Chromium] = ()) -> Service:
-    """Import only the one service. An actuator takes over the `started` browsers, and starts the rest."""
+    """Import only the one service. An actuator starts its browsers at once, or takes the `started` ones."""
     if name == "actuator":
         from appwalker_services.actuator.service import ActuatorService
 
