@@ -26,7 +26,7 @@ def test_the_parts_of_a_menu_are_unfolded_without_a_reload_for_each(site, walk):
       for (const link of menu.querySelectorAll("a")) link.hidden = link !== target.nextSibling || !link.hidden;
       fetch("/unfolded?load=" + performance.timeOrigin);
     }}</script>"""
-    app = site({"/": home, "/unfolded": "", **{f"/{name}": f"<h1>{name}</h1>" for name in names}})
+    app = site({"/": home, "/unfolded": as_json({}), **{f"/{name}": f"<h1>{name}</h1>" for name in names}})
 
     result = walk(app, workers=1)
 

@@ -65,10 +65,11 @@ def test_ten_walks_of_a_fresh_garden_diff_to_nothing(client):
 
 @pytest.mark.parametrize(("name", "path"), [("datasette", "/"), ("adminlte", "/index.html")])
 def test_two_walks_of_a_real_app_diff_to_nothing(client, name, path):
+    """A limit in actions cuts both walks at the same place, which one in time would not."""
     walks = []
     for _ in range(2):
         with real_app(name) as url:
-            walks.append(walked(client, url + path, name))
+            walks.append(walked(client, url + path, name, max_actions=400))
 
     assert len(walks[0].states) > 5
     assert changes(diff_of(*walks)) == {}
