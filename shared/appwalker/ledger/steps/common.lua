@@ -214,7 +214,8 @@ local function break_walk(error)
   drop_work()
 end
 
--- The ledger keeps nothing of a walk that is `stored`. A replay or a broken walk may have no other record.
+-- The ledger keeps nothing of a walk that is `stored`. A replay or a broken walk may have no other record,
+-- and a tester asks whether a walk was stopped before it shows the page that the walk was on.
 local function finish(status, stored)
   set("status", status)
   drop_work()
@@ -222,8 +223,9 @@ local function finish(status, stored)
   redis.call("SREM", RUNNING, walk_id)
   redis.call("RPUSH", key("done"), 1)
   redis.call("EXPIRE", key("done"), stored and WAITERS_WAKE_WITHIN_S or KEEP_UNSTORED_S)
+  local kept_s = (not stored or meta.halted == "stopped") and KEEP_UNSTORED_S or 0
   for _, name in ipairs({ "meta", "progress", "results" }) do
-    redis.call("EXPIRE", key(name), stored and 0 or KEEP_UNSTORED_S)
+    redis.call("EXPIRE", key(name), kept_s)
   end
 end
 
