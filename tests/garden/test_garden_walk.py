@@ -1,18 +1,25 @@
 """The one walk of the whole garden, and the one of the fixed garden."""
 
+from pathlib import Path
+
 import pytest
 
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
+from appwalker.releases.baselines import read_file
+from appwalker.releases.diffing import diff_of
 from appwalker.scenario_files import rebase
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.garden.bugs import BUGS
 from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
+from tests.garden.recording import lines_of
 from tests.support.exported import run_pytest_exports, run_ts_exports
 from tests.support.walks import alarms
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1000)]
+
+RELEASED = Path(__file__).parent / "622d0a0"
 
 
 def job_for(garden):
@@ -38,6 +45,17 @@ def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(w
     assert score(walk, harm).lines() == [f"found {len(BUGS)} of {len(BUGS)}, missed 0, false 0, harm 0"]
     assert {finding.reproduction.status for finding in walk.findings} == {"reproduced"}
     assert all(finding.scenario_id for finding in walk.findings if finding.severity in ("blocker", "major"))
+
+
+def test_the_graph_and_the_findings_are_those_of_the_release(walked):
+    assert lines_of(walked[0]) == (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_a_baseline_that_the_release_made_still_passes(walked):
+    diff = diff_of(read_file(RELEASED / "baseline.json"), walked[0])
+
+    assert (diff.signal, len(diff.findings_persistent)) == ("pass", len(BUGS))
+    assert diff.findings_new + diff.states_added + diff.states_removed + diff.states_changed == []
 
 
 @pytest.mark.parametrize(("fixed", "outcome"), [(False, "failed"), (True, "passed")])
