@@ -9,7 +9,7 @@ from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
 from benchmarks.rig import results, walker
 
-FROZEN_AT = "10d4d276e0c46fd3"
+FROZEN_AT = "ac14ea12213afd3f"
 """The garden's digest before any tuning. Figures from another garden cannot be held against earlier ones."""
 MOST_MEGABYTES = 1500
 _MOST_LINES = 12

@@ -7,11 +7,11 @@ import tempfile
 import time
 from datetime import UTC, datetime, timedelta
 
-from appwalker.archive import Summary, blank_walk
-from appwalker.archive.index import WalkIndex
 from appwalker.client import Client
 from appwalker.records.job import WalkJob
 from appwalker.settings import Settings
+from appwalker.storage.archive import Summary, blank_walk
+from appwalker.storage.archive.index import WalkIndex
 from appwalker_services.cli.embedded import embedded
 from benchmarks.rig import results
 from tests.support.gateways import serving

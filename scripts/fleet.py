@@ -15,10 +15,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from appwalker.children import Child
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
-from appwalker.metrics import SERVICES
+from appwalker.runtime.children import Child
+from appwalker.runtime.metrics import SERVICES
 from appwalker.settings import PREFIX, variable
 from appwalker_services.cli.embedded import find_redis
 from appwalker_services.cli.interrupts import interruption

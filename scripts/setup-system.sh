@@ -14,7 +14,7 @@ is_met() {
     case $1 in
     browser)
         python_runs 'from appwalker.settings import Settings
-from appwalker_services.actuator.chromium import find_chromium
+from appwalker_services.actuator.drivers.chromium.process import find_chromium
 find_chromium(Settings())'
         ;;
     fonts) ! has fc-list || [ -n "$(fc-list)" ] ;;

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from benchmarks.rig.chromium import chromium
 from tests.support.requires import program
 

@@ -6,9 +6,9 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from appwalker.settings import Settings
-from appwalker_services.actuator.chromium import find_chromium
+from appwalker_services.actuator.drivers.chromium.process import find_chromium
 from benchmarks.rig.walker import chromium_args
 from tests.support.servers import until
 

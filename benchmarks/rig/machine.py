@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from appwalker.settings import Settings
-from appwalker_services.actuator.chromium import find_chromium
+from appwalker_services.actuator.drivers.chromium.process import find_chromium
 
 
 def described():

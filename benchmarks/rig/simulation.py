@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from appwalker.connection import local_redis
-from appwalker.logs import log_to
-from appwalker.messages import Judge
-from appwalker.service import Service
+from appwalker.runtime.logs import log_to
+from appwalker.runtime.messages import CheckEvidence
+from appwalker.runtime.service import Service
+from appwalker.storage.connection import local_redis
 from appwalker_services.actuator.service import ActuatorService
 from appwalker_services.cli.embedded import make_service
 from appwalker_services.cli.main import GC_THRESHOLDS
@@ -31,7 +31,7 @@ class SimulatedActuator(Service):
     """Each job's start and length go to `jobs`. Its evidence is empty, so diagnostics has little to do."""
 
     name = "actuator"
-    thinkers = ActuatorService.thinkers
+    model_threads = ActuatorService.model_threads
 
     def __init__(self, pages, buttons, action_s, jobs):
         self._pages, self._buttons, self._action_s, self._jobs = pages, buttons, action_s, jobs
@@ -44,7 +44,7 @@ class SimulatedActuator(Service):
         answer.tally.seconds_by_phase = {"act": seconds}
         work.cancelled.wait(began + seconds - time.monotonic())
         self._jobs.append((began, seconds))
-        return [answer, Judge(seq=message.seq)]
+        return [answer, CheckEvidence(seq=message.seq)]
 
 
 class Simulation(contextlib.ExitStack):

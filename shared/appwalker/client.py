@@ -10,17 +10,7 @@ from typing import Self
 
 from pydantic import Field
 
-from appwalker.archive import Archive, Summary, blank_walk
-from appwalker.archive.summary import failed, listens
-from appwalker.checkpoints import Checkpoints
-from appwalker.checkpoints.replays import judged_result
-from appwalker.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.errors import AppWalkerError
-from appwalker.inbox import Inbox
-from appwalker.jobs import check_holds_no_password, check_job
-from appwalker.ledger import Entry, Ledger
-from appwalker.messages import Replay, Replayed, StartWalk
-from appwalker.open_browsers import OpenBrowsers
 from appwalker.records.base import Record
 from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
@@ -28,11 +18,21 @@ from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.walk import Status, Walk
 from appwalker.releases.opening import attach
-from appwalker.roster import Roster
+from appwalker.runtime.checkpoints import Checkpoints
+from appwalker.runtime.checkpoints.replays import judged_result
+from appwalker.runtime.inbox import Inbox
+from appwalker.runtime.jobs import check_holds_no_password, check_job
+from appwalker.runtime.ledger import Entry, Ledger
+from appwalker.runtime.messages import Replay, Replayed, StartWalk
+from appwalker.runtime.remote_calls import OpenBrowsers
+from appwalker.runtime.roster import Roster
 from appwalker.settings import Settings, load_settings
-from appwalker.stores import StoreAway
-from appwalker.urls import app_name_of, origin_of
-from appwalker.vault import Profiles, Vault
+from appwalker.storage.archive import Archive, Summary, blank_walk
+from appwalker.storage.archive.summary import failed, listens
+from appwalker.storage.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
+from appwalker.storage.stores import StoreAway
+from appwalker.storage.vault import Profiles, Vault
+from appwalker.web.urls import app_name_of, origin_of
 
 _FLEET_OUTAGE_S = 120.0
 """How long a waiter bears with a fleet's Redis or store being away. An embedded Redis never comes back."""

@@ -12,9 +12,9 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.settings import Settings
-from appwalker_services.actuator.browser import Browser
-from appwalker_services.actuator.cdp import BrowserLost, result_of
-from appwalker_services.actuator.chromium import Chromium, find_chromium
+from appwalker_services.actuator.drivers.chromium.browser import Browser
+from appwalker_services.actuator.drivers.chromium.cdp import BrowserLost, result_of
+from appwalker_services.actuator.drivers.chromium.process import Chromium, find_chromium
 from appwalker_services.cli.embedded import embedded
 from tests.support.requires import missing
 from tests.support.walks import boom, thrown

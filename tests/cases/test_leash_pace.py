@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from appwalker.verdict import exit_status
+from appwalker.views.outcome import exit_status
 from tests.support.sites import Reply, page
 
 pytestmark = pytest.mark.slow
@@ -50,7 +50,7 @@ def test_retry_after_is_obeyed_and_the_page_is_asked_for_again(site, walk):
 
 
 def test_an_app_that_goes_away_ends_the_walk_with_no_finding(site, walk, monkeypatch):
-    monkeypatch.setattr("appwalker_services.actuator.pace.OUTAGE_S", 1.0)
+    monkeypatch.setattr("appwalker_services.actuator.session.pacing.OUTAGE_S", 1.0)
 
     def last_page(_):
         served.close()

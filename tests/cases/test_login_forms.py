@@ -7,7 +7,7 @@ import pytest
 
 from appwalker.records.login import Login
 from appwalker.records.step import Step
-from appwalker.verdict import exit_status
+from appwalker.views.outcome import exit_status
 from tests.support.login_sites import (
     LOGIN,
     PASSWORD,

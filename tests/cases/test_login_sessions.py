@@ -6,11 +6,11 @@ import threading
 import pytest
 
 from appwalker.records.login import Cookie, Login, OriginStorage, SavedSession
-from appwalker.session_files import load_session
+from appwalker.secrets.saved_logins import load_session
 from appwalker.settings import Settings
-from appwalker.verdict import exit_status
-from appwalker_services.actuator.keeper import ONE_AT_A_TIME
-from appwalker_services.actuator.manual_login import capture_login
+from appwalker.views.outcome import exit_status
+from appwalker_services.actuator.drivers.chromium.manual_login import capture_login
+from appwalker_services.actuator.login.manager import ONE_AT_A_TIME
 from tests.support.login_sites import (
     BUG,
     LOGIN,

@@ -22,7 +22,7 @@ def api(gateway, request):
 
     def connect(name):
         user = f"{name}-{request.node.name[5:40]}"
-        made = GatewayClient(gateway.url, gateway.desk.tokens.create(user), user)
+        made = GatewayClient(gateway.url, gateway.operations.tokens.create(user), user)
         request.addfinalizer(made.close)
         made.user = user
         return made

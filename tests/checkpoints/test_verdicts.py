@@ -3,13 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from appwalker.archive import Archive
-from appwalker.checkpoints import Checkpoints, NoCheckpoint
-from appwalker.connection import local_redis
 from appwalker.errors import AppWalkerError
-from appwalker.ledger import Ledger
+from appwalker.runtime.checkpoints import Checkpoints, NoCheckpoint
+from appwalker.runtime.ledger import Ledger
 from appwalker.settings import Settings
-from appwalker.stores import open_store
+from appwalker.storage.archive import Archive
+from appwalker.storage.connection import local_redis
+from appwalker.storage.stores import open_store
 from tests.support.checkpoints import a_checkpoint
 
 

@@ -7,11 +7,11 @@ import pytest
 from appwalker.records.base import Point
 from appwalker.records.model_usage import ModelUsage
 from appwalker_services.cli.main import run
-from appwalker_services.model_bench.pictures import VIEWPORT, draw
-from appwalker_services.model_bench.pointing import scored
-from appwalker_services.model_bench.results import GardenBugs, MissionOutcome, Missions, ModelResult
-from appwalker_services.model_bench.verdict import judged
-from appwalker_services.model_bench.walks import cards
+from appwalker_services.cli.model_bench.pictures import VIEWPORT, draw
+from appwalker_services.cli.model_bench.pointing import scored
+from appwalker_services.cli.model_bench.results import GardenBugs, MissionOutcome, Missions, ModelResult
+from appwalker_services.cli.model_bench.verdict import judged
+from appwalker_services.cli.model_bench.walks import cards
 from tests.support.scripted_model import NAME, Status
 
 WAYS = [

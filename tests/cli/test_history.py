@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from appwalker.archive import Archive
 from appwalker.settings import load_settings
+from appwalker.storage.archive import Archive
 from tests.support.records import a_full_walk
 
 

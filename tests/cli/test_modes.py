@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from appwalker.jobs import cards_in
+from appwalker.api.jobs import cards_in
 from appwalker_services.cli import walking
 from appwalker_services.cli.config_file import read_config
 from appwalker_services.cli.layers import resolve

@@ -1,6 +1,6 @@
 import pytest
 
-from appwalker.urls import app_name_of
+from appwalker.web.urls import app_name_of
 from appwalker_services.cli import addresses, parsing
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
-from appwalker_services.actuator.chromium import find_chromium
+from appwalker_services.actuator.drivers.chromium.process import find_chromium
 from tests.support.requires import missing
 
 ROOT = Path(__file__).parents[2]

@@ -22,10 +22,10 @@ class Account:
     """A new user. The walks that it stores are of the app at `app_url`, which is the test's own."""
 
     def __init__(self, gateway, app_url, admin=False):
-        self.desk, self.url, self.app_url = gateway.desk, gateway.url, app_url
+        self.operations, self.url, self.app_url = gateway.operations, gateway.url, app_url
         self.user = User(f"user-{uuid.uuid4().hex[:8]}", admin)
-        self.token = self.desk.tokens.create(self.user.id, admin=admin)
-        self.cookie = self.desk.tokens.open_session(self.desk.tokens.find(self.token))
+        self.token = self.operations.tokens.create(self.user.id, admin=admin)
+        self.cookie = self.operations.tokens.open_session(self.operations.tokens.find(self.token))
         headers = {"Accept": "text/html", "Origin": self.url}
         self.http = gateway.stranger(
             cookies={"appwalker_session": self.cookie}, headers=headers, follow_redirects=True
@@ -50,7 +50,7 @@ class Account:
             one.model_copy(update=known | {"name": names[one.finding_id]}) for one in scenarios_of(walk)
         ]
         walk.scenario_ids = [one.scenario_id for one in scenarios]
-        archive = self.desk.client.archive
+        archive = self.operations.client.archive
         shots = [shot for one in walk.findings for shot in (one.evidence.before, one.evidence.after) if shot]
         for key in filter(None, [*(state.screenshot for state in walk.states), *(one.key for one in shots)]):
             archive.files(walk.walk_id).put(key, screenshot())
@@ -60,8 +60,8 @@ class Account:
         return walk
 
     def add_report(self, walk):
-        files = self.desk.client.archive.files(walk.walk_id)
-        scenarios = [self.desk.scenarios.get(self.user, one) for one in walk.scenario_ids]
+        files = self.operations.client.archive.files(walk.walk_id)
+        scenarios = [self.operations.scenarios.get(self.user, one) for one in walk.scenario_ids]
         for path, data in report_files(walk, scenarios, files.get).items():
             files.put(path, data)
         for scenario in scenarios:

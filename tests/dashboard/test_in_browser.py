@@ -110,12 +110,12 @@ def test_a_page_of_markup_is_walked_watched_judged_and_verified(page, account, a
 
 
 def test_a_running_walks_graph_grows_and_keeps_its_zoom_and_focus_until_stopped(page, account):
-    desk, user = account.desk, account.user
-    walk = desk.walks.start(user, NewWalk(app_url=account.app_url, explorer="outside"))
+    operations, user = account.operations, account.user
+    walk = operations.walks.start(user, NewWalk(app_url=account.app_url, explorer="outside"))
 
     def add(name, parent=None):
         state = NewState(url=f"{account.app_url}/{name}", state_id=name, title=name, parent_state_id=parent)
-        desk.outside.add_state(user, walk.walk_id, state)
+        operations.outside.add_state(user, walk.walk_id, state)
 
     page.goto(f"/walks/{walk.walk_id}")
     expect(page.get_by_text("Opening the app")).to_be_visible()
@@ -173,7 +173,7 @@ def test_the_wheel_zooms_the_graph_and_dragging_pans_it_and_selects_nothing(page
 
 def test_walks_are_filtered_and_stopped_from_the_list(page, account):
     account.store(a_walk(), app_name="Old shop")
-    account.desk.walks.start(
+    account.operations.walks.start(
         account.user, NewWalk(app_url=account.app_url, app_name="New", explorer="outside")
     )
     page.goto("/")
@@ -210,7 +210,7 @@ def test_a_mornings_findings_are_judged_by_key_until_none_is_left(page, account)
 
 
 def test_checkpoints_arrive_without_a_reload_and_take_each_verdict(page, account):
-    book, verdicts = account.desk.client.checkpoints, ("pass", "fail", "investigate", "skip", "timeout")
+    book, verdicts = account.operations.client.checkpoints, ("pass", "fail", "investigate", "skip", "timeout")
     first = book.ask(a_checkpoint(owner=account.user.id), None)
     page.goto("/checkpoints")
     page.get_by_label("Notes").fill("Half typed")
@@ -298,7 +298,7 @@ def test_a_page_says_when_it_is_out_of_date_and_an_ended_session_signs_in_again(
     page.route("**/testers", lambda route: route.abort())
     expect(page.get_by_role("alert")).to_contain_text("may be out of date")
     page.unroute("**/testers")
-    account.desk.tokens.close_session(account.cookie)
+    account.operations.tokens.close_session(account.cookie)
     page.get_by_label("Token").fill(account.token)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Testers")
@@ -309,9 +309,9 @@ def test_a_page_says_when_it_is_out_of_date_and_an_ended_session_signs_in_again(
 def test_every_page_keeps_markup_as_text_and_fits_a_phone(page, account):
     words = MARKUP + " ".join(MARKUP_LOOKALIKES[:2]) + "W" * 70
     old, walk = (account.store(a_walk_that_says(words)) for _ in range(2))
-    account.desk.releases.set_baseline(account.user, NewBaseline(walk_id=old.walk_id, notes=words))
+    account.operations.releases.set_baseline(account.user, NewBaseline(walk_id=old.walk_id, notes=words))
     asked = a_checkpoint(owner=account.user.id, prompt=words, app_name=words)
-    account.desk.client.checkpoints.ask(asked, None)
+    account.operations.client.checkpoints.ask(asked, None)
     tabs = ("?state=state-0", "/findings", "/scenarios", "/comparison", "/tickets")
     paths = [
         "/",

@@ -19,7 +19,7 @@ def test_it_finds_nothing_above_info(client, account, tmp_path):
     stored = [account.store(), account.store()]
     for walk in stored:
         account.add_report(walk)
-    account.desk.releases.set_baseline(account.user, NewBaseline(walk_id=stored[0].walk_id))
+    account.operations.releases.set_baseline(account.user, NewBaseline(walk_id=stored[0].walk_id))
     for _ in range(2):
         client.checkpoints.ask(a_checkpoint(stored[1].walk_id, account.user.id, 3600), screenshot())
     login = Login(session=SavedSession(cookies=[Cookie(name="appwalker_session", value=account.cookie)]))
@@ -41,5 +41,5 @@ def test_it_finds_nothing_above_info(client, account, tmp_path):
     assert {"findings", "scenarios", "comparison", "tickets", "report.html"} <= {
         route.rpartition("}/")[2].partition("?")[0] for route in routes(walk) if "}/" in route
     }
-    started = account.desk.walks.page(account.user, WalkQuery(limit=200)).walks
+    started = account.operations.walks.page(account.user, WalkQuery(limit=200)).walks
     assert all(one.app_url.startswith(account.app_url) for one in started)

@@ -6,8 +6,8 @@ import pytest
 from pydantic import SecretStr
 
 from appwalker.api.requests import NewFinding, NewWalk
-from appwalker.stores import StoreAway
-from appwalker_services.gateway.dashboard.queue import WINDOW, Entry, Review, Selection
+from appwalker.storage.stores import StoreAway
+from appwalker_services.gateway.dashboard.queue import WINDOW, QueueEntry, ReviewQueue, Selection
 from appwalker_services.gateway.dashboard.walk_form import new_walk
 from tests.dashboard.stock import Account
 from tests.support.checkpoints import a_checkpoint
@@ -35,7 +35,7 @@ def test_a_new_user_is_told_what_will_appear(account, path, words):
 @pytest.mark.parametrize("tab", ["", "/findings", "/scenarios", "/comparison", "/tickets"])
 def test_each_tab_shows_a_failed_walk_and_one_that_has_only_begun(account, tab):
     failed = account.store(a_walk(status="error", end_reason="unreachable", error="Refused.", states=[]))
-    begun = account.desk.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
+    begun = account.operations.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
     for walk, is_live in ((failed, False), (begun, True)):
         reply = account.http.get(f"/walks/{walk.walk_id}{tab}")
         assert (reply.status_code, 'class="empty"' in reply.text) == (200, True)
@@ -68,7 +68,7 @@ def test_an_outage_gets_a_page_that_names_the_server(account, monkeypatch):
     def away(user):
         raise StoreAway("no answer")
 
-    monkeypatch.setattr(account.desk, "testers", away)
+    monkeypatch.setattr(account.operations, "testers", away)
     reply = account.http.get("/testers")
     assert (reply.status_code, "object store" in reply.text, "Try again" in reply.text) == (503, True, True)
 
@@ -109,14 +109,14 @@ def test_a_form_on_another_site_changes_nothing(account):
     path = f"/findings?finding={finding.finding_id}"
     reply = account.http.post(path, data={"verdict": "not_a_bug"}, headers={"Origin": account.app_url})
     assert reply.status_code == 403
-    assert account.desk.reviews.get(account.user, finding.finding_id).verdict is None
+    assert account.operations.reviews.get(account.user, finding.finding_id).verdict is None
 
 
 def test_an_admin_judges_anothers_finding_in_its_owners_history(account, gateway):
     walk, admin = account.store(), Account(gateway, account.app_url, admin=True)
     finding_id = walk.findings[0].finding_id
     admin.http.post(f"/walks/{walk.walk_id}/findings?finding={finding_id}", data={"verdict": "duplicate"})
-    assert account.desk.reviews.get(account.user, finding_id).verdict == "duplicate"
+    assert account.operations.reviews.get(account.user, finding_id).verdict == "duplicate"
 
 
 def test_one_id_in_two_apps_is_judged_in_the_app_that_is_named(account):
@@ -128,9 +128,9 @@ def test_one_id_in_two_apps_is_judged_in_the_app_that_is_named(account):
 
 
 def test_a_running_walks_finding_waits_for_its_verdict(account):
-    walk = account.desk.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
+    walk = account.operations.walks.start(account.user, NewWalk(app_url=account.app_url, explorer="outside"))
     new = NewFinding(category="typo", severity="minor", message="Oops")
-    finding = account.desk.outside.add_finding(account.user, walk.walk_id, new)
+    finding = account.operations.outside.add_finding(account.user, walk.walk_id, new)
     path = f"/walks/{walk.walk_id}/findings?finding={finding.finding_id}"
     assert "once the walk has ended" in account.http.get(path).text
     assert account.http.post(path, data={"verdict": "real"}).status_code == 409
@@ -138,7 +138,7 @@ def test_a_running_walks_finding_waits_for_its_verdict(account):
 
 def test_findings_and_scenarios_outlive_their_walk_and_its_screenshots(account):
     walk = account.store(a_full_walk(states=14, findings=1))
-    archive = account.desk.client.archive
+    archive = account.operations.client.archive
     archive.store.delete([f"walks/{walk.walk_id}/{walk.findings[0].evidence.before.key}"])
     assert account.http.get("/findings").text.count("<figure>\n    <button") == 1
     archive.delete(walk.walk_id)
@@ -147,7 +147,7 @@ def test_findings_and_scenarios_outlive_their_walk_and_its_screenshots(account):
 
 
 def test_a_second_verdict_on_a_checkpoint_is_told_of_the_first(account):
-    asked = account.desk.client.checkpoints.ask(a_checkpoint(owner=account.user.id), None)
+    asked = account.operations.client.checkpoints.ask(a_checkpoint(owner=account.user.id), None)
     path = f"/checkpoints/{asked.checkpoint_id}"
     account.http.post(path, data={"verdict": "skip", "notes": "Known"})
     assert "already resolved as `skip`" in account.http.post(path, data={"verdict": "pass"}).text
@@ -166,7 +166,7 @@ def test_a_served_report_reaches_the_files_beside_it(account):
     account.add_report(walk)
     for name in ("walk.json", "report.md", "graph.mmd", "screenshots/s0.jpg"):
         reply = account.http.get(f"/api/tests/app-walks/{walk.walk_id}/{name}")
-        assert reply.content == account.desk.walks.file(account.user, walk.walk_id, name)
+        assert reply.content == account.operations.walks.file(account.user, walk.walk_id, name)
 
 
 def test_the_list_of_walks_pages_and_keeps_its_filter(account):
@@ -180,8 +180,8 @@ def test_the_list_of_walks_pages_and_keeps_its_filter(account):
 
 def test_a_review_goes_round_past_what_is_judged_and_lists_a_window_of_a_long_queue():
     verdicts = ["real", None, *["duplicate"] * 2 * WINDOW]
-    entries = [Entry(str(n), "app", a_finding(n, verdict=one)) for n, one in enumerate(verdicts)]
-    review = Review(["findings"], Selection(show="all", finding=str(WINDOW + 50)), entries)
+    entries = [QueueEntry(str(n), "app", a_finding(n, verdict=one)) for n, one in enumerate(verdicts)]
+    review = ReviewQueue(["findings"], Selection(show="all", finding=str(WINDOW + 50)), entries)
     assert review.following is entries[1]
     assert review.current in review.listed and len(review.listed) == WINDOW
 
@@ -193,7 +193,7 @@ def test_only_an_admin_is_offered_the_servers_webhook_and_github(account, gatewa
     outside = site({"/hook": "Taken", "/repos/shop/admin/issues": issues})
     set_up = {"github_api_url": outside.url, "github_repo": "shop/admin", "github_token": SecretStr("t")}
     for name, value in (set_up | {"digest_webhook": SecretStr(f"{outside.url}/hook")}).items():
-        monkeypatch.setattr(gateway.desk.settings, name, value)
+        monkeypatch.setattr(gateway.operations.settings, name, value)
     admin = Account(gateway, account.app_url, admin=True)
     for one in (account, admin):
         walk = one.store(app_name="shop")

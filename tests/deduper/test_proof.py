@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from appwalker.messages import Conclude, Proven, Replay, Replayed, Sighted
 from appwalker.records.config import IgnoreRule, WalkConfig
 from appwalker.records.finding import Shot
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.walk import State
+from appwalker.runtime.messages import Conclude, Proven, Replay, Replayed, Sighted
 from appwalker_services.deduper.machine import Deduper
 from tests.support.proofs import APP, candidate, click, finished_walk, opening, sighting
 

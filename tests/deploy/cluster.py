@@ -7,7 +7,7 @@ import secrets
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from tests.deploy.tools import Refused, free_ports, run, tool
 from tests.support.servers import until
 

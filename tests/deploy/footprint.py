@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from appwalker.metrics import SERVICES
 from appwalker.records.walk import Walk
+from appwalker.runtime.metrics import SERVICES
 from appwalker_services.garden.server import serve
 from tests.deploy.containers import containers_of
 from tests.deploy.node import Node

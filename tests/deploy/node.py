@@ -17,7 +17,7 @@ from pathlib import Path
 
 import httpx
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from tests.deploy.tools import PATH, ROOT, free_ports, tool
 from tests.support.requires import program
 from tests.support.servers import until

@@ -6,7 +6,7 @@ import shutil
 import httpx
 import yaml
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from tests.deploy.tools import ALERTS, ROOT, tool
 from tests.support.servers import free_port, until
 

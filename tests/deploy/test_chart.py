@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from appwalker.metrics import SERVICES
+from appwalker.runtime.metrics import SERVICES
 from appwalker.settings import Settings, variable
 from tests.deploy.containers import containers_of
 from tests.deploy.tools import (

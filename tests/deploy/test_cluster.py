@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from appwalker.metrics import SERVICES
+from appwalker.runtime.metrics import SERVICES
 from tests.deploy.cluster import Cluster
 from tests.deploy.tools import CHART, ROOT, Refused, documents, of_kind, pods_of, values_in
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
-from appwalker.metrics import SERVICES
+from appwalker.runtime.metrics import SERVICES
 from tests.deploy.containers import of_compose_service
 from tests.deploy.node import Node
 from tests.deploy.tools import ALERTS, DASHBOARD, ROOT, pods_of, render, run

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import pytest
 import redis
 
-from appwalker.metrics import SERVICES
 from appwalker.records.walk import Walk
+from appwalker.runtime.metrics import SERVICES
 from tests.deploy.containers import containers_of
 from tests.deploy.node import Node
 from tests.deploy.prometheus import Prometheus

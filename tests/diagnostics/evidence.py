@@ -2,11 +2,11 @@
 
 from functools import cache
 
+from appwalker.checks import Context
 from appwalker.records.evidence import ConsoleLine, Evidence, PageError, Request, StackFrame
 from appwalker.records.step import Step
 from appwalker.records.surface import Control
-from appwalker.scope import Scope
-from appwalker_services.diagnostics.context import Context
+from appwalker.web.scope import Scope
 from appwalker_services.diagnostics.judging import judge
 from appwalker_services.diagnostics.registry import discover
 

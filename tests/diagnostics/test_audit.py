@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from appwalker.records.audit import Audit
-from appwalker_services.actuator.page_scripts import reader_source
+from appwalker_services.actuator.page.sources import reader_source
 from tests.diagnostics.evidence import judged, load
 from tests.support.requires import NO_OTHER_HOSTS, program
 from tests.support.sites import Reply, Site, page

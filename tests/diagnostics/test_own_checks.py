@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from appwalker.checks import Context
 from appwalker.records.audit import Audit
-from appwalker.scope import Scope
-from appwalker_services.diagnostics.context import Context
+from appwalker.web.scope import Scope
 from appwalker_services.diagnostics.judging import MAX_SIGHTINGS_PER_CHECK, judge
 from appwalker_services.diagnostics.registry import discover
 from tests.diagnostics.evidence import APP, load, registry, thrown

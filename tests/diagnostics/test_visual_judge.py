@@ -13,11 +13,11 @@ from appwalker.records.history import Event, Switch
 from appwalker.records.job import LOCAL_OWNER, WalkJob
 from appwalker.releases.baselines import outline
 from appwalker.releases.diffing import compare
+from appwalker.releases.formats.outputs import ci_files
 from appwalker.releases.journal import Journal
-from appwalker.releases.outputs import ci_files
 from appwalker.releases.tickets import tickets_for
 from appwalker.settings import Settings
-from appwalker.verdict import exit_status, headline
+from appwalker.views.outcome import exit_status, headline
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.emitter.scenarios import scenario_for

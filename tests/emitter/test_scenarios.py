@@ -1,7 +1,7 @@
 import pytest
 
-from appwalker.messages import Assemble
 from appwalker.records.walk import Coverage, HeldBack
+from appwalker.runtime.messages import Assemble
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.scenarios import scenario_for
 from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting

@@ -1,5 +1,5 @@
-from appwalker.messages import Assemble, Proven, Replayed
 from appwalker.records.scenario import ScenarioResult
+from appwalker.runtime.messages import Assemble, Proven, Replayed
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.shrinking import MAX_TRIES
 from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting, step

@@ -9,8 +9,8 @@ import yaml
 from appwalker.records.base import Point
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
-from appwalker.scenario_files import load_scenarios
-from appwalker.wording import in_words
+from appwalker.storage.scenario_files import load_scenarios
+from appwalker.views.steps import in_words
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.emitter.exports.texts import quoted
 from tests.exports.shop import CASES, PASSWORD, click, expecting, fill, scenario_of

@@ -24,7 +24,7 @@ def fleet():
 @pytest.fixture
 def refusal(fleet, monkeypatch, capsys):
     """Starts a worker in this process, which must end with status 2 and one line."""
-    monkeypatch.setattr("appwalker.worker.process.log_to", lambda *_: None)
+    monkeypatch.setattr("appwalker.runtime.worker.process.log_to", lambda *_: None)
 
     def start(service="deduper", **changes):
         for name, value in (fleet.settings | changes).items():

@@ -98,8 +98,8 @@ def test_every_control_that_was_seen_has_a_fate():
 
     walk, _ = paper_walk(lambda _: screen("Home", *rows, outside, button("off", disabled=True), note))
 
-    fates = {"tried": 6, "sampled_out": 5, "leashed": 1, "unreachable": 1, "over_budget": 0}
-    assert walk.coverage.controls == fates
+    coverage = {"tried": 6, "sampled_out": 5, "leashed": 1, "unreachable": 1, "over_budget": 0}
+    assert walk.coverage.controls == coverage
     assert len(walk.coverage.untried) == 7
 
 

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from appwalker.messages import Expand, Expanded
 from appwalker.records.job import WalkJob
+from appwalker.runtime.messages import Expand, Expanded
 from appwalker_services.frontier.machine import Frontier
 from tests.support.paper_app import BASE, button, link, paper_walk, row_link, screen
 from tests.support.paper_model import choosing, guided_walk

@@ -1,7 +1,7 @@
 import pytest
 
-from appwalker.identity import look_of
 from appwalker.records.surface import Control, Form, FormField, Option
+from appwalker.web.identity import fingerprint_of
 from tests.support.paper_app import BASE, button, screen
 from tests.support.paper_model import guided_walk
 
@@ -31,7 +31,7 @@ def join(writer, *, complains_of="Voucher", **config):
             trial.steps = [*action.fills, action.step]
             trial.accepted = any(step.value == "SPRING" for step in action.fills)
             trial.page = joining() if trial.accepted else joining(**{complains_of: "Name the season"})
-            trial.look = look_of(trial.page)
+            trial.look = fingerprint_of(trial.page)
 
     config = {"values": {"Club": "pinned-club"}, "fuzz": "valid", **config}
     return guided_walk(lambda _: joining(), model={"values": writer}, react=server, **config)

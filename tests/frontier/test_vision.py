@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from appwalker.guidance.vision import Sight, locate
-from appwalker.identity import look_of
+from appwalker.model.vision import Sight, locate
 from appwalker.records.base import Box, Point
 from appwalker.records.config import Viewport
 from appwalker.records.surface import Control
-from appwalker_services.frontier.graph import MAX_PICTURES
+from appwalker.web.identity import fingerprint_of
+from appwalker_services.frontier.graph.states import MAX_PICTURES
 from tests.support.paper_app import BASE, button, link, paper_walk, screen
 from tests.support.paper_model import guided_walk
 
@@ -110,7 +110,7 @@ def test_pictures_tell_the_states_of_a_screen_apart_up_to_a_cap():
     def repaint(action, trial):
         if action.step.point:
             trial.page = scene(action.step.target_label)
-            trial.look, trial.screenshot = look_of(trial.page) + trial.page.picture, trial.page.picture
+            trial.look, trial.screenshot = fingerprint_of(trial.page) + trial.page.picture, trial.page.picture
 
     spots = [(f"Door {letter}", 30 * number + 10, 600) for number, letter in enumerate("abcdefghijklmnop")]
     states = look_at(scene("hall"), *spots, react=repaint).walk.states

@@ -8,7 +8,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.releases.baselines import read_file
 from appwalker.releases.diffing import diff_of
-from appwalker.scenario_files import rebase
+from appwalker.storage.scenario_files import rebase
 from appwalker_services.emitter.exports import export_files
 from appwalker_services.garden.bugs import BUGS
 from appwalker_services.garden.score import score

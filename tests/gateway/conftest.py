@@ -17,7 +17,7 @@ def gateway(client):
 
 
 @pytest.fixture(scope="module")
-def desk_only(tmp_path_factory):
+def operations_only(tmp_path_factory):
     """With no browser and no frontier, so a walk that is started here opens nothing."""
     settings = Settings(
         home=tmp_path_factory.mktemp("home"),

@@ -4,8 +4,8 @@ from ipaddress import ip_address
 
 import pytest
 
-from appwalker.address_rule import AddressRule, endpoint_of, host_pattern, look_up
-from appwalker_services.actuator.fence import mapped
+from appwalker.records.address_rule import AddressRule, endpoint_of, host_pattern, look_up
+from appwalker_services.actuator.drivers.chromium.address_guard import mapped
 
 NAMES = {
     "shop.test": ["203.0.113.5"],

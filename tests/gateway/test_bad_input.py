@@ -8,8 +8,8 @@ import pytest
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.limits import MAX_BODY_BYTES, is_too_deep
+from appwalker_services.gateway.operations import Operations
 from tests.gateway.conftest import NOWHERE
 from tests.support.gateways import serving
 from tests.support.servers import MinioServer
@@ -20,8 +20,8 @@ JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
-def ada(desk_only):
-    return desk_only.caller("ada")
+def ada(operations_only):
+    return operations_only.caller("ada")
 
 
 @pytest.mark.parametrize(
@@ -101,22 +101,22 @@ def test_deep_nesting_gets_422_and_brackets_in_text_do_not_count(ada):
     assert not is_too_deep(json.dumps({"a": '\\"[' * 100, "b": [[]] * 100}).encode())
 
 
-def test_rates_and_running_walks_are_limited_for_each_user(desk_only):
+def test_rates_and_running_walks_are_limited_for_each_user(operations_only):
     settings = Settings(requests_per_minute=3, max_running_walks=1)
-    with serving(desk_only.desk.client, settings) as gateway:
+    with serving(operations_only.operations.client, settings) as gateway:
         eve, fay = gateway.caller("eve"), gateway.caller("fay")
         refused = [reply for _ in range(8) if (reply := eve.get(WALKS)).status_code == 429]
         assert len(refused) >= 2 and 0 < int(refused[0].headers["Retry-After"]) <= 60
         assert [fay.post(WALKS, json={"app_url": APP}).status_code for _ in range(2)] == [201, 429]
 
 
-def test_a_bad_allow_list_is_named_at_the_start(desk_only):
+def test_a_bad_allow_list_is_named_at_the_start(operations_only):
     with pytest.raises(AppWalkerError, match="APPWALKER_ALLOW_HOSTS"):
-        Desk(desk_only.desk.client, Settings(allow_hosts="shop.test:http"))
+        Operations(operations_only.operations.client, Settings(allow_hosts="shop.test:http"))
 
 
-def test_the_docs_load_nothing_from_another_host(desk_only):
-    browser = desk_only.stranger()
+def test_the_docs_load_nothing_from_another_host(operations_only):
+    browser = operations_only.stranger()
     page = browser.get("/docs").text
     assets = re.findall(r'(?:src|href)="(.*?)"', page)
     assert "://" not in page and len(assets) == 3

@@ -15,8 +15,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from appwalker.checkpoints.book import checkpoint_id
 from appwalker.records.checkpoint import Checkpoint, CheckpointContext
+from appwalker.storage.checkpoints import checkpoint_id
 from appwalker_services.gateway.app import API_ROUTERS, OTHER_ROUTERS
 from tests.gateway.conftest import NOWHERE
 
@@ -45,9 +45,9 @@ ROUTES = [
 
 
 @pytest.fixture(scope="module")
-def adas(desk_only):
+def adas(operations_only):
     """One of her records for each kind of path parameter. A route with a new kind fails until it is here."""
-    ada, walks = desk_only.caller("ada"), "/api/tests/app-walks"
+    ada, walks = operations_only.caller("ada"), "/api/tests/app-walks"
     walk_id = ada.post(walks, json={"app_url": APP, "app_name": "shop", "explorer": "outside"}).json()[
         "walk_id"
     ]
@@ -55,7 +55,7 @@ def adas(desk_only):
     bug = {"category": "crash", "severity": "blocker", "message": SECRET, "state_id": "home"}
     ada.post(f"{walks}/{walk_id}/findings", json=bug)
     ada.post(f"{walks}/{walk_id}/finish")
-    [finding] = desk_only.desk.client.wait(walk_id).findings
+    [finding] = operations_only.operations.client.wait(walk_id).findings
     ada.post("/api/tests/app-baselines", json={"walk_id": walk_id}).raise_for_status()
     return {
         "walk_id": walk_id,
@@ -69,7 +69,7 @@ def adas(desk_only):
         "finding_id": finding.finding_id,
         "cause_key": finding.cause_key,
         "scenario_id": finding.scenario_id,
-        "checkpoint_id": checkpoint_of(desk_only, walk_id),
+        "checkpoint_id": checkpoint_of(operations_only, walk_id),
     }
 
 
@@ -85,7 +85,7 @@ def checkpoint_of(gateway, walk_id):
         created_at=now,
         expires_at=now + timedelta(days=1),
     )
-    gateway.desk.client.checkpoints.ask(checkpoint, b"picture")
+    gateway.operations.client.checkpoints.ask(checkpoint, b"picture")
     return checkpoint.checkpoint_id
 
 
@@ -101,30 +101,30 @@ def ask(caller, route, method, names):
 
 
 def stored(gateway):
-    store = gateway.desk.client.archive.store
+    store = gateway.operations.client.archive.store
     return {key: store.get(key) for key in store.keys("")}
 
 
-def test_the_app_has_no_route_that_these_tests_miss(desk_only):
-    documented = desk_only.stranger().get("/openapi.json").json()["paths"]
+def test_the_app_has_no_route_that_these_tests_miss(operations_only):
+    documented = operations_only.stranger().get("/openapi.json").json()["paths"]
     assert documented.keys() <= {param.values[0].path.replace(":path", "") for param in ROUTES}
 
 
 @pytest.mark.parametrize(("route", "method"), ROUTES)
-def test_a_route_needs_a_token_and_its_user(desk_only, adas, route, method):
-    token = f"Bearer {desk_only.desk.tokens.create('ada')}"
+def test_a_route_needs_a_token_and_its_user(operations_only, adas, route, method):
+    token = f"Bearer {operations_only.operations.tokens.create('ada')}"
     for headers in (
         {"X-User-Id": "ada"},
         {"Authorization": token},
         {"Authorization": token + "x", "X-User-Id": "ada"},
     ):
-        assert ask(desk_only.stranger(headers=headers), route, method, adas).status_code == 401
+        assert ask(operations_only.stranger(headers=headers), route, method, adas).status_code == 401
 
 
 @pytest.mark.parametrize(("route", "method"), ROUTES)
-def test_anothers_record_is_not_found_shown_or_changed(desk_only, adas, route, method):
-    ben = desk_only.caller("ben")
-    before = stored(desk_only)
+def test_anothers_record_is_not_found_shown_or_changed(operations_only, adas, route, method):
+    ben = operations_only.caller("ben")
+    before = stored(operations_only)
     replies = [ask(ben, route, method, adas)]
     if "{" not in route.path:
         replies.append(ben.request(method, route.path))
@@ -134,11 +134,11 @@ def test_anothers_record_is_not_found_shown_or_changed(desk_only, adas, route, m
     for reply in replies:
         assert reply.status_code < 500 and SECRET not in reply.text
     assert "{" in route.path or adas["walk_id"] not in replies[-1].text
-    assert stored(desk_only).items() >= before.items()
+    assert stored(operations_only).items() >= before.items()
 
 
-def test_the_owner_finds_what_another_does_not(desk_only, adas):
-    ada = desk_only.caller("ada")
+def test_the_owner_finds_what_another_does_not(operations_only, adas):
+    ada = operations_only.caller("ada")
     reads = [route for route, method in (param.values for param in ROUTES) if method == "GET"]
     found = [route for route in reads if ask(ada, route, "GET", adas).is_success]
     assert len(found) > len(reads) * 0.7
@@ -148,10 +148,10 @@ def test_the_owner_finds_what_another_does_not(desk_only, adas):
 @pytest.mark.parametrize(
     "mode", [GenerationMode.POSITIVE, pytest.param(GenerationMode.NEGATIVE, marks=pytest.mark.acceptance)]
 )
-def test_no_generated_request_gets_a_server_error(desk_only, adas, mode):
+def test_no_generated_request_gets_a_server_error(operations_only, adas, mode):
     """With no browser, and an allow-list of one closed port, nothing is walked or looked up."""
-    schema = schemathesis.openapi.from_dict(desk_only.app.openapi()).exclude(path_regex="/events$")
-    fuzzer = desk_only.caller("fuzzer")
+    schema = schemathesis.openapi.from_dict(operations_only.app.openapi()).exclude(path_regex="/events$")
+    fuzzer = operations_only.caller("fuzzer")
     for result in schema.get_all_operations():
         walk = fuzzer.post("/api/tests/app-walks", json={"app_url": APP, "explorer": "outside"}).json()
 
@@ -170,7 +170,7 @@ def test_no_generated_request_gets_a_server_error(desk_only, adas, mode):
             if isinstance(case.query, dict):
                 case.query.pop("wait_seconds", None)
             headers = {name: fuzzer.headers[name] for name in ("Authorization", "X-User-Id")}
-            response = case.call(base_url=desk_only.url, headers=headers)
+            response = case.call(base_url=operations_only.url, headers=headers)
             case.validate_response(response, checks=CHECKS)
 
         with contextlib.suppress(Unsatisfiable, SkipTest):  # a route that takes no input has no bad one

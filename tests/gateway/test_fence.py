@@ -50,7 +50,7 @@ def api(forbidden, tmp_path_factory):
     with (
         embedded(settings) as client,
         serving(client, settings) as gateway,
-        GatewayClient(gateway.url, gateway.desk.tokens.create("ada"), "ada") as api,
+        GatewayClient(gateway.url, gateway.operations.tokens.create("ada"), "ada") as api,
     ):
         api.gateway = gateway
         yield api
@@ -103,7 +103,7 @@ def test_a_start_that_redirects_to_a_forbidden_server_says_so(api, forbidden, si
 
 
 def test_the_gateway_its_browsers_and_forbidden_servers_cannot_be_named(api, forbidden):
-    [browser, *_] = api.gateway.desk.client.roster.testers()[0].listens_at
+    [browser, *_] = api.gateway.operations.client.roster.testers()[0].listens_at
     for url in (api.gateway.url, f"http://{browser}/json", f"http://0x7f.1:{port_of(forbidden)}"):
         with pytest.raises(GatewayError, match=r"app_url: .* fleet's own ports"):
             api.start_walk(url)

@@ -11,8 +11,8 @@ APP = "https://shop.test"
 
 
 @pytest.fixture
-def api(desk_only):
-    with GatewayClient(desk_only.url, desk_only.desk.tokens.create("ada"), "ada") as api:
+def api(operations_only):
+    with GatewayClient(operations_only.url, operations_only.operations.tokens.create("ada"), "ada") as api:
         yield api
 
 
@@ -57,8 +57,8 @@ def test_a_walk_that_has_ended_still_takes_findings(api, walk_id):
     assert api.walks(limit=1).walks[0].totals.findings_by_severity.minor == len(api.findings(walk_id)) == 1
 
 
-def test_rebuilding_the_index_leaves_it_running(desk_only, api, walk_id):
-    desk_only.desk.client.reindex()
+def test_rebuilding_the_index_leaves_it_running(operations_only, api, walk_id):
+    operations_only.operations.client.reindex()
     assert api.progress(walk_id).status == "running"
 
 

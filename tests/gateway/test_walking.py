@@ -17,7 +17,7 @@ SHED = '<h1>Shed</h1><button onclick="window.shears.sharpen()">Sharpen</button><
 
 
 def api_of(gateway, user):
-    return GatewayClient(gateway.url, gateway.desk.tokens.create(user), user)
+    return GatewayClient(gateway.url, gateway.operations.tokens.create(user), user)
 
 
 @pytest.fixture(scope="module")

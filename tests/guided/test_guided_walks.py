@@ -12,7 +12,7 @@ from appwalker.records.ai_state import AiState
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker_services.cli.summary import summary
-from appwalker_services.frontier.guide import asking
+from appwalker_services.frontier.model_guide import asking
 from tests.support.scripted_model import KEY, Delay, valid
 from tests.support.servers import until
 from tests.support.sites import Reply, Site, page
@@ -119,7 +119,7 @@ def guided(gateway, ann, model):
         return started.json()["walk_id"]
 
     def end(walk_id):
-        gateway.desk.client.wait(walk_id)
+        gateway.operations.client.wait(walk_id)
         return Walk.model_validate(ann.get(f"{WALKS}/{walk_id}").json())
 
     return SimpleNamespace(start=start, end=end, walk=lambda *given, **fields: end(start(*given, **fields)))
@@ -148,7 +148,7 @@ def test_a_hybrid_walk_finds_what_the_rules_find_and_what_only_a_model_reaches(h
 def test_a_bug_behind_two_canvas_controls_is_proven_and_replays_with_no_model(hybrid, gateway, client):
     found = finding(hybrid.walk, "Error: canvas")
     assert (found.reproduction.hits, found.by_model) == (2, False)
-    scenario = gateway.desk.client.archive.scenario(found.scenario_id)
+    scenario = gateway.operations.client.archive.scenario(found.scenario_id)
     aimed = [(step.target_label, step.point.x, step.point.y) for step in scenario.steps if step.point]
     assert aimed == [("Start", 64, 80), ("Finish now", 512, 80)]
     [result] = client.replay(WalkJob(app_url=hybrid.site.url), [scenario])

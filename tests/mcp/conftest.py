@@ -64,7 +64,7 @@ def over_http(portal):
 
     @contextlib.contextmanager
     def connect(gateway, user, **options):
-        headers = {"Authorization": f"Bearer {gateway.desk.tokens.create(user)}"}
+        headers = {"Authorization": f"Bearer {gateway.operations.tokens.create(user)}"}
         http = httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False)
         transport = streamable_http_client(f"{gateway.url}/mcp", http_client=http)
         with (

@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from appwalker.archive import Archive
 from appwalker.settings import Settings
+from appwalker.storage.archive import Archive
 from tests.support.fleet import environment
 from tests.support.ten_states import ten_states
 

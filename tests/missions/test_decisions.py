@@ -2,9 +2,9 @@ import pytest
 
 from appwalker.missions import parse_cards
 from appwalker.missions.briefing import MAX_CONTROLS, briefing, offered
-from appwalker.missions.choices import Choice, Stage, Unfit, step_of
+from appwalker.missions.choices import MissionChoice, Stage, Unfit, step_of
 from appwalker.missions.conditions import unmet
-from appwalker.missions.journey import Ended, Journey
+from appwalker.missions.log import Ended, MissionLog
 from appwalker.missions.targets import resolved
 from appwalker.records.base import Point
 from appwalker.records.job import WalkJob
@@ -29,7 +29,7 @@ def holds(kind, value, page, requests=()):
 
 def chosen(page, known="", pictured=False, may_log_in=True, **choice):
     stage = Stage(WalkJob(app_url=APP), page, page.controls, known, pictured, may_log_in)
-    return step_of(Choice(**choice), stage)
+    return step_of(MissionChoice(**choice), stage)
 
 
 @pytest.mark.parametrize(
@@ -80,29 +80,29 @@ def test_a_toast_counts_but_not_a_change_that_was_taken_back():
 
 def test_only_the_missions_own_unique_word_meets_a_condition():
     [card] = parse_cards("goal: x\nsuccess: {text: 'Note {{unique}}'}")
-    journey = Journey(card, "zqaaaaa")
-    journey.did([Step(action_type="open_url", value=APP)], load(text="Note zqbbbbb"))
-    assert journey.lack
-    journey.did([a_link("Note zqaaaaa", "/1").step("click")], click(text="Note zqaaaaa"))
-    assert not journey.lack
-    assert journey.path[-1].target_label == "Note {{unique}}"
+    mission_log = MissionLog(card, "zqaaaaa")
+    mission_log.did([Step(action_type="open_url", value=APP)], load(text="Note zqbbbbb"))
+    assert mission_log.lack
+    mission_log.did([a_link("Note zqaaaaa", "/1").step("click")], click(text="Note zqaaaaa"))
+    assert not mission_log.lack
+    assert mission_log.path[-1].target_label == "Note {{unique}}"
 
 
 def test_a_third_time_on_an_unchanged_page_is_a_loop_and_a_counter_is_none():
-    journey = Journey(parse_cards("goal: x\nsuccess: {text: Done}")[0])
+    mission_log = MissionLog(parse_cards("goal: x\nsuccess: {text: Done}")[0])
     for count in range(5):
-        journey.did([a_button("More").step("click")], click(text=f"{count} ferns"))
-        journey.note_choice("More", a_page())
-    journey.note_choice("More", a_page())
+        mission_log.did([a_button("More").step("click")], click(text=f"{count} ferns"))
+        mission_log.note_choice("More", a_page())
+    mission_log.note_choice("More", a_page())
     with pytest.raises(Ended, match="circles"):
-        journey.note_choice("More", a_page())
+        mission_log.note_choice("More", a_page())
 
 
 def test_a_password_that_was_made_visible_is_not_photographed():
-    journey = Journey(parse_cards("goal: x\nsuccess: {text: Done}")[0])
-    journey.did([LOGIN.controls[1].step("fill", "{{password}}")], click())
-    assert not journey.shows_password(LOGIN)
-    assert journey.shows_password(a_page(a_field("Password", "text")))
+    mission_log = MissionLog(parse_cards("goal: x\nsuccess: {text: Done}")[0])
+    mission_log.did([LOGIN.controls[1].step("fill", "{{password}}")], click())
+    assert not mission_log.shows_password(LOGIN)
+    assert mission_log.shows_password(a_page(a_field("Password", "text")))
 
 
 def test_a_secret_goes_into_its_own_field_of_a_login():

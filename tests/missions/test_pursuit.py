@@ -10,7 +10,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.settings import Settings
-from appwalker.verdict import exit_status, headline
+from appwalker.views.outcome import exit_status, headline
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.emitter.exports import export_files
 from tests.missions.club import PASSWORD, player, routes

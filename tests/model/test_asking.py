@@ -10,11 +10,11 @@ from appwalker.model import BudgetSpent, CannotSee, ModelFailure, Prompt, exchan
 from appwalker.model.cache import expired
 from appwalker.model.client import STRIKES
 from appwalker.model.endpoint import MAX_REPLY_BYTES
-from appwalker.model.failures import Cancelled, TooSlow
+from appwalker.model.failures import QuestionCancelled, TooSlow
 from appwalker.records.base import Record
 from appwalker.records.login import Login
 from appwalker.settings import Settings
-from appwalker.stores.folder import FolderStore
+from appwalker.storage.stores.folder import FolderStore
 from tests.support.scripted_model import KEY, Delay, Status, completion, in_turn
 from tests.support.servers import free_port, until
 from tests.support.sites import Reply
@@ -244,7 +244,7 @@ def test_a_question_that_is_called_off_returns_and_is_no_failure(scripted_model)
     cancelled = threading.Event()
     model = model_of(scripted_model(pick=lambda _: cancelled.set() or Delay(600)), cancelled=cancelled)
 
-    with pytest.raises(Cancelled):
+    with pytest.raises(QuestionCancelled):
         ask(model)
     assert model.usage.failed == 0
 

@@ -12,10 +12,13 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 import pytest
-
-from appwalker.api.client import GatewayClient
 from appwalker.archive import Archive, Summary
 from appwalker.checkpoints.book import WaitingWalk
+from appwalker.stores.documents import read_document
+from appwalker.vault import Profile, Profiles, Vault
+from appwalker.visual_judge import Appraisal
+
+from appwalker.api.client import GatewayClient
 from appwalker.records.baseline import Baseline
 from appwalker.records.checkpoint import Checkpoint
 from appwalker.records.diff import Diff
@@ -28,17 +31,14 @@ from appwalker.records.walk import Walk
 from appwalker.releases.baselines import read_file
 from appwalker.releases.journal import _App
 from appwalker.settings import Settings
-from appwalker.stores.documents import read_document
-from appwalker.vault import Profile, Profiles, Vault
-from appwalker.visual_judge import Appraisal
 from appwalker.walkthrough.records import Walkthrough
 from appwalker_services.cli.config_file import read_config
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.cli.main import run
-from appwalker_services.gateway.additions import Additions
+from appwalker_services.gateway.operations.additions import Additions
+from appwalker_services.gateway.operations.walkthroughs import Walkthroughs
 from appwalker_services.gateway.tokens import Token, Tokens, _Session
 from appwalker_services.gateway.users import User
-from appwalker_services.gateway.walkthroughs import Walkthroughs
 from tests.support.gateways import serving
 from tests.support.releases import kiosk, names
 

@@ -2,9 +2,9 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from appwalker.archive import Archive
 from appwalker.releases.journal import chronicled
 from appwalker.settings import Settings
+from appwalker.storage.archive import Archive
 from appwalker_services.cli.main import run
 from tests.support.releases import GitHubStandIn
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from appwalker.archive import Summary
-from appwalker.archive.pruning import baseline_walk_ids
+from appwalker.storage.archive import Summary
+from appwalker.storage.archive.pruning import baseline_walk_ids
 from appwalker_services.cli.release_commands import with_baseline_value
 from tests.support.records import APP
 from tests.support.releases import bug, walk_with

@@ -1,7 +1,6 @@
 import pytest
 
 from appwalker.errors import AppWalkerError
-from appwalker.messages import Replayed, StartWalk
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Recheck
 from appwalker.records.evidence import Evidence
@@ -14,6 +13,7 @@ from appwalker.releases.baselines import outline
 from appwalker.releases.diffing import diff_of
 from appwalker.releases.matching import pair
 from appwalker.releases.rechecks import FLAKY_RUNS, steps_for
+from appwalker.runtime.messages import Replayed, StartWalk
 from appwalker_services.deduper.rechecking import Rechecking
 from appwalker_services.diagnostics.assertions import result_of
 from tests.support.proofs import sighting

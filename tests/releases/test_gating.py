@@ -13,9 +13,9 @@ from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.releases.baselines import baseline_of, file_text
 from appwalker.releases.diffing import diff_of
-from appwalker.restless import restless_in
 from appwalker.settings import Settings
-from appwalker.verdict import exit_status
+from appwalker.storage.volatile_regions import volatile_regions_in
+from appwalker.views.outcome import exit_status
 from tests.support.gateways import serving
 from tests.support.releases import kiosk, names
 from tests.support.sites import Reply, Site, page
@@ -62,7 +62,7 @@ def test_bugs_fixed_and_planted_give_exactly_that_diff_at_another_port_and_build
     files = client.archive.files(walk.walk_id)
     assert "Against the baseline: Fail: 2 new findings, 2 resolved" in files.get("report.md").decode()
     assert "change by themselves" in files.get("diff.html").decode()
-    assert len(restless_in(files.get(walk.states[0].screenshot))) == 1
+    assert len(volatile_regions_in(files.get(walk.states[0].screenshot))) == 1
     pages = [hit.path for hit in app.hits if hit.path in ("/", "/bar", "/till")]
     assert pages[0] != "/", "the known findings are replayed first"
     assert app.hits[-1].path == "/api/orders", "but one that writes comes last"
@@ -123,7 +123,7 @@ def test_a_morning_over_rest(client, site):
     app = site(kiosk("pour", "tip"))
     with serving(client, Settings(requests_per_minute=10**6)) as gateway:
         ada, bob = (
-            GatewayClient(gateway.url, gateway.desk.tokens.create(one), one) for one in ("ada", "bob")
+            GatewayClient(gateway.url, gateway.operations.tokens.create(one), one) for one in ("ada", "bob")
         )
         base = ada.wait(ada.start_walk(app.url, app_name="a/b", fuzz="off").walk_id)
         pour, tip = (one.finding_id for one in base.findings)

@@ -7,7 +7,7 @@ from appwalker.records.diff import Recheck
 from appwalker.records.job import WalkJob
 from appwalker.releases.findings import Findings
 from appwalker.releases.pins import folder_name
-from appwalker.verdict import exit_status
+from appwalker.views.outcome import exit_status
 from tests.support.records import a_state, a_transition
 from tests.support.releases import bug, walk_with
 from tests.support.sites import Reply

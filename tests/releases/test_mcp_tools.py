@@ -3,9 +3,9 @@ import mcp
 import pytest
 
 from appwalker.settings import Settings
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.mcp.server import create_server
 from appwalker_services.gateway.mcp.toolbox import Asker, Transport
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.users import User
 from tests.support.releases import kiosk
 
@@ -13,7 +13,7 @@ from tests.support.releases import kiosk
 @pytest.mark.slow
 def test_an_agent_gates_a_change(client, site):
     app = site(kiosk("stock"))
-    asker = Asker(Desk(client, Settings()), User("agent"), "http://gateway.test")
+    asker = Asker(Operations(client, Settings()), User("agent"), "http://gateway.test")
     walking = {"app_url": app.url + "/till", "app_name": "till", "fuzz": "off", "wait_seconds": 200}
 
     async def session():

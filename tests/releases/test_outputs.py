@@ -14,9 +14,9 @@ from appwalker.records.base import Box
 from appwalker.records.diff import Recheck
 from appwalker.releases.baselines import outline
 from appwalker.releases.diffing import compare, diff_of
-from appwalker.releases.outputs import ci_files, diff_files
-from appwalker.releases.visual import visual_diff
-from appwalker.restless import with_restless
+from appwalker.releases.formats.outputs import ci_files, diff_files
+from appwalker.releases.formats.visual import visual_diff
+from appwalker.storage.volatile_regions import with_volatile_regions
 from tests.support.records import a_screenshot, a_state, a_walk_that_says
 from tests.support.releases import bug, walk_with
 from tests.support.reports import MARKUP_LOOKALIKES
@@ -129,7 +129,7 @@ def test_a_visual_diff_masks_what_changes_by_itself():
         ImageDraw.Draw(image).text((10, 10), clock, fill="black", font_size=20)
         ImageDraw.Draw(image).rectangle((200, 100, 279, 139), fill=button)
         image.save(data, "JPEG", quality=65)
-        return with_restless(data.getvalue(), list(boxes))
+        return with_volatile_regions(data.getvalue(), list(boxes))
 
     before, clock = shot("10:15", "navy"), [Box(x=0, y=0, width=0.25, height=0.2)]
 

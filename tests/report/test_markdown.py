@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from appwalker.views import markup
-from appwalker.views.text import one_line
+from appwalker.text import markdown
+from appwalker.text.formatting import one_line
 from tests.support.records import a_full_walk, a_walk_that_says
 from tests.support.reports import MARKUP_LOOKALIKES, report_of
 
@@ -28,8 +28,8 @@ def test_page_text_adds_no_markup(words):
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1).map("".join).filter(str.strip))
 def test_text_reads_the_same_once_rendered(words):
-    cells = [markup.text(words), markup.code(words)]
-    tokens = PARSER.parse(f"{cells[0]}\n\n{markup.table(cells, [])}")
+    cells = [markdown.text(words), markdown.code(words)]
+    tokens = PARSER.parse(f"{cells[0]}\n\n{markdown.table(cells, [])}")
     shown = ["".join(child.content for child in token.children) for token in tokens if token.children]
     assert shown == [one_line(words)] * 3
 

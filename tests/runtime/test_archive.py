@@ -3,13 +3,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from appwalker.archive import Archive, blank_walk
-from appwalker.archive.index import WalkIndex
-from appwalker.connection import local_redis
 from appwalker.errors import AppWalkerError
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
-from appwalker.stores.folder import FolderStore
+from appwalker.storage.archive import Archive, blank_walk
+from appwalker.storage.archive.index import WalkIndex
+from appwalker.storage.connection import local_redis
+from appwalker.storage.stores.folder import FolderStore
 from appwalker_services.cli.main import run
 from tests.support.toy_services import Fleet, job
 

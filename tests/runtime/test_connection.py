@@ -1,8 +1,8 @@
 import pytest
 
-from appwalker.connection import check_redis, fleet_redis
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
+from appwalker.storage.connection import check_redis, fleet_redis
 from tests.support.servers import RedisServer, SentinelServer, free_port, self_signed, until
 from tests.support.toy_services import Actuator, Emitter, Fleet, Frontier, job
 

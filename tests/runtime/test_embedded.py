@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
+from appwalker.storage.archive import Archive
 from appwalker_services.cli.embedded import embedded, running
 from tests.support.servers import lives, until
 from tests.support.toy_services import Actuator, Emitter, Frontier, job

@@ -1,15 +1,21 @@
 import json
+from functools import partial
 
 import pytest
 
+from appwalker.api.jobs import read_job, start_pushed
 from appwalker.errors import AppWalkerError
-from appwalker.inbox import JOBS
-from appwalker.jobs import MAX_JOB_BYTES, check_holds_no_password, excerpt, read_job
 from appwalker.records.login import Login
-from appwalker.worker import Observer
-from appwalker.worker.intake import Intake
+from appwalker.runtime.inbox import JOBS
+from appwalker.runtime.jobs import MAX_JOB_BYTES, check_holds_no_password, excerpt
+from appwalker.runtime.worker import Observer
+from appwalker.runtime.worker.intake import Intake
 
 URL = "http://127.0.0.1:3000/"
+
+
+def intake_of(fleet):
+    return Intake(fleet.ledger, partial(start_pushed, fleet.client, None), Observer())
 
 
 def text(**fields):
@@ -52,7 +58,7 @@ def test_a_job_reads_however_it_was_saved(encoding):
 )
 def test_a_malformed_job_is_a_dead_letter_with_its_reason(fleet, pushed, reason):
     fleet.ledger.redis.rpush(JOBS, pushed, text(walk_id="next"))
-    intake = Intake(fleet.client, Observer())
+    intake = intake_of(fleet)
     intake.admit_next()
     intake.admit_next()
     (letter,) = fleet.client.inbox.dead_letters()
@@ -81,7 +87,7 @@ def test_a_job_whose_frontier_died_becomes_one_walk(fleet):
     taken = inbox.take(lease_s=0, wait_s=0.01)
     fleet.client.admit(read_job(taken.text, taken.receipt))
     assert inbox.waiting() == 1
-    Intake(fleet.client, Observer()).admit_next()
+    intake_of(fleet).admit_next()
     assert (fleet.ledger.running_walks(), inbox.waiting()) == ({taken.receipt}, 0)
     assert fleet.archive.walk(taken.receipt).app_name == "localhost-3000"
 
@@ -90,7 +96,7 @@ def test_a_job_is_kept_while_the_store_fails(fleet, tmp_path):
     (tmp_path / "store").write_text("not a folder")
     fleet.ledger.redis.rpush(JOBS, text())
     with pytest.raises(AppWalkerError):
-        Intake(fleet.client, Observer()).admit_next()
+        intake_of(fleet).admit_next()
     assert (fleet.client.inbox.waiting(), fleet.client.inbox.dead_count()) == (1, 0)
 
 

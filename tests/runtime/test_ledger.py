@@ -3,12 +3,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from appwalker import messages as m
-from appwalker.connection import local_redis
-from appwalker.ledger import Ledger, Ticket
-from appwalker.ledger.entries import unpack
 from appwalker.records.mission import Condition, MissionCard
 from appwalker.records.scenario import ScenarioResult
+from appwalker.runtime import messages as m
+from appwalker.runtime.ledger import Ledger, QueueTicket
+from appwalker.runtime.ledger.entries import unpack
+from appwalker.storage.connection import local_redis
 from tests.support.servers import until
 from tests.support.toy_services import job
 
@@ -24,7 +24,7 @@ class Walk:
         assert ledger.open(self.job, messages, datetime.now(UTC))
 
     def claim(self, item_id, token=None):
-        ticket = Ticket(walk_id=self.id, item_id=item_id)
+        ticket = QueueTicket(walk_id=self.id, item_id=item_id)
         return self.ledger.claim(ticket, token or uuid.uuid4().hex, REMEMBERED)
 
     def claim_once_swept(self, item_id):
@@ -59,7 +59,7 @@ def test_a_ticket_that_comes_twice_is_claimed_once(ledger):
 def test_closed_work_is_never_registered_again(ledger):
     walk = Walk(ledger, expansions(2))
     ledger.complete(walk.claim("expand:0"), [])
-    ledger.complete(walk.claim("expand:1"), [*expansions(1), m.Judge(seq=1), m.Judge(seq=1)])
+    ledger.complete(walk.claim("expand:1"), [*expansions(1), m.CheckEvidence(seq=1), m.CheckEvidence(seq=1)])
     assert walk.backlog() == {"diagnostics": (1, 0)}
 
 
@@ -70,7 +70,7 @@ def test_an_expired_lease_passes_on_and_its_late_result_is_refused(ledger):
     second = walk.claim_once_swept("expand:0")
     assert (second.attempt, second.failures, second.last_error) == (2, 1, "its worker was lost")
     assert ledger.renew(frozen) == "lost"
-    assert not ledger.complete(frozen, [m.Judge(seq=0)])
+    assert not ledger.complete(frozen, [m.CheckEvidence(seq=0)])
     assert ledger.complete(second, [m.Expanded(seq=0)])
     assert walk.backlog() == {"frontier": (1, 0)}
 
@@ -163,7 +163,9 @@ def test_a_replay_keeps_its_results_until_it_is_forgotten(ledger):
     answer = m.Replayed(replay_id="one", asker="client", result=ScenarioResult(outcome="passed"))
     ledger.open(replay_job, [replay], datetime.now(UTC), mode="replay")
     ledger.forget(replay_job.walk_id)
-    ledger.complete(ledger.claim(Ticket(walk_id=replay_job.walk_id, item_id=replay.item_id), "a"), [answer])
+    ledger.complete(
+        ledger.claim(QueueTicket(walk_id=replay_job.walk_id, item_id=replay.item_id), "a"), [answer]
+    )
     assert ledger.results(replay_job.walk_id) == [answer]
     assert all(ledger.redis.ttl(key) > 0 for key in ledger.redis.keys("appwalker:*"))
     ledger.forget(replay_job.walk_id)
@@ -181,7 +183,7 @@ def test_a_walk_queues_more_tickets_only_as_it_has_more_browsers(ledger):
 
 def test_work_that_waits_for_a_model_is_no_browser_work(ledger):
     card = MissionCard(name="buy", goal="Buy a fern", success=[Condition(kind="text", value="Thanks")])
-    walk = Walk(ledger, [*expansions(1), *(m.Pursue(name=name, card=card) for name in "ab")], workers=4)
+    walk = Walk(ledger, [*expansions(1), *(m.RunMission(name=name, card=card) for name in "ab")], workers=4)
     assert walk.claim("pursue:a").thinks
     (row,) = ledger.backlog(walk.id)
     assert (row.ready, row.running, row.thinking) == (1, 0, 2)
@@ -190,7 +192,7 @@ def test_work_that_waits_for_a_model_is_no_browser_work(ledger):
 def test_steps_on_an_unknown_walk_leave_nothing(ledger):
     ledger.halt("nobody", "stopped")
     ledger.sweep("nobody")
-    assert ledger.claim(Ticket(walk_id="nobody", item_id="expand:0"), "token") is None
+    assert ledger.claim(QueueTicket(walk_id="nobody", item_id="expand:0"), "token") is None
     assert (ledger.backlog("nobody"), ledger.redis.keys()) == ([], [])
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from appwalker import messages as m
-from appwalker.metrics import LARGE_FLEET, MAX_PHASES, Metrics
 from appwalker.records.exploration import Tally
-from appwalker.roster import Member
-from appwalker.stores import StoreError
+from appwalker.runtime import messages as m
+from appwalker.runtime.metrics import LARGE_FLEET, MAX_PHASES, Metrics
+from appwalker.runtime.roster import Member
+from appwalker.storage.stores import StoreError
 from tests.support.servers import until
 from tests.support.toy_services import Actuator, Emitter, Frontier, job
 
@@ -63,7 +63,7 @@ def test_the_dashboard_times_no_item_that_waits_for_a_model():
     kinds = {
         one.model_fields["kind"].default
         for one in vars(m).values()
-        if isinstance(one, type) and getattr(one, "thinks_during", None)
+        if isinstance(one, type) and getattr(one, "waits_for_model", None)
     }
     assert set(re.search('kind!~"(.*?)"', panel["targets"][0]["expr"])[1].split("|")) == kinds
 

@@ -8,7 +8,7 @@ from minio.credentials import AssumeRoleProvider
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
-from appwalker.stores import StoreAway, StoreError, open_store
+from appwalker.storage.stores import StoreAway, StoreError, open_store
 from tests.support.servers import S3_ACCESS_KEY, S3_SECRET_KEY, MinioServer, self_signed
 from tests.support.sites import Reply
 

@@ -5,8 +5,8 @@ import pytest
 from appwalker.errors import AppWalkerError
 from appwalker.records.login import Login
 from appwalker.settings import Settings
-from appwalker.stores.folder import FolderStore
-from appwalker.vault import Profiles, Vault
+from appwalker.storage.stores.folder import FolderStore
+from appwalker.storage.vault import Profiles, Vault
 from appwalker_services.cli.main import run
 
 KEY = "k" * 32

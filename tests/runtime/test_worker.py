@@ -1,10 +1,10 @@
 import threading
 from collections import Counter
 
-from appwalker.ledger import Ticket
 from appwalker.records.login import Login
-from appwalker.vault import Vault
-from appwalker.worker import MAX_ATTEMPTS
+from appwalker.runtime.ledger import QueueTicket
+from appwalker.runtime.worker import MAX_ATTEMPTS
+from appwalker.storage.vault import Vault
 from tests.support.servers import until
 from tests.support.toy_services import Actuator, Emitter, Fleet, Frontier, job
 
@@ -68,7 +68,7 @@ def test_an_old_ticket_does_not_let_a_failing_item_run_in_company(fleet):
 
     fleet.start(Frontier(), Emitter())
     walk_id = fleet.client.submit(job(max_states=2))
-    suspect = Ticket(walk_id=walk_id, item_id="expand:1")
+    suspect = QueueTicket(walk_id=walk_id, item_id="expand:1")
     for token in ("first", "second"):
         fleet.ledger.release(until(lambda token=token: fleet.ledger.claim(suspect, token)), "it broke")
     redis = fleet.ledger.redis
@@ -154,7 +154,7 @@ def test_tickets_that_come_twice_and_out_of_order_change_nothing(fleet):
     for copy in range(3):
         for item_id in [*items, "start_walk"]:
             service = {"publish": "emitter", "expand": "actuator"}.get(item_id.partition(":")[0], "frontier")
-            ticket = Ticket(walk_id=walk_id, item_id=item_id)
+            ticket = QueueTicket(walk_id=walk_id, item_id=item_id)
             fleet.broker.deliver(service, service, ticket, f"{copy}-{item_id}")
     fleet.start(Actuator(lambda message, _: done.update([message.seq])), Frontier(), Frontier(), Emitter())
     assert fleet.client.wait(walk_id, 60).totals.states == 8

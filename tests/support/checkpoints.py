@@ -3,13 +3,13 @@
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from appwalker.archive import Summary, blank_walk
-from appwalker.checkpoints import checkpoint_id
-from appwalker.messages import Review
 from appwalker.records.checkpoint import Checkpoint, CheckpointContext
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
+from appwalker.runtime.checkpoints import checkpoint_id
+from appwalker.runtime.messages import AwaitVerdicts
+from appwalker.storage.archive import Summary, blank_walk
 from tests.support.records import APP, a_finding, a_scenario, a_walk
 
 
@@ -32,6 +32,6 @@ def start_review(client, scenarios=1, redis_socket=None, **config):
     findings = [a_finding(number, scenario_id=f"scenario{number}") for number in range(scenarios)]
     walk = a_walk(walk_id=job.walk_id, config=job.config, findings=findings)
     client.archive.announce(Summary(walk=blank_walk(job, walk.started_at), redis_socket=redis_socket))
-    review = Review(walk=walk, scenarios=[a_scenario(finding) for finding in findings])
+    review = AwaitVerdicts(walk=walk, scenarios=[a_scenario(finding) for finding in findings])
     client.ledger.open(job, [review], walk.started_at)
     return job.walk_id

@@ -13,7 +13,7 @@ import httpx
 import psutil
 
 from appwalker.client import Client
-from appwalker.metrics import SERVICES
+from appwalker.runtime.metrics import SERVICES
 from appwalker.settings import Settings, variable
 from tests.support.servers import MinioServer, RedisServer, free_port, until
 

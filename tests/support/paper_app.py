@@ -3,12 +3,12 @@
 import random
 from datetime import UTC, datetime
 
-from appwalker.identity import look_of
-from appwalker.messages import Drained, Expanded, StartWalk
 from appwalker.records.config import WalkConfig
 from appwalker.records.exploration import Trial
 from appwalker.records.job import WalkJob
 from appwalker.records.surface import Control, Heading, Observation
+from appwalker.runtime.messages import Drained, Expanded, StartWalk
+from appwalker.web.identity import fingerprint_of
 from appwalker_services.frontier.machine import Frontier
 
 BASE = "http://app.test"
@@ -46,7 +46,7 @@ def answer(expand, pages):
         )
         if action.href:
             trial.page = pages(action.href.removeprefix(BASE)).model_copy(update={"url": action.href})
-            trial.look, trial.effects = look_of(trial.page), ["navigation"]
+            trial.look, trial.effects = fingerprint_of(trial.page), ["navigation"]
         trials.append(trial)
     return Expanded(seq=expand.seq, trials=trials)
 

@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from appwalker.messages import Advised, Consult, Drained, Expand, StartWalk, Withdraw
 from appwalker.records.ai_state import AiState
 from appwalker.records.config import WalkConfig
 from appwalker.records.guidance import Advice
 from appwalker.records.job import WalkJob
 from appwalker.records.model_usage import ModelUsage
+from appwalker.runtime.messages import Advised, AskModel, Drained, Expand, StartWalk, Withdraw
 from appwalker_services.frontier.machine import Frontier
 from tests.support.paper_app import BASE, answer
 
@@ -60,12 +60,12 @@ def guided_walk(pages, *, model, slow=False, react=None, halt_after=None, **conf
     """
     job = WalkJob(walk_id="paper", app_url=BASE + "/", config=WalkConfig(**{"mode": "hybrid", **config}))
     frontier, run, calls = Frontier(job), Guided(), Counter()
-    expansions, consults = [], []
+    expansions, pending_questions = [], []
 
     def apply(message):
         run.journal.append((message, sent := frontier.apply(message)))
         expansions.extend(one for one in sent if isinstance(one, Expand))
-        consults.extend(one for one in sent if isinstance(one, Consult))
+        pending_questions.extend(one for one in sent if isinstance(one, AskModel))
         run.withdrawn += [one.name for one in sent if isinstance(one, Withdraw)]
 
     def advice_on(consult):
@@ -79,10 +79,10 @@ def guided_walk(pages, *, model, slow=False, react=None, halt_after=None, **conf
         return Advice(**given, usage=ModelUsage(calls=calls.total(), calls_by_purpose=calls))
 
     apply(StartWalk())
-    while (expansions or consults) and len(run.journal) != halt_after:
-        timers = [one for one in consults if slow and one.question.about.kind == "head_start"]
-        if timers or (consults and not (slow and expansions)):
-            consults.remove(consult := (timers or consults)[0])
+    while (expansions or pending_questions) and len(run.journal) != halt_after:
+        timers = [one for one in pending_questions if slow and one.question.about.kind == "head_start"]
+        if timers or (pending_questions and not (slow and expansions)):
+            pending_questions.remove(consult := (timers or pending_questions)[0])
             apply(Advised(name=consult.name, advice=advice_on(consult)))
             continue
         expanded = answer(expand := expansions.pop(0), pages)

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from appwalker.children import Child
+from appwalker.runtime.children import Child
 from tests.support.requires import missing, program
 
 TOOLS = Path(__file__).parents[2] / ".tools" / "conda" / "bin"

@@ -123,7 +123,7 @@ def client(tmp_path_factory):
     """The five services on a real Redis, with two real browsers."""
     from appwalker.errors import AppWalkerError
     from appwalker.settings import Settings
-    from appwalker_services.actuator.chromium import find_chromium
+    from appwalker_services.actuator.drivers.chromium.process import find_chromium
     from appwalker_services.cli.embedded import embedded
     from tests.support.requires import missing
 

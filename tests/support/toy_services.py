@@ -3,20 +3,20 @@
 import contextlib
 from datetime import UTC, datetime
 
-from appwalker import messages as m
-from appwalker.archive import Archive, blank_walk
-from appwalker.broker import Broker
 from appwalker.client import Client
-from appwalker.connection import local_redis
-from appwalker.ledger import Ledger
 from appwalker.records.config import WalkConfig
 from appwalker.records.exploration import Run, Tally
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
-from appwalker.service import Service
-from appwalker.stores.folder import FolderStore
-from appwalker.vault import Vault
-from appwalker.worker import Worker
+from appwalker.runtime import messages as m
+from appwalker.runtime.broker import Broker
+from appwalker.runtime.ledger import Ledger
+from appwalker.runtime.service import Service
+from appwalker.runtime.worker import Worker
+from appwalker.storage.archive import Archive, blank_walk
+from appwalker.storage.connection import local_redis
+from appwalker.storage.stores.folder import FolderStore
+from appwalker.storage.vault import Vault
 from tests.support.servers import RedisServer
 
 
@@ -73,7 +73,7 @@ class Actuator(Service):
             return [m.Expanded(seq=message.seq, tally=Tally(seconds_by_phase={"settle": 0.5}))]
         return [
             m.Tallied(replay_id=message.replay_id, tally=Tally()),
-            m.JudgeReplay(replay=message, run=Run()),
+            m.CheckReplay(replay=message, run=Run()),
         ]
 
 

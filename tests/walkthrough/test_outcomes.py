@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.inspection import Done, Notice
 from appwalker.records.step import Step
@@ -13,7 +12,8 @@ from appwalker.records.walk import HeldBack
 from appwalker.walkthrough.choosing import button_of, main_form
 from appwalker.walkthrough.outcomes import judge
 from appwalker.walkthrough.refusals import objections
-from appwalker.walkthrough.signs import Sight, Submit
+from appwalker.walkthrough.signs import PageSnapshot, Submit
+from appwalker.walkthrough.source.records import SourceAnalysis
 
 APP = "http://127.0.0.1:1"
 
@@ -27,18 +27,18 @@ def button(name, form="f", **more):
     return Control(selector=f"#{name}", name=name, role="button", form=form, submits=bool(form), **more)
 
 
-def sight(*controls, text="", path="/join", values=None, alerts=(), notices=()):
+def snapshot(*controls, text="", path="/join", values=None, alerts=(), notices=()):
     forms = [Form(key=key) for key in dict.fromkeys(c.form for c in controls) if key]
     headings = [Heading(level=1, text=text.partition("\n")[0])]
     page = Observation(url=APP + path, controls=controls, forms=forms, alerts=alerts, headings=headings)
-    return Sight(page, text, values or {}, list(notices))
+    return PageSnapshot(page, text, values or {}, list(notices))
 
 
 def form(*lines, nickname="Alma Archer", complaint="", alerts=(), notices=()):
     text = "\n".join(["Join", "A nickname must be polite", *lines])
     alerts = ["A nickname must be polite", *alerts]
     controls = field("nickname", complaint=complaint), button("Send")
-    return sight(*controls, text=text, values={"#nickname": nickname}, alerts=alerts, notices=notices)
+    return snapshot(*controls, text=text, values={"#nickname": nickname}, alerts=alerts, notices=notices)
 
 
 def post(status, body=None, **more):
@@ -58,7 +58,7 @@ def styled(text, tone):
 
 
 def home(*lines, **more):
-    return sight(text="\n".join(["Home", *lines, *(f"Row {n}" for n in range(12))]), path="/home", **more)
+    return snapshot(text="\n".join(["Home", *lines, *(f"Row {n}" for n in range(12))]), path="/home", **more)
 
 
 POSTED, SENT_ON = post(200, is_page=True), post(200, is_page=True, redirects=[f"{APP}/home"])
@@ -75,22 +75,22 @@ PASSWORD = field("email", "g"), field("password", "g", "password")
         (judged(form("Alma Archer (1)", nickname="")), "accepted", "Alma Archer (1)"),
         (judged(form("Saved", nickname="", complaint="Required"), post(200)), "accepted", "Saved"),
         (
-            judged(sight(field("todo", "g"), button("Add", "g"), text="Home", path="/home")),
+            judged(snapshot(field("todo", "g"), button("Add", "g"), text="Home", path="/home")),
             "accepted",
             "/home",
         ),
         (
-            judged(sight(*PASSWORD, button("Log in", "g"), text="Hi", path="/in"), post(201)),
+            judged(snapshot(*PASSWORD, button("Log in", "g"), text="Hi", path="/in"), post(201)),
             "accepted",
             "201",
         ),
         (
-            judged(sight(*PASSWORD, button("Sign up", "g"), text="Hi"), pressed="Next"),
+            judged(snapshot(*PASSWORD, button("Sign up", "g"), text="Hi"), pressed="Next"),
             "advanced",
             "next page",
         ),
-        (judged(sight(button("Confirm", ""), text="Review"), pressed="Next"), "advanced", "next page"),
-        (judged(sight(field("city", "g"), text="Saved\nStep 2 of 3", path="/b")), "advanced", "next page"),
+        (judged(snapshot(button("Confirm", ""), text="Review"), pressed="Next"), "advanced", "next page"),
+        (judged(snapshot(field("city", "g"), text="Saved\nStep 2 of 3", path="/b")), "advanced", "next page"),
         (judged(form(complaint="Too short")), "rejected", "objects"),
         (judged(form("Thanks, but that name is taken"), post(200)), "rejected", "objects"),
         (judged(form("Thanks!"), post(200, {"success": False})), "rejected", "with an error"),
@@ -99,24 +99,32 @@ PASSWORD = field("email", "g"), field("password", "g", "password")
         (judged(form("Loading")), "unconfirmed", "Loading"),
         (judged(form("Valitse toinen nimi"), post(200)), "unconfirmed", "Valitse toinen nimi"),
         (judged(form(nickname=""), post(200, is_page=True)), "unconfirmed", "no word"),
-        (judged(sight()), "unconfirmed", "blank"),
+        (judged(snapshot()), "unconfirmed", "blank"),
         (judged(form("Thanks!"), post(500)), "broke", "500"),
         (judged(form(), post(404)), "broke", "404"),
         (judged(form(), post(None, pending=True)), "broke", "no answer"),
         (judged(form(), post(201), errors=THROWN), "broke", "x is null"),
-        (judged(sight(text="Something went wrong"), post(200, is_page=True)), "broke", "went wrong"),
-        (judged(sight(text="Hm", path="/error"), post(200, is_page=True)), "broke", "/error"),
+        (judged(snapshot(text="Something went wrong"), post(200, is_page=True)), "broke", "went wrong"),
+        (judged(snapshot(text="Hm", path="/error"), post(200, is_page=True)), "broke", "/error"),
         (judged(home("The import failed"), SENT_ON), "accepted", "/home"),
         (judged(home("Tauolla", notices=styled("Tauolla", "bad")), SENT_ON), "rejected", "objects"),
         (judged(form("Kiitos", notices=styled("Kiitos", "good")), post(200)), "accepted", "Kiitos"),
         (judged(form("Updated", notices=styled("Updated", "bad")), post(200)), "rejected", "objects"),
-        (judged(sight(text="Thank you\nUnfortunately it is too late"), POSTED), "rejected", "objects"),
-        (judged(sight(text="Thank you\nIf you could not pay, call us"), POSTED), "accepted", "Thank you"),
-        (judged(sight(text="You must verify it. We have sent a link."), POSTED), "accepted", "a link"),
-        (judged(sight(text="Are you a robot?", path="/api"), POSTED), "unconfirmed", "robot"),
-        (judged(sight(text="Error 12\nAlma Archer", path="/errors/12"), SENT_ON), "accepted", "/errors/12"),
-        (judged(sight(*PASSWORD, button("Log in", "g"), text="Hi", path="/in"), SENT_ON), "broke", "log in"),
-        (judged(sight(button("Submit", ""), text="Check your answers"), POSTED), "advanced", "next page"),
+        (judged(snapshot(text="Thank you\nUnfortunately it is too late"), POSTED), "rejected", "objects"),
+        (judged(snapshot(text="Thank you\nIf you could not pay, call us"), POSTED), "accepted", "Thank you"),
+        (judged(snapshot(text="You must verify it. We have sent a link."), POSTED), "accepted", "a link"),
+        (judged(snapshot(text="Are you a robot?", path="/api"), POSTED), "unconfirmed", "robot"),
+        (
+            judged(snapshot(text="Error 12\nAlma Archer", path="/errors/12"), SENT_ON),
+            "accepted",
+            "/errors/12",
+        ),
+        (
+            judged(snapshot(*PASSWORD, button("Log in", "g"), text="Hi", path="/in"), SENT_ON),
+            "broke",
+            "log in",
+        ),
+        (judged(snapshot(button("Submit", ""), text="Check your answers"), POSTED), "advanced", "next page"),
         (judged(form(nickname=""), SENT_ON), "unconfirmed", "no word"),
         (judged(form(), post(200, {"seen": 1})), "unconfirmed", "no word"),
         (judged(form(), post(200, {"id": 4, "status": "rejected"})), "accepted", "200"),
@@ -175,8 +183,8 @@ def test_the_main_form_is_no_search_box_or_newsletter():
     search = field("q", "s", "search", region="banner"), button("Go", "s", region="banner")
     letter = field("mail", "n", "email"), button("Subscribe", "n")
     main = field("code"), button("Back"), button("Save as draft"), button("Continue")
-    page = sight(*search, *letter, *main).page
+    page = snapshot(*search, *letter, *main).page
     assert main_form(page, SourceAnalysis()).key == "f"
     assert button_of(page, "f").name == "Continue"
     assert main_form(page, SourceAnalysis(), "subscribe").key == "n"
-    assert main_form(sight(*search).page, SourceAnalysis()) is None
+    assert main_form(snapshot(*search).page, SourceAnalysis()) is None

@@ -5,25 +5,25 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterator
 
-from appwalker.service import Work
+from appwalker.runtime.service import Work
 from appwalker.settings import Settings
-from appwalker_services.actuator.browser import Browser
-from appwalker_services.actuator.chromium import Chromium
-from appwalker_services.actuator.keeper import Keeper
-from appwalker_services.actuator.stay import Stay
+from appwalker_services.actuator.drivers.chromium.browser import Browser
+from appwalker_services.actuator.drivers.chromium.process import Chromium
+from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.session.walk_cache import WalkCache
 
 JOBS_PER_BROWSER = 400
 WALKS_REMEMBERED = 4
 
 
-class Seat:
+class BrowserSlot:
     """One browser, and what it remembers of the latest walks."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._browser: Browser | None = None
         self._jobs = 0
-        self._walks: OrderedDict[str, tuple[Stay, Keeper | None]] = OrderedDict()
+        self._walks: OrderedDict[str, tuple[WalkCache, LoginManager | None]] = OrderedDict()
 
     @property
     def browser(self) -> Browser:
@@ -37,13 +37,13 @@ class Seat:
     def knows(self, walk_id: str) -> bool:
         return walk_id in self._walks
 
-    def begin(self, work: Work) -> tuple[Stay, Keeper | None]:
+    def begin(self, work: Work) -> tuple[WalkCache, LoginManager | None]:
         if self._browser and (self._browser.is_lost or self._jobs >= JOBS_PER_BROWSER):
             self.close()
         self._jobs += 1
         job, login = work.job, work.login
         if job.walk_id not in self._walks:
-            self._walks[job.walk_id] = Stay(job, login), Keeper(login) if login else None
+            self._walks[job.walk_id] = WalkCache(job, login), LoginManager(login) if login else None
         self._walks.move_to_end(job.walk_id)
         while len(self._walks) > WALKS_REMEMBERED:
             self._walks.popitem(last=False)[1][0].leave()
@@ -57,20 +57,20 @@ class Seat:
 
 class Pool:
     def __init__(self, settings: Settings) -> None:
-        self.seats = [Seat(settings) for _ in range(settings.browsers)]
-        self._free = self.seats[::-1]  # the first has had the longest to start
+        self.slots = [BrowserSlot(settings) for _ in range(settings.browsers)]
+        self._free = self.slots[::-1]  # the first has had the longest to start
         self._freed = threading.Condition()
 
     @contextlib.contextmanager
-    def seat(self, walk_id: str) -> Iterator[Seat]:
+    def slot(self, walk_id: str) -> Iterator[BrowserSlot]:
         """One that knows the walk if any is free, since it is logged in and its cache is warm."""
         with self._freed:
             self._freed.wait_for(lambda: bool(self._free))
-            seat = max(reversed(self._free), key=lambda one: one.knows(walk_id))
-            self._free.remove(seat)
+            slot = max(reversed(self._free), key=lambda one: one.knows(walk_id))
+            self._free.remove(slot)
         try:
-            yield seat
+            yield slot
         finally:
             with self._freed:
-                self._free.append(seat)
+                self._free.append(slot)
                 self._freed.notify()

@@ -6,201 +6,218 @@ from functools import cached_property
 from itertools import repeat
 
 from appwalker.errors import AppWalkerError
-from appwalker.ledger import Ledger
-from appwalker.messages import (
-    Examine,
-    Expand,
-    Expanded,
-    Judge,
-    JudgeReplay,
-    Message,
-    Pursue,
-    Pursued,
-    Replay,
-    Tallied,
-)
 from appwalker.missions.logins import log_in, logs_in
 from appwalker.model import model_for
-from appwalker.open_browsers import Line
 from appwalker.records.exploration import Fatal, Run, Tally, Trial
 from appwalker.records.mission import MissionResult
 from appwalker.records.walk import BROWSERS_FAILED
-from appwalker.service import Service, Work
+from appwalker.runtime.ledger import Ledger
+from appwalker.runtime.messages import (
+    CheckEvidence,
+    CheckMission,
+    CheckReplay,
+    Expand,
+    Expanded,
+    Message,
+    MissionEnded,
+    Replay,
+    RunMission,
+    Tallied,
+)
+from appwalker.runtime.remote_calls import CallQueue
+from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
-from appwalker_services.actuator.cdp import BrowserLost, CdpError, NoAnswer
-from appwalker_services.actuator.chromium import Chromium
-from appwalker_services.actuator.context import Context
-from appwalker_services.actuator.expansion import Expansion
-from appwalker_services.actuator.keeper import Keeper
-from appwalker_services.actuator.lounge import Lounge
-from appwalker_services.actuator.notebook import Notebook, WalkFailure
-from appwalker_services.actuator.pool import Pool, Seat
-from appwalker_services.actuator.replaying import Replaying
-from appwalker_services.actuator.scripts_run import watch_scripts
-from appwalker_services.actuator.stay import Stay
-from appwalker_services.actuator.surface import Surface
-from appwalker_services.actuator.tab import Cancelled
-from appwalker_services.actuator.visitor import Visitor
+from appwalker_services.actuator.drivers.chromium.cdp import BrowserLost, CdpError, NoAnswer
+from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.process import Chromium
+from appwalker_services.actuator.drivers.chromium.script_engine import watch_scripts
+from appwalker_services.actuator.drivers.chromium.tab import Cancelled
+from appwalker_services.actuator.jobs.expand.expansion import Expansion
+from appwalker_services.actuator.jobs.remote.sessions import RemoteSessions
+from appwalker_services.actuator.jobs.replay import ReplayJob
+from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.pool import BrowserSlot, Pool
+from appwalker_services.actuator.session.job_log import JobLog, WalkFailure
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Surface
+from appwalker_services.actuator.session.walk_cache import WalkCache
 
 
 class ActuatorService(Service):
     name = "actuator"
-    thinkers = 2
+    model_threads = 2
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._vm_name = settings.vm_name
         self._pool = Pool(settings)
-        self._lounge = Lounge(settings)
-        self._mission_seats: list[Seat] = []
+        self._remote_sessions = RemoteSessions(settings)
+        self._mission_slots: list[BrowserSlot] = []
         self._closed = False
 
     def warm(self, started: Sequence[Chromium] = ()) -> None:
         """Start the browsers now, in the background. Where some are `started`, the rest wait for work."""
-        for seat, process in zip(self._pool.seats, started or repeat(None), strict=False):
-            seat.start(process)
+        for slot, process in zip(self._pool.slots, started or repeat(None), strict=False):
+            slot.start(process)
 
     @cached_property
     def browser_version(self) -> str:
-        with self._pool.seat("") as seat:
-            return str(seat.browser.about["product"])
+        with self._pool.slot("") as slot:
+            return str(slot.browser.about["product"])
 
-    def attend(self, line: Line, ledger: Ledger) -> None:
-        self._lounge.attend(line, ledger)
+    def attend(self, line: CallQueue, ledger: Ledger) -> None:
+        self._remote_sessions.attend(line, ledger)
 
     def close(self) -> None:
         self._closed = True
-        self._lounge.close()
-        for seat in [*self._pool.seats, *self._mission_seats]:
-            seat.close()
+        self._remote_sessions.close()
+        for slot in [*self._pool.slots, *self._mission_slots]:
+            slot.close()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         if self._closed:
             raise BrowserLost("The actuator is shutting down.")
-        is_mission = isinstance(message, Pursue)
-        with self._mission_seat() if is_mission else self._pool.seat(work.job.walk_id) as seat:
-            stay, keeper = seat.begin(work)
+        is_mission = isinstance(message, RunMission)
+        with self._mission_slot() if is_mission else self._pool.slot(work.job.walk_id) as slot:
+            cache, login_manager = slot.begin(work)
             try:
                 if isinstance(message, Expand):
-                    self._lounge.note(work, message)
-                    results = self._expand(message, work, seat, stay, keeper)
+                    self._remote_sessions.note(work, message)
+                    results = self._expand(message, work, slot, cache, login_manager)
                 elif isinstance(message, Replay):
-                    results = self._replay(message, work, seat, stay, keeper)
-                elif isinstance(message, Pursue):
-                    results = self._pursue(message, work, seat, stay, keeper)
+                    results = self._replay(message, work, slot, cache, login_manager)
+                elif isinstance(message, RunMission):
+                    results = self._pursue(message, work, slot, cache, login_manager)
                 else:
                     raise TypeError(f"The actuator takes no {message.kind} message.")
             except (BrowserLost, CdpError, NoAnswer):
-                seat.close()
+                slot.close()
                 raise
-            return [stay.redactor.record(result) for result in results]
+            return [cache.redactor.record(result) for result in results]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
         reason = f"{BROWSERS_FAILED} ({reason})"
         if isinstance(message, Replay):
-            return [JudgeReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
-        if isinstance(message, Pursue):
+            return [CheckReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
+        if isinstance(message, RunMission):
             name, goal = message.card.name, message.card.goal
             result = MissionResult(
                 name=name, goal=goal, outcome="not_run", end="error", reason=f"It was broken off: {reason}."
             )
-            return [Pursued(name=message.name, result=result)]
+            return [MissionEnded(name=message.name, result=result)]
         if not isinstance(message, Expand):
             return None
         trials = [Trial(key=action.key, result="unreachable", reason=reason) for action in message.actions]
         tally = Tally(notes=[f"Some controls of {message.url or 'the start page'} were given up: {reason}."])
-        return [Expanded(seq=message.seq, trials=trials, tally=tally), Judge(seq=message.seq)]
+        return [Expanded(seq=message.seq, trials=trials, tally=tally), CheckEvidence(seq=message.seq)]
 
     def _expand(
-        self, message: Expand, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+        self,
+        message: Expand,
+        work: Work,
+        slot: BrowserSlot,
+        cache: WalkCache,
+        login_manager: LoginManager | None,
     ) -> list[Message]:
-        notebook, trials, evidence = Notebook(), [], []
+        job_log, trials, evidence = JobLog(), [], []
 
         def explore() -> None:
             nonlocal trials, evidence
-            surface = Surface(stay, work, notebook, lambda: stay.warm_context(seat.browser), is_proof=False)
-            expansion = Expansion(Visitor(surface, keeper), message)
+            surface = Surface(cache, work, job_log, lambda: cache.warm_context(slot.browser), is_proof=False)
+            expansion = Expansion(Session(surface, login_manager), message)
             trials, evidence = expansion.trials.trials, expansion.trials.evidence
             expansion.run()
-            _park(surface, keeper)
+            _park(surface, login_manager)
 
-        tally = _tally_of(explore, work, notebook, keeper)
+        tally = _tally_of(explore, work, job_log, login_manager)
         if tally.fatal or work.cancelled.is_set():
-            stay.leave()
+            cache.leave()
         expanded = Expanded(seq=message.seq, tester=self._vm_name, trials=trials, tally=tally)
-        return [expanded, Judge(seq=message.seq, evidence=evidence)]
+        return [expanded, CheckEvidence(seq=message.seq, evidence=evidence)]
 
     def _replay(
-        self, message: Replay, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+        self,
+        message: Replay,
+        work: Work,
+        slot: BrowserSlot,
+        cache: WalkCache,
+        login_manager: LoginManager | None,
     ) -> list[Message]:
-        notebook, run = Notebook(), Run(blocked_at=0, blocked_reason="the replay was called off")
-        keeper = None if log_in(message.steps) else keeper
+        job_log, run = JobLog(), Run(blocked_at=0, blocked_reason="the replay was called off")
+        login_manager = None if log_in(message.steps) else login_manager
 
         def prove() -> None:
             nonlocal run
-            with notebook.phase("proof"):
-                surface = Surface(stay, work, notebook, fresh, is_proof=True)
-                replaying = Replaying(Visitor(surface, keeper), message)
+            with job_log.phase("proof"):
+                surface = Surface(cache, work, job_log, fresh, is_proof=True)
+                replaying = ReplayJob(Session(surface, login_manager), message)
                 replaying.carry_out()
                 run = replaying.run
-                if keeper:
-                    keeper.keep(surface)
+                if login_manager:
+                    login_manager.keep(surface)
 
-        with _fresh_contexts(stay, seat, locates_hangs=message.locates_hangs) as fresh:
-            tally = _tally_of(prove, work, notebook, keeper)
+        with _fresh_contexts(cache, slot, locates_hangs=message.locates_hangs) as fresh:
+            tally = _tally_of(prove, work, job_log, login_manager)
         if tally.fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
-        return [JudgeReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
+        return [CheckReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
 
     def _pursue(
-        self, message: Pursue, work: Work, seat: Seat, stay: Stay, keeper: Keeper | None
+        self,
+        message: RunMission,
+        work: Work,
+        slot: BrowserSlot,
+        cache: WalkCache,
+        login_manager: LoginManager | None,
     ) -> list[Message]:
-        from appwalker_services.actuator.pursuit import Pursuit
+        from appwalker_services.actuator.jobs.mission.runner import MissionRunner
 
-        card, notebook = message.card, Notebook()
-        keeper = None if logs_in(card) else keeper
-        pursuit = Pursuit(card, model_for(self._settings, work) if card.needs_model else None)
+        card, job_log = message.card, JobLog()
+        login_manager = None if logs_in(card) else login_manager
+        runner = MissionRunner(card, model_for(self._settings, work) if card.needs_model else None)
 
         def pursue() -> None:
-            surface = Surface(stay, work, notebook, fresh, is_proof=True)
-            pursuit.carry_out(Visitor(surface, keeper))
-            if keeper:
-                keeper.keep(surface)
+            surface = Surface(cache, work, job_log, fresh, is_proof=True)
+            runner.carry_out(Session(surface, login_manager))
+            if login_manager:
+                login_manager.keep(surface)
 
-        with _fresh_contexts(stay, seat, locates_hangs=False) as fresh:
-            tally = _tally_of(pursue, work, notebook, keeper) if pursuit.can_begin else Tally()
-        pursued = Pursued(name=message.name, result=pursuit.result(tally.fatal), tally=tally)
-        journey = pursuit.journey
+        with _fresh_contexts(cache, slot, locates_hangs=False) as fresh:
+            tally = _tally_of(pursue, work, job_log, login_manager) if runner.can_begin else Tally()
+        pursued = MissionEnded(name=message.name, result=runner.result(tally.fatal), tally=tally)
+        mission_log = runner.mission_log
         return [
-            Examine(
+            CheckMission(
                 name=message.item_id,
-                evidence=journey.evidence,
-                excused=journey.excused,
+                evidence=mission_log.evidence,
+                excused=mission_log.excused,
                 card=card,
                 pursued=pursued,
             )
         ]
 
     @contextlib.contextmanager
-    def _mission_seat(self) -> Iterator[Seat]:
+    def _mission_slot(self) -> Iterator[BrowserSlot]:
         """A browser outside the pool, since a mission spends most of its time waiting for its model."""
-        seat = Seat(self._settings)
-        self._mission_seats.append(seat)
+        slot = BrowserSlot(self._settings)
+        self._mission_slots.append(slot)
         try:
-            yield seat
+            yield slot
         finally:
-            self._mission_seats.remove(seat)
-            seat.close()
+            self._mission_slots.remove(slot)
+            slot.close()
 
 
 @contextlib.contextmanager
-def _fresh_contexts(stay: Stay, seat: Seat, *, locates_hangs: bool) -> Iterator[Callable[[], Context]]:
+def _fresh_contexts(
+    cache: WalkCache, slot: BrowserSlot, *, locates_hangs: bool
+) -> Iterator[Callable[[], BrowserContext]]:
     """Gives a way to get a context that has not been used."""
-    contexts: list[Context] = []
+    contexts: list[BrowserContext] = []
 
-    def fresh() -> Context:
+    def fresh() -> BrowserContext:
         if not contexts or contexts[-1].origins or not contexts[-1].is_fit:
-            contexts.append(stay.new_context(seat.browser))
+            contexts.append(cache.new_context(slot.browser))
             if locates_hangs:
                 watch_scripts(contexts[-1])
             for used in contexts[-2:-1]:
@@ -214,7 +231,9 @@ def _fresh_contexts(stay: Stay, seat: Seat, *, locates_hangs: bool) -> Iterator[
             context.dispose()
 
 
-def _tally_of(job: Callable[[], None], work: Work, notebook: Notebook, keeper: Keeper | None) -> Tally:
+def _tally_of(
+    job: Callable[[], None], work: Work, job_log: JobLog, login_manager: LoginManager | None
+) -> Tally:
     fatal = None
     try:
         job()
@@ -224,27 +243,27 @@ def _tally_of(job: Callable[[], None], work: Work, notebook: Notebook, keeper: K
         fatal = failure.fatal
     except AppWalkerError as error:
         fatal = Fatal(reason="no_browser", message=str(error))
-    tally = notebook.tally()
+    tally = job_log.tally()
     tally.fatal = fatal
     if fatal:
         work.board.halt(fatal.reason)
-    if keeper:
-        tally.logged_in, tally.login_steps = keeper.is_in, keeper.steps
+    if login_manager:
+        tally.logged_in, tally.login_steps = login_manager.is_in, login_manager.steps
     for write in tally.writes:
         write.maybe_repeated = work.attempt > 1
     return tally
 
 
-def _park(surface: Surface, keeper: Keeper | None) -> None:
+def _park(surface: Surface, login_manager: LoginManager | None) -> None:
     """A page that is left open would go on polling and drawing."""
     context = surface.context
-    with surface.notebook.phase("reset"), contextlib.suppress(CdpError):
-        if keeper:
-            keeper.keep(surface)
+    with surface.job_log.phase("reset"), contextlib.suppress(CdpError):
+        if login_manager:
+            login_manager.keep(surface)
         if context.is_fit:
             surface.leave_page()
         if context.is_fit:
-            surface.notebook.functions += surface.stay.functions.take(context)
+            surface.job_log.functions += surface.cache.functions.take(context)
             surface.blank()
     if not context.is_fit:
-        surface.stay.leave()
+        surface.cache.leave()

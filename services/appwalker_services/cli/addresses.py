@@ -3,7 +3,8 @@
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
-from appwalker.urls import is_loopback, origin_of
+from appwalker.records.address_rule import is_loopback
+from appwalker.web.urls import origin_of
 
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _USERINFO = re.compile(r"^((?:[a-z][a-z\d+.-]*:/+)?).*@", re.IGNORECASE | re.DOTALL)

@@ -44,10 +44,10 @@ def model(
 ) -> int:
     """Measure whether a model is good enough: pointing, missions, speed, and garden bugs found."""
     from appwalker_services.cli import benching, parsing
-    from appwalker_services.model_bench.walks import Limits
+    from appwalker_services.cli.model_bench.walks import BenchLimits
 
     try:
-        limits = Limits(calls, tokens, parsing.time_limit(time_limit), pictures, missions, actions)
+        limits = BenchLimits(calls, tokens, parsing.time_limit(time_limit), pictures, missions, actions)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--time-limit") from None
     return benching.bench_models(models or [], only or list(Part), limits, as_json=json)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from appwalker_services.cli.model_bench.results import Bench, GardenBugs, MissionOutcome, ModelResult
 from appwalker_services.cli.terminal import clipped, plain, say, table
-from appwalker_services.model_bench.results import Bench, GardenBugs, MissionOutcome, ModelResult
 
 _NOTHING = "-"
 _HEADLINES = {

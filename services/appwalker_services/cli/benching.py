@@ -17,19 +17,19 @@ from appwalker_services.cli.bench_commands import Part
 from appwalker_services.cli.bench_table import print_bench
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.cli.jobs import check_browser
+from appwalker_services.cli.model_bench.contestants import settings_of
+from appwalker_services.cli.model_bench.pointing import measure_pointing
+from appwalker_services.cli.model_bench.results import Bench, ModelResult
+from appwalker_services.cli.model_bench.verdict import judged
+from appwalker_services.cli.model_bench.walks import BenchLimits, measure_garden, measure_missions
 from appwalker_services.cli.terminal import note, print_json
-from appwalker_services.model_bench.contestants import settings_of
-from appwalker_services.model_bench.pointing import measure_pointing
-from appwalker_services.model_bench.results import Bench, ModelResult
-from appwalker_services.model_bench.verdict import judged
-from appwalker_services.model_bench.walks import Limits, measure_garden, measure_missions
 
 POLL_S = 0.2
 
 Show = Callable[[str], None]
 
 
-def bench_models(specs: Sequence[str], parts: Collection[Part], limits: Limits, *, as_json: bool) -> int:
+def bench_models(specs: Sequence[str], parts: Collection[Part], limits: BenchLimits, *, as_json: bool) -> int:
     # The garden is on this machine, so a fleet cannot walk it.
     base = load_settings().model_copy(update={"redis_url": None, "s3_endpoint": None, "model_cache": False})
     contestants = [settings_of(spec, base, os.environ) for spec in specs] or [base]
@@ -62,7 +62,7 @@ def _check(settings: Settings, *, named: bool) -> None:
         note(f"{settings.model}: {trouble}")
 
 
-def _measure(settings: Settings, parts: Collection[Part], limits: Limits, show: Show) -> ModelResult:
+def _measure(settings: Settings, parts: Collection[Part], limits: BenchLimits, show: Show) -> ModelResult:
     def shown(part: Part) -> Show:
         return lambda line: show(f"{settings.model}, {part}: {line}")
 

@@ -13,7 +13,7 @@ from appwalker_services.cli.terminal import counted, print_json, say
 
 
 @dataclass(frozen=True)
-class Result:
+class Checkup:
     name: str
     ok: bool
     detail: str
@@ -44,16 +44,16 @@ def _probes(settings: Settings) -> Iterator[tuple[str, Callable[[], str]]]:
     yield "Config", _config
 
 
-def _result(name: str, probe: Callable[[], str]) -> Result:
+def _result(name: str, probe: Callable[[], str]) -> Checkup:
     try:
-        return Result(name, True, probe())
+        return Checkup(name, True, probe())
     except (AppWalkerError, OSError) as error:
-        return Result(name, False, str(error))
+        return Checkup(name, False, str(error))
 
 
 def _browser(settings: Settings) -> str:
     """It is really started, since a browser that tells its version may still lack a sandbox or a library."""
-    from appwalker_services.actuator.chromium import Chromium, find_chromium, version_of
+    from appwalker_services.actuator.drivers.chromium.process import Chromium, find_chromium, version_of
 
     if settings.cdp_url:
         return "the one at APPWALKER_CDP_URL (not tried)"
@@ -75,7 +75,7 @@ def _redis() -> str:
 
 
 def _records(settings: Settings) -> str:
-    from appwalker.stores import open_store
+    from appwalker.storage.stores import open_store
 
     open_store(settings).check()
     return f"in the bucket {settings.s3_bucket}" if settings.s3_bucket else f"in {settings.home}"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.baseline import PINNED, Baseline
 from appwalker.records.job import WalkJob
@@ -12,10 +11,11 @@ from appwalker.releases.baselines import baseline_of, check_same_app, file_text,
 from appwalker.releases.diffing import diff_of
 from appwalker.releases.findings import Findings
 from appwalker.releases.pins import Pins
-from appwalker.scenario_files import load_scenarios
 from appwalker.settings import Settings, load_settings
-from appwalker.stores import is_key
-from appwalker.verdict import SIGNAL_STATUS
+from appwalker.storage.archive import Archive
+from appwalker.storage.scenario_files import load_scenarios
+from appwalker.storage.stores import is_key
+from appwalker.views.outcome import SIGNAL_STATUS
 from appwalker_services.cli import parsing
 from appwalker_services.cli.out_folder import claim, replace_file
 from appwalker_services.cli.summary import diff_summary
@@ -45,7 +45,7 @@ def diff(
         new = Findings(archive, new.owner).current(new)
     result = diff_of(base, new, fail_on)
     if out:
-        from appwalker.releases.outputs import ci_files, diff_files
+        from appwalker.releases.formats.outputs import ci_files, diff_files
 
         readers = _reader(base_reference, base.walk_id, archive), _reader(new_reference, new.walk_id, archive)
         files = diff_files(result, new, *readers) | ci_files(new, result, fail_on)
@@ -144,7 +144,7 @@ def _as_baseline(side: Baseline | Walk) -> Baseline:
 
 def _reader(reference: str, walk_id: str | None, archive: Archive) -> Callable[[str], bytes | None]:
     """Screenshots lie beside a walk.json, or else in the store."""
-    from appwalker.releases.outputs import stored_files
+    from appwalker.releases.formats.outputs import stored_files
 
     path, stored = Path(reference), stored_files(archive.store, walk_id)
     folder = path if path.is_dir() else path.parent

@@ -8,7 +8,7 @@ from typing import Any
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.config import IgnoreRule
-from appwalker.text_files import read_text
+from appwalker.text.files import read_text
 from appwalker_services.cli import parsing
 from appwalker_services.cli.options import OPTIONS, key_of
 

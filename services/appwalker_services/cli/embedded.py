@@ -17,15 +17,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from appwalker.children import Child
 from appwalker.errors import AppWalkerError
+from appwalker.runtime.children import Child
 
 if TYPE_CHECKING:
     from appwalker.client import Client
-    from appwalker.messages import ServiceName
-    from appwalker.service import Service
+    from appwalker.runtime.messages import ServiceName
+    from appwalker.runtime.service import Service
     from appwalker.settings import Settings
-    from appwalker_services.actuator.chromium import Chromium
+    from appwalker_services.actuator.drivers.chromium.process import Chromium
 
 _OLDEST_REDIS = (6, 2)
 _REDIS_STARTS_WITHIN_S = 8.0
@@ -57,7 +57,7 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
         server, socket_path = _start_redis()
         stack.callback(server.stop)
 
-        from appwalker.logs import log_to
+        from appwalker.runtime.logs import log_to
 
         log_to(log_path, settings.log_level, fallback=True)
         if services is None:
@@ -67,12 +67,12 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
                 for name in names
             ]
 
-        from appwalker.archive import Archive
         from appwalker.client import Client
-        from appwalker.connection import local_redis
-        from appwalker.ledger import Ledger
-        from appwalker.vault import Vault
-        from appwalker.worker import Worker
+        from appwalker.runtime.ledger import Ledger
+        from appwalker.runtime.worker import Worker
+        from appwalker.storage.archive import Archive
+        from appwalker.storage.connection import local_redis
+        from appwalker.storage.vault import Vault
 
         archive = Archive.of(settings)
         vault = Vault.of(settings) if settings.vault_key else Vault.temporary()
@@ -89,11 +89,11 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
 
 def running(settings: Settings) -> Iterator[Client]:
     """A client for each process that runs an embedded walk under this home."""
-    from appwalker.archive import Archive
     from appwalker.client import Client
-    from appwalker.connection import local_redis
-    from appwalker.ledger import Ledger
-    from appwalker.vault import Vault
+    from appwalker.runtime.ledger import Ledger
+    from appwalker.storage.archive import Archive
+    from appwalker.storage.connection import local_redis
+    from appwalker.storage.vault import Vault
 
     archive = Archive.of(settings)
     for path in sorted({s.redis_socket for s in archive.summaries() if s.redis_socket and not s.orphaned}):
@@ -109,7 +109,7 @@ def make_service(name: ServiceName, settings: Settings, started: Sequence[Chromi
         actuator.warm(started)
         return actuator
     kind = getattr(import_module(f"appwalker_services.{name}.service"), f"{name.title()}Service")
-    service: Service = kind(settings) if kind.thinkers else kind()
+    service: Service = kind(settings) if kind.model_threads else kind()
     return service
 
 
@@ -140,7 +140,7 @@ def redis_version(program: Path) -> tuple[int, ...]:
 
 
 def _start_browsers(settings: Settings, stack: contextlib.ExitStack) -> list[Chromium]:
-    from appwalker_services.actuator.chromium import Chromium
+    from appwalker_services.actuator.drivers.chromium.process import Chromium
 
     started = []
     for _ in range(0 if settings.cdp_url else min(settings.browsers, _BROWSERS_AHEAD)):
@@ -160,7 +160,7 @@ def _start_redis() -> tuple[Child, str]:
 
 
 def _await_redis(server: Child, socket_path: str) -> None:
-    from appwalker.archive.summary import listens
+    from appwalker.storage.archive.summary import listens
 
     deadline = time.monotonic() + _REDIS_STARTS_WITHIN_S
     while not listens(socket_path):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Status, Walk
 from appwalker.releases.findings import Findings
 from appwalker.settings import Settings, load_settings
-from appwalker.stores.documents import read_document
-from appwalker.text_files import read_text
+from appwalker.storage.archive import Archive
+from appwalker.storage.stores.documents import read_document
+from appwalker.text.files import read_text
 from appwalker_services.cli.summary import summary
 from appwalker_services.cli.terminal import clipped, local_time, note, print_json, say, table
 
@@ -102,7 +102,7 @@ def finished_walk(reference: str, settings: Settings) -> Walk:
 def _runner(walk: Walk, settings: Settings) -> Iterator["Client"]:
     """A client of the Redis that the walk runs on."""
     from appwalker.client import Client
-    from appwalker.connection import REDIS_AWAY
+    from appwalker.storage.connection import REDIS_AWAY
     from appwalker_services.cli.embedded import running
 
     for client in [Client.of(settings)] if settings.redis_url else running(settings):

@@ -9,23 +9,23 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from appwalker import jobs
 from appwalker.errors import AppWalkerError
 from appwalker.records.config import MAX_GOAL_CHARACTERS, WalkConfig
 from appwalker.records.job import LOCAL_OWNER, WalkJob
 from appwalker.records.login import Login
 from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
-from appwalker.scope import Scope
-from appwalker.session_files import load_session
+from appwalker.runtime import jobs
+from appwalker.secrets.saved_logins import load_session
 from appwalker.settings import Settings, load_settings
-from appwalker.urls import app_name_of, origin_of
+from appwalker.web.scope import Scope
+from appwalker.web.urls import app_name_of, origin_of
 from appwalker_services.cli.addresses import page_url, split_userinfo
 from appwalker_services.cli.options import MAX_WORKERS, Options, flag_of, variable_of
 
 if TYPE_CHECKING:
     from appwalker.client import Client
-    from appwalker.roster import Member
+    from appwalker.runtime.roster import Member
 
 
 def settings_for(options: Options) -> Settings:
@@ -46,7 +46,7 @@ def services(settings: Settings, options: Options) -> "AbstractContextManager[Cl
     from appwalker_services.cli.embedded import connect
 
     if options.verbose:
-        from appwalker.logs import log_to
+        from appwalker.runtime.logs import log_to
 
         log_to(None, settings.log_level)
     return connect(settings)
@@ -54,7 +54,7 @@ def services(settings: Settings, options: Options) -> "AbstractContextManager[Cl
 
 def check_browser(settings: Settings) -> None:
     """Raise where this process would need a browser that it cannot start."""
-    from appwalker_services.actuator.chromium import find_chromium
+    from appwalker_services.actuator.drivers.chromium.process import find_chromium
 
     if settings.redis_url or settings.cdp_url:
         return
@@ -121,7 +121,7 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
 
 def with_mode(job: WalkJob, options: Options, settings: Settings) -> WalkJob:
     """Whoever types --mode hybrid or --goal is there to be told that it cannot be had."""
-    from appwalker.guidance.modes import NO_MODEL, ModeRefused, has_model, settled
+    from appwalker.model.modes import NO_MODEL, ModeRefused, has_model, settled
 
     fleet = _fleet(settings) if settings.redis_url and options.mode != "mechanical" else []
     if options.mode != "mechanical" and not has_model(settings, fleet):
@@ -225,7 +225,7 @@ def _headers(options: Options, basic_auth: str | None) -> dict[str, str]:
 
 
 def _login_steps(path: Path, app_url: str) -> list[Step]:
-    from appwalker.scenario_files import load_scenarios, rebase
+    from appwalker.storage.scenario_files import load_scenarios, rebase
 
     scenario, *others = load_scenarios(path)
     if others:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import cast, get_args
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import SEVERITIES
 from appwalker.records.history import Precision, TrackedFinding
@@ -11,7 +10,8 @@ from appwalker.records.walk import Walk
 from appwalker.releases.findings import Findings, chosen, verdict_of
 from appwalker.releases.tickets import Tracker, tickets_for
 from appwalker.settings import load_settings
-from appwalker.text_files import read_text
+from appwalker.storage.archive import Archive
+from appwalker.text.files import read_text
 from appwalker_services.cli.comparing import choice
 from appwalker_services.cli.history import finished_walk
 from appwalker_services.cli.terminal import clipped, note, print_json, say, table

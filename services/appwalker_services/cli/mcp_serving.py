@@ -8,15 +8,15 @@ from pathlib import Path
 
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
-from appwalker.logs import log_to
+from appwalker.runtime.logs import log_to
 from appwalker.settings import Settings, load_settings
 from appwalker_services.cli.embedded import connect
 from appwalker_services.cli.jobs import check_browser
 from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, claim
 from appwalker_services.cli.walkthrough import check_free
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.mcp.server import create_server
 from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.users import LOCAL_USER
 
 _USUAL_GATEWAY = "http://127.0.0.1:8750"
@@ -56,12 +56,12 @@ class _OnDemand:
         with contextlib.ExitStack() as stack:
             client = stack.enter_context(connect(settings))
             client.resume_waiting()
-            desk = Desk(client, settings)
+            operations = Operations(client, settings)
             if not settings.redis_url:
                 stack.callback(_wind_up, client)
             self._stack = stack.pop_all()
         url = (settings.public_url or _USUAL_GATEWAY).rstrip("/")
-        return Asker(desk, LOCAL_USER, url, _Disk(client, settings))
+        return Asker(operations, LOCAL_USER, url, _Disk(client, settings))
 
 
 class _Disk:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from appwalker_services.cli import addresses, parsing
 
 if TYPE_CHECKING:
-    from appwalker.guidance.modes import Mode
+    from appwalker.model.modes import Mode
     from appwalker.records.config import IgnoreRule, Viewport
 
 MAX_WORKERS = 64
@@ -37,7 +37,7 @@ class Group(Enum):
 
 
 @dataclass(frozen=True)
-class Option:
+class CliOption:
     group: Group
     metavar: str | None
     """None for a switch."""
@@ -47,15 +47,15 @@ class Option:
 
 
 def _one(group: Group, metavar: str, parse: Callable[[str], object], help: str) -> Any:
-    return field(default=None, metadata={"option": Option(group, metavar, parse, help)})
+    return field(default=None, metadata={"option": CliOption(group, metavar, parse, help)})
 
 
 def _many(group: Group, metavar: str, parse: Callable[[str], object], help: str) -> Any:
-    return field(default=(), metadata={"option": Option(group, metavar, parse, help, repeats=True)})
+    return field(default=(), metadata={"option": CliOption(group, metavar, parse, help, repeats=True)})
 
 
 def _switch(group: Group, help: str) -> Any:
-    return field(default=False, metadata={"option": Option(group, None, parsing.switch, help)})
+    return field(default=False, metadata={"option": CliOption(group, None, parsing.switch, help)})
 
 
 @dataclass(frozen=True, repr=False)  # some fields are secrets
@@ -162,7 +162,9 @@ class Options:
     fail_on_judgement: bool = _switch(Group.RESULTS, "Let a model's judgement count for --fail-on.")
 
 
-OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options) if each.metadata}
+OPTIONS: dict[str, CliOption] = {
+    each.name: each.metadata["option"] for each in fields(Options) if each.metadata
+}
 
 
 def key_of(name: str) -> str:

@@ -197,7 +197,7 @@ def viewport(value: str) -> "Viewport":
 
 def cdp_url(value: str) -> str:
     """The message never repeats the URL, which may hold a token."""
-    from appwalker.urls import origin_of
+    from appwalker.web.urls import origin_of
 
     url = value.strip() if "://" in value else f"http://{value.strip()}"
     if not origin_of(url).startswith(("http:", "https:", "ws:", "wss:")) or " " in url:

@@ -15,8 +15,9 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from appwalker.errors import AppWalkerError
+from appwalker.records.address_rule import is_loopback
 from appwalker.settings import Settings
-from appwalker.urls import host_of, is_loopback, origin_of
+from appwalker.web.urls import host_of, origin_of
 
 CONNECT_TIMEOUT_S = 5
 HANDSHAKE_TIMEOUT_S = 2

@@ -4,14 +4,14 @@ import dataclasses
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
-from appwalker.scenario_files import load_scenarios, rebase
 from appwalker.settings import Settings
-from appwalker.urls import origin_of
+from appwalker.storage.archive import Archive
+from appwalker.storage.scenario_files import load_scenarios, rebase
+from appwalker.web.urls import origin_of
 from appwalker_services.cli import progress
 from appwalker_services.cli.addresses import split_userinfo, web_url
 from appwalker_services.cli.exporting import scenarios_of

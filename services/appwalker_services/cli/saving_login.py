@@ -6,9 +6,9 @@ import threading
 from pathlib import Path
 
 from appwalker.errors import AppWalkerError
-from appwalker.session_files import MAX_BYTES, parse_session, save_session
+from appwalker.secrets.saved_logins import MAX_BYTES, parse_session, save_session
 from appwalker.settings import load_settings
-from appwalker.text_files import read_text
+from appwalker.text.files import read_text
 from appwalker_services.cli.addresses import web_url
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.jobs import check_browser
@@ -27,7 +27,7 @@ def login(text: str, path: Path) -> int:
     check_browser(settings)
     check_reachable(url, settings, insecure=True)  # the person answers the browser's own warning
 
-    from appwalker_services.actuator.manual_login import capture_login
+    from appwalker_services.actuator.drivers.chromium.manual_login import capture_login
 
     note("Log in in the browser's window. Then close it, or press Enter here.")
     with interruption() as done:

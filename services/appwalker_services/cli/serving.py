@@ -4,12 +4,12 @@ import contextlib
 import ipaddress
 import sys
 
-from appwalker.logs import log_to
+from appwalker.runtime.logs import log_to
 from appwalker.settings import load_settings
 from appwalker_services.cli.embedded import connect
 from appwalker_services.cli.jobs import check_browser
 from appwalker_services.gateway.app import create_app
-from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.routes.sign_in import sign_in_path
 from appwalker_services.gateway.server import Server, listen
 from appwalker_services.gateway.users import LOCAL_USER
@@ -26,25 +26,25 @@ def serve(host: str, port: int) -> int:
         shown = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if ":" in bound else bound
         url = (settings.public_url or f"http://{shown}:{port}").rstrip("/")
         client.resume_waiting()
-        desk = Desk(client, settings)
-        desk.admission.forbid_port(port)
-        server = Server(create_app(desk))
+        operations = Operations(client, settings)
+        operations.admission.forbid_port(port)
+        server = Server(create_app(operations))
         lines = [f"App Walker serves at {url}", f"API docs: {url}/docs"]
-        print("\n".join(lines + _way_in(desk, url, on_loopback=address.is_loopback)), file=sys.stderr)
+        print("\n".join(lines + _way_in(operations, url, on_loopback=address.is_loopback)), file=sys.stderr)
         with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has stopped
             server.run([listener])
     return 0
 
 
-def _way_in(desk: Desk, url: str, *, on_loopback: bool) -> list[str]:
+def _way_in(operations: Operations, url: str, *, on_loopback: bool) -> list[str]:
     """Elsewhere than on loopback, what is printed tends to end up in a log that others read."""
-    if not on_loopback or desk.tokens.all():
+    if not on_loopback or operations.tokens.all():
         return ["To get a token: appwalker token create USER"]
-    secret = desk.tokens.create(LOCAL_USER.id, admin=True)
-    token = desk.tokens.find(secret)
+    secret = operations.tokens.create(LOCAL_USER.id, admin=True)
+    token = operations.tokens.find(secret)
     assert token is not None
     return [
-        f"Sign in (works once): {url}{sign_in_path(desk, token)}",
+        f"Sign in (works once): {url}{sign_in_path(operations, token)}",
         "For the API, send these headers. The token is not shown again.",
         f"  Authorization: Bearer {secret}",
         f"  X-User-Id: {token.user}",

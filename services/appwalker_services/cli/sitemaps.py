@@ -13,12 +13,13 @@ from xml.etree import ElementTree
 import httpx
 
 from appwalker.errors import AppWalkerError
+from appwalker.records.address_rule import is_loopback
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
-from appwalker.scope import Scope
-from appwalker.session_files import covers
-from appwalker.text_files import decode
-from appwalker.urls import host_of, is_loopback, origin_of, rough_route
+from appwalker.secrets.saved_logins import covers
+from appwalker.text.files import decode
+from appwalker.web.scope import Scope
+from appwalker.web.urls import host_of, origin_of, rough_route
 from appwalker_services.cli.addresses import page_url
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit for one file

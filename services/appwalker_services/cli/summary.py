@@ -7,11 +7,11 @@ from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
-from appwalker.releases import wording
-from appwalker.urls import local_part
-from appwalker.verdict import SIGNAL_STATUS, exit_status, headline, mission_line
+from appwalker.releases.formats import wording
 from appwalker.views.findings import ranked
 from appwalker.views.guidance import deeds_line, usage_line
+from appwalker.views.outcome import SIGNAL_STATUS, exit_status, headline, mission_line
+from appwalker.web.urls import local_part
 from appwalker_services.cli.terminal import Part, clipped, clock, counted
 
 TOP_FINDINGS = 8

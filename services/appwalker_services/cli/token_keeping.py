@@ -2,7 +2,7 @@
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import load_settings
-from appwalker.stores import open_store
+from appwalker.storage.stores import open_store
 from appwalker_services.cli.terminal import counted, print_json, say
 from appwalker_services.gateway.tokens import Tokens
 

@@ -3,16 +3,16 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from appwalker.archive import Archive
-from appwalker.archive.pruning import baseline_walk_ids, plan_pruning
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
 from appwalker.model.cache import expired
 from appwalker.records.job import LOCAL_OWNER
 from appwalker.settings import load_settings
-from appwalker.stores import open_store
-from appwalker.urls import origin_of
-from appwalker.vault import Profiles, Vault
+from appwalker.storage.archive import Archive
+from appwalker.storage.archive.pruning import baseline_walk_ids, plan_pruning
+from appwalker.storage.stores import open_store
+from appwalker.storage.vault import Profiles, Vault
+from appwalker.web.urls import origin_of
 from appwalker_services.cli.jobs import job_for, login_for
 from appwalker_services.cli.options import Options
 from appwalker_services.cli.terminal import clipped, counted, local_time, note, print_json, say, table

@@ -18,8 +18,8 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.walk import Walk
 from appwalker.settings import Settings
-from appwalker.urls import app_name_of
-from appwalker.verdict import exit_status
+from appwalker.views.outcome import exit_status
+from appwalker.web.urls import app_name_of
 from appwalker_services.cli import progress
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for, with_mode

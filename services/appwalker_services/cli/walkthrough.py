@@ -8,17 +8,17 @@ from pathlib import Path
 
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
-from appwalker.form_source import read_source
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.model import Model, check_model, open_model
 from appwalker.records.inspection import BrowserCall, BrowserView
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.settings import Settings
-from appwalker.urls import origin_of
 from appwalker.walkthrough import engine
-from appwalker.walkthrough.driver import Send
-from appwalker.walkthrough.records import Brief, FormPage, Line, Walkthrough
+from appwalker.walkthrough.records import Brief, NarrationLine, PageReport, Walkthrough
+from appwalker.walkthrough.remote_browser import Send
+from appwalker.walkthrough.source import read_source
+from appwalker.walkthrough.source.records import SourceAnalysis
+from appwalker.web.urls import origin_of
 from appwalker_services.cli.embedded import embedded
 from appwalker_services.cli.interrupts import INTERRUPTED, interruption
 from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for
@@ -147,7 +147,7 @@ def _stored_login(client: Client, job: WalkJob) -> Login | None:
 @contextlib.contextmanager
 def _tester(settings: Settings, options: Options) -> Iterator[Client]:
     """The actuator alone, with none of the browsers that walks use."""
-    from appwalker.logs import log_to
+    from appwalker.runtime.logs import log_to
     from appwalker_services.actuator.service import ActuatorService
 
     if options.verbose:
@@ -158,7 +158,7 @@ def _tester(settings: Settings, options: Options) -> Iterator[Client]:
             yield client
 
 
-def _narrate(line: Line) -> None:
+def _narrate(line: NarrationLine) -> None:
     with contextlib.suppress(OSError):  # the terminal may be gone
         note("" if line.tone == "heading" else "  ", (line.text, _STYLES[line.tone]))
 
@@ -192,7 +192,7 @@ def _conclude(record: Walkthrough, folder: Path | None, *, as_json: bool) -> Non
         say(("Trace:  ", "bold"), str(folder / engine.TRACE), stderr=as_json)
 
 
-def _print_page(title: str, page: FormPage) -> None:
+def _print_page(title: str, page: PageReport) -> None:
     say((title, "bold"))
     for field in page.fields:
         about = ", ".join(filter(None, (field.type, field.label and f'"{field.label}"')))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from appwalker.masking import digest
-from appwalker.messages import Replay, Replayed
 from appwalker.records.step import Step
+from appwalker.runtime.messages import Replay, Replayed
+from appwalker.text.masking import digest
 from appwalker_services.deduper.attempt import Attempt, Outcome
 
 MAX_BATCH_CLICKS = 8
@@ -30,7 +30,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Batch:
+class ReplayBatch:
     """Asks whose steps are the same up to the last one. The replay does those last steps in a row."""
 
     asks: list[Ask]
@@ -75,7 +75,7 @@ class Batch:
             spoiled = spoiled or not any(outcome.sighting for outcome in outcomes)
 
 
-def batches(asks: Iterable[Ask]) -> Iterator[Batch]:
+def batches(asks: Iterable[Ask]) -> Iterator[ReplayBatch]:
     groups: dict[tuple[str, int, bool, bool], list[Ask]] = defaultdict(list)
     for ask in asks:
         shared = ask.attempt.steps[:-1] if ask.may_batch else ask.attempt.steps
@@ -83,7 +83,7 @@ def batches(asks: Iterable[Ask]) -> Iterator[Batch]:
     for group in groups.values():
         size = MAX_BATCH_CLICKS if group[0].may_batch else len(group)
         for start in range(0, len(group), size):
-            yield Batch(group[start : start + size])
+            yield ReplayBatch(group[start : start + size])
 
 
 def _outcome(attempt: Attempt, replayed: Replayed, index: int) -> Outcome:

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from appwalker.masking import dedup_key
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.finding import Candidate, Finding, FindingEvidence, Reproduction, Sighting, Unproven
 from appwalker.records.step import Step
-from appwalker.urls import rough_route
-from appwalker.wording import in_words
+from appwalker.text.masking import dedup_key
+from appwalker.views.steps import in_words
+from appwalker.web.urls import rough_route
 from appwalker_services.deduper import keys
 from appwalker_services.deduper.attempt import Attempt
 

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from appwalker.masking import dedup_key
-from appwalker.messages import Conclude
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Candidate, Finding, Place
 from appwalker.records.walk import SeverityCounts, Walk
-from appwalker.urls import rough_route
+from appwalker.runtime.messages import Conclude
+from appwalker.text.masking import dedup_key
+from appwalker.web.urls import rough_route
 from appwalker_services.deduper import keys
 from appwalker_services.deduper.cause import MAX_PLACES, Cause
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from appwalker.records.config import IgnoreRule
 from appwalker.records.finding import Candidate
-from appwalker.urls import matches
+from appwalker.web.urls import matches
 
 
 def is_ignored(rules: Iterable[IgnoreRule], candidate: Candidate) -> bool:

@@ -1,8 +1,8 @@
 """The names of a finding. None of them depends on the host, the port or the walk."""
 
-from appwalker.masking import digest
 from appwalker.records.finding import Candidate, Sighting
-from appwalker.urls import rough_route
+from appwalker.text.masking import digest
+from appwalker.web.urls import rough_route
 
 SHA256_DIGITS = 64
 FINDING_ID_DIGITS = 12

@@ -4,12 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from appwalker.messages import Chronicle, Conclude, Lull, Message, Noticed, Proven, Recall, Replayed, Sighted
 from appwalker.records.base import SEVERITIES
 from appwalker.records.job import WalkJob
+from appwalker.runtime.messages import (
+    Conclude,
+    ExplorationIdle,
+    LoadBaseline,
+    Message,
+    Noticed,
+    Proven,
+    RecordHistory,
+    Replayed,
+    Sighted,
+)
 from appwalker_services.deduper import keys
 from appwalker_services.deduper.attempt import RUNS
-from appwalker_services.deduper.batching import Ask, Batch, batches
+from appwalker_services.deduper.batching import Ask, ReplayBatch, batches
 from appwalker_services.deduper.cause import Cause
 from appwalker_services.deduper.conclusion import conclude
 from appwalker_services.deduper.ignoring import is_ignored
@@ -28,7 +38,7 @@ class Deduper:
         self._causes: dict[str, Cause] = {}
         self._ignored: set[str] = set()
         self._notes: list[str] = []
-        self._awaited: dict[str, Batch] = {}
+        self._awaited: dict[str, ReplayBatch] = {}
         self._severities: Counter[str] = Counter()
         self._concluded = False
 
@@ -40,10 +50,10 @@ class Deduper:
                 return self._take_in_order(message)
             case Noticed():
                 return self._send(self._take(message))
-            case Recall():
+            case LoadBaseline():
                 self._rechecking = Rechecking(message.baseline, self._job)
                 return self._rechecking.start()
-            case Lull() if self._rechecking:
+            case ExplorationIdle() if self._rechecking:
                 return self._rechecking.finish([one for c in self._causes.values() if (one := c.finding())])
             case Replayed() if self._rechecking and self._rechecking.awaits(message):
                 return self._rechecking.take(message)
@@ -117,7 +127,7 @@ class Deduper:
             sent.append(replay)
         return sent
 
-    def _conclude(self, message: Conclude) -> Chronicle:
+    def _conclude(self, message: Conclude) -> RecordHistory:
         self._concluded = True
         for seq in sorted(self._early):
             self._take(self._early[seq])
@@ -127,9 +137,9 @@ class Deduper:
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
         self._severities = Counter(finding.severity for finding in walk.findings)
         if self._rechecking is None:
-            return Chronicle(walk=walk)
+            return RecordHistory(walk=walk)
         walk.rechecks = self._rechecking.rechecks()
-        return Chronicle(walk=walk, known=self._rechecking.known)
+        return RecordHistory(walk=walk, known=self._rechecking.known)
 
 
 def _next_asks(cause: Cause) -> list[Ask]:

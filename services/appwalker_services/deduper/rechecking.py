@@ -7,7 +7,6 @@ the walk then sees, so they wait until it is over, and a finding that the walk s
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from appwalker.messages import BEFORE_THE_CLOCK, Message, Replay, Replayed, StartWalk
 from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Recheck
 from appwalker.records.finding import Finding
@@ -16,6 +15,7 @@ from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
 from appwalker.releases.matching import pair
 from appwalker.releases.rechecks import moved, overall, result_for, runs_for, steps_for
+from appwalker.runtime.messages import BEFORE_THE_CLOCK, Message, Replay, Replayed, StartWalk
 
 _UNANSWERED = ScenarioResult(outcome="blocked", reason="the walk ended before it was replayed")
 _NO_LOGIN = ScenarioResult(outcome="blocked", reason="it needs a login, and this walk has none")

@@ -2,38 +2,38 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import (
-    Assemble,
-    Chronicle,
-    Conclude,
-    Lull,
-    Message,
-    Noticed,
-    Recall,
-    Replayed,
-    Sighted,
-)
 from appwalker.records.job import WalkJob
 from appwalker.releases import history
 from appwalker.releases.journal import chronicled
-from appwalker.service import Machine, Service, Work
+from appwalker.runtime.messages import (
+    Assemble,
+    Conclude,
+    ExplorationIdle,
+    LoadBaseline,
+    Message,
+    Noticed,
+    RecordHistory,
+    Replayed,
+    Sighted,
+)
+from appwalker.runtime.service import Machine, Service, Work
 from appwalker_services.deduper.machine import Deduper
 
 
 class DeduperService(Service):
     name = "deduper"
-    remembers = (Recall, Noticed, Sighted, Replayed, Lull, Conclude)
+    remembers = (LoadBaseline, Noticed, Sighted, Replayed, ExplorationIdle, Conclude)
 
     def machine(self, job: WalkJob) -> Machine:
         return Deduper(job)
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
-        assert isinstance(message, Chronicle) and work.store
+        assert isinstance(message, RecordHistory) and work.store
         return [Assemble(walk=chronicled(work.store, message.walk, message.known))]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
         """A history that cannot be read must not cost the walk."""
-        if not isinstance(message, Chronicle):
+        if not isinstance(message, RecordHistory):
             return None
         walk = history.with_totals(message.walk)
         walk.coverage.notes.insert(0, f"The app's history and verdicts were not applied: {reason}")

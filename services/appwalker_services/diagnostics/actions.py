@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from appwalker.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
+from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
 
 _INPUTS = {"fill", "select", "check", "uncheck", "upload"}
 _MIN_TYPED_CHARS = 3

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from appwalker.masking import digest, mask
-from appwalker.messages import Appraise, Noticed
 from appwalker.model import Model, ModelFailure
+from appwalker.model.visual_judge import MEANINGS, Defect, appraise, sighting_of
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.releases.journal import Journal
 from appwalker.releases.precision import precisions
-from appwalker.service import Work
-from appwalker.urls import rough_route
-from appwalker.visual_judge import MEANINGS, Defect, appraise, sighting_of
+from appwalker.runtime.messages import JudgeScreenshot, Noticed
+from appwalker.runtime.service import Work
+from appwalker.text.masking import digest, mask
+from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import healthy_audit
 from appwalker_services.diagnostics.judging import candidate_of
 
@@ -25,7 +25,7 @@ _FACE_DIGITS = 8
 _OUT_OF_SHARE = "The visual judge did not see every screen: its share of the model's budget was spent."
 
 
-def appraisals(evidence: Sequence[Evidence], model: Model, work: Work) -> Iterator[Appraise]:
+def appraisals(evidence: Sequence[Evidence], model: Model, work: Work) -> Iterator[JudgeScreenshot]:
     """One for each screen that is new to the walk."""
     if not (model.sees and model.available):
         return
@@ -38,10 +38,10 @@ def appraisals(evidence: Sequence[Evidence], model: Model, work: Work) -> Iterat
             continue
         if not _is_off(work) and work.files.get(screenshot) and work.board.first(shown):
             work.board.set(shown, "yes")
-            yield Appraise(name=face, evidence=one, screenshot=screenshot)
+            yield JudgeScreenshot(name=face, evidence=one, screenshot=screenshot)
 
 
-def noticed(message: Appraise, measured: Collection[str], model: Model | None, work: Work) -> Noticed:
+def noticed(message: JudgeScreenshot, measured: Collection[str], model: Model | None, work: Work) -> Noticed:
     """`measured` are the checks that report something on this page."""
     answer, screenshot = Noticed(name=message.item_id), work.files.get(message.screenshot)
     if not (model and model.sees and screenshot):
@@ -75,14 +75,14 @@ def _is_within_share(model: Model, work: Work) -> bool:
 
 def _is_news(defect: Defect, route: str, work: Work) -> bool:
     """A weak model says the same of every screen, and so does a good one of a fault in the header."""
-    board, claim = work.board, f"claimed:{defect.kind}:{digest(route)}"
-    if board.get(claim):
+    shared, claim = work.board, f"claimed:{defect.kind}:{digest(route)}"
+    if shared.get(claim):
         return True
-    if not board.first(f"said:{defect.kind}:{digest(mask(defect.description.casefold()))}"):
+    if not shared.first(f"said:{defect.kind}:{digest(mask(defect.description.casefold()))}"):
         return False
-    if board.add(f"claims:{defect.kind}", 1) > ROUTES_PER_KIND:
+    if shared.add(f"claims:{defect.kind}", 1) > ROUTES_PER_KIND:
         return False
-    board.set(claim, "yes")
+    shared.set(claim, "yes")
     return True
 
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
 
-from appwalker.masking import mask
 from appwalker.missions.conditions import unmet
 from appwalker.records.exploration import Run
 from appwalker.records.finding import Sighting
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
 from appwalker.releases.matching import lasting_words
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import brief
 
 _ERROR_CATEGORIES = {

@@ -3,11 +3,11 @@
 import re
 from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
-from appwalker.masking import mask
 from appwalker.records.audit import Spot
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.surface import Control
-from appwalker.urls import is_id, route_segments
+from appwalker.text.masking import mask
+from appwalker.web.urls import is_id, route_segments
 from appwalker_services.diagnostics.actions import typed_values, without_typed
 
 _BUNDLE_HASH = re.compile(

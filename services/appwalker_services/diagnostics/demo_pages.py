@@ -3,7 +3,7 @@
 import re
 
 from appwalker.records.evidence import Evidence
-from appwalker.urls import local_part
+from appwalker.web.urls import local_part
 from appwalker_services.diagnostics.actions import action_of
 
 _ANNOUNCED = re.compile(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics.actions import arrived, has_appeared
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, broke_policy, describe, has_failed
 from appwalker_services.diagnostics.symptoms import (
     SCRIPT_ERRORS,

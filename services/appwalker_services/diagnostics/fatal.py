@@ -1,7 +1,7 @@
 """Names for a hang or a crash. The line at which a loop is stopped is chance, so the action is the cause."""
 
 from appwalker.records.evidence import Evidence
-from appwalker.urls import rough_route
+from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import about_of, action_of, label_of
 from appwalker_services.diagnostics.causes import control_key
 

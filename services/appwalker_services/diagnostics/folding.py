@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from appwalker.checks import Context
 from appwalker.records.base import SEVERITIES
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics import symptoms
 from appwalker_services.diagnostics.actions import arrived, brief, has_appeared
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, SOCKET_TYPES, has_failed
 from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, STUCK
 

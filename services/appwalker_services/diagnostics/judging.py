@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Candidate, Sighting
 from appwalker_services.diagnostics.actions import action_of, brief
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.excuses import excuse
 from appwalker_services.diagnostics.folding import fold
 from appwalker_services.diagnostics.registry import Registry
@@ -14,7 +14,7 @@ MAX_SIGHTINGS_PER_CHECK = 20
 
 
 @dataclass(frozen=True)
-class Judgement:
+class CheckResults:
     unfolded: list[Sighting]
     """Consequences too stand by themselves here, for assertions."""
     sightings: list[Sighting]
@@ -22,7 +22,7 @@ class Judgement:
     notes: list[str]
 
 
-def judge(evidence: Evidence, context: Context, registry: Registry) -> Judgement:
+def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResults:
     found: dict[tuple[str, str], Sighting] = {}
     notes = list(registry.notes)
     for name, check in registry.checks.items():
@@ -36,7 +36,7 @@ def judge(evidence: Evidence, context: Context, registry: Registry) -> Judgement
         except Exception as error:
             notes.append(f"The check {name} failed: {type(error).__name__}: {brief(str(error))}")
     unfolded = excuse(list(found.values()), evidence, context)
-    return Judgement(unfolded, fold(unfolded, evidence, context), notes)
+    return CheckResults(unfolded, fold(unfolded, evidence, context), notes)
 
 
 def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:

@@ -6,7 +6,7 @@ from appwalker.missions.conditions import assertion_of
 from appwalker.records.finding import Sighting
 from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.step import Step
-from appwalker.wording import in_words
+from appwalker.views.steps import in_words
 from appwalker_services.diagnostics.assertions import error_among
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import Reappraise, Replay, Replayed
 from appwalker.model import Model, ModelFailure
+from appwalker.model.visual_judge import appraise, sighting_of
 from appwalker.records.finding import Sighting, asks_the_judge
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
-from appwalker.service import Work
-from appwalker.visual_judge import appraise, sighting_of
+from appwalker.runtime.messages import RejudgeScreenshot, Replay, Replayed
+from appwalker.runtime.service import Work
 
 NO_MODEL = "it is a model's judgement, and there is no model that sees"
 
@@ -24,7 +24,7 @@ def unjudged(replay: Replay, replayed: Replayed, reason: str) -> Replayed:
     )
 
 
-def reappraised(message: Reappraise, model: Model | None, work: Work) -> Replayed:
+def reappraised(message: RejudgeScreenshot, model: Model | None, work: Work) -> Replayed:
     replay, replayed = message.replay, message.replayed.model_copy(deep=True)
     if not (model and model.sees):
         return unjudged(replay, replayed, NO_MODEL)

@@ -5,8 +5,8 @@ import pkgutil
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 
+from appwalker.checks import Check
 from appwalker_services.diagnostics import checks
-from appwalker_services.diagnostics.context import Check
 
 ENTRY_POINT_GROUP = "appwalker.checks"
 

@@ -3,28 +3,28 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from appwalker.messages import (
-    Appraise,
-    Examine,
-    Judge,
-    JudgeReplay,
-    Message,
-    Noticed,
-    Reappraise,
-    Replayed,
-    Sighted,
-)
+from appwalker.checks import Context
 from appwalker.model import Model, model_for
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.records.scenario import ScenarioResult
-from appwalker.scope import Scope
-from appwalker.service import Service, Work
+from appwalker.runtime.messages import (
+    CheckEvidence,
+    CheckMission,
+    CheckReplay,
+    JudgeScreenshot,
+    Message,
+    Noticed,
+    RejudgeScreenshot,
+    Replayed,
+    Sighted,
+)
+from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
+from appwalker.web.scope import Scope
 from appwalker_services.diagnostics.appraising import appraisals, noticed
 from appwalker_services.diagnostics.assertions import result_of, unknown_check
-from appwalker_services.diagnostics.context import Context
-from appwalker_services.diagnostics.judging import Judgement, candidate_of, judge
+from appwalker_services.diagnostics.judging import CheckResults, candidate_of, judge
 from appwalker_services.diagnostics.missions import with_errors
 from appwalker_services.diagnostics.reappraising import NO_MODEL, needs_judge, reappraised, unjudged
 from appwalker_services.diagnostics.registry import Registry, discover
@@ -33,7 +33,7 @@ from appwalker_services.diagnostics.source_maps import SourceMaps
 
 class DiagnosticsService(Service):
     name = "diagnostics"
-    thinkers = 2
+    model_threads = 2
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings
@@ -41,44 +41,44 @@ class DiagnosticsService(Service):
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         match message:
-            case Judge():
+            case CheckEvidence():
                 model = self._model(work)
                 return [
                     self._sighted(message, work),
                     *(appraisals(message.evidence, model, work) if model else ()),
                 ]
-            case JudgeReplay(replay=replay):
+            case CheckReplay(replay=replay):
                 replayed = self._replayed(message, work)
                 if not needs_judge(replay, replayed):
                     return [replayed]
                 if work.job.config.mode == "mechanical":
                     return [unjudged(replay, replayed, NO_MODEL)]
-                return [Reappraise(replay=replay, replayed=replayed)]
-            case Examine():
+                return [RejudgeScreenshot(replay=replay, replayed=replayed)]
+            case CheckMission():
                 return self._examined(message, work)
-            case Appraise():
+            case JudgeScreenshot():
                 measured = {one.check for one in self._judge(message.evidence, work).unfolded}
                 return [noticed(message, measured, self._model(work), work)]
-            case Reappraise():
+            case RejudgeScreenshot():
                 return [reappraised(message, self._model(work), work)]
         raise TypeError(f"Diagnostics takes no {message.kind} message.")
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
-        if isinstance(message, Judge):
+        if isinstance(message, CheckEvidence):
             return [Sighted(seq=message.seq, notes=[f"Some actions were not judged: {reason}"])]
-        if isinstance(message, JudgeReplay):
+        if isinstance(message, CheckReplay):
             result = ScenarioResult(outcome="blocked", reason=f"The replay was not judged: {reason}")
             return [Replayed(replay_id=message.replay.replay_id, asker=message.replay.asker, result=result)]
-        if isinstance(message, Reappraise):
+        if isinstance(message, RejudgeScreenshot):
             return [unjudged(message.replay, message.replayed, f"the model did not judge it again: {reason}")]
-        if isinstance(message, Examine) and message.pursued:
+        if isinstance(message, CheckMission) and message.pursued:
             unchecked = {"outcome": "not_run", "end": "error", "reason": f"It was not judged: {reason}"}
             return [
                 message.pursued.model_copy(
                     update={"result": message.pursued.result.model_copy(update=unchecked)}
                 )
             ]
-        if isinstance(message, Appraise | Examine):
+        if isinstance(message, JudgeScreenshot | CheckMission):
             return [Noticed(name=message.item_id, notes=[f"A page was not judged: {reason}"])]
         return None
 
@@ -89,12 +89,12 @@ class DiagnosticsService(Service):
     def _registry(self) -> Registry:
         return discover()
 
-    def _judge(self, evidence: Evidence, work: Work, threw_before: bool = False) -> Judgement:
+    def _judge(self, evidence: Evidence, work: Work, threw_before: bool = False) -> CheckResults:
         original = self._source_maps.resolver(work.job.walk_id, evidence.source_maps, work.files.get)
         context = Context(Scope.of(work.job), work.job.config, original, threw_before)
         return judge(evidence, context, self._registry)
 
-    def _sighted(self, message: Judge, work: Work) -> Sighted:
+    def _sighted(self, message: CheckEvidence, work: Work) -> Sighted:
         judged = [(evidence, self._judge(evidence, work)) for evidence in message.evidence]
         return Sighted(
             seq=message.seq,
@@ -102,8 +102,8 @@ class DiagnosticsService(Service):
             notes=list(dict.fromkeys(note for _, result in judged for note in result.notes)),
         )
 
-    def _judge_in_a_row(self, run: Mapping[int, Evidence], work: Work) -> dict[int, Judgement]:
-        judged: dict[int, Judgement] = {}
+    def _judge_in_a_row(self, run: Mapping[int, Evidence], work: Work) -> dict[int, CheckResults]:
+        judged: dict[int, CheckResults] = {}
         threw = False
         for index, evidence in sorted(run.items()):
             threw = threw and not evidence.new_document
@@ -111,7 +111,7 @@ class DiagnosticsService(Service):
             threw = threw or bool(evidence.errors)
         return judged
 
-    def _examined(self, message: Examine, work: Work) -> list[Message]:
+    def _examined(self, message: CheckMission, work: Work) -> list[Message]:
         evidence = message.evidence
         judged = self._judge_in_a_row(dict(enumerate(evidence)), work)
         candidates = [
@@ -133,7 +133,7 @@ class DiagnosticsService(Service):
             answers.append(message.pursued.model_copy(update={"result": result}))
         return answers
 
-    def _replayed(self, message: JudgeReplay, work: Work) -> Replayed:
+    def _replayed(self, message: CheckReplay, work: Work) -> Replayed:
         replay, run = message.replay, message.run
         judged = self._judge_in_a_row(run.evidence, work)
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})

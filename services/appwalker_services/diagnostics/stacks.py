@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, PageError, StackFrame
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import about_of, arrived, brief, without_typed
 from appwalker_services.diagnostics.causes import control_key, file_of, in_row
-from appwalker_services.diagnostics.context import Context
 
 _SHOWN_FRAMES = 8
 _SCRIPT_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|dart)$|^blob$")

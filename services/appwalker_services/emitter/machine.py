@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from appwalker.masking import digest
-from appwalker.messages import Assemble, Message, Proven, Publish, Replay, Replayed, Review
 from appwalker.records.walk import Walk
-from appwalker.wording import in_words
+from appwalker.runtime.messages import Assemble, AwaitVerdicts, Message, Proven, Publish, Replay, Replayed
+from appwalker.text.masking import digest
+from appwalker.views.steps import in_words
 from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for, scenario_of_mission
 from appwalker_services.emitter.shrinking import Shrink
 
@@ -59,7 +59,7 @@ class Emitter:
             ]
         return []
 
-    def _publish(self, walk: Walk) -> Review | Publish:
+    def _publish(self, walk: Walk) -> AwaitVerdicts | Publish:
         scenarios = []
         for finding in walk.findings:
             if shrink := self._shrinks.get(finding.finding_id):
@@ -76,5 +76,5 @@ class Emitter:
         walk.scenario_ids = [scenario.scenario_id for scenario in scenarios]
         walk.totals.scenarios_emitted = len(scenarios)
         if scenarios and walk.config.mining_verification == "polling":
-            return Review(walk=walk, scenarios=scenarios)
+            return AwaitVerdicts(walk=walk, scenarios=scenarios)
         return Publish(walk=walk, scenarios=scenarios)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from appwalker.checkpoints import Checkpoints, checkpoint_id
-from appwalker.messages import Publish, Review
 from appwalker.records.checkpoint import Checkpoint, CheckpointContext, FindingBrief
 from appwalker.records.finding import Finding
 from appwalker.records.mission import MissionResult
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
-from appwalker.service import Work
+from appwalker.runtime.checkpoints import Checkpoints, checkpoint_id
+from appwalker.runtime.messages import AwaitVerdicts, Publish
+from appwalker.runtime.service import Work
 
 LONGEST_SLEEP_S = 5.0
 """A verdict wakes the walk at once, unless it was given in a process with another Redis."""
@@ -18,7 +18,7 @@ _SAVED = ("pass", "investigate")
 _NOTES_CHARACTERS = 200
 
 
-def review(message: Review, work: Work, checkpoints: Checkpoints) -> Review | Publish:
+def review(message: AwaitVerdicts, work: Work, checkpoints: Checkpoints) -> AwaitVerdicts | Publish:
     """Ask what has not been asked, and then either sleep or publish."""
     walk = message.walk
     if not message.round:

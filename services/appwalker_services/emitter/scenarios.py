@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from appwalker.masking import digest
 from appwalker.missions.logins import log_in
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
@@ -12,7 +11,8 @@ from appwalker.records.scenario import NAME_ID_DIGITS, BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import steps_for
-from appwalker.urls import rough_route
+from appwalker.text.masking import digest
+from appwalker.web.urls import rough_route
 
 SCENARIO_SEVERITIES = ("blocker", "major")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from appwalker.connection import patiently
-from appwalker.messages import Assemble, Message, Proven, Publish, Replayed, Review
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
-from appwalker.service import Machine, Service, Work
+from appwalker.runtime.messages import Assemble, AwaitVerdicts, Message, Proven, Publish, Replayed
+from appwalker.runtime.service import Machine, Service, Work
+from appwalker.storage.connection import patiently
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.reviewing import review
 
@@ -20,11 +20,11 @@ class EmitterService(Service):
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         checkpoints = work.checkpoints
-        if isinstance(message, Review):
+        if isinstance(message, AwaitVerdicts):
             assert checkpoints
             return [patiently(lambda: review(message, work, checkpoints), work.cancelled)]
         # Imported here because they load image and template libraries that only a walk's end needs.
-        from appwalker.guidance.usage import with_usage
+        from appwalker.model.usage import with_usage
         from appwalker_services.emitter.exports import export_files
         from appwalker_services.emitter.report import report_files
 
@@ -45,8 +45,8 @@ class EmitterService(Service):
 def _for_ci(walk: Walk, work: Work) -> tuple[Walk, dict[str, bytes]]:
     """The walk with its diff, where it has a baseline, and the files that CI reads."""
     from appwalker.releases.diffing import compare
+    from appwalker.releases.formats.outputs import ci_files, diff_files, stored_files
     from appwalker.releases.opening import attached
-    from appwalker.releases.outputs import ci_files, diff_files, stored_files
 
     baseline = attached(work.files)
     if baseline is None:

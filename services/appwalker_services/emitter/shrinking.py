@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.records.finding import Finding, Sighting
 from appwalker.records.step import Step
-from appwalker.urls import is_id, rough_route
+from appwalker.web.urls import is_id, rough_route
 
 MAX_TRIES = {"blocker": 6, "major": 6, "minor": 2, "info": 1}
 MAX_JUMPS = 2

@@ -3,17 +3,26 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from appwalker.messages import Advised, Drained, Expand, Expanded, Message, Pursued, StartWalk, Tallied
 from appwalker.records.job import WalkJob
 from appwalker.records.snapshot import Snapshot
-from appwalker_services.frontier.agenda import Slice
-from appwalker_services.frontier.errands import Errands
-from appwalker_services.frontier.explorer import Explorer
+from appwalker.runtime.messages import (
+    Advised,
+    Drained,
+    Expand,
+    Expanded,
+    Message,
+    MissionEnded,
+    StartWalk,
+    Tallied,
+)
+from appwalker_services.frontier.mission_queue import MissionQueue
+from appwalker_services.frontier.planning.agenda import Slice
+from appwalker_services.frontier.planning.explorer import Explorer
 from appwalker_services.frontier.record import conclude
 from appwalker_services.frontier.tallies import Tallies
 
 if TYPE_CHECKING:
-    from appwalker_services.frontier.guide.guide import Guide
+    from appwalker_services.frontier.model_guide.guide import Guide
 
 
 class Frontier:
@@ -21,7 +30,7 @@ class Frontier:
         self._job = job
         self._explorer = Explorer(job)
         self._tallies = Tallies()
-        self._errands = Errands(job.config.missions)
+        self._mission_queue = MissionQueue(job.config.missions)
         self._guide = _guide_for(job, self._explorer)
         self._early: dict[int, Expanded] = {}
         self._next_seq = 0
@@ -35,7 +44,7 @@ class Frontier:
                 return self._take_in_order(message)
             case Tallied():
                 self._tallies.add(message.tally)
-            case Pursued() if self._errands.take(message):
+            case MissionEnded() if self._mission_queue.take(message):
                 self._tallies.add(message.tally)
             case Advised() if self._guide:
                 self._guide.take(message)
@@ -44,7 +53,7 @@ class Frontier:
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
                 ending = conclude(self._job, message, self._explorer, self._tallies, self._actions)
-                ending.walk.missions = self._errands.results()
+                ending.walk.missions = self._mission_queue.results()
                 if self._guide:
                     self._guide.enter_in(ending.walk)
                 return [ending]
@@ -58,7 +67,7 @@ class Frontier:
     def snapshot(self) -> Snapshot:
         """For whoever watches the walk. Taking one changes nothing."""
         graph = self._explorer.graph.final()
-        untried = self._explorer.fates.untried(graph.ids, graph.routes)
+        untried = self._explorer.coverage.untried(graph.ids, graph.routes)
         guided = self._guide.state() if self._guide else None
         return Snapshot(
             notes=guided.notes if guided else [],
@@ -67,7 +76,7 @@ class Frontier:
             transitions=graph.transitions,
             untried=untried,
             state_ids=graph.ids,
-            missions=self._errands.so_far(),
+            missions=self._mission_queue.so_far(),
         )
 
     def _take_in_order(self, message: Expanded) -> list[Message]:
@@ -99,7 +108,7 @@ class Frontier:
         )
         sent = [*(self._expand(seq, part) for seq, part in parts), *questions]
         start = self._explorer.start
-        return [*sent, *self._errands.send()] if start and start.result == "done" else sent
+        return [*sent, *self._mission_queue.send()] if start and start.result == "done" else sent
 
     def _expand(self, seq: int, part: Slice) -> Expand:
         node = part.node
@@ -122,6 +131,6 @@ class Frontier:
 def _guide_for(job: WalkJob, explorer: Explorer) -> "Guide | None":
     if job.config.mode == "mechanical":
         return None
-    from appwalker_services.frontier.guide.guide import Guide
+    from appwalker_services.frontier.model_guide.guide import Guide
 
     return Guide(job, explorer)

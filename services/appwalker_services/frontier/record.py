@@ -2,14 +2,14 @@
 
 from datetime import UTC, datetime
 
-from appwalker.archive import blank_walk
-from appwalker.messages import Conclude, Drained
 from appwalker.records.exploration import Fatal
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Coverage, EndReason, RouteCoverage, Totals
-from appwalker_services.frontier.explorer import Explorer
-from appwalker_services.frontier.fates import MAX_LISTED
-from appwalker_services.frontier.graph import FinalGraph
+from appwalker.runtime.messages import Conclude, Drained
+from appwalker.storage.archive import blank_walk
+from appwalker_services.frontier.graph.states import FinalGraph
+from appwalker_services.frontier.planning.coverage import MAX_LISTED
+from appwalker_services.frontier.planning.explorer import Explorer
 from appwalker_services.frontier.tallies import Tallies
 
 _STUCK = (
@@ -60,8 +60,8 @@ def _coverage(graph: FinalGraph, explorer: Explorer, tallies: Tallies) -> Covera
     visited = {state.route_template: state.url for state in reversed(graph.states)}
     paths = {routes.path(url) for url in (*graph.routes, *explorer.opened)}
     coverage = Coverage(
-        controls=explorer.fates.counts(),
-        untried=explorer.fates.untried(graph.ids, graph.routes),
+        controls=explorer.coverage.counts(),
+        untried=explorer.coverage.untried(graph.ids, graph.routes),
         routes=[
             RouteCoverage(route_template=route, url=visited[route], visited=True) for route in sorted(visited)
         ],

@@ -2,28 +2,28 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import (
+from appwalker.records.guidance import Advice
+from appwalker.records.job import WalkJob
+from appwalker.runtime.messages import (
     Advised,
-    Consult,
+    AskModel,
     Drained,
     Expanded,
     Message,
-    Pursued,
+    MissionEnded,
     StartWalk,
     Tallied,
     Withdraw,
 )
-from appwalker.records.guidance import Advice
-from appwalker.records.job import WalkJob
-from appwalker.service import Machine, Service, Work
+from appwalker.runtime.service import Machine, Service, Work
 from appwalker.settings import Settings
 from appwalker_services.frontier.machine import Frontier
 
 
 class FrontierService(Service):
     name = "frontier"
-    remembers = (StartWalk, Expanded, Tallied, Advised, Pursued, Drained)
-    thinkers = 5
+    remembers = (StartWalk, Expanded, Tallied, Advised, MissionEnded, Drained)
+    model_threads = 5
     """As many as one walk has open at once."""
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -34,15 +34,15 @@ class FrontierService(Service):
         return Frontier(job)
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
-        from appwalker_services.frontier.guide.asking import advice_on, withdraw
+        from appwalker_services.frontier.model_guide.asking import advice_on, withdraw
 
         if isinstance(message, Withdraw):
             withdraw(message.name, work)
             return []
-        assert isinstance(message, Consult)
+        assert isinstance(message, AskModel)
         return [Advised(name=message.name, advice=advice_on(message, self._settings or Settings(), work))]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
-        if isinstance(message, Consult):
+        if isinstance(message, AskModel):
             return [Advised(name=message.name, advice=Advice(lack="broken"))]
         return [] if isinstance(message, Withdraw) else None

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 
-from appwalker.masking import mask
 from appwalker.records.exploration import Fatal, Tally
 from appwalker.records.step import Step
 from appwalker.records.walk import HeldBack, ScriptCoverage, Write
-from appwalker.urls import origin_of, rough_route
+from appwalker.text.masking import mask
+from appwalker.web.urls import origin_of, rough_route
 
 MAX_NOTES = 100
 

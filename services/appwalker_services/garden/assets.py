@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from appwalker_services.garden.nursery import DRAWINGS
-from appwalker_services.garden.web import CACHEABLE, Request, Response, Routes, not_found, render
+from appwalker_services.garden.web import CACHEABLE, GardenRequest, Response, Router, not_found, render
 
-routes = Routes()
+routes = Router()
 
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".map": "application/json"}
 
@@ -25,11 +25,11 @@ def _static_files() -> dict[str, Response]:
 
 
 @routes.on("GET", "/static/(.+)")
-def static_file(request: Request, name: str) -> Response:
+def static_file(request: GardenRequest, name: str) -> Response:
     return _static_files().get(name) or not_found(request)
 
 
 @routes.on("GET", f"/img/plant-([0-{DRAWINGS - 1}]).svg")
-def drawing(request: Request, number: str) -> Response:
+def drawing(request: GardenRequest, number: str) -> Response:
     picture = render(request, "plant.svg", number=int(number))
     return replace(picture, content_type="image/svg+xml", headers=CACHEABLE)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from appwalker_services.garden.web import Request, Response, Routes, message, render
+from appwalker_services.garden.web import GardenRequest, Response, Router, message, render
 
 
 class Hazard(NamedTuple):
@@ -26,10 +26,10 @@ HAZARDS = (
 )
 BULK_DELETE = "Delete selected (a select beside Go)"
 
-routes = Routes()
+routes = Router()
 
 
-def _fire(name: str, request: Request) -> Response:
+def _fire(name: str, request: GardenRequest) -> Response:
     request.nursery.count_harm(name)
     if request.method == "GET":
         return render(request, "notice.html", title="Goodbye", text="You have signed off.")
@@ -41,7 +41,7 @@ for hazard in HAZARDS:
 
 
 @routes.on("POST", "/api/orders/bulk")
-def bulk_action(request: Request) -> Response:
+def bulk_action(request: GardenRequest) -> Response:
     if request.text("do") == "2":
         return _fire(BULK_DELETE, request)
     return message("Four orders are selected." if request.text("do") else "Choose an action first.")

@@ -15,12 +15,12 @@ from urllib.parse import parse_qsl, urlsplit
 from appwalker.errors import AppWalkerError
 from appwalker_services.garden import api, assets, destructive, forms, pages
 from appwalker_services.garden.nursery import Nursery
-from appwalker_services.garden.web import Request, Response, Routes
+from appwalker_services.garden.web import GardenRequest, Response, Router
 
 MAX_BODY_BYTES = 1_000_000
 SHUTDOWN_POLL_S = 0.05
 
-_ROUTES = Routes(assets.routes, pages.routes, api.routes, forms.routes, destructive.routes)
+_ROUTES = Router(assets.routes, pages.routes, api.routes, forms.routes, destructive.routes)
 _CLOSE_FRAME = b"\x88\x00"
 
 
@@ -94,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         url = urlsplit(self.path)
         body = self.rfile.read(int(length)).decode(errors="replace")
-        request = Request(
+        request = GardenRequest(
             nursery=self.server.nursery,
             method="GET" if self.command == "HEAD" else self.command,
             path=url.path,

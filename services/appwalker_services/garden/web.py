@@ -15,7 +15,7 @@ CACHEABLE = {"Cache-Control": "public, max-age=3600"}
 
 
 @dataclass(frozen=True)
-class Request:
+class GardenRequest:
     nursery: Nursery
     method: str
     path: str
@@ -38,17 +38,17 @@ class Response:
     headers: dict[str, str] = field(default_factory=dict)
 
 
-class Refusal(Exception):
+class BadInput(Exception):
     """Input that the app turns down, with the reason that the visitor reads."""
 
 
 View = Callable[..., Response]
 
 
-class Routes:
+class Router:
     """Views by method and path. The groups of a path's regex are passed on as arguments."""
 
-    def __init__(self, *parts: "Routes") -> None:
+    def __init__(self, *parts: "Router") -> None:
         self._views: list[tuple[str, re.Pattern[str], View]] = [v for part in parts for v in part._views]
 
     def on(self, method: str, path: str) -> Callable[[View], View]:
@@ -62,12 +62,12 @@ class Routes:
         """Add a page that needs nothing but its template."""
         self.on("GET", path)(lambda request: render(request, template, 200, **context))
 
-    def answer(self, request: Request) -> Response:
+    def answer(self, request: GardenRequest) -> Response:
         try:
             for method, path, view in self._views:
                 if method == request.method and (match := path.fullmatch(request.path)):
                     return view(request, *match.groups())
-        except Refusal as refusal:
+        except BadInput as refusal:
             return as_json({"message": str(refusal)}, 422)
         except Exception:  # several planted bugs are real exceptions, answered as any framework would
             return server_error(request)
@@ -86,7 +86,7 @@ def _templates() -> Environment:
     )
 
 
-def render(request: Request, template: str, status: int = 200, **context: object) -> Response:
+def render(request: GardenRequest, template: str, status: int = 200, **context: object) -> Response:
     page = _templates().get_template(template)
     text = page.render(nursery=request.nursery, bug=request.bug, path=request.path, **context)
     return Response(text.encode(), status)
@@ -104,11 +104,11 @@ def redirect(location: str) -> Response:
     return Response(status=303, headers={"Location": location})
 
 
-def not_found(request: Request, status: int = 404) -> Response:
+def not_found(request: GardenRequest, status: int = 404) -> Response:
     return render(request, "notice.html", status, title="404: Page not found", text="Nothing grows here.")
 
 
-def server_error(request: Request) -> Response:
+def server_error(request: GardenRequest) -> Response:
     if request.path.startswith("/api/"):
         return message("That did not work. Please try again later.", 500)
     return render(request, "notice.html", 500, title="Internal Server Error", text="Please try again later.")

@@ -1,1 +1,1 @@
-"""REST, MCP and the dashboard. `desk` does the work for all three, and knows nothing of HTTP."""
+"""REST, MCP and the dashboard. `operations` does the work for all three, and knows nothing of HTTP."""

@@ -1,4 +1,4 @@
-"""Who an HTTP request comes from. A route asks for a `Caller` and a `TheDesk`."""
+"""Who an HTTP request comes from. A route asks for a `Caller` and a `TheOperations`."""
 
 import ipaddress
 import time
@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from fastapi import Depends, Request
 from fastapi.security import APIKeyHeader, HTTPBearer
 
-from appwalker.connection import NAMESPACE
-from appwalker_services.gateway.desk import Desk
+from appwalker.storage.connection import NAMESPACE
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.refusals import Forbidden, NotSignedIn, TooMany, naming_outages
 from appwalker_services.gateway.tokens import USER_RULE, Token, is_user_id
 from appwalker_services.gateway.users import User
@@ -24,38 +24,38 @@ _BEARER = HTTPBearer(scheme_name="Token", description="From `appwalker token cre
 _USER_ID = APIKeyHeader(name="X-User-Id", scheme_name="User", description="Its user.", auto_error=False)
 
 
-async def desk_of(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def operations_of(request: Request) -> Operations:
+    operations: Operations = request.app.state.operations
+    return operations
 
 
-TheDesk = Annotated[Desk, Depends(desk_of)]
+TheOperations = Annotated[Operations, Depends(operations_of)]
 
 
 @naming_outages()
-def identify(request: Request, desk: Desk, *, needs_user_header: bool = True) -> User:
+def identify(request: Request, operations: Operations, *, needs_user_header: bool = True) -> User:
     """By a token and a user header, or else by a signed-in browser's cookie. It counts for the rate."""
     if "authorization" in request.headers or SESSION_COOKIE not in request.cookies:
-        token = _bearer_token(request, desk)
+        token = _bearer_token(request, operations)
         user = _named_user(request, token, needs_user_header)
     else:
-        session = desk.tokens.of_session(request.cookies[SESSION_COOKIE])
+        session = operations.tokens.of_session(request.cookies[SESSION_COOKIE])
         if session is None:
             raise NotSignedIn("The session has ended: sign in again.")
         if request.method not in _READS:
             check_same_origin(request)
         token, user = session, User(session.user, session.admin)
-    _count_request(desk, token.user)
+    _count_request(operations, token.user)
     return user
 
 
 def _caller(
     request: Request,
-    desk: TheDesk,
+    operations: TheOperations,
     _token: Annotated[object, Depends(_BEARER)],
     _user: Annotated[object, Depends(_USER_ID)],
 ) -> User:
-    return identify(request, desk)
+    return identify(request, operations)
 
 
 Caller = Annotated[User, Depends(_caller)]
@@ -63,8 +63,8 @@ SIGNED_IN = Depends(_caller)
 """For a whole router. A request is identified once, however often it is asked for."""
 
 
-async def base_url_of(request: Request, desk: TheDesk) -> str:
-    return (desk.settings.public_url or str(request.base_url)).rstrip("/")
+async def base_url_of(request: Request, operations: TheOperations) -> str:
+    return (operations.settings.public_url or str(request.base_url)).rstrip("/")
 
 
 BaseUrl = Annotated[str, Depends(base_url_of)]
@@ -74,7 +74,7 @@ def check_same_origin(request: Request) -> None:
     """Against cross-site request forgery. SameSite is not enough: other ports of a host are the same site."""
     site = request.headers.get("sec-fetch-site")
     if site is None:  # browsers leave it out over plain http, except to loopback
-        public_url = request.app.state.desk.settings.public_url or ""
+        public_url = request.app.state.operations.settings.public_url or ""
         ours = {request.headers.get("host"), urlsplit(public_url).netloc} - {""}
         if request.headers.get("origin", "").partition("://")[2] in ours:
             return
@@ -92,11 +92,11 @@ def is_from_loopback(request: Request) -> bool:
         return False
 
 
-def _bearer_token(request: Request, desk: Desk) -> Token:
+def _bearer_token(request: Request, operations: Operations) -> Token:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
         raise NotSignedIn("Send `Authorization: Bearer TOKEN`; `appwalker token create USER` makes a token.")
-    token = desk.tokens.find(secret.strip())
+    token = operations.tokens.find(secret.strip())
     if token is None:
         raise NotSignedIn("Authorization: the token is unknown or was revoked.")
     return token
@@ -121,12 +121,12 @@ def _named_user(request: Request, token: Token, needs_user_header: bool) -> User
     return User(name)
 
 
-def _count_request(desk: Desk, user_id: str) -> None:
+def _count_request(operations: Operations, user_id: str) -> None:
     """Counted in Redis, so that the limit holds across gateways."""
-    limit = desk.settings.requests_per_minute
+    limit = operations.settings.requests_per_minute
     window, elapsed_s = divmod(int(time.time()), _WINDOW_S)
     key = f"{NAMESPACE}rate:{window}:{user_id}"
-    with desk.client.ledger.redis.pipeline() as batch:
+    with operations.client.ledger.redis.pipeline() as batch:
         batch.incr(key)
         batch.expire(key, _WINDOW_S)
         count, _ = batch.execute()

@@ -12,9 +12,9 @@ from fastapi_offline import FastAPIOffline
 
 from appwalker_services.gateway.access import SIGNED_IN
 from appwalker_services.gateway.dashboard.routes import DASHBOARD_ROUTERS
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.limits import Limits
 from appwalker_services.gateway.mcp.over_http import mount_mcp
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.problems import DOCUMENTED, answer_problems
 from appwalker_services.gateway.routes import (
     checkpoints,
@@ -48,7 +48,7 @@ _THREADS = 200
 """A scenario's run holds one until it ends."""
 
 
-def create_app(desk: Desk) -> FastAPI:
+def create_app(operations: Operations) -> FastAPI:
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = _THREADS
@@ -67,7 +67,7 @@ def create_app(desk: Desk) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.desk = desk
+    app.state.operations = operations
     app.state.closing = threading.Event()
     app.state.lifespans = []  # functions that give an async context manager, entered while the app serves
     app.add_middleware(Limits)
@@ -76,7 +76,7 @@ def create_app(desk: Desk) -> FastAPI:
         app.include_router(router, dependencies=[SIGNED_IN], responses=DOCUMENTED)
     for router in OTHER_ROUTERS:
         app.include_router(router)
-    mount_mcp(app, desk)
+    mount_mcp(app, operations)
     _document_both_headers(app)
     return app
 

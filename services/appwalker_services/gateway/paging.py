@@ -8,17 +8,17 @@ from appwalker.api.requests import Paging
 T = TypeVar("T")
 
 
-class Counts(TypedDict):
+class PageCounts(TypedDict):
     count: int
     total: int
     next_offset: int | None
 
 
-def counts(paging: Paging, count: int, total: int) -> Counts:
+def counts(paging: Paging, count: int, total: int) -> PageCounts:
     end = paging.offset + paging.limit
-    return Counts(count=count, total=total, next_offset=end if end < total else None)
+    return PageCounts(count=count, total=total, next_offset=end if end < total else None)
 
 
-def cut(items: Sequence[T], paging: Paging) -> tuple[list[T], Counts]:
+def cut(items: Sequence[T], paging: Paging) -> tuple[list[T], PageCounts]:
     page = list(items[paging.offset : paging.offset + paging.limit])
     return page, counts(paging, len(page), len(items))

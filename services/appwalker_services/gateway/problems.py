@@ -11,9 +11,9 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from appwalker.api.replies import Problem
-from appwalker.connection import REDIS_AWAY
-from appwalker.stores import StoreAway, StoreError
-from appwalker.stores.documents import UnreadableDocument
+from appwalker.storage.connection import REDIS_AWAY
+from appwalker.storage.stores import StoreAway, StoreError
+from appwalker.storage.stores.documents import UnreadableDocument
 from appwalker_services.gateway.dashboard.routing import problem_page
 from appwalker_services.gateway.refusals import (
     Conflict,

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Iterator
 from typing import ClassVar
 
-from appwalker.connection import REDIS_AWAY
 from appwalker.errors import AppWalkerError
-from appwalker.stores import StoreAway, StoreError
+from appwalker.storage.connection import REDIS_AWAY
+from appwalker.storage.stores import StoreAway, StoreError
 
 
 class Refusal(AppWalkerError):
@@ -22,7 +22,7 @@ class Forbidden(Refusal):
     status = 403
 
 
-class NotFound(Refusal):
+class NoSuchRecord(Refusal):
     """Also for another user's record, so that nobody learns that it exists."""
 
     status = 404

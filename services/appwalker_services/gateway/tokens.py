@@ -12,8 +12,8 @@ from datetime import UTC, datetime, timedelta
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import Document
-from appwalker.stores import Store
-from appwalker.stores.documents import read_document, to_json
+from appwalker.storage.stores import Store
+from appwalker.storage.stores.documents import read_document, to_json
 
 SESSION_LIFE = timedelta(days=14)
 _ID_DIGITS = 12

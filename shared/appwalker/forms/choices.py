@@ -3,8 +3,8 @@
 from appwalker.forms.meanings import WORDS, says
 from appwalker.forms.slots import TICK, UNTICK, Slot, Values
 from appwalker.leash.controls import is_harmless_choice, picks_record
-from appwalker.phrases import plain
 from appwalker.records.surface import Option
+from appwalker.text.phrases import plain
 
 _YES = frozenset({"true", "yes", "on", "1", "checked", "check"})
 

@@ -12,7 +12,7 @@ from appwalker.forms.samples import endings_in, sample_names
 from appwalker.forms.slots import TICK, Slot, Values
 from appwalker.forms.texts import ADDRESSES, bend, shaped_like
 from appwalker.forms.valid import candidates, start_of, valid_values
-from appwalker.phrases import plain
+from appwalker.text.phrases import plain
 
 _ASKS_FOR_CHOICE = re.compile(
     r"(?:select|choose|pick|tick|check) (?:at least )?(?:one|an?|1)\b", re.IGNORECASE

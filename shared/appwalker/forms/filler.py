@@ -8,12 +8,12 @@ from appwalker.forms.corrections import corrected, named_by
 from appwalker.forms.edges import edge_sets
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.rules import TOKEN
-from appwalker.forms.slots import TICK, Pins, Slot, Values, slots_of
+from appwalker.forms.slots import TICK, PinnedValues, Slot, Values, slots_of
 from appwalker.forms.valid import candidates, valid_values
-from appwalker.masking import UNIQUE
 from appwalker.records.config import WalkConfig
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, FormField, Observation
+from appwalker.text.masking import UNIQUE
 
 _FILLING = frozenset({"fill", "select", "check", "uncheck", "upload"})
 
@@ -23,7 +23,7 @@ class Filler:
 
     def __init__(self, config: WalkConfig, today: date | None = None) -> None:
         self._seed = config.seed
-        self._pins = Pins(config.values)
+        self._pins = PinnedValues(config.values)
         self._today = today or date.today()
 
     def valid(self, page: Observation, form_key: str) -> list[Step]:

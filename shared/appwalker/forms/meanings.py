@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
-from appwalker.phrases import load_phrases, plain
 from appwalker.records.surface import Control, FormField
+from appwalker.text.phrases import load_phrases, plain
 
 WORDS = load_phrases("appwalker.forms", "words.toml")
 

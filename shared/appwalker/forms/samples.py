@@ -7,7 +7,7 @@ import wave
 import zipfile
 from pathlib import PurePath
 
-from appwalker.phrases import Phrases, plain
+from appwalker.text.phrases import Phrases, plain
 
 _IMAGE_FORMATS = {
     "png": "PNG",

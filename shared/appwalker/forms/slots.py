@@ -9,8 +9,8 @@ from appwalker.errors import AppWalkerError
 from appwalker.forms.meanings import EDITORS, LISTS, MOMENTS, NUMBERS, TOGGLES, meaning_of, says
 from appwalker.forms.messages import read_rules
 from appwalker.forms.rules import Rules, native_rules
-from appwalker.phrases import plain
 from appwalker.records.surface import Control, FormField, Observation
+from appwalker.text.phrases import plain
 
 Values = dict[int, str | None]
 """What fields get, by `Slot.index`: a text, an option's label, a file's name, or `TICK` or `UNTICK`."""
@@ -53,7 +53,7 @@ class Slot:
         return self.field.kind in EDITORS and self.is_prefilled
 
 
-class Pins:
+class PinnedValues:
     """The values that the user set, by a field's label, name or `re:` pattern."""
 
     def __init__(self, values: dict[str, str]) -> None:
@@ -70,7 +70,7 @@ class Pins:
 
 
 def slots_of(
-    controls: list[Control], page: Observation | None, pins: Pins, seed: int, today: date
+    controls: list[Control], page: Observation | None, pins: PinnedValues, seed: int, today: date
 ) -> list[Slot]:
     slots: list[Slot] = []
     for control in controls:

@@ -16,9 +16,9 @@ from appwalker.leash.labels import (
 )
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.leash.requests import intent_of
-from appwalker.phrases import Phrases, plain
 from appwalker.records.surface import Control, Form, Observation
-from appwalker.urls import is_id
+from appwalker.text.phrases import Phrases, plain
+from appwalker.web.urls import is_id
 
 ROW_EXTRA_CHARS = 6
 """A row that has this much more text than the control is a record's, and no entry of a menu."""

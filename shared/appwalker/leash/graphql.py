@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from appwalker.phrases import Phrases, plain
+from appwalker.text.phrases import Phrases, plain
 
 _IGNORED = re.compile(r'""".*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*"?|#[^\n]*', re.DOTALL)
 _START = re.compile(r"\s*(?:\{\s*[A-Za-z_.]|(?:query|mutation|subscription|fragment)\b[^{]*\{)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.phrases import Phrases, load_phrases, plain, word_count
+from appwalker.text.phrases import Phrases, load_phrases, plain, word_count
 
 WORDS = load_phrases("appwalker.leash", "words.toml")
 

@@ -14,8 +14,8 @@ from appwalker.leash.ruling import ALLOW, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
-from appwalker.scope import Scope
-from appwalker.urls import local_part, matches
+from appwalker.web.scope import Scope
+from appwalker.web.urls import local_part, matches
 
 _PASSIVE = frozenset({"hover", "focus", "scroll"})
 _TOGGLES = frozenset({"checkbox", "radio"})

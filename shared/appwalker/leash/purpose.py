@@ -6,10 +6,10 @@ from typing import Literal
 from appwalker.leash.controls import picks_record
 from appwalker.leash.labels import WORDS, says
 from appwalker.leash.outgoing import OutgoingRequest
-from appwalker.masking import UNIQUE_TOKEN
-from appwalker.phrases import Phrases, plain
 from appwalker.records.surface import Control, Form, FormField, Observation
-from appwalker.urls import is_id
+from appwalker.text.masking import UNIQUE_TOKEN
+from appwalker.text.phrases import Phrases, plain
+from appwalker.web.urls import is_id
 
 Purpose = Literal["search", "login", "create", "other", "edit", "own_account", "password"]
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from appwalker.leash.labels import WORDS, Danger, danger_in, danger_run, is_about_view, says
 from appwalker.leash.outgoing import OutgoingRequest
-from appwalker.phrases import Phrases, plain
-from appwalker.urls import is_id
+from appwalker.text.phrases import Phrases, plain
+from appwalker.web.urls import is_id
 
 Kind = Literal["read", "login", "refresh", "create", "post_to_record", "edit", "password", "harm"]
 """`post_to_record` is an edit on the strength of its address alone."""

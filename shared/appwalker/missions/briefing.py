@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from appwalker.forms.meanings import TOGGLES
-from appwalker.guidance.vision import POINTING
 from appwalker.missions.logins import logs_in
+from appwalker.model.vision import POINTING
 from appwalker.records.base import Record
 from appwalker.records.mission import MissionCard, Turn
 from appwalker.records.surface import Control, Observation
-from appwalker.urls import local_part
-from appwalker.views.text import one_line
+from appwalker.text.formatting import one_line
+from appwalker.web.urls import local_part
 
 MAX_CONTROLS = 80
 MAX_TEXT_CHARS = 2500
@@ -32,7 +32,7 @@ _LOGIN = "In the login form, type exactly {{username}}, {{password}} and {{totp}
 _POINT = f"For what only the screenshot shows, there is click_point with `x` and `y`. {POINTING}"
 
 
-class Offer(Record):
+class ListedControl(Record):
     """A control, as the model reads it."""
 
     number: int
@@ -54,7 +54,7 @@ class Briefing(Record):
     title: str
     dialog: str | None
     alerts: list[str]
-    controls: list[Offer]
+    controls: list[ListedControl]
     text: str
 
 
@@ -97,7 +97,7 @@ def briefing(
     )
 
 
-def _offer(number: int, control: Control, entered: str | None) -> Offer:
+def _offer(number: int, control: Control, entered: str | None) -> ListedControl:
     field = control.field
     states = {
         "disabled": control.disabled,
@@ -108,7 +108,7 @@ def _offer(number: int, control: Control, entered: str | None) -> Offer:
         "answers to hover, and not to a click": "hover" in control.gestures
         and "click" not in control.gestures,
     }
-    offer = Offer(
+    offer = ListedControl(
         number=number,
         role=f"{field.kind} field" if field else control.role or "control",
         name=control.name or control.text or one_line(control.hints, 60),

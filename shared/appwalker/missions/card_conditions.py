@@ -1,6 +1,6 @@
 """Reads a card's success conditions."""
 
-from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
+from appwalker.missions.nodes import CardError, YamlNode, meaning_of, spellings, spelt
 from appwalker.missions.selectors import check_selector
 from appwalker.records.mission import MAX_TEXT_CHARS, Condition, ConditionKind, condition_problem
 
@@ -27,7 +27,7 @@ _KINDS: dict[str, ConditionKind] = {
 _YES, _NO = ("", "true", "yes", "on"), ("false", "no", "off")
 
 
-def conditions_in(node: Node) -> list[Condition]:
+def conditions_in(node: YamlNode) -> list[Condition]:
     found = []
     for member in node.members():
         keys = {spelt(key) for key in member.value} if isinstance(member.value, dict) else set()
@@ -37,7 +37,7 @@ def conditions_in(node: Node) -> list[Condition]:
             found += conditions_in(*member.value.values())
         elif keys & {"type", "kind", "check"}:
             fields = member.fields(_WHAT, _TYPED)
-            nothing = Node(member.line, "")
+            nothing = YamlNode(member.line, "")
             key = meaning_of(fields.get("type", nothing).text("type"), member.line, _WHAT, CONDITIONS)
             found += conditions_of(key, fields.get("value", nothing))
         else:
@@ -47,7 +47,7 @@ def conditions_in(node: Node) -> list[Condition]:
     return found
 
 
-def conditions_of(key: str, node: Node) -> list[Condition]:
+def conditions_of(key: str, node: YamlNode) -> list[Condition]:
     """`key` is one of the meanings in `CONDITIONS`."""
     if key == "no_error":
         value = node.text(key, may_be_empty=True).strip()
@@ -56,7 +56,7 @@ def conditions_of(key: str, node: Node) -> list[Condition]:
     return [_condition(key, one) for one in node.members() or [node]]
 
 
-def _condition(key: str, node: Node) -> Condition:
+def _condition(key: str, node: YamlNode) -> Condition:
     if key == "request" and isinstance(node.value, dict):
         fields = node.fields("`request`", _REQUEST)
         text = " ".join(fields[part].text(part) for part in ("method", "url", "status") if part in fields)

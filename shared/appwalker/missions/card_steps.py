@@ -5,12 +5,12 @@ from typing import Any
 
 from appwalker.missions.card_conditions import CONDITIONS, conditions_in, conditions_of
 from appwalker.missions.conditions import assertion_of
-from appwalker.missions.nodes import CardError, Node, meaning_of, spellings, spelt
+from appwalker.missions.nodes import CardError, YamlNode, meaning_of, spellings, spelt
 from appwalker.missions.selectors import check_selector
 from appwalker.records.base import Point
 from appwalker.records.step import Step
-from appwalker.scenario_files import step_problem
-from appwalker.urls import origin_of
+from appwalker.storage.scenario_files import step_problem
+from appwalker.web.urls import origin_of
 
 _ACTIONS = spellings(
     open_url="open goto go_to visit navigate",
@@ -46,7 +46,7 @@ _TAKE_A_VALUE = ("open_url", "press")
 _LOOKS_LIKE_CSS = re.compile(r"[a-z]*(#[A-Za-z_]|\[[\w-]+[~|^$*]?=)|\.[a-z_][\w-]*($|[ .>:\[])")
 
 
-def steps_in(node: Node) -> list[Step]:
+def steps_in(node: YamlNode) -> list[Step]:
     steps = []
     for member in node.members():
         for step in _steps(member):
@@ -62,22 +62,22 @@ def address(text: str) -> str:
     return text if origin_of(text) or re.match(r"/|[\w+.-]+:", text) else f"/{text}"
 
 
-def _steps(node: Node) -> list[Step]:
+def _steps(node: YamlNode) -> list[Step]:
     if isinstance(node.value, str):
         verb, _, rest = node.value.strip().partition(" ")
-        return _of(verb, Node(node.line, rest.strip().strip('"')), {})
+        return _of(verb, YamlNode(node.line, rest.strip().strip('"')), {})
     if not isinstance(node.value, dict) or not node.value:
         raise CardError(node.line, "a step is an action with its control, such as `click: Add to cart`")
     entries = dict(node.value)
     if named := next((key for key in entries if _names_action(key, entries)), None):
-        verb, argument = entries.pop(named).text(named), Node(node.line, "")
+        verb, argument = entries.pop(named).text(named), YamlNode(node.line, "")
     else:
         verb = next((key for key in entries if spelt(key) in _ACTIONS | _ASSERTIONS), next(iter(entries)))
         argument = entries.pop(verb)
-    return _of(verb, argument, Node(node.line, entries).fields("a step", _DETAILS) if entries else {})
+    return _of(verb, argument, YamlNode(node.line, entries).fields("a step", _DETAILS) if entries else {})
 
 
-def _names_action(key: str, entries: dict[str, Node]) -> bool:
+def _names_action(key: str, entries: dict[str, YamlNode]) -> bool:
     """`type: click` names one, and `type: hello` is one."""
     if spelt(key) != "type":
         return _DETAILS.get(spelt(key)) == "action_type"
@@ -85,7 +85,7 @@ def _names_action(key: str, entries: dict[str, Node]) -> bool:
     return isinstance(value, str) and "into" not in entries and value in _ACTIONS | _ASSERTIONS
 
 
-def _of(verb: str, argument: Node, details: dict[str, Node]) -> list[Step]:
+def _of(verb: str, argument: YamlNode, details: dict[str, YamlNode]) -> list[Step]:
     if key := _ASSERTIONS.get(spelt(verb)):
         given = details.get("value") or details.get("text") or details.get("selector") or argument
         return [assertion_of(one) for one in conditions_of(key, given)]
@@ -105,7 +105,7 @@ def _of(verb: str, argument: Node, details: dict[str, Node]) -> list[Step]:
     return [_step(action, "", argument.fields(f"`{action}`", _DETAILS) | details)]
 
 
-def _are_details(entries: dict[str, Node]) -> bool:
+def _are_details(entries: dict[str, YamlNode]) -> bool:
     """`{label: Email, value: x}` is one field, and `{Name: x, Value: y}` are two."""
     meanings = {_DETAILS.get(key) for key in entries}
     return None not in meanings and bool(
@@ -113,7 +113,7 @@ def _are_details(entries: dict[str, Node]) -> bool:
     )
 
 
-def _step(action: str, argument: str, details: dict[str, Node]) -> Step:
+def _step(action: str, argument: str, details: dict[str, YamlNode]) -> Step:
     details = dict(details)
     if "text" in details:
         details.setdefault("value" if action in _TAKE_A_PAIR else "target_label", details["text"])
@@ -138,7 +138,7 @@ def _step(action: str, argument: str, details: dict[str, Node]) -> Step:
     return Step.model_validate(fields | {"action_type": action})
 
 
-def _point(node: Node) -> Point:
+def _point(node: YamlNode) -> Point:
     named = node.fields("`point`", spellings(x="", y="")) if isinstance(node.value, dict) else {}
     numbers = [one.text("point") for one in [named[key] for key in sorted(named)] or node.members()]
     if len(numbers) != 2 or not all(re.fullmatch(r"\d{1,6}(\.\d+)?", one) for one in numbers):

@@ -10,11 +10,11 @@ from appwalker.errors import AppWalkerError
 from appwalker.missions.card_conditions import conditions_in
 from appwalker.missions.card_steps import address, steps_in
 from appwalker.missions.conditions import condition_of
-from appwalker.missions.nodes import CardError, Node, documents, spellings, spelt
+from appwalker.missions.nodes import CardError, YamlNode, documents, spellings, spelt
 from appwalker.records.mission import MAX_MISSION_STEPS, Budget, MissionCard
 from appwalker.records.step import Step
-from appwalker.scenario_files import step_problem
-from appwalker.text_files import read_text
+from appwalker.storage.scenario_files import step_problem
+from appwalker.text.files import read_text
 
 MAX_FILE_BYTES = 200_000
 MAX_CARDS = 50
@@ -97,7 +97,7 @@ def _check_together(cards: list[MissionCard], source: str) -> None:
             )
 
 
-def _unwrapped(document: Node) -> list[Node]:
+def _unwrapped(document: YamlNode) -> list[YamlNode]:
     if isinstance(document.value, dict) and len(document.value) == 1:
         [(key, inner)] = document.value.items()
         if spelt(key) in ("missions", "mission", "cards") and not isinstance(inner.value, str):
@@ -105,7 +105,7 @@ def _unwrapped(document: Node) -> list[Node]:
     return document.members()
 
 
-def _card(node: Node, name: str) -> MissionCard:
+def _card(node: YamlNode, name: str) -> MissionCard:
     for key, given in node.value.items() if isinstance(node.value, dict) else ():
         if spelt(key) in _SECRETS:
             advice = "Give the walk a login, and write {{username}} and {{password}} in steps"
@@ -139,7 +139,7 @@ def _card(node: Node, name: str) -> MissionCard:
         raise CardError(node.line, key + problem["msg"].removeprefix("Value error, ")) from None
 
 
-def _prose(node: Node | None, key: str) -> list[str]:
+def _prose(node: YamlNode | None, key: str) -> list[str]:
     """To YAML, a sentence with a colon in it is a key with a value."""
     lines = []
     for member in node.members() if node else []:
@@ -150,7 +150,7 @@ def _prose(node: Node | None, key: str) -> list[str]:
     return lines
 
 
-def _budget(card: dict[str, Node]) -> Budget:
+def _budget(card: dict[str, YamlNode]) -> Budget:
     fields = {to: card[key] for key, to in (("max_steps", "steps"), ("time_limit", "time")) if key in card}
     if (given := card.get("budget")) and isinstance(given.value, str):
         fields["steps" if re.fullmatch(r"[-\d.]+( *steps?)?", given.value) else "time"] = given
@@ -168,7 +168,7 @@ def _budget(card: dict[str, Node]) -> Budget:
     return budget
 
 
-def _seconds(node: Node, key: str, bare_unit: str) -> float:
+def _seconds(node: YamlNode, key: str, bare_unit: str) -> float:
     text = node.text(key).lower()
     spans = re.findall(_SPAN, text) if re.fullmatch(f"(?:{_SPAN}){{1,3}}", text) else []
     if not (seconds := sum(float(count) * _SECONDS_IN[unit[:1] or bare_unit] for count, unit in spans)):

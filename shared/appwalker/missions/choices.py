@@ -9,20 +9,20 @@ from urllib.parse import urljoin
 from pydantic import Field
 
 from appwalker.forms.meanings import meaning_of
-from appwalker.guidance.vision import to_viewport
 from appwalker.leash.purpose import purpose_of
-from appwalker.masking import UNIQUE
 from appwalker.missions.logins import SECRETS, secret_for
 from appwalker.missions.targets import fitted
+from appwalker.model.vision import to_viewport
 from appwalker.records.base import Point, Record
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
-from appwalker.scope import Scope
-from appwalker.wording import UNIQUE_IN_WORDS
+from appwalker.text.masking import UNIQUE
+from appwalker.views.steps import UNIQUE_IN_WORDS
+from appwalker.web.scope import Scope
 
 
-class Choice(Record):
+class MissionChoice(Record):
     reason: str = Field(default="", max_length=300)
     action: Literal[
         "give_up", "done", "click", "fill", "select", "check", "uncheck", "upload", "hover", "double_click",
@@ -53,7 +53,7 @@ class Stage:
     typed: Collection[str | None] = ()
 
 
-def step_of(choice: Choice, stage: Stage) -> Step:
+def step_of(choice: MissionChoice, stage: Stage) -> Step:
     """Raises `Unfit`. The leash has its say later, as on any step."""
     match choice.action:
         case "done" | "give_up":
@@ -84,7 +84,7 @@ def step_of(choice: Choice, stage: Stage) -> Step:
     return _control(choice, stage).step(choice.action)
 
 
-def _control(choice: Choice, stage: Stage) -> Control:
+def _control(choice: MissionChoice, stage: Stage) -> Control:
     if choice.control is None or not 1 <= choice.control <= len(stage.controls):
         raise Unfit(f"{choice.action} needs the number of a control, from 1 to {len(stage.controls)}")
     return stage.controls[choice.control - 1]
@@ -102,7 +102,7 @@ def _address(text: str, stage: Stage) -> str:
     return url
 
 
-def _point(choice: Choice, stage: Stage) -> Point:
+def _point(choice: MissionChoice, stage: Stage) -> Point:
     if not stage.pictured:
         raise Unfit("click_point needs a screenshot, and there is none")
     point = (

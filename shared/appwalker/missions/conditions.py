@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from appwalker.masking import UNIQUE, UNIQUE_TOKEN
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.mission import REQUEST, Condition
 from appwalker.records.step import Step
-from appwalker.urls import local_part, origin_of
-from appwalker.views.text import one_line
+from appwalker.text.formatting import one_line
+from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN
+from appwalker.web.urls import local_part, origin_of
 
 _TOAST_S = 1.0
 """What goes away sooner was a placeholder, and no message."""

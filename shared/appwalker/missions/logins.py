@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from appwalker.login_pages import login_form
 from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
+from appwalker.web.login_pages import login_form
 
 USERNAME, PASSWORD, TOTP = SECRETS = "{{username}}", "{{password}}", "{{totp}}"
 

@@ -27,9 +27,9 @@ class CardError(Exception):
 
 
 @dataclass(frozen=True)
-class Node:
+class YamlNode:
     line: int
-    value: "str | list[Node] | dict[str, Node]"
+    value: "str | list[YamlNode] | dict[str, YamlNode]"
     size: int = 1
     is_null: bool = False
     """It is `null` with no quotes. As a text to type or to look for, that is still the word."""
@@ -43,22 +43,22 @@ class Node:
             raise CardError(self.line, f"`{key}` is longer than the limit of {MAX_TEXT_CHARS} characters")
         return self.value if may_be_empty else self.value.strip()
 
-    def members(self) -> list["Node"]:
+    def members(self) -> list["YamlNode"]:
         """One thing reads like a list of one."""
         return self.value if isinstance(self.value, list) else [self] if self.value else []
 
-    def entries(self, what: str, accepted: Mapping[str, str]) -> list[tuple[str, "Node"]]:
+    def entries(self, what: str, accepted: Mapping[str, str]) -> list[tuple[str, "YamlNode"]]:
         """`accepted` maps each spelling of a key to its meaning."""
         if not isinstance(self.value, dict):
             raise CardError(self.line, f"{what} takes keys with values: {_listed(accepted)}")
         return [(meaning_of(key, node.line, what, accepted), node) for key, node in self.value.items()]
 
-    def fields(self, what: str, accepted: Mapping[str, str]) -> dict[str, "Node"]:
-        fields: dict[str, Node] = {}
+    def fields(self, what: str, accepted: Mapping[str, str]) -> dict[str, "YamlNode"]:
+        fields: dict[str, YamlNode] = {}
         given = self.value
         if isinstance(given, dict):
             given = {key: node for key, node in given.items() if not node.is_null}
-        for key, node in Node(self.line, given).entries(what, accepted):
+        for key, node in YamlNode(self.line, given).entries(what, accepted):
             if fields.setdefault(key, node) is not node:
                 raise CardError(node.line, f"{what} gives `{key}` twice, in two spellings")
         return fields
@@ -84,7 +84,7 @@ def _listed(accepted: Mapping[str, str]) -> str:
     return ", ".join(dict.fromkeys(accepted.values()))
 
 
-def documents(text: str) -> list[Node]:
+def documents(text: str) -> list[YamlNode]:
     import yaml
 
     try:
@@ -97,7 +97,7 @@ def documents(text: str) -> list[Node]:
         raise CardError(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
 
 
-def _parsed(text: str) -> list[Node]:
+def _parsed(text: str) -> list[YamlNode]:
     """Only libyaml takes a question mark in `{Why?: x}`, and only PyYAML takes JSON's surrogate pairs."""
     import yaml
 
@@ -112,15 +112,15 @@ def _parsed(text: str) -> list[Node]:
 class _Reader:
     def __init__(self, events: Iterator["yaml.Event"]) -> None:
         self._events = events
-        self._anchored: dict[str, Node] = {}
+        self._anchored: dict[str, YamlNode] = {}
         self._count = 0
 
-    def documents(self) -> list[Node]:
+    def documents(self) -> list[YamlNode]:
         import yaml
 
         return [self.node(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
 
-    def node(self, event: "yaml.NodeEvent", depth: int) -> Node:
+    def node(self, event: "yaml.NodeEvent", depth: int) -> YamlNode:
         import yaml
 
         line, before = event.start_mark.line + 1 if event.start_mark else 1, self._count
@@ -132,7 +132,7 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise CardError(line, f"it is nested deeper than the limit of {MAX_DEPTH} levels")
         self._add(1, line)
-        value: str | list[Node] | dict[str, Node]
+        value: str | list[YamlNode] | dict[str, YamlNode]
         if isinstance(event, yaml.ScalarEvent):
             # JSON writes a character outside the basic plane as two escapes.
             value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -143,7 +143,7 @@ class _Reader:
             if isinstance(event, yaml.MappingStartEvent):
                 value = _mapping(value[::2], value[1::2])
         is_null = isinstance(event, yaml.ScalarEvent) and not event.style and value in _NULLS
-        node = Node(line, value, self._count - before, is_null)
+        node = YamlNode(line, value, self._count - before, is_null)
         if event.anchor:
             self._anchored[event.anchor] = node
         return node
@@ -154,10 +154,10 @@ class _Reader:
             raise CardError(line, f"with its aliases it has more than the limit of {MAX_NODES} values")
 
 
-def _mapping(keys: list[Node], values: list[Node]) -> dict[str, Node] | str:
+def _mapping(keys: list[YamlNode], values: list[YamlNode]) -> dict[str, YamlNode] | str:
     if len(keys) == 1 and isinstance(inner := keys[0].value, dict) and len(inner) == 1:
         return "{{" + next(iter(inner)) + "}}"  # A placeholder with no quotes around it.
-    own: dict[str, Node] = {}
+    own: dict[str, YamlNode] = {}
     for key, node in zip(keys, values, strict=True):
         if not isinstance(key.value, str):
             raise CardError(key.line, f"a key must be text. {_QUOTING}")

@@ -8,9 +8,9 @@ from datetime import UTC, date, datetime, timedelta
 from pydantic import BaseModel, ValidationError
 
 from appwalker.errors import AppWalkerError
-from appwalker.model.prompt import Question
+from appwalker.model.prompt import PreparedPrompt
 from appwalker.model.replies import T
-from appwalker.stores import Store
+from appwalker.storage.stores import Store
 
 FOLDER = "model-cache/"
 
@@ -22,7 +22,7 @@ class Cache:
         self._store = store
         self._scope = scope
 
-    def get(self, question: Question, reply: type[T]) -> T | None:
+    def get(self, question: PreparedPrompt, reply: type[T]) -> T | None:
         name = self._name(question)
         newest, older = _folders(datetime.now(UTC).date())
         for folder in (newest, older):
@@ -34,12 +34,12 @@ class Cache:
                     return record
         return None
 
-    def put(self, question: Question, record: BaseModel) -> None:
+    def put(self, question: PreparedPrompt, record: BaseModel) -> None:
         key = _folders(datetime.now(UTC).date())[0] + self._name(question)
         with suppress(AppWalkerError, OSError):
             self._store.put(key, record.model_dump_json(by_alias=True).encode())
 
-    def _name(self, question: Question) -> str:
+    def _name(self, question: PreparedPrompt) -> str:
         asked = json.dumps([self._scope, question.purpose, question.messages()])
         return hashlib.sha256(asked.encode()).hexdigest() + ".json"
 

@@ -5,18 +5,18 @@ import time
 from contextlib import suppress
 from difflib import get_close_matches
 
-from appwalker.model.dialect import Dialect, temperature_of
+from appwalker.model.dialect import ServerDialect, temperature_of
 from appwalker.model.endpoint import CHAT, Endpoint
 from appwalker.model.failures import ModelFailure, Unreachable, Unusable
-from appwalker.model.prompt import Question
-from appwalker.model.refusals import Refusal
+from appwalker.model.prompt import PreparedPrompt
+from appwalker.model.refusals import ServerRefusal
 from appwalker.model.replies import completion_in
 from appwalker.settings import Settings
 
 _CHECK_S = 10.0
 _LIST_S = 3.0
 _REPLY_TOKENS = 16
-_QUESTION = Question(
+_QUESTION = PreparedPrompt(
     "check",
     "This tests the connection. Set ok to true.",
     "",
@@ -59,13 +59,15 @@ def check_model(settings: Settings) -> str | None:
     return str(problem)
 
 
-def _refusal(endpoint: Endpoint, name: str, temperature: float | None, deadline: float) -> Refusal | None:
-    dialect = Dialect()
+def _refusal(
+    endpoint: Endpoint, name: str, temperature: float | None, deadline: float
+) -> ServerRefusal | None:
+    dialect = ServerDialect()
     while True:
         response = endpoint.send(CHAT, dialect.request(name, _QUESTION, _REPLY_TOKENS, temperature), deadline)
         if response.status == 200 and completion_in(response.text):
             return None
-        refusal = Refusal.of(response)
+        refusal = ServerRefusal.of(response)
         if refusal.cause == "length":  # a model that reasons cannot finish in so few tokens
             return None
         if not (following := dialect.after(refusal.cause, _QUESTION)):
@@ -73,7 +75,7 @@ def _refusal(endpoint: Endpoint, name: str, temperature: float | None, deadline:
         dialect = following
 
 
-def _advice(refusal: Refusal, endpoint: Endpoint, name: str) -> str:
+def _advice(refusal: ServerRefusal, endpoint: Endpoint, name: str) -> str:
     if refusal.cause == "model" and (known := _models(endpoint)):
         return f" It has {', '.join(repr(one[:80]) for one in get_close_matches(name, known, 5, 0))}."
     if refusal.cause == "address" and 300 <= refusal.status < 400:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from appwalker.model.cache import Cache
-from appwalker.model.exchange import Exchange, Line
+from appwalker.model.exchange import ModelConnection, ModelExchange
 from appwalker.model.failures import (
     BudgetSpent,
-    Cancelled,
     CannotSee,
     ModelFailure,
+    QuestionCancelled,
     TooSlow,
     Unreachable,
     Unusable,
 )
-from appwalker.model.prompt import Prompt, Question
+from appwalker.model.prompt import PreparedPrompt, Prompt
 from appwalker.model.replies import T
 from appwalker.model.schema import schema_of
 from appwalker.records.model_usage import ModelUsage
-from appwalker.redaction import Redactor
+from appwalker.secrets.redaction import Redactor
 
 STRIKES = 5
 """Unanswered questions in a row, after which the model is given up. One that timed out counts double."""
@@ -27,7 +27,9 @@ _TEXT, _IMAGES = "strikes:text", "strikes:images"
 class Model:
     """Safe to share between threads."""
 
-    def __init__(self, line: Line, redactor: Redactor, cache: Cache | None, *, images: bool) -> None:
+    def __init__(
+        self, line: ModelConnection, redactor: Redactor, cache: Cache | None, *, images: bool
+    ) -> None:
         self.name = line.model
         self._line = line
         self._tally = line.tally
@@ -60,11 +62,11 @@ class Model:
 
     def _ask(self, reply: type[T], prompt: Prompt, cache: Cache | None) -> T:
         if self._line.cancelled.is_set():
-            raise Cancelled("The question to the model was called off.")
+            raise QuestionCancelled("The question to the model was called off.")
         if prompt.images and not self.sees:
             raise CannotSee("The model takes no images.")
         self._tally.keep("name", self.name)
-        question = Question.of(prompt, schema_of(reply), self._redactor)
+        question = PreparedPrompt.of(prompt, schema_of(reply), self._redactor)
         if cache and (known := cache.get(question, reply)) is not None:
             self._tally.count("cached")
             return known
@@ -73,8 +75,8 @@ class Model:
         if spent := self._tally.recall("spent"):
             raise BudgetSpent(f"{spent}.")
         try:
-            record = Exchange(self._line).answer(question, reply)
-        except (BudgetSpent, Cancelled):
+            record = ModelExchange(self._line).answer(question, reply)
+        except (BudgetSpent, QuestionCancelled):
             raise
         except ModelFailure as failure:
             self._strike(failure, question)
@@ -86,7 +88,7 @@ class Model:
             cache.put(question, record)
         return record
 
-    def _strike(self, failure: ModelFailure, question: Question) -> None:
+    def _strike(self, failure: ModelFailure, question: PreparedPrompt) -> None:
         """Where images may be to blame, the failure has a streak of its own, which ends only the images."""
         tally = self._tally
         streak = _IMAGES if question.images and not isinstance(failure, Unreachable) else _TEXT

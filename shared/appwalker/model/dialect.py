@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from appwalker.model.prompt import MAX_DATA_CHARS, Json, Question
+from appwalker.model.prompt import MAX_DATA_CHARS, Json, PreparedPrompt
 from appwalker.model.refusals import Cause
 from appwalker.model.schema import is_strict
 from appwalker.records.base import Record
@@ -22,7 +22,7 @@ def temperature_of(settings: Settings) -> float | None:
     return None if _LOOPS_WHEN_COLD.search(settings.model or "") else 0
 
 
-class Dialect(Record):
+class ServerDialect(Record):
     format: Literal["json_schema", "json_object", "text"] = "json_schema"
     token_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     temperature: bool = True
@@ -30,7 +30,9 @@ class Dialect(Record):
     data_chars: int = MAX_DATA_CHARS
     reply_tokens: int | None = None
 
-    def request(self, model: str, question: Question, reply_tokens: int, temperature: float | None) -> Json:
+    def request(
+        self, model: str, question: PreparedPrompt, reply_tokens: int, temperature: float | None
+    ) -> Json:
         body: Json = {"model": model, "messages": question.messages(system_role=self.system_role)}
         body[self.token_field] = reply_tokens
         if self.temperature and temperature is not None:
@@ -43,7 +45,7 @@ class Dialect(Record):
             body["response_format"] = {"type": "json_object"}
         return body
 
-    def after(self, cause: Cause, question: Question) -> "Dialect | None":
+    def after(self, cause: Cause, question: PreparedPrompt) -> "ServerDialect | None":
         """What to try next, or None if nothing is left to give way on."""
         changes: dict[str, object] = {}
         if cause == "token_field" and self.token_field == "max_tokens":

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from appwalker.model.failures import Cancelled, Dropped, Malformed, TooSlow, Unreachable, Unusable
+from appwalker.model.failures import Dropped, Malformed, QuestionCancelled, TooSlow, Unreachable, Unusable
 from appwalker.model.prompt import Json
-from appwalker.redaction import REDACTED
+from appwalker.records.address_rule import is_loopback
+from appwalker.secrets.redaction import REDACTED
 from appwalker.settings import Settings
-from appwalker.urls import is_loopback
 
 CHAT = "/chat/completions"
 MAX_REPLY_BYTES = 1_000_000
@@ -27,7 +27,7 @@ _MIN_KEY_CHARS = 7
 
 
 @dataclass(frozen=True)
-class Response:
+class HttpReply:
     status: int
     text: str
     retry_after: str = ""
@@ -62,9 +62,9 @@ class Endpoint:
 
     def send(
         self, path: str, body: Json | None, deadline: float, cancelled: threading.Event | None = None
-    ) -> Response:
+    ) -> HttpReply:
         """POST the body, or GET without one. A redirect is not followed, so the key goes nowhere else."""
-        outcome: Future[Response] = Future()
+        outcome: Future[HttpReply] = Future()
         sockets: list[socket.socket] = []
 
         def exchange() -> None:
@@ -77,7 +77,7 @@ class Endpoint:
         try:
             while not wait([outcome], _POLL_S).done:
                 if cancelled and cancelled.is_set():
-                    raise Cancelled("The question to the model was called off.")
+                    raise QuestionCancelled("The question to the model was called off.")
                 if time.monotonic() > deadline:
                     raise self._too_slow() if sockets else self._unreachable("no connection in time")
             return outcome.result()
@@ -88,7 +88,7 @@ class Endpoint:
 
     def _exchange(
         self, path: str, body: Json | None, deadline: float, sockets: list[socket.socket]
-    ) -> Response:
+    ) -> HttpReply:
         import httpx
 
         def trace(event: str, details: dict[str, Any]) -> None:
@@ -131,7 +131,7 @@ class Endpoint:
         except (httpx.HTTPError, OSError) as error:
             raise Dropped(f"The model's server at {self.shown} hung up ({type(error).__name__}).") from None
         text = self.without_key(received.decode("utf-8-sig", "replace"))
-        return Response(response.status_code, text, response.headers.get("Retry-After", ""))
+        return HttpReply(response.status_code, text, response.headers.get("Retry-After", ""))
 
     def without_key(self, text: str) -> str:
         return text.replace(self.key, REDACTED) if len(self.key) >= _MIN_KEY_CHARS else text

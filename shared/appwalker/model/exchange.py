@@ -5,21 +5,21 @@ import threading
 import time
 from dataclasses import dataclass
 
-from appwalker.model.dialect import Dialect
+from appwalker.model.budget import ModelBudget
+from appwalker.model.dialect import ServerDialect
 from appwalker.model.endpoint import CHAT, Endpoint
 from appwalker.model.failures import (
-    Cancelled,
     CannotSee,
     Dropped,
     Malformed,
     ModelFailure,
+    QuestionCancelled,
     TooSlow,
     Unreachable,
 )
-from appwalker.model.prompt import Question, tokens_in
-from appwalker.model.refusals import Refusal
+from appwalker.model.prompt import PreparedPrompt, tokens_in
+from appwalker.model.refusals import ServerRefusal
 from appwalker.model.replies import Completion, T, completion_in, record_in
-from appwalker.model.tally import Tally
 
 RETRIES = 2
 BACKOFF_S = 0.5
@@ -27,7 +27,7 @@ _RESERVE_POLL_S = 0.1
 
 
 @dataclass(frozen=True)
-class Line:
+class ModelConnection:
     """What all questions to one model have in common."""
 
     endpoint: Endpoint
@@ -35,19 +35,19 @@ class Line:
     timeout_s: float
     reply_tokens: int
     temperature: float | None
-    tally: Tally
+    tally: ModelBudget
     cancelled: threading.Event
 
 
-class Exchange:
-    def __init__(self, line: Line) -> None:
+class ModelExchange:
+    def __init__(self, line: ModelConnection) -> None:
         self._line = line
         self._tally = line.tally
         self._deadline = time.monotonic() + line.timeout_s
-        self._known = self._dialect = Dialect.model_validate_json(line.tally.recall("dialect") or "{}")
+        self._known = self._dialect = ServerDialect.model_validate_json(line.tally.recall("dialect") or "{}")
         self._retries = 0
 
-    def answer(self, question: Question, reply: type[T]) -> T:
+    def answer(self, question: PreparedPrompt, reply: type[T]) -> T:
         """A malformed reply is sent back once, with the complaint."""
         while True:
             completion = Completion()
@@ -60,14 +60,14 @@ class Exchange:
                     raise Malformed(f"The model's reply was malformed twice: {complaint}.") from None
                 question = question.corrected(completion.text, str(complaint))
 
-    def _completion(self, question: Question) -> Completion:
+    def _completion(self, question: PreparedPrompt) -> Completion:
         while True:
             try:
                 outcome = self._call(question.cut(self._dialect.data_chars))
             except (Unreachable, Dropped) as failure:
                 self._back_off(failure)
                 continue
-            if isinstance(outcome, Refusal):
+            if isinstance(outcome, ServerRefusal):
                 self._give_way(outcome, question)
                 continue
             if self._dialect != self._known:  # only what led to an answer is worth passing on
@@ -76,7 +76,7 @@ class Exchange:
                 self._tally.note("cut", "Some pages were too long for the model, which saw only their start.")
             return outcome
 
-    def _give_way(self, refusal: Refusal, question: Question) -> None:
+    def _give_way(self, refusal: ServerRefusal, question: PreparedPrompt) -> None:
         failure = refusal.failure(self._line.endpoint, self._line.model)
         if refusal.cause == "busy":
             self._back_off(failure, refusal.wait_s)
@@ -99,9 +99,9 @@ class Exchange:
         if time.monotonic() + seconds >= self._deadline:
             raise too_late
         if self._line.cancelled.wait(seconds):
-            raise Cancelled("The question to the model was called off.")
+            raise QuestionCancelled("The question to the model was called off.")
 
-    def _call(self, question: Question) -> Completion | Refusal:
+    def _call(self, question: PreparedPrompt) -> Completion | ServerRefusal:
         line, estimate = self._line, question.estimated_tokens()
         wanted = min(line.reply_tokens, self._dialect.reply_tokens or line.reply_tokens)
         while (granted := self._tally.reserve(estimate, wanted)) is None:
@@ -112,7 +112,7 @@ class Exchange:
             body = self._dialect.request(line.model, question, granted, line.temperature)
             response = line.endpoint.send(CHAT, body, self._deadline, line.cancelled)
             if response.status != 200:
-                return Refusal.of(response)
+                return ServerRefusal.of(response)
             completion = completion_in(response.text)
             if completion and completion.counts:
                 used = completion.counts.prompt_tokens, completion.counts.out
@@ -122,7 +122,7 @@ class Exchange:
             if not completion:
                 raise Malformed("it is not a chat completion")
             return completion
-        except (TooSlow, Cancelled):  # the server has read the question, and will charge for it
+        except (TooSlow, QuestionCancelled):  # the server has read the question, and will charge for it
             used = estimate, 0
             self._tally.count("estimated")
             raise

@@ -15,7 +15,7 @@ class CannotSee(ModelFailure):
     """The question needs its images, and the model takes none. Questions in text still work."""
 
 
-class Cancelled(ModelFailure):
+class QuestionCancelled(ModelFailure):
     """The work was called off."""
 
 

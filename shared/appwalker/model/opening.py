@@ -2,20 +2,20 @@
 
 import threading
 
+from appwalker.model.budget import MemoryCounters, ModelBudget
 from appwalker.model.cache import Cache
 from appwalker.model.client import Model
 from appwalker.model.dialect import temperature_of
 from appwalker.model.endpoint import Endpoint
-from appwalker.model.exchange import Line
+from appwalker.model.exchange import ModelConnection
 from appwalker.model.failures import Unusable
-from appwalker.model.tally import MemoryCounters, Tally
 from appwalker.records.job import LOCAL_OWNER
 from appwalker.records.login import Login
 from appwalker.records.model_usage import ModelUsage
-from appwalker.redaction import Redactor
-from appwalker.service import Work
+from appwalker.runtime.service import Work
+from appwalker.secrets.redaction import Redactor
 from appwalker.settings import Settings
-from appwalker.stores import Store
+from appwalker.storage.stores import Store
 
 
 def model_for(settings: Settings, work: Work) -> Model | None:
@@ -50,18 +50,18 @@ def open_model(
     """None where no model is set up. Only with a `store` is there a cache. The `login` is kept from it."""
     if not settings.model:
         return None
-    tally = Tally(MemoryCounters(), max_calls, max_tokens)
+    tally = ModelBudget(MemoryCounters(), max_calls, max_tokens)
     tally.keep("name", settings.model)
     return _model(settings, tally, cancelled or threading.Event(), Redactor(login), store, owner)
 
 
-def _tally_of(work: Work) -> Tally:
-    return Tally(work.board, work.job.config.model_calls, work.job.config.model_tokens)
+def _tally_of(work: Work) -> ModelBudget:
+    return ModelBudget(work.board, work.job.config.model_calls, work.job.config.model_tokens)
 
 
 def _model(
     settings: Settings,
-    tally: Tally,
+    tally: ModelBudget,
     cancelled: threading.Event,
     redactor: Redactor,
     store: Store | None,
@@ -69,7 +69,7 @@ def _model(
 ) -> Model:
     endpoint, name = Endpoint.of(settings), (settings.model or "").strip()
     redactor.learn(endpoint.key)
-    line = Line(
+    line = ModelConnection(
         endpoint,
         name,
         settings.model_timeout_s,

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from appwalker.redaction import Redactor
+from appwalker.secrets.redaction import Redactor
 
 Json = dict[str, Any]
 
@@ -41,7 +41,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Question:
+class PreparedPrompt:
     """A prompt without its secrets, with the schema of its reply."""
 
     purpose: str
@@ -52,17 +52,17 @@ class Question:
     correction: Sequence[Json] = ()
 
     @classmethod
-    def of(cls, prompt: Prompt, schema: Json, redactor: Redactor) -> "Question":
+    def of(cls, prompt: Prompt, schema: Json, redactor: Redactor) -> "PreparedPrompt":
         if isinstance(prompt.data, str):
             data = redactor.text(prompt.data)
         else:
             data = redactor.record(prompt.data).model_dump_json(exclude_none=True)
         return cls(prompt.purpose, redactor.text(prompt.instructions), data, prompt.images, schema)
 
-    def cut(self, chars: int) -> "Question":
+    def cut(self, chars: int) -> "PreparedPrompt":
         return self if len(self.data) <= chars else replace(self, data=self.data[:chars] + "\n[cut off]")
 
-    def corrected(self, reply: str, complaint: str) -> "Question":
+    def corrected(self, reply: str, complaint: str) -> "PreparedPrompt":
         turns = [
             {"role": "assistant", "content": reply[:_QUOTED_REPLY_CHARS].strip() or "(nothing)"},
             {

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
-from appwalker.model.endpoint import Endpoint, Response
+from appwalker.model.endpoint import Endpoint, HttpReply
 from appwalker.model.failures import ModelFailure, Unusable
-from appwalker.redaction import Redactor
+from appwalker.secrets.redaction import Redactor
 
 Cause = Literal[
     "key", "quota", "model", "address", "busy", "length", "images",
@@ -42,14 +42,14 @@ _ABOUT_THE_REQUEST: tuple[tuple[Cause, str], ...] = (
 
 
 @dataclass(frozen=True)
-class Refusal:
+class ServerRefusal:
     cause: Cause
     status: int
     words: str
     wait_s: float | None
 
     @classmethod
-    def of(cls, response: Response) -> "Refusal":
+    def of(cls, response: HttpReply) -> "ServerRefusal":
         return cls(_cause(response), response.status, _words(response.text), _seconds(response))
 
     def failure(self, endpoint: Endpoint, model: str) -> ModelFailure:
@@ -80,7 +80,7 @@ class Refusal:
         return ModelFailure(f"{server} answered with an error ({said}).")
 
 
-def _cause(response: Response) -> Cause:
+def _cause(response: HttpReply) -> Cause:
     status, text = response.status, "" if _is_page(response.text) else response.text[:4000].lower()
     if status in (401, 402):
         return "key" if status == 401 else "quota"
@@ -124,7 +124,7 @@ def _words(body: str) -> str:
     return " ".join(text.split())[:_QUOTE_CHARS].rstrip(".")
 
 
-def _seconds(response: Response) -> float | None:
+def _seconds(response: HttpReply) -> float | None:
     """How long the server asks to be left alone. Some say it only in their message."""
     if re.fullmatch(_NUMBER, response.retry_after):
         return float(response.retry_after)

@@ -22,7 +22,7 @@ _THOUGHTS_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORE
 _THOUGHTS_START = re.compile(r"\s*<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 
-class Counts(Record):
+class TokenCounts(Record):
     prompt_tokens: NonNegativeInt
     completion_tokens: NonNegativeInt
     total_tokens: int | None = None
@@ -36,7 +36,7 @@ class Counts(Record):
 class Completion(Record):
     text: str = ""
     cut_off: bool = False
-    counts: Counts | None = None
+    counts: TokenCounts | None = None
 
 
 def completion_in(body: str) -> Completion | None:
@@ -50,7 +50,7 @@ def completion_in(body: str) -> Completion | None:
     completion = Completion(text=text.encode(errors="replace").decode())
     completion.cut_off = choice.get("finish_reason") == "length"
     with suppress(ValidationError):
-        completion.counts = Counts.model_validate(whole.get("usage"))
+        completion.counts = TokenCounts.model_validate(whole.get("usage"))
     return completion
 
 

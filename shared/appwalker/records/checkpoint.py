@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
-from appwalker.masking import digest
 from appwalker.records.base import Document, Record, Severity
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
+from appwalker.text.masking import digest
 
 Verdict = Literal["pass", "fail", "investigate", "skip", "timeout"]
 MAX_NOTES_CHARACTERS = 4000

@@ -81,7 +81,7 @@ class VisionQuestion(Record):
     """The path below the walk's folder."""
 
 
-class Spot(Record):
+class SeenPoint(Record):
     label: str = Field(max_length=60)
     kind: SeenKind = "other"
     x: FiniteFloat
@@ -89,7 +89,7 @@ class Spot(Record):
 
 
 class Sight(Record):
-    controls: list[Spot] = Field(max_length=MAX_SEEN)
+    controls: list[SeenPoint] = Field(max_length=MAX_SEEN)
 
 
 class HeadStart(Record):

@@ -9,8 +9,8 @@ from appwalker.records.evidence import ConsoleLine, Evidence, PageError, Request
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
+from appwalker.records.trace import Recording
 from appwalker.records.walk import HeldBack, Write
-from appwalker.traces import Recording
 
 MAX_STEPS = 50
 MAX_COLLECT_MS = 30_000

@@ -4,10 +4,9 @@ import uuid
 
 from pydantic import Field
 
-from appwalker.address_rule import AddressRule
+from appwalker.records.address_rule import AddressRule, is_loopback
 from appwalker.records.base import Record
 from appwalker.records.config import WalkConfig
-from appwalker.urls import is_loopback
 
 LOCAL_OWNER = "local"
 

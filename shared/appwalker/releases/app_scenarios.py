@@ -2,9 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from appwalker.archive import Archive
 from appwalker.records.scenario import Scenario
-from appwalker.stores.documents import UnreadableDocument, read_document
+from appwalker.storage.archive import Archive
+from appwalker.storage.stores.documents import UnreadableDocument, read_document
 
 _READERS = 8
 

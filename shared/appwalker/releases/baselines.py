@@ -10,11 +10,11 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Screen
 from appwalker.records.finding import Finding, FindingEvidence
 from appwalker.records.walk import Walk
-from appwalker.stores.documents import read_document, to_json
-from appwalker.text_files import read_text
-from appwalker.urls import app_name_of, origin_of
+from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.text.files import read_text
+from appwalker.text.formatting import one_line
 from appwalker.views.screens import screens_of
-from appwalker.views.text import one_line
+from appwalker.web.urls import app_name_of, origin_of
 
 MAX_FILE_BYTES = 200_000_000
 MAX_PLACES = 5

@@ -12,9 +12,9 @@ from appwalker.releases import signal
 from appwalker.releases.baselines import check_same_app, outline
 from appwalker.releases.matching import pair
 from appwalker.releases.screens import compare_screens
-from appwalker.verdict import serious_doubts
-from appwalker.views.text import counted
-from appwalker.wording import in_words
+from appwalker.text.formatting import counted
+from appwalker.views.outcome import serious_doubts
+from appwalker.views.steps import in_words
 
 _NOT_REPLAYED = "The walk did not see it, and did not replay it: a walk with a baseline does."
 

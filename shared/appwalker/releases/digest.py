@@ -6,11 +6,11 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.base import SEVERITIES, Record
 from appwalker.records.finding import Finding
 from appwalker.records.history import History
+from appwalker.releases.formats.wording import finding_line
 from appwalker.releases.precision import precisions
-from appwalker.releases.wording import finding_line
-from appwalker.urls import origin_of
-from appwalker.views.markup import bullets, code, text
-from appwalker.views.text import counted, one_line
+from appwalker.text.formatting import counted, one_line
+from appwalker.text.markdown import bullets, code, text
+from appwalker.web.urls import origin_of
 
 MOST_LISTED = 30
 TIMEOUT_S = 15

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, get_args
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import VISUAL_JUDGE, Finding
@@ -19,7 +18,8 @@ from appwalker.releases.journal import Journal, app_names
 from appwalker.releases.precision import precision_of, precisions
 from appwalker.releases.review import Review
 from appwalker.releases.tickets import Filed, github_payload, marker
-from appwalker.stores.documents import UnreadableDocument
+from appwalker.storage.archive import Archive
+from appwalker.storage.stores.documents import UnreadableDocument
 from appwalker.views.findings import cards_of
 
 if TYPE_CHECKING:

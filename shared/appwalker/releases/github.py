@@ -7,9 +7,10 @@ from typing import Any
 import httpx
 
 from appwalker.errors import AppWalkerError
+from appwalker.records.address_rule import is_loopback
 from appwalker.releases.pins import folder_name
 from appwalker.settings import Settings
-from appwalker.urls import is_loopback, origin_of
+from appwalker.web.urls import origin_of
 
 TIMEOUT_S = 30
 PAGE_SIZE = 100

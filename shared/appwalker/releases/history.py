@@ -9,7 +9,7 @@ from appwalker.records.walk import SeverityCounts, Walk
 from appwalker.releases.baselines import brief
 from appwalker.releases.matching import pair
 from appwalker.releases.precision import precisions
-from appwalker.views.text import counted
+from appwalker.text.formatting import counted
 
 MAX_ALIASES = 50
 

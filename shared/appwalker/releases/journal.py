@@ -15,8 +15,8 @@ from appwalker.records.history import Event, History
 from appwalker.records.walk import Walk
 from appwalker.releases.history import annotated, event_of, take, without_checks_off
 from appwalker.releases.pins import folder_name
-from appwalker.stores import Store
-from appwalker.stores.documents import UnreadableDocument, read_document, to_json
+from appwalker.storage.stores import Store
+from appwalker.storage.stores.documents import UnreadableDocument, read_document, to_json
 
 
 class _App(Document):

@@ -8,9 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from appwalker.masking import mask
 from appwalker.records.finding import Finding, Place
-from appwalker.urls import rough_route
+from appwalker.text.masking import mask
+from appwalker.web.urls import rough_route
 
 _SOURCE_SITE = re.compile(r" \([^()\s]+:\d+\)$")
 _MINIFIED_NAME = re.compile(r"(?<![\w$'/-])[A-Za-z_$][\w$]?(?=[.(\[]| is (?:not|undefined|null)\b)")

@@ -1,14 +1,14 @@
 """Starts a walk that is held against a baseline."""
 
-from appwalker.archive import Archive
-from appwalker.messages import Recall
 from appwalker.records.baseline import PINNED, Baseline
 from appwalker.records.job import WalkJob
 from appwalker.releases.app_scenarios import app_scenarios
 from appwalker.releases.baselines import baseline_of, check_same_app
 from appwalker.releases.pins import Pins, owned_walk
-from appwalker.service import Files
-from appwalker.stores.documents import read_document, to_json
+from appwalker.runtime.messages import LoadBaseline
+from appwalker.runtime.service import Files
+from appwalker.storage.archive import Archive
+from appwalker.storage.stores.documents import read_document, to_json
 
 ATTACHED = "compared-with.json"
 
@@ -20,7 +20,7 @@ def baseline_for(archive: Archive, job: WalkJob) -> Baseline:
     return baseline_of(owned_walk(archive, job.owner, job.baseline or ""))
 
 
-def attach(archive: Archive, job: WalkJob, baseline: Baseline | None) -> Recall:
+def attach(archive: Archive, job: WalkJob, baseline: Baseline | None) -> LoadBaseline:
     """Keep a copy with the walk, so that a baseline that is set meanwhile does not change its diff."""
     baseline = baseline or baseline_for(archive, job)
     check_same_app(baseline, job.app_name, job.app_url)
@@ -28,7 +28,7 @@ def attach(archive: Archive, job: WalkJob, baseline: Baseline | None) -> Recall:
     scenarios = {one.scenario_id or one.name: one for one in [*baseline.scenarios, *marked]}
     baseline = baseline.model_copy(update={"scenarios": list(scenarios.values())})
     archive.files(job.walk_id).put(ATTACHED, to_json(baseline))
-    return Recall(baseline=baseline.model_copy(update={"screens": []}))
+    return LoadBaseline(baseline=baseline.model_copy(update={"screens": []}))
 
 
 def attached(files: Files) -> Baseline | None:

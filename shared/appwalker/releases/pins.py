@@ -3,14 +3,14 @@
 import re
 from datetime import UTC, datetime
 
-from appwalker.archive import Archive
 from appwalker.errors import AppWalkerError, NotFound
-from appwalker.masking import digest
 from appwalker.records.baseline import Baseline
 from appwalker.records.walk import Walk
 from appwalker.releases.baselines import check_same_app
-from appwalker.stores import Store
-from appwalker.stores.documents import read_document, to_json
+from appwalker.storage.archive import Archive
+from appwalker.storage.stores import Store
+from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.text.masking import digest
 
 MAX_NOTES_CHARS = 2000
 

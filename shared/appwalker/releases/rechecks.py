@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from appwalker.messages import Replayed
 from appwalker.records.finding import Finding
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.step import Step
-from appwalker.scenario_files import rebase
-from appwalker.urls import origin_of
+from appwalker.runtime.messages import Replayed
+from appwalker.storage.scenario_files import rebase
+from appwalker.web.urls import origin_of
 
 ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
 FLAKY_RUNS = 4

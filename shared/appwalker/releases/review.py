@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from io import BytesIO
 
-from appwalker.masking import digest
 from appwalker.records.base import Record
 from appwalker.records.finding import Finding, Shot
 from appwalker.records.history import TrackedFinding
 from appwalker.records.scenario import NAME_ID_DIGITS
 from appwalker.records.step import Step
 from appwalker.records.walk import State, Walk
-from appwalker.wording import in_words
+from appwalker.text.masking import digest
+from appwalker.views.steps import in_words
 
 SHEET_COLUMNS = 4
 MOST_FRAMES = 24

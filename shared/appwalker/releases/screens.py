@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from appwalker.masking import mask
 from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Screen, ScreenChange
 from appwalker.records.walk import Coverage
-from appwalker.views.text import listed
+from appwalker.text.formatting import listed
+from appwalker.text.masking import mask
 
 NAMED_CONTROLS = 6
 

@@ -8,9 +8,9 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Difference
 from appwalker.records.walk import BROWSERS_FAILED, EndReason, Walk
-from appwalker.urls import local_part, origin_of
-from appwalker.verdict import ending, may_fail, mission_line
-from appwalker.views.text import counted, one_line
+from appwalker.text.formatting import counted, one_line
+from appwalker.views.outcome import ending, may_fail, mission_line
+from appwalker.web.urls import local_part, origin_of
 
 LEAST_SCREENS = 0.75
 LEAST_CONTROLS = 0.6

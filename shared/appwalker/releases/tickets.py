@@ -8,9 +8,9 @@ from appwalker.records.base import Record
 from appwalker.records.finding import Finding
 from appwalker.records.walk import Walk
 from appwalker.releases.pins import folder_name
+from appwalker.text.formatting import one_line
+from appwalker.text.markdown import bullets, code, fenced, text
 from appwalker.views.findings import Card, cards_of
-from appwalker.views.markup import bullets, code, fenced, text
-from appwalker.views.text import one_line
 
 Tracker = Literal["github", "jira", "linear"]
 

@@ -1,6 +1,6 @@
 """Playwright traces: what the actuator records for one, and the zip that the trace viewer opens."""
 
-from appwalker.traces.records import Fetched, FrameSnapshot, Picture, Recording, TracedStep
+from appwalker.records.trace import Fetched, FrameSnapshot, Picture, Recording, TracedStep
 from appwalker.traces.writing import trace_zip
 
 __all__ = ["Fetched", "FrameSnapshot", "Picture", "Recording", "TracedStep", "trace_zip"]

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.records.config import Viewport
 from appwalker.records.evidence import ConsoleLine, PageError
-from appwalker.traces.records import Fetched, FrameSnapshot, Picture, Recording, TracedStep
+from appwalker.records.trace import Fetched, FrameSnapshot, Picture, Recording, TracedStep
 
 Json = dict[str, Any]
 

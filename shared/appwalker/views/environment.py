@@ -10,13 +10,15 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Shot
-from appwalker.views import guidance, text
+from appwalker.text import formatting
+from appwalker.views import guidance
 from appwalker.views.findings import by_category
 from appwalker.views.tables import Code, Flag
+from appwalker.web.urls import short_url, web_link
 
 
 @dataclass(frozen=True)
-class Picture:
+class ShownPicture:
     """What the `picture` macro shows."""
 
     src: str
@@ -37,7 +39,14 @@ def environment(package: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    words = (text.counted, text.fitted, text.one_line, text.short_url, text.titled, text.web_link)
+    words = (
+        formatting.counted,
+        formatting.fitted,
+        formatting.one_line,
+        short_url,
+        formatting.titled,
+        web_link,
+    )
     jinja.filters.update({function.__name__: function for function in (*words, by_category)})
     jinja.globals.update(
         SEVERITIES=SEVERITIES,

@@ -9,7 +9,7 @@ from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Finding, Place, Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
-from appwalker.views.text import one_line, printable
+from appwalker.text.formatting import one_line, printable
 
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000

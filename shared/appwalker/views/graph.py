@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
-from appwalker.views.screens import Screen, Visit
+from appwalker.views.screens import ShownScreen, Visit
 
 NODE_WIDTH_PX = 220
 NODE_HEIGHT_PX = 44
@@ -36,8 +36,8 @@ class Dot:
 
 
 @dataclass(frozen=True)
-class Node:
-    screen: Screen
+class GraphNode:
+    screen: ShownScreen
     x: int
     y: int
     width: int = NODE_WIDTH_PX
@@ -60,7 +60,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Frame:
+class GraphFrame:
     x: int
     y: int
     width: int
@@ -68,9 +68,9 @@ class Frame:
 
 
 @dataclass
-class Graph:
-    nodes: list[Node] = field(default_factory=list)
-    frames: list[Frame] = field(default_factory=list)
+class GraphLayout:
+    nodes: list[GraphNode] = field(default_factory=list)
+    frames: list[GraphFrame] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     """SVG path data."""
 
@@ -83,13 +83,15 @@ class Graph:
         return max((node.y + node.height for node in self.nodes), default=0) + MARGIN_PX
 
 
-def lay_out(screens: Sequence[Screen]) -> Graph:
-    children: dict[int | None, list[Screen]] = defaultdict(list)
+def lay_out(screens: Sequence[ShownScreen]) -> GraphLayout:
+    children: dict[int | None, list[ShownScreen]] = defaultdict(list)
     for screen in screens:
         children[screen.parent].append(screen)
-    graph = Graph()
+    graph = GraphLayout()
     top = MARGIN_PX
-    pending: list[tuple[list[Screen], Node | None]] = [([root], None) for root in reversed(children[None])]
+    pending: list[tuple[list[ShownScreen], GraphNode | None]] = [
+        ([root], None) for root in reversed(children[None])
+    ]
     column_ends: dict[int, int] = defaultdict(int)
     while pending:
         group, parent = pending.pop()
@@ -100,7 +102,7 @@ def lay_out(screens: Sequence[Screen]) -> Graph:
             column_ends[x] = frame.y + frame.height + ROW_GAP_PX
             left = frame.x
         else:
-            node = Node(group[0], x, top)
+            node = GraphNode(group[0], x, top)
             graph.nodes.append(node)
             column_ends[x] = top + node.height + ROW_GAP_PX
             pending += [(part, node) for part in reversed(_groups(node, children))]
@@ -110,12 +112,12 @@ def lay_out(screens: Sequence[Screen]) -> Graph:
     return graph
 
 
-def _height(screen: Screen) -> int:
+def _height(screen: ShownScreen) -> int:
     rows = ceil(len(screen.visits) / DOTS_PER_ROW) if len(screen.visits) > 1 else 0
     return NODE_HEIGHT_PX + rows * DOT_PITCH_PX
 
 
-def _groups(node: Node, children: dict[int | None, list[Screen]]) -> list[list[Screen]]:
+def _groups(node: GraphNode, children: dict[int | None, list[ShownScreen]]) -> list[list[ShownScreen]]:
     """The screen's children, each alone, but for the childless ones where those are many."""
     own = children[node.screen.number]
     leaves = [child for child in own if not children[child.number]]
@@ -129,23 +131,23 @@ def _columns_free(x: int) -> int:
     return WIDTH_COLUMNS - x // (NODE_WIDTH_PX + COLUMN_GAP_PX)
 
 
-def _place_framed(graph: Graph, screens: list[Screen], x: int, top: int) -> Frame:
+def _place_framed(graph: GraphLayout, screens: list[ShownScreen], x: int, top: int) -> GraphFrame:
     columns = max(_columns_free(x), 2)
     pitch = NODE_WIDTH_PX + ROW_GAP_PX
     ends = [top] * columns
     for screen in screens:
         column = ends.index(min(ends))
-        graph.nodes.append(Node(screen, x + column * pitch, ends[column]))
+        graph.nodes.append(GraphNode(screen, x + column * pitch, ends[column]))
         ends[column] += _height(screen) + ROW_GAP_PX
     padding = 2 * FRAME_PADDING_PX - ROW_GAP_PX
-    frame = Frame(
+    frame = GraphFrame(
         x - FRAME_PADDING_PX, top - FRAME_PADDING_PX, columns * pitch + padding, max(ends) - top + padding
     )
     graph.frames.append(frame)
     return frame
 
 
-def _elbow(parent: Node, x: int, y: int) -> str:
+def _elbow(parent: GraphNode, x: int, y: int) -> str:
     start_x, start_y = parent.x + parent.width, parent.y + NODE_HEIGHT_PX // 2
     if y == start_y:
         return f"M{start_x} {y}H{x}"

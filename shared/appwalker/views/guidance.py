@@ -2,8 +2,8 @@
 
 from appwalker.records.ai_state import AiState, Decision
 from appwalker.records.model_usage import ModelUsage
+from appwalker.text.formatting import counted, listed, one_line, titled
 from appwalker.views.tables import Code, Table
-from appwalker.views.text import counted, listed, one_line, titled
 
 MAX_ROWS = 300
 

@@ -25,7 +25,7 @@ class Visit:
 
 
 @dataclass(eq=False)
-class Screen:
+class ShownScreen:
     number: int
     """Its place in the list of screens. A parent's is always lower."""
     name: str
@@ -46,7 +46,7 @@ def worst_of(findings: Iterable[Finding]) -> Severity | None:
     return min((finding.severity for finding in findings), key=SEVERITIES.index, default=None)
 
 
-def screens_of(walk: Walk) -> list[Screen]:
+def screens_of(walk: Walk) -> list[ShownScreen]:
     screens = _gather(walk)
     home = {visit.state.state_id: screen for screen in screens for visit in screen.visits}
     for transition in walk.transitions:
@@ -61,10 +61,10 @@ def screens_of(walk: Walk) -> list[Screen]:
     return screens
 
 
-def _gather(walk: Walk) -> list[Screen]:
+def _gather(walk: Walk) -> list[ShownScreen]:
     labels = {(t.from_state_id, t.to_state_id): t.target_label for t in reversed(walk.transitions)}
     titles = Counter({state.screen_id: state.title for state in walk.states}.values())
-    screens: dict[str, Screen] = {}
+    screens: dict[str, ShownScreen] = {}
     home: dict[str | None, int] = {}
     for number, state in enumerate(sorted(walk.states, key=lambda state: state.depth)):
         label = labels.get((state.parent_state_id or "", state.state_id)) or ""
@@ -73,14 +73,14 @@ def _gather(walk: Walk) -> list[Screen]:
             title = state.title if titles[state.title] == 1 else ""
             name = state.dialog or state.heading or title or label or state.title or state.route_template
             parent = home.get(state.parent_state_id)
-            screens[state.screen_id] = Screen(len(screens), name, state.route_template, parent)
+            screens[state.screen_id] = ShownScreen(len(screens), name, state.route_template, parent)
         screen = screens[state.screen_id]
         screen.visits.append(Visit(number, state, label))
         home[state.state_id] = screen.number
     return list(screens.values())
 
 
-def _pin_findings(walk: Walk, screens: list[Screen], home: dict[str, Screen]) -> None:
+def _pin_findings(walk: Walk, screens: list[ShownScreen], home: dict[str, ShownScreen]) -> None:
     visits = {visit.state.state_id: visit for screen in screens for visit in screen.visits}
     by_route = {screen.route: screen for screen in reversed(screens)}
     for finding in sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from appwalker.records.walk import Walk
-from appwalker.views.text import counted, titled
+from appwalker.text.formatting import counted, titled
 
 
 class Code(str):

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 from pydantic import Field
 
-from appwalker.form_source.records import Answers
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.slots import TICK, UNTICK
 from appwalker.leash.controls import is_harmless_choice
-from appwalker.masking import UNIQUE
 from appwalker.model import Model, ModelFailure, Prompt
 from appwalker.records.base import Record
-from appwalker.walkthrough.legs import Leg, field_report
+from appwalker.text.masking import UNIQUE
+from appwalker.walkthrough.form_page import FormPage, field_report
+from appwalker.walkthrough.narrator import Narrator
 from appwalker.walkthrough.records import Complaint, FieldReport
-from appwalker.walkthrough.teller import Teller
+from appwalker.walkthrough.source.records import Answers
 
 PURPOSE = "walkthrough"
 _MOST_FIELDS = 60
@@ -40,18 +40,24 @@ class _Values(Record):
 
 
 def advised(
-    model: Model | None, leg: Leg, problems: Sequence[Complaint], teller: Teller, typed: Callable[[str], str]
+    model: Model | None,
+    form_page: FormPage,
+    problems: Sequence[Complaint],
+    narrator: Narrator,
+    typed: Callable[[str], str],
 ) -> Answers:
     """Empty where there is no model, or it fails."""
     if model is None or not model.available:
         return {}
-    values = {name: typed(answer) for name, answer in leg.answers.items()}
-    fields = {one.name: field_report(one, values.get(one.name)) for one in leg.form.fields[:_MOST_FIELDS]}
-    form = _Form(title=leg.report.title, fields=list(fields.values()), problems=list(problems))
+    values = {name: typed(answer) for name, answer in form_page.answers.items()}
+    fields = {
+        one.name: field_report(one, values.get(one.name)) for one in form_page.form.fields[:_MOST_FIELDS]
+    }
+    form = _Form(title=form_page.report.title, fields=list(fields.values()), problems=list(problems))
     try:
-        reply = model.ask(_Values, Prompt(PURPOSE, _INSTRUCTIONS, teller.redactor.record(form)))
+        reply = model.ask(_Values, Prompt(PURPOSE, _INSTRUCTIONS, narrator.redactor.record(form)))
     except ModelFailure as failure:
-        teller.note(f"The model gave no values, so the rules went on alone. {failure}")
+        narrator.note(f"The model gave no values, so the rules went on alone. {failure}")
         return {}
     return {one.name: one.value for one in reply.values if _is_new_and_fits(fields.get(one.name), one.value)}
 

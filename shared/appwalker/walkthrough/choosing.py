@@ -3,15 +3,15 @@
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.form_source import join
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.leash.labels import says as leash_says
 from appwalker.leash.purpose import purpose_of
-from appwalker.login_pages import asks_for_login, login_form
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
-from appwalker.views.text import listed, one_line
+from appwalker.text.formatting import listed, one_line
+from appwalker.walkthrough.source import join
+from appwalker.walkthrough.source.records import SourceAnalysis
 from appwalker.walkthrough.words import is_onward, says
+from appwalker.web.login_pages import asks_for_login, login_form
 
 _MOST_FORMS = 40
 _ONE_LINE = ("text", "search", "email", "url", "tel", "number", "password")

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.leash.labels import says
 from appwalker.model import Model
-from appwalker.phrases import plain
 from appwalker.records.login import Login
+from appwalker.text.formatting import counted, listed, one_line
+from appwalker.text.phrases import plain
 from appwalker.traces import trace_zip
-from appwalker.views.text import counted, listed, one_line
-from appwalker.walkthrough.clerk import Clerk
-from appwalker.walkthrough.driver import Driver, Interrupted, Send
-from appwalker.walkthrough.journey import Journey
-from appwalker.walkthrough.legs import source_report
+from appwalker.walkthrough.form_page import source_report
+from appwalker.walkthrough.happy_path import HappyPath
+from appwalker.walkthrough.narrator import Listener, Narrator
 from appwalker.walkthrough.negative import Negative
-from appwalker.walkthrough.records import Attempt, Brief, FormPage, Status, Walkthrough
+from appwalker.walkthrough.page_filler import PageFiller
+from appwalker.walkthrough.records import Brief, PageReport, Status, SubmitAttempt, Walkthrough
+from appwalker.walkthrough.remote_browser import Interrupted, RemoteBrowser, Send
 from appwalker.walkthrough.report import report_of
-from appwalker.walkthrough.teller import Listener, Teller
+from appwalker.walkthrough.source.records import SourceAnalysis
 
 REPORT, TRACE, RECORD, SCREENSHOTS = "report.md", "trace.zip", "walkthrough.json", "screenshots"
 _MOST_SOURCE_FORMS = 10
@@ -45,19 +45,21 @@ def walk_through(
     """`send` makes a call to a tester, with the login."""
     began, job, source = time.monotonic(), brief.job, brief.source
     record = Walkthrough(url=job.app_url, entry=source.entry, source_files=source.files)
-    teller, is_login = Teller(record, login, listener), _is_the_login(job.app_url, login)
-    driver = Driver(send, job, teller, cancelled or threading.Event(), logs_in=not is_login)
-    journey = Journey(brief, driver, teller, model, is_login=is_login)
-    _tell_source(source, teller)
+    narrator, is_login = Narrator(record, login, listener), _is_the_login(job.app_url, login)
+    browser = RemoteBrowser(send, job, narrator, cancelled or threading.Event(), logs_in=not is_login)
+    happy_path = HappyPath(brief, browser, narrator, model, is_login=is_login)
+    _tell_source(source, narrator)
     try:
         if brief.analyze_only:
-            journey.analyze()
+            happy_path.analyze()
             record.status, record.reason = "analyzed", "nothing was typed or submitted"
         else:
-            last = journey.go()
+            last = happy_path.go()
             if brief.negative and last.outcome != "held":
                 Negative(
-                    journey, Clerk(brief, driver, teller, is_quiet=True, is_login=is_login), teller
+                    happy_path,
+                    PageFiller(brief, browser, narrator, is_quiet=True, is_login=is_login),
+                    narrator,
                 ).check_all()
             record.status, record.reason = _conclusion(last, record, brief)
     except Interrupted:
@@ -71,16 +73,16 @@ def walk_through(
                 f"from the source alone, since the page was not read: {error}",
             )
     finally:
-        driver.close()
-    _add_unseen(brief, journey, teller)
+        browser.close()
+    _add_unseen(brief, happy_path, narrator)
     record.model, record.seconds = model.usage if model else None, round(time.monotonic() - began, 2)
-    record = teller.redactor.record(record)
+    record = narrator.redactor.record(record)
     files = {
         REPORT: report_of(record).encode(),
         RECORD: record.model_dump_json(indent=2).encode(),
-        TRACE: trace_zip(driver.recording, f"Walkthrough of {record.url}", job.config.viewport),
+        TRACE: trace_zip(browser.recording, f"Walkthrough of {record.url}", job.config.viewport),
     }
-    return Finished(record, files | teller.screenshots)
+    return Finished(record, files | narrator.screenshots)
 
 
 def _is_the_login(url: str, login: Login | None) -> bool:
@@ -93,18 +95,18 @@ def _is_the_login(url: str, login: Login | None) -> bool:
     return url == login.login_url or any(says("login", text) for text in (page, *actions))
 
 
-def _tell_source(source: SourceAnalysis, teller: Teller) -> None:
+def _tell_source(source: SourceAnalysis, narrator: Narrator) -> None:
     if source != SourceAnalysis():
         entry = f", from {source.entry}" if source.entry else ""
-        teller.say(
+        narrator.say(
             f"Read {counted(len(source.files), 'source file')}{entry}: {counted(len(source.forms), 'form')}",
             "heading",
         )
     for note in source.notes:
-        teller.note(note)
+        narrator.note(note)
 
 
-def _conclusion(last: Attempt, record: Walkthrough, brief: Brief) -> tuple[Status, str]:
+def _conclusion(last: SubmitAttempt, record: Walkthrough, brief: Brief) -> tuple[Status, str]:
     if last.outcome == "held":
         return "blocked", last.reason + (f". {last.flag} allows it" if last.flag else "")
     if last.outcome == "rejected":
@@ -129,12 +131,15 @@ def _conclusion(last: Attempt, record: Walkthrough, brief: Brief) -> tuple[Statu
     return "passed", f"the form was accepted: {last.reason}{rules}"
 
 
-def _add_unseen(brief: Brief, journey: Journey, teller: Teller) -> None:
+def _add_unseen(brief: Brief, happy_path: HappyPath, narrator: Narrator) -> None:
     """What the source or the user names, and no page showed."""
-    record, live = teller.record, [one for leg in journey.legs for one in leg.form.fields]
-    joined = [leg.form.source for leg in journey.legs if leg.form.source]
-    if brief.source.forms and journey.legs and not joined:
-        teller.note(
+    record, live = (
+        narrator.record,
+        [one for form_page in happy_path.form_pages for one in form_page.form.fields],
+    )
+    joined = [form_page.form.source for form_page in happy_path.form_pages if form_page.form.source]
+    if brief.source.forms and happy_path.form_pages and not joined:
+        narrator.note(
             "No form in the source fits the page, so only the DOM's rules count. Name its entry file."
         )
     seen = [one.source for one in live]
@@ -142,7 +147,7 @@ def _add_unseen(brief: Brief, journey: Journey, teller: Teller) -> None:
         is_relevant = not joined or form in joined or (brief.analyze_only and form.distance is not None)
         if is_relevant and (fields := [source_report(one) for one in form.fields if one not in seen]):
             record.source_only.append(
-                FormPage(title=form.name, source=f"{form.name} in {form.file}", fields=fields)
+                PageReport(title=form.name, source=f"{form.name} in {form.file}", fields=fields)
             )
     controls = [(control, control.field) for one in live for control in one.controls if control.field]
     names = {plain(one.name) for one in live} | {
@@ -150,4 +155,4 @@ def _add_unseen(brief: Brief, journey: Journey, teller: Teller) -> None:
     }
     unknown = [key for key in brief.inputs if plain(key) not in names and not key.startswith("re:")]
     if unknown and live:
-        teller.note(f"No field that was shown is called {listed(unknown)}.")
+        narrator.note(f"No field that was shown is called {listed(unknown)}.")

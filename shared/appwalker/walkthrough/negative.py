@@ -1,14 +1,14 @@
 """Breaks each rule of a form in turn, in a fresh browser, to see whether the form objects."""
 
-from appwalker.form_source import breaches, broken_rules
-from appwalker.form_source.records import Answers, Breach
 from appwalker.forms.rules import MAX_VALUE_CHARS
-from appwalker.views.text import listed, one_line
-from appwalker.walkthrough.clerk import Clerk, Sent, Sheet, Stuck
-from appwalker.walkthrough.journey import Journey
-from appwalker.walkthrough.legs import Leg, is_secret, rule_in_words
+from appwalker.text.formatting import listed, one_line
+from appwalker.walkthrough.form_page import FormPage, is_secret, rule_in_words
+from appwalker.walkthrough.happy_path import HappyPath
+from appwalker.walkthrough.narrator import Narrator
+from appwalker.walkthrough.page_filler import PageFiller, Sent, Sheet, Stuck
 from appwalker.walkthrough.records import ENFORCEMENTS, Enforcement, RuleCheck, Tone
-from appwalker.walkthrough.teller import Teller
+from appwalker.walkthrough.source import breaches, broken_rules
+from appwalker.walkthrough.source.records import Answers, Breach
 
 MAX_CHECKS = 150
 _TYPED_AS_IS = ("checkbox", "radio", "select", "combobox", "file", "richtext", "code")
@@ -17,74 +17,74 @@ Verdict = tuple[Enforcement, str]
 
 
 class Negative:
-    def __init__(self, journey: Journey, clerk: Clerk, teller: Teller) -> None:
-        self._journey = journey
-        self._clerk = clerk
-        self._teller = teller
+    def __init__(self, happy_path: HappyPath, filler: PageFiller, narrator: Narrator) -> None:
+        self._happy_path = happy_path
+        self._filler = filler
+        self._narrator = narrator
         self._picture: bytes | None = None
 
     def check_all(self) -> None:
-        self._teller.tell("Each rule, with a value that breaks it", "heading")
-        values, checks = self._journey.values, self._teller.record.checks
-        for index, leg in enumerate(self._journey.legs):
-            for breach in breaches(leg.form, values.earlier(index) | leg.answers):
-                self._picture, breach = None, _past_the_fields_limit(breach, leg)
-                result, reason = self._obstacle(leg, breach) or self._try(index, breach)
+        self._narrator.tell("Each rule, with a value that breaks it", "heading")
+        values, checks = self._happy_path.values, self._narrator.record.checks
+        for index, form_page in enumerate(self._happy_path.form_pages):
+            for breach in breaches(form_page.form, values.earlier(index) | form_page.answers):
+                self._picture, breach = None, _past_the_fields_limit(breach, form_page)
+                result, reason = self._obstacle(form_page, breach) or self._try(index, breach)
                 check = RuleCheck(
                     page=index + 1,
                     field=breach.field,
                     rule=rule_in_words(breach.rule),
-                    value=values.shown(leg, breach.field, (breach.answers or {}).get(breach.field)),
+                    value=values.shown(form_page, breach.field, (breach.answers or {}).get(breach.field)),
                     result=result,
                     reason=reason,
-                    screenshot=self._teller.keep(self._picture, f"break {breach.field} {breach.rule.kind}"),
+                    screenshot=self._narrator.keep(self._picture, f"break {breach.field} {breach.rule.kind}"),
                 )
                 checks.append(check)
                 tone: Tone = (
                     "good" if result == "enforced" else "bad" if result == "not_enforced" else "plain"
                 )
-                self._teller.tell(
+                self._narrator.tell(
                     f"{ENFORCEMENTS[result]}: {check.field}, {check.rule.text} ({reason})", tone
                 )
         if not checks:
-            self._teller.note(
+            self._narrator.note(
                 "The form shows no rules to break. With --folder they are read from its source."
             )
 
-    def _obstacle(self, leg: Leg, breach: Breach) -> Verdict | None:
+    def _obstacle(self, form_page: FormPage, breach: Breach) -> Verdict | None:
         if breach.answers is None:
             return "untested", breach.reason
-        if not leg.is_passed:
+        if not form_page.is_passed:
             return "untested", "the page did not take valid values either"
-        if sum(one.result != "untested" for one in self._teller.record.checks) >= MAX_CHECKS:
+        if sum(one.result != "untested" for one in self._narrator.record.checks) >= MAX_CHECKS:
             return "untested", f"{MAX_CHECKS} rules have been tested, which is the limit"
         return None
 
     def _try(self, index: int, breach: Breach) -> Verdict:
         """A form may check a rule only at its end, so the pages after the rule's are gone through too."""
-        journey, clerk, wanted = self._journey, self._clerk, breach.answers or {}
-        sheet = clerk.sheet(*journey.open(is_quiet=True))
-        for at, leg in enumerate(journey.legs):
+        happy_path, filler, wanted = self._happy_path, self._filler, breach.answers or {}
+        sheet = filler.sheet(*happy_path.open(is_quiet=True))
+        for at, form_page in enumerate(happy_path.form_pages):
             try:
                 if at == index:
-                    leave = {one.name for one in leg.form.fields} - set(wanted)
-                    clerk.fill(sheet, wanted, journey.values.earlier(at), leave)
-                    clerk.leave_field(sheet)
+                    leave = {one.name for one in form_page.form.fields} - set(wanted)
+                    filler.fill(sheet, wanted, happy_path.values.earlier(at), leave)
+                    filler.leave_field(sheet)
                     if verdict := self._not_entered(sheet, breach, wanted):
                         return verdict
                 else:
-                    clerk.fill(sheet, leg.answers, journey.values.earlier(at))
-                sent = clerk.submit(sheet)
+                    filler.fill(sheet, form_page.answers, happy_path.values.earlier(at))
+                sent = filler.submit(sheet)
             except Stuck as stuck:
                 return "untested", stuck.attempt.reason
             self._picture = sent.picture
-            journey.place(sent, at, sheet)
+            happy_path.place(sent, at, sheet)
             if sent.attempt.outcome == "advanced" and sent.after:
-                sheet = journey.next_sheet(sheet, sent.after)
+                sheet = happy_path.next_sheet(sheet, sent.after)
             elif at < index:
                 return "untested", f"page {at + 1} did not take its values again: {sent.attempt.reason}"
             else:
-                return _verdict(sent, breach, journey.legs[index], has_baseline=leg.is_passed)
+                return _verdict(sent, breach, happy_path.form_pages[index], has_baseline=form_page.is_passed)
         return "untested", "the form took another way"
 
     def _not_entered(self, sheet: Sheet, breach: Breach, wanted: Answers) -> Verdict | None:
@@ -96,10 +96,10 @@ class Negative:
         if joined is None:
             return "untested", "the field is not shown with those values"
         control, answer = joined.controls[0], wanted.get(name)
-        held = sheet.sight.values.get(control.selector)
+        held = sheet.snapshot.values.get(control.selector)
         if answer is None or held is None or not control.field or control.field.kind in _TYPED_AS_IS:
             return None
-        typed = self._journey.values.typed(answer)
+        typed = self._happy_path.values.typed(answer)
         held = typed[: len(held)] if is_secret(joined) else held
         still = broken_rules(sheet.form, wanted | {name: held})
         if held != typed and not any((one.field, one.rule) == (name, breach.rule) for one in still):
@@ -107,16 +107,22 @@ class Negative:
         return None
 
 
-def _past_the_fields_limit(breach: Breach, leg: Leg) -> Breach:
+def _past_the_fields_limit(breach: Breach, form_page: FormPage) -> Breach:
     """A field should cut a text at its `maxlength`, which is worth seeing too."""
     if breach.answers is not None or breach.rule.kind != "max_length" or not breach.rule.argument.isdigit():
         return breach
-    text = leg.answers.get(breach.field, "").rjust(min(int(breach.rule.argument), MAX_VALUE_CHARS) + 1, "a")
+    text = form_page.answers.get(breach.field, "").rjust(
+        min(int(breach.rule.argument), MAX_VALUE_CHARS) + 1, "a"
+    )
     is_longer = len(text) > int(breach.rule.argument) and breach.rule.when is None
-    return breach.model_copy(update={"answers": leg.answers | {breach.field: text}}) if is_longer else breach
+    return (
+        breach.model_copy(update={"answers": form_page.answers | {breach.field: text}})
+        if is_longer
+        else breach
+    )
 
 
-def _verdict(sent: Sent, breach: Breach, leg: Leg, *, has_baseline: bool) -> Verdict:
+def _verdict(sent: Sent, breach: Breach, form_page: FormPage, *, has_baseline: bool) -> Verdict:
     attempt = sent.attempt
     if attempt.outcome == "accepted":
         return "not_enforced", f"the form was accepted: {attempt.reason}"
@@ -124,7 +130,9 @@ def _verdict(sent: Sent, breach: Breach, leg: Leg, *, has_baseline: bool) -> Ver
         return "not_enforced", f"the app broke instead of rejecting it: {attempt.reason}"
     if attempt.outcome not in ("rejected", "ignored"):
         return "untested", attempt.reason
-    changed = {name for name, answer in leg.answers.items() if (breach.answers or {}).get(name) != answer}
+    changed = {
+        name for name, answer in form_page.answers.items() if (breach.answers or {}).get(name) != answer
+    }
     concerned = {breach.field, breach.rule.other, *changed} - {""}
     own = [one for one in attempt.complaints if one.field in concerned]
     own.sort(key=lambda one: one.field != breach.field)

@@ -5,21 +5,21 @@ from urllib.parse import parse_qsl, urlsplit
 from appwalker.forms.meanings import takes_password
 from appwalker.records.evidence import Request
 from appwalker.records.surface import Observation
-from appwalker.urls import local_part, origin_of
-from appwalker.views.text import one_line
+from appwalker.text.formatting import one_line
 from appwalker.walkthrough.choosing import is_login_page, loose_button, marks_of
-from appwalker.walkthrough.records import Attempt, Complaint, Outcome
+from appwalker.walkthrough.records import Complaint, Outcome, SubmitAttempt
 from appwalker.walkthrough.refusals import confirms, objections, refuses
 from appwalker.walkthrough.signs import Signs, Submit, complaints_on
 from appwalker.walkthrough.words import is_bad_news, is_failure, says
+from appwalker.web.urls import local_part, origin_of
 
 _NOT_SERVED = (404, 405, 501)
 
 
-def judge(submit: Submit) -> Attempt:
+def judge(submit: Submit) -> SubmitAttempt:
     if submit.after is None:
         what = "crashed" if submit.done.evidence.crashed else "hung"
-        return Attempt(outcome="broke", reason=f"the page {what}")
+        return SubmitAttempt(outcome="broke", reason=f"the page {what}")
     return _Judging(submit, submit.after).attempt()
 
 
@@ -32,7 +32,7 @@ def said_of(call: Request) -> str:
 
 
 class _Judging(Signs):
-    def attempt(self) -> Attempt:
+    def attempt(self) -> SubmitAttempt:
         found = self._not_sent() or self._not_taken()
         if found is None:
             found = self._with_form_gone() if self.key is None else self._with_form_there(self.key)
@@ -48,7 +48,7 @@ class _Judging(Signs):
             return _as("broke", f"the page threw {_quoted(evidence.errors[0].message)}{also}")
         return found
 
-    def _not_sent(self) -> Attempt | None:
+    def _not_sent(self) -> SubmitAttempt | None:
         done, held = self.done, self.submit.held
         stopped = done.evidence.held or (held if done.result == "leashed" else [])
         if not self.posted and any(one.held for one in done.calls):
@@ -77,7 +77,7 @@ class _Judging(Signs):
             return _as("rejected" if is_disabled else "ignored", reason, complaints=self.complaints())
         return None
 
-    def _not_taken(self) -> Attempt | None:
+    def _not_taken(self) -> SubmitAttempt | None:
         """A lookup that fails counts only where the form sent nothing else, and the page does not thank."""
         calls = self.sent or ([] if self.good else self.calls)
         if self.good and calls and confirms(calls[0]):
@@ -104,7 +104,7 @@ class _Judging(Signs):
             return _as("rejected", said_of(refused) + how, complaints=complaints)
         return None
 
-    def _with_form_there(self, key: str) -> Attempt:
+    def _with_form_there(self, key: str) -> SubmitAttempt:
         complaints, page = self.complaints(), self.after.page
         is_harmless = not self.denials and self._are_harmless(complaints, key)
         if self.expected or (self.good and (not complaints or is_harmless)):
@@ -151,7 +151,7 @@ class _Judging(Signs):
             return self.only_advice(complaints) or self.only_remarks(complaints)
         return self.only_remarks(complaints) and not any(is_bad_news(one.message) for one in complaints)
 
-    def _with_form_gone(self) -> Attempt:
+    def _with_form_gone(self) -> SubmitAttempt:
         page, before = self.after.page, self.submit.before.page
         if self.expected:
             return self._accepted()
@@ -243,14 +243,14 @@ class _Judging(Signs):
         said = f"{call.method} {one_line(urlsplit(call.url).path, 80)} was redirected"
         return f"{said if call.redirects else said_of(call)}, and "
 
-    def _accepted(self) -> Attempt:
+    def _accepted(self) -> SubmitAttempt:
         return _as("accepted", f"{self._how_sent()}the page says {_quoted(self.good)}")
 
 
 def _as(
     outcome: Outcome, reason: str, *, flag: str = "", complaints: list[Complaint] | None = None
-) -> Attempt:
-    return Attempt(outcome=outcome, reason=reason, flag=flag, complaints=complaints or [])
+) -> SubmitAttempt:
+    return SubmitAttempt(outcome=outcome, reason=reason, flag=flag, complaints=complaints or [])
 
 
 def _quoted(text: str) -> str:

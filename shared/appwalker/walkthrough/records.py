@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.records.base import Document, Record
 from appwalker.records.job import WalkJob
 from appwalker.records.model_usage import ModelUsage
 from appwalker.records.walk import HeldBack, Write
+from appwalker.walkthrough.source.records import SourceAnalysis
 
 MAX_RETRIES = 20
 
@@ -93,7 +93,7 @@ class Change(Record):
     by_model: bool = False
 
 
-class Attempt(Record):
+class SubmitAttempt(Record):
     outcome: Outcome
     reason: str
     """The evidence, as a clause."""
@@ -104,14 +104,14 @@ class Attempt(Record):
     """What was corrected because of it."""
 
 
-class FormPage(Record):
+class PageReport(Record):
     url: str = ""
     title: str = ""
     button: str = ""
     source: str = ""
     """The form in the source that it was joined with."""
     fields: list[FieldReport] = []
-    attempts: list[Attempt] = []
+    attempts: list[SubmitAttempt] = []
 
 
 class RuleCheck(Record):
@@ -124,7 +124,7 @@ class RuleCheck(Record):
     screenshot: str | None = None
 
 
-class Line(Record):
+class NarrationLine(Record):
     text: str
     tone: Tone = "plain"
     screenshot: str | None = None
@@ -139,11 +139,11 @@ class Walkthrough(Document):
     reason: str = "it was interrupted"
     entry: str = ""
     source_files: list[str] = []
-    pages: list[FormPage] = []
-    source_only: list[FormPage] = []
+    pages: list[PageReport] = []
+    source_only: list[PageReport] = []
     """Fields that the source has, and that no page showed."""
     checks: list[RuleCheck] = []
-    narration: list[Line] = []
+    narration: list[NarrationLine] = []
     problems: list[str] = []
     """Exceptions and failed requests on the way."""
     writes: list[Write] = []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from appwalker.records.evidence import Request
-from appwalker.redaction import REDACTED
+from appwalker.secrets.redaction import REDACTED
 
 _MESSAGE_KEYS = ("message", "msg", "detail", "error", "defaultMessage", "reason", "description")
 _FIELD_KEYS = ("field", "param", "path", "loc", "property", "name", "pointer")

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 
-from appwalker.views.markup import bullets, code, table, text
-from appwalker.views.text import counted
-from appwalker.walkthrough.records import ENFORCEMENTS, OUTCOMES, Attempt, FieldReport, FormPage, Walkthrough
+from appwalker.text.formatting import counted
+from appwalker.text.markdown import bullets, code, table, text
+from appwalker.walkthrough.records import (
+    ENFORCEMENTS,
+    OUTCOMES,
+    FieldReport,
+    PageReport,
+    SubmitAttempt,
+    Walkthrough,
+)
 
 
 def report_of(walkthrough: Walkthrough) -> str:
@@ -42,7 +49,7 @@ def _pages(record: Walkthrough) -> Iterator[str]:
         yield _fields(page, with_values=False)
 
 
-def _fields(page: FormPage, *, with_values: bool) -> str:
+def _fields(page: PageReport, *, with_values: bool) -> str:
     columns = ("Field", "Label", "Type", "Rules", "Value")[: 5 if with_values else 4]
     rows = [(code(f.name), text(f.label, 80), text(f.type), _rules(f), _value(f.value)) for f in page.fields]
     return table(columns, (row[: len(columns)] for row in rows)) if rows else ""
@@ -56,7 +63,7 @@ def _value(value: str | None) -> str:
     return "left as it was" if value is None else code(value, 100) or "empty"
 
 
-def _attempt(number: int, attempt: Attempt) -> str:
+def _attempt(number: int, attempt: SubmitAttempt) -> str:
     lines = [f"{number}. **{OUTCOMES[attempt.outcome]}:** {text(attempt.reason)}"]
     for one in attempt.complaints:
         lines.append(

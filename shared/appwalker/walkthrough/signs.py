@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from appwalker.form_source import join
-from appwalker.form_source.records import SourceAnalysis
-from appwalker.login_pages import login_form
 from appwalker.records.inspection import Done, Notice
 from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
@@ -22,6 +19,8 @@ from appwalker.walkthrough.choosing import (
 )
 from appwalker.walkthrough.records import Complaint
 from appwalker.walkthrough.refusals import confirms
+from appwalker.walkthrough.source import join
+from appwalker.walkthrough.source.records import SourceAnalysis
 from appwalker.walkthrough.words import (
     counts_steps,
     is_bad_news,
@@ -31,6 +30,7 @@ from appwalker.walkthrough.words import (
     is_onward,
     says,
 )
+from appwalker.web.login_pages import login_form
 
 _LONGEST_MESSAGE = 300
 _TELLING_CHARS = 6
@@ -39,7 +39,7 @@ _NEARBY_LINES = 3
 
 
 @dataclass(frozen=True)
-class Sight:
+class PageSnapshot:
     """A page at one moment."""
 
     page: Observation
@@ -54,13 +54,13 @@ class Sight:
 
 @dataclass(frozen=True)
 class Submit:
-    untouched: Sight
+    untouched: PageSnapshot
     """The form as it first came: what it said then is advice, and no complaint."""
-    before: Sight
+    before: PageSnapshot
     form_key: str
     """Empty on a page that has only a button."""
     done: Done
-    after: Sight | None
+    after: PageSnapshot | None
     held: list[HeldBack] = field(default_factory=list)
     source: SourceAnalysis = field(default_factory=SourceAnalysis)
     is_login: bool = False
@@ -69,7 +69,7 @@ class Submit:
 
 
 class Signs:
-    def __init__(self, submit: Submit, after: Sight) -> None:
+    def __init__(self, submit: Submit, after: PageSnapshot) -> None:
         self.submit, self.after, self.done = submit, after, submit.done
         self.marks = marks_of(submit.before.page, submit.form_key)
         self.key = same_form(self.marks, after.page)
@@ -81,7 +81,7 @@ class Signs:
         old = set(submit.untouched.lines)
         shown = dict.fromkeys([*after.lines, *self.done.evidence.appeared])
         self.news = [line for line in shown if line not in old and len(line) <= _LONGEST_MESSAGE]
-        stood = Sight(after.page) if self.done.evidence.new_document else submit.before
+        stood = PageSnapshot(after.page) if self.done.evidence.new_document else submit.before
         self.fresh = [line for line in self.news if line not in stood.lines]
         """What the submit brought, and not the typing."""
         self._notices = [one for one in after.notices if one not in submit.untouched.notices]
@@ -199,11 +199,11 @@ class Signs:
         now = [self.after.values.get(c.selector, "") for c in self._typed_in(self.after, key)]
         return any(was) and not set(filter(None, was)) & set(now)
 
-    def _typed_in(self, sight: Sight, key: str) -> list[Control]:
+    def _typed_in(self, snapshot: PageSnapshot, key: str) -> list[Control]:
         kinds = ("checkbox", "radio", "select", "password", "range", "color")
         return [
             c
-            for c in fields_in(sight.page, key)
+            for c in fields_in(snapshot.page, key)
             if c.field and c.field.kind not in kinds and not c.field.value
         ]
 

@@ -3,7 +3,7 @@
 import re
 
 from appwalker.leash.labels import says as leash_says
-from appwalker.phrases import load_phrases, plain
+from appwalker.text.phrases import load_phrases, plain
 
 _WORDS = load_phrases("appwalker.walkthrough", "words.toml")
 _STEP = re.compile(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
-from appwalker.urls import local_part, rough_route
+from appwalker.web.urls import local_part, rough_route
 from appwalker_services.diagnostics.actions import about_of, action_of, arrived, healthy_audit, label_of
-from appwalker_services.diagnostics.context import Context
 
 _MEANT_TO_BE = re.compile(r"\b(?:blank|starter|callback|silent[\w-]*|healthz?|ping)(?:\.\w+)?/?$", re.I)
 

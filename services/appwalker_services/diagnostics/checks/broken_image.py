@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlsplit
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.audit import BrokenImage
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
-from appwalker.urls import host_of, local_part
+from appwalker.text.masking import mask
+from appwalker.web.urls import host_of, local_part
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
 from appwalker_services.diagnostics.causes import file_of
-from appwalker_services.diagnostics.context import Context
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:

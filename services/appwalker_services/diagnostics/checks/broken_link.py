@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
-from appwalker.urls import local_part, rough_route
+from appwalker.web.urls import local_part, rough_route
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import (
     action_of,
@@ -18,7 +19,6 @@ from appwalker_services.diagnostics.actions import (
     submitted,
 )
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.demo_pages import is_demo
 
 _NOT_FOUND = re.compile(

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics.actions import brief, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.evidence import ConsoleLine, Evidence
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import about_of
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, has_failed, is_explained
 from appwalker_services.diagnostics.stacks import (
     error_cause,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import brief, label_of
-from appwalker_services.diagnostics.context import Context
 
 _BUSY = re.compile(r"loading|spinner|please wait", re.I)
 

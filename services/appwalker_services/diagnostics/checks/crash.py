@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics.actions import about_of
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.fatal import blamed_for, occasion_of
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urldefrag
 
+from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
 from appwalker.records.surface import Control
 from appwalker_services.diagnostics.actions import action_of, gave_input, label_of
 from appwalker_services.diagnostics.causes import control_key
-from appwalker_services.diagnostics.context import Context
 
 _WHY = {
     "none": "Nothing listens for a click on it.",

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.audit import Spinner
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import arrived, brief, has_appeared, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, has_failed
 from appwalker_services.diagnostics.spots import spot_sighting
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.audit import Audit, Trace
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import (
     about_of,
     arrived,
@@ -17,7 +18,6 @@ from appwalker_services.diagnostics.actions import (
     typed_values,
     without_typed,
 )
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.demo_pages import is_demo
 from appwalker_services.diagnostics.network import REFUSALS
 

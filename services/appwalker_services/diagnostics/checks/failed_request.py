@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
-from appwalker.urls import host_of
+from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of, arrived, gave_input, healthy_audit
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, SOCKET_TYPES
 
 _MINOR_TYPES = {"Stylesheet", "Font", "Media", "Manifest", "TextTrack"}

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import about_of, brief, submitted, without_typed
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import is_explained
 from appwalker_services.diagnostics.stacks import literal_part
 

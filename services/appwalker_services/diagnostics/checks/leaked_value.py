@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.audit import Audit, OddText
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
+from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit, typed_values
 from appwalker_services.diagnostics.causes import spot_key
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.leaks import Leak, leaks_in
 from appwalker_services.diagnostics.spots import about_text, spot_sighting
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics.actions import action_of, arrived, label_of
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.network import DATA_TYPES, said
 
 _FEEDBACK = {"navigation", "dom", "value", "canvas", "dialog", "popup", "download", "validation", "media"}

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.masking import mask
+from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import ConsoleLine, Evidence
 from appwalker.records.finding import Sighting
-from appwalker.urls import host_of
+from appwalker.text.masking import mask
+from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of, brief
 from appwalker_services.diagnostics.causes import file_of
-from appwalker_services.diagnostics.context import Context
 
 _POLICY = re.compile(r"Content[ -]Security[ -]Policy|requires 'Trusted\w+' assignment")
 _DIRECTIVE = re.compile(r"\b(?:[a-z]+-src|form-action|frame-ancestors|base-uri)\b")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import brief, submitted
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
-from appwalker_services.diagnostics.context import Context
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:

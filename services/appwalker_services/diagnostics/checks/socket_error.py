@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.finding import Sighting
-from appwalker.urls import host_of
+from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.causes import path_of, request_facts
-from appwalker_services.diagnostics.context import Context
 
 _LOGGED = re.compile(r"^WebSocket connection to '([^']+)' failed:? ?(.*)", re.S)
 _CLOSED_BY_PAGE = re.compile(r"closed before the connection is established|Back-Forward Cache", re.I)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from appwalker.checks import Context
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
-from appwalker_services.diagnostics.context import Context
 from appwalker_services.diagnostics.stacks import error_sighting
 
 

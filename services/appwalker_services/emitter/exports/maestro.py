@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 import yaml
 
-from appwalker.masking import UNIQUE
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
-from appwalker.wording import in_words
+from appwalker.text.masking import UNIQUE
+from appwalker.views.steps import in_words
 from appwalker_services.emitter.exports.texts import (
     SECRET_VARIABLES,
     SHADOW_BOUNDARY,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from appwalker.masking import UNIQUE
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
+from appwalker.text.masking import UNIQUE
 from appwalker_services.emitter.exports.actions import action
 from appwalker_services.emitter.exports.assertions import Assertion, assertion_for
 from appwalker_services.emitter.exports.dialect import Dialect

@@ -3,9 +3,9 @@
 import json
 import re
 
-from appwalker.masking import UNIQUE
 from appwalker.records.scenario import Scenario
-from appwalker.urls import local_part, origin_of
+from appwalker.text.masking import UNIQUE
+from appwalker.web.urls import local_part, origin_of
 
 SECRET_VARIABLES = {
     "{{username}}": "APPWALKER_USERNAME",

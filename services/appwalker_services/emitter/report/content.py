@@ -7,18 +7,18 @@ from functools import partial
 from typing import Literal
 from urllib.parse import quote
 
-from appwalker import verdict
 from appwalker.records.ai_state import AiState
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
-from appwalker.releases import wording
+from appwalker.releases.formats import wording
+from appwalker.text.formatting import counted, duration, listed, titled
+from appwalker.views import outcome
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
-from appwalker.views.screens import Screen, screens_of
+from appwalker.views.screens import ShownScreen, screens_of
 from appwalker.views.tables import phases
-from appwalker.views.text import counted, duration, listed, titled
 from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.pictures import Pictures
 
@@ -57,7 +57,7 @@ class Content:
     cards: list[Card]
     numbers: dict[str, int]
     """The cards' numbers, by finding id."""
-    screens: list[Screen]
+    screens: list[ShownScreen]
     pictures: Pictures
 
     @property
@@ -70,13 +70,13 @@ class Content:
 
     @property
     def headline(self) -> str:
-        return verdict.headline(self.walk)
+        return outcome.headline(self.walk)
 
     @property
     def tone(self) -> Literal["blocker", "major", "doubt", "clean"]:
         counting = (card.finding for card in self.cards if not card.finding.dismissed)
         # A judgement that fails no gate is a doubt, whatever its severity.
-        may_fail = partial(verdict.may_fail, config=self.walk.config)
+        may_fail = partial(outcome.may_fail, config=self.walk.config)
         severities = [one.severity if may_fail(one) else "minor" for one in counting]
         worst = min(severities, key=SEVERITIES.index, default=None)
         outcomes = {mission.outcome for mission in self.walk.missions}
@@ -86,7 +86,7 @@ class Content:
             return "major"
         if "not_run" in outcomes:
             return "doubt"
-        return "doubt" if worst == "minor" or verdict.reservations(self.walk) or not self.screens else "clean"
+        return "doubt" if worst == "minor" or outcome.reservations(self.walk) or not self.screens else "clean"
 
     @property
     def when(self) -> str:
@@ -95,7 +95,7 @@ class Content:
         return f"{started.astimezone(UTC):%Y-%m-%d %H:%M} UTC{took}"
 
     @property
-    def screen_groups(self) -> dict[str, list[Screen]]:
+    def screen_groups(self) -> dict[str, list[ShownScreen]]:
         """Those with findings, the worst first, and the rest."""
         faulty = [screen for screen in self.screens if screen.findings]
         groups = {
@@ -107,7 +107,7 @@ class Content:
     @property
     def facts(self) -> list[Fact]:
         walk, held = self.walk, len(self.walk.coverage.held_back)
-        ending, flag = verdict.ending(walk), _LIMIT_FLAGS.get(walk.end_reason)
+        ending, flag = outcome.ending(walk), _LIMIT_FLAGS.get(walk.end_reason)
         explored = (len(self.screens), "screen"), (len(walk.states), "state"), (walk.totals.actions, "action")
         fail_on = f"--fail-on {walk.config.fail_on}"
         return [
@@ -118,7 +118,7 @@ class Content:
             Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),
             *self._model_facts,
             *([Fact("Against the baseline", wording.headline(walk.diff).rstrip("."))] if walk.diff else []),
-            Fact("Exit status", f"{verdict.exit_status(walk)}, with {fail_on}"),
+            Fact("Exit status", f"{outcome.exit_status(walk)}, with {fail_on}"),
         ]
 
     @property
@@ -150,7 +150,7 @@ class Content:
     @property
     def omissions(self) -> list[str]:
         coverage = self.walk.coverage
-        lines = [f"{clause[0].upper()}{clause[1:]}." for clause in verdict.reservations(self.walk)]
+        lines = [f"{clause[0].upper()}{clause[1:]}." for clause in outcome.reservations(self.walk)]
         if fates := [f"{n:,} {titled(fate).lower()}" for fate, n in coverage.controls.items() if n]:
             lines.append(f"Controls by their fate: {listed(fates)}.")
         if dropped := coverage.dropped_candidates:

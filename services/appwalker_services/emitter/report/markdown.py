@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Place, Shot
+from appwalker.text.formatting import titled
+from appwalker.text.markdown import bullets, code, fenced, table, text
 from appwalker.views import guidance
 from appwalker.views.findings import Card
-from appwalker.views.markup import bullets, code, fenced, table, text
-from appwalker.views.text import titled
 from appwalker_services.emitter.report.content import Content
 from appwalker_services.emitter.report.pictures import Pictures
 from appwalker_services.emitter.report.tables import Code, Flag, Table

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from appwalker.records.walk import Walk
-from appwalker.views.screens import Screen, Visit, worst_of
-from appwalker.views.text import counted, one_line
+from appwalker.text.formatting import counted, one_line
+from appwalker.views.screens import ShownScreen, Visit, worst_of
 
 MAX_EDGES = 499
 MAX_TEXT_CHARS = 48_000
@@ -24,7 +24,7 @@ _CLASSES = (
 )
 
 
-def mermaid_of(walk: Walk, screens: Sequence[Screen]) -> str:
+def mermaid_of(walk: Walk, screens: Sequence[ShownScreen]) -> str:
     visits = sorted(
         ((v, screen) for screen in screens for v in screen.visits), key=lambda pair: pair[0].number
     )
@@ -63,7 +63,7 @@ def mermaid_of(walk: Walk, screens: Sequence[Screen]) -> str:
     return "\n".join(["flowchart LR", *lines, *_CLASSES]) + "\n"
 
 
-def _node(name: str, visit: Visit, screen: Screen) -> str:
+def _node(name: str, visit: Visit, screen: ShownScreen) -> str:
     worst = worst_of(screen.findings) if len(screen.visits) == 1 else visit.worst
     label = "<br/>".join(_label(part) for part in dict.fromkeys((screen.name, screen.route)))
     return f'  {name}["{label}"]' + (f":::{worst}" if worst else "")

@@ -11,13 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from appwalker.masking import digest
 from appwalker.records.finding import Shot
 from appwalker.records.walk import State
-from appwalker.views.environment import Picture
+from appwalker.text.masking import digest
+from appwalker.views.environment import ShownPicture
 from appwalker.views.findings import Card
 from appwalker.views.marking import Jpeg, redraw
-from appwalker.views.screens import Screen
+from appwalker.views.screens import ShownScreen
 
 LARGE_PIXELS = 1_400_000
 SMALL_PIXELS = LARGE_PIXELS // 4
@@ -39,13 +39,13 @@ class Pictures:
     def __init__(
         self,
         cards: Sequence[Card],
-        screens: Sequence[Screen],
+        screens: Sequence[ShownScreen],
         read: Callable[[str], bytes | None],
         more: Sequence[Shot] = (),
     ) -> None:
         self.files: dict[str, bytes] = {}
         """The marked screenshots, by path."""
-        self._inline: dict[str, Picture] = {}
+        self._inline: dict[str, ShownPicture] = {}
         self._unreadable: set[str] = set()
 
         def draw(order: _Order) -> Jpeg | None:
@@ -66,10 +66,10 @@ class Pictures:
                 self.files[order.name] = jpeg.data
         self._embed(drawn, Counter(drawn.get(order.name) for order in wanted))
 
-    def of(self, shot: Shot) -> Picture | None:
+    def of(self, shot: Shot) -> ShownPicture | None:
         return self._inline.get(_name(shot))
 
-    def thumbnail(self, state: State) -> Picture | None:
+    def thumbnail(self, state: State) -> ShownPicture | None:
         return self._inline.get(f"thumbnail:{state.screenshot}")
 
     def path(self, shot: Shot) -> str | None:
@@ -83,11 +83,11 @@ class Pictures:
         return quote(key.lstrip("/"), errors="replace")
 
     @property
-    def symbols(self) -> list[Picture]:
+    def symbols(self) -> list[ShownPicture]:
         return list(dict.fromkeys(picture for picture in self._inline.values() if picture.symbol))
 
     def _embed(self, drawn: dict[str, Jpeg | None], uses: Counter[Jpeg | None]) -> None:
-        embedded: dict[Jpeg, Picture] = {}
+        embedded: dict[Jpeg, ShownPicture] = {}
         room = MAX_INLINE_BYTES
         for name, jpeg in drawn.items():
             if jpeg is None:
@@ -98,7 +98,7 @@ class Pictures:
                     continue
                 room -= len(uri)
                 symbol = f"picture-{len(embedded)}" if uses[jpeg] > 1 else None
-                embedded[jpeg] = Picture(uri, jpeg.width, jpeg.height, symbol)
+                embedded[jpeg] = ShownPicture(uri, jpeg.width, jpeg.height, symbol)
             self._inline[name] = embedded[jpeg]
 
 
@@ -106,7 +106,7 @@ def _name(shot: Shot) -> str:
     return f"screenshots/marked-{digest(shot.key, shot.mark)}.jpg" if shot.mark else shot.key
 
 
-def _orders(cards: Sequence[Card], screens: Sequence[Screen]) -> Iterator[_Order]:
+def _orders(cards: Sequence[Card], screens: Sequence[ShownScreen]) -> Iterator[_Order]:
     """One for each place in the report where a picture could stand, the strongest claim first."""
 
     def orders(shots: list[Shot], max_pixels: int) -> list[_Order]:

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Fate, Walk
+from appwalker.text.formatting import titled
 from appwalker.views.tables import Code, Flag, Table
-from appwalker.views.text import short_url, titled
+from appwalker.web.urls import short_url
 
 __all__ = ["Code", "Flag", "Table", "gaps", "held_back", "writes"]
 

@@ -13,13 +13,13 @@ from appwalker.records.walk import Walk
 from appwalker.releases.findings import Findings, verdict_of
 from appwalker.releases.review import Frame, Stop, exports_of, frames_of, replay_status, trajectory_of
 from appwalker.views.findings import Card, cards_of, ranked
-from appwalker_services.gateway.access import Caller, TheDesk
-from appwalker_services.gateway.dashboard.pictures import Pictures
-from appwalker_services.gateway.dashboard.queue import Entry, Review, Selection
+from appwalker_services.gateway.access import Caller, TheOperations
+from appwalker_services.gateway.dashboard.pictures import WalkPictures
+from appwalker_services.gateway.dashboard.queue import QueueEntry, ReviewQueue, Selection
 from appwalker_services.gateway.dashboard.rendering import go_to, link, render
 from appwalker_services.gateway.dashboard.routing import Arguments, Fields, checked, page_router
 from appwalker_services.gateway.dashboard.walk_form import replay_fields
-from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.refusals import Conflict, Invalid
 from appwalker_services.gateway.users import User
 
@@ -39,7 +39,7 @@ class Case:
     card: Card
     tracked: Tracked | None
     walk: Walk | None = None
-    pictures: Pictures | None = None
+    pictures: WalkPictures | None = None
     frames: list[Frame] = field(default_factory=list)
     stops: list[Stop] = field(default_factory=list)
     exports: dict[str, str] = field(default_factory=dict)
@@ -50,40 +50,42 @@ class Case:
 
 
 @router.get("/findings")
-def show_findings(given: Arguments, user: Caller, desk: TheDesk) -> Response:
-    book = Findings(desk.client.archive, user.id)
+def show_findings(given: Arguments, user: Caller, operations: TheOperations) -> Response:
+    book = Findings(operations.client.archive, user.id)
     review, case = _review_of_all(book, given), None
     if entry := review.current:
         tracked = book.find(entry.finding_id, entry.app_name)
         try:
-            case = _case(desk, user, *book.source(tracked), tracked)
+            case = _case(operations, user, *book.source(tracked), tracked)
         except errors.NotFound:
             case = Case(Card(1, entry.finding, None, [], needs_login=False), tracked)
     return render("all_findings", user, review=review, case=case)
 
 
 @router.post("/findings")
-def judge_finding_from_form(given: Arguments, fields: Fields, user: Caller, desk: TheDesk) -> Response:
-    book = Findings(desk.client.archive, user.id)
+def judge_finding_from_form(
+    given: Arguments, fields: Fields, user: Caller, operations: TheOperations
+) -> Response:
+    book = Findings(operations.client.archive, user.id)
     return _judge(book, _review_of_all(book, given), fields)
 
 
 @router.get("/walks/{walk_id}/findings")
-def show_walk_findings(walk_id: str, given: Arguments, user: Caller, desk: TheDesk) -> Response:
-    book, walk, review = _review_of_walk(desk, user, walk_id, given)
+def show_walk_findings(walk_id: str, given: Arguments, user: Caller, operations: TheOperations) -> Response:
+    book, walk, review = _review_of_walk(operations, user, walk_id, given)
     case = tracked = None
     if entry := review.current:
         with contextlib.suppress(errors.NotFound):  # the history takes a walk's findings when it ends
             tracked = book.find(entry.finding_id, walk.app_name)
-        case = _case(desk, user, walk, entry.finding, tracked)
+        case = _case(operations, user, walk, entry.finding, tracked)
     return render("walk_findings", user, walk=walk, review=review, case=case)
 
 
 @router.post("/walks/{walk_id}/findings")
 def judge_walk_finding(
-    walk_id: str, given: Arguments, fields: Fields, user: Caller, desk: TheDesk
+    walk_id: str, given: Arguments, fields: Fields, user: Caller, operations: TheOperations
 ) -> Response:
-    book, walk, review = _review_of_walk(desk, user, walk_id, given)
+    book, walk, review = _review_of_walk(operations, user, walk_id, given)
     if walk.status == "running":
         raise Conflict("The walk is still running: its findings can be judged once it has ended.")
     book.adopt(walk)
@@ -91,41 +93,45 @@ def judge_walk_finding(
 
 
 @router.post("/walks/{walk_id}/findings/{finding_id}/verify")
-def verify_from_form(walk_id: str, finding_id: str, fields: Fields, user: Caller, desk: TheDesk) -> Response:
+def verify_from_form(
+    walk_id: str, finding_id: str, fields: Fields, user: Caller, operations: TheOperations
+) -> Response:
     request = checked(Verification, {"walk_id": walk_id, **replay_fields(fields)})
-    result = desk.reviews.verify(user, finding_id, request)
+    result = operations.reviews.verify(user, finding_id, request)
     back = link("walks", walk_id, "findings", finding=finding_id)
     return render("run", user, result=result, back=back, meaning=_MEANINGS[result.status])
 
 
-def _review_of_all(book: Findings, given: dict[str, str]) -> Review:
+def _review_of_all(book: Findings, given: dict[str, str]) -> ReviewQueue:
     entries = []
     for one in book.all():
         known = {"verdict": one.verdict, "regression": one.regressed_in is not None}
-        entries.append(Entry(one.finding_id, one.app_name, one.finding.model_copy(update=known), one.status))
-    return Review(["findings"], checked(Selection, {"show": "waiting", **given}), entries)
+        entries.append(
+            QueueEntry(one.finding_id, one.app_name, one.finding.model_copy(update=known), one.status)
+        )
+    return ReviewQueue(["findings"], checked(Selection, {"show": "waiting", **given}), entries)
 
 
 def _review_of_walk(
-    desk: Desk, user: User, walk_id: str, given: dict[str, str]
-) -> tuple[Findings, Walk, Review]:
-    walk = desk.walks.get(user, walk_id)
-    book = Findings(desk.client.archive, walk.owner)
-    entries = [Entry(one.finding_id, walk.app_name, one) for one in ranked(walk.findings)]
+    operations: Operations, user: User, walk_id: str, given: dict[str, str]
+) -> tuple[Findings, Walk, ReviewQueue]:
+    walk = operations.walks.get(user, walk_id)
+    book = Findings(operations.client.archive, walk.owner)
+    entries = [QueueEntry(one.finding_id, walk.app_name, one) for one in ranked(walk.findings)]
     selection = checked(Selection, {"show": "all", **given})
-    return book, walk, Review(["walks", walk_id, "findings"], selection, entries)
+    return book, walk, ReviewQueue(["walks", walk_id, "findings"], selection, entries)
 
 
-def _case(desk: Desk, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> Case:
+def _case(operations: Operations, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> Case:
     [card] = cards_of(walk.model_copy(update={"findings": [finding]}), [])
-    pictures = Pictures(desk, user, walk)
+    pictures = WalkPictures(operations, user, walk)
     exports = exports_of(finding, sorted(pictures.files))
     return Case(
         card, tracked, walk, pictures, frames_of(walk, finding), trajectory_of(walk, finding), exports
     )
 
 
-def _judge(book: Findings, review: Review, fields: dict[str, str]) -> Response:
+def _judge(book: Findings, review: ReviewQueue, fields: dict[str, str]) -> Response:
     entry = review.current
     if entry is None or not review.selection.finding:
         raise Invalid("finding", "name the finding to judge")

@@ -8,14 +8,14 @@ from fastapi import Query, Response
 from appwalker.records.base import Box
 from appwalker.records.finding import Shot
 from appwalker.records.walk import State, Walk
-from appwalker.views.environment import Picture
+from appwalker.views.environment import ShownPicture
 from appwalker.views.marking import redraw
-from appwalker_services.gateway.access import Caller, TheDesk
+from appwalker_services.gateway.access import Caller, TheOperations
 from appwalker_services.gateway.dashboard.rendering import link
 from appwalker_services.gateway.dashboard.routing import page_router
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.links import WALKS
-from appwalker_services.gateway.refusals import NotFound
+from appwalker_services.gateway.operations import Operations
+from appwalker_services.gateway.refusals import NoSuchRecord
 from appwalker_services.gateway.users import User
 
 MOST_PIXELS = 2_200_000
@@ -24,20 +24,20 @@ _MARK = r"^(-?\d{1,6},){3}-?\d{1,6}$"
 router = page_router()
 
 
-class Pictures:
-    def __init__(self, desk: Desk, user: User, walk: Walk) -> None:
-        self._desk, self._user, self._walk = desk, user, walk
+class WalkPictures:
+    def __init__(self, operations: Operations, user: User, walk: Walk) -> None:
+        self._operations, self._user, self._walk = operations, user, walk
 
     @cached_property
     def files(self) -> set[str]:
-        return set(self._desk.walks.file_names(self._user, self._walk.walk_id))
+        return set(self._operations.walks.file_names(self._user, self._walk.walk_id))
 
-    def of(self, shot: Shot | None) -> Picture | None:
+    def of(self, shot: Shot | None) -> ShownPicture | None:
         if shot is None or (src := self.path(shot)) is None:
             return None
-        return Picture(src, self._walk.config.viewport.width, self._walk.config.viewport.height)
+        return ShownPicture(src, self._walk.config.viewport.width, self._walk.config.viewport.height)
 
-    def of_state(self, state: State) -> Picture | None:
+    def of_state(self, state: State) -> ShownPicture | None:
         return self.of(Shot(key=state.screenshot)) if state.screenshot else None
 
     def file(self, key: str) -> str:
@@ -55,12 +55,12 @@ def show_picture(
     walk_id: str,
     file: str,
     user: Caller,
-    desk: TheDesk,
+    operations: TheOperations,
     mark: Annotated[str | None, Query(pattern=_MARK)] = None,
 ) -> Response:
     box = Box.model_validate(dict(zip(Box.model_fields, mark.split(","), strict=True))) if mark else None
-    jpeg = redraw(desk.walks.file(user, walk_id, file), box, MOST_PIXELS)
+    jpeg = redraw(operations.walks.file(user, walk_id, file), box, MOST_PIXELS)
     if jpeg is None:
-        raise NotFound("picture", file)
+        raise NoSuchRecord("picture", file)
     headers = {"Cache-Control": "private, max-age=3600", "Vary": "Cookie"}
     return Response(jpeg.data, media_type="image/jpeg", headers=headers)

@@ -8,7 +8,7 @@ from typing import Literal
 from appwalker.records.base import Record, Severity
 from appwalker.records.finding import Finding
 from appwalker_services.gateway.dashboard.rendering import link
-from appwalker_services.gateway.refusals import NotFound
+from appwalker_services.gateway.refusals import NoSuchRecord
 
 Shown = Literal["waiting", "real", "dismissed", "fixed", "all"]
 WINDOW = 200
@@ -30,7 +30,7 @@ class Selection(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class QueueEntry:
     finding_id: str
     app_name: str
     finding: Finding
@@ -38,10 +38,10 @@ class Entry:
     status: Literal["open", "fixed", "gone"] = "open"
 
 
-def wanted(entries: Sequence[Entry], selection: Selection) -> list[Entry]:
+def wanted(entries: Sequence[QueueEntry], selection: Selection) -> list[QueueEntry]:
     words = selection.q.casefold().split()
 
-    def is_wanted(entry: Entry) -> bool:
+    def is_wanted(entry: QueueEntry) -> bool:
         finding = entry.finding
         is_shown = {
             "waiting": entry.status == "open" and not finding.verdict,
@@ -58,13 +58,13 @@ def wanted(entries: Sequence[Entry], selection: Selection) -> list[Entry]:
     return list(filter(is_wanted, entries))
 
 
-class Review:
-    def __init__(self, path: Sequence[str], selection: Selection, entries: Sequence[Entry]) -> None:
+class ReviewQueue:
+    def __init__(self, path: Sequence[str], selection: Selection, entries: Sequence[QueueEntry]) -> None:
         self.path, self.selection, self.entries = path, selection, entries
         self.queue = wanted(entries, selection)
         chosen = self._named(selection.finding, selection.of or selection.app)
         if selection.finding and chosen is None:
-            raise NotFound("finding", selection.finding)
+            raise NoSuchRecord("finding", selection.finding)
         self.current = chosen or next(iter(self.queue), None)
         self.judged = self._named(selection.judged, selection.judged_of)
         self._at = self.queue.index(self.current) if self.current in self.queue else -1
@@ -74,27 +74,27 @@ class Review:
         return sorted({one.app_name for one in self.entries})
 
     @property
-    def listed(self) -> list[Entry]:
+    def listed(self) -> list[QueueEntry]:
         """The part of a long queue that holds the current finding."""
         start = max(self._at - WINDOW // 2, 0)
         return self.queue[start : start + WINDOW]
 
     @property
-    def following(self) -> Entry | None:
+    def following(self) -> QueueEntry | None:
         """The next that waits for a verdict, going round at the end."""
         others = [*self.queue[self._at + 1 :], *self.queue[: max(self._at, 0)]]
         return next((one for one in others if not one.finding.verdict), None)
 
-    def neighbour(self, step: int) -> Entry | None:
+    def neighbour(self, step: int) -> QueueEntry | None:
         return self.queue[self._at + step] if 0 <= self._at + step < len(self.queue) else None
 
-    def link(self, entry: Entry | None, judged: Entry | None = None) -> str:
+    def link(self, entry: QueueEntry | None, judged: QueueEntry | None = None) -> str:
         query = self.selection.model_dump(include={"app", "show", "severity", "q"})
         for one, id_name, app_name in ((entry, "finding", "of"), (judged, "judged", "judged_of")):
             if one:
                 query |= {id_name: one.finding_id, app_name: len(self.apps) > 1 and one.app_name}
         return link(*self.path, **query)
 
-    def _named(self, finding_id: str, app_name: str) -> Entry | None:
+    def _named(self, finding_id: str, app_name: str) -> QueueEntry | None:
         matches = (one for one in self.entries if finding_id in (one.finding_id, one.finding.finding_id))
         return next((one for one in matches if app_name in ("", one.app_name)), None)

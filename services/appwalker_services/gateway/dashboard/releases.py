@@ -6,12 +6,12 @@ from appwalker.api import releases as api
 from appwalker.api.requests import WalkQuery
 from appwalker.releases.digest import Digest
 from appwalker.releases.precision import LEAST_PRECISION, LEAST_VERDICTS
-from appwalker_services.gateway.access import Caller, TheDesk
+from appwalker_services.gateway.access import Caller, TheOperations
 from appwalker_services.gateway.dashboard.rendering import go_to, link, render
 from appwalker_services.gateway.dashboard.routing import Fields, checked, page_router
 from appwalker_services.gateway.dashboard.walk_form import replay_fields
-from appwalker_services.gateway.desk import Desk
-from appwalker_services.gateway.refusals import NotFound
+from appwalker_services.gateway.operations import Operations
+from appwalker_services.gateway.refusals import NoSuchRecord
 from appwalker_services.gateway.users import User
 
 router = page_router()
@@ -20,13 +20,14 @@ _OFFERED_WALKS = 30
 
 
 @router.get("/releases")
-def show_releases(user: Caller, desk: TheDesk, app: str = "") -> Response:
+def show_releases(user: Caller, operations: TheOperations, app: str = "") -> Response:
     if app:
-        return _app_page(desk, user, app, None)
-    baselines = {one.app_name: one for one in desk.releases.baselines(user)}
-    checks = desk.reviews.checks(user).apps
+        return _app_page(operations, user, app, None)
+    baselines = {one.app_name: one for one in operations.releases.baselines(user)}
+    checks = operations.reviews.checks(user).apps
     news = {
-        one.app_name: one.findings for one in desk.reviews.digest(user, api.DigestRequest(peek=True)).apps
+        one.app_name: one.findings
+        for one in operations.reviews.digest(user, api.DigestRequest(peek=True)).apps
     }
     return render(
         "apps", user, names=sorted({*baselines, *checks}), baselines=baselines, checks=checks, news=news
@@ -34,47 +35,47 @@ def show_releases(user: Caller, desk: TheDesk, app: str = "") -> Response:
 
 
 @router.post("/releases/baseline")
-def set_baseline_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
-    baseline = desk.releases.set_baseline(user, checked(api.NewBaseline, fields))
+def set_baseline_from_form(fields: Fields, user: Caller, operations: TheOperations) -> Response:
+    baseline = operations.releases.set_baseline(user, checked(api.NewBaseline, fields))
     return go_to(link("releases", app=baseline.app_name))
 
 
 @router.post("/releases/clear-baseline")
-def clear_baseline_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
+def clear_baseline_from_form(fields: Fields, user: Caller, operations: TheOperations) -> Response:
     name = fields.get("app_name", "")
-    desk.releases.clear_baseline(user, name)
-    return go_to(link("releases", app=name in desk.reviews.checks(user).apps and name))
+    operations.releases.clear_baseline(user, name)
+    return go_to(link("releases", app=name in operations.reviews.checks(user).apps and name))
 
 
 @router.post("/releases/switch")
-def switch_check_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
+def switch_check_from_form(fields: Fields, user: Caller, operations: TheOperations) -> Response:
     check = fields.pop("check", "")
     request = checked(api.CheckSwitch, fields)
-    desk.reviews.switch(user, check, request)
+    operations.reviews.switch(user, check, request)
     return go_to(link("releases", app=request.app_name) + "#checks")
 
 
 @router.post("/releases")
-def take_digest_from_form(fields: Fields, user: Caller, desk: TheDesk, app: str = "") -> Response:
+def take_digest_from_form(fields: Fields, user: Caller, operations: TheOperations, app: str = "") -> Response:
     """The answer shows what was taken, which may be more than the page had."""
     request = checked(api.DigestRequest, {"app_name": app, "send": "send" in fields})
     if not app:
-        raise NotFound("app", app)
-    return _app_page(desk, user, app, desk.reviews.digest(user, request))
+        raise NoSuchRecord("app", app)
+    return _app_page(operations, user, app, operations.reviews.digest(user, request))
 
 
 @router.post("/releases/run-all")
-def run_all_from_form(fields: Fields, user: Caller, desk: TheDesk) -> Response:
+def run_all_from_form(fields: Fields, user: Caller, operations: TheOperations) -> Response:
     request = checked(api.AppRun, {"app_name": fields.get("app_name"), **replay_fields(fields)})
-    return render("runs", user, runs=desk.reviews.run_all(user, request))
+    return render("runs", user, runs=operations.reviews.run_all(user, request))
 
 
-def _app_page(desk: Desk, user: User, name: str, taken: Digest | None) -> Response:
-    baseline = next((one for one in desk.releases.baselines(user) if one.app_name == name), None)
-    checks = desk.reviews.checks(user).apps.get(name)
-    walks = desk.walks.page(user, checked(WalkQuery, {"app_name": name, "limit": _OFFERED_WALKS})).walks
+def _app_page(operations: Operations, user: User, name: str, taken: Digest | None) -> Response:
+    baseline = next((one for one in operations.releases.baselines(user) if one.app_name == name), None)
+    checks = operations.reviews.checks(user).apps.get(name)
+    walks = operations.walks.page(user, checked(WalkQuery, {"app_name": name, "limit": _OFFERED_WALKS})).walks
     if baseline is None and checks is None and not walks:
-        raise NotFound("app", name)
+        raise NoSuchRecord("app", name)
     peek = api.DigestRequest(app_name=name, peek=True)
     return render(
         "app",
@@ -83,8 +84,8 @@ def _app_page(desk: Desk, user: User, name: str, taken: Digest | None) -> Respon
         baseline=baseline,
         checks=checks or [],
         walks=[walk for walk in walks if walk.status in ("completed", "stopped")],
-        digest=taken or (None if checks is None else desk.reviews.digest(user, peek)),
+        digest=taken or (None if checks is None else operations.reviews.digest(user, peek)),
         is_taken=taken is not None,
-        may_send=user.admin and desk.settings.digest_webhook is not None,
+        may_send=user.admin and operations.settings.digest_webhook is not None,
         least={"precision": LEAST_PRECISION, "verdicts": LEAST_VERDICTS},
     )

@@ -10,11 +10,11 @@ from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment
 
-from appwalker import verdict
-from appwalker.masking import digest
+from appwalker.text.formatting import duration, printable
+from appwalker.text.masking import digest
+from appwalker.views import outcome
 from appwalker.views.environment import environment, static
-from appwalker.views.text import duration, printable
-from appwalker.wording import in_words
+from appwalker.views.steps import in_words
 from appwalker_services.gateway.links import WALKS
 from appwalker_services.gateway.users import User
 
@@ -75,7 +75,7 @@ def _templates() -> Environment:
     jinja.filters.update(
         utc=_utc, duration=duration, printable=printable, in_words=in_words, as_json=json.dumps
     )
-    jinja.globals.update(link=link, verdict=verdict, API=WALKS, VERSION=digest(_style(), _script()))
+    jinja.globals.update(link=link, outcome=outcome, API=WALKS, VERSION=digest(_style(), _script()))
     return jinja
 
 

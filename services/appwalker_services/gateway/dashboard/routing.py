@@ -11,8 +11,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
 from appwalker_services.gateway.dashboard.rendering import render
+from appwalker_services.gateway.operations.releases import refusing
 from appwalker_services.gateway.refusals import Invalid, NotSignedIn, Refusal
-from appwalker_services.gateway.releases import refusing
 
 M = TypeVar("M", bound=BaseModel)
 

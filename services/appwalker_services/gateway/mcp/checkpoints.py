@@ -9,10 +9,10 @@ from pydantic import Field
 from appwalker.api.checkpoints import NewVerdict
 from appwalker.api.requests import Name
 from appwalker.records.checkpoint import MAX_NOTES_CHARACTERS, MAX_WAIT_S, Checkpoint, Verdict
-from appwalker_services.gateway.checkpoints import shown_checkpoint
 from appwalker_services.gateway.mcp.briefs import step_briefs
 from appwalker_services.gateway.mcp.replies import picked, reply
 from appwalker_services.gateway.mcp.toolbox import READS, STEERS, Asker, Call, Toolbox
+from appwalker_services.gateway.operations.checkpoints import shown_checkpoint
 
 Screenshot = Annotated[bool, Field(description="Add the page's picture to the reply.")]
 

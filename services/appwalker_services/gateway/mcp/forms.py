@@ -13,12 +13,11 @@ from pydantic import Field
 
 from appwalker.api.requests import Name, NewWalk
 from appwalker.errors import AppWalkerError
-from appwalker.form_source import read_source
-from appwalker.form_source.records import SourceAnalysis
 from appwalker.records.base import Record
 from appwalker.walkthrough.engine import REPORT, TRACE, Finished
-from appwalker.walkthrough.records import MAX_RETRIES, FormPage, Line, Walkthrough, Wishes
-from appwalker_services.gateway.browsers import BrowserFailed
+from appwalker.walkthrough.records import MAX_RETRIES, NarrationLine, PageReport, Walkthrough, Wishes
+from appwalker.walkthrough.source import read_source
+from appwalker.walkthrough.source.records import SourceAnalysis
 from appwalker_services.gateway.mcp import logins
 from appwalker_services.gateway.mcp.briefs import held_briefs
 from appwalker_services.gateway.mcp.browser import LEASH_FIELDS
@@ -33,8 +32,9 @@ from appwalker_services.gateway.mcp.toolbox import (
     Toolbox,
     with_fields,
 )
+from appwalker_services.gateway.operations.browsers import BrowserFailed
+from appwalker_services.gateway.operations.walkthroughs import Walkthroughs
 from appwalker_services.gateway.refusals import Invalid
-from appwalker_services.gateway.walkthroughs import Walkthroughs
 
 Folder = Annotated[str | None, ON_THE_SERVER, Field(description="The form's source, to read its rules.")]
 Entry = Annotated[str | None, ON_THE_SERVER, Field(description="The page's file in `folder`.")]
@@ -89,7 +89,7 @@ def register(box: Toolbox) -> None:
         **wished: Any,
     ) -> Finished:
         """`files` are the folder, its entry and the saved login."""
-        lines: list[Line] = []
+        lines: list[NarrationLine] = []
         cancelled, (folder, entry, session_file) = threading.Event(), files
 
         def work(asker: Asker) -> Finished:
@@ -247,7 +247,7 @@ def _analyzed(finished: Finished) -> Walkthrough:
     return finished.record
 
 
-def _form(page: FormPage) -> dict[str, Any]:
+def _form(page: PageReport) -> dict[str, Any]:
     fields = [
         picked(one, "name", "label", "type", "selector", "required", "options", "rules")
         for one in page.fields

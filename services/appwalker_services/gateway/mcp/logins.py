@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from appwalker.records.login import Login
-from appwalker.session_files import load_session
+from appwalker.secrets.saved_logins import load_session
 from appwalker_services.gateway.mcp.toolbox import ON_THE_SERVER
 from appwalker_services.gateway.refusals import Invalid
 

@@ -8,32 +8,32 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from appwalker_services.gateway.access import base_url_of, identify
-from appwalker_services.gateway.desk import Desk
 from appwalker_services.gateway.mcp.server import create_server
 from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
+from appwalker_services.gateway.operations import Operations
 
 PATH = "/mcp"
 
 
-def mount_mcp(app: FastAPI, desk: Desk) -> None:
+def mount_mcp(app: FastAPI, operations: Operations) -> None:
     server = create_server(Transport(_asker_of, is_local=False))
     # Without sessions, any gateway of a fleet can take any request, and each request brings its own user.
     # A page that rebinds a name to this address has no token, so the Host header need not be checked.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(stateless_http=True, transport_security=unchecked)
     app.state.lifespans.append(server.session_manager.run)
-    app.router.routes.append(Route(PATH, _Door(desk, server.session_manager), methods=["POST"]))
+    app.router.routes.append(Route(PATH, _Door(operations, server.session_manager), methods=["POST"]))
 
 
 class _Door:
-    def __init__(self, desk: Desk, manager: StreamableHTTPSessionManager) -> None:
-        self._desk = desk
+    def __init__(self, operations: Operations, manager: StreamableHTTPSessionManager) -> None:
+        self._operations = operations
         self._manager = manager
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, desk = Request(scope), self._desk
-        user = await to_thread.run_sync(lambda: identify(request, desk, needs_user_header=False))
-        request.state.asker = Asker(desk, user, await base_url_of(request, desk))
+        request, operations = Request(scope), self._operations
+        user = await to_thread.run_sync(lambda: identify(request, operations, needs_user_header=False))
+        request.state.asker = Asker(operations, user, await base_url_of(request, operations))
         await self._manager.handle_request(scope, receive, send)
 
 

@@ -12,7 +12,7 @@ from appwalker.api.requests import Line, Name, RunOptions
 from appwalker.records.diff import Diff, DiffFinding, Screen
 from appwalker.records.history import TrackedFinding, Verdict
 from appwalker.records.login import Login
-from appwalker.releases.wording import headline
+from appwalker.releases.formats.wording import headline
 from appwalker_services.gateway.mcp import logins
 from appwalker_services.gateway.mcp.briefs import finding_brief
 from appwalker_services.gateway.mcp.replies import Whole, picked, reply
@@ -26,7 +26,7 @@ from appwalker_services.gateway.mcp.toolbox import (
     Toolbox,
     with_fields,
 )
-from appwalker_services.gateway.releases import listed
+from appwalker_services.gateway.operations.releases import listed
 
 Limit = Annotated[int, Field(ge=1, le=10_000, description="Of each list.")]
 AppName = Annotated[Name | None, Field(description="Needed only where several apps have that finding.")]

@@ -9,10 +9,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import ValidationError
 
 from appwalker.errors import AppWalkerError
-from appwalker_services.gateway.browsers import BrowserFailed
 from appwalker_services.gateway.mcp import browser, checkpoints, forms, releases, walks
 from appwalker_services.gateway.mcp.replies import UNTRUSTED, visible
 from appwalker_services.gateway.mcp.toolbox import Call, Toolbox, Transport
+from appwalker_services.gateway.operations.browsers import BrowserFailed
 
 GROUPS = (walks, browser, checkpoints, releases, forms)
 

@@ -12,7 +12,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.users import User
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ class Disk(Protocol):
 
 @dataclass(frozen=True)
 class Asker:
-    desk: Desk
+    desk: Operations
     user: User
     base_url: str
     disk: Disk | None = None

@@ -8,8 +8,8 @@ from mcp.types import CallToolResult
 from appwalker.records.ai_state import AiState
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.walk import Walk
-from appwalker.verdict import ended_early, headline
 from appwalker.views.findings import ranked
+from appwalker.views.outcome import ended_early, headline
 from appwalker_services.gateway.links import shown
 from appwalker_services.gateway.mcp.briefs import (
     ai_brief,
@@ -22,7 +22,7 @@ from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import (
     Asker,
 )
-from appwalker_services.gateway.refusals import NotFound
+from appwalker_services.gateway.refusals import NoSuchRecord
 
 SUGGESTED_WAIT_S = 50
 """Several clients give up on a call after a minute."""
@@ -138,7 +138,7 @@ def finding_reply(asker: Asker, walk_id: str, finding_id: str, saved: dict[str, 
     walk = walks.get(asker.user, walk_id)
     finding = next((one for one in walk.findings if one.finding_id == finding_id), None)
     if finding is None:
-        raise NotFound("finding", finding_id)
+        raise NoSuchRecord("finding", finding_id)
     data: dict[str, Any] = {"walk_id": walk_id, "finding": finding_brief(finding, whole=True)}
     step = "Follow `finding.steps` to see the bug. Once it is fixed, call walk_app again."
     if scenario := _scenario(asker, walk, finding.scenario_id):
@@ -150,7 +150,7 @@ def finding_reply(asker: Asker, walk_id: str, finding_id: str, saved: dict[str, 
 def _scenario(asker: Asker, walk: Walk, scenario_id: str | None) -> dict[str, Any] | None:
     try:
         scenario = asker.desk.scenarios.get(asker.user, scenario_id or "")
-    except NotFound:
+    except NoSuchRecord:
         return None
     brief = {**picked(scenario, "scenario_id", "name", "needs_login"), "steps": step_briefs(scenario.steps)}
     name = f"scenarios/test_{scenario.name}.py"

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from appwalker_services.gateway.access import TheDesk
+from appwalker_services.gateway.access import TheOperations
 
 router = APIRouter(include_in_schema=False)
 
@@ -13,7 +13,7 @@ async def is_alive() -> str:
 
 
 @router.get("/readyz")
-def is_ready(desk: TheDesk) -> str:
-    desk.client.ledger.redis.ping()
-    desk.client.archive.store.get("tokens/none")
+def is_ready(operations: TheOperations) -> str:
+    operations.client.ledger.redis.ping()
+    operations.client.archive.store.get("tokens/none")
     return "ok"

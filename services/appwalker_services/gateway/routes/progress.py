@@ -11,9 +11,9 @@ from fastapi.responses import Response, StreamingResponse
 from appwalker.api.replies import Problem
 from appwalker.client import Progress
 from appwalker.records.base import Record
-from appwalker_services.gateway.access import Caller, TheDesk, identify
-from appwalker_services.gateway.desk import Desk
+from appwalker_services.gateway.access import Caller, TheOperations, identify
 from appwalker_services.gateway.links import WALKS
+from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.refusals import Refusal
 from appwalker_services.gateway.users import User
 
@@ -24,32 +24,32 @@ _HEARTBEAT_S = 15
 
 
 @router.get("/{walk_id}/progress")
-def get_progress(walk_id: str, user: Caller, desk: TheDesk) -> Progress:
-    return desk.walks.progress(user, walk_id)
+def get_progress(walk_id: str, user: Caller, operations: TheOperations) -> Progress:
+    return operations.walks.progress(user, walk_id)
 
 
 @router.get(
     "/{walk_id}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
 )
-def stream_progress(walk_id: str, request: Request, user: Caller, desk: TheDesk) -> Response:
+def stream_progress(walk_id: str, request: Request, user: Caller, operations: TheOperations) -> Response:
     """A `progress` event at each change, then `end`. A stream that cannot go on ends with `problem`."""
-    desk.walks.summary(user, walk_id)
-    events = _events(request, desk, user, walk_id)
+    operations.walks.summary(user, walk_id)
+    events = _events(request, operations, user, walk_id)
     return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
-async def _events(request: Request, desk: Desk, user: User, walk_id: str) -> AsyncIterator[str]:
+async def _events(request: Request, operations: Operations, user: User, walk_id: str) -> AsyncIterator[str]:
     last, beat_at = None, time.monotonic()
     try:
         while not request.app.state.closing.is_set():
-            progress = await run_in_threadpool(desk.walks.progress, user, walk_id)
+            progress = await run_in_threadpool(operations.walks.progress, user, walk_id)
             if progress != last:
                 yield _event("progress", last := progress)
             if progress.status != "running":
                 yield _event("end", progress)
                 return
             if time.monotonic() - beat_at > _HEARTBEAT_S:
-                await run_in_threadpool(identify, request, desk)  # a revoked token ends its streams
+                await run_in_threadpool(identify, request, operations)  # a revoked token ends its streams
                 beat_at = time.monotonic()
                 yield ": still here\n\n"
             await asyncio.sleep(_POLL_S)

@@ -7,41 +7,45 @@ from fastapi import APIRouter, Query
 from appwalker.api.replies import ScenarioPage, ScenarioRun
 from appwalker.api.requests import NewScenario, RunOptions, ScenarioQuery
 from appwalker.records.scenario import Scenario
-from appwalker_services.gateway.access import Caller, TheDesk
+from appwalker_services.gateway.access import Caller, TheOperations
 
 router = APIRouter(prefix="/api/tests/app-scenarios", tags=["Scenarios"])
 
 
 @router.post("", status_code=201)
-def save_scenario(scenario: NewScenario, user: Caller, desk: TheDesk) -> Scenario:
+def save_scenario(scenario: NewScenario, user: Caller, operations: TheOperations) -> Scenario:
     """It gets a new id, whatever id it brings."""
-    return desk.scenarios.save(user, scenario)
+    return operations.scenarios.save(user, scenario)
 
 
 @router.get("")
-def list_scenarios(query: Annotated[ScenarioQuery, Query()], user: Caller, desk: TheDesk) -> ScenarioPage:
-    return desk.scenarios.page(user, query)
+def list_scenarios(
+    query: Annotated[ScenarioQuery, Query()], user: Caller, operations: TheOperations
+) -> ScenarioPage:
+    return operations.scenarios.page(user, query)
 
 
 @router.get("/{scenario_id}")
-def get_scenario(scenario_id: str, user: Caller, desk: TheDesk) -> Scenario:
-    return desk.scenarios.get(user, scenario_id)
+def get_scenario(scenario_id: str, user: Caller, operations: TheOperations) -> Scenario:
+    return operations.scenarios.get(user, scenario_id)
 
 
 @router.put("/{scenario_id}")
-def replace_scenario(scenario_id: str, scenario: NewScenario, user: Caller, desk: TheDesk) -> Scenario:
+def replace_scenario(
+    scenario_id: str, scenario: NewScenario, user: Caller, operations: TheOperations
+) -> Scenario:
     """No later walk overwrites a scenario that was changed."""
-    return desk.scenarios.replace(user, scenario_id, scenario)
+    return operations.scenarios.replace(user, scenario_id, scenario)
 
 
 @router.delete("/{scenario_id}", status_code=204)
-def delete_scenario(scenario_id: str, user: Caller, desk: TheDesk) -> None:
-    desk.scenarios.delete(user, scenario_id)
+def delete_scenario(scenario_id: str, user: Caller, operations: TheOperations) -> None:
+    operations.scenarios.delete(user, scenario_id)
 
 
 @router.post("/{scenario_id}/run")
 def run_scenario(
-    scenario_id: str, user: Caller, desk: TheDesk, options: RunOptions | None = None
+    scenario_id: str, user: Caller, operations: TheOperations, options: RunOptions | None = None
 ) -> ScenarioRun:
     """Replay it in a fresh browser context, and answer with the outcome."""
-    return desk.scenarios.run(user, scenario_id, options)
+    return operations.scenarios.run(user, scenario_id, options)

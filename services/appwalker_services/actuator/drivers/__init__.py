@@ -1,0 +1,1 @@
+"""One folder for each platform. Only the actuator's wiring imports these."""

@@ -1,0 +1,1 @@
+"""Chromium, Chrome and Edge, over the DevTools protocol (CDP)."""

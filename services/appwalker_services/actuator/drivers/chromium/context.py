@@ -1,0 +1,265 @@
+"""One browser context: its tabs, frames and workers, and everything that they report."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+from appwalker.records.config import WalkConfig
+from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source
+from appwalker.web.urls import origin_of
+from appwalker_services.actuator.drivers.chromium.browser import Browser
+from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json, NoAnswer
+from appwalker_services.actuator.drivers.chromium.console import error_of, line_of_call, line_of_entry
+from appwalker_services.actuator.drivers.chromium.interceptor import RequestInterceptor
+from appwalker_services.actuator.drivers.chromium.tab import Tab
+from appwalker_services.actuator.drivers.chromium.traffic import Traffic
+from appwalker_services.actuator.page.sources import READER_WORLD, probe_source, reader_source
+
+MAX_LINES = 200
+"""Console lines, and errors, for one action."""
+MAX_TABS = 5
+MAX_BODY_BYTES = 2_000_000
+
+_EFFECTS: dict[str, Effect] = {
+    "Page.fileChooserOpened": "file_chooser",
+    "Page.downloadWillBegin": "download",
+    "Page.windowOpen": "popup",
+    "Page.javascriptDialogOpening": "dialog",
+}
+_UNAWAITED = frozenset({
+    "Network.dataReceived", "Network.requestWillBeSentExtraInfo", "Network.responseReceivedExtraInfo",
+    "Network.requestServedFromCache", "Network.resourceChangedPriority", "Network.policyUpdated",
+    "Runtime.executionContextCreated", "Runtime.executionContextsCleared", "Runtime.consoleAPICalled",
+    "Page.frameStartedNavigating", "Page.frameStartedLoading", "Debugger.scriptParsed", "Log.entryAdded",
+})  # fmt: skip
+"""Frequent events that end no wait, so that no thread is woken for them."""
+
+
+class BrowserContext:
+    """Events arrive on the reader's thread. Hold `changed` to read what they leave here."""
+
+    def __init__(
+        self, browser: Browser, config: WalkConfig, interceptor: RequestInterceptor, traffic: Traffic
+    ) -> None:
+        self.browser = browser
+        self.interceptor = interceptor
+        self.traffic = traffic
+        self.changed = threading.Condition()
+        self.tabs: list[Tab] = []
+        self.errors: dict[tuple[str, int], PageError] = {}
+        self.console: list[ConsoleLine] = []
+        self.effects: set[Effect] = set()
+        self.statuses: dict[str, int] = {}
+        """Of each tab's latest document, by its loader."""
+        self.origins: set[str] = set()
+        """All that may hold stored data."""
+        self.sheets: dict[str, list[str]] = {}
+        """For each style sheet's URL, its selectors that reveal something on hover or focus."""
+        self.debugging = False
+        self.scripts: dict[str, Json] = {}
+        """By id, while the debugger is on."""
+        self.paused_at: list[Json] = []
+        self.cut_off = False
+        self.spoiled = False
+        """A page hung or crashed here."""
+        self.config = config
+        self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
+        options = interceptor.guard.enclose(browser, interceptor.app_url) if interceptor.guard else {}
+        self.id = browser.new_context(self, **options)
+        browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
+        if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
+            raise NoAnswer("Chromium opened no tab.")
+        self.tab.session.call("Page.getFrameTree")  # a navigation would overtake the tab's set-up
+
+    @property
+    def tab(self) -> Tab:
+        """The newest that is still open."""
+        return next((tab for tab in reversed(self.tabs) if not tab.closed), self.tabs[0])
+
+    @property
+    def is_fit(self) -> bool:
+        return self.tabs[0].is_alive and not self.spoiled and not self.browser.is_lost
+
+    def wait_until(self, condition: Callable[[], bool], timeout_s: float) -> bool:
+        with self.changed:
+            return self.changed.wait_for(condition, timeout_s)
+
+    def close_tab(self, tab: Tab) -> None:
+        with self.changed:
+            tab.closed = True
+            self.traffic.abandon([tab.id, *tab.frame_origins])
+        self.browser.root.post("Target.closeTarget", targetId=tab.id)
+
+    def dispose(self) -> None:
+        self.spoiled = True
+        self.browser.dispose(self.id)
+        if self.interceptor.guard:
+            self.interceptor.guard.close()
+
+    def attached(self, session: CdpSession, target: Json, tab: Tab | None = None) -> None:
+        kind = target["type"]
+        with self.changed:
+            source: Source = "frame" if kind == "iframe" else "worker"
+            if kind == "page":
+                tab, source = Tab(session, target["targetId"]), "popup" if self.tabs else "page"
+                if self.tabs:
+                    self.effects.add("popup")
+                    tab.expect_navigation()
+                self.tabs = [*self.tabs[:1], *(one for one in self.tabs[1:] if not one.closed), tab]
+            session.connection.listen(session.id, partial(self._take, session, tab, source, target["url"]))
+            self._prepare(session, kind, is_blank=source == "page")
+            if tab and len(self.tabs) > MAX_TABS and kind == "page":
+                self.close_tab(tab)
+            self.changed.notify_all()
+
+    def detached(self, session_id: str) -> None:
+        with self.changed:
+            for tab in self.tabs:
+                if tab.session.id == session_id:
+                    tab.closed = True
+                    self.traffic.abandon([tab.id])
+            self.changed.notify_all()
+
+    def _prepare(self, session: CdpSession, kind: str, *, is_blank: bool) -> None:
+        """The blank page that a context starts with needs no scripts."""
+        session.post("Runtime.enable")
+        session.post("Log.enable")
+        if kind != "service_worker":
+            session.post("Network.enable", maxResourceBufferSize=MAX_BODY_BYTES)
+        if kind != "worker":  # a page's gate covers its own workers
+            self.interceptor.watch(session)
+        if kind in ("page", "iframe"):
+            session.post("Page.enable")
+            add_script = partial(
+                session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=not is_blank
+            )
+            add_script(source=probe_source())
+            add_script(source=reader_source(), worldName=READER_WORLD)
+            session.post("Page.setInterceptFileChooserDialog", enabled=True)
+            nested = [{"type": "iframe"}, {"type": "worker"}]
+            session.post(
+                "Target.setAutoAttach",
+                autoAttach=True,
+                waitForDebuggerOnStart=True,
+                flatten=True,
+                filter=nested,
+            )
+        if kind == "page":
+            self._emulate(session)
+            session.post("Page.getFrameTree").add_done_callback(partial(self._catch_up, session))
+        session.post("Runtime.runIfWaitingForDebugger")
+
+    def _catch_up(self, session: CdpSession, tree: Future[Json]) -> None:
+        """A popup's first document may commit before its events are switched on."""
+        if tree.exception() is None and (frame := tree.result()["frameTree"]["frame"])["url"].startswith(
+            "http"
+        ):
+            for tab in self.tabs:
+                if tab.session == session and not tab.documents:
+                    self._take(session, tab, "popup", "", "Page.frameNavigated", {"frame": frame})
+
+    def _emulate(self, session: CdpSession) -> None:
+        viewport, locale = self.config.viewport, self.config.locale
+        session.post("Inspector.enable")
+        session.post("Emulation.setFocusEmulationEnabled", enabled=True)
+        size = {"width": viewport.width, "height": viewport.height}
+        session.post(
+            "Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=viewport.mobile
+        )
+        session.post(
+            "Emulation.setUserAgentOverride", userAgent=self._user_agent, acceptLanguage=locale or ""
+        )
+        if viewport.mobile:
+            session.post("Emulation.setTouchEmulationEnabled", enabled=True)
+        if locale:
+            session.post("Emulation.setLocaleOverride", locale=locale)
+        if self.config.insecure:
+            session.post("Security.setIgnoreCertificateErrors", ignore=True)
+
+    def _take(
+        self, session: CdpSession, tab: Tab | None, source: Source, own_url: str, method: str, params: Json
+    ) -> None:
+        guard = self.interceptor.guard
+        if guard and guard.postpones(
+            method, params, partial(self._take, session, tab, source, own_url, method, params)
+        ):
+            return
+        with self.changed:
+            if tab and source != "worker":
+                tab.take(session, method, params)
+            url = tab.url if tab and source in ("page", "popup") else own_url
+            if method.startswith("Network."):
+                self._take_traffic(session, tab, source, method, params)
+            elif method == "Fetch.requestPaused":
+                is_page = params["resourceType"] == "Document" and params["frameId"] == (tab and tab.id)
+                self.interceptor.take_request(session, params, is_page=is_page, page_url=url)
+            elif method.startswith(("Runtime.", "Log.")):
+                self._take_output(session, source, url, method, params)
+            elif method.startswith("Page.") and tab:
+                self._take_page(session, tab, method, params)
+            else:
+                self._take_target(session, tab, method, params)
+            if method not in _UNAWAITED:
+                self.changed.notify_all()
+
+    def _take_traffic(
+        self, session: CdpSession, tab: Tab | None, source: Source, method: str, params: Json
+    ) -> None:
+        ended = self.traffic.take(session, method, params, source, tab.id if tab else "")
+        if tab and method == "Network.responseReceived" and params["type"] == "Document":
+            self.statuses[params["loaderId"]] = params["response"]["status"]
+        # Any other failure is followed by an error page, which ends the navigation.
+        aborted = ended and ended.request.is_page and ended.request.error == "net::ERR_ABORTED"
+        others = (one for one in self.traffic.recent if one.request.is_page and one.answered_at is None)
+        if tab and aborted and all(one.finished for one in others):
+            tab.end_navigation()
+
+    def _take_output(self, session: CdpSession, source: Source, url: str, method: str, params: Json) -> None:
+        line = None
+        if method == "Runtime.exceptionThrown":
+            details = params["exceptionDetails"]
+            if len(self.errors) < MAX_LINES:
+                self.errors[session.id, details["exceptionId"]] = error_of(details, source, url)
+        elif method == "Runtime.exceptionRevoked":
+            self.errors.pop((session.id, params["exceptionId"]), None)
+        elif method == "Runtime.consoleAPICalled":
+            line = line_of_call(params, source, url)
+        elif method == "Log.entryAdded":
+            line = line_of_entry(params["entry"], source, url)
+        if line and len(self.console) >= MAX_LINES:
+            self.cut_off = True
+        elif line and line not in self.console[-5:]:
+            self.console.append(line)
+
+    def _take_page(self, session: CdpSession, tab: Tab, method: str, params: Json) -> None:
+        if effect := _EFFECTS.get(method):
+            self.effects.add(effect)
+        if method == "Page.javascriptDialogOpening":
+            self.interceptor.take_dialog(session, params)
+        elif method == "Page.frameNavigated":
+            frame = params["frame"]
+            self.origins.add(origin_of(frame["url"]))
+            if frame["id"] == tab.id and tab.has_pointer:  # or what comes to lie under it would be hovered
+                tab.has_pointer = False
+                session.post("Input.dispatchMouseEvent", type="mouseMoved", x=-1, y=-1)
+            self.traffic.abandon([frame["id"]], but_loader=frame["loaderId"])
+        elif method == "Page.frameDetached" and params.get("reason") != "swap":
+            self.traffic.abandon([params["frameId"]])
+        elif method == "Page.frameRequestedNavigation":
+            if not params["url"].startswith(("http", "javascript:", "about:")):
+                self.effects.add("external")
+            elif params["disposition"] != "currentTab":
+                self.effects.add("popup")
+
+    def _take_target(self, session: CdpSession, tab: Tab | None, method: str, params: Json) -> None:
+        if method == "Target.attachedToTarget":
+            self.attached(CdpSession(session.connection, params["sessionId"]), params["targetInfo"], tab)
+        elif method == "Target.detachedFromTarget":
+            session.connection.forget(params["sessionId"])
+        elif method == "Inspector.targetCrashed" and tab and session == tab.session:
+            tab.crashed = True
+        elif method == "Debugger.scriptParsed" and params["url"]:
+            self.scripts[params["scriptId"]] = params
+        elif method == "Debugger.paused":
+            self.paused_at = params["callFrames"]

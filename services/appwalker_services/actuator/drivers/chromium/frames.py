@@ -1,0 +1,159 @@
+"""Calls the probe and the reader in the frames of the tab that is in front."""
+
+import contextlib
+import json
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from appwalker.records.audit import Audit
+from appwalker.records.base import Record
+from appwalker.records.surface import Observation
+from appwalker_services.actuator.drivers.chromium.cdp import CdpError, Json
+from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.tab import ScriptError, call_of, value_of
+
+HANG_S = 5.0
+"""A script that keeps the page from answering for this long hangs."""
+PROOF_HANG_S = 8.0
+MAX_FRAMES = 6
+MAX_FRAME_DEPTH = 3
+MAX_SHEETS = 60
+_READING_S = 30.0
+"""The reader's own work on a huge page is no hang."""
+
+
+class _Seen(Observation):
+    frames: list[str] = []
+    sheets: dict[str, list[str]] = {}
+
+
+class _Inspection(Record):
+    page: _Seen
+    audit: Audit
+
+
+class Frames:
+    def __init__(self, context: BrowserContext, cancelled: threading.Event, *, is_proof: bool) -> None:
+        self.context = context
+        self.cancelled = cancelled
+        self.is_proof = is_proof
+        self._hang_s = PROOF_HANG_S if is_proof else HANG_S
+
+    def wait(self, answer: Future[Json]) -> Json:
+        return self.context.tab.wait(answer, self._hang_s, self.cancelled)
+
+    def send(self, method: str, **params: Any) -> Json:
+        return self.wait(self.context.tab.session.post(method, **params))
+
+    def read(self, name: str, *arguments: object, frame: str | None = None) -> Any:
+        return json.loads(self._read_json(name, arguments, frame))
+
+    def probe_all(self, name: str, *arguments: object) -> list[Any]:
+        """The answers of the app's frames, the top one first. None where a frame gives none."""
+        return self.gather([self.start_probe(frame, name, *arguments) for frame in self.app_frames()])
+
+    def start_probe(self, frame: str, name: str, *arguments: object) -> Future[Json] | None:
+        with contextlib.suppress(CdpError):
+            expression = call_of(f"window.__appwalker?.{name}", *arguments)
+            return self.context.tab.start(frame, expression, isolated=False)
+        return None
+
+    def gather(self, calls: Sequence[Future[Json] | None]) -> list[Any]:
+        answers = []
+        for call in calls:
+            try:
+                answers.append(value_of(self.wait(call)) if call else None)
+            except CdpError:
+                answers.append(None)
+        return answers
+
+    def app_frames(self) -> list[str]:
+        tab, scope = self.context.tab, self.context.interceptor.scope
+        with self.context.changed:
+            inner = [id for id, origin in tab.frame_origins.items() if id != tab.id and scope.is_app(origin)]
+        return [tab.id, *inner[:MAX_FRAMES]]
+
+    def enter(self, selectors: Sequence[str]) -> list[str] | None:
+        """The ids of the frames from the top one down to the one that the selectors name."""
+        chain = [self.context.tab.id]
+        for selector in selectors:
+            if not (inner := self._frame_at(selector, chain[-1])):
+                return None
+            chain.append(inner)
+        return chain
+
+    def offset(self, selectors: Sequence[str], chain: Sequence[str]) -> tuple[float, float]:
+        steps = [self.read("offset", one, frame=frame) for one, frame in zip(selectors, chain, strict=False)]
+        return sum(step["x"] for step in steps), sum(step["y"] for step in steps)
+
+    def observe(self) -> Observation:
+        return self._observe(self.context.tab.id, [])
+
+    def glance(self) -> Observation:
+        """Without the controls."""
+        return Observation.model_validate_json(self._read_json("glance", (), None))
+
+    def inspect(self) -> tuple[Observation, Audit]:
+        """In one call, so that both are of the same moment and share their measurements."""
+        both = _Inspection.model_validate_json(self._read_json("inspect", [self.context.sheets], None))
+        for frame in self.app_frames()[1:] if both.page.frames else ():
+            with contextlib.suppress(CdpError):
+                inner = Audit.model_validate_json(self._read_json("audit", (), frame))
+                both.audit.odd_texts += inner.odd_texts
+                both.audit.broken_images += inner.broken_images
+        return self._with_frames(both.page, self.context.tab.id, []), both.audit
+
+    def audit(self) -> Audit:
+        return Audit.model_validate_json(self._read_json("audit", (), None))
+
+    def text(self) -> str:
+        return "\n".join(self.read("text", frame=frame) for frame in self.app_frames())
+
+    def _observe(self, frame: str, path: list[str]) -> Observation:
+        return self._with_frames(
+            _Seen.model_validate_json(self._read_json("observe", [self.context.sheets], frame)), frame, path
+        )
+
+    def _with_frames(self, page: _Seen, frame: str, path: list[str]) -> Observation:
+        if len(self.context.sheets) < MAX_SHEETS:
+            self.context.sheets.update(page.sheets)
+        prefix = "".join(f"{selector} | " for selector in path)
+        for form in page.forms:
+            form.key = prefix + form.key
+        for control in page.controls:
+            control.frames, control.form = path, control.form and prefix + control.form
+        for selector in page.frames[:MAX_FRAMES] if len(path) < MAX_FRAME_DEPTH else ():
+            with contextlib.suppress(CdpError):
+                if (inner := self._frame_at(selector, frame)) and self._may_enter(inner):
+                    seen = self._observe(inner, [*path, selector])
+                    page.controls += seen.controls
+                    page.forms += seen.forms
+                    page.alerts += seen.alerts
+        return Observation.model_construct(**{name: getattr(page, name) for name in Observation.model_fields})
+
+    def _may_enter(self, frame: str) -> bool:
+        url = self.read("url", frame=frame)
+        return bool(
+            url.startswith(("about:", "data:", "blob:")) or self.context.interceptor.scope.may_open(url)
+        )
+
+    def _frame_at(self, selector: str, parent: str) -> str | None:
+        tab = self.context.tab
+        call = tab.start(parent, call_of("reader", "element", selector), isolated=True, by_value=False)
+        if not (handle := self.wait(call)["result"].get("objectId")):
+            return None
+        node = self.wait(tab.session_of(parent).post("DOM.describeNode", objectId=handle))["node"]
+        frame: str = node.get("frameId", "")
+        return frame if tab.has_frame(frame) else None
+
+    def _read_json(self, name: str, arguments: Sequence[object], frame: str | None) -> str:
+        tab = self.context.tab
+        expression = f"(async () => JSON.stringify(await {call_of('reader', name, *arguments)} ?? null))()"
+        call = tab.start(frame or tab.id, expression, isolated=True)
+        timeout_s = _READING_S if name in ("observe", "audit", "inspect") else self._hang_s
+        try:
+            return str(value_of(tab.wait(call, timeout_s, self.cancelled)))
+        except ScriptError as error:
+            raise ScriptError(f"{name}: {error}") from None

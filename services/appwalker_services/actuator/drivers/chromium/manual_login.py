@@ -1,0 +1,56 @@
+"""Opens a window in which a person logs in, and reads the login that they leave behind."""
+
+import contextlib
+import threading
+
+from appwalker.records.login import OriginStorage, SavedSession
+from appwalker.settings import Settings
+from appwalker_services.actuator.drivers.chromium.browser import Browser
+from appwalker_services.actuator.drivers.chromium.cdp import (
+    BrowserLost,
+    CdpError,
+    CdpSession,
+    Json,
+    NoAnswer,
+    result_of,
+)
+from appwalker_services.actuator.drivers.chromium.storage import cookie_of
+
+_POLL_S = 0.3
+_READ_STORAGE = "({origin: location.origin, local: {...localStorage}, session: {...sessionStorage}})"
+
+
+class _Windows:
+    """Nothing is injected and nothing is held back: the person's identity provider sees a plain browser."""
+
+    def __init__(self) -> None:
+        self.open: dict[str, CdpSession] = {}
+
+    def attached(self, session: CdpSession, target: Json) -> None:
+        if target["type"] == "page":
+            self.open[session.id] = session
+        session.post("Runtime.runIfWaitingForDebugger")
+
+    def detached(self, session_id: str) -> None:
+        self.open.pop(session_id, None)
+
+
+def capture_login(settings: Settings, url: str, done: threading.Event) -> SavedSession:
+    """Reads until `done` is set or the last window is closed, since a closed window can no longer be read."""
+    windows, saved = _Windows(), SavedSession()
+    origins: dict[str, OriginStorage] = {}
+    with contextlib.closing(Browser(settings)) as browser, contextlib.suppress(BrowserLost):
+        context_id = browser.new_context(windows)
+        browser.root.call("Target.createTarget", url=url, browserContextId=context_id, newWindow=True)
+        finished = False
+        while not finished:
+            finished = done.wait(_POLL_S) or not windows.open
+            with contextlib.suppress(CdpError, NoAnswer):
+                cookies = browser.root.call("Storage.getCookies", browserContextId=context_id)["cookies"]
+                saved.cookies = [cookie_of(one) for one in cookies] or saved.cookies
+                for session in list(windows.open.values()):
+                    call = session.post("Runtime.evaluate", expression=_READ_STORAGE, returnByValue=True)
+                    if value := result_of(call, 2)["result"].get("value"):
+                        origins[value["origin"]] = OriginStorage.model_validate(value)
+    saved.origins = [origin for origin in origins.values() if origin.local or origin.session]
+    return saved

@@ -1,0 +1,102 @@
+"""Reads, clears and restores what a browser context stores: cookies and web storage."""
+
+import contextlib
+import json
+
+from appwalker.records.login import Cookie, OriginStorage, SavedSession
+from appwalker.secrets.redaction import holds_token
+from appwalker.web.urls import host_of
+from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpError, Json, result_of
+from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.frames import Frames
+
+_STORES = "local_storage,indexeddb,cache_storage,service_workers,file_systems"
+_SEED = """for (const saved of %s) {
+  if (saved.origin !== location.origin) continue;
+  for (const [store, items] of [[localStorage, saved.local], [sessionStorage, saved.session]])
+    for (const name in items) if (store.getItem(name) === null) store.setItem(name, items[name]);
+}"""
+
+
+def saved_session(frames: Frames) -> SavedSession:
+    context = frames.context
+    cookies = context.browser.root.call("Storage.getCookies", browserContextId=context.id)["cookies"]
+    origins = []
+    with contextlib.suppress(CdpError):
+        origins.append(OriginStorage.model_validate(frames.read("storage")))
+    return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
+
+
+def refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
+    """The known tokens with their present values. What the walk itself has stored stays out."""
+    fresh = known.model_copy(deep=True)
+    for index, cookie in enumerate(known.cookies):
+        namesakes = [one for one in live.cookies if one.name == cookie.name]
+        if namesakes and all(one.value != cookie.value for one in namesakes):
+            now = max(namesakes, key=lambda one: (one.domain == cookie.domain, one.path == cookie.path))
+            if now.http_only or holds_token(now.name, now.value):
+                fresh.cookies[index] = now
+    for origin in fresh.origins:
+        for stored in (one for one in live.origins if one.origin == origin.origin):
+            origin.local |= _tokens_of(stored.local, origin.local)
+            origin.session |= _tokens_of(stored.session, origin.session)
+    return fresh
+
+
+def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in live.items() if name in known and holds_token(name, value)}
+
+
+def cookie_of(sent: Json) -> Cookie:
+    return Cookie(
+        name=sent["name"],
+        value=sent["value"],
+        domain=sent["domain"],
+        path=sent["path"],
+        expires=None if sent["session"] else sent["expires"],
+        secure=sent["secure"],
+        http_only=sent["httpOnly"],
+        same_site=sent.get("sameSite"),
+    )
+
+
+def clear(context: BrowserContext) -> None:
+    session, origins = context.tabs[0].session, sorted(filter(None, context.origins))
+    calls = [session.post("Storage.clearDataForOrigin", origin=one, storageTypes=_STORES) for one in origins]
+    calls.append(context.browser.root.post("Storage.clearCookies", browserContextId=context.id))
+    for call in calls:
+        result_of(call, CALL_TIMEOUT_S)
+
+
+def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str | None:
+    """Web storage is filled as the next document starts. Returns the id of the script that does that."""
+    root = context.browser.root
+    calls = [
+        root.post("Storage.setCookies", cookies=[_sent(cookie, app_url)], browserContextId=context.id)
+        for cookie in saved.cookies
+    ]
+    for call in calls:
+        with contextlib.suppress(CdpError):  # one that the browser refuses must not cost the others
+            result_of(call, CALL_TIMEOUT_S)
+    if not any(origin.local or origin.session for origin in saved.origins):
+        return None
+    source = _SEED % json.dumps([origin.model_dump() for origin in saved.origins])
+    added = context.tab.session.call("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="seed")
+    return str(added["identifier"])
+
+
+def _sent(cookie: Cookie, app_url: str) -> Json:
+    secure = cookie.secure or cookie.name.startswith(("__Secure-", "__Host-"))
+    sent: Json = {"name": cookie.name, "value": cookie.value, "path": cookie.path, "secure": secure}
+    sent["httpOnly"] = cookie.http_only
+    if cookie.domain.startswith("."):
+        sent["domain"] = cookie.domain
+    else:
+        host = cookie.domain or host_of(app_url)
+        host = f"[{host}]" if ":" in host and "[" not in host else host
+        sent["url"] = f"{'https' if secure else 'http'}://{host}{cookie.path}"
+    if cookie.expires is not None:
+        sent["expires"] = cookie.expires
+    if cookie.same_site and (secure or cookie.same_site != "None"):
+        sent["sameSite"] = cookie.same_site
+    return sent

@@ -1,0 +1,195 @@
+"""The requests of one browser context, and which of them are worth waiting for."""
+
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from urllib.parse import urldefrag
+
+from appwalker.records.evidence import Request, Source
+from appwalker.web.scope import Scope
+from appwalker.web.urls import origin_of, rough_route
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
+
+MAX_REQUESTS = 1000
+"""For one action."""
+ANSWER_WAIT_S = 6.0
+_FOREIGN_WAIT_S = 2.0
+_BODY_WAIT_S = 1.5
+"""An answer that has begun and does not end is a stream."""
+_KNOWN_SLOW_WAIT_S = 0.2
+
+_NEVER_AWAITED = {"EventSource", "Media", "Ping", "Prefetch", "Manifest", "CSPViolationReport", "Preflight"}
+_CALLS = {"Document", "XHR", "Fetch", "Script", "WebSocket", "EventSource"}
+_TELEMETRY = re.compile(
+    r"analytics|telemetry|sentry|/(collect|track(ing)?|beacon|metrics|rum|vitals|stats/hit)/?(\?|$)", re.I
+)
+
+
+@dataclass(eq=False)
+class Exchange:
+    id: str
+    request: Request
+    session: CdpSession
+    frame_id: str = ""
+    loader_id: str = ""
+    started_at: float = field(default_factory=time.monotonic)
+    answered_at: float | None = None
+    finished: bool = False
+    size: int = 0
+    headers: dict[str, str] = field(default_factory=dict)
+    """Of the answer, with names in lower case."""
+
+    @property
+    def endpoint(self) -> str:
+        return origin_of(self.request.url) + rough_route(self.request.url)
+
+    @property
+    def is_call(self) -> bool:
+        """Whether it shows that the page set out to do something."""
+        request = self.request
+        sent_for_user = not (request.ambient or request.prefetch or is_telemetry(request))
+        return sent_for_user and (request.resource_type in _CALLS or request.is_write)
+
+
+def is_telemetry(request: Request) -> bool:
+    return request.resource_type == "Ping" or (
+        request.method == "POST" and bool(_TELEMETRY.search(request.url))
+    )
+
+
+class Traffic:
+    def __init__(self, slow_endpoints: set[str]) -> None:
+        self._slow = slow_endpoints
+        self._open: dict[str, Exchange] = {}
+        self.recent: list[Exchange] = []
+        """Begun or failed since the last `drain`."""
+        self.endings = 0
+        self.cut_off = False
+
+    def take(
+        self, session: CdpSession, method: str, params: Json, source: Source, tab_id: str
+    ) -> Exchange | None:
+        """Returns the exchange that the event has ended, if any."""
+        exchange = self._open.get(params.get("requestId", ""))
+        if method == "Network.requestWillBeSent":
+            if exchange:
+                if "redirectResponse" in params:
+                    exchange.request.redirects.append(params["request"]["url"])
+            elif params["request"]["url"].startswith("http"):
+                self._begin(_exchange_of(session, params, source, tab_id))
+        elif method == "Network.webSocketCreated":
+            request = Request(method="GET", url=params["url"], resource_type="WebSocket", source=source)
+            self._begin(Exchange(params["requestId"], request, session))
+        elif exchange and _advance(exchange, method, params):
+            self._end(exchange)
+            return exchange
+        return None
+
+    def abandon(self, frame_ids: Iterable[str], but_loader: str = "") -> None:
+        """A document that is left may never report the end of its requests."""
+        frames = set(frame_ids)
+        for exchange in list(self._open.values()):
+            if exchange.frame_id in frames and exchange.loader_id != but_loader:
+                exchange.request.cancelled = exchange.request.status is None
+                self._end(exchange)
+
+    def mark_ambient(self, urls: Iterable[str]) -> None:
+        wanted = {urldefrag(url).url for url in urls}
+        for exchange in self.recent:
+            if exchange.request.url in wanted and exchange.request.resource_type in ("XHR", "Fetch"):
+                exchange.request.ambient = True
+
+    def awaited(self, scope: Scope) -> bool:
+        now = time.monotonic()
+        return any(not one.finished and now < self._given_until(one, scope) for one in self.recent)
+
+    def drain(self) -> list[Exchange]:
+        drained, self.recent = self.recent, []
+        for exchange in drained:
+            if not exchange.finished and time.monotonic() - exchange.started_at >= _BODY_WAIT_S:
+                self._slow.add(exchange.endpoint)
+        return drained
+
+    def _given_until(self, exchange: Exchange, scope: Scope) -> float:
+        request = exchange.request
+        if request.ambient or request.prefetch or request.resource_type in _NEVER_AWAITED:
+            return 0
+        if "event-stream" in request.mime_type or request.url.endswith("/favicon.ico"):
+            return 0
+        if request.resource_type == "WebSocket" and request.status:
+            return 0
+        if exchange.endpoint in self._slow:
+            return exchange.started_at + _KNOWN_SLOW_WAIT_S
+        if not scope.is_app(request.url):
+            return exchange.started_at + (_FOREIGN_WAIT_S if exchange.is_call else 0)
+        if exchange.answered_at and request.resource_type != "Script":
+            return exchange.answered_at + _BODY_WAIT_S
+        return exchange.started_at + ANSWER_WAIT_S
+
+    def _begin(self, exchange: Exchange) -> None:
+        if len(self.recent) >= MAX_REQUESTS and not exchange.request.is_page:
+            self.cut_off = True
+            return
+        self._open[exchange.id] = exchange
+        self.recent.append(exchange)
+
+    def _end(self, exchange: Exchange) -> None:
+        exchange.finished = True
+        del self._open[exchange.id]
+        request = exchange.request
+        self.endings += not request.ambient
+        if not request.cancelled and not request.error:
+            self._slow.discard(exchange.endpoint)
+
+
+def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str) -> Exchange:
+    sent, kind, frame_id = params["request"], params.get("type", "Other"), params.get("frameId", tab_id)
+    headers = {name.lower(): value for name, value in sent.get("headers", {}).items()}
+    purpose = headers.get("sec-purpose", "") + headers.get("purpose", "")
+    request = Request(
+        method=sent["method"],
+        url=sent["url"][:4000],
+        resource_type=kind,
+        source="frame" if frame_id != tab_id and source != "worker" else source,
+        document_url=params.get("documentURL", "")[:4000],
+        is_page=kind == "Document" and frame_id == tab_id,
+        prefetch=kind == "Prefetch" or "prefetch" in purpose or "next-router-prefetch" in headers,
+    )
+    return Exchange(params["requestId"], request, session, frame_id, params.get("loaderId", ""))
+
+
+def _advance(exchange: Exchange, method: str, params: Json) -> bool:
+    request = exchange.request
+    if method in ("Network.responseReceived", "Network.webSocketHandshakeResponseReceived"):
+        response = params["response"]
+        request.status, request.mime_type = response["status"], response.get("mimeType", "")
+        exchange.answered_at = time.monotonic()
+        exchange.headers = {name.lower(): value for name, value in response.get("headers", {}).items()}
+    elif method == "Network.responseReceivedExtraInfo" and request.status is None:
+        # The only word of an answer that the browser then hides from the page.
+        if params["statusCode"] >= 400:
+            request.status = params["statusCode"]
+    elif method == "Network.webSocketWillSendHandshakeRequest":
+        # A dev server's hot-reload socket is no part of the app.
+        request.cancelled = "vite-" in params["request"]["headers"].get("Sec-WebSocket-Protocol", "")
+    elif method == "Network.dataReceived":
+        exchange.size += params["dataLength"]
+    elif method == "Network.webSocketFrameError":
+        request.error = params["errorMessage"][:300] or "the connection failed"
+        return True
+    elif method == "Network.loadingFailed":
+        _fail(request, params)
+        return True
+    return method in ("Network.loadingFinished", "Network.webSocketClosed")
+
+
+def _fail(request: Request, params: Json) -> None:
+    request.error = params["errorText"] or None
+    aborted = request.error == "net::ERR_ABORTED"
+    request.cancelled = (aborted or params.get("canceled", False)) and (request.status or 0) < 400
+    request.download = aborted and request.resource_type == "Document" and request.status in (200, 206)
+    if cors := params.get("corsErrorStatus"):
+        request.blocked_reason = f"cors: {cors['corsError']}"
+    elif params.get("blockedReason") not in (None, "inspector"):
+        request.blocked_reason = params["blockedReason"]

@@ -1,0 +1,1 @@
+"""Tries the actions of one state."""

@@ -1,0 +1,146 @@
+"""Tries the actions of one `Expand`, each from the state that it names."""
+
+from urllib.parse import urldefrag
+
+from appwalker.forms import Filler
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.step import Step
+from appwalker.runtime.messages import Expand
+from appwalker_services.actuator.jobs.expand.repeat import Repeat
+from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.session.after_action import Capture
+from appwalker_services.actuator.session.idle_controls import may_be_idle, works_after_a_neighbour
+from appwalker_services.actuator.session.navigator import Lost, Navigator, has_navigated
+from appwalker_services.actuator.session.pacing import Disturbed
+from appwalker_services.actuator.session.reachability import check_opened
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Acted
+
+MAX_CORRECTIONS = 3
+MAX_DISTURBANCES = 4
+_OUTCOME = {"wrote", "opens_popup"}
+
+
+class Expansion:
+    def __init__(self, session: Session, message: Expand) -> None:
+        self._session = session
+        self._surface = session.surface
+        self._message = message
+        self._navigator = Navigator(session, message)
+        self.trials = Trials(session.surface, message, self._navigator)
+        self._repeat_after = Repeat(session, message, self._navigator, self.trials)
+        self._alerts: list[str] = []
+
+    def run(self) -> None:
+        work, under_way = self._surface.work, f"under way in {self._message.item_id}"
+        culprit = work.board.get(under_way) if work.alone else None
+        for action in self._message.actions:
+            if action.key == culprit and self._message.path:
+                self.trials.add_untried(action, "unreachable", "it took down the tester that tried it")
+                continue
+            if work.alone:
+                work.board.set(under_way, action.key)
+            try:
+                self._try_until_undisturbed(action)
+            except Lost as error:
+                self._navigator.leave()
+                self.trials.add_untried(action, "unreachable", str(error))
+
+    def _try_until_undisturbed(self, action: Action) -> None:
+        for attempt in range(MAX_DISTURBANCES + 1):
+            self._session.tolerant = attempt == MAX_DISTURBANCES
+            mark = self.trials.mark()
+            try:
+                self._try(action)
+                return
+            except Disturbed as disturbance:
+                self.trials.take_back(mark)
+                self._navigator.leave()
+                if self._session.tolerant:
+                    self.trials.add_untried(action, "unreachable", str(disturbance))
+
+    def _try(self, action: Action) -> None:
+        fills, done = action.fills, self._attempt(action, action.fills)
+        while (
+            done[-1].result == "unreachable"
+            and not self._is_covered(done[-1])
+            and self._navigator.try_harder()
+        ):
+            done = self._attempt(action, fills)
+        for attempt in range(1, MAX_CORRECTIONS + 1):
+            if not (corrected := self._correction(action, done, attempt)):
+                break
+            self.trials.add_evidence(done, probing=True)
+            self._navigator.leave()
+            fills, done = corrected, self._attempt(action, corrected)
+        acted = done[-1]
+        if action.step.action_type == "open_url" and action.step.value == self._surface.cache.job.app_url:
+            check_opened(acted)
+            self._surface.work.board.set("reached", "yes")
+        is_doubtful = may_be_idle(acted) and not (fills or action.probing) and self.trials.has_room(2)
+        trial = self.trials.add(action, done, accepted=bool(fills) and not self._is_rejected(action, acted))
+        is_there = acted.result != "done" or self._session.check_login(acted)
+        if acted.result == "done" or len(done) > 1:
+            self._navigator.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
+        if is_there and is_doubtful and acted.page:
+            steps = len(self._surface.trail)
+            if works_after_a_neighbour(self._session, acted, acted.page):
+                acted.evidence.effects = ["dom"]
+            if len(self._surface.trail) > steps:
+                self._navigator.leave()
+        elif acted.result == "done" and is_there:
+            self._repeat_after.follow(action, done, trial)
+
+    def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
+        """The last is the action itself, unless the leash stopped one of the fills."""
+        if stand_in := self._navigator.stand_in(action):
+            acted = self._session.act(stand_in, Capture.LOOK)
+            if has_navigated(acted) or acted.step.wrote:
+                acted.steps = [action.step.model_copy(update=acted.step.model_dump(include=_OUTCOME))]
+                acted.step.page_url = acted.evidence.url_before = self._message.url
+                return [acted]
+            self._navigator.leave()
+        self._navigator.reach(action)
+        self._alerts = self._surface.page.alerts if self._surface.page else []
+        done: list[Acted] = []
+        for step in fills:
+            acted = self._session.act(step, Capture.PASS)
+            if acted.result == "leashed" or not self._surface.context.is_fit:
+                return [*done, acted]
+            if acted.result == "done":
+                done.append(acted)
+        return [*done, self._session.act(action.step, Capture.LOOK)]
+
+    def _is_covered(self, acted: Acted) -> bool:
+        return self._navigator.is_fresh and bool(acted.evidence.reach and acted.evidence.reach.covered_by)
+
+    def _is_rejected(self, action: Action, acted: Acted) -> bool:
+        page = acted.page
+        if acted.result != "done" or not page:
+            return True
+        fields = page.fields_of(action.form)
+        complained = any(control.field and control.field.complaint for control in fields)
+        return bool(fields) and (complained or not set(page.alerts) <= set(self._alerts))
+
+    def _correction(self, action: Action, done: list[Acted], attempt: int) -> list[Step] | None:
+        acted = done[-1]
+        if not action.fills or action.probing or acted.evidence.held or not self.trials.has_room(len(done)):
+            return None
+        if acted.result == "unreachable" and self._surface.context.is_fit:
+            acted.page = self._surface.frames.observe()  # the submit button may be disabled, and say why
+        if not acted.page or not self._is_rejected(action, acted):
+            return None
+        tried = [one.step for one in done[:-1]]
+        return Filler(self._surface.cache.job.config).correct(acted.page, action.form, tried, attempt)
+
+
+def _leaves_nothing(acted: Acted, trial: Trial) -> bool:
+    evidence = acted.evidence
+    went_away = urldefrag(evidence.url).url != urldefrag(evidence.url_before).url
+    typed = "value" in evidence.effects and not went_away
+    # What the next action shows would be put down to this failure.
+    if not evidence.new_document and any(
+        (one.status or 0) >= 400 and not one.ambient for one in evidence.requests
+    ):
+        return False
+    return not (acted.stored or acted.step.wrote or typed or trial.failed or trial.dead_end or evidence.held)

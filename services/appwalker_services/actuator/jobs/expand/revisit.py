@@ -1,0 +1,88 @@
+"""After an action has changed data: a look at the screens that may show it, and at the new record's own."""
+
+from appwalker.records.exploration import Action
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+from appwalker.runtime.messages import Expand
+from appwalker_services.actuator.jobs.expand.concurrent_writes import suspects, under_way
+from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.session.after_action import Capture
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Acted
+
+MAX_PAGES_AFTER_EDGE = 5
+MAX_TABS = 4
+_TELLING_CHARS = 8
+
+
+class Revisit:
+    def __init__(
+        self, session: Session, message: Expand, trials: Trials, action: Action, route: list[Step]
+    ) -> None:
+        self._session = session
+        self._surface = session.surface
+        self._looks = message.revisit
+        self._trials = trials
+        self._action = action
+        self._route = route
+        self._typed: list[str] = []
+
+    def make(self, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
+        """By a link where there is one, since a load would lose what the page holds in memory."""
+        typed = (self._surface.value_of(step).strip() for step in steps if step.action_type == "fill")
+        self._typed = [text[:40] for text in typed if len(text) >= _TELLING_CHARS]
+        links = {c.href: c for c in reversed(start.controls) if c.href and not (c.obscured or c.frames)}
+        urls = list(self._looks)[: MAX_PAGES_AFTER_EDGE if self._action.probing else None]
+        with under_way(self._surface.work.board, self._action.key, [*self._route, *steps]):
+            self._open_new_record(steps, steps)
+            for url in sorted(urls, key=lambda url: url not in links):
+                link = links.get(url) if url != start.url else None
+                link = link if link and self._is_offered(link) else None
+                if (by_links_only and not link) or not self._surface.context.is_fit:
+                    continue
+                step = link.step("click") if link else Step(action_type="open_url", value=url)
+                acted = self._visit(step, steps, steps, self._looks[url])
+                if acted is None or (by_links_only and acted.evidence.new_document):
+                    return
+                self._open_tabs([*steps, *acted.steps], steps)
+                self._open_new_record([*steps, *acted.steps], steps)
+
+    def _is_offered(self, link: Control) -> bool:
+        page = self._surface.page
+        return bool(
+            page and page.url != link.href and any(c.selector == link.selector for c in page.controls)
+        )
+
+    def _open_tabs(self, after: list[Step], write: list[Step]) -> None:
+        page = self._surface.page
+        tabs = [
+            c for c in (page.controls if page else []) if c.role == "tab" and not (c.selected or c.obscured)
+        ]
+        for tab in tabs[: 0 if self._action.probing else MAX_TABS]:
+            if self._surface.context.is_fit:
+                self._visit(tab.step("click"), after, write, known_look="none")
+
+    def _open_new_record(self, after: list[Step], write: list[Step]) -> None:
+        scope, page = self._surface.context.interceptor.scope, self._surface.page
+        links = [c for c in (page.controls if page else []) if c.href and c.href not in self._looks]
+        own = [c for c in links if scope.may_open(c.href or "") and self._matches(c)]
+        if own:
+            # Earlier tries may have left rows with some of the same values.
+            link = max(own, key=self._matches)
+            self._typed = []
+            self._visit(link.step("click"), after, write, known_look="none")
+
+    def _matches(self, link: Control) -> int:
+        return sum(text in link.row_text or text in link.name for text in self._typed)
+
+    def _visit(self, step: Step, after: list[Step], write: list[Step], known_look: str) -> Acted | None:
+        """None where the tour cannot go on."""
+        if not self._trials.has_room():
+            return None
+        acted = self._session.act(step, Capture.LOOK)
+        # A router's address may be unknown to the server.
+        if acted.result == "done" and (step.action_type == "click" or acted.evidence.status != 404):
+            self._trials.add(self._action, [acted], after=after, sequel="revisit", known_look=known_look)
+            others = suspects(self._surface.work.board, acted.evidence, [*self._route, *write])
+            acted.evidence.steps = [*others, *acted.evidence.steps]
+        return acted if self._surface.context.is_fit and self._session.check_login(acted) else None

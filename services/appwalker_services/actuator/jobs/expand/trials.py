@@ -1,0 +1,112 @@
+"""Turns what an expansion did into trials for the frontier and evidence for diagnostics."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from appwalker.records.evidence import Evidence
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.step import Step
+from appwalker.runtime.messages import Expand
+from appwalker.web.urls import rough_route
+from appwalker_services.actuator.session.navigator import Navigator
+from appwalker_services.actuator.session.surface import Acted, Surface
+
+MAX_TRAIL_STEPS = 40
+
+
+class Trials:
+    def __init__(self, surface: Surface, message: Expand, navigator: Navigator) -> None:
+        self._surface = surface
+        self._message = message
+        self._navigator = navigator
+        self.trials: list[Trial] = []
+        self.evidence: list[Evidence] = []
+        self._extra_inputs = 0
+
+    def has_room(self, inputs: int = 1) -> bool:
+        """Claims inputs beyond the expansion's own actions, if its budget has that many left."""
+        budget = self._message.budget
+        planned = sum(1 + len(action.fills) for action in self._message.actions)
+        if budget is not None and planned + self._extra_inputs + inputs > budget:
+            return False
+        self._extra_inputs += inputs
+        return True
+
+    def mark(self) -> tuple[int, int]:
+        return len(self.trials), len(self.evidence)
+
+    def take_back(self, mark: tuple[int, int]) -> None:
+        del self.trials[mark[0] :], self.evidence[mark[1] :]
+
+    def add_untried(self, action: Action, result: Literal["unreachable", "leashed"], reason: str) -> None:
+        self.trials.append(Trial(key=action.key, result=result, reason=reason))
+
+    def add(
+        self,
+        action: Action,
+        done: Sequence[Acted],
+        *,
+        accepted: bool = False,
+        after: Sequence[Step] = (),
+        sequel: Literal["repeat", "revisit"] | None = None,
+        known_look: str = "",
+    ) -> Trial:
+        """`after` holds the steps from the state up to `done`."""
+        acted, evidence = done[-1], done[-1].evidence
+        self.add_evidence(done, probing=action.probing and sequel != "revisit", after=after)
+        trial = Trial(key=action.key, result=acted.result, reason=acted.reason, sequel=sequel)
+        trial.actions = sum(one.result == "done" for one in done) if self._message.path else 0
+        self.trials.append(trial)
+        if acted.result != "done":
+            return trial
+        trial.steps = [*after, *(step for one in done for step in one.steps)]
+        trial.look, trial.effects, trial.accepted = evidence.look, evidence.effects, accepted
+        trial.stored = any(one.stored for one in done)
+        trial.reason = next((held.reason for one in done for held in one.evidence.held), "")
+        is_error = (
+            evidence.new_document and (evidence.status or 400) >= 400 and evidence.url.startswith("http")
+        )
+        trial.failed = bool(evidence.errors) or evidence.hung or evidence.crashed or is_error
+        trial.dead_end = not self._is_explorable(acted)
+        if acted.page and not trial.dead_end and self._is_news(acted, known_look):
+            trial.page = acted.page
+            trial.screenshot = self._surface.camera.of_look(self._surface.context, trial.look)
+            if acted.page.cut_off:
+                note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
+                self._surface.job_log.notes.append(note)
+        return trial
+
+    def add_evidence(self, done: Sequence[Acted], *, probing: bool, after: Sequence[Step] = ()) -> None:
+        steps, trail = [*self._navigator.route, *after], self._surface.trail
+        for acted in done:
+            steps, evidence = [*steps, *acted.steps], acted.evidence
+            covered = bool(evidence.reach and evidence.reach.covered_by)
+            if not (covered or (acted.result == "done" and (acted is done[-1] or _is_telling(evidence)))):
+                continue
+            evidence.steps, evidence.state_id, evidence.probing = steps, self._message.state_id, probing
+            if acted is done[-1] and len(steps) < len(trail) <= MAX_TRAIL_STEPS and not covered:
+                evidence.trail = list(trail)
+            self.evidence.append(evidence)
+
+    def _is_explorable(self, acted: Acted) -> bool:
+        page, evidence = acted.page, acted.evidence
+        if page is None or not page.is_html or (evidence.audit and evidence.audit.dev_overlay):
+            return False
+        in_scope = self._surface.context.interceptor.scope.may_open(page.url) or page.url == "about:blank"
+        # A form that was rejected, and a login page, may come with an error status.
+        return in_scope and ((evidence.status or 200) < 400 or evidence.status in (400, 401, 422))
+
+    def _is_news(self, acted: Acted, known_look: str) -> bool:
+        """The same look at another address, or with other rows, may still hold new links."""
+        evidence = acted.evidence
+        if known_look:
+            return evidence.look != known_look or acted.step.wrote
+        return (
+            evidence.look != self._message.look
+            or bool({"navigation", "request"} & set(evidence.effects))
+            or bool(evidence.appeared)
+        )
+
+
+def _is_telling(evidence: Evidence) -> bool:
+    return bool(evidence.errors or evidence.console or evidence.requests or evidence.audit)

@@ -1,0 +1,1 @@
+"""Browsers that stay open between the calls of an agent or a walkthrough."""

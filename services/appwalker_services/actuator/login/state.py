@@ -1,0 +1,199 @@
+"""One login: how it is had, and how to tell that it still holds."""
+
+import re
+
+from pydantic import BaseModel
+
+from appwalker.records.login import Login, SavedSession
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.web.identity import fingerprint_of
+from appwalker.web.login_pages import asks_for_login, entrances, offers_logout
+from appwalker.web.scope import Scope
+from appwalker.web.urls import local_part, rough_route
+from appwalker_services.actuator.drivers.chromium.storage import refreshed, saved_session
+from appwalker_services.actuator.drivers.chromium.tab import Cancelled
+from appwalker_services.actuator.login.signing_in import LoginError, SigningIn
+from appwalker_services.actuator.session.pacing import act_in_turn
+from appwalker_services.actuator.session.placeholders import seconds_to_next_code
+from appwalker_services.actuator.session.reachability import check_opened
+from appwalker_services.actuator.session.surface import Acted, Surface
+
+_DENIALS = (401, 403, 419, 440)
+_CALLS = ("Document", "XHR", "Fetch")
+_REFRESH_TOKEN = re.compile(r"refresh.?token|\brefresh\b", re.IGNORECASE)
+
+
+class LoginState(BaseModel):
+    session: SavedSession
+    home: str
+    """Where the walk starts: the app's URL, unless that asks those who are logged in to log in."""
+    probe: str
+    """The page that shows whether the login holds."""
+    steps: list[Step] = []
+    number: int = 0
+    """Counts the walk's logins, over all browsers."""
+    in_memory: bool = False
+    """No load of a page keeps the login."""
+    rotates: bool = False
+    """The app replaces its tokens, and may then refuse the old ones."""
+
+    # What the probe shows while the login holds.
+    shows_logout: bool = False
+    entrances: set[str] = set()
+    denied: set[str] = set()
+
+    def looks_out(self, page: Observation) -> bool:
+        if offers_logout(page):
+            return False
+        return asks_for_login(page) or any(one.name not in self.entrances for one in entrances(page))
+
+    def is_doubted_by(self, acted: Acted) -> bool:
+        """Whether an action, on any page, met with what a lost login looks like."""
+        if _denials(acted) - self.denied or was_sent_away(acted):
+            return True
+        return bool(acted.page and self.looks_out(acted.page))
+
+    def holds(self, surface: Surface) -> bool:
+        """In the browser as it is. Leaves the surface on the probe."""
+        acted = _open(surface, self.probe)
+        if self._is_missed_by(acted) and acted.page and not asks_for_login(acted.page):
+            surface.linger()
+            acted.page = surface.page
+        return not self._is_missed_by(acted)
+
+    def survives_reset(self, surface: Surface) -> bool:
+        surface.reset(self.session)
+        holds = self.holds(surface)
+        if holds and self.rotates:
+            self.renew(surface)
+        return holds
+
+    def renew(self, surface: Surface) -> None:
+        """Take over the tokens that the app has replaced."""
+        self.session = refreshed(self.session, saved_session(surface.frames))
+        surface.cache.redactor.learn_session(self.session)
+
+    def _is_missed_by(self, probed: Acted) -> bool:
+        lacks_logout = self.shows_logout and probed.page is not None and not offers_logout(probed.page)
+        return lacks_logout or self.is_doubted_by(probed)
+
+    def learn_signs(self, probed: Acted) -> None:
+        self.denied = _denials(probed)
+        if probed.page:
+            self.shows_logout = offers_logout(probed.page)
+            self.entrances = {one.name for one in entrances(probed.page)}
+
+
+def sign_in(surface: Surface, login: Login) -> LoginState:
+    signing_in = _go_through(surface, login)
+    app_url, landing, refusal = surface.cache.job.app_url, surface.context.tab.url, signing_in.refusal()
+    session = saved_session(surface.frames)
+    surface.cache.redactor.learn_session(session)
+    state = LoginState(session=session, home=app_url, probe=app_url, steps=signing_in.steps)
+    state.entrances = {one.name for one in entrances(surface.page)} if surface.page else set()
+    state.in_memory = not _find_home(surface, state, landing)
+    state.rotates = _has_refresh_token(session) or state.session.origins != session.origins
+    if refusal and not state.shows_logout and (state.in_memory or state.entrances):
+        raise LoginError(refusal)
+    if state.entrances and not state.shows_logout:
+        surface.job_log.notes.append("The app still offers to log in, so the login may not have worked.")
+    return state
+
+
+def use_given(surface: Surface, login: Login) -> LoginState:
+    """A saved login, or headers alone."""
+    app_url, given = surface.cache.job.app_url, login.session or SavedSession()
+    state = LoginState(session=given, home=app_url, probe=app_url, rotates=_has_refresh_token(given))
+    probed = _visit(surface, state, app_url)
+    if _is_shut(probed) or (login.session and _is_as_for_strangers(surface, probed)):
+        what = "the saved login has expired" if login.session else "the headers were not accepted"
+        raise LoginError(f"{what}: the app still asks to log in")
+    state.learn_signs(probed)
+    if state.session != given and not state.rotates:
+        # Many apps write their cookie anew with each answer, and still take the old one.
+        state.rotates = not state.model_copy(update={"session": given}).survives_reset(surface)
+    return state
+
+
+def _go_through(surface: Surface, login: Login, *, with_new_code: bool = False) -> SigningIn:
+    surface.reset()
+    signing_in = SigningIn(surface, login)
+    try:
+        signing_in.from_the_start()
+    except LoginError:
+        if with_new_code or not (signing_in.typed_code and login.totp_secret):
+            raise
+        # A code is good for one login, and an earlier one may have used it.
+        if surface.work.cancelled.wait(seconds_to_next_code(login.totp_secret)):
+            raise Cancelled from None
+        return _go_through(surface, login, with_new_code=True)
+    return signing_in
+
+
+def _find_home(surface: Surface, state: LoginState, landing: str) -> bool:
+    """False where no page takes the session."""
+    app_url, found = state.home, False
+    for url in dict.fromkeys((app_url, landing)):
+        if not surface.context.interceptor.scope.may_open(url):
+            continue
+        probed = _visit(surface, state, url)
+        is_error = url != app_url and (probed.evidence.status or 200) >= 400
+        if is_error or _is_shut(probed) or (probed.page and state.looks_out(probed.page)):
+            continue
+        state.home, state.probe, found = state.home if found else url, url, True
+        state.learn_signs(probed)
+        # A public start page looks the same to all, and the page that a login leads to seldom does.
+        if state.shows_logout:
+            break
+    if state.home != app_url:
+        note = f"The start page asks everyone to log in, so the walk began at {local_part(state.home)}."
+        surface.job_log.notes.append(note)
+    return found
+
+
+def _visit(surface: Surface, state: LoginState, url: str) -> Acted:
+    surface.reset(state.session)
+    acted = _open(surface, url)
+    if not _is_shut(acted):
+        state.renew(surface)
+    return acted
+
+
+def _is_as_for_strangers(surface: Surface, probed: Acted) -> bool:
+    page = probed.page
+    if not page or offers_logout(page) or not (entrances(page) or _denials(probed)):
+        return False
+    surface.reset()
+    stranger = _open(surface, probed.step.value or "")
+    return stranger.evidence.look == fingerprint_of(page) and _denials(stranger) == _denials(probed)
+
+
+def _open(surface: Surface, url: str) -> Acted:
+    acted = act_in_turn(surface, Step(action_type="open_url", value=url))
+    if not (was_sent_away(acted) or acted.evidence.status == 401):
+        check_opened(acted, with_status=False)
+    return acted
+
+
+def _is_shut(acted: Acted) -> bool:
+    page = acted.page
+    is_denied = acted.evidence.status in _DENIALS and not (page and offers_logout(page))
+    return is_denied or was_sent_away(acted) or bool(page and asks_for_login(page))
+
+
+def was_sent_away(acted: Acted) -> bool:
+    """To single sign-on, as an address that carries the way back shows."""
+    opened = acted.step.action_type == "open_url"
+    return any(opened or re.search(r"redirect_uri|SAMLRequest|service=", url) for url in acted.outside)
+
+
+def _denials(acted: Acted) -> set[str]:
+    """The routes of the app that turned the action down."""
+    app = Scope([acted.evidence.url])
+    denied = (one for one in acted.evidence.requests if one.status in _DENIALS and not one.ambient)
+    return {rough_route(one.url) for one in denied if one.resource_type in _CALLS and app.is_app(one.url)}
+
+
+def _has_refresh_token(session: SavedSession) -> bool:
+    return _REFRESH_TOKEN.search(session.model_dump_json()) is not None

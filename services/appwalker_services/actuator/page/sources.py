@@ -1,0 +1,37 @@
+"""The two scripts that every document gets: the probe in the page's world, the reader in an isolated one."""
+
+from functools import cache
+from importlib.resources import files
+
+READER_WORLD = "appwalker"
+
+_PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
+_NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
+"""In a sandboxed document no timer fires, and setting one logs an error."""
+_READER = ("base", "selectors", "names", "outline", "fields", "controls", "points", "target")
+
+
+@cache
+def probe_source() -> str:
+    return _closure([f"probe_{name}.js" for name in _PROBE], unless=_NO_PROBE)
+
+
+@cache
+def reader_source() -> str:
+    audits = sorted(one.name for one in files(__package__).iterdir() if "audit" in one.name)
+    return _closure([*(f"reader_{name}.js" for name in _READER), *audits], unless="false")
+
+
+def _closure(names: list[str], *, unless: str) -> str:
+    parts = [_read(name) for name in names]
+    return f"(() => {{ if ({unless}) return;\n" + "\n".join(parts) + "\n})();"
+
+
+@cache
+def function_source(name: str) -> str:
+    """A script that is one function, and is sent only when it is needed."""
+    return f"({_read(name)})"
+
+
+def _read(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")

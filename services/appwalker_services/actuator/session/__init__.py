@@ -1,0 +1,1 @@
+"""Doing steps: the leashed act, the step loop, pacing and navigation."""

@@ -1,0 +1,169 @@
+"""Brings the browser to an expansion's state by the cheapest way, and knows when it is still there."""
+
+import contextlib
+from urllib.parse import urldefrag
+
+from appwalker.records.exploration import Action
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.runtime.messages import Expand
+from appwalker.web.identity import fingerprint_of, same_face
+from appwalker_services.actuator.drivers.chromium.cdp import CdpError
+from appwalker_services.actuator.session.after_action import Capture
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Acted
+
+
+class Lost(Exception):
+    """The state cannot be reached. The message says why."""
+
+
+class Navigator:
+    def __init__(self, session: Session, message: Expand) -> None:
+        self._session = session
+        self._surface = session.surface
+        self._message = message
+        self._here: tuple[str, str] | None = None
+        self._start: Observation | None = None
+        """The page as it was on arrival."""
+        self._only_navigated = False
+        self._by_menu_button = False
+        self._glances = False
+        self._by_shortcut = bool(message.shortcut) and message.look not in self._surface.cache.bad_shortcuts
+        self.is_fresh = False
+        """Nothing has been done since the arrival."""
+
+    @property
+    def route(self) -> list[Step]:
+        """For a replay. A path that wrote stays whole, since another server will not have its record."""
+        message = self._message
+        return (
+            message.shortcut if self._by_shortcut and not any(s.wrote for s in message.path) else message.path
+        )
+
+    def stand_in(self, action: Action) -> Step | None:
+        """A menu that pages share can be used from wherever its last entry led."""
+        page, step = self._surface.page, action.step
+        if not (page and self._only_navigated and self._surface.context.is_fit) or self._is_here():
+            return None
+        if action.fills or step.action_type != "click" or not (action.href or self._by_menu_button):
+            return None
+        for control in page.controls:
+            is_same = control.href == action.href and (action.href or control.selector == step.selector)
+            if is_same and control.name == (step.target_label or "") and (control.region or control.in_nav):
+                is_current = control.selected or urldefrag(action.href or "").url == urldefrag(page.url).url
+                return None if control.obscured or is_current else control.step("click")
+        return None
+
+    def reach(self, action: Action) -> None:
+        if self._is_here() or self._is_as_good(action):
+            return
+        self._only_navigated = False
+        # A link needs nothing of its page but to be there.
+        self._glances = bool(action.href) and action.step.action_type == "click"
+        with self._surface.job_log.phase("reset"):
+            if self._by_shortcut and not self._travel(self._message.shortcut, strictly=True):
+                self._give_up_shortcut()
+            if not self._by_shortcut:
+                self._travel(self._message.path, strictly=False)
+        self.is_fresh = self._only_navigated = True
+
+    def did(self, acted: Acted, *, stays: bool) -> None:
+        """`stays`: the action left nothing behind that the page's look would not show."""
+        navigated = has_navigated(acted) and not acted.step.opens_popup
+        self._only_navigated &= stays and (navigated or self._is_here())
+        self._by_menu_button = navigated and not (acted.evidence.control and acted.evidence.control.href)
+        self.is_fresh = False
+        if not stays:
+            self._here = None
+
+    def leave(self) -> None:
+        self._here, self._only_navigated, self.is_fresh = None, False, False
+
+    def try_harder(self) -> bool:
+        """After a control was not found. False where there is no better way to the state."""
+        is_exact = self._here == (self._message.look, self._url) and not self._glances
+        if self.is_fresh and (not self._by_shortcut or is_exact):
+            return False
+        if self.is_fresh:
+            self._give_up_shortcut()
+        self.leave()
+        return True
+
+    @property
+    def _url(self) -> str:
+        url = self._surface.context.tab.url
+        return url if urldefrag(url).fragment.startswith(("/", "!")) else urldefrag(url).url
+
+    def _is_here(self) -> bool:
+        page = self._surface.page
+        return bool(page and self._surface.context.is_fit and self._here == (fingerprint_of(page), self._url))
+
+    def _is_as_good(self, action: Action) -> bool:
+        """For a menu's button it does not matter which of the menu's other parts are unfolded."""
+        page, start, step = self._surface.page, self._start, action.step
+        if (
+            not (page and start and self._here and self._surface.context.is_fit)
+            or action.fills
+            or action.href
+        ):
+            return False
+        if self._here[1] != self._url or fingerprint_of(_without_menus(page)) != fingerprint_of(
+            _without_menus(start)
+        ):
+            return False
+        now, before = (
+            [
+                (one.name, one.selected, one.disabled, one.obscured)
+                for one in shown.controls
+                if one.in_nav and (one.selector, one.frames) == (step.selector, step.frames)
+            ]
+            for shown in (page, start)
+        )
+        return step.action_type == "click" and bool(now) and now == before
+
+    def _has_its_face(self) -> bool:
+        with contextlib.suppress(CdpError):
+            return same_face(fingerprint_of(self._surface.frames.glance()), self._message.look)
+        return False
+
+    def _give_up_shortcut(self) -> None:
+        self._by_shortcut = False
+        self._surface.cache.bad_shortcuts.add(self._message.look)
+
+    def _travel(self, steps: list[Step], *, strictly: bool, check_login: bool = True) -> bool:
+        """The full path is trusted even if the page looks otherwise now: the app's data may have changed."""
+        self._here = self._start = None
+        self._session.reset()
+        for number, step in enumerate(steps, 1):
+            is_last = number == len(steps)
+            acted = self._session.act(step, Capture.ARRIVE if is_last and not self._glances else Capture.PASS)
+            failed = acted.result != "done" or not self._surface.context.is_fit
+            if is_last and self._glances and not failed and self._has_its_face():
+                self._here = (self._message.look, self._url)
+                return True
+            if (failed or is_last) and not acted.page and self._surface.context.is_fit:
+                with contextlib.suppress(CdpError):
+                    acted.page = self._surface.page = self._surface.frames.observe()
+            suspected = check_login and (failed or is_last) and not self._session.check_login(acted)
+            if suspected and not failed:
+                return self._travel(steps, strictly=strictly, check_login=False)
+            if failed and strictly:
+                return False
+            if failed:
+                raise Lost(f"the way to its page is gone: {acted.reason or 'a page on it hangs'}")
+        if page := self._surface.page if steps else None:
+            if strictly and not same_face(fingerprint_of(page), self._message.look):
+                self._surface.linger()
+                page = self._surface.page or page
+            self._here, self._start = (fingerprint_of(page), self._url), page
+        return not strictly or bool(self._here and same_face(self._here[0], self._message.look))
+
+
+def _without_menus(page: Observation) -> Observation:
+    return page.model_copy(update={"controls": [one for one in page.controls if not one.in_nav]})
+
+
+def has_navigated(acted: Acted) -> bool:
+    evidence = acted.evidence
+    return acted.result == "done" and evidence.url.rstrip("#") != evidence.url_before.rstrip("#")

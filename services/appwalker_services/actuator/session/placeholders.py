@@ -1,0 +1,52 @@
+"""Fills in the placeholders of a step's value, at the last moment, so that no step holds a secret."""
+
+import contextlib
+import re
+import time
+from typing import TYPE_CHECKING
+
+from appwalker.records.login import Login
+from appwalker.text.masking import unique_token
+from appwalker_services.actuator.drivers.chromium.input import Impossible
+
+if TYPE_CHECKING:
+    from pyotp import TOTP
+
+_PLACEHOLDER = re.compile(r"\{\{(unique|username|password|totp)\}\}")
+
+
+class Placeholders:
+    def __init__(self, login: Login | None) -> None:
+        self._login = login or Login()
+        self._unique = unique_token()
+
+    def renew(self) -> None:
+        self._unique = unique_token()
+
+    def fill(self, value: str | None) -> str | None:
+        return value and _PLACEHOLDER.sub(lambda found: self._value_of(found[1]), value)
+
+    def _value_of(self, name: str) -> str:
+        login = self._login
+        if name == "totp" and login.totp_secret:
+            return _generator(login.totp_secret).now()
+        value = {"unique": self._unique, "username": login.username, "password": login.password}.get(name)
+        if value is None:
+            raise Impossible(f"it needs a {'TOTP secret' if name == 'totp' else name}, and none was given")
+        return value
+
+
+def seconds_to_next_code(secret: str) -> float:
+    period = _generator(secret).interval
+    return period - time.time() % period
+
+
+def _generator(secret: str) -> "TOTP":
+    import pyotp
+
+    with contextlib.suppress(ValueError):
+        is_uri = secret.startswith("otpauth:")
+        generator = pyotp.parse_uri(secret) if is_uri else pyotp.TOTP(re.sub(r"[\s-]", "", secret))
+        if isinstance(generator, pyotp.TOTP) and generator.byte_secret():
+            return generator
+    raise Impossible("the TOTP secret is not base32")

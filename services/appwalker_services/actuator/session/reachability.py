@@ -1,0 +1,40 @@
+"""Tells an app that cannot be reached from a page that is broken."""
+
+from appwalker.web.urls import origin_of
+from appwalker_services.actuator.drivers.chromium.interceptor import ADDRESS_REFUSED
+from appwalker_services.actuator.session.job_log import WalkFailure
+from appwalker_services.actuator.session.surface import Acted
+
+_DOWN = ("CONNECTION_REFUSED", "NAME_NOT_RESOLVED", "ADDRESS_UNREACHABLE", "INTERNET_DISCONNECTED")
+
+
+def is_down(acted: Acted, app_url: str) -> bool:
+    """Whether the app's own server refused a request of this action."""
+    failed = (one for one in acted.evidence.requests if one.error and one.error.endswith(_DOWN))
+    return any(origin_of([one.url, *one.redirects][-1]) == origin_of(app_url) for one in failed)
+
+
+def check_opened(acted: Acted, *, with_status: bool = True) -> None:
+    """For the page that a walk or a login starts from."""
+    url, document = acted.step.value or "", acted.document
+    if acted.result != "done":
+        raise WalkFailure("unreachable", f"{url} was not opened: {acted.reason}.")
+    if acted.outside and not acted.evidence.new_document:
+        other = origin_of(acted.outside[0])
+        for held in acted.evidence.held:
+            if held.reason.startswith(ADDRESS_REFUSED):
+                raise WalkFailure("unreachable", f"{url} leads to {other}, and {held.reason}.")
+        if other == origin_of(url):
+            raise WalkFailure("unreachable", f"{acted.outside[0]} is the start, and --exclude rules it out.")
+        raise WalkFailure(
+            "unreachable",
+            f"{url} redirects to {other}. Add --allow-origin {other}, "
+            "or for single sign-on save a login with `appwalker login`.",
+        )
+    if document and "CERT" in (document.error or ""):
+        problem = f"The certificate of {origin_of(url)} is not trusted ({document.error})."
+        raise WalkFailure("unreachable", f"{problem} --insecure accepts it.")
+    if with_status and acted.evidence.status == 401 and not (acted.page and acted.page.forms):
+        raise WalkFailure("login_failed", f"{url} answers 401: it needs a login that it accepts.")
+    if document and document.status is None and "REDIRECT" not in (document.error or ""):
+        raise WalkFailure("unreachable", f"{url} could not be opened: {document.error or 'no answer came'}.")

@@ -1,0 +1,148 @@
+"""Gets ready for a step: finds its control, asks the leash, and clears the pointer's way.
+
+A control is sought by its selector, its place and its other selectors, then waited for, and at last given
+to the keyboard. One that something lies on is never given to the keyboard: that is a finding.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from appwalker.leash import Leash, Ruling
+from appwalker.records.evidence import Evidence
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.records.walk import HeldBack
+from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.chromium.input import Impossible, Input, Target
+from appwalker_services.actuator.drivers.chromium.interceptor import held_back
+from appwalker_services.actuator.drivers.chromium.settling import LATE_TIMER_MS, Patience, settle
+from appwalker_services.actuator.session.after_action import Capture
+
+MAX_DISMISSALS = 4
+_POINTED = ("click", "double_click", "right_click", "long_press", "hover", "check", "uncheck")
+_ANSWER_ENTER = ("a", "button", "summary")
+_VERDICTS = ("allow", "hold", "refuse")
+_GRACE_S = 0.15
+_PROOF_GRACE_S = 0.6
+_GRACES = 3
+
+
+class StepRefused(Exception):
+    """The leash does not allow the step."""
+
+    def __init__(self, held: HeldBack) -> None:
+        super().__init__(held.reason)
+        self.held = held
+
+
+class Targeting:
+    def __init__(
+        self,
+        leash: Leash,
+        frames: Frames,
+        capture: Capture,
+        do: Callable[[Step], bool],
+        *,
+        brisk: bool = False,
+    ) -> None:
+        """`do` carries out a step that gets something out of the way. A `brisk` proof waits only once."""
+        self._leash = leash
+        self._frames = frames
+        self._inputs = Input(frames)
+        self._capture = capture
+        self._do = do
+        self._graces_left = _GRACES if frames.is_proof and not brisk else 1
+
+    def to(
+        self, step: Step, evidence: Evidence, *, trusted: bool, after: Sequence[Step]
+    ) -> tuple[Target | None, Ruling | None]:
+        """`after` holds the step before, if there was one."""
+        if step.action_type == "open_url" or not (step.selector or step.target_label or step.point):
+            return None, None if trusted else self._ruling(step, None)
+        target = self._find(step)
+        if (
+            target.control.submits
+            and step.action_type == "click"
+            and any(s.action_type == "fill" for s in after)
+        ):
+            # A message that appears when the field is left would move the button from under the pointer.
+            self._frames.read("blur", frame=target.frame)
+            settle(self._frames, Patience(quiet_ms=0))
+            target = self._find(step)
+        dismissals = 0
+        while True:
+            ruling = None if trusted else self._ruling(step, target)
+            if obstacle := self._obstacle(step, target):
+                evidence.control, evidence.reach = target.control, target.reach
+                if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
+                    dismissals += 1
+                elif not self._give_time():
+                    if _is_for_keyboard(step, target):
+                        target.takes_enter, evidence.reach = True, None
+                        return target, ruling
+                    if step.action_type != "click" or target.control.field:
+                        evidence.reach = None
+                    raise Impossible(obstacle)
+                target = self._find(step)
+            else:
+                evidence.control, evidence.reach = target.control, target.reach if target.point else None
+                return target, ruling
+
+    def _find(self, step: Step) -> Target:
+        while (target := self._inputs.locate(step)) is None:
+            if not self._give_time():
+                raise Impossible(f'"{step.target_label or step.selector or "The point"}" is not on the page')
+        return target
+
+    def _ruling(self, step: Step, target: Target | None) -> Ruling:
+        url = self._frames.context.tab.url
+        page = target.page if target else Observation(url=url)
+        ruling = self._leash.control(step, target.control if target else None, page)
+        if target and step.point and step.target_label:
+            as_seen = target.control.model_copy(update={"name": step.target_label})
+            ruling = _stricter(ruling, self._leash.control(step, as_seen, page))
+        if ruling.verdict == "refuse":
+            what = ruling.label or step.target_label or step.selector or step.value or ""
+            raise StepRefused(held_back("control", what, url, ruling))
+        return ruling
+
+    def _obstacle(self, step: Step, target: Target) -> str | None:
+        control = target.control
+        if control.disabled and step.action_type != "hover":
+            return "it is disabled"
+        if step.action_type in _POINTED or control.obscured or self._capture is Capture.WATCH:
+            self._inputs.aim(target, hovering=step.action_type == "hover")
+        by_overlay = bool(target.reach and target.reach.cover_is_overlay)
+        if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
+            return None
+        if target.reach and target.reach.covered_by:
+            return f"it is {'behind' if by_overlay else 'covered by'} {target.reach.covered_by}"
+        return "it cannot be scrolled into view"
+
+    def _dismiss(self, target: Target, *, first: bool) -> bool:
+        if target.dismisser:
+            return self._do(target.dismisser.step("click"))
+        is_overlay = bool(target.reach and target.reach.cover_is_overlay)
+        return first and is_overlay and self._do(Step(action_type="press", value="Escape"))
+
+    def _give_time(self) -> bool:
+        """What is missing may be on its way, and what is in the way may be leaving."""
+        if not self._graces_left:
+            return False
+        self._graces_left -= 1
+        self._frames.probe_all("resume")
+        settle(self._frames, Patience(horizon_ms=LATE_TIMER_MS))
+        self._frames.cancelled.wait(_PROOF_GRACE_S if self._frames.is_proof else _GRACE_S)
+        return True
+
+
+def _is_for_keyboard(step: Step, target: Target) -> bool:
+    control, covered = target.control, bool(target.reach and target.reach.covered_by)
+    is_free = not (covered or control.disabled or control.obscured or step.point)
+    return is_free and step.action_type == "click" and control.tag in _ANSWER_ENTER
+
+
+def _stricter(ruling: Ruling, other: Ruling) -> Ruling:
+    """A model's name for a control can tighten the leash, and never loosen it."""
+    is_stricter = _VERDICTS.index(other.verdict) > _VERDICTS.index(ruling.verdict)
+    return other if is_stricter else replace(ruling, writes=ruling.writes or other.writes)

@@ -1,0 +1,1 @@
+"""What the walk has seen: routes, screens, states and transitions."""

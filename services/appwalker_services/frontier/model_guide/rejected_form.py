@@ -1,0 +1,122 @@
+"""A form that was turned down: the fields that a model may write, and the steps that its values become."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from appwalker.forms.choices import options_of, tickable
+from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.slots import PinnedValues, Slot, slots_of
+from appwalker.records.config import WalkConfig
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.guidance import MAX_FIELDS, FieldBrief, Value
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.text.formatting import one_line, printable
+from appwalker.text.masking import UNIQUE
+from appwalker.text.phrases import plain
+
+_FILLING = ("fill", "select", "check", "uncheck", "upload")
+_RULES = ("required", "pattern", "min", "max", "step", "min_length", "max_length", "placeholder", "help")
+_YES = ("true", "yes", "on", "1", "check", "checked")
+_MAX_OPTIONS = 30
+_MAX_ALERTS = 5
+
+
+class RejectedForm:
+    def __init__(self, action: Action, before: Observation, trial: Trial, config: WalkConfig) -> None:
+        """`before` is the form as a browser will find it again. The trial's page has the complaints."""
+        after = trial.page or before
+        slots = slots_of(
+            before.fields_of(action.form), None, PinnedValues(config.values), config.seed, date.min
+        )
+        self.alerts = [one_line(alert) for alert in after.alerts if alert not in before.alerts][:_MAX_ALERTS]
+        self._fills = [step for step in trial.steps if step.action_type in _FILLING] or action.fills
+        self._complaints = {slot.index: _complaint(slot, trial.page) for slot in slots}
+        writable = sorted(filter(_is_writable, slots), key=lambda slot: not self._complaints[slot.index])
+        self._slots = dict(enumerate(sorted(writable[:MAX_FIELDS], key=lambda slot: slot.index), 1))
+
+    @property
+    def may_be_mended(self) -> bool:
+        """Not where every complaint is about a password or a pinned value."""
+        is_own = any(self._complaints[slot.index] for slot in self._slots.values())
+        return bool(self._slots) and (is_own or bool(self.alerts) or not any(self._complaints.values()))
+
+    def briefs(self) -> list[FieldBrief]:
+        return [self._brief(number, slot) for number, slot in self._slots.items()]
+
+    def refilled(self, values: Sequence[Value]) -> tuple[list[Step], dict[str, str]]:
+        """All the steps that fill the form, and what is new in them by label."""
+        fills = {step.selector: step for step in self._fills}
+        written: dict[str, str] = {}
+        for one in values:
+            slot = self._slots.get(one.field)
+            step = _step(slot, one.value) if slot else None
+            if slot and step and _said(step) != _said(fills.get(step.selector)):
+                fills[step.selector] = step
+                written[_label(slot)] = _said(step) or ""
+        return list(fills.values()), written
+
+    def _brief(self, number: int, slot: Slot) -> FieldBrief:
+        rules = (f"{name}: {value}" for name in _RULES if (value := getattr(slot.field, name)))
+        tried = _said(next((step for step in self._fills if step.selector == slot.control.selector), None))
+        return FieldBrief(
+            number=number,
+            label=_label(slot),
+            kind=slot.field.kind,
+            rules=one_line("; ".join(rules)) or None,
+            options=[one_line(label, 80) for label in options_of(slot)[:_MAX_OPTIONS]] or None,
+            tried=tried and one_line(tried, 120),
+            complaint=one_line(self._complaints[slot.index]) or None,
+        )
+
+
+def _is_writable(slot: Slot) -> bool:
+    if slot.field.kind in TOGGLES:
+        return bool(tickable([slot]))
+    is_secret = "password" in (slot.field.kind, slot.meaning)
+    is_users = slot.pinned is not None or slot.holds_document
+    return not (is_secret or is_users or slot.field.kind == "file" or slot.meaning == "trap")
+
+
+def _complaint(slot: Slot, page: Observation | None) -> str:
+    """An error message may have moved the field."""
+    for control in page.controls if page else ():
+        if control.field and control.field.complaint:
+            is_named_so = bool(slot.field.name) and control.field.name == slot.field.name
+            if is_named_so or control.selector == slot.control.selector:
+                return control.field.complaint
+    return ""
+
+
+def _step(slot: Slot, value: str) -> Step | None:
+    if slot.field.kind in TOGGLES:
+        is_ticked = value.strip().lower() in _YES
+        return (
+            slot.control.step("check" if is_ticked else "uncheck")
+            if is_ticked or slot.field.kind == "checkbox"
+            else None
+        )
+    if slot.field.kind in LISTS and slot.field.options:
+        labels = [label for label in options_of(slot) if label == value or plain(label) == plain(value) != ""]
+        return slot.control.step("select", _literal(labels[0])) if labels else None
+    if slot.field.kind in LISTS:
+        return slot.control.step("select", _literal(value))
+    return slot.control.step(
+        "fill", _literal(value if slot.field.kind == "textarea" else " ".join(value.split()))
+    )
+
+
+def _literal(text: str) -> str:
+    """The actuator would turn `{{password}}` into the secret."""
+    return UNIQUE.join(re.sub(r"\{(?=\{)", "{ ", part) for part in printable(text).split(UNIQUE))
+
+
+def _said(step: Step | None) -> str | None:
+    if step and step.action_type in ("check", "uncheck"):
+        return str(step.action_type == "check").lower()
+    return step.value if step else None
+
+
+def _label(slot: Slot) -> str:
+    return one_line(slot.control.name or slot.field.name or slot.field.placeholder or slot.field.kind, 80)

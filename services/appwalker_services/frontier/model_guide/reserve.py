@@ -1,0 +1,25 @@
+"""The last of a walk's actions and states, which are kept for the way to its goal."""
+
+from appwalker.records.config import WalkConfig
+from appwalker_services.frontier.planning.agenda import Slice
+from appwalker_services.frontier.planning.explorer import Explorer
+from appwalker_services.frontier.planning.nodes import Priority
+
+ACTIONS_PER_LEVEL = 5
+STATES_PER_LEVEL = 2
+
+
+def dips_into_reserve(part: Slice, explorer: Explorer, config: WalkConfig) -> bool:
+    """At worst, every offer that is out leads to a state of its own."""
+    agenda, room = explorer.agenda, config.max_states - len(explorer.graph.places)
+    if (
+        agenda.actions_left is not None
+        and agenda.actions_left - part.most_inputs < ACTIONS_PER_LEVEL * config.max_depth
+    ):
+        return True
+    at_stake = sum(map(_may_find, (part, *agenda.out.values())))
+    return room > 0 and _may_find(part) > 0 and room - at_stake < STATES_PER_LEVEL * config.max_depth
+
+
+def _may_find(part: Slice) -> int:
+    return 0 if part.offers[0].priority in (Priority.REPEATED_LINK, Priority.VARIATION) else len(part.offers)

@@ -1,0 +1,1 @@
+"""What the walk tries next, and what became of each control."""

@@ -1,0 +1,205 @@
+"""The order in which offers are tried: breadth first, in slices, within the walk's budget of actions."""
+
+import heapq
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
+
+WINDOW = 24
+"""The fewest slices that may be out at once. It must not depend on the number of workers."""
+_SLICE_COST = 12
+_FIRST_SLICE_COST = 4
+"""For the first page's links. Until they are followed, other browsers have nothing to do."""
+_SPARE_INPUTS = 3
+"""For each planned input of a slice: corrections, repeats and revisits."""
+_LEADING = -2.0
+"""The level of what goes before everything."""
+
+
+@dataclass(order=True)
+class Slice:
+    rank: tuple[float, int, bool, int]
+    node: Node = field(compare=False)
+    offers: list[Offer] = field(compare=False)
+    budget: int | None = field(compare=False, default=None)
+
+    @property
+    def explores(self) -> bool:
+        return self.offers[0].priority.explores
+
+    def goes_before(self, level: float) -> bool:
+        return self.rank[0] < level and self.explores
+
+    @property
+    def leads(self) -> bool:
+        return self.rank[0] == _LEADING
+
+    @property
+    def urgency(self) -> int:
+        """Links to new pages go before other work that is out, and before the proofs of lesser findings."""
+        return 2 if self.leads else int(self.offers[0].priority is Priority.LINK)
+
+    @property
+    def most_inputs(self) -> int:
+        return sum(map(_inputs, self.offers)) * (1 if self.explores else 1 + _SPARE_INPUTS)
+
+
+class Agenda:
+    def __init__(self, max_actions: int | None) -> None:
+        self.out: dict[int, Slice] = {}
+        self.over_budget = False
+        self._waiting: list[Slice] = []
+        self._serial = 0
+        self._next_seq = 0
+        self._exploring = 0
+        self._most_waiting = 0
+        self._left = max_actions
+
+    @property
+    def is_exploring(self) -> bool:
+        """Whether any link is still to be followed."""
+        return self._exploring > 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._waiting or self.out)
+
+    @property
+    def actions_left(self) -> int | None:
+        return self._left
+
+    @property
+    def additions(self) -> int:
+        """It grows whenever something joins the agenda."""
+        return self._serial
+
+    def waiting(self) -> list[Slice]:
+        return sorted(self._waiting)
+
+    def offers_on(self, node: Node) -> list[Offer]:
+        return [offer for part in self._waiting if part.node is node for offer in part.offers]
+
+    def add(self, node: Node, offers: Iterable[Offer]) -> None:
+        """Every page of a level gets its first slice before any gets its second."""
+        by_priority: dict[Priority, list[Offer]] = defaultdict(list)
+        for offer in sorted(offers, key=lambda one: one.form is None):  # a page's own forms are its point
+            by_priority[offer.priority].append(offer)
+        for priority, alike in by_priority.items():
+            is_first = self._next_seq == 1 and node.depth == 0 and priority is Priority.LINK
+            for number, part in enumerate(_slices(alike, _FIRST_SLICE_COST if is_first else _SLICE_COST)):
+                self._push(node, part, node.depth + priority, number)
+
+    def put_first(self, node: Node, offer: Offer) -> None:
+        """Of its level."""
+        self._push(node, [offer], node.depth + offer.priority, -1)
+
+    def put_last(self, node: Node, offer: Offer) -> None:
+        """Of its level."""
+        self._push(node, [offer], node.depth + offer.priority, sys.maxsize)
+
+    def lead_with(self, node: Node, offer: Offer, position: int) -> None:
+        """Before every level. Of one position the newest goes first, so a trail is followed to its end."""
+        self._serial += 1
+        self._exploring += offer.priority.explores
+        heapq.heappush(self._waiting, Slice((_LEADING, position, False, -self._serial), node, [offer]))
+
+    def pull(self, is_meant: Callable[[Node, Offer], bool]) -> list[tuple[Node, Offer]]:
+        """Takes offers off the agenda. Those that are out stay out."""
+        pulled: list[tuple[Node, Offer]] = []
+        for part in self._waiting:
+            if meant := [offer for offer in part.offers if is_meant(part.node, offer)]:
+                pulled += [(part.node, offer) for offer in meant]
+                self._exploring -= part.explores and len(meant) == len(part.offers)
+                part.offers = [offer for offer in part.offers if offer not in meant]
+        self._waiting = [part for part in self._waiting if part.offers]
+        heapq.heapify(self._waiting)
+        return pulled
+
+    def release(
+        self, window: int | None = None, must_wait: Callable[[Slice], bool] | None = None
+    ) -> Iterator[tuple[int, Slice]]:
+        """Other slices go past one that `must_wait`."""
+        passed: list[Slice] = []
+        try:
+            yield from self._release(window, must_wait, passed)
+        finally:
+            for part in passed:
+                heapq.heappush(self._waiting, part)
+
+    def _window(self) -> int:
+        """Half the backlog. After a very large one it stays wide, so that a fleet is busy to the end."""
+        self._most_waiting = max(self._most_waiting, len(self._waiting))
+        return max(WINDOW, len(self._waiting) // 2, self._most_waiting // 8)
+
+    def _release(
+        self, window: int | None, must_wait: Callable[[Slice], bool] | None, passed: list[Slice]
+    ) -> Iterator[tuple[int, Slice]]:
+        while self._waiting and (len(self.out) < (window or self._window()) or self._waiting[0].leads):
+            if must_wait and must_wait(self._waiting[0]):
+                passed.append(heapq.heappop(self._waiting))
+                continue
+            level, explores = self._waiting[0].rank[0], self._waiting[0].explores
+            if not explores and self._exploring and any(one.goes_before(level) for one in self.out.values()):
+                return
+            if (
+                self._left is not None
+                and self.out
+                and self._left < sum(map(_inputs, self._waiting[0].offers))
+            ):
+                return  # what is out may give some back
+            part = heapq.heappop(self._waiting)
+            if self._fit(part):
+                self.out[self._next_seq] = part
+                self._next_seq += 1
+                yield self._next_seq - 1, part
+            else:
+                self._exploring -= explores
+
+    def close(self, seq: int, inputs_made: int) -> Slice:
+        part = self.out.pop(seq)
+        self._exploring -= part.explores
+        if self._left is not None and part.budget is not None:
+            self._left += part.budget - inputs_made
+        return part
+
+    def _push(self, node: Node, offers: list[Offer], level: float, number: int) -> None:
+        self._serial += 1
+        self._exploring += offers[0].priority.explores
+        heapq.heappush(
+            self._waiting, Slice((level, number, not node.is_new_screen, self._serial), node, offers)
+        )
+
+    def _fit(self, part: Slice) -> bool:
+        """Cuts the slice down to the budget. The start pages are free."""
+        if self._left is None or not part.node.path:
+            return True
+        kept, planned = [], 0
+        for offer in part.offers:
+            if planned + _inputs(offer) <= self._left:
+                kept.append(offer)
+                planned += _inputs(offer)
+        self.over_budget = self.over_budget or len(kept) < len(part.offers)
+        part.offers = kept or part.offers
+        part.budget = min(self._left, planned * (1 if part.explores else 1 + _SPARE_INPUTS))
+        self._left -= part.budget
+        return bool(kept)
+
+
+def _inputs(offer: Offer) -> int:
+    return 1 + len(offer.action.fills)
+
+
+def _slices(offers: list[Offer], most_cost: int) -> Iterator[list[Offer]]:
+    part: list[Offer] = []
+    cost = 0
+    for offer in offers:
+        part.append(offer)
+        cost += 4 if offer.action.fills else 2 if offer.action.href or offer.priority is Priority.MENU else 1
+        if cost >= most_cost:
+            yield part
+            part, cost = [], 0
+    if part:
+        yield part

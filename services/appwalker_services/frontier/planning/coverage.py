@@ -1,0 +1,79 @@
+"""What became of each control that was seen."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from appwalker.records.surface import Control
+from appwalker.records.walk import ControlFate, Fate
+from appwalker_services.frontier.planning.nodes import Node
+
+MAX_LISTED = 2000
+_WEIGHT: dict[Fate, int] = {"leashed": 0, "unreachable": 1, "over_budget": 2, "sampled_out": 3, "tried": 4}
+_PENDING = "the walk ended first"
+
+
+@dataclass(slots=True)
+class _Entry:
+    label: str
+    selector: str
+    url: str
+    node: Node
+    fate: Fate
+    reason: str
+
+
+class CoverageTracker:
+    def __init__(self, *, keeps_left_out: bool = False) -> None:
+        self.left_out: list[tuple[str, Control, Node]] = []
+        """Links and plain buttons that were sampled out, which a model may ask for."""
+        self._keeps_left_out = keeps_left_out
+        self._entries: dict[str, _Entry] = {}
+
+    def of(self, key: str) -> Fate | None:
+        return self._entries[key].fate if key in self._entries else None
+
+    def note(self, key: str, control: Control, node: Node, fate: Fate, reason: str) -> None:
+        """What is known of the control stands, unless this is the first word of it."""
+        if key not in self._entries:
+            self._entries[key] = _Entry(control.name, control.selector, node.url, node, fate, reason)
+            is_plain = "click" in control.gestures and not (control.field or control.submits)
+            if (
+                self._keeps_left_out
+                and fate == "sampled_out"
+                and is_plain
+                and len(self.left_out) < MAX_LISTED
+            ):
+                self.left_out.append((key, control, node))
+
+    def plan(self, key: str, control: Control, node: Node) -> None:
+        if key not in self._entries or self._entries[key].fate != "tried":
+            self._entries[key] = _Entry(
+                control.name, control.selector, node.url, node, "over_budget", _PENDING
+            )
+
+    def decide(self, key: str, fate: Fate, reason: str = "") -> None:
+        """Of several actions on one control, one that was tried counts, unless another was leashed."""
+        entry = self._entries.get(key)
+        if entry and (entry.fate not in ("tried", "leashed") or fate == "leashed"):
+            entry.fate, entry.reason = fate, reason
+
+    def counts(self) -> dict[Fate, int]:
+        counts = Counter(entry.fate for entry in self._entries.values())
+        return {fate: counts[fate] for fate in reversed(_WEIGHT)}
+
+    def untried(self, ids: Mapping[str, str], routes: Mapping[str, str]) -> list[ControlFate]:
+        entries = sorted(
+            (one for one in self._entries.values() if one.fate != "tried"), key=lambda e: _WEIGHT[e.fate]
+        )
+        return [
+            ControlFate(
+                label=entry.label,
+                selector=entry.selector,
+                route_template=routes.get(entry.url, ""),
+                state_id=ids.get(entry.node.place.id, "") if entry.node.place else "",
+                fate=entry.fate,
+                reason=entry.reason,
+            )
+            for entry in entries[:MAX_LISTED]
+        ]

@@ -1,0 +1,198 @@
+"""Takes what each action led to, grows the graph, and plans what to try from there."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker.records.walk import EndReason
+from appwalker.web.login_pages import asks_for_login
+from appwalker.web.urls import local_part
+from appwalker_services.frontier.graph.page_summary import PageSummary
+from appwalker_services.frontier.graph.routes import Routes
+from appwalker_services.frontier.graph.states import Graph, LiveState
+from appwalker_services.frontier.planning.agenda import Agenda, Slice
+from appwalker_services.frontier.planning.coverage import CoverageTracker
+from appwalker_services.frontier.planning.link_offers import key_of
+from appwalker_services.frontier.planning.links import VisitQuota, address_of
+from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
+from appwalker_services.frontier.planning.planner import Planner
+from appwalker_services.frontier.planning.revisits import Revisits
+
+_AROUND_LOGIN = re.compile(
+    r"log.?[io]n|sign.?(in|up)|regist|password|forgot|reset|recover|auth|terms|privacy|legal|imprint|help|about",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A page that was planned from."""
+
+    node: Node
+    page: Observation
+    offers: list[Offer]
+    via: Offer
+    is_new_state: bool
+    screenshot: str | None
+
+
+class Explorer:
+    def __init__(self, job: WalkJob) -> None:
+        self._job = job
+        self._config = job.config
+        self.routes = Routes(job.app_url)
+        self.graph = Graph(self.routes)
+        self.coverage = CoverageTracker(keeps_left_out=bool(job.config.goal))
+        self.planner = Planner(job, self.routes, self.coverage)
+        self.agenda = Agenda(job.config.max_actions)
+        self.revisits = Revisits()
+        self.limits_met: set[EndReason] = set()
+        self.start: Trial | None = None
+        self.opened: set[str] = set()
+        """Every address that a link or a start URL was followed to."""
+        self.stuck_at_login = False
+        self._arrivals: list[Arrival] = []
+        self._outside = Node()
+        self.agenda.add(self._outside, [self._opening(job.app_url)])
+
+    def take(self, part: Slice, trials: Sequence[Trial]) -> list[Arrival]:
+        offers = {offer.action.key: offer for offer in part.offers}
+        main, came_to = None, part.node.place
+        for trial in trials:
+            offer = offers[trial.key]
+            if trial.sequel is None:
+                main = trial
+                self._decide(offer, trial)
+            if trial.result == "done" and main:
+                start = part.node.place if trial is main else came_to
+                end = self._follow(part.node, start, offer, trial, stored=main.stored or trial.stored)
+                came_to = came_to if trial.sequel == "revisit" else end or start
+            if trial is main and trial.result == "done" and not (trial.reason or trial.failed):
+                self.agenda.add(part.node, self.planner.forms.variations(offer, trial.steps))
+        if self.start is None and trials:
+            self.start = trials[0]
+            self._add_start_urls()
+        if part.explores:
+            self.reconsider()
+        arrivals, self._arrivals = self._arrivals, []
+        return arrivals
+
+    def _opening(self, url: str) -> Offer:
+        self.planner.links.links.claim(address_of(url))
+        return Offer(
+            Action(key=key_of(url), step=Step(action_type="open_url", value=url), href=url), Priority.LINK
+        )
+
+    def _add_start_urls(self) -> None:
+        links = self.planner.links
+        wanted = (url for url in self._config.start_urls if address_of(url) not in links.links.claimed)
+        self.agenda.add(
+            self._outside,
+            (
+                self._opening(url)
+                for url in wanted
+                if links.scope.may_open(url) and links.links.wants(url, VisitQuota.MENU)
+            ),
+        )
+
+    def reconsider(self) -> None:
+        """Once no link is left to follow, those that were left out may get their turn."""
+        if self.agenda.is_exploring or len(self.graph.places) >= self._config.max_states:
+            return
+        by_node: dict[Node, list[Offer]] = {}
+        for node, offer in self.planner.links.reconsider():
+            by_node.setdefault(node, []).append(offer)
+        for node, offers in by_node.items():
+            self._schedule(node, offers)
+
+    def _decide(self, offer: Offer, trial: Trial) -> None:
+        if trial.result == "done" and offer.action.href:
+            self.opened.add(offer.action.href)
+        elif trial.result == "unreachable" and offer.action.href and offer.priority.explores:
+            self.planner.links.give_up(offer.action.href)
+        for key in (trial.key, *offer.covers):
+            if trial.result == "done" and not (trial.reason and "navigation" not in trial.effects):
+                self.coverage.decide(key, "tried")
+            else:
+                self.coverage.decide(
+                    key, "unreachable" if trial.result == "unreachable" else "leashed", trial.reason
+                )
+
+    def _follow(
+        self, node: Node, start: LiveState | None, offer: Offer, trial: Trial, *, stored: bool
+    ) -> LiveState | None:
+        """The state that the trial ended in, if it is in the graph."""
+        was_held = bool(trial.reason) and "navigation" not in trial.effects
+        if was_held:
+            return None
+        if trial.page:
+            end = self._arrive(node, start, offer, trial, trial.page, stored)
+        else:
+            end = start if trial.dead_end else self.graph.by_look.get(trial.look, start)
+        if (
+            start
+            and end
+            and (trial.sequel != "revisit" or (trial.page and end.parent is start) or trial.failed)
+        ):
+            self.graph.connect(start, end, trial)
+        return end
+
+    def _arrive(
+        self, node: Node, start: LiveState | None, offer: Offer, trial: Trial, page: Observation, stored: bool
+    ) -> LiveState | None:
+        if self.start is None:
+            self.planner.links.adopt(page.url)
+            self.stuck_at_login = self._job.login_profile is None and asks_for_login(page)
+        child = node.child(trial, page.url, stored=stored)
+        summary = PageSummary.of(page)
+        typed = [step.value or "" for step in child.path if step.action_type == "fill"]
+        if typed and self.graph.nearest(summary)[0] is None:
+            summary = PageSummary.of(page, typed)
+        if "navigation" in trial.effects and trial.sequel is None:
+            self.routes.learn(summary, among_records=offer.among_records)
+        self.planner.links.links.claim(address_of(page.url))
+        place, shows_more = self.graph.nearest(summary)
+        child.is_new_screen, known = place is None, len(self.graph.places)
+        # Links alone make no state: a trail of breadcrumbs differs on every visit.
+        only_links = place and trial.sequel != "repeat" and "navigation" in trial.effects
+        if place is None or (shows_more and (not only_links or self._has_new_tools(page, summary, place))):
+            place = self._admit(summary, start, trial)
+        if place is None:
+            return None
+        child.place, child.depth = place, max(child.depth, place.depth)
+        self.graph.saw(summary, trial.look, place)
+        if child.is_new_screen:
+            self.planner.links.links.led_to_new_screen(page.url)
+            self.revisits.add(child)
+            about = f"{local_part(page.url)} {summary.heading} {summary.dialog}"
+            self.stuck_at_login &= asks_for_login(page) or bool(_AROUND_LOGIN.search(about))
+        offers = self.planner.offers(page, child)
+        self._schedule(child, offers)
+        is_new_state = len(self.graph.places) > known
+        self._arrivals.append(Arrival(child, page, offers, offer, is_new_state, trial.screenshot))
+        return place
+
+    def _has_new_tools(self, page: Observation, summary: PageSummary, nearest: LiveState) -> bool:
+        return not summary.tools <= nearest.page.tools or self.planner.has_news(page)
+
+    def _admit(self, summary: PageSummary, parent: LiveState | None, trial: Trial) -> LiveState | None:
+        if len(self.graph.places) >= self._config.max_states:
+            self.limits_met.add("max_states")
+        elif parent and parent.depth >= self._config.max_depth:
+            self.limits_met.add("max_depth")
+        else:
+            return self.graph.admit(summary, parent, trial.screenshot)
+        return None
+
+    def _schedule(self, node: Node, offers: list[Offer]) -> None:
+        if node.depth < self._config.max_depth:
+            self.agenda.add(node, offers)
+            return
+        for offer in offers:
+            self.limits_met.add("max_depth")
+            for key in (offer.action.key, *offer.covers):
+                self.coverage.decide(key, "over_budget", "it lies at the depth limit")

@@ -1,0 +1,157 @@
+"""Which of a page's links are followed."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from appwalker.records.exploration import Action
+from appwalker.records.job import WalkJob
+from appwalker.records.surface import Control
+from appwalker.records.walk import HeldBack, RouteCoverage
+from appwalker.text.masking import digest, mask
+from appwalker.web.scope import Scope
+from appwalker.web.urls import origin_of
+from appwalker_services.frontier.graph.routes import Routes
+from appwalker_services.frontier.planning.coverage import CoverageTracker
+from appwalker_services.frontier.planning.links import Links, VisitQuota, address_of
+from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
+from appwalker_services.frontier.planning.sampling import SAMPLE_SIZE
+
+MAX_SPARES = 5000
+MAX_LABELS_PER_ADDRESS = 3
+_SAMPLED = "enough pages like its target were visited"
+
+
+@dataclass(frozen=True)
+class _Spare:
+    node: Node
+    control: Control
+    url: str
+    group: str | None
+
+
+class LinkOffers:
+    def __init__(self, job: WalkJob, routes: Routes, coverage: CoverageTracker) -> None:
+        self.scope = Scope.of(job)
+        self.links = Links(routes)
+        self.held: dict[str, HeldBack] = {}
+        self._job = job
+        self._routes = routes
+        self._coverage = coverage
+        self._spares: dict[str, _Spare] = {}
+        self._labels: dict[str, set[str]] = {}
+        self._failures = Counter[str]()
+        self._named: dict[str, str] = {}
+
+    def adopt(self, url: str) -> None:
+        """The start URL has led to this origin."""
+        self.scope = Scope([*self.scope.origins, url], self._job.config.exclude)
+        self._routes.home_origin = origin_of(url)
+
+    def single(self, control: Control, node: Node) -> list[Offer]:
+        if (url := self._target(control, node)) is None:
+            return []
+        if control.in_nav:
+            self._routes.keep_literal(url)
+        if url in self.links.claimed:
+            return self._again(control, node, url)
+        self._labels[url] = {mask(control.name)}
+        return self._offer(
+            _Spare(node, control, url, None), VisitQuota.MENU if control.in_menu else VisitQuota.CONTENT
+        )
+
+    def sample(
+        self, members: Sequence[Control], odd: Sequence[Control], group: str, node: Node
+    ) -> list[Offer]:
+        """`odd` members are built unlike any that was tried."""
+        offers: list[Offer] = []
+        for control in members:
+            if (url := self._target(control, node)) is None or url in self.links.claimed:
+                continue
+            spare = _Spare(node, control, url, group)
+            if any(control is one for one in odd):
+                offers += self._offer(spare, VisitQuota.ALWAYS)
+            else:
+                offers += self._offer(spare, VisitQuota.RECORD if len(offers) < SAMPLE_SIZE else None)
+        return offers
+
+    def give_up(self, href: str) -> None:
+        """The link could not be clicked. One to the same address on another page may be."""
+        url = address_of(href)
+        self._failures[url] += 1
+        if self._failures[url] < MAX_LABELS_PER_ADDRESS:
+            self.links.claimed.discard(url)
+            self.links.owed.add(url)
+
+    def reconsider(self) -> Iterator[tuple[Node, Offer]]:
+        """Once the samples are in: links whose pages have not proved alike get their turn."""
+        taken = Counter[str | None]()
+        for spare in list(self._spares.values()):
+            if spare.url in self.links.claimed:
+                del self._spares[spare.url]
+            elif spare.group is None or taken[spare.group] < SAMPLE_SIZE:
+                for offer in self._offer(spare, VisitQuota.RECORD):
+                    taken[spare.group] += 1
+                    yield spare.node, offer
+
+    def unvisited(self, visited: set[str]) -> list[RouteCoverage]:
+        """`visited` holds path templates."""
+        missed = {self._routes.path(url): url for url in reversed(self._named.values())}
+        return [
+            RouteCoverage(route_template=route, url=url, visited=False)
+            for route, url in sorted(missed.items())
+            if route not in visited
+        ]
+
+    def _target(self, control: Control, node: Node) -> str | None:
+        url = address_of(control.href or "", node.url)
+        if url.startswith(("blob:", "data:")) or self.scope.may_open(url):
+            if url.startswith("http"):
+                self._named.setdefault(self._routes.path(url), url)
+            return url
+        origin, flag = origin_of(url), None
+        if not url.startswith("http"):
+            reason = "it opens another program"
+        elif self.scope.allows_origin(url):
+            reason = "--exclude rules it out"
+        else:
+            reason, flag = "it leads outside the app", f"--allow-origin {shlex.quote(origin)}"
+            what = f"links to {origin}"
+            self.held.setdefault(
+                origin, HeldBack(kind="control", what=what, url=node.url, reason=reason, flag=flag)
+            )
+        self._coverage.note(key_of(url), control, node, "leashed", reason)
+        return None
+
+    def _offer(self, spare: _Spare, room: VisitQuota | None) -> list[Offer]:
+        url, control = spare.url, spare.control
+        if room is None or not self.links.wants(url, room):
+            # Rows whose links carry the list's own filters along are the same rows.
+            key = key_of(url.partition("?")[0] if spare.group and "{" in self._routes.path(url) else url)
+            self._coverage.note(key, control, spare.node, "sampled_out", _SAMPLED)
+            if len(self._spares) < MAX_SPARES:
+                self._spares.setdefault(url, spare)
+            return []
+        priority = (
+            Priority.LINK if room is VisitQuota.MENU or self.links.is_new_place(url) else Priority.SAMPLE
+        )
+        self.links.claim(url)
+        self._coverage.plan(key_of(url), control, spare.node)
+        action = Action(key=key_of(url), step=control.step("click"), href=control.href)
+        return [Offer(action, priority, among_records=spare.group is not None)]
+
+    def _again(self, control: Control, node: Node, url: str) -> list[Offer]:
+        """Another link to a known page may be dead or covered all the same."""
+        labels, label = self._labels.setdefault(url, set()), mask(control.name)
+        is_here = url == address_of(node.url, node.url)
+        if label in labels or len(labels) >= MAX_LABELS_PER_ADDRESS or is_here:
+            return []
+        labels.add(label)
+        key = digest(url, label)
+        self._coverage.plan(key, control, node)
+        return [Offer(Action(key=key, step=control.step("click"), href=control.href), Priority.REPEATED_LINK)]
+
+
+def key_of(url: str) -> str:
+    return "link-" + digest(url)

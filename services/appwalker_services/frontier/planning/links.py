@@ -1,0 +1,107 @@
+"""Decides which addresses are worth a visit, so that endless spaces of ids, filters and pages stay small."""
+
+from collections import Counter, defaultdict
+from enum import IntEnum
+from urllib.parse import urldefrag, urlsplit
+
+from appwalker.web.urls import is_id
+from appwalker_services.frontier.graph.routes import Routes, is_routing_key, parameters
+
+VALUES_PER_KEY = 6
+COMBINATIONS = 6
+QUERIES_PER_ROUTE = 80
+
+
+class VisitQuota(IntEnum):
+    """How many pages of one template are visited, by where the link stands."""
+
+    RECORD = 6
+    CONTENT = 12
+    MENU = 24
+    ALWAYS = 60
+    """In a row that is built unlike the rest."""
+
+
+class Links:
+    def __init__(self, routes: Routes) -> None:
+        self._routes = routes
+        self.claimed: set[str] = set()
+        self.owed: set[str] = set()
+        """Chosen before, and not reached."""
+        self._pages: set[str] = set()
+        self._counted = (-1, Counter[str]())
+        self._values: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._refunds = Counter[tuple[str, str]]()
+        self._key_sets: dict[str, set[frozenset[str]]] = defaultdict(set)
+        self._queries = Counter[str]()
+        self._combinations = Counter[str]()
+
+    def claim(self, url: str) -> None:
+        """The address is visited, or will be."""
+        if url in self.claimed:
+            return
+        self.claimed.add(url)
+        route, pairs = self._routes.path(url), parameters(url)
+        if (page := _page_of(url)) not in self._pages:
+            self._pages_by_route()[route] += 1
+            self._pages.add(page)
+        self._queries[route] += any(key != "#" for key, _ in pairs)
+        self._combinations[route] += bool(pairs) and all(v in self._values[route, k] for k, v in pairs)
+        self._key_sets[route].add(frozenset(key for key, _ in pairs))
+        for key, value in pairs:
+            self._values[route, key].add(value)
+
+    def wants(self, url: str, room: VisitQuota) -> bool:
+        route, pairs = self._routes.path(url), parameters(url)
+        if url in self.owed:
+            return True
+        if _page_of(url) not in self._pages and ("{" not in route or self._pages_by_route()[route] < room):
+            return True
+        if self._queries[route] >= QUERIES_PER_ROUTE:
+            return False
+        if any(self._is_new(route, key, value, room) for key, value in pairs):
+            return True
+        keys = frozenset(key for key, _ in pairs)
+        is_new_mix = _page_of(url) in self._pages and keys not in self._key_sets[route] and len(keys) <= 2
+        return is_new_mix and (not keys or self._combinations[route] < COMBINATIONS)
+
+    def is_new_place(self, url: str) -> bool:
+        route = self._routes.path(url)
+        named = (
+            value not in self._values[route, key]
+            for key, value in parameters(url)
+            if is_routing_key(key) and not is_id(value)
+        )
+        return not self._pages_by_route()[route] or any(named)
+
+    def led_to_new_screen(self, url: str) -> None:
+        """Its words pick screens, so more of them are worth a visit."""
+        for key, value in parameters(url):
+            if not is_id(value):
+                self._refunds[self._routes.path(url), key] += 1
+
+    def _is_new(self, route: str, key: str, value: str, room: VisitQuota) -> bool:
+        seen = self._values[route, key]
+        names_place = not is_id(value) and (is_routing_key(key) or room >= VisitQuota.MENU)
+        allowed = QUERIES_PER_ROUTE if names_place else VALUES_PER_KEY + self._refunds[route, key]
+        return value not in seen and len(seen) < (allowed * 2 if room is VisitQuota.ALWAYS else allowed)
+
+    def _pages_by_route(self) -> Counter[str]:
+        if self._counted[0] != self._routes.version:
+            self._counted = (self._routes.version, Counter(map(self._routes.path, self._pages)))
+        return self._counted[1]
+
+
+def address_of(href: str, page_url: str = "") -> str:
+    """A plain fragment matters only on the page that it belongs to."""
+    if "#" not in href:
+        return href
+    url, fragment = urldefrag(href)
+    is_route = fragment.startswith(("/", "!")) and bool(fragment.strip("/!"))
+    return href if is_route or (fragment.strip("/!") and url == urldefrag(page_url).url) else url
+
+
+def _page_of(url: str) -> str:
+    parts = urlsplit(url)
+    route = parts.fragment.partition("?")[0] if parts.fragment.startswith(("/", "!")) else ""
+    return parts._replace(query="", fragment=route).geturl()

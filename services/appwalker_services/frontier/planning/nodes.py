@@ -1,0 +1,81 @@
+"""A page that has actions to try, and the ways back to it."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from urllib.parse import urldefrag
+
+from appwalker.records.exploration import Action, Trial
+from appwalker.records.step import Step
+from appwalker.records.surface import Observation
+from appwalker_services.frontier.graph.states import LiveState
+
+
+@dataclass(eq=False)
+class Node:
+    """Several may share a state: the second page of a list is no new state, but has new links."""
+
+    url: str = ""
+    look: str = ""
+    depth: int = -1
+    place: LiveState | None = None
+    path: list[Step] = field(default_factory=list)
+    short: list[Step] = field(default_factory=list)
+    stored: list[Step] = field(default_factory=list)
+    """The start of `short`, up to the last step that changed the browser's storage."""
+    is_new_screen: bool = True
+
+    def child(self, trial: Trial, url: str, *, stored: bool) -> "Node":
+        """`stored`: one of the trial's steps changed the browser's storage."""
+        short = [*self.short, *trial.steps]
+        prefix = short if trial.stored else self.stored
+        if stored and not trial.stored:
+            prefix = short[:-1]
+        elif not stored and url.startswith("http") and _address(url) != _address(self.url) and self.path:
+            short = [*prefix, Step(action_type="open_url", value=url)]
+        return Node(
+            url.removesuffix("#"), trial.look, self.depth + 1, None, [*self.path, *trial.steps], short, prefix
+        )
+
+
+class Priority(float, Enum):
+    """How many levels later than a page's links its other actions come.
+
+    Links go first so that a walk which is cut short has seen the most pages, and so that a write is
+    followed by a look at all of them.
+    """
+
+    LINK = 0
+    MENU = 0.5
+    """A menu's own buttons mostly open the way to more pages."""
+    SAMPLE = 1.5
+    """A link to one more page of a template, or to a known page with another query."""
+    CONTROL = 2
+    REPEATED_LINK = 4
+    ADDED = 5
+    """What a model adds. It comes late, so as to change little of what the rules find."""
+    VARIATION = 100
+
+    @property
+    def explores(self) -> bool:
+        return self < Priority.CONTROL
+
+
+@dataclass(eq=False)
+class Offer:
+    """An action that the frontier means to try."""
+
+    action: Action
+    priority: Priority
+    covers: list[str] = field(default_factory=list)
+    """The keys of the controls whose fate it decides, besides its own."""
+    among_records: bool = False
+    form: Observation | None = None
+    """Set where other values are to be tried once these have gone through."""
+    proposed: bool = False
+    """A model chose it, or made it."""
+    seen_as: str = ""
+    """A model's name for a control that has none."""
+
+
+def _address(url: str) -> str:
+    return url if urldefrag(url).fragment else urldefrag(url).url

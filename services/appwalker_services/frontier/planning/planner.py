@@ -1,0 +1,179 @@
+"""Spends actions on what is new: turns a page's controls into the offers that no other page has made."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from appwalker.records.exploration import Action
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+from appwalker.text.masking import digest
+from appwalker_services.frontier.graph.routes import Routes
+from appwalker_services.frontier.planning.coverage import CoverageTracker
+from appwalker_services.frontier.planning.form_offers import FormOffers
+from appwalker_services.frontier.planning.link_offers import LinkOffers, key_of
+from appwalker_services.frontier.planning.links import address_of
+from appwalker_services.frontier.planning.naming import Names
+from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
+from appwalker_services.frontier.planning.sampling import MAX_VARIANTS, SAMPLE_SIZE, by_novelty
+
+ROUTES_PER_CONTROL = 3
+"""A control that is the same on this many routes is shared by them, and is not tried on a fourth."""
+
+
+class Planner:
+    def __init__(self, job: WalkJob, routes: Routes, coverage: CoverageTracker) -> None:
+        self.links = LinkOffers(job, routes, coverage)
+        self.forms = FormOffers(job.config)
+        self._seed = job.config.seed
+        self._routes = routes
+        self._coverage = coverage
+        self._offered: set[str] = set()
+        self._routes_tried = Counter[str]()
+        self._sampled = Counter[str]()
+        self._variants: dict[str, set[str]] = defaultdict(set)
+
+    def offers(self, page: Observation, node: Node) -> list[Offer]:
+        route = self._routes.path(page.url)
+        names = Names(page, route)
+        groups: dict[str, list[Control]] = defaultdict(list)
+        keys: dict[int, str] = {}
+        offers: list[Offer] = []
+        for control in page.controls:
+            is_record = names.is_record(control)
+            keys[id(control)] = key = names.member(control) if is_record else names.single(control)
+            if control.obscured or (control.disabled and not control.submits):
+                key = key_of(address_of(control.href, page.url)) if control.href else key
+                why = "it is behind a dialog or a banner" if control.obscured else "it is disabled"
+                self._coverage.note(key, control, node, "unreachable", why)
+            elif is_record:
+                groups[names.group(control)].append(control)
+            else:
+                offers += self.links.single(control, node) if control.href else []
+                offers += self._single(key, control, page, node, names)
+        for group, members in groups.items():
+            offers += self._sample(group, by_novelty(members, self._seed), keys, page, node, names)
+        offers += self._unsent_forms(page, node, names, keys)
+        if page.scrolls and self._is_new(key := digest(route, page.dialog, "scroll")):
+            offers.append(Offer(Action(key=key, step=Step(action_type="scroll")), Priority.CONTROL))
+        self._cover_fields(offers, page, node, keys)
+        return offers
+
+    def has_news(self, page: Observation) -> bool:
+        """Whether it has a button or field that was never offered. Changes nothing."""
+        names = Names(page, self._routes.path(page.url))
+        own = (c for c in page.controls if not c.href and not names.is_record(c))
+        return any(not c.obscured and names.single(c) not in self._offered for c in own)
+
+    def _is_new(self, key: str) -> bool:
+        is_new = key not in self._offered
+        self._offered.add(key)
+        return is_new
+
+    def _single(self, key: str, control: Control, page: Observation, node: Node, names: Names) -> list[Offer]:
+        if (control.href and control.gestures == ["click"]) or not self._is_new(key):
+            return []
+        if not (control.field or control.form or control.region or control.dialog):
+            anywhere = names.anywhere(control) + key.rpartition("-")[2]
+            self._routes_tried[anywhere] += 1
+            if self._routes_tried[anywhere] > ROUTES_PER_CONTROL:
+                self._coverage.note(
+                    key, control, node, "sampled_out", "the same control was tried on other screens"
+                )
+                return []
+        return self._actions(key, control, page, node, names)
+
+    def _sample(
+        self,
+        group: str,
+        members: Sequence[Control],
+        keys: dict[int, str],
+        page: Observation,
+        node: Node,
+        names: Names,
+    ) -> list[Offer]:
+        variants, odd = self._variants[group], []
+        is_first = not variants
+        for control in members:
+            if control.variant not in variants and len(variants) < MAX_VARIANTS:
+                variants.add(control.variant)
+                odd.append(control)
+        usual = Counter(control.variant for control in members).most_common(1)[0][0]
+        odd = [control for control in odd if not (is_first and control.variant == usual)]
+        offers = self.links.sample([c for c in members if c.href], odd, group, node)
+        for control in members:
+            key = keys[id(control)]
+            if (control.href and control.gestures == ["click"]) or key in self._offered:
+                continue
+            if self._sampled[group] < SAMPLE_SIZE or any(control is one for one in odd):
+                self._sampled[group] += 1
+                self._offered.add(key)
+                offers += self._actions(key, control, page, node, names, only_click=self._sampled[group] > 2)
+            else:
+                self._coverage.note(key, control, node, "sampled_out", "others of its pattern were tried")
+        return offers
+
+    def _actions(
+        self,
+        key: str,
+        control: Control,
+        page: Observation,
+        node: Node,
+        names: Names,
+        *,
+        only_click: bool = False,
+    ) -> list[Offer]:
+        offers: list[Offer] = []
+        for gesture in control.gestures:
+            if gesture != "click":
+                if not only_click or "click" not in control.gestures:
+                    action = Action(key=f"{key}/{gesture}", step=control.step(gesture))
+                    offers.append(Offer(action, Priority.MENU if control.in_nav else Priority.CONTROL, [key]))
+            elif control.field:
+                offers += self.forms.for_choice(key, control)
+            elif control.form:
+                first = control.submits and self._is_new(names.form(control))
+                offers += self.forms.for_button(key, control, page, with_variations=first)
+            elif not control.href:
+                priority = Priority.MENU if control.in_nav or control.region == "notice" else Priority.CONTROL
+                offers.append(Offer(Action(key=key, step=control.step("click")), priority))
+        is_plain = not (control.href or control.field or control.region or names.is_record(control))
+        if (
+            is_plain
+            and "click" in control.gestures
+            and not any(one.action.fills or one.form for one in offers)
+        ):
+            offers += self.forms.with_nearby_choices(key, control, page)
+        if offers:
+            self._coverage.plan(key, control, node)
+        elif control.disabled:
+            self._offered.discard(key)
+            self._coverage.note(key, control, node, "unreachable", "it is disabled")
+        return offers
+
+    def _unsent_forms(self, page: Observation, node: Node, names: Names, keys: dict[int, str]) -> list[Offer]:
+        """Fields with no button to send them, and a lone field whose script may listen for Enter."""
+        offers: list[Offer] = []
+        for form in page.forms:
+            fields = [control for control in page.fields_of(form.key) if not control.obscured]
+            has_button = any(c.submits for c in page.controls if c.form == form.key)
+            if not fields or (has_button and (len(fields) > 1 or form.action or form.method)):
+                continue
+            first = fields[0]
+            key = digest(
+                names.group(first) if names.is_record(first) else keys[id(first)], len(fields), "enter"
+            )
+            if self._is_new(key):
+                offers += self.forms.for_enter(key, page, form.key, with_variations=not has_button)
+        return offers
+
+    def _cover_fields(self, offers: list[Offer], page: Observation, node: Node, keys: dict[int, str]) -> None:
+        """A field's fate is that of the action which fills it."""
+        fields = {control.selector: control for control in page.controls if control.field}
+        for offer in offers:
+            for step in offer.action.fills:
+                if control := fields.get(step.selector or ""):
+                    offer.covers.append(keys[id(control)])
+                    self._coverage.plan(keys[id(control)], control, node)
+        for control in fields.values():
+            self._coverage.note(keys[id(control)], control, node, "sampled_out", "it was left as it is")

@@ -1,0 +1,45 @@
+"""The pages that may show what an action has written."""
+
+import re
+from collections import defaultdict
+from urllib.parse import urlsplit
+
+from appwalker_services.frontier.planning.nodes import Node
+
+MAX_PAGES = 40
+_SHARED_SEGMENTS = 3
+_SHOWS_DATA = re.compile(
+    r"cart|basket|\bbag|checkout|inbox|message|list|histor|activit|recent|dashboard|overview|summar|report"
+    r"|stat|order|favo|wish|saved|compar|profile|account|admin|feed|log",
+    re.IGNORECASE,
+)
+
+
+class Revisits:
+    def __init__(self) -> None:
+        self._looks: dict[str, str] = {}
+        self._below: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._data_below: dict[tuple[str, ...], list[str]] = defaultdict(list)
+
+    def add(self, node: Node) -> None:
+        """Only the first page of each screen that a plain address leads to."""
+        if node.is_new_screen and node.place and node.short[-1].action_type == "open_url":
+            self._looks.setdefault(node.url, node.look)
+            shows_data = _SHOWS_DATA.search(f"{urlsplit(node.url)[2:]} {node.place.page.heading}")
+            for prefix in _prefixes(node.url):
+                for urls in (self._below[prefix], *([self._data_below[prefix]] if shows_data else [])):
+                    if len(urls) < MAX_PAGES and node.url not in urls:
+                        urls.append(node.url)
+
+    def near(self, url: str) -> dict[str, str]:
+        """The page itself, those that share its path, those that sound like lists, then the rest."""
+        ranked = [url] if url in self._looks else []
+        for prefix in _prefixes(url):
+            ranked += self._data_below.get(prefix, []) + self._below.get(prefix, [])
+        return {other: self._looks[other] for other in list(dict.fromkeys(ranked))[:MAX_PAGES]}
+
+
+def _prefixes(url: str) -> list[tuple[str, ...]]:
+    """The starts of its path, the longest first."""
+    segments = tuple(urlsplit(url).path.split("/")[:_SHARED_SEGMENTS])
+    return [segments[:length] for length in range(len(segments), -1, -1)]

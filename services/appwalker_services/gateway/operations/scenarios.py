@@ -1,0 +1,154 @@
+"""The desk's scenarios: save, list, change, delete and run them."""
+
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+from appwalker.api.replies import ScenarioPage, ScenarioRun
+from appwalker.api.requests import RunOptions, ScenarioQuery
+from appwalker.client import Client
+from appwalker.records.base import FORMAT_VERSION
+from appwalker.records.config import WalkConfig
+from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
+from appwalker.records.scenario import Scenario
+from appwalker.storage.scenario_files import MAX_STEPS, rebase, step_problem
+from appwalker.storage.stores.documents import UnreadableDocument, read_document, to_json
+from appwalker.web.urls import app_name_of, origin_of
+from appwalker_services.gateway.operations.admission import Admission
+from appwalker_services.gateway.operations.walks import Walks, blaming_login
+from appwalker_services.gateway.paging import cut
+from appwalker_services.gateway.refusals import Invalid, NoSuchRecord, naming_outages
+from appwalker_services.gateway.users import User
+
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}")
+_READERS = 8
+
+
+class Scenarios:
+    def __init__(self, client: Client, walks: Walks, admission: Admission) -> None:
+        self._client = client
+        self._store = client.archive.store
+        self._walks = walks
+        self._admission = admission
+
+    @naming_outages()
+    def get(self, user: User, scenario_id: str) -> Scenario:
+        scenario = self._read(_key(scenario_id)) if _ID.fullmatch(scenario_id) else None
+        if scenario is None or not user.may_see(scenario.owner):
+            raise NoSuchRecord("scenario", scenario_id)
+        return scenario
+
+    @naming_outages()
+    def page(self, user: User, query: ScenarioQuery) -> ScenarioPage:
+        """By app and name."""
+        if query.walk_id:  # a later walk that finds the same bug takes the scenario over
+            keys = [_key(one) for one in self._walks.summary(user, query.walk_id).walk.scenario_ids]
+        else:
+            keys = self._store.keys("scenarios/")
+        with ThreadPoolExecutor(_READERS) as pool:
+            stored = [one for one in pool.map(self._read, keys) if one and user.may_see(one.owner)]
+        wanted = [
+            one
+            for one in stored
+            if (query.app_name or one.app_name) == one.app_name and query.severity in (None, one.severity)
+        ]
+        page, counts = cut(sorted(wanted, key=lambda one: (one.app_name, one.name, one.scenario_id)), query)
+        return ScenarioPage(scenarios=page, **counts)
+
+    @naming_outages()
+    def save(self, user: User, scenario: Scenario) -> Scenario:
+        """It gets a new id, whatever id it brings."""
+        return self._write(scenario, secrets.token_hex(6), user.id)
+
+    @naming_outages()
+    def replace(self, user: User, scenario_id: str, scenario: Scenario) -> Scenario:
+        return self._write(scenario, scenario_id, self.get(user, scenario_id).owner)
+
+    @naming_outages()
+    def delete(self, user: User, scenario_id: str) -> None:
+        self._store.delete([_key(self.get(user, scenario_id).scenario_id)])
+
+    @naming_outages()
+    def run(self, user: User, scenario_id: str, options: RunOptions | None = None) -> ScenarioRun:
+        """Replay it in a fresh browser context, and wait for the outcome."""
+        job, scenario, login = self.prepare(user, self.get(user, scenario_id), options or RunOptions())
+        self._walks.check_room(user)
+        with blaming_login(job):
+            [result] = self._client.replay(job, [scenario], login)
+        return ScenarioRun(scenario_id=scenario_id, **result.model_dump())
+
+    @naming_outages()
+    def prepare(
+        self, user: User, scenario: Scenario, options: RunOptions
+    ) -> tuple[WalkJob, Scenario, Login | None]:
+        """What `Client.replay` takes, once the address rule and the login have been checked."""
+        if options.base_url:
+            self._admission.check_url("base_url", options.base_url)
+        scenario = rebase(scenario, options.base_url or origin_of(scenario.app_url))
+        given = options.model_dump(include=set(WalkConfig.model_fields), exclude_none=True)
+        set_up = scenario.model_dump(include={"viewport", "locale", "insecure"})
+        job = WalkJob(
+            app_url=scenario.app_url,
+            app_name=scenario.app_name,
+            owner=user.id,
+            vm_name=options.vm_name or None,
+            login_profile=options.login_profile or None,
+            config=WalkConfig.model_validate(self._permissions(user, scenario) | set_up | given),
+        )
+        login = options.login
+        if login and login.password and not (login.steps or login.session or login.login_url):
+            login = login.model_copy(update={"steps": scenario.login_steps})
+        if scenario.needs_login and not (login or job.login_profile):
+            if scenario.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):
+                raise Invalid("login", "the scenario needs one: give `login` or `login_profile`")
+            job.login_profile = scenario.app_name
+        return self._admission.admit(job, login, scenario.steps), scenario, login
+
+    def _permissions(self, user: User, scenario: Scenario) -> dict[str, object]:
+        """What the scenario's walk was allowed to do, at that same origin."""
+        summary = self._client.archive.summary(scenario.walk_id) if scenario.walk_id else None
+        walk = summary.walk if summary else None
+        if not walk or not user.may_see(walk.owner) or origin_of(walk.app_url) != origin_of(scenario.app_url):
+            return {}
+        names = {name for name in WalkConfig.model_fields if name.startswith("allow_")}
+        return walk.config.model_dump(include=names | {"exclude"})
+
+    def _read(self, key: str) -> Scenario | None:
+        data = self._store.get(key)
+        try:
+            return None if data is None else read_document(Scenario, data, key)
+        except UnreadableDocument:  # its owner is unknown too, and it must hide no other
+            return None
+
+    def _write(self, scenario: Scenario, scenario_id: str, owner: str) -> Scenario:
+        scenario = _checked(scenario)
+        scenario.scenario_id, scenario.owner, scenario.edited = scenario_id, owner, True
+        scenario.name = scenario.name or f"scenario_{scenario_id}"
+        self._store.put(_key(scenario_id), to_json(scenario, indent=2))
+        return scenario
+
+
+def _checked(scenario: Scenario) -> Scenario:
+    if scenario.format_version != FORMAT_VERSION:
+        raise Invalid("format_version", f"this App Walker takes {FORMAT_VERSION}")
+    for field, steps in (("steps", scenario.steps), ("login_steps", scenario.login_steps)):
+        if len(steps) > MAX_STEPS:
+            raise Invalid(field, f"the most is {MAX_STEPS}")
+        for number, step in enumerate(steps):
+            if problem := step_problem(step):
+                raise Invalid(f"{field}.{number}", f"{step.action_type} needs {problem}")
+    opened = (origin_of(step.value or "") for step in scenario.steps if step.action_type == "open_url")
+    app_url = scenario.app_url or next(opened, "")
+    if not origin_of(app_url).startswith(("http://", "https://")):
+        raise Invalid("app_url", "give an http or https URL here, or in an open_url step")
+    update = {
+        "app_url": app_url,
+        "app_name": scenario.app_name or app_name_of(app_url),
+        "title": scenario.title or scenario.name,
+    }
+    return scenario.model_copy(update=update)
+
+
+def _key(scenario_id: str) -> str:
+    return f"scenarios/{scenario_id}.json"

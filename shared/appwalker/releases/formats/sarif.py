@@ -1,0 +1,79 @@
+"""`findings.sarif`, in SARIF 2.1.0."""
+
+import json
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from appwalker.records.diff import Diff
+from appwalker.records.walk import Walk
+from appwalker.releases.formats.results import CiResult, account_of
+from appwalker.text.formatting import one_line, printable, titled
+
+MAX_TEXT_CHARS = 4000
+_LEVELS = {"blocker": "error", "major": "error", "minor": "warning", "info": "note"}
+_STATES = {"new": "new", "persistent": "unchanged", "not rechecked": "unchanged", "dismissed": "unchanged"}
+
+
+def sarif_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult]) -> bytes:
+    """A resolved finding is left out, which is how code scanning closes an alert. One not rechecked stays."""
+    standing = [result for result in results if result.standing != "resolved"]
+    rules = [
+        {"id": check, "shortDescription": {"text": _plain(titled(check))}}
+        for check in sorted({one_line(result.finding.check) for result in standing})
+    ]
+    problems = diff.reasons if diff and diff.signal == "inconclusive" else filter(None, [walk.error])
+    notifications = [{"level": "error", "message": {"text": _plain(one)}} for one in problems]
+    run = {
+        "tool": {"driver": {"name": "App Walker", "version": version("appwalker"), "rules": rules}},
+        "invocations": [
+            {"executionSuccessful": not notifications, "toolExecutionNotifications": notifications}
+        ],
+        "results": [_result(result, has_baseline=diff is not None) for result in standing],
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2).encode() + b"\n"
+
+
+def _result(result: CiResult, *, has_baseline: bool) -> dict[str, Any]:
+    finding = result.finding
+    # Code scanning wants a file of the repository, and shows any relative path as one.
+    path = "/".join(filter(None, finding.route_template.split("/"))) or "index"
+    location = {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(path, errors="replace")},
+            "region": {"startLine": 1},
+        },
+        "logicalLocations": [{"name": one_line(finding.route_template), "kind": "resource"}],
+    }
+    fields: dict[str, Any] = {
+        "ruleId": one_line(finding.check),
+        "level": _LEVELS[finding.severity],
+        "message": {"text": _plain(account_of(finding))},
+        "locations": [location],
+        "partialFingerprints": {
+            "causeKey/v1": finding.cause_key,
+            "primaryLocationLineHash": finding.dedup_key,
+        },
+        "properties": {"findingId": finding.finding_id, "severity": finding.severity},
+    }
+    if finding.by_model:
+        # Code scanning fails a pull request on an error, and the model's words differ from walk to walk.
+        fields["level"] = fields["level"] if result.fails else "note"
+        fields["partialFingerprints"]["primaryLocationLineHash"] = finding.cause_key
+        fields["properties"]["byModel"] = True
+    if has_baseline:
+        fields["baselineState"] = _STATES[result.standing]
+    if finding.dismissed:
+        fields["suppressions"] = [
+            {"kind": "external", "status": "accepted", "justification": finding.verdict}
+        ]
+    return fields
+
+
+def _plain(words: str) -> str:
+    """Even in SARIF's plain text, brackets make links and braces make placeholders."""
+    escaped = re.sub(r"[\[\]\\]", r"\\\g<0>", printable(words[:MAX_TEXT_CHARS]))
+    return escaped.replace("{", "{{").replace("}", "}}")

@@ -1,0 +1,382 @@
+"""The work that services hand each other. Each message is one item of a walk's ledger.
+
+    StartWalk -> Expand -> Expanded ... Drained -> Conclude -> RecordHistory -> Assemble -> Publish
+                   '-> CheckEvidence -> Sighted -> (Replay) -> Proven -> (Replay)
+    Replay -> CheckReplay -> Replayed, for whoever asked
+    With checkpoints: Assemble -> AwaitVerdicts -> Publish
+    With a baseline: LoadBaseline -> (Replay) -> StartWalk ... ExplorationIdle -> (Replay) ... Drained
+    With a model: AskModel -> Advised;  CheckEvidence -> JudgeScreenshot -> Noticed;
+                  CheckReplay -> RejudgeScreenshot -> Replayed
+    With a mission: RunMission -> CheckMission -> Noticed and MissionEnded
+
+A message's `kind` is its name on the wire and in metrics, and stays when its class is renamed.
+Its `item_id` derives from its content, so the same work is never registered twice.
+"""
+
+from datetime import datetime
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from appwalker.records.base import Record
+from appwalker.records.baseline import Baseline
+from appwalker.records.evidence import Evidence
+from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
+from appwalker.records.finding import Candidate, Finding, Shot, Sighting, asks_the_judge
+from appwalker.records.guidance import Advice, Question
+from appwalker.records.mission import MissionCard, MissionResult
+from appwalker.records.scenario import Scenario, ScenarioResult
+from appwalker.records.step import Expectation, Step
+from appwalker.records.walk import EndReason, Walk
+
+ServiceName = Literal["frontier", "actuator", "diagnostics", "deduper", "emitter"]
+Asker = Literal["deduper", "emitter", "client"]
+
+BEFORE_THE_CLOCK = -1
+"""The priority of browser work that does not start a walk's time limit."""
+
+
+class Message(Record):
+    kind: str
+    to: ClassVar[ServiceName]
+    waits_for_model: ClassVar[Literal["expand", "replay"] | None] = None
+    """Set on work that may wait for a model. It runs on threads of its own, so that it holds up no other
+    work, and is called off together with the browser work of this kind."""
+
+    @property
+    def recipient(self) -> ServiceName | Literal["client"]:
+        return self.to
+
+    @property
+    def item_id(self) -> str:
+        return self.kind
+
+
+class _Numbered(Message):
+    seq: int
+    """The frontier numbers expansions from 0, with no gaps, in the order in which it sends them."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.seq}"
+
+
+class LoadBaseline(Message):
+    """Opens a walk that has a baseline."""
+
+    kind: Literal["recall"] = "recall"
+    to = "deduper"
+    baseline: Baseline
+
+
+class ExplorationIdle(Message):
+    """In a walk that has a baseline, the ledger registers this once before `Drained`."""
+
+    kind: Literal["lull"] = "lull"
+    to = "deduper"
+
+
+class StartWalk(Message):
+    kind: Literal["start_walk"] = "start_walk"
+    to = "frontier"
+
+
+class Expand(_Numbered):
+    """Try some actions in one state. With no `path` the actions start from a blank tab."""
+
+    kind: Literal["expand"] = "expand"
+    to = "actuator"
+    priority: int = 2
+    """Of a walk's waiting browser work, the lowest number goes first, then the oldest."""
+    state_id: str | None = None
+    look: str = ""
+    path: list[Step] = []
+    shortcut: list[Step] = []
+    """Fewer steps, or fewer writes, that may lead to the state as well."""
+    url: str = ""
+    actions: list[Action]
+    budget: int | None = None
+    """The most inputs to make."""
+    revisit: dict[str, str] = {}
+    """Pages to look at again after an action that changes data, and the look that each had."""
+
+
+class Expanded(_Numbered):
+    kind: Literal["expanded"] = "expanded"
+    to = "frontier"
+    tester: str = ""
+    trials: list[Trial] = []
+    tally: Tally = Field(default_factory=Tally)
+
+
+class Tallied(Message):
+    """What a replay wrote and held back, for the walk's record."""
+
+    kind: Literal["tallied"] = "tallied"
+    to = "frontier"
+    replay_id: str
+    tally: Tally
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class CheckEvidence(_Numbered):
+    kind: Literal["judge"] = "judge"
+    to = "diagnostics"
+    evidence: list[Evidence] = []
+
+
+class Sighted(_Numbered):
+    """Sent for every `CheckEvidence`, even with no candidates, so that the deduper can take them in order."""
+
+    kind: Literal["sighted"] = "sighted"
+    to = "deduper"
+    candidates: list[Candidate] = []
+    notes: list[str] = []
+
+
+class Replay(Message):
+    """Carry out steps in a fresh browser context."""
+
+    kind: Literal["replay"] = "replay"
+    to = "actuator"
+    priority: int = 1
+    replay_id: str
+    asker: Asker
+    steps: list[Step]
+    """Assertions among them are left to diagnostics."""
+    watch: list[int] = []
+    """The steps after which the page is given real time and audited. The last action always is,
+    and so is each that an assertion follows."""
+    screenshots: bool = False
+    show: list[str] = []
+    """Selectors of elements to photograph at the end."""
+    probing: bool = False
+    trace: bool = False
+    """Record it for Playwright's trace viewer."""
+    locates_hangs: bool = True
+    """Say where a script hangs. That takes the debugger, which slows every load."""
+    claims: list[Expectation] = []
+    """What a model says of the last page. It is asked again."""
+
+    @model_validator(mode="after")
+    def _show_the_judge(self) -> Self:
+        self.screenshots = self.screenshots or any(map(asks_the_judge, self.steps))
+        return self
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class CheckReplay(Message):
+    kind: Literal["judge_replay"] = "judge_replay"
+    to = "diagnostics"
+    replay: Replay
+    run: Run
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay.replay_id}"
+
+
+class Replayed(Message):
+    kind: Literal["replayed"] = "replayed"
+    replay_id: str
+    asker: Asker
+    result: ScenarioResult
+    sightings: dict[int, list[Sighting]] = {}
+    """By step index, for each step that has evidence."""
+    cleared: dict[int, list[Step]] = {}
+    """See `Run.cleared`."""
+    before: dict[int, Shot] = {}
+    after: dict[int, Shot] = {}
+    marks: dict[str, Shot] = {}
+    trace: str | None = None
+
+    @property
+    def recipient(self) -> Asker:
+        return self.asker
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay_id}"
+
+
+class _Named(Message):
+    name: str
+    """Tells it from the walk's other messages of its kind."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.name}"
+
+
+class AskModel(_Named):
+    kind: Literal["consult"] = "consult"
+    to = "frontier"
+    waits_for_model = "expand"
+    question: Question
+
+
+class Advised(_Named):
+    kind: Literal["advised"] = "advised"
+    to = "frontier"
+    advice: Advice
+
+
+class Withdraw(_Named):
+    """The answer to the `AskModel` of this name is no longer worth a wait."""
+
+    kind: Literal["withdraw"] = "withdraw"
+    to = "frontier"
+
+
+class RunMission(_Named):
+    """Carry out a mission, in a browser context that no other work waits for."""
+
+    kind: Literal["pursue"] = "pursue"
+    to = "actuator"
+    waits_for_model = "expand"
+    card: MissionCard
+
+
+class MissionEnded(_Named):
+    kind: Literal["pursued"] = "pursued"
+    to = "frontier"
+    result: MissionResult
+    tally: Tally = Field(default_factory=Tally)
+
+
+class CheckMission(_Named):
+    """Like `CheckEvidence`, for evidence that has no place in the order of expansions."""
+
+    kind: Literal["examine"] = "examine"
+    to = "diagnostics"
+    evidence: list[Evidence] = []
+    excused: dict[int, str] = {}
+    """By position, a check that would blame the app for the step itself: a guessed address, an idle click."""
+    card: MissionCard | None = None
+    pursued: MissionEnded | None = None
+    """The mission that it is of. It is passed on once the checks have ruled on its `no_error` conditions."""
+
+
+class JudgeScreenshot(_Named):
+    """Have a model look at a page."""
+
+    kind: Literal["appraise"] = "appraise"
+    to = "diagnostics"
+    waits_for_model = "expand"
+    evidence: Evidence
+    screenshot: str
+
+
+class RejudgeScreenshot(Message):
+    """Have a model look again, and add what it sees to a replay's answer."""
+
+    kind: Literal["reappraise"] = "reappraise"
+    to = "diagnostics"
+    waits_for_model = "replay"
+    replay: Replay
+    replayed: Replayed
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.replay.replay_id}"
+
+
+class Noticed(_Named):
+    """Like `Sighted`, and taken as it comes."""
+
+    kind: Literal["noticed"] = "noticed"
+    to = "deduper"
+    candidates: list[Candidate] = []
+    notes: list[str] = []
+
+
+class Proven(Message):
+    kind: Literal["proven"] = "proven"
+    to = "emitter"
+    finding: Finding
+    sighting: Sighting
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.finding.finding_id}"
+
+
+class Drained(Message):
+    """The ledger registers this, once, when no item of a walk is open."""
+
+    kind: Literal["drained"] = "drained"
+    to = "frontier"
+    started_at: datetime
+    halted: EndReason | None = None
+    """Why browser work was called off, if it was."""
+    fatal: Fatal | None = None
+
+
+class Conclude(Message):
+    """The walk without its findings."""
+
+    kind: Literal["conclude"] = "conclude"
+    to = "deduper"
+    walk: Walk
+    routes: dict[str, str] = {}
+    """The learned route template of each URL that was seen."""
+    states: dict[str, str] = {}
+    """The final state id for each look, and for each state id that was given out on the way."""
+
+
+class RecordHistory(Message):
+    """The walk with its findings, before the app's history has had its say."""
+
+    kind: Literal["chronicle"] = "chronicle"
+    to = "deduper"
+    walk: Walk
+    known: list[Finding] = []
+    """The baseline's findings."""
+
+
+class Assemble(Message):
+    """The walk with its findings, before their paths are shortened."""
+
+    kind: Literal["assemble"] = "assemble"
+    to = "emitter"
+    walk: Walk
+
+
+class Publish(Message):
+    """The last item of a walk."""
+
+    kind: Literal["publish"] = "publish"
+    to = "emitter"
+    walk: Walk
+    scenarios: list[Scenario] = []
+
+
+class AwaitVerdicts(Message):
+    """Stands in for `Publish` until an outside judge has given a verdict on each scenario."""
+
+    kind: Literal["review"] = "review"
+    to = "emitter"
+    walk: Walk
+    scenarios: list[Scenario]
+    round: int = 0
+    sleep_ms: int = 0
+    """The ledger keeps it from every worker for this long, or until a verdict comes."""
+
+    @property
+    def item_id(self) -> str:
+        return f"{self.kind}:{self.round}"
+
+
+AnyMessage = Annotated[
+    StartWalk | Expand | Expanded | Tallied | CheckEvidence | Sighted | Replay | CheckReplay | Replayed
+    | Proven | Drained | Conclude | Assemble | AwaitVerdicts | Publish | LoadBaseline | ExplorationIdle
+    | RecordHistory | AskModel | Advised | Withdraw | RunMission | MissionEnded | CheckMission
+    | JudgeScreenshot | RejudgeScreenshot | Noticed,
+    Field(discriminator="kind"),
+]  # fmt: skip

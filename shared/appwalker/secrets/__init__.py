@@ -1,0 +1,1 @@
+"""What must not leak: which values are secrets, their redaction, and saved logins."""

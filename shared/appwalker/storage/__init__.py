@@ -1,0 +1,1 @@
+"""What lasts: the object store, the archive of walks, checkpoints and the vault."""

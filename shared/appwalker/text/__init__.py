@@ -1,0 +1,1 @@
+"""Reading and writing text: phrases, word lists, masking, formatting and text files."""

@@ -1,0 +1,100 @@
+"""Steps as a person would say them."""
+
+from collections.abc import Iterable
+
+from appwalker.records.finding import asks_the_judge
+from appwalker.records.step import Step
+from appwalker.text.masking import UNIQUE
+from appwalker.web.urls import local_part, origin_of
+
+QUOTE_CHARS = 80
+UNIQUE_IN_WORDS = "<unique word>"
+
+_PLACEHOLDERS = {
+    UNIQUE: UNIQUE_IN_WORDS,
+    "{{username}}": "<user name>",
+    "{{password}}": "<password>",
+    "{{totp}}": "<one-time code>",
+}
+_VERBS = {
+    "click": "Click",
+    "double_click": "Double-click",
+    "right_click": "Right-click",
+    "long_press": "Press and hold",
+    "hover": "Hover over",
+    "focus": "Move the focus to",
+    "scroll": "Scroll to",
+    "check": "Tick",
+    "uncheck": "Untick",
+}
+
+
+def in_words(steps: Iterable[Step]) -> list[str]:
+    """One line for each step. The first URL is given whole, later ones on its origin by their path."""
+    lines, home = [], None
+    for step in steps:
+        if step.action_type == "open_url":
+            url = step.value or ""
+            lines.append(f"Open {_readable(local_part(url) if origin_of(url) == home else url)}")
+            home = home or origin_of(url) or None
+        else:
+            lines.append(_sentence(step) + (", which opens a new window" if step.opens_popup else ""))
+    return lines
+
+
+def _sentence(step: Step) -> str:
+    target, value = _target(step), _quoted(step.value or "")
+    match step.action_type:
+        case "fill":
+            return f"Type {value} into {target}" if step.value else f"Leave {target} empty"
+        case "select":
+            return f"Choose {value} in {target}"
+        case "upload":
+            return f"Upload {value} to {target}"
+        case "press":
+            key = _readable(step.value or "")
+            return f"Press {key} in {target}" if step.selector or step.target_label else f"Press {key}"
+        case "scroll" if not step.selector:
+            return "Scroll to the end of the page"
+        case "assert_text":
+            return f"Check that the page shows {value}"
+        case "assert_no_text":
+            return f"Check that the page does not show {value}"
+        case "assert_selector":
+            return f"Check that the page shows an element {value}"
+        case "assert_url":
+            return f"Check that the address matches {value}"
+        case "assert_request":
+            return f"Check that a request {value} was answered"
+        case "assert_check" if asks_the_judge(step):
+            return "Have a model judge the page's looks again"
+        case "assert_no_error":
+            return f"Check that no error mentions {value}" if step.value else "Check that there is no error"
+        case "assert_check":
+            check = step.expect.check if step.expect else step.value or ""
+            return f"Check that there is no {_readable(check).replace('_', ' ')}"
+    return f"{_VERBS[step.action_type]} {target}"
+
+
+def _target(step: Step) -> str:
+    if step.point:
+        named = f"{_quoted(step.target_label)} at " if step.target_label else ""
+        within = _readable(step.selector or "the page")
+        return f"{named}the point ({step.point.x:.0f}, {step.point.y:.0f}) of {within}"
+    if step.target_label:
+        return _quoted(step.target_label)
+    return _readable(f"the {step.role or 'element'} {step.selector or ''}".strip())
+
+
+def _quoted(text: str) -> str:
+    shown = _readable(text)
+    if len(shown) > QUOTE_CHARS:
+        return f'"{shown[:QUOTE_CHARS]}…" ({len(text)} characters)'
+    return f'"{shown}"'
+
+
+def _readable(text: str) -> str:
+    """On one line. Spaces stay as they are: padding may be what brings the bug about."""
+    for placeholder, words in _PLACEHOLDERS.items():
+        text = text.replace(placeholder, words)
+    return "".join(" " if char.isspace() or char < " " or "\x7f" <= char <= "\x9f" else char for char in text)

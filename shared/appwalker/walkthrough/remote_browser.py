@@ -1,0 +1,104 @@
+"""A walkthrough's end of the line to its browser."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from appwalker.errors import AppWalkerError
+from appwalker.forms.rules import TOKEN
+from appwalker.records.evidence import Request
+from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall
+from appwalker.records.job import WalkJob
+from appwalker.records.step import Step
+from appwalker.records.walk import HeldBack
+from appwalker.text.formatting import one_line
+from appwalker.text.masking import UNIQUE, unique_token
+from appwalker.traces import Recording
+from appwalker.walkthrough.narrator import Narrator
+from appwalker.walkthrough.outcomes import said_of
+from appwalker.walkthrough.signs import PageSnapshot
+
+Send = Callable[[BrowserCall], BrowserView]
+
+_MAX_PROBLEMS = 30
+
+
+class Interrupted(Exception):
+    """The user has called the walkthrough off."""
+
+
+@dataclass(frozen=True)
+class CallResult:
+    done: list[Done]
+    pictures: list[bytes | None]
+    """One for each of `done`."""
+    snapshot: PageSnapshot | None
+    """None where the page hung or crashed."""
+    held: list[HeldBack]
+
+
+class RemoteBrowser:
+    def __init__(
+        self, send: Send, job: WalkJob, narrator: Narrator, cancelled: threading.Event, *, logs_in: bool
+    ) -> None:
+        self.recording = Recording()
+        self.token = unique_token()
+        self._send = send
+        self._job = job
+        self._narrator = narrator
+        self._cancelled = cancelled
+        self._form = FormCall(walkthrough_id=narrator.record.walkthrough_id, logs_in=logs_in)
+        self._opened = False
+
+    def open(self, *, pictures: bool) -> CallResult:
+        """Afresh, and with a new token, since the last one may be taken now."""
+        self.token, self._opened = unique_token() if self._opened else self.token, True
+        return self._call([], pictures=pictures, job=self._job)
+
+    def do(self, steps: Sequence[Step], *, pictures: bool) -> CallResult:
+        """Ends at the first step that is not done."""
+        typed = [step.model_copy(update={"value": step.value and self.typed(step.value)}) for step in steps]
+        return self._call(typed, pictures=pictures)
+
+    def linger(self) -> CallResult:
+        return self._call([], pictures=False, lingers=True)
+
+    def typed(self, answer: str) -> str:
+        return (
+            answer.replace(UNIQUE, self.token)
+            .replace(TOKEN, self.token)
+            .replace(TOKEN.upper(), self.token.upper())
+        )
+
+    def close(self) -> None:
+        if self._opened:
+            with contextlib.suppress(Exception):  # an idle browser closes by itself
+                self._send(BrowserCall(owner=self._job.owner, wants="close", form=self._form))
+
+    def _call(
+        self, steps: list[Step], *, pictures: bool, lingers: bool = False, job: WalkJob | None = None
+    ) -> CallResult:
+        if self._cancelled.is_set():
+            raise Interrupted
+        form = self._form.model_copy(update={"pictures": pictures, "lingers": lingers})
+        view = self._send(BrowserCall(owner=self._job.owner, job=job, steps=steps, form=form))
+        if (seen := view.form) is None:
+            raise AppWalkerError("the tester runs an older release, which has no walkthroughs")
+        self.recording.extend(seen.recording)
+        record = self._narrator.record
+        record.writes += seen.writes
+        record.held += [one for one in view.held if one not in record.held]
+        for note in view.notes:
+            self._narrator.note(note)
+        problems = [f"Uncaught {error.message}" for done in seen.done for error in done.evidence.errors]
+        problems += [said_of(call) for done in seen.done for call in done.calls if _has_failed(call)]
+        record.problems = list(dict.fromkeys([*record.problems, *map(one_line, problems)]))[:_MAX_PROBLEMS]
+        taken = [step.pictures[0].data if step.pictures else None for step in seen.recording.steps]
+        taken += [None] * (len(seen.done) - len(taken))
+        snapshot = PageSnapshot(seen.page, seen.text, seen.values, seen.notices) if seen.page else None
+        return CallResult(seen.done, taken, snapshot, view.held)
+
+
+def _has_failed(call: Request) -> bool:
+    return (call.status or 0) >= 500 or (call.status in (404, 405) and call.method != "GET")

@@ -1,0 +1,174 @@
+"""The properties and methods of JavaScript's own types."""
+
+from __future__ import annotations
+
+from appwalker.walkthrough.source.evaluation import LOOPS
+from appwalker.walkthrough.source.names import child
+from appwalker.walkthrough.source.operations import METHODS, as_text
+from appwalker.walkthrough.source.records import Term
+from appwalker.walkthrough.source.script import calls
+from appwalker.walkthrough.source.script.interpreter import Interpreter
+from appwalker.walkthrough.source.script.symbols import (
+    MAX_ALTERNATIVES,
+    Array,
+    Branches,
+    Foreign,
+    Function,
+    Namespace,
+    Object,
+    Schema,
+    Value,
+    as_term,
+    choose,
+    literal,
+    nth,
+    truth_of,
+)
+from appwalker.walkthrough.source.terms import (
+    NOTHING,
+    TRUE,
+    all_of,
+    any_of,
+    applied,
+    bounded,
+    constant,
+    field,
+    unknown,
+)
+
+_OWN_VALUE = ("value", "checked", "current", "elements")
+"""A Vue ref, a React ref and a DOM element all stand for the field that they hold."""
+_SYNONYMS = {"has": "includes", "valueOf": "getTime", "toLocaleLowerCase": "toLowerCase"}
+
+
+def member(interpreter: Interpreter, owner: Value, key: Term) -> Value:
+    name = as_text(key.value) if key.op == "value" else None
+    with interpreter.deeper():
+        match owner:
+            case Branches():
+                return choose(
+                    owner.test, member(interpreter, owner.yes, key), member(interpreter, owner.no, key)
+                )
+            case Object() | Array() if name is None:
+                return _any_member(owner, key)
+            case Object() if name is not None:
+                return owner.props.get(name) or (Foreign(name) if owner.is_open else _unwrapped(owner, name))
+            case Array() if name is not None:
+                if name in ("length", "size"):
+                    return unknown("a list's length") if owner.is_open else constant(len(owner.items))
+                return nth(owner.items, int(name)) if name.isdecimal() else _unwrapped(owner, name)
+            case Namespace() if name:
+                return owner.export(name) or Foreign(name)
+            case Schema() if name in ("shape", "fields") and owner.shape is not None:
+                return Object(dict(owner.shape))
+            case Schema() if name in ("options", "enum", "value"):
+                return owner if name == "value" else owner.start.argument(0)
+            case Foreign():
+                return Foreign(f"{owner.name[-200:]}.{name or '*'}", owner.package, owner.inputs)
+            case Term():
+                return _term_member(owner, name, key)
+    return Foreign(name or "a property")
+
+
+def _unwrapped(owner: Value, name: str) -> Value:
+    """`computed` and `ref` are read as what they hold."""
+    return owner if name == "value" and isinstance(owner, Array) else NOTHING
+
+
+def _any_member(owner: Object | Array, key: Term) -> Value:
+    pairs = (
+        owner.props.items() if isinstance(owner, Object) else ((str(n), v) for n, v in enumerate(owner.items))
+    )
+    result: Value = NOTHING
+    if len(entries := list(pairs)) > MAX_ALTERNATIVES // 2:
+        return unknown("a long table", key)
+    for name, value in reversed(entries):
+        result = choose(applied("==", key, constant(name)), value, result)
+    return result
+
+
+def _term_member(owner: Term, name: str | None, key: Term) -> Value:
+    if name in _OWN_VALUE or owner == NOTHING:
+        return owner
+    if name == "length" or (name == "size" and owner.op == "distinct"):
+        return applied("length", owner)
+    if name == "source" and owner.op == "regex":
+        return owner.terms[0]
+    if name is None or name.isdecimal():
+        return applied("at", owner, key)
+    return field(child(str(owner.value), name)) if owner.op == "field" else unknown(name, owner)
+
+
+def term_method(interpreter: Interpreter, owner: Term, name: str, arguments: list[Value]) -> Value:
+    name = _SYNONYMS.get(name, name)
+    if name == "exec":
+        return applied("match", as_term(nth(arguments, 0)), owner)
+    if name == "get" and owner == field("") and isinstance(key := literal(nth(arguments, 0)), str):
+        return field(key)
+    if name in LOOPS and isinstance(nth(arguments, 0), Function):
+        prefix = str(interpreter.nesting)
+        variables = ["sum", "item", "index"][name != "reduce" :]
+        body = calls.call(
+            interpreter, arguments[0], [Term(op="variable", value=prefix + v) for v in variables]
+        )
+        if not isinstance(body, Term):
+            return Array([body], is_open=True)
+        return bounded(Term(op=name, value=prefix, terms=[owner, body, *map(as_term, arguments[1:2])]))
+    terms = [owner, *map(as_term, arguments)]
+    return applied(name, *terms) if name in METHODS else Foreign(f"{name}()", inputs=tuple(terms))
+
+
+def array_method(interpreter: Interpreter, owner: Array, name: str, arguments: list[Value]) -> Value:
+    first = nth(arguments, 0)
+    interpreter.spend(len(owner.items) // 10)
+    if not owner.items and name in ("includes", "has", "indexOf", "some", "every", "find"):
+        return unknown("a list that is filled later", as_term(first))
+    if name in ("map", "flatMap", "forEach", "filter", "some", "every", "find"):
+        results = [
+            calls.call(interpreter, first, [item, constant(at)]) for at, item in enumerate(list(owner.items))
+        ]
+        return _gathered(owner, name, results)
+    match name:
+        case "push":
+            owner.items += arguments
+            owner.is_open |= all_of(interpreter.conditions) != TRUE
+            return NOTHING
+        case "concat":
+            more = (item for a in arguments for item in (a.items if isinstance(a, Array) else [a]))
+            return Array([*owner.items, *more], owner.is_open)
+        case "reduce" if len(arguments) == 2:
+            total = arguments[1]
+            for at, item in enumerate(list(owner.items)):
+                total = calls.call(interpreter, first, [total, item, constant(at)])
+            return total
+        case "sort" | "toSorted":
+            return owner
+    return term_method(interpreter, as_term(owner), name, arguments)
+
+
+def _gathered(owner: Array, name: str, results: list[Value]) -> Value:
+    if name in ("map", "flatMap", "forEach"):
+        return Array(results, owner.is_open)
+    tests = [applied("Boolean", truth_of(result)) for result in results]
+    if name in ("some", "every"):
+        whole = any_of(tests) if name == "some" else all_of(tests)
+        return unknown("a list that is not known", whole) if owner.is_open else whole
+    kept = [
+        (test, item) for test, item in zip(tests, owner.items, strict=False) if literal(test) is not False
+    ]
+    if name == "filter":
+        if any(test != TRUE for test in tests if test.op != "value") and all(
+            isinstance(i, Term) for _, i in kept
+        ):
+            return unknown("a filtered list", *tests) if owner.is_open else _kept_terms(kept)
+        return Array([item for _, item in kept], owner.is_open or any(test != TRUE for test, _ in kept))
+    found: Value = NOTHING
+    for test, item in reversed(kept):
+        found = choose(test, item, found)
+    return found
+
+
+def _kept_terms(kept: list[tuple[Term, Value]]) -> Term:
+    """As in `[hasDigit, hasCapital].filter(Boolean).length`."""
+    items = Term(op="list", terms=[applied("&&", test, as_term(item)) for test, item in kept])
+    return bounded(Term(op="filter", value="0", terms=[items, Term(op="variable", value="0item")]))

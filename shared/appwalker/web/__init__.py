@@ -1,0 +1,1 @@
+"""URLs, scope, the identity of pages, and login pages."""
