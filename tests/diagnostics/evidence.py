@@ -7,6 +7,8 @@ from appwalker.records.evidence import ConsoleLine, Evidence, PageError, Request
 from appwalker.records.step import Step
 from appwalker.records.surface import Control
 from appwalker.web.scope import Scope
+from appwalker_services.actuator.drivers.chromium.console import socket_in
+from appwalker_services.actuator.drivers.chromium.names import failure_of, kind_of
 from appwalker_services.diagnostics.judging import judge
 from appwalker_services.diagnostics.registry import discover
 
@@ -42,6 +44,7 @@ def follow(path, label="Prices", **fields):
 
 
 def call(url="/api/items", status=200, kind="Fetch", method="GET", **fields):
+    fields |= {"kind": kind_of(kind), "failure": failure_of(fields.get("error"))}
     return Request(method=method, url=absolute(url), resource_type=kind, status=status, **fields)
 
 
@@ -58,7 +61,9 @@ def thrown(message="TypeError: boom", *stack, kind="exception", **fields):
 
 
 def logged(text, level="error", **fields):
-    return ConsoleLine(level=level, text=text, **fields)
+    return ConsoleLine(
+        level=level, text=text, socket=socket_in(text) if "channel" in fields else None, **fields
+    )
 
 
 def judged(evidence, app=APP, **context):

@@ -15,7 +15,7 @@ _BUNDLE_HASH = re.compile(
     r"|[.-](?=[\w-]{0,7}[A-Z]|(?:[a-z_-]*\d+[a-z]){2})(?![A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\.)[\w-]{8}(?=\.\w+$)"
 )
 _ROUTING_KEYS = {"action", "act", "do", "op", "cmd", "call", "method", "route", "r", "p", "page", "view"}
-_FILE_TYPES = {"Script", "Stylesheet", "Font", "Manifest"}
+_FILE_TYPES = {"script", "stylesheet", "font", "manifest"}
 
 
 def file_of(url: str) -> str:
@@ -35,7 +35,7 @@ def path_of(url: str, evidence: Evidence) -> str:
 
 
 def endpoint_of(request: Request, evidence: Evidence) -> str:
-    if request.resource_type in _FILE_TYPES:
+    if request.kind in _FILE_TYPES:
         return f"{request.method} {file_of(request.url)}"
     routing = sorted(
         f"{key}={value}"
@@ -47,7 +47,7 @@ def endpoint_of(request: Request, evidence: Evidence) -> str:
 
 
 def request_facts(request: Request, evidence: Evidence) -> dict[str, str]:
-    is_file = request.resource_type in _FILE_TYPES
+    is_file = request.kind in _FILE_TYPES
     path = urlsplit(request.url).path if is_file else path_of(request.url, evidence)
     facts = {"method": request.method, "path": path}
     if (request.status or 0) >= 400:

@@ -53,9 +53,7 @@ def _follows_leash(sighting: Sighting, evidence: Evidence) -> bool:
         return False
     if sighting.check in SCRIPT_ERRORS and speaks_of_network(sighting.message):
         return True
-    needed = [
-        r for r in held if r.resource_type != "Ping" and not r.ambient and not _TRACKING.search(_path(r))
-    ]
+    needed = [r for r in held if r.kind != "ping" and not r.ambient and not _TRACKING.search(_path(r))]
     if held and not needed:
         return False
     if sighting.check in STUCK:
@@ -75,34 +73,32 @@ def _outage_behind(
     needed = [r for r in down if r in evidence.requests and not _TRACKING.search(r.url)]
     if sighting.check in STUCK or (sighting.check == "error_page" and sighting.selector is None):
         waits_for_app = any(r.pending and not context.is_foreign(r.url) for r in evidence.requests)
-        suppliers = [r for r in needed if r.resource_type in {*DATA_TYPES, "Script", "Document"}]
+        suppliers = [r for r in needed if r.kind in {*DATA_TYPES, "script", "document"}]
         return suppliers[0] if suppliers and not waits_for_app else None
     if _is_raw_template(sighting):
-        return next((r for r in down if r.resource_type == "Script" and _RENDERERS.search(r.url)), None)
+        return next((r for r in down if r.kind == "script" and _RENDERERS.search(r.url)), None)
     if sighting.check in ("overlapping_text", "clipped_text", "sideways_overflow"):
         # A missing icon font leaves its ligatures as words, and a missing framework leaves no layout.
-        styles = [r for r in down if r.resource_type == "Stylesheet"]
+        styles = [r for r in down if r.kind == "stylesheet"]
         return next((r for r in styles if re.search(r"icon|symbol|^(?!.*font)", r.url, re.I)), None)
     if sighting.check == "dead_control" and not sighting.details[0].startswith("Nothing listens"):
         return None
     if sighting.check == "dead_control":
         widgets = re.compile(r"bootstrap|jquery|alpine|htmx|stimulus|turbo|flowbite|uikit|foundation")
-        return next((r for r in down if r.resource_type == "Script" and widgets.search(r.url)), None)
+        return next((r for r in down if r.kind == "script" and widgets.search(r.url)), None)
     return None
 
 
 def _error_from(sighting: Sighting, down: Sequence[Request], evidence: Evidence) -> Request | None:
     message = sighting.message
-    own_failure = any(
-        has_failed(r) and r not in down and r.resource_type in DATA_TYPES for r in evidence.requests
-    )
+    own_failure = any(has_failed(r) and r not in down and r.kind in DATA_TYPES for r in evidence.requests)
     for request in down:
         now = request in evidence.requests
         if speaks_of(message, request) and (now or request.url in message):
             return request
-        if request.resource_type in DATA_TYPES and now and not own_failure and speaks_of_network(message):
+        if request.kind in DATA_TYPES and now and not own_failure and speaks_of_network(message):
             return request
-        if request.resource_type == "Script" and _would_define(request, message, now):
+        if request.kind == "script" and _would_define(request, message, now):
             return request
     return None
 
@@ -139,4 +135,4 @@ def _is_raw_template(sighting: Sighting) -> bool:
 
 
 def _path(request: Request) -> str:
-    return urlsplit(request.url).path if request.resource_type in DATA_TYPES else ""
+    return urlsplit(request.url).path if request.kind in DATA_TYPES else ""

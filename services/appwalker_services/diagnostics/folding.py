@@ -43,7 +43,7 @@ def _is_left_over(sighting: Sighting, evidence: Evidence, context: Context) -> b
     if sighting.about != "page" or arrived(evidence):
         return False
     failed_before = any(
-        has_failed(request) and request.resource_type in {*DATA_TYPES, "Script"}
+        has_failed(request) and request.kind in {*DATA_TYPES, "script"}
         for request in evidence.earlier_failures
         if not context.is_foreign(request.url)
     )
@@ -76,24 +76,24 @@ def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int
         return _link_error_to_request(request, other, evidence) if request else 0
     if request is None or request.ambient:
         return 0
-    kind = request.resource_type
+    kind = request.kind
     if other.check in _LAYOUT:
-        return int(kind == "Stylesheet")
-    if kind not in {*DATA_TYPES, *SOCKET_TYPES, "Script"}:
+        return int(kind == "stylesheet")
+    if kind not in {*DATA_TYPES, *SOCKET_TYPES, "script"}:
         return 0
     if other.check in STUCK:
-        waits_for_another = any(r.pending and r.resource_type in DATA_TYPES for r in evidence.requests)
+        waits_for_another = any(r.pending and r.kind in DATA_TYPES for r in evidence.requests)
         return int(not waits_for_another and _is_new(other, evidence))
     if other.check == "error_page":
-        return int(kind != "Script" and _is_new(other, evidence))
+        return int(kind != "script" and _is_new(other, evidence))
     if other.check == "leaked_value":
         text = other.facts.get("text", "")
-        if kind == "Script":
+        if kind == "script":
             return int("{{" in text)
         if not arrived(evidence):
             return int(has_appeared(text, evidence))
         # On a load there are many sources of data, so the failure must have been the only one.
-        answered = any(r.resource_type in DATA_TYPES and r is not request for r in evidence.requests)
+        answered = any(r.kind in DATA_TYPES and r is not request for r in evidence.requests)
         return int(not answered and "undefined" in text)
     return 0
 
@@ -102,15 +102,15 @@ def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence
     message = error.message
     if symptoms.speaks_of(message, request):
         return 2
-    if request.resource_type == "Script":
+    if request.kind == "script":
         if not symptoms.lacks_script(message):
             return 0
         name = symptoms.missing_name(message)
         file_words = symptoms.words_in(request.url.rpartition("/")[2])
         return 2 if symptoms.words_in("jquery" if name == "$" else name) & file_words else 1
-    if request.resource_type in SOCKET_TYPES:
+    if request.kind in SOCKET_TYPES:
         return int(any(word in message.lower() for word in ("socket", "eventsource", "stream", "connect")))
-    if request.resource_type not in DATA_TYPES:
+    if request.kind not in DATA_TYPES:
         return 0
     if symptoms.speaks_of_bad_answer(message):
         return 1
@@ -119,7 +119,7 @@ def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence
     if not arrived(evidence):
         return int(error.check != "uncaught_exception" or symptoms.lacks_data(message))
     # Code that awaits a fetch rejects. A plain exception during a load is a mistake of its own.
-    awaited = error.check != "uncaught_exception" or request.resource_type == "XHR"
+    awaited = error.check != "uncaught_exception" or request.kind == "xhr"
     return int(awaited and symptoms.lacks_data(message) and "of null" not in message)
 
 

@@ -6,13 +6,12 @@ from urllib.parse import unquote_plus, urlsplit
 from appwalker.records.evidence import Evidence, Request
 from appwalker_services.diagnostics.actions import arrived, brief, submitted, typed_values, without_typed
 
-DATA_TYPES = {"XHR", "Fetch"}
-SOCKET_TYPES = {"WebSocket", "EventSource"}
+DATA_TYPES = {"xhr", "fetch"}
+SOCKET_TYPES = {"websocket", "eventsource"}
 POLICY_REASONS = ("csp", "mixed-content")
 REFUSALS = {400, 401, 402, 403, 409, 412, 413, 415, 422, 423, 428, 429, 451}
 """Statuses with which a healthy server says no."""
 
-_CALLED_OFF = re.compile(r"ERR_(?:ABORTED|BLOCKED_BY_CLIENT|CACHE_MISS|NETWORK_CHANGED)")
 _BROWSER_EXTRA = re.compile(r"/(?:favicon|apple-touch-icon)[^/]*$|\.map$|/\.well-known/appspecific/")
 _DEV_SERVER = re.compile(
     r"webpack[-_]hmr|/_next/(?:hmr|turbopack-hmr)|/__nextjs|/__vite|/sockjs-node|/ng-cli-ws|hot-update\."
@@ -35,13 +34,13 @@ _ABSENCE = re.compile(
 
 def has_failed(request: Request) -> bool:
     """A status counts before a cancellation, since Chromium aborts a script that answers 404."""
-    if request.held or request.prefetch or request.download or request.resource_type == "Prefetch":
+    if request.held or request.prefetch or request.download or request.kind == "prefetch":
         return False
     if _BROWSER_EXTRA.search(urlsplit(request.url).path) or is_dev_server(request.url):
         return False
     if (request.status or 0) >= 400:
         return True
-    if request.cancelled or request.status == 204 or _CALLED_OFF.search(request.error or ""):
+    if request.cancelled or request.status == 204 or request.failure == "called_off":
         return False
     return bool(request.error or request.blocked_reason)
 

@@ -109,7 +109,7 @@ def risk_of_submitting(form: Form, page: Observation, button: Control | None) ->
 def danger_at(url: str) -> Danger | None:
     if not url.startswith(("http:", "https:", "/")):
         return None
-    return intent_of(OutgoingRequest("GET", url, "Document")).danger
+    return intent_of(OutgoingRequest("GET", url, "document")).danger
 
 
 def navigates(control: Control) -> bool:

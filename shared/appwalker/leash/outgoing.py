@@ -9,6 +9,7 @@ from functools import cached_property
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from appwalker.leash.graphql import Operation, operations_in
+from appwalker.records.evidence import RequestKind, kind_named
 
 MAX_BODY_CHARS = 1_000_000
 """Of a longer body only both ends are read."""
@@ -24,9 +25,13 @@ class OutgoingRequest:
     method: str
     url: str
     resource_type: str = ""
-    """As CDP names it."""
+    """A `RequestKind`, in any letter case."""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     body: str | None = field(default=None, repr=False)
+
+    @property
+    def kind(self) -> RequestKind:
+        return kind_named(self.resource_type)
 
     @property
     def operation(self) -> str | None:

@@ -16,7 +16,7 @@ Kind = Literal["read", "login", "refresh", "create", "post_to_record", "edit", "
 MAX_VERB_SEGMENT_WORDS = 3
 """A longer segment of a GET's path is an article's slug."""
 
-_ASSET_TYPES = frozenset({"Script", "Stylesheet", "Image", "Font", "Media", "Manifest", "TextTrack"})
+_ASSET_TYPES = frozenset({"script", "stylesheet", "image", "font", "media", "manifest", "texttrack"})
 _ASSET = re.compile(
     r"\.(?:[cm]?js|[jt]sx?|vue|css|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|wasm|md|pdf)$"
 )
@@ -98,8 +98,8 @@ def sends_password(request: OutgoingRequest) -> bool:
 
 def _is_asset(request: OutgoingRequest) -> bool:
     name = request.segments[-1].lower() if request.segments else ""
-    is_template = name.endswith(".html") and request.resource_type in ("XHR", "Fetch")
-    return request.resource_type in _ASSET_TYPES or is_template or bool(_ASSET.search(name))
+    is_template = name.endswith(".html") and request.kind in ("xhr", "fetch")
+    return request.kind in _ASSET_TYPES or is_template or bool(_ASSET.search(name))
 
 
 def _actions(request: OutgoingRequest) -> list[str]:

@@ -1,6 +1,8 @@
 """What happened in the browser because of one action. Facts only: diagnostics judges them."""
 
-from typing import Literal
+from typing import Literal, get_args
+
+from pydantic import Field
 
 from appwalker.records.audit import Audit
 from appwalker.records.base import Record
@@ -13,6 +15,19 @@ Effect = Literal[
     "navigation", "request", "dom", "value", "focus", "scroll", "storage", "canvas", "dialog", "popup",
     "download", "file_chooser", "clipboard", "print", "external", "validation", "media", "socket",
 ]  # fmt: skip
+
+
+RequestKind = Literal[
+    "document", "stylesheet", "image", "media", "font", "script", "texttrack", "xhr", "fetch", "eventsource",
+    "websocket", "manifest", "prefetch", "preflight", "ping", "report", "other",
+]  # fmt: skip
+Failure = Literal[
+    "called_off", "unreachable", "certificate", "authentication", "redirect_loop", "bad_redirect", "other"
+]  # fmt: skip
+
+
+def kind_named(name: str) -> RequestKind:
+    return next((kind for kind in get_args(RequestKind) if kind == name.lower()), "other")
 
 
 class StackFrame(Record):
@@ -32,28 +47,19 @@ class PageError(Record):
     """The page, frame or worker that it happened in."""
 
 
-class ConsoleLine(Record):
-    level: Literal["error", "warning"]
-    text: str
-    channel: str = "console"
-    """`console` for the page's own calls, else the browser's log source: network, security, ..."""
-    url: str = ""
-    stack: list[StackFrame] = []
-    source: Source = "page"
-    document_url: str = ""
-
-
 class Request(Record):
     method: str
     url: str
     """As first asked for."""
     resource_type: str
-    """As CDP names it: Document, XHR, Fetch, Script, Image, WebSocket, Prefetch, ..."""
+    """The browser's own name for its kind, such as `XHR`. Decisions go by `kind`."""
+    kind: RequestKind = Field(default_factory=lambda known: kind_named(known.get("resource_type", "")))
     redirects: list[str] = []
     """The URLs that it was sent on to, in order."""
     status: int | None = None
     error: str | None = None
-    """Chromium's name for a failure, such as `net::ERR_ABORTED`."""
+    """The browser's own words for a failure, to show. Decisions go by `failure`."""
+    failure: Failure | None = None
     blocked_reason: str | None = None
     """Why the browser refused it: `csp`, `mixed-content`, `cors: ...`."""
     mime_type: str = ""
@@ -75,6 +81,19 @@ class Request(Record):
     held: bool = False
     """The leash blocked it."""
     is_write: bool = False
+
+
+class ConsoleLine(Record):
+    level: Literal["error", "warning"]
+    text: str
+    channel: str = "console"
+    """`console` for the page's own calls, else the browser's log source: network, security, ..."""
+    url: str = ""
+    stack: list[StackFrame] = []
+    source: Source = "page"
+    document_url: str = ""
+    socket: Request | None = None
+    """The WebSocket whose failure the browser logs here. A worker's may show nowhere else."""
 
 
 class Reach(Record):

@@ -132,6 +132,6 @@ def why_blocked(acted: Acted) -> str | None:
             return f"{acted.outside[0]} is outside the app"
         if document and document.held:
             return "the leash holds its request back"
-        if document and document.status is None and "REDIRECT" not in (document.error or ""):
+        if document and document.status is None and document.failure not in ("redirect_loop", "bad_redirect"):
             return f"{acted.step.value} could not be opened: {document.error or 'no answer came'}"
     return None

@@ -48,7 +48,7 @@ class SigningIn:
             opened = self._do(Step(action_type="open_url", value=url))
             if opened.evidence.status == 200:
                 self._linger_while(lambda: not self._page.controls)
-            wants_basic_auth = opened.evidence.status == 401 or "AUTH" in _error_of(opened)
+            wants_basic_auth = opened.evidence.status == 401 or opened.failure == "authentication"
             if wants_basic_auth and not (steps or login_form(self._page) or entrances(self._page)):
                 if self._use_basic_auth(url):
                     return
@@ -225,7 +225,7 @@ class SigningIn:
         cache.headers["Authorization"] = f"Basic {token}"
         context.interceptor.watch(context.tab.session)
         opened = self._do(Step(action_type="open_url", value=url))
-        if opened.evidence.status == 401 or _error_of(opened):
+        if opened.evidence.status == 401 or opened.failure:
             del cache.headers["Authorization"]
             return False
         self.steps.clear()
@@ -236,7 +236,7 @@ class SigningIn:
         acted = act_in_turn(
             self._surface, step, Capture.ARRIVE if is_on_the_way else self._capture, trusted=True
         )
-        if step.action_type == "open_url" and "AUTH" not in _error_of(acted):
+        if step.action_type == "open_url" and acted.failure != "authentication":
             check_opened(acted, with_status=False)
         if acted.result != "done":
             raise LoginError(self._rejection(f"a step could not be carried out: {acted.reason}"))
@@ -248,7 +248,3 @@ class SigningIn:
         if said := next(iter(self._page.alerts + self._page.complaints), None):
             return f'{self._where} says "{said[:160]}"'
         return self.refusal() or f"{fallback} (at {self._where})"
-
-
-def _error_of(opened: Acted) -> str:
-    return (opened.document and opened.document.error) or ""

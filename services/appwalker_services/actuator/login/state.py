@@ -20,7 +20,7 @@ from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.surface import Acted, Surface
 
 _DENIALS = (401, 403, 419, 440)
-_CALLS = ("Document", "XHR", "Fetch")
+_CALLS = ("document", "xhr", "fetch")
 _REFRESH_TOKEN = re.compile(r"refresh.?token|\brefresh\b", re.IGNORECASE)
 
 
@@ -192,7 +192,7 @@ def _denials(acted: Acted) -> set[str]:
     """The routes of the app that turned the action down."""
     app = Scope([acted.evidence.url])
     denied = (one for one in acted.evidence.requests if one.status in _DENIALS and not one.ambient)
-    return {rough_route(one.url) for one in denied if one.resource_type in _CALLS and app.is_app(one.url)}
+    return {rough_route(one.url) for one in denied if one.kind in _CALLS and app.is_app(one.url)}
 
 
 def _has_refresh_token(session: SavedSession) -> bool:

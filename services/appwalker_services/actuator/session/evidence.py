@@ -20,7 +20,7 @@ from appwalker_services.actuator.session.job_log import JobLog
 
 MAX_BODY_CHARS = 4000
 MAX_RETRY_AFTER_S = 120.0
-_STATIC = ("Image", "Stylesheet", "Font", "Script", "Media", "Preflight")
+_STATIC = ("image", "stylesheet", "font", "script", "media", "preflight")
 
 
 def collect_evidence(
@@ -112,13 +112,13 @@ def _enter(
 
 def _is_telling(request: Request) -> bool:
     fine = (request.status or 400) < 400 and not request.error and "html" not in request.mime_type
-    return not (fine and request.resource_type in _STATIC)
+    return not (fine and request.kind in _STATIC)
 
 
 def _add_body(exchange: Exchange, job_log: JobLog) -> None:
     request = exchange.request
     wanted = (request.status or 0) >= 400 or request.operation is not None
-    if request.resource_type not in ("XHR", "Fetch") or not wanted or request.held:
+    if request.kind not in ("xhr", "fetch") or not wanted or request.held:
         return
     if exchange.size > MAX_BODY_BYTES:
         limit = MAX_BODY_BYTES // 1_000_000

@@ -5,12 +5,10 @@ from appwalker_services.actuator.drivers.chromium.interceptor import ADDRESS_REF
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.surface import Acted
 
-_DOWN = ("CONNECTION_REFUSED", "NAME_NOT_RESOLVED", "ADDRESS_UNREACHABLE", "INTERNET_DISCONNECTED")
-
 
 def is_down(acted: Acted, app_url: str) -> bool:
     """Whether the app's own server refused a request of this action."""
-    failed = (one for one in acted.evidence.requests if one.error and one.error.endswith(_DOWN))
+    failed = (one for one in acted.evidence.requests if one.failure == "unreachable")
     return any(origin_of([one.url, *one.redirects][-1]) == origin_of(app_url) for one in failed)
 
 
@@ -31,10 +29,10 @@ def check_opened(acted: Acted, *, with_status: bool = True) -> None:
             f"{url} redirects to {other}. Add --allow-origin {other}, "
             "or for single sign-on save a login with `appwalker login`.",
         )
-    if document and "CERT" in (document.error or ""):
+    if document and document.failure == "certificate":
         problem = f"The certificate of {origin_of(url)} is not trusted ({document.error})."
         raise WalkFailure("unreachable", f"{problem} --insecure accepts it.")
     if with_status and acted.evidence.status == 401 and not (acted.page and acted.page.forms):
         raise WalkFailure("login_failed", f"{url} answers 401: it needs a login that it accepts.")
-    if document and document.status is None and "REDIRECT" not in (document.error or ""):
+    if document and document.status is None and document.failure not in ("redirect_loop", "bad_redirect"):
         raise WalkFailure("unreachable", f"{url} could not be opened: {document.error or 'no answer came'}.")

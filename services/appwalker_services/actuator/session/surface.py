@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import urldefrag
 
 from appwalker.leash import Ruling
-from appwalker.records.evidence import Evidence, Request
+from appwalker.records.evidence import Evidence, Failure, Request
 from appwalker.records.finding import Shot
 from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
@@ -59,6 +59,11 @@ class Acted:
     @property
     def document(self) -> Request | None:
         return next((one for one in reversed(self.evidence.requests) if one.is_page), None)
+
+    @property
+    def failure(self) -> Failure | None:
+        """Of the page that it asked for."""
+        return self.document.failure if self.document else None
 
 
 class Surface:

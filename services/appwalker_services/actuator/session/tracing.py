@@ -25,7 +25,7 @@ MAX_ASSET_BYTES = 4_000_000
 MAX_MEDIA_BYTES = 200_000
 MAX_REQUESTS = 300
 """For one step."""
-_ASSETS = ("Stylesheet", "Image", "Font")
+_ASSETS = ("stylesheet", "image", "font")
 _WAIT_S = 2.0
 _JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 _CSS_QUERY = re.compile(r"url\([^)?]{0,500}\?[^)]{0,4000}\)")
@@ -112,8 +112,8 @@ class Tracer:
 
     def _requests(self, exchanges: Sequence[Exchange]) -> list[Fetched]:
         """Bodies come from the browser's own buffer, so the app is asked for nothing again."""
-        assets = [one for one in exchanges if one.request.resource_type in _ASSETS]
-        assets.sort(key=lambda one: _ASSETS.index(one.request.resource_type))
+        assets = [one for one in exchanges if one.request.kind in _ASSETS]
+        assets.sort(key=lambda one: _ASSETS.index(one.request.kind))
         calls = {
             one: one.session.post("Network.getResponseBody", requestId=one.id)
             for one in assets
@@ -131,7 +131,7 @@ class Tracer:
 
     def _claims_room(self, exchange: Exchange) -> bool:
         request = exchange.request
-        most = self._room if request.resource_type == "Stylesheet" else min(self._room, MAX_MEDIA_BYTES)
+        most = self._room if request.kind == "stylesheet" else min(self._room, MAX_MEDIA_BYTES)
         if request.url in self._fetched or request.status != 200 or not exchange.finished:
             return False
         if exchange.size > most or "html" in request.mime_type:

@@ -55,7 +55,7 @@ def _severity(request: Request, evidence: Evidence, context: Context) -> Severit
 
 
 def _sighting(request: Request, evidence: Evidence, severity: Severity) -> Sighting:
-    loops = "TOO_MANY_REDIRECTS" in (request.error or "")
+    loops = request.failure == "redirect_loop"
     title = "Redirect loop" if loops else "Broken redirect" if request.redirects else "Broken link"
     return Sighting(
         check="broken_link",

@@ -78,6 +78,6 @@ def _logs_a_refusal(line: ConsoleLine, evidence: Evidence) -> bool:
     return any(
         speaks_of(line.text, request) or speaks_of_network(line.text)
         for request in evidence.requests
-        if request.resource_type in DATA_TYPES and request.status in {*REFUSALS, 404}
+        if request.kind in DATA_TYPES and request.status in {*REFUSALS, 404}
         if (request.status == 401 and not evidence.logged_in) or is_explained(request, evidence)
     )

@@ -29,7 +29,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     audit = healthy_audit(evidence)
     if audit is None:
         return
-    requests = [r for r in evidence.requests if r.resource_type in DATA_TYPES and not r.ambient]
+    requests = [r for r in evidence.requests if r.kind in DATA_TYPES and not r.ambient]
     unanswered = [r for r in requests if r.pending]
     went_wrong = bool(unanswered or evidence.errors or any(map(has_failed, requests)))
     is_gallery = sum(spinner.from_load for spinner in audit.spinners) >= _MANY_KINDS and not requests

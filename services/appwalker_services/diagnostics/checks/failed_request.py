@@ -14,8 +14,8 @@ from appwalker_services.diagnostics.actions import about_of, arrived, gave_input
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, SOCKET_TYPES
 
-_MINOR_TYPES = {"Stylesheet", "Font", "Media", "Manifest", "TextTrack"}
-_UNSEEN_TYPES = {"Ping", "CSPViolationReport", "Preflight"}
+_MINOR_TYPES = {"stylesheet", "font", "media", "manifest", "texttrack"}
+_UNSEEN_TYPES = {"ping", "report", "preflight"}
 _SESSION_PATH = re.compile(
     r"\b(?:me|sessions?|whoami|auth\w*|user|account|profile|token|log-?in|refresh)\b", re.I
 )
@@ -25,7 +25,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.new_document and (evidence.status or 0) >= 400:
         return
     for request in filter(network.has_failed, evidence.requests):
-        if request.is_page or request.resource_type in SOCKET_TYPES or network.broke_policy(request):
+        if request.is_page or request.kind in SOCKET_TYPES or network.broke_policy(request):
             continue
         last_url = request.redirects[-1] if request.redirects else request.url
         if context.is_foreign(last_url) or context.is_foreign(request.document_url):
@@ -49,8 +49,8 @@ def _sighting(request: Request, evidence: Evidence, severity: Severity, cause: s
 
 
 def _severity(request: Request, evidence: Evidence) -> Severity | None:
-    kind = request.resource_type
-    if kind in ("Image", "Preflight") or (request.status == 401 and not evidence.logged_in):
+    kind = request.kind
+    if kind in ("image", "preflight") or (request.status == 401 and not evidence.logged_in):
         return None
     if kind in _UNSEEN_TYPES or _was_retried(request, evidence):
         return "info"

@@ -26,9 +26,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if arrived(evidence) or _FEEDBACK & set(evidence.effects) or said(evidence) or evidence.errors:
         return
     for request in evidence.requests:
-        wrote = (
-            request.is_write and request.resource_type in DATA_TYPES and 200 <= (request.status or 0) < 300
-        )
+        wrote = request.is_write and request.kind in DATA_TYPES and 200 <= (request.status or 0) < 300
         unseen = request.ambient or request.held or _BOOKKEEPING.search(urlsplit(request.url).path)
         refused = request.operation is not None and '"errors"' in (request.body or "")
         if wrote and not unseen and not refused and not context.is_foreign(request.url):

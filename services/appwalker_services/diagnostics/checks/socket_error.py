@@ -12,8 +12,6 @@ from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.causes import path_of, request_facts
 
-_LOGGED = re.compile(r"^WebSocket connection to '([^']+)' failed:? ?(.*)", re.S)
-_CLOSED_BY_PAGE = re.compile(r"closed before the connection is established|Back-Forward Cache", re.I)
 _DEV_CLIENT = re.compile(r"/@vite/client|\[vite\]|webpack-dev-server|\[WDS\]")
 _HAS_FALLBACK = re.compile(r"transport=websocket|/sockjs\b")
 
@@ -24,14 +22,16 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             continue
         reason = f"{request.status} {request.error}"
         # A stream that was open and then ended is opened again by the browser.
-        was_open = request.resource_type == "EventSource" and request.status == 200
-        if was_open or _is_hot_reload(request, evidence) or _CLOSED_BY_PAGE.search(reason):
+        was_open = request.kind == "eventsource" and request.status == 200
+        if was_open or _is_hot_reload(request, evidence):
             continue
-        if re.search(r"\b40[13]\b|Authentication failed", reason) and not evidence.logged_in:
+        if (
+            request.failure == "authentication" or re.search(r"\b40[13]\b", reason)
+        ) and not evidence.logged_in:
             continue
         foreign = context.is_foreign(request.url)
         mild = foreign or _HAS_FALLBACK.search(request.url) or _opened_later(request, evidence)
-        kind = "WebSocket" if request.resource_type == "WebSocket" else "Event stream"
+        kind = "WebSocket" if request.kind == "websocket" else "Event stream"
         yield Sighting(
             check="socket_error",
             category="socket_error",
@@ -46,13 +46,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
 
 def _sockets(evidence: Evidence) -> list[Request]:
     """A worker's socket may show only in the console."""
-    sockets = [request for request in evidence.requests if request.resource_type in network.SOCKET_TYPES]
+    sockets = [request for request in evidence.requests if request.kind in network.SOCKET_TYPES]
     known = {request.url for request in sockets}
-    for line in evidence.console:
-        if line.channel != "console" and (match := _LOGGED.search(line.text)) and match[1] not in known:
-            error = match[2].strip() or "no connection"
-            sockets.append(Request(method="GET", url=match[1], resource_type="WebSocket", error=error))
-    return sockets
+    return sockets + [
+        line.socket for line in evidence.console if line.socket and line.socket.url not in known
+    ]
 
 
 def _is_hot_reload(request: Request, evidence: Evidence) -> bool:

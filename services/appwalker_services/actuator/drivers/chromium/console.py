@@ -3,13 +3,15 @@
 import json
 import re
 
-from appwalker.records.evidence import ConsoleLine, PageError, Source, StackFrame
+from appwalker.records.evidence import ConsoleLine, PageError, Request, Source, StackFrame
 from appwalker_services.actuator.drivers.chromium.cdp import Json
+from appwalker_services.actuator.drivers.chromium.names import failure_of
 
 MAX_TEXT_CHARS = 1000
 MAX_FRAMES = 12
 
 _FRAME = re.compile(r"^\s+at (?:async )?(?:(.*?) \()?((?:blob:)?[\w-]+://\S*?):(\d+):(\d+)\)?$", re.MULTILINE)
+_SOCKET_FAILED = re.compile(r"^WebSocket connection to '([^']+)' failed:? ?(.*)", re.S)
 _PLACEHOLDER = re.compile(r"%[sdifoOc]")
 
 
@@ -55,10 +57,20 @@ def line_of_entry(entry: Json, source: Source, document_url: str) -> ConsoleLine
         level=entry["level"],
         text=entry["text"][:MAX_TEXT_CHARS],
         channel=entry["source"],
+        socket=socket_in(entry["text"][:MAX_TEXT_CHARS]),
         url=entry.get("url", "")[:MAX_TEXT_CHARS],
         stack=_frames(entry.get("stackTrace")),
         source=source,
         document_url=document_url,
+    )
+
+
+def socket_in(text: str) -> Request | None:
+    if not (found := _SOCKET_FAILED.search(text)):
+        return None
+    error = found[2].strip() or "no connection"
+    return Request(
+        method="GET", url=found[1], resource_type="WebSocket", error=error, failure=failure_of(error)
     )
 
 

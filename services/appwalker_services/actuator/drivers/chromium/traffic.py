@@ -10,6 +10,7 @@ from appwalker.records.evidence import Request, Source
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of, rough_route
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
+from appwalker_services.actuator.drivers.chromium.names import ABORTED, failure_of, kind_of
 
 MAX_REQUESTS = 1000
 """For one action."""
@@ -19,8 +20,8 @@ _BODY_WAIT_S = 1.5
 """An answer that has begun and does not end is a stream."""
 _KNOWN_SLOW_WAIT_S = 0.2
 
-_NEVER_AWAITED = {"EventSource", "Media", "Ping", "Prefetch", "Manifest", "CSPViolationReport", "Preflight"}
-_CALLS = {"Document", "XHR", "Fetch", "Script", "WebSocket", "EventSource"}
+_NEVER_AWAITED = {"eventsource", "media", "ping", "prefetch", "manifest", "report", "preflight"}
+_CALLS = {"document", "xhr", "fetch", "script", "websocket", "eventsource"}
 _TELEMETRY = re.compile(
     r"analytics|telemetry|sentry|/(collect|track(ing)?|beacon|metrics|rum|vitals|stats/hit)/?(\?|$)", re.I
 )
@@ -49,13 +50,11 @@ class Exchange:
         """Whether it shows that the page set out to do something."""
         request = self.request
         sent_for_user = not (request.ambient or request.prefetch or is_telemetry(request))
-        return sent_for_user and (request.resource_type in _CALLS or request.is_write)
+        return sent_for_user and (request.kind in _CALLS or request.is_write)
 
 
 def is_telemetry(request: Request) -> bool:
-    return request.resource_type == "Ping" or (
-        request.method == "POST" and bool(_TELEMETRY.search(request.url))
-    )
+    return request.kind == "ping" or (request.method == "POST" and bool(_TELEMETRY.search(request.url)))
 
 
 class Traffic:
@@ -97,7 +96,7 @@ class Traffic:
     def mark_ambient(self, urls: Iterable[str]) -> None:
         wanted = {urldefrag(url).url for url in urls}
         for exchange in self.recent:
-            if exchange.request.url in wanted and exchange.request.resource_type in ("XHR", "Fetch"):
+            if exchange.request.url in wanted and exchange.request.kind in ("xhr", "fetch"):
                 exchange.request.ambient = True
 
     def awaited(self, scope: Scope) -> bool:
@@ -113,17 +112,17 @@ class Traffic:
 
     def _given_until(self, exchange: Exchange, scope: Scope) -> float:
         request = exchange.request
-        if request.ambient or request.prefetch or request.resource_type in _NEVER_AWAITED:
+        if request.ambient or request.prefetch or request.kind in _NEVER_AWAITED:
             return 0
         if "event-stream" in request.mime_type or request.url.endswith("/favicon.ico"):
             return 0
-        if request.resource_type == "WebSocket" and request.status:
+        if request.kind == "websocket" and request.status:
             return 0
         if exchange.endpoint in self._slow:
             return exchange.started_at + _KNOWN_SLOW_WAIT_S
         if not scope.is_app(request.url):
             return exchange.started_at + (_FOREIGN_WAIT_S if exchange.is_call else 0)
-        if exchange.answered_at and request.resource_type != "Script":
+        if exchange.answered_at and request.kind != "script":
             return exchange.answered_at + _BODY_WAIT_S
         return exchange.started_at + ANSWER_WAIT_S
 
@@ -151,6 +150,7 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         method=sent["method"],
         url=sent["url"][:4000],
         resource_type=kind,
+        kind=kind_of(kind),
         source="frame" if frame_id != tab_id and source != "worker" else source,
         document_url=params.get("documentURL", "")[:4000],
         is_page=kind == "Document" and frame_id == tab_id,
@@ -177,6 +177,7 @@ def _advance(exchange: Exchange, method: str, params: Json) -> bool:
         exchange.size += params["dataLength"]
     elif method == "Network.webSocketFrameError":
         request.error = params["errorMessage"][:300] or "the connection failed"
+        request.failure = failure_of(request.error)
         return True
     elif method == "Network.loadingFailed":
         _fail(request, params)
@@ -186,9 +187,9 @@ def _advance(exchange: Exchange, method: str, params: Json) -> bool:
 
 def _fail(request: Request, params: Json) -> None:
     request.error = params["errorText"] or None
-    aborted = request.error == "net::ERR_ABORTED"
+    request.failure, aborted = failure_of(request.error), request.error == ABORTED
     request.cancelled = (aborted or params.get("canceled", False)) and (request.status or 0) < 400
-    request.download = aborted and request.resource_type == "Document" and request.status in (200, 206)
+    request.download = aborted and request.kind == "document" and request.status in (200, 206)
     if cors := params.get("corsErrorStatus"):
         request.blocked_reason = f"cors: {cors['corsError']}"
     elif params.get("blockedReason") not in (None, "inspector"):

@@ -97,7 +97,7 @@ def _only_fetched_markup(action: Action, acted: Acted) -> bool:
     if action.fills or says("create", label) or says("save", label) or _KEEPS.search(label):
         return False
     writes = (request for request in acted.evidence.requests if request.is_write)
-    return all(one.resource_type == "XHR" and "html" in one.mime_type for one in writes)
+    return all(one.kind == "xhr" and "html" in one.mime_type for one in writes)
 
 
 def _again(step: Step, page: Observation | None) -> Step | None:

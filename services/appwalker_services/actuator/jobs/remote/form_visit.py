@@ -25,7 +25,7 @@ ANSWER_WITHIN_S = 30.0
 MAX_TEXT_CHARS = 30_000
 _LINGER_S = 0.5
 _READS = 3
-_CALLS = ("Document", "XHR", "Fetch")
+_CALLS = ("document", "xhr", "fetch")
 
 
 class FormVisit:
@@ -103,7 +103,7 @@ class FormVisit:
         evidence.held += more.held
 
     def _done(self, acted: Acted) -> Done:
-        sent = [one for one in acted.exchanges if one.is_call and one.request.resource_type in _CALLS]
+        sent = [one for one in acted.exchanges if one.is_call and one.request.kind in _CALLS]
         return Done(
             step=acted.step.model_copy(update={"value": None} if acted.step.action_type == "fill" else {}),
             result=acted.result,
@@ -143,7 +143,7 @@ class FormVisit:
 def _with_answer(exchange: Exchange) -> Request:
     """An app may refuse a form under status 200."""
     request = exchange.request.model_copy(update={"pending": not (exchange.finished or exchange.answered_at)})
-    is_data = request.method != "GET" and not request.is_page and request.resource_type != "Document"
+    is_data = request.method != "GET" and not request.is_page and request.kind != "document"
     if request.body is None and is_data and exchange.finished and exchange.size <= MAX_BODY_CHARS:
         with contextlib.suppress(CdpError, NoAnswer):
             reply = result_of(exchange.session.post("Network.getResponseBody", requestId=exchange.id), 1)
