@@ -17,7 +17,7 @@ from appwalker.records.surface import Control, Form, Observation
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, matches
 
-_PASSIVE = frozenset({"hover", "focus", "scroll"})
+_PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload"})
 _TOGGLES = frozenset({"checkbox", "radio"})
 _READ_ONLY = "the walk is read-only"
 _EDITS = "it changes an existing record or a setting"
@@ -44,14 +44,14 @@ class Leash:
             return ALLOW
         if step.action_type == "open_url":
             return self._opening(step.value or "")
-        if step.action_type == "press" and step.value not in ("Enter", "Space", " ", "Delete", "Backspace"):
+        if step.action_type == "press" and step.key not in ("Enter", "Space", " ", "Delete", "Backspace"):
             return ALLOW
         control = control or Control(selector="", name=step.target_label or "", role=step.role or "button")
         form = page.form_of(control)
-        if step.action_type == "press" and step.value in ("Delete", "Backspace") and not control.field:
-            return self._risky(Ruling(label=step.value), "the key may destroy data", (step.value,))
+        if step.key in ("Delete", "Backspace") and not control.field:
+            return self._risky(Ruling(label=step.key), "the key may destroy data", (step.key,))
         if control.field and control.field.kind not in ("submit", "button", "image", "reset"):
-            if form and step.action_type == "press" and step.value == "Enter":
+            if form and step.key == "Enter":
                 button = default_button(form, page)
                 return self._pressing(button, form, page, submits=True)
             return self._changing(step, control, form, page)

@@ -7,7 +7,7 @@ from appwalker.records.base import Point, Record
 Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
 ActionType = (
     Gesture
-    | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "press"]
+    | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "press", "back", "reload"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
     | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
 )
@@ -28,7 +28,8 @@ class Expectation(Record):
 class Step(Record):
     """What `value` means depends on the action.
 
-    open_url: the URL. fill: the text. select: the option's label. press: the key, such as `Enter`.
+    open_url: the URL. fill: the text. select: the option's label. press: the key as Playwright
+    names it, such as `Enter` or `Control+k`. back, reload: nothing.
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
     assert_no_text, assert_url, assert_selector, assert_request: as in a mission's `Condition`.
@@ -59,6 +60,17 @@ class Step(Record):
     opens_popup: bool = False
     """The steps that follow are done in the window that this one opens."""
     expect: Expectation | None = None
+
+    @property
+    def key(self) -> str:
+        """What a `press` presses, without its modifiers."""
+        value = self.value or ""
+        return value[value.rfind("+", 0, -1) + 1 :] if self.action_type == "press" else ""
+
+    @property
+    def navigates(self) -> bool:
+        """It uses the browser's own address bar or buttons, and no control of the page."""
+        return self.action_type in ("open_url", "back", "reload")
 
     @property
     def is_assertion(self) -> bool:

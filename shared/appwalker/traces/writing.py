@@ -20,6 +20,7 @@ Json = dict[str, Any]
 _PAGE = "page@1"
 _METHODS = {
     "open_url": "goto",
+    "back": "goBack",
     "select": "selectOption",
     "upload": "setInputFiles",
     "double_click": "dblclick",

@@ -54,6 +54,10 @@ def _sentence(step: Step) -> str:
         case "press":
             key = _readable(step.value or "")
             return f"Press {key} in {target}" if step.selector or step.target_label else f"Press {key}"
+        case "back":
+            return "Go back"
+        case "reload":
+            return "Reload the page"
         case "scroll" if not step.selector:
             return "Scroll to the end of the page"
         case "assert_text":

@@ -56,6 +56,10 @@ def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
     match step.action_type:
         case "open_url":
             return code.call("visit", "page", code.text(relative_url(value, home)))
+        case "back":
+            return code.method("page", "go_back")
+        case "reload":
+            return code.method("page", "reload")
         case "fill":
             return code.method(control, "fill", code.text(value, secrets=True))
         case "select":

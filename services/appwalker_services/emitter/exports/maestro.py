@@ -20,7 +20,7 @@ from appwalker_services.emitter.exports.texts import (
 Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
-_IMPOSSIBLE = {"hover", "right_click", "upload"}
+_IMPOSSIBLE = {"hover", "right_click", "upload", "reload"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _TEXT_CHECKS = {"leaked_value", "error_page", "broken_link"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
@@ -69,8 +69,8 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
         yield {"openLink": _url(value, scenario)}
     elif kind == "press":
         yield from [{"pressKey": value}] if value in _KEYS else []
-    elif kind == "scroll":
-        yield "scroll"
+    elif kind in ("scroll", "back"):
+        yield kind
     elif kind not in _IMPOSSIBLE and not step.frames and SHADOW_BOUNDARY not in (step.selector or ""):
         yield {_GESTURES.get(kind, "tapOn"): _target(step)}
         if kind == "fill":
