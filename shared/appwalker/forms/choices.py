@@ -1,10 +1,11 @@
 """Which option, radio and checkbox to take. None that destroys, or picks a record for a bulk action."""
 
-from appwalker.forms.meanings import WORDS, says
+from appwalker.forms.meanings import field_says
 from appwalker.forms.slots import TICK, UNTICK, Slot, Values
 from appwalker.leash.controls import is_harmless_choice, picks_record
 from appwalker.records.surface import Option
 from appwalker.text.phrases import plain
+from appwalker.text.words import says
 
 _YES = frozenset({"true", "yes", "on", "1", "checked", "check"})
 
@@ -30,7 +31,7 @@ def list_value(slot: Slot, taken: list[str | None]) -> Values:
         named = (option.label for option in field.options if _names(slot.pinned, option.label, option.value))
         return {slot.index: next(named, slot.pinned)}
     if field.kind == "combobox":
-        if slot.is_prefilled and not WORDS["prompt"].search(plain(field.value)):
+        if slot.is_prefilled and not says("option_prompt", field.value):
             return {}
         if not field.options:
             return {slot.index: None}
@@ -67,7 +68,9 @@ def group_values(group: list[Slot], given: Values) -> Values:
     free, is_radio = tickable(group), group[0].field.kind == "radio"
     if is_radio and any(slot.index in given for slot in group):
         return {}
-    wanted = [slot for slot in free if not is_radio and (_is_required(slot) or says("consent", slot.control))]
+    wanted = [
+        slot for slot in free if not is_radio and (_is_required(slot) or field_says("consent", slot.control))
+    ]
     if not wanted and (is_radio or len(group) > 1) and not any(slot.field.checked for slot in group):
         wanted = free[:1]
     return {slot.index: TICK for slot in wanted if not slot.field.checked}
@@ -88,7 +91,7 @@ def _names(pin: str, label: str, value: str) -> bool:
 
 
 def _picks_row(slot: Slot) -> bool:
-    is_asked_for = _is_required(slot) or says("consent", slot.control)
+    is_asked_for = _is_required(slot) or field_says("consent", slot.control)
     return slot.field.kind == "checkbox" and not is_asked_for and picks_record(slot.control)
 
 
@@ -97,14 +100,12 @@ def _is_required(slot: Slot) -> bool:
 
 
 def _is_last_resort(label: str) -> bool:
-    return WORDS["last_resort"].search(plain(label)) is not None
+    return says("last_resort", label)
 
 
 def _is_prompt(slot: Slot, option: Option) -> bool:
     """Such as "Choose one" or "---"."""
-    words = plain(option.label)
+    label = plain(option.label)
     has_values = any(other.value for other in slot.field.options)
     is_first = option is slot.field.options[0]
-    return (
-        not words or (has_values and not option.value) or (is_first and bool(WORDS["prompt"].search(words)))
-    )
+    return not label or (has_values and not option.value) or (is_first and says("option_prompt", label))

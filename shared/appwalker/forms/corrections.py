@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from appwalker.forms import moments, numbers
 from appwalker.forms.choices import groups_of, options_of, tickable
-from appwalker.forms.meanings import LISTS, MOMENTS, NUMBERS, PROGRAMS, TOGGLES, WORDS, meaning_in, says
+from appwalker.forms.meanings import LISTS, MOMENTS, NUMBERS, PROGRAMS, TOGGLES, field_says, meaning_in
 from appwalker.forms.messages import INVALID, MISSING, TAKEN, read_rules
 from appwalker.forms.rules import TOKEN, Rules, number_in
 from appwalker.forms.samples import endings_in, sample_names
@@ -13,6 +13,7 @@ from appwalker.forms.slots import TICK, Slot, Values
 from appwalker.forms.texts import ADDRESSES, bend, shaped_like
 from appwalker.forms.valid import candidates, start_of, valid_values
 from appwalker.text.phrases import plain
+from appwalker.text.words import says
 
 _ASKS_FOR_CHOICE = re.compile(
     r"(?:select|choose|pick|tick|check) (?:at least )?(?:one|an?|1)\b", re.IGNORECASE
@@ -91,8 +92,10 @@ def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
         return [slot for slot in slots if mention(slot) == longest]
     if beside := [slot for slot in slots if alert in slot.field.help]:
         return beside
-    if WORDS["consent"].search(words.strip()):
-        return [slot for slot in slots if slot.field.kind == "checkbox" and says("consent", slot.control)]
+    if says("consent", alert):
+        return [
+            slot for slot in slots if slot.field.kind == "checkbox" and field_says("consent", slot.control)
+        ]
     meaning = "email" if re.search(r"@[\w-]+\.\w", alert) else meaning_in(alert)
     return [slot for slot in slots if slot.meaning == meaning and meaning in _TELLING]
 

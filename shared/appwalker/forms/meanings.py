@@ -1,11 +1,8 @@
 """Works out what a field asks for, from its type and the words around it."""
 
-from itertools import takewhile
-
 from appwalker.records.surface import Control, FormField
-from appwalker.text.phrases import load_phrases, plain
-
-WORDS = load_phrases("appwalker.forms", "words.toml")
+from appwalker.text.phrases import plain
+from appwalker.text.words import says, subjects, words
 
 MASK = "********"
 """Shown in place of a password."""
@@ -21,7 +18,6 @@ PROGRAMS = frozenset({"sql", "shell", "json", "program"})
 """Boxes whose text is run or parsed. They get fixed, harmless text, and nothing that the page suggests."""
 DIGIT_STRINGS = frozenset({"postcode", "phone", "otp", "pin", "card", "cvc"})
 
-_MEANINGS = tuple(takewhile(lambda table: table != "again", WORDS))
 _MAX_HELP_WORDS = 6
 """Longer help is a sentence, which may mention anything."""
 _BY_TYPE = {"email": "email", "url": "url", "tel": "phone", "search": "search", "color": "color"}
@@ -54,7 +50,7 @@ _BY_INPUTMODE = {"numeric": "count", "decimal": "measure", "email": "email", "te
 
 
 def meaning_of(control: Control, field: FormField) -> str:
-    """The name of a table in words.toml, or `program` or `text`."""
+    """A meaning of text/words/fields.toml without its `_field`, or `program` or `text`."""
     named = _named(control, field)
     if named == "trap":
         return named
@@ -82,15 +78,16 @@ def takes_password(control: Control) -> bool:
     return field.kind == "password" or meaning_of(control, field) == "password"
 
 
-def says(table: str, control: Control) -> bool:
-    """Whether the field's label, name or id holds a word from one table of words.toml."""
+def field_says(meaning: str, control: Control) -> bool:
+    """Whether the field's label, name or id holds a word with this meaning."""
     names = (control.name, control.field.name, control.field.id) if control.field else (control.name,)
-    return any(WORDS[table].search(plain(name)) for name in names)
+    return any(says(meaning, name) for name in names)
 
 
 def meaning_in(text: str) -> str:
-    words = plain(text)
-    return next((meaning for meaning in _MEANINGS if WORDS[meaning].search(words)), "") if words else ""
+    text = plain(text)
+    named = (meaning for meaning in subjects()["fields"] if text and words(meaning).search(text))
+    return next(named, "").removesuffix("_field")
 
 
 def _named(control: Control, field: FormField) -> str:
@@ -107,11 +104,11 @@ def _named(control: Control, field: FormField) -> str:
 def _of_editor(control: Control, field: FormField, named: str) -> str:
     if named in PROGRAMS:
         return named
-    around = plain(f"{control.section} {control.hints} {field.placeholder}")
+    around = f"{control.section} {control.hints} {field.placeholder}"
     if field.kind == "code" or named != "prose":
-        if WORDS["sql"].search(around) or field.placeholder.lower().startswith("select * "):
+        if says("sql_field", around) or field.placeholder.lower().startswith("select * "):
             return "sql"
-        if WORDS["shell"].search(around) or WORDS["shell"].search(plain(control.section)):
+        if says("shell_field", around) or says("shell_field", control.section):
             return "shell"
     if field.kind == "code" and named != "prose":
         return "program"

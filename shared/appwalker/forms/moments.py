@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
-from appwalker.forms.meanings import says
+from appwalker.forms.meanings import field_says
 from appwalker.forms.slots import Slot
 
 DAYS_AHEAD = 28
@@ -38,7 +38,7 @@ def moments_for(slot: Slot, start: str | None = None) -> list[str]:
             now + timedelta(days=400),
         ]
         behind = [_midweek(now - timedelta(days=14)), now - timedelta(days=1)]
-        tense = slot.rules.tense or ("past" if says("past", slot.control) else "")
+        tense = slot.rules.tense or ("past" if field_says("past_date", slot.control) else "")
         moments = {"past": behind, "future": ahead}.get(tense, [ahead[0], behind[0], *ahead[1:]])
         if slot.rules.days_ahead is not None:
             moments.insert(0, now + timedelta(days=slot.rules.days_ahead))

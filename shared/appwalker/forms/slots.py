@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from appwalker.errors import AppWalkerError
-from appwalker.forms.meanings import EDITORS, LISTS, MOMENTS, NUMBERS, TOGGLES, meaning_of, says
+from appwalker.forms.meanings import EDITORS, LISTS, MOMENTS, NUMBERS, TOGGLES, field_says, meaning_of
 from appwalker.forms.messages import read_rules
 from appwalker.forms.rules import Rules, native_rules
 from appwalker.records.surface import Control, FormField, Observation
@@ -102,13 +102,17 @@ def _linked(slot: Slot, earlier: list[Slot]) -> Slot:
     if not alike:
         return slot
     last = alike[-1]
-    is_second_password = slot.meaning == "password" and not says("again", last.control)
-    if is_second_password or (says("again", slot.control) and not says("again", last.control)):
+    is_second_password = slot.meaning == "password" and not field_says("again", last.control)
+    if is_second_password or (field_says("again", slot.control) and not field_says("again", last.control)):
         return replace(slot, repeats=last.index)
-    is_range = says("end", slot.control) or says("start", last.control) or slot.meaning == "date"
+    is_range = (
+        field_says("range_end", slot.control)
+        or field_says("range_start", last.control)
+        or slot.meaning == "date"
+    )
     if slot.meaning in MOMENTS | NUMBERS and slot.meaning != "birth" and is_range:
-        starts = [other for other in alike if says("start", other.control)]
-        if not says("start", slot.control) and not says("past", slot.control):
+        starts = [other for other in alike if field_says("range_start", other.control)]
+        if not field_says("range_start", slot.control) and not field_says("past_date", slot.control):
             return replace(slot, follows=(starts or alike)[-1].index)
     return slot
 

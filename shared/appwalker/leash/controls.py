@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from appwalker.leash.labels import (
-    WORDS,
     Danger,
     Voice,
     danger_asked,
@@ -12,12 +11,12 @@ from appwalker.leash.labels import (
     danger_in,
     danger_run,
     is_about_view,
-    says,
 )
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.leash.requests import intent_of
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.phrases import Phrases, plain
+from appwalker.text.words import says, words
 from appwalker.web.urls import is_id
 
 ROW_EXTRA_CHARS = 6
@@ -127,7 +126,7 @@ def _in_record_row(control: Control) -> bool:
 
 def _empties_form(control: Control, page: Observation) -> bool:
     """A bare "Clear" or "Reset" beside a form's own button, where no stored value could be lost."""
-    if control.submits or control.href or not WORDS["clear"].is_all_of(plain(control.name)):
+    if control.submits or control.href or not words("clear").is_all_of(plain(control.name)):
         return False
     fields = [other.field for other in page.fields_of(control.form) if other.field]
     typed = [field for field in fields if field.kind not in ("checkbox", "radio", "select")]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.text.phrases import Phrases, load_phrases, plain, word_count
-
-WORDS = load_phrases("appwalker.leash", "words.toml")
+from appwalker.text.phrases import Phrases, plain, word_count
+from appwalker.text.words import says, words
 
 Harm = Literal["destroy", "pay", "logout"]
 Voice = Literal["command", "mention", "place"]
@@ -60,9 +59,9 @@ class Danger:
 def danger_in(label: str, voice: Voice = "command") -> Danger | None:
     if "🗑" in label and (voice != "place" or not plain(label)):
         return Danger("destroy", "trash")
-    text = WORDS["lookalike"].strip_from(plain(label))
+    text = words("lookalike").strip_from(plain(label))
     for meaning, harm in _MEANINGS:
-        match = WORDS[meaning].search(text)
+        match = words(meaning).search(text)
         if match and _is_the_verb(match, voice) and not _is_excused(meaning, text, voice):
             return Danger(harm, match[0])
     return None
@@ -72,9 +71,9 @@ def danger_in(label: str, voice: Voice = "command") -> Danger | None:
 def danger_asked(question: str) -> Danger | None:
     """For running text, such as a dialog's, where the verb may stand anywhere."""
     for sentence in re.split(r"[.?!\n。？！]", question[:2000]):
-        text = WORDS["lookalike"].strip_from(plain(sentence))
+        text = words("lookalike").strip_from(plain(sentence))
         for meaning, harm in (*_MEANINGS, ("warning", "destroy")):
-            if (word := WORDS[meaning].find(text)) and not _is_excused(meaning, text, "command"):
+            if (word := words(meaning).find(text)) and not _is_excused(meaning, text, "command"):
                 return Danger(harm, word)
     return None
 
@@ -96,12 +95,6 @@ def danger_hinted(hints: str, *, named: bool) -> Danger | None:
     if not named and not is_about_view(hints) and (word := _LIKELY_ICONS.find(text)):
         return Danger("destroy", word)
     return None
-
-
-@lru_cache(maxsize=16384)
-def says(meaning: str, text: str) -> bool:
-    """Whether the text holds a word from one table of words.toml."""
-    return WORDS[meaning].search(plain(text)) is not None
 
 
 def is_about_view(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from appwalker.errors import AppWalkerError
 from appwalker.leash.controls import Risk, danger_at, risk_of_choosing, risk_of_pressing, risk_of_submitting
-from appwalker.leash.labels import danger_asked, danger_run, says
+from appwalker.leash.labels import danger_asked, danger_run
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.leash.purpose import EDITORS, Purpose, changes_own_login, default_button, purpose_of
 from appwalker.leash.requests import Intent, intent_of, sends_password
@@ -14,6 +14,7 @@ from appwalker.leash.ruling import ALLOW, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
+from appwalker.text.words import says
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, matches
 

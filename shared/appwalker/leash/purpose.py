@@ -4,11 +4,11 @@ import re
 from typing import Literal
 
 from appwalker.leash.controls import picks_record
-from appwalker.leash.labels import WORDS, says
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.records.surface import Control, Form, FormField, Observation
 from appwalker.text.masking import UNIQUE_TOKEN
 from appwalker.text.phrases import Phrases, plain
+from appwalker.text.words import says, words
 from appwalker.web.urls import is_id
 
 Purpose = Literal["search", "login", "create", "other", "edit", "own_account", "password"]
@@ -99,7 +99,7 @@ def _place(url: str) -> str:
 def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -> bool:
     if "_method" in form.hidden or (says("save", label.replace("Apply", "")) and not says("search", label)):
         return False
-    if form.method == "get" or WORDS["search"].starts(plain(label)) or says("view", label):
+    if form.method == "get" or words("search").starts(plain(label)) or says("view", label):
         return True
     if says("search", form.hints) and not says("edit", label):
         return True
@@ -123,7 +123,7 @@ def _creates(form: Form, page: Observation, label: str, in_frame: bool) -> bool:
         return False
     addresses = [form.action] if in_frame else [form.action, page.url]
     ends = [segment for url in addresses for segment in OutgoingRequest("GET", url).segments[-1:]]
-    if says("create", label) or any(WORDS["create"].is_all_of(plain(end)) for end in ends):
+    if says("create", label) or any(words("create").is_all_of(plain(end)) for end in ends):
         return True
     # The heading of an edit page may be the record's own name, such as "New York".
     return says("create", form.heading) and not says("edit", _place(form.action or page.url))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.leash.labels import WORDS, Danger, danger_in, danger_run, is_about_view, says
+from appwalker.leash.labels import Danger, danger_in, danger_run, is_about_view
 from appwalker.leash.outgoing import OutgoingRequest
 from appwalker.text.phrases import Phrases, plain
+from appwalker.text.words import says, words
 from appwalker.web.urls import is_id
 
 Kind = Literal["read", "login", "refresh", "create", "post_to_record", "edit", "password", "harm"]
@@ -116,41 +117,41 @@ def _actions(request: OutgoingRequest) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _verb_as_key(key: str) -> str:
-    words = plain(re.split(r"[\[.$]|\d-", key.removesuffix("[]"))[-1])
-    is_verb = any(WORDS[meaning].starts(words) for meaning in ("destroy", "remove", "logout"))
-    return words if is_verb and words.count(" ") <= 1 else ""
+    phrase = plain(re.split(r"[\[.$]|\d-", key.removesuffix("[]"))[-1])
+    is_verb = any(words(meaning).starts(phrase) for meaning in ("destroy", "remove", "logout"))
+    return phrase if is_verb and phrase.count(" ") <= 1 else ""
 
 
 def _of_get(path: list[str], actions: list[str]) -> Intent:
     verbs = [(action, True) for action in actions]
     for index, segment in enumerate(path):
-        if (words := plain(segment)).count(" ") < MAX_VERB_SEGMENT_WORDS:
-            verbs.append((words, index > 0 and is_id(path[index - 1])))
+        if (phrase := plain(segment)).count(" ") < MAX_VERB_SEGMENT_WORDS:
+            verbs.append((phrase, index > 0 and is_id(path[index - 1])))
     about = " ".join([*path[-2:], *actions])
-    for words, has_object in verbs:
-        if has_object and _CHANGES_ON_SIGHT.search(words):
+    for phrase, has_object in verbs:
+        if has_object and _CHANGES_ON_SIGHT.search(phrase):
             return Intent("edit")
-        if danger := _danger_of(words, about, sure=has_object):
+        if danger := _danger_of(phrase, about, sure=has_object):
             return Intent("harm", danger)
-        if words in ("cancel", "empty") and has_object and any(map(is_id, path)):
-            return Intent("harm", Danger("destroy", words))
+        if phrase in ("cancel", "empty") and has_object and any(map(is_id, path)):
+            return Intent("harm", Danger("destroy", phrase))
     toggles = len(path) > 1 and path[-2].lower() == "toggle" and is_id(path[-1])
     return Intent("edit" if toggles else "read")
 
 
 @lru_cache(maxsize=8192)
-def _danger_of(words: str, about: str, *, sure: bool) -> Danger | None:
+def _danger_of(phrase: str, about: str, *, sure: bool) -> Danger | None:
     """`sure`: the words stand where a verb is expected, so that `trash` is no place."""
-    if match := _RUN_TOGETHER.fullmatch(words):
+    if match := _RUN_TOGETHER.fullmatch(phrase):
         return Danger("destroy", match[1])
-    danger = danger_in(words, "command" if sure else "place")
+    danger = danger_in(phrase, "command" if sure else "place")
     if danger is None or danger.word in ("archive", "order"):
         return None
     if says("clear", danger.word) and (is_about_view(about) or says("password", about)):
         return None
     # Where a verb is not expected, `buy-tickets` and `clear-blue-water` are pages.
-    is_slug = words != danger.word and (
-        danger.harm == "pay" or (says("clear", words) and words.count(" ") > 1)
+    is_slug = phrase != danger.word and (
+        danger.harm == "pay" or (says("clear", phrase) and phrase.count(" ") > 1)
     )
     return None if is_slug and not sure else danger
 
@@ -196,7 +197,7 @@ def _marked_gone(request: OutgoingRequest) -> str:
 
 
 def _first_harm(verbs: list[str], about: str) -> Danger | None:
-    for verb in map(WORDS["lookalike"].strip_from, verbs):
+    for verb in map(words("lookalike").strip_from, verbs):
         if danger := _danger_of(verb, about, sure=True):
             return danger
         if word := _HARMFUL_WRITES.find(verb):
@@ -222,14 +223,14 @@ def _changes_password(request: OutgoingRequest, about: str, *, edits: bool) -> b
     keys = " | ".join(plain(key) for key, value in request.params if value)
     if _OLD_PASSWORD.search(keys):
         return True
-    words = plain(about)
-    if says("password", words) and not says("login", words):
-        is_named_change = says("edit", words) or "set" in words.split()
-        sends_one = _PASSWORD.search(keys) and (WORDS["password"].strip_from(words) != words)
-        is_check = re.search(r"strength|check|validate|verify|confirm", words)
+    phrase = plain(about)
+    if says("password", phrase) and not says("login", phrase):
+        is_named_change = says("edit", phrase) or "set" in phrase.split()
+        sends_one = _PASSWORD.search(keys) and (words("password").strip_from(phrase) != phrase)
+        is_check = re.search(r"strength|check|validate|verify|confirm", phrase)
         return bool(is_named_change or (sends_one and not is_check))
     if _NEW_PASSWORD.search(keys):
-        return edits or not _SIGN_UP.search(words)
+        return edits or not _SIGN_UP.search(phrase)
     return edits and _PASSWORD.search(keys) is not None
 
 
@@ -257,7 +258,7 @@ def _login_kind(request: OutgoingRequest, path: list[str], verbs: list[str]) -> 
 
 def _names_login(verb: str) -> bool:
     """A login passes even a read-only walk, so `login-settings` and `/doors/unlock` must not count."""
-    is_named = WORDS["login"].starts(verb) or verb.endswith(" login")
+    is_named = words("login").starts(verb) or verb.endswith(" login")
     return is_named and not _ABOUT_LOGINS.search(verb) and not _EDIT_VERBS.search(verb)
 
 

@@ -1,10 +1,8 @@
 """Finds listed words and phrases in labels, names and URLs, in any script."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cached_property, lru_cache
-from importlib import resources
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 """Thai, Japanese, Chinese and Korean, where a word's end is not marked by a space."""
@@ -31,8 +29,8 @@ def word_count(text: str) -> int:
 class Phrases:
     """A comma-separated list, to be searched in `plain` text by whole words.
 
-    In an entry, `*` ends a stem, `...` stands for up to three words, and `^` and `$` tie it to the
-    text's start and end.
+    In an entry, `*` stands for more letters before or after a word, `...` for up to three words, and `^`
+    and `$` tie it to the text's start and end. Case, accents and punctuation do not count.
     """
 
     def __init__(self, *lists: str) -> None:
@@ -63,16 +61,11 @@ class Phrases:
         return re.compile("|".join([rf"(?<!\S)(?:{spaced or '(?!)'})(?!\S)", *unspaced]))
 
 
-def load_phrases(package: str, file_name: str) -> dict[str, Phrases]:
-    """Read a TOML file that has a table for each meaning, and in it a list for each language."""
-    tables = tomllib.loads(resources.files(package).joinpath(file_name).read_text(encoding="utf-8"))
-    return {meaning: Phrases(*by_language.values()) for meaning, by_language in tables.items()}
-
-
 def _as_regex(entry: str) -> str:
     gap = ".{0,8}" if _UNSPACED.search(entry) else r"(?: \S+){0,3} "
-    parts = (
-        " ".join(plain(word) + (r"\S*" if "*" in word else "") for word in part.split())
-        for part in entry.split("...")
-    )
+    parts = (" ".join(map(_word_regex, part.split())) for part in entry.strip("^$").split("..."))
     return "^" * entry.startswith("^") + gap.join(parts) + "$" * entry.endswith("$")
+
+
+def _word_regex(word: str) -> str:
+    return r"\S*" * word.startswith("*") + plain(word) + r"\S*" * word.endswith("*")

@@ -3,14 +3,14 @@
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.leash.labels import says as leash_says
 from appwalker.leash.purpose import purpose_of
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.formatting import listed, one_line
+from appwalker.text.words import says
 from appwalker.walkthrough.source import join
 from appwalker.walkthrough.source.records import SourceAnalysis
-from appwalker.walkthrough.words import is_onward, says
+from appwalker.walkthrough.words import is_onward
 from appwalker.web.login_pages import asks_for_login, login_form
 
 _MOST_FORMS = 40
@@ -60,7 +60,7 @@ def is_incidental(form: Form, page: Observation) -> bool:
     about = (_about(form, page), *(control.name for control in fields))
     has_password = any(control.field and control.field.kind == "password" for control in fields)
     is_search = form.method != "get" and purpose_of(form, page, None) == "search"
-    is_search = is_search or any(leash_says("search", text) for text in about)
+    is_search = is_search or any(says("search", text) for text in about)
     return not has_password and (is_search or any(says("newsletter", text) for text in about))
 
 
@@ -68,13 +68,11 @@ def is_login_page(page: Observation) -> bool:
     """A sign-up's first page has the same fields, so its button or address must say so too."""
     if not asks_for_login(page) or (form := login_form(page)) is None:
         return False
-    return leash_says("login", form.submit.name if form.submit else "") or leash_says(
-        "login", urlsplit(page.url).path
-    )
+    return says("login", form.submit.name if form.submit else "") or says("login", urlsplit(page.url).path)
 
 
 def button_of(page: Observation, key: str) -> Control | None:
-    own = [c for c in page.controls if c.form == key and not c.field and not leash_says("dismiss", c.name)]
+    own = [c for c in page.controls if c.form == key and not c.field and not says("dismiss", c.name)]
     fit = [c for c in own if (c.submits and c.role != "tab") or is_onward(c.name) or says("finish", c.name)]
     return max(fit, key=_fitness, default=None)
 

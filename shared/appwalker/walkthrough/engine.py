@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.leash.labels import says
 from appwalker.model import Model
 from appwalker.records.login import Login
 from appwalker.text.formatting import counted, listed, one_line
 from appwalker.text.phrases import plain
+from appwalker.text.words import says
 from appwalker.traces import trace_zip
 from appwalker.walkthrough.form_page import source_report
 from appwalker.walkthrough.happy_path import HappyPath

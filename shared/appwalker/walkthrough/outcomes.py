@@ -6,11 +6,12 @@ from appwalker.forms.meanings import takes_password
 from appwalker.records.evidence import Request
 from appwalker.records.surface import Observation
 from appwalker.text.formatting import one_line
+from appwalker.text.words import says
 from appwalker.walkthrough.choosing import is_login_page, loose_button, marks_of
 from appwalker.walkthrough.records import Complaint, Outcome, SubmitAttempt
 from appwalker.walkthrough.refusals import confirms, objections, refuses
 from appwalker.walkthrough.signs import Signs, Submit, complaints_on
-from appwalker.walkthrough.words import is_bad_news, is_failure, says
+from appwalker.walkthrough.words import is_bad_news, is_failure
 from appwalker.web.urls import local_part, origin_of
 
 _NOT_SERVED = (404, 405, 501)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from appwalker.records.inspection import Done, Notice
 from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
+from appwalker.text.words import says
 from appwalker.walkthrough.choosing import (
     fields_in,
     is_incidental,
@@ -28,7 +29,6 @@ from appwalker.walkthrough.words import (
     is_failure,
     is_good_news,
     is_onward,
-    says,
 )
 from appwalker.web.login_pages import login_form
 

@@ -2,10 +2,8 @@
 
 import re
 
-from appwalker.leash.labels import says as leash_says
-from appwalker.text.phrases import load_phrases, plain
+from appwalker.text.words import says
 
-_WORDS = load_phrases("appwalker.walkthrough", "words.toml")
 _STEP = re.compile(
     r"\b(?:step|page|part|schritt|étape|paso|passo|stap|шаг) (\d+) ?(?:of|/|von|sur|de|di|van|из) ?\d", re.I
 )
@@ -13,12 +11,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 _NOTHING_WRONG = re.compile(r"\b(?:no|0|without) (?:\w+ )?(?:errors?|problems?)\b", re.IGNORECASE)
 
 
-def says(meaning: str, text: str) -> bool:
-    return _WORDS[meaning].search(plain(text)) is not None
-
-
 def is_onward(label: str) -> bool:
-    return says("onward", label) or leash_says("onward", label)
+    return says("onward", label) or says("next_step", label)
 
 
 def is_good_news(line: str) -> bool:

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from appwalker.leash.labels import WORDS, says
 from appwalker.records.surface import Control, Observation
 from appwalker.text.phrases import Phrases, plain
+from appwalker.text.words import says, words
 from appwalker.web.urls import local_part
 
 _MOST_FIELDS = 3
@@ -105,7 +105,7 @@ def _is_entrance(control: Control) -> bool:
         return says("login", urlsplit(control.href or "").path.rstrip("/").rpartition("/")[2])
     if not says("login", name) or says("logout", name) or "unlock" in name:
         return False
-    return not _AROUND_ENTRANCE.strip_from(WORDS["login"].strip_from(name))
+    return not _AROUND_ENTRANCE.strip_from(words("login").strip_from(name))
 
 
 def _says_login(form: LoginForm) -> bool:

@@ -1,7 +1,7 @@
 """Tells a control with nothing to do from a dead one: the tab that is shown, "Previous" on the first page."""
 
-from appwalker.leash.labels import says
 from appwalker.records.surface import Control, Observation
+from appwalker.text.words import says
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.surface import Acted

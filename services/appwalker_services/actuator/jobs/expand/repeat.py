@@ -2,11 +2,11 @@
 
 import re
 
-from appwalker.leash.labels import says
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
+from appwalker.text.words import says
 from appwalker_services.actuator.jobs.expand.revisit import Revisit
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.after_action import Capture
