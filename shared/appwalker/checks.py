@@ -1,4 +1,4 @@
-"""What a check knows besides the evidence."""
+"""What a check is written against: a module with `check(evidence, context)`, and optionally `TRAITS`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from appwalker.records.config import WalkConfig
 from appwalker.records.evidence import Evidence, StackFrame
 from appwalker.records.finding import Sighting
+from appwalker.records.traits import Traits
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of
+
+__all__ = ["Check", "Context", "Evidence", "Sighting", "Traits"]
 
 
 def _unmapped(frame: StackFrame) -> StackFrame | None:
@@ -16,6 +19,8 @@ def _unmapped(frame: StackFrame) -> StackFrame | None:
 
 @dataclass(frozen=True)
 class Context:
+    """What a check knows besides the evidence."""
+
     scope: Scope
     config: WalkConfig = field(default_factory=WalkConfig)
     original: Callable[[StackFrame], StackFrame | None] = _unmapped

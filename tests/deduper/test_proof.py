@@ -260,3 +260,12 @@ def test_a_rule_also_meets_the_message_that_the_report_would_show():
     proof = Proof(lambda replay: hit(replay, sighting(message="In cart.ts")), [IgnoreRule(message="cart.ts")])
     walk = proof.sight(candidate(BOOM)).conclude()
     assert (proof.proven, walk.findings, walk.coverage.ignored_findings) == ([], [], 1)
+
+
+def test_excused_sightings_are_counted_once_in_any_order():
+    deduper = Deduper(WalkJob(app_url=APP))
+    late, early = Sighted(seq=1, excused={"retried": ["a", "b"]}), Sighted(seq=0, excused={"retried": ["a"]})
+    for message in (late, early, late):
+        deduper.apply(message)
+    [recorded] = deduper.apply(Conclude(walk=finished_walk()))
+    assert recorded.walk.coverage.excused == {"retried": 2}

@@ -55,6 +55,7 @@ def test_the_manual_lists_every_check():
         ("import nowhere", "mine", "could not be loaded: ModuleNotFoundError"),
         ("def check(evidence, context): 1 / 0", "mine", "failed: ZeroDivisionError"),
         ("def check(evidence, context): return ['text']", "mine", "failed: ValidationError"),
+        ("TRAITS = {'role': 'x'}\ndef check(evidence, context): pass", "mine", "loaded: ValidationError"),
         ("def check(evidence, context): pass", "crash", "another check has that name"),
     ],
 )
@@ -62,6 +63,11 @@ def test_a_faulty_check_is_named_and_the_others_still_run(with_check, source, na
     judgement = with_check(source, load(errors=[thrown()]), name)
     assert [sighting.check for sighting in judgement.sightings] == ["uncaught_exception"]
     assert note in " ".join(judgement.notes)
+
+
+def test_a_checks_module_declares_its_traits(with_check):
+    source = f"from appwalker.checks import Traits\nTRAITS = Traits(export='text_absent'){ENDLESS}"
+    assert with_check(source, load()).sightings[0].traits.export == "text_absent"
 
 
 def test_a_check_that_never_ends_is_cut_off(with_check):

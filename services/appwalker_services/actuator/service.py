@@ -190,7 +190,6 @@ class ActuatorService(Service):
             CheckMission(
                 name=message.item_id,
                 evidence=mission_log.evidence,
-                excused=mission_log.excused,
                 card=card,
                 pursued=pursued,
             )

@@ -25,7 +25,7 @@ class Ask:
     @property
     def may_batch(self) -> bool:
         """A dead click changes nothing, so the next one can follow it on the same page."""
-        is_dead = self.attempt.candidate.sighting.check == "dead_control"
+        is_dead = self.attempt.candidate.sighting.traits.role == "no_effect"
         return is_dead and self.attempt.steps[-1].action_type == "click" and not self.alone
 
 
@@ -60,7 +60,7 @@ class ReplayBatch:
             screenshots=screenshots,
             show=sorted({one.selector for one in sightings if one.selector and screenshots}),
             trace=first.run != RUN_WITHOUT_SCREENSHOTS,
-            locates_hangs=any(one.check == "hang" for one in sightings),
+            locates_hangs=any(one.traits.needs_debugger for one in sightings),
             claims=claims,
         )
 

@@ -45,7 +45,7 @@ class Cause:
         first = self._witnesses[0]
         ways = [(witness, witness.steps) for witness in self._witnesses]
         # A control that is dead only after a long history has merely done its job already.
-        if first.trail and first.trail != first.steps and first.sighting.check != "dead_control":
+        if first.trail and first.trail != first.steps and first.sighting.traits.role != "no_effect":
             ways = [way for way in ways if way[1] != first.trail]
             ways.insert(1, (first, first.trail))
         return ways

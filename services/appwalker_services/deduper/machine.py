@@ -1,6 +1,6 @@
 """The deduper's memory of one walk: sightings in, replays out, and findings once they stand."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -37,6 +37,7 @@ class Deduper:
         self._next_seq = 0
         self._causes: dict[str, Cause] = {}
         self._ignored: set[str] = set()
+        self._excused: dict[str, set[str]] = defaultdict(set)
         self._notes: list[str] = []
         self._awaited: dict[str, ReplayBatch] = {}
         self._severities: Counter[str] = Counter()
@@ -73,6 +74,8 @@ class Deduper:
         """Which sighting of a cause is the first must not depend on which browser was quicker."""
         if sighted.seq >= self._next_seq:
             self._early[sighted.seq] = sighted
+        for rule, names in sighted.excused.items():
+            self._excused[rule].update(names)
         sent: list[Message] = []
         while self._next_seq in self._early:
             sent += self._send(self._take(self._early.pop(self._next_seq)))
@@ -135,6 +138,7 @@ class Deduper:
         wanted = {key: c for key, c in self._causes.items() if not is_ignored(self._rules, c.witness)}
         ignored = (self._ignored | self._causes.keys()) - wanted.keys()
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
+        walk.coverage.excused = {rule: len(names) for rule, names in sorted(self._excused.items())}
         self._severities = Counter(finding.severity for finding in walk.findings)
         if self._rechecking is None:
             return RecordHistory(walk=walk)

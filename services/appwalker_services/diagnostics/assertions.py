@@ -9,15 +9,10 @@ from appwalker.records.exploration import Run
 from appwalker.records.finding import Sighting
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
-from appwalker.releases.matching import lasting_words
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import brief
 
-_ERROR_CATEGORIES = {
-    "console_error", "failed_request", "graphql_error", "socket_error", "error_page", "hang", "crash",
-}  # fmt: skip
 _FIND_SOMETHING = {"assert_text", "assert_selector", "assert_request"}
-_BLOCKING_CHECKS = {"covered_control", "hang", "crash"}
 
 
 def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[Sighting]]) -> ScenarioResult:
@@ -84,7 +79,7 @@ def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> Scena
     start = run.blocked_at or 0
     if start < len(steps) and not steps[start].is_assertion:
         start += 1
-    blocking = [sighting for sighting in last if sighting.check in _BLOCKING_CHECKS]
+    blocking = [sighting for sighting in last if sighting.traits.blocks_step]
     for index, step in enumerate(steps[start:], start):
         if not step.is_assertion:
             break
@@ -95,9 +90,7 @@ def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> Scena
 
 def error_among(sightings: Sequence[Sighting], step: Step) -> str | None:
     """The first error that an `assert_no_error` step is about."""
-    return next(
-        (s.message for s in sightings if s.category in _ERROR_CATEGORIES and _is_the_error(s, step)), None
-    )
+    return next((s.message for s in sightings if s.traits.is_error and _is_the_error(s, step)), None)
 
 
 def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting]) -> str | None:
@@ -114,10 +107,9 @@ def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting]) ->
 
 
 def _is_expected(sighting: Sighting, expect: Expectation) -> bool:
-    if sighting.cause == expect.cause:
-        return True
-    seen, expected = (lasting_words(expect.category, one.message) for one in (sighting, expect))
-    return seen == expected and sighting.severity != "info"
+    return sighting.cause == expect.cause or (
+        sighting.signature == expect.signature and sighting.severity != "info"
+    )
 
 
 def _is_the_error(sighting: Sighting, step: Step) -> bool:

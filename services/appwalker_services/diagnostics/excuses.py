@@ -11,14 +11,15 @@ from appwalker_services.diagnostics.actions import arrived, has_appeared
 from appwalker_services.diagnostics.network import DATA_TYPES, broke_policy, describe, has_failed
 from appwalker_services.diagnostics.symptoms import (
     SCRIPT_ERRORS,
-    STUCK,
+    error_text,
+    is_raw_template,
     missing_name,
     speaks_of,
     speaks_of_network,
     words_in,
 )
 
-_AFTERMATH = {*SCRIPT_ERRORS, *STUCK, "leaked_value", "error_page"}
+_AFTERMATH = {*SCRIPT_ERRORS, "stuck", "leak", "error_text"}
 _TRACKING = re.compile(
     r"analytic|track|metric|telemetr|pixel|beacon|gtag|tagmanager|segment|plausible|matomo|hotjar|sentry"
     r"|mixpanel|posthog|\b(?:ga|fbq|paq|gaq|stats?|ads?|identify|capture|datalayer)\b",
@@ -34,63 +35,64 @@ def excuse(sightings: list[Sighting], evidence: Evidence, context: Context) -> l
     requests = (*evidence.requests, *evidence.earlier_failures)
     down = [r for r in requests if has_failed(r) and context.is_foreign(r.url) and not broke_policy(r)]
     kept = [s for s in sightings if not _follows_leash(s, evidence)]
+    kept = [s for s in kept if not (evidence.speculative and s.traits.role in ("missing_page", "no_effect"))]
     kept = [_blame(s, _outage_behind(s, down, evidence, context)) for s in kept]
     # A page whose script died with the third party stays blank for the same reason.
     excused = next(
-        (r for s in kept if s.check in SCRIPT_ERRORS and (r := _error_from(s, down, evidence))), None
+        (r for s in kept if s.traits.role in SCRIPT_ERRORS and (r := _error_from(s, down, evidence))), None
     )
-    if excused and not any(s.check in SCRIPT_ERRORS and s.severity != "info" for s in kept):
-        kept = [_blame(s, excused) if s.check in STUCK or _is_raw_template(s) else s for s in kept]
+    if excused and not any(s.traits.role in SCRIPT_ERRORS and s.severity != "info" for s in kept):
+        kept = [_blame(s, excused) if s.traits.role == "stuck" or is_raw_template(s) else s for s in kept]
     return kept
 
 
 def _follows_leash(sighting: Sighting, evidence: Evidence) -> bool:
-    if sighting.check not in _AFTERMATH:
+    if sighting.traits.role not in _AFTERMATH:
         return False
     held = [r for r in (*evidence.requests, *evidence.earlier_failures) if r.held]
     held_now = any(entry.kind == "request" for entry in evidence.held)
     if not held and not held_now:
         return False
-    if sighting.check in SCRIPT_ERRORS and speaks_of_network(sighting.message):
+    if sighting.traits.role in SCRIPT_ERRORS and speaks_of_network(error_text(sighting)):
         return True
     needed = [r for r in held if r.kind != "ping" and not r.ambient and not _TRACKING.search(_path(r))]
     if held and not needed:
         return False
-    if sighting.check in STUCK:
+    if sighting.traits.role == "stuck":
         return True
     if held and not any(r in evidence.requests for r in needed):
         return False
-    if sighting.check == "leaked_value":
+    if sighting.traits.role == "leak":
         return has_appeared(sighting.facts.get("text", ""), evidence)
-    return not arrived(evidence) or sighting.check != "uncaught_exception"
+    return not arrived(evidence) or sighting.traits.role != "exception"
 
 
 def _outage_behind(
     sighting: Sighting, down: Sequence[Request], evidence: Evidence, context: Context
 ) -> Request | None:
-    if sighting.check in SCRIPT_ERRORS:
+    if sighting.traits.role in SCRIPT_ERRORS:
         return _error_from(sighting, down, evidence)
     needed = [r for r in down if r in evidence.requests and not _TRACKING.search(r.url)]
-    if sighting.check in STUCK or (sighting.check == "error_page" and sighting.selector is None):
+    if sighting.traits.role == "stuck" or (
+        sighting.traits.role == "error_text" and sighting.selector is None
+    ):
         waits_for_app = any(r.pending and not context.is_foreign(r.url) for r in evidence.requests)
         suppliers = [r for r in needed if r.kind in {*DATA_TYPES, "script", "document"}]
         return suppliers[0] if suppliers and not waits_for_app else None
-    if _is_raw_template(sighting):
+    if is_raw_template(sighting):
         return next((r for r in down if r.kind == "script" and _RENDERERS.search(r.url)), None)
-    if sighting.check in ("overlapping_text", "clipped_text", "sideways_overflow"):
+    if sighting.traits.role == "layout":
         # A missing icon font leaves its ligatures as words, and a missing framework leaves no layout.
         styles = [r for r in down if r.kind == "stylesheet"]
         return next((r for r in styles if re.search(r"icon|symbol|^(?!.*font)", r.url, re.I)), None)
-    if sighting.check == "dead_control" and not sighting.details[0].startswith("Nothing listens"):
-        return None
-    if sighting.check == "dead_control":
+    if sighting.traits.role == "no_effect" and not (evidence.reach and evidence.reach.listener != "none"):
         widgets = re.compile(r"bootstrap|jquery|alpine|htmx|stimulus|turbo|flowbite|uikit|foundation")
         return next((r for r in down if r.kind == "script" and widgets.search(r.url)), None)
     return None
 
 
 def _error_from(sighting: Sighting, down: Sequence[Request], evidence: Evidence) -> Request | None:
-    message = sighting.message
+    message = error_text(sighting)
     own_failure = any(has_failed(r) and r not in down and r.kind in DATA_TYPES for r in evidence.requests)
     for request in down:
         now = request in evidence.requests
@@ -128,10 +130,6 @@ def _blame(sighting: Sighting, outage: Request | None) -> Sighting:
         return sighting
     details = [*sighting.details, f"It follows from a third party's failure: {describe(outage)}"]
     return sighting.model_copy(update={"severity": "info", "details": details})
-
-
-def _is_raw_template(sighting: Sighting) -> bool:
-    return sighting.check == "leaked_value" and "{{" in sighting.facts.get("text", "")
 
 
 def _path(request: Request) -> str:

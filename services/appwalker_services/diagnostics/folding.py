@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from appwalker.checks import Context
 from appwalker.records.base import SEVERITIES
-from appwalker.records.evidence import Evidence, Request
+from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.finding import Sighting
 from appwalker_services.diagnostics import symptoms
 from appwalker_services.diagnostics.actions import arrived, brief, has_appeared
 from appwalker_services.diagnostics.network import DATA_TYPES, SOCKET_TYPES, has_failed
-from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, STUCK
+from appwalker_services.diagnostics.stacks import stack_lines
+from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, error_text, is_raw_template
 
-_FAILURES = ("failed_request", "graphql_error", "socket_error", "policy_violation")
-_LAYOUT = ("overlapping_text", "clipped_text", "sideways_overflow")
-_UPSTREAM_FIRST = (*_FAILURES, *SCRIPT_ERRORS, "error_page", *STUCK)
+_FAILURES = ("request", "policy")
+_UPSTREAM_FIRST = (*_FAILURES, *SCRIPT_ERRORS, "error_text", "stuck")
 _RENDERER = re.compile(r"\b(?:vue|angular|handlebars|mustache)\b|\$injector", re.I)
 _NAMED_CONSEQUENCES = 2
 
@@ -22,10 +22,10 @@ _NAMED_CONSEQUENCES = 2
 def fold(sightings: Sequence[Sighting], evidence: Evidence, context: Context) -> list[Sighting]:
     """The roots, each with the worst severity of its consequences."""
     families: list[list[Sighting]] = []
-    for sighting in sorted(sightings, key=_rank):
+    for sighting in sorted(sightings, key=upstream_first):
         if _is_left_over(sighting, evidence, context):
             continue
-        scores = [max(_link(member, sighting, evidence) for member in family) for family in families]
+        scores = [max(_link(member, sighting, evidence, context) for member in family) for family in families]
         if any(scores):
             families[scores.index(max(scores))].append(sighting)
         else:
@@ -33,9 +33,9 @@ def fold(sightings: Sequence[Sighting], evidence: Evidence, context: Context) ->
     return [_merge(root, consequences) for root, *consequences in families]
 
 
-def _rank(sighting: Sighting) -> int:
-    known = sighting.check in _UPSTREAM_FIRST
-    return _UPSTREAM_FIRST.index(sighting.check) if known else len(_UPSTREAM_FIRST)
+def upstream_first(sighting: Sighting) -> int:
+    role = sighting.traits.role
+    return _UPSTREAM_FIRST.index(role) if role in _UPSTREAM_FIRST else len(_UPSTREAM_FIRST)
 
 
 def _is_left_over(sighting: Sighting, evidence: Evidence, context: Context) -> bool:
@@ -47,46 +47,46 @@ def _is_left_over(sighting: Sighting, evidence: Evidence, context: Context) -> b
         for request in evidence.earlier_failures
         if not context.is_foreign(request.url)
     )
-    if sighting.check == "leaked_value":
+    if sighting.traits.role == "leak":
         return failed_before
-    return sighting.check in (*STUCK, "error_page") and (failed_before or context.threw_before)
+    return sighting.traits.role in ("stuck", "error_text") and (failed_before or context.threw_before)
 
 
-def _link(root: Sighting, other: Sighting, evidence: Evidence) -> int:
+def _link(root: Sighting, other: Sighting, evidence: Evidence, context: Context) -> int:
     """How surely `other` follows from `root`: 0 not, 1 by its kind, 2 by name."""
-    if root.severity == "info" or other.check in _FAILURES:
+    if root.severity == "info" or other.traits.role in _FAILURES:
         return 0
-    if root.check in _FAILURES:
+    if root.traits.role in _FAILURES:
         return _link_to_failure(root, other, evidence)
-    if root.check in SCRIPT_ERRORS:
-        return _link_to_error(root, other, evidence)
+    if root.traits.role in SCRIPT_ERRORS:
+        return _link_to_error(root, other, evidence, context)
     return 0
 
 
 def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int:
-    request = _request_of(root, evidence)
+    request = root.get(Request) if root.get(Request) in evidence.requests else None
     # What a policy forbids is often never sent, so there is no request to go by.
     forbidden_call = request is None and root.facts.get("directive") in ("connect-src", "mixed-content")
-    is_stuck = other.check in STUCK and _is_new(other, evidence)
-    if forbidden_call and (is_stuck or symptoms.speaks_of_network(other.message)):
+    is_stuck = other.traits.role == "stuck" and _is_new(other, evidence)
+    if forbidden_call and (is_stuck or symptoms.speaks_of_network(error_text(other))):
         return 1
-    if other.check in SCRIPT_ERRORS:
-        if root.check == "policy_violation" and "Content Security Policy" in other.message:
+    if other.traits.role in SCRIPT_ERRORS:
+        if root.traits.role == "policy" and "Content Security Policy" in error_text(other):
             return 2
         return _link_error_to_request(request, other, evidence) if request else 0
     if request is None or request.ambient:
         return 0
     kind = request.kind
-    if other.check in _LAYOUT:
+    if other.traits.role == "layout":
         return int(kind == "stylesheet")
     if kind not in {*DATA_TYPES, *SOCKET_TYPES, "script"}:
         return 0
-    if other.check in STUCK:
+    if other.traits.role == "stuck":
         waits_for_another = any(r.pending and r.kind in DATA_TYPES for r in evidence.requests)
         return int(not waits_for_another and _is_new(other, evidence))
-    if other.check == "error_page":
+    if other.traits.role == "error_text":
         return int(kind != "script" and _is_new(other, evidence))
-    if other.check == "leaked_value":
+    if other.traits.role == "leak":
         text = other.facts.get("text", "")
         if kind == "script":
             return int("{{" in text)
@@ -99,7 +99,7 @@ def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int
 
 
 def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence) -> int:
-    message = error.message
+    message = error_text(error)
     if symptoms.speaks_of(message, request):
         return 2
     if request.kind == "script":
@@ -117,38 +117,31 @@ def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence
     if request.ambient:
         return 0
     if not arrived(evidence):
-        return int(error.check != "uncaught_exception" or symptoms.lacks_data(message))
+        return int(error.traits.role != "exception" or symptoms.lacks_data(message))
     # Code that awaits a fetch rejects. A plain exception during a load is a mistake of its own.
-    awaited = error.check != "uncaught_exception" or request.kind == "xhr"
+    awaited = error.traits.role != "exception" or request.kind == "xhr"
     return int(awaited and symptoms.lacks_data(message) and "of null" not in message)
 
 
-def _link_to_error(root: Sighting, other: Sighting, evidence: Evidence) -> int:
+def _link_to_error(root: Sighting, other: Sighting, evidence: Evidence, context: Context) -> int:
     text = root.facts.get("error", "")
-    if other.check in (*STUCK, "error_page"):
-        if len(text) > 8 and text in " ".join(other.details):
+    if other.traits.role in ("stuck", "error_text"):
+        if len(text) > 8 and text in " ".join(error_text(other).split()):
             return 2
         # A line in the console stops nothing, unless it is a framework's report of an error that it caught.
-        stopped = root.check != "console_error" or "Error" in root.message.partition(": ")[2]
+        stopped = root.traits.role != "log" or "Error" in error_text(root)
         return int(stopped and _is_new(other, evidence))
-    if other.check == "leaked_value":
+    error = root.get(PageError)
+    if error and error.kind == "exception" and is_raw_template(other):
         # A renderer that died leaves many templates raw. A single one is a mistake of its own.
         raw = [odd for odd in evidence.audit.odd_texts if "{{" in odd.own] if evidence.audit else []
-        never_rendered = len(raw) > 2 or bool(_RENDERER.search(" ".join(root.details)))
-        return int(
-            root.check == "uncaught_exception" and "{{" in other.facts.get("text", "") and never_rendered
-        )
+        trace = " ".join([error.message, *stack_lines(error.stack, context)])
+        return int(len(raw) > 2 or bool(_RENDERER.search(trace)))
     return 0
 
 
 def _is_new(sighting: Sighting, evidence: Evidence) -> bool:
     return arrived(evidence) or sighting.about == "action"
-
-
-def _request_of(root: Sighting, evidence: Evidence) -> Request | None:
-    """Each of these checks names its request's URL in its message."""
-    named = [r for r in evidence.requests if f"{brief(r.url, 200)} " in f"{root.message} "]
-    return next((r for r in named if has_failed(r)), named[0] if named else None)
 
 
 def _merge(root: Sighting, consequences: list[Sighting]) -> Sighting:

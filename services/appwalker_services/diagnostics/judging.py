@@ -1,8 +1,8 @@
 """Runs every check over one piece of evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Traits
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Candidate, Sighting
 from appwalker_services.diagnostics.actions import action_of, brief
@@ -20,6 +20,8 @@ class CheckResults:
     sightings: list[Sighting]
     """One for each cause."""
     notes: list[str]
+    excused: list[tuple[str, str]] = field(default_factory=list)
+    """Each rule that excused something, with a name for that sighting which holds for the whole walk."""
 
 
 def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResults:
@@ -28,7 +30,8 @@ def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResu
     for name, check in registry.checks.items():
         room = len(found) + MAX_SIGHTINGS_PER_CHECK
         try:
-            for sighting in map(Sighting.model_validate, check(evidence, context) or ()):
+            for seen in check(evidence, context) or ():
+                sighting = stamped(Sighting.model_validate(seen), name, registry.traits.get(name))
                 if len(found) == room:
                     notes.append(f"The check {name} was cut off at {MAX_SIGHTINGS_PER_CHECK} sightings.")
                     break
@@ -37,6 +40,12 @@ def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResu
             notes.append(f"The check {name} failed: {type(error).__name__}: {brief(str(error))}")
     unfolded = excuse(list(found.values()), evidence, context)
     return CheckResults(unfolded, fold(unfolded, evidence, context), notes)
+
+
+def stamped(sighting: Sighting, name: str, traits: Traits | None) -> Sighting:
+    check = sighting.check or name
+    known = {"check": check, "category": sighting.category or check, "traits": traits or sighting.traits}
+    return sighting.model_copy(update=known)
 
 
 def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:

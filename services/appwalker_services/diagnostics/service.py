@@ -1,5 +1,6 @@
 """The diagnostics service: judges evidence, and decides replays."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -22,13 +23,13 @@ from appwalker.runtime.messages import (
 from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker.web.scope import Scope
-from appwalker_services.diagnostics.appraising import appraisals, noticed
 from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from appwalker_services.diagnostics.judging import CheckResults, candidate_of, judge
 from appwalker_services.diagnostics.missions import with_errors
-from appwalker_services.diagnostics.reappraising import NO_MODEL, needs_judge, reappraised, unjudged
 from appwalker_services.diagnostics.registry import Registry, discover
 from appwalker_services.diagnostics.source_maps import SourceMaps
+from appwalker_services.diagnostics.visual_judge.replays import NO_MODEL, judge_replay, needs_judge, unjudged
+from appwalker_services.diagnostics.visual_judge.screens import judge_screen, screens_to_judge
 
 
 class DiagnosticsService(Service):
@@ -45,7 +46,7 @@ class DiagnosticsService(Service):
                 model = self._model(work)
                 return [
                     self._sighted(message, work),
-                    *(appraisals(message.evidence, model, work) if model else ()),
+                    *(screens_to_judge(message.evidence, model, work) if model else ()),
                 ]
             case CheckReplay(replay=replay):
                 replayed = self._replayed(message, work)
@@ -55,12 +56,13 @@ class DiagnosticsService(Service):
                     return [unjudged(replay, replayed, NO_MODEL)]
                 return [RejudgeScreenshot(replay=replay, replayed=replayed)]
             case CheckMission():
-                return self._examined(message, work)
+                return self._mission_checked(message, work)
             case JudgeScreenshot():
-                measured = {one.check for one in self._judge(message.evidence, work).unfolded}
-                return [noticed(message, measured, self._model(work), work)]
+                seen = self._judge(message.evidence, work).unfolded
+                measured = {kind for one in seen for kind in one.traits.measures}
+                return [judge_screen(message, measured, self._model(work), work)]
             case RejudgeScreenshot():
-                return [reappraised(message, self._model(work), work)]
+                return [judge_replay(message, self._model(work), work)]
         raise TypeError(f"Diagnostics takes no {message.kind} message.")
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
@@ -96,10 +98,14 @@ class DiagnosticsService(Service):
 
     def _sighted(self, message: CheckEvidence, work: Work) -> Sighted:
         judged = [(evidence, self._judge(evidence, work)) for evidence in message.evidence]
+        excused = defaultdict(list)
+        for rule, name in sorted({one for _, result in judged for one in result.excused}):
+            excused[rule].append(name)
         return Sighted(
             seq=message.seq,
             candidates=[candidate_of(s, evidence) for evidence, result in judged for s in result.sightings],
             notes=list(dict.fromkeys(note for _, result in judged for note in result.notes)),
+            excused=excused,
         )
 
     def _judge_in_a_row(self, run: Mapping[int, Evidence], work: Work) -> dict[int, CheckResults]:
@@ -111,23 +117,19 @@ class DiagnosticsService(Service):
             threw = threw or bool(evidence.errors)
         return judged
 
-    def _examined(self, message: CheckMission, work: Work) -> list[Message]:
+    def _mission_checked(self, message: CheckMission, work: Work) -> list[Message]:
         evidence = message.evidence
+        for at in message.excused:
+            evidence[at].speculative = True
         judged = self._judge_in_a_row(dict(enumerate(evidence)), work)
         candidates = [
-            candidate_of(one, evidence[at])
-            for at, result in judged.items()
-            for one in result.sightings
-            if one.check != message.excused.get(at)
+            candidate_of(one, evidence[at]) for at, result in judged.items() for one in result.sightings
         ]
         notes = list(dict.fromkeys(note for result in judged.values() for note in result.notes))
         answers: list[Message] = [Noticed(name=message.item_id, candidates=candidates, notes=notes)]
         if message.pursued and message.card:
             seen = [
-                (len(evidence[at].steps), one)
-                for at, result in judged.items()
-                for one in result.unfolded
-                if one.check != message.excused.get(at)
+                (len(evidence[at].steps), one) for at, result in judged.items() for one in result.unfolded
             ]
             result = with_errors(message.pursued.result, message.card, seen)
             answers.append(message.pursued.model_copy(update={"result": result}))

@@ -27,7 +27,6 @@ def layout_severity(evidence: Evidence, *spots: Spot) -> Severity:
 
 
 def spot_sighting(
-    check: str,
     spot: Spot,
     severity: Severity,
     message: str,
@@ -39,8 +38,6 @@ def spot_sighting(
 ) -> Sighting:
     """In the frame that pages share, an element is the same bug on every route."""
     return Sighting(
-        check=check,
-        category=check,
         severity=severity,
         message=message,
         # What is excused in one place must not stand for the same element where it is not.
@@ -50,4 +47,5 @@ def spot_sighting(
         selector=spot.selector or None,
         details=details,
         facts=facts or {},
+        basis=[spot],
     )

@@ -8,7 +8,7 @@ from appwalker.checks import Context
 from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, PageError, StackFrame
 from appwalker.records.finding import Sighting
-from appwalker.text.masking import mask
+from appwalker.text.masking import mask, signature_of
 from appwalker_services.diagnostics.actions import about_of, arrived, brief, without_typed
 from appwalker_services.diagnostics.causes import control_key, file_of, in_row
 
@@ -73,18 +73,18 @@ def error_cause(message: str, stack: Sequence[StackFrame], evidence: Evidence, c
 
 
 def error_sighting(
-    error: PageError, evidence: Evidence, context: Context, *, check: str, severity: Severity, title: str
+    error: PageError, evidence: Evidence, context: Context, *, severity: Severity, title: str
 ) -> Sighting:
     harmless = is_foreign(error.stack, error.document_url, context) or is_no_fault(error.message)
     place = "" if error.source == "page" else f" in a {error.source}"
     text = headline(error.message)
     overlay = evidence.audit.dev_overlay if evidence.audit else None
     return Sighting(
-        check=check,
         category="console_error",
         severity="info" if harmless else severity,
         message=f"{title}{place}: {text}{source_site(error.stack, context)}",
         cause=error_cause(error.message, error.stack, evidence, context),
+        signature=signature_of(f"{title}{place}: {text}", of_script=True),
         about=about_of(evidence),
         details=[
             text,
@@ -92,6 +92,7 @@ def error_sighting(
             *([f"The dev server says: {brief(overlay, 600)}"] if overlay else []),
         ],
         facts={"error": literal_part(error.message, evidence)},
+        basis=[error],
     )
 
 

@@ -1,12 +1,14 @@
-"""Reads from an error's message what it may follow from."""
+"""Reads from an error's text what it may follow from."""
 
 import re
 from urllib.parse import urlsplit
 
-from appwalker.records.evidence import Request
+from appwalker.records.audit import Spot
+from appwalker.records.evidence import ConsoleLine, PageError, Request
+from appwalker.records.finding import Sighting
+from appwalker_services.diagnostics.stacks import headline
 
-SCRIPT_ERRORS = ("uncaught_exception", "unhandled_rejection", "console_error")
-STUCK = ("blank_screen", "endless_spinner")
+SCRIPT_ERRORS = ("exception", "rejection", "log")
 
 _NETWORK = re.compile(
     r"Failed to fetch|Network ?Error|net::ERR_|AxiosError|HttpErrorResponse|XMLHttpRequest|ApolloError"
@@ -23,6 +25,20 @@ _NO_SCRIPT = re.compile(
 _MISSING_NAME = re.compile(
     r"([\w$]+) is not defined|([\w$.]+) is not a (?:function|constructor)|of undefined \(reading '([\w$]+)'"
 )
+
+
+def error_text(sighting: Sighting) -> str:
+    """The app's own words: the error that it threw, logged or showed."""
+    if error := sighting.get(PageError):
+        return headline(error.message)
+    if sighting.traits.role == "log" and (line := sighting.get(ConsoleLine)):
+        return headline(line.text)
+    spot = sighting.get(Spot)
+    return spot.text if spot and sighting.traits.role == "error_text" else ""
+
+
+def is_raw_template(sighting: Sighting) -> bool:
+    return sighting.traits.role == "leak" and "{{" in sighting.facts.get("text", "")
 
 
 def words_in(text: str) -> set[str]:

@@ -14,8 +14,6 @@ MAX_JUMPS = 2
 _INPUT_ACTIONS = {"fill", "select", "check", "uncheck", "upload"}
 _INPUT_ROLES = {"combobox", "option", "radio", "checkbox", "switch"}
 _TRAVEL_ACTIONS = {"open_url", "hover", "focus", "scroll"}
-_ABSENCE_CHECKS = {"dead_control", "missing_assertion"}
-"""These see that nothing happened, which a healthy control also shows once its preparation is cut away."""
 
 Cuts = Generator[list[Step], bool, None]
 """Yields a path to try, and is told whether it still gave the bug."""
@@ -53,7 +51,7 @@ def _cuts(path: "_Path") -> Cuts:
             if (yield steps):
                 path = _Path(steps, path.url, path.sighting)
                 break
-    if path.sighting.check not in _ABSENCE_CHECKS:
+    if not path.sighting.traits.is_absence:
         yield from _drops(path)
 
 
@@ -88,7 +86,7 @@ class _Path:
             return True
         if index == len(self.steps) - 1 and self.sighting.about != "page":
             return True
-        if self.sighting.check in _ABSENCE_CHECKS:
+        if self.sighting.traits.is_absence:
             moved = self._page_at(index) != self._page_at(index + 1)
             return is_input or not (moved or step.role == "link" or step.action_type in _TRAVEL_ACTIONS)
         return False

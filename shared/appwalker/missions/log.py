@@ -36,7 +36,6 @@ class MissionLog:
         self.path: list[Step] = []
         self.turns: list[Turn] = []
         self.evidence: list[Evidence] = []
-        self.excused: dict[int, str] = {}
         self.entered: dict[str, str] = {}
         """What was put into the present page's fields, by selector."""
         self._unique = unique

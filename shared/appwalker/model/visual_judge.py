@@ -2,46 +2,34 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from pydantic import Field
 
 from appwalker.model import Model, Prompt
 from appwalker.records.base import Record, Severity
 from appwalker.records.finding import VISUAL_JUDGE, Sighting
+from appwalker.records.traits import DefectKind, Traits
 from appwalker.text.formatting import one_line
 
 LABEL = "A model's judgement"
-
-Kind = Literal[
-    "overlap", "cut_off", "unreadable", "misaligned", "broken_image", "placeholder_text", "error_shown",
-    "unstyled", "blank",
-]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Meaning:
     words: str
     severity: Severity
-    measured_by: tuple[str, ...] = ()
-    """Checks that report the same. Where one of them does, the model's word adds nothing."""
 
 
-_FAILURES = ("error_page", "server_error", "failed_request", "uncaught_exception", "unhandled_rejection")
-MEANINGS: dict[Kind, Meaning] = {
-    "overlap": Meaning("elements lie on top of each other", "minor", ("overlapping_text", "covered_control")),
-    "cut_off": Meaning("content is cut off by its box", "minor", ("clipped_text", "sideways_overflow")),
+MEANINGS: dict[DefectKind, Meaning] = {
+    "overlap": Meaning("elements lie on top of each other", "minor"),
+    "cut_off": Meaning("content is cut off by its box", "minor"),
     "unreadable": Meaning("text cannot be read against its background", "minor"),
-    "misaligned": Meaning(
-        "an element is far out of place", "minor", ("overlapping_text", "sideways_overflow")
-    ),
-    "broken_image": Meaning("an image or an icon is broken", "minor", ("broken_image",)),
-    "placeholder_text": Meaning("raw code or filler text is shown", "minor", ("leaked_value",)),
-    "error_shown": Meaning(
-        "the app shows a failure of its own", "major", (*_FAILURES, "graphql_error", "broken_link")
-    ),
-    "unstyled": Meaning("the layout has fallen apart", "major", ("failed_request", "policy_violation")),
-    "blank": Meaning("the main area is blank", "major", (*_FAILURES, "blank_screen", "endless_spinner")),
+    "misaligned": Meaning("an element is far out of place", "minor"),
+    "broken_image": Meaning("an image or an icon is broken", "minor"),
+    "placeholder_text": Meaning("raw code or filler text is shown", "minor"),
+    "error_shown": Meaning("the app shows a failure of its own", "major"),
+    "unstyled": Meaning("the layout has fallen apart", "major"),
+    "blank": Meaning("the main area is blank", "major"),
 }
 
 _INSTRUCTIONS = "\n".join(
@@ -56,7 +44,7 @@ _INSTRUCTIONS = "\n".join(
 
 
 class Defect(Record):
-    kind: Kind
+    kind: DefectKind
     where: str = Field(default="", max_length=120)
     description: str = Field(default="", max_length=300)
 
@@ -65,7 +53,7 @@ class Appraisal(Record):
     defects: list[Defect] = Field(max_length=4)
 
 
-def appraise(model: Model, screenshot: bytes, *, fresh: bool = False) -> list[Defect]:
+def find_defects(model: Model, screenshot: bytes, *, fresh: bool = False) -> list[Defect]:
     """One for each kind. A proof asks the very same, and so says nothing of what is expected."""
     prompt = Prompt("judge", _INSTRUCTIONS, "The screenshot is attached.", [screenshot])
     return _one_of_each(model.ask(Appraisal, prompt, fresh=fresh).defects)
@@ -91,11 +79,12 @@ def sighting_of(defect: Defect) -> Sighting:
             ),
         ],
         by_model=True,
+        traits=Traits(export="by_eye"),
     )
 
 
 def _one_of_each(defects: Iterable[Defect]) -> list[Defect]:
-    by_kind: dict[Kind, Defect] = {}
+    by_kind: dict[DefectKind, Defect] = {}
     for defect in defects:
         by_kind.setdefault(defect.kind, defect)
     return list(by_kind.values())

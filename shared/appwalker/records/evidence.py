@@ -133,6 +133,8 @@ class Evidence(Record):
     logged_in: bool = False
     probing: bool = False
     """Form values were odd on purpose."""
+    speculative: bool = False
+    """A mission guessed this address, or made a click that may have had nothing to do."""
 
     errors: list[PageError] = []
     console: list[ConsoleLine] = []

@@ -1,6 +1,6 @@
 """A bug, from the first sighting to the proven finding."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field
 
@@ -10,6 +10,8 @@ from appwalker.records.step import Expectation, Step
 VISUAL_JUDGE = "visual_judge"
 """The check, and the category, of what a model judges from a screenshot."""
 
+_Part = TypeVar("_Part", bound=Record)
+
 
 def asks_the_judge(step: Step) -> bool:
     return (
@@ -18,28 +20,28 @@ def asks_the_judge(step: Step) -> bool:
     )
 
 
-class Sighting(Record):
-    """What a check returns."""
+class Sighting(Expectation):
+    """What a check returns. Diagnostics adds the check's traits, and its name where these two are empty."""
 
-    check: str
-    category: str
+    check: str = ""
+    category: str = ""
     severity: Severity
-    message: str
-    cause: str
-    """Equal for sightings with one cause, at any host and port: a throw site, an endpoint, a control."""
     per_route: bool = False
     """The same `cause` on another route is another bug."""
     about: Literal["action", "page", "link"] = "action"
     """`page`: it is there however the page was reached. `link`: the last step led somewhere broken."""
-    selector: str | None = None
-    """The element at fault, where that is not the control that was acted on."""
     details: list[str] = []
     """Lines of evidence for a person: a stack, an answer, a measurement."""
-    facts: dict[str, str] = {}
-    """What an exported test looks for. The keys depend on the check."""
     crash_log: bool = False
     by_model: bool = False
     """A model's judgement, and no measurement."""
+    basis: list[Record] = Field(default=[], exclude=True)
+    """What it rests on, for folding and excuses: the evidence's request, error, line or element."""
+    group: str = Field(default="", exclude=True)
+    """Of a check's sightings with one group, only the first that no rule drops is kept."""
+
+    def get(self, kind: type[_Part]) -> _Part | None:
+        return next((part for part in self.basis if isinstance(part, kind)), None)
 
     def expectation(self) -> Expectation:
         return Expectation(**self.model_dump(include=set(Expectation.model_fields)))
@@ -121,6 +123,12 @@ class Finding(Record):
     @property
     def check(self) -> str:
         return self.expect.check if self.expect else self.category
+
+    @property
+    def bug(self) -> Expectation:
+        """`expect`, or for a finding that no check made, what its category and its words say."""
+        kind = self.category
+        return self.expect or Expectation(check=kind, category=kind, cause="", message=self.message)
 
     @property
     def dismissed(self) -> bool:

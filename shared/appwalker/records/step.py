@@ -1,8 +1,12 @@
 """One thing done to a page, or asserted about it."""
 
-from typing import Literal
+from typing import Literal, Self
 
+from pydantic import model_validator
+
+from appwalker.records import format_1
 from appwalker.records.base import Point, Record
+from appwalker.records.traits import Traits
 
 Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
 ActionType = (
@@ -19,10 +23,23 @@ class Expectation(Record):
     check: str
     category: str
     cause: str
+    """Equal for sightings with one cause, at any host and port: a throw site, an endpoint, a control."""
     message: str
     selector: str | None = None
+    """The element at fault, where that is not the control that was acted on."""
     facts: dict[str, str] = {}
-    """What an exported test needs to look for the bug by itself: see `Sighting.facts`."""
+    """What an exported test looks for. The keys depend on `traits.export`."""
+    signature: str = ""
+    """Knows the bug again in a build that has moved its cause. By default, a hash of the masked message."""
+    traits: Traits = Traits()
+
+    @model_validator(mode="after")
+    def _fill_in(self) -> Self:
+        self.signature = self.signature or format_1.signature(self.category, self.message)
+        if "traits" not in self.model_fields_set:
+            self.traits = format_1.traits(self.check, self.category)
+            self.facts = self.facts or format_1.facts(self.category, self.message)
+        return self
 
 
 class Step(Record):

@@ -105,6 +105,8 @@ class Coverage(Record):
     dropped_candidates: int = 0
     """Seen once, and in neither replay."""
     ignored_findings: int = 0
+    excused: dict[str, int] = {}
+    """By rule, how many different sightings of exploration it dropped or lowered to info."""
     notes: list[str] = []
     """Limits that were hit, and anything else that narrowed the walk."""
 

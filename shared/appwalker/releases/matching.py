@@ -1,21 +1,15 @@
 """Which findings of two walks are the same bug.
 
 A cause key names the line that throws, which a rebuilt bundle moves. So findings that no key joins are
-joined by their words and their place.
+joined by their signature and their place.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from appwalker.records.finding import Finding, Place
 from appwalker.text.masking import mask
 from appwalker.web.urls import rough_route
-
-_SOURCE_SITE = re.compile(r" \([^()\s]+:\d+\)$")
-_MINIFIED_NAME = re.compile(r"(?<![\w$'/-])[A-Za-z_$][\w$]?(?=[.(\[]| is (?:not|undefined|null)\b)")
-_BUNDLE = re.compile(r"(?<=\w)[.-][\w-]{6,}(?=\.(?:m?js|css)\b)")
-_STATUS = re.compile(r"(?<![\w/=:.-])[45]\d\d\b")
 
 
 def pair(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
@@ -37,18 +31,9 @@ def pair(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
     return pairs
 
 
-def lasting_words(category: str, message: str) -> str:
-    """A message without its consequences, and without what a rebuild changes."""
-    plain = _SOURCE_SITE.sub("", message.partition("; then: ")[0])
-    if category == "console_error":
-        plain = _MINIFIED_NAME.sub("_", _BUNDLE.sub("", plain))
-    return mask(plain)
-
-
-def _words(finding: Finding) -> tuple[str, ...]:
-    # Two failures of one request may differ by their status alone, which masking hides.
-    own = finding.message.partition("; then: ")[0] if finding.category == "failed_request" else ""
-    return finding.check, lasting_words(finding.category, finding.message), *_STATUS.findall(own)
+def _kind(finding: Finding) -> tuple[str | None, ...]:
+    # Two failures of one request may differ by their status alone, which a signature hides.
+    return finding.check, finding.bug.signature, finding.bug.facts.get("status")
 
 
 def _places(finding: Finding) -> list[tuple[str, Finding | Place]]:
@@ -62,7 +47,7 @@ def _places(finding: Finding) -> list[tuple[str, Finding | Place]]:
 _NAMINGS: tuple[Callable[[Finding], Iterable[Hashable]], ...] = (
     lambda one: [one.cause_key],
     lambda one: [one.finding_id],
-    lambda one: [(_words(one), route, place.selector, place.target_label) for route, place in _places(one)],
-    lambda one: [(_words(one), route, mask(place.target_label or "")) for route, place in _places(one)],
-    lambda one: [(_words(one), route, place.selector) for route, place in _places(one) if place.selector],
+    lambda one: [(_kind(one), route, place.selector, place.target_label) for route, place in _places(one)],
+    lambda one: [(_kind(one), route, mask(place.target_label or "")) for route, place in _places(one)],
+    lambda one: [(_kind(one), route, place.selector) for route, place in _places(one) if place.selector],
 )

@@ -9,12 +9,12 @@ from appwalker.runtime.messages import Replayed
 from appwalker.storage.scenario_files import rebase
 from appwalker.web.urls import origin_of
 
-ERROR_CHECKS = ("uncaught_exception", "unhandled_rejection", "console_error", "failed_request")
 FLAKY_RUNS = 4
 """A bug that showed in one replay of two passes this many by chance about once in sixteen."""
 JUDGED_RUNS = 2
 """A model overlooks a thing now and then."""
-_PAGE_KILLERS = ("error_page", "server_error", "broken_link", "blank_screen", "hang", "crash")
+_PLAIN_ERRORS = ("no_error_thrown", "no_error_logged", "request_succeeds")
+"""`assert_no_error` can name these by their text or their path."""
 
 
 def steps_for(finding: Finding, app_url: str) -> list[Step]:
@@ -41,7 +41,7 @@ def result_for(replayed: Replayed) -> ScenarioResult:
     last = max(replayed.sightings, default=None)
     if replayed.result.outcome == "passed" and last is not None:
         for sighting in replayed.sightings[last]:
-            if sighting.check in _PAGE_KILLERS and sighting.severity != "info":
+            if sighting.traits.breaks_page and sighting.severity != "info":
                 reason = f"its page now fails in another way: {sighting.message}"
                 return ScenarioResult(outcome="blocked", step=last, reason=reason)
     return replayed.result
@@ -56,7 +56,7 @@ def _assertion(finding: Finding) -> Step:
     expect = finding.expect
     if expect is None:
         return Step(action_type="assert_no_error")
-    if expect.check not in ERROR_CHECKS:
+    if not (expect.traits.is_error and expect.traits.export in _PLAIN_ERRORS):
         return Step(action_type="assert_check", value=expect.check, expect=expect)
     part = expect.facts.get("error") or expect.facts.get("path", "").partition("{id}")[0]
     return Step(action_type="assert_no_error", value=part or None, expect=expect)

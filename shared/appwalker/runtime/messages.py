@@ -135,6 +135,8 @@ class Sighted(_Numbered):
     to = "deduper"
     candidates: list[Candidate] = []
     notes: list[str] = []
+    excused: dict[str, list[str]] = {}
+    """By rule, a name for each sighting that it excused."""
 
 
 class Replay(Message):
@@ -257,7 +259,7 @@ class CheckMission(_Named):
     to = "diagnostics"
     evidence: list[Evidence] = []
     excused: dict[int, str] = {}
-    """By position, a check that would blame the app for the step itself: a guessed address, an idle click."""
+    """Where an earlier release's actuator means `Evidence.speculative`."""
     card: MissionCard | None = None
     pursued: MissionEnded | None = None
     """The mission that it is of. It is passed on once the checks have ruled on its `no_error` conditions."""

@@ -28,6 +28,8 @@ _VOLATILE = re.compile(
     re.IGNORECASE,
 )
 _ORIGIN = re.compile(r"\b(?:https?|wss?)://[^/\s'\"()]+", re.IGNORECASE)
+_MINIFIED_NAME = re.compile(r"(?<![\w$'/-])[A-Za-z_$][\w$]?(?=[.(\[]| is (?:not|undefined|null)\b)")
+_BUNDLE = re.compile(r"(?<=\w)[.-][\w-]{6,}(?=\.(?:m?js|css)\b)")
 
 
 def unique_token() -> str:
@@ -45,6 +47,11 @@ def digest(*parts: object, length: int = 16) -> str:
     """The first `length` hex digits of the sha256 over the parts."""
     joined = "\x1f".join(map(str, parts))
     return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:length]
+
+
+def signature_of(text: str, *, of_script: bool = False) -> str:
+    """The same after a rebuild, which changes the minified names and the bundles in a script's error."""
+    return digest(mask(_MINIFIED_NAME.sub("_", _BUNDLE.sub("", text)) if of_script else text))
 
 
 def dedup_key(category: str, route_template: str, selector: str | None, message: str) -> str:

@@ -14,8 +14,6 @@ from appwalker.text.formatting import one_line, printable
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000
 
-_MOST_FELT = ("crash", "hang", "server_error", "error_page", "blank_screen", "endless_spinner")
-
 
 @dataclass(frozen=True)
 class Command:
@@ -45,7 +43,7 @@ class Card:
     @property
     def kind(self) -> str:
         """The check that found it, which says more than its category."""
-        return self.finding.expect.check if self.finding.expect else self.finding.category
+        return self.finding.check
 
     @property
     def figures(self) -> list[Figure]:
@@ -93,13 +91,9 @@ class Card:
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
     """By severity, and within it first what stops a user outright."""
-
-    def rank(finding: Finding) -> tuple[int, int, str]:
-        check = finding.expect.check if finding.expect else finding.category
-        felt = _MOST_FELT.index(check) if check in _MOST_FELT else len(_MOST_FELT)
-        return SEVERITIES.index(finding.severity), felt, finding.category
-
-    return sorted(findings, key=rank)
+    return sorted(
+        findings, key=lambda one: (SEVERITIES.index(one.severity), -one.bug.traits.rank, one.category)
+    )
 
 
 def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:

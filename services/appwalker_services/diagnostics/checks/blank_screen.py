@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.web.urls import local_part, rough_route
 from appwalker_services.diagnostics.actions import about_of, action_of, arrived, healthy_audit, label_of
+
+TRAITS = Traits(role="stuck", rank=2, export="content_shown", breaks_page=True, measures=("blank",))
 
 _MEANT_TO_BE = re.compile(r"\b(?:blank|starter|callback|silent[\w-]*|healthz?|ping)(?:\.\w+)?/?$", re.I)
 
@@ -31,8 +31,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     moved = arrived(evidence)
     occasion = "" if moved else f" after {label_of(evidence)}"
     yield Sighting(
-        check="blank_screen",
-        category="blank_screen",
         severity="blocker",
         message=f"Blank screen: {rough_route(evidence.url)} shows {what}{occasion}",
         cause="main area" if audit.painted else "whole page",

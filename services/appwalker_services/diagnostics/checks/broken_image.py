@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlsplit
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import BrokenImage
-from appwalker.records.evidence import Evidence, Request
-from appwalker.records.finding import Sighting
+from appwalker.records.evidence import Request
 from appwalker.text.masking import mask
 from appwalker.web.urls import host_of, local_part
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
 from appwalker_services.diagnostics.causes import file_of
+
+TRAITS = Traits(export="image_loads", measures=("broken_image",))
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -48,8 +49,6 @@ def _sighting(image: BrokenImage, request: Request | None, context: Context) -> 
     failed = request is not None and network.has_failed(request)
     why = network.describe(request) if request and failed else "The browser could not show it as a picture."
     return Sighting(
-        check="broken_image",
-        category="broken_image",
         severity="info" if foreign else "minor",
         message=f"Broken image: {address}" + (f' ("{brief(image.text, 60)}")' if image.text else ""),
         cause=f"third party {host_of(last_url)}" if foreign else file,

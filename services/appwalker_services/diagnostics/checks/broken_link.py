@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.base import Severity
-from appwalker.records.evidence import Evidence, Request
-from appwalker.records.finding import Sighting
+from appwalker.records.evidence import Request
 from appwalker.web.urls import local_part, rough_route
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import (
@@ -20,6 +19,10 @@ from appwalker_services.diagnostics.actions import (
 )
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.demo_pages import is_demo
+
+TRAITS = Traits(
+    role="missing_page", export="page_loads", is_error=True, breaks_page=True, measures=("error_shown",)
+)
 
 _NOT_FOUND = re.compile(
     r"^\W*(?:(?:error|oops)\W*)?(?:404\b\W*(?:error|$)|(?:404\W*)?(?:page |route )?not found\W*$)"
@@ -58,7 +61,6 @@ def _sighting(request: Request, evidence: Evidence, severity: Severity) -> Sight
     loops = request.failure == "redirect_loop"
     title = "Redirect loop" if loops else "Broken redirect" if request.redirects else "Broken link"
     return Sighting(
-        check="broken_link",
         category="failed_request",
         severity=severity,
         message=f"{title}: {network.describe(request)}",
@@ -66,6 +68,7 @@ def _sighting(request: Request, evidence: Evidence, severity: Severity) -> Sight
         about="action" if submitted(evidence) else "link",
         details=network.request_details(request),
         facts=request_facts(request, evidence),
+        basis=[request],
     )
 
 
@@ -83,7 +86,6 @@ def _soft_404(evidence: Evidence) -> Iterable[Sighting]:
     target = (evidence.control.href if evidence.control else None) or evidence.url
     if heading and audit.prose_words < 60 and not is_demo(target, evidence):
         yield Sighting(
-            check="broken_link",
             category="failed_request",
             severity="major",
             message=(

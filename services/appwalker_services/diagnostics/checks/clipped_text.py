@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import brief, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+
+TRAITS = Traits(role="layout", export="text_fits", measures=("cut_off",))
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -15,7 +15,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     for clip in audit.clips if audit else ():
         side = "width" if clip.sideways else "height"
         yield spot_sighting(
-            "clipped_text",
             clip,
             layout_severity(evidence, clip),
             f'Clipped text: "{brief(clip.text, 60)}" is cut off',

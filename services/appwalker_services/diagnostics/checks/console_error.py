@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import ConsoleLine, Evidence
-from appwalker.records.finding import Sighting
-from appwalker.text.masking import mask
+from appwalker.checks import Context, Evidence, Sighting, Traits
+from appwalker.records.evidence import ConsoleLine
+from appwalker.text.masking import mask, signature_of
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, has_failed, is_explained
 from appwalker_services.diagnostics.stacks import (
@@ -19,6 +18,8 @@ from appwalker_services.diagnostics.stacks import (
     stack_lines,
 )
 from appwalker_services.diagnostics.symptoms import speaks_of, speaks_of_network
+
+TRAITS = Traits(role="log", export="no_error_logged", is_error=True)
 
 _FRAMEWORK_WARNING = re.compile(
     r"^(?:Warning: |\[(?:Vue|Vue Router|Vuetify|intlify)(?: warn)?\]|\[svelte\]|MUI: |NG0\d+|JQMIGRATE)"
@@ -48,16 +49,16 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         mild = warns or foreign or line.channel in _ADVICE_CHANNELS or is_no_fault(line.text)
         title = "Framework warning" if warns else "Console error"
         yield Sighting(
-            check="console_error",
-            category="console_error",
             severity="info" if mild else "minor",
             message=f"{title}: {headline(line.text)}{source_site(line.stack, context)}",
             cause=mask(headline(line.text))[:80]
             if warns
             else error_cause(line.text, line.stack, evidence, context),
+            signature=signature_of(f"{title}: {headline(line.text)}", of_script=True),
             about=about_of(evidence),
             details=[*line.text[:1200].splitlines()[:8], *stack_lines(line.stack, context)],
             facts={"error": literal_part(line.text, evidence)},
+            basis=[line],
         )
 
 

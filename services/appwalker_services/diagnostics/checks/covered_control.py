@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import brief, label_of
+
+TRAITS = Traits(export="control_reachable", blocks_step=True, measures=("overlap",))
 
 _BUSY = re.compile(r"loading|spinner|please wait", re.I)
 
@@ -20,8 +20,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         return
     cover = f'{reach.covered_by} ("{brief(reach.cover_text, 40)}")' if reach.cover_text else reach.covered_by
     yield Sighting(
-        check="covered_control",
-        category="covered_control",
         severity="major",
         message=f"Covered control: {label_of(evidence)} cannot be clicked, because {cover} lies on top of it",
         cause=mask(reach.covered_by),

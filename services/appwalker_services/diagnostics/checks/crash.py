@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.fatal import blamed_for, occasion_of
+
+TRAITS = Traits(rank=6, export="page_responds", is_error=True, blocks_step=True, breaks_page=True)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.crashed:
         yield Sighting(
-            check="crash",
-            category="crash",
             severity="blocker",
             message=f"The page crashes {occasion_of(evidence)}",
             cause=blamed_for(evidence),

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urldefrag
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.base import Severity
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
 from appwalker.records.surface import Control
 from appwalker_services.diagnostics.actions import action_of, gave_input, label_of
 from appwalker_services.diagnostics.causes import control_key
+
+TRAITS = Traits(role="no_effect", export="control_responds", is_absence=True)
 
 _WHY = {
     "none": "Nothing listens for a click on it.",
@@ -58,8 +58,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if listener != "none" and _may_be_idle(control, evidence):
         severity, why = "info", f"{why} There may have been nothing for it to do."
     yield Sighting(
-        check="dead_control",
-        category="dead_control",
         severity=severity,
         message=f"{message}. {why}",
         cause=control_key(control),

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import Spinner
 from appwalker.records.base import Severity
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import arrived, brief, has_appeared, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.network import DATA_TYPES, has_failed
 from appwalker_services.diagnostics.spots import spot_sighting
+
+TRAITS = Traits(role="stuck", rank=1, export="loading_ends", measures=("blank",))
 
 _LASTING_STATE = re.compile(
     r"\b(?:live|listening|watching|monitoring|recording|playing|running|in progress|queued|pending|online"
@@ -53,7 +53,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             severity = "major" if requests and audit.prose_words <= _SHORT_PAGE_WORDS else "info"
         name = f'"{brief(words, 60)}"' if words else spinner.selector
         yield spot_sighting(
-            "endless_spinner",
             spinner,
             severity,
             f"Endless spinner: {name} never finishes loading",

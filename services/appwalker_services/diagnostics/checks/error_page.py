@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from appwalker.checks import Context
-from appwalker.records.audit import Audit, Trace
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
+from appwalker.records.audit import Audit, Spot, Trace
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import (
     about_of,
@@ -20,6 +18,15 @@ from appwalker_services.diagnostics.actions import (
 )
 from appwalker_services.diagnostics.demo_pages import is_demo
 from appwalker_services.diagnostics.network import REFUSALS
+
+TRAITS = Traits(
+    role="error_text",
+    rank=3,
+    export="text_absent",
+    is_error=True,
+    breaks_page=True,
+    measures=("error_shown", "blank"),
+)
 
 _STACK = re.compile(
     r"Traceback \(most recent call last\)|goroutine \d+ \[|\.rb:\d+:in |Stack trace:\s*#0"
@@ -93,8 +100,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     target = (evidence.control.href or "") if evidence.control and arrived(evidence) else evidence.url
     if not is_demo(target, evidence):
         yield Sighting(
-            check="error_page",
-            category="error_page",
             severity="blocker",
             message=f'Error page: "{brief(headline, 100)}" is shown with status {evidence.status or 200}',
             cause=mask(headline),
@@ -102,6 +107,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             about=about_of(evidence) if arrived(evidence) or has_appeared(headline, evidence) else "page",
             details=[f"The page says: {brief(audit.text, 500)}"],
             facts={"text": _lasting_part(headline, evidence)},
+            basis=[Spot(text=audit.text[:500])],
         )
 
 
@@ -150,8 +156,6 @@ def _of_traces(traces: list[Trace], audit: Audit, evidence: Evidence) -> Sightin
     is_news = not arrived(evidence) and has_appeared(trace.text[:80], evidence)
     is_whole_page = not is_news and (has_stack or len(audit.text) < 2 * len(trace.text))
     return Sighting(
-        check="error_page",
-        category="error_page",
         severity="blocker" if is_whole_page else "major",
         message=f"{'A stack trace' if has_stack else 'A raw error'} is shown on the page: {message}",
         cause=mask(without_typed(message, evidence)),
@@ -160,6 +164,7 @@ def _of_traces(traces: list[Trace], audit: Audit, evidence: Evidence) -> Sightin
         selector=trace.selector or None,
         details=[brief(line, 200) for line in trace.text.splitlines()[:12] if line.strip()],
         facts={"text": _lasting_part(message, evidence)},
+        basis=[trace],
     )
 
 
@@ -172,11 +177,10 @@ def _overlay(text: str, evidence: Evidence) -> Iterable[Sighting]:
     logged = any(line.level == "error" and line.channel == "console" for line in evidence.console)
     if arrived(evidence) and not logged:
         yield Sighting(
-            check="error_page",
-            category="error_page",
             severity="blocker",
             message=f"The dev server shows an error: {brief(text, 160)}",
             cause=mask(text)[:160],
             about="page",
             details=[brief(text, 1200)],
+            basis=[Spot(text=text)],
         )

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.base import Severity
-from appwalker.records.evidence import Evidence, Request
-from appwalker.records.finding import Sighting
+from appwalker.records.evidence import Request
 from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of, arrived, gave_input, healthy_audit
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, SOCKET_TYPES
+
+TRAITS = Traits(
+    role="request", export="request_succeeds", is_error=True, measures=("error_shown", "blank", "unstyled")
+)
 
 _MINOR_TYPES = {"stylesheet", "font", "media", "manifest", "texttrack"}
 _UNSEEN_TYPES = {"ping", "report", "preflight"}
@@ -37,14 +40,13 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
 
 def _sighting(request: Request, evidence: Evidence, severity: Severity, cause: str) -> Sighting:
     return Sighting(
-        check="failed_request",
-        category="failed_request",
         severity=severity,
         message=network.describe(request),
         cause=cause,
         about="page" if request.ambient else about_of(evidence),
         details=network.request_details(request),
         facts=request_facts(request, evidence),
+        basis=[request],
     )
 
 

@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence, Request
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
+from appwalker.records.evidence import Request
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import about_of, brief, submitted, without_typed
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.network import is_explained
 from appwalker_services.diagnostics.stacks import literal_part
+
+TRAITS = Traits(role="request", export="graphql_succeeds", is_error=True, measures=("error_shown",))
 
 _CUT_OFF_ERRORS = re.compile(r'^\s*\{\s*"errors"\s*:\s*\[\s*\{.*?"message"\s*:\s*"((?:[^"\\]|\\.)*)', re.S)
 _HANDSHAKE = re.compile(r"Persisted_?Query_?Not_?(?:Found|Supported)", re.I)
@@ -39,8 +40,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         message = brief(str(errors[0].get("message", "")) or "an error without a message", 200)
         operation = f" ({request.operation})" if request.operation else ""
         yield Sighting(
-            check="graphql_error",
-            category="graphql_error",
             severity="info" if context.is_foreign(request.url) else "major",
             message=(
                 f"GraphQL error: {request.method} {brief(request.url, 200)}{operation} "
@@ -50,6 +49,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             about="page" if request.ambient else about_of(evidence),
             details=[f"The answer: {brief(request.body or '', 600)}"],
             facts=request_facts(request, evidence) | {"error": literal_part(message, evidence)},
+            basis=[request],
         )
 
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
+from appwalker.text.masking import signature_of
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.fatal import blamed_for, occasion_of
 from appwalker_services.diagnostics.stacks import source_site, stack_lines
+
+TRAITS = Traits(
+    rank=5, export="page_responds", is_error=True, blocks_step=True, breaks_page=True, needs_debugger=True
+)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.hung and not evidence.crashed:
         yield Sighting(
-            check="hang",
-            category="hang",
             severity="blocker",
             message=f"The page hangs {occasion_of(evidence)}{source_site(evidence.hang_stack, context)}",
             cause=blamed_for(evidence),
+            signature=signature_of(f"The page hangs {occasion_of(evidence)}"),
             about=about_of(evidence),
             details=["A script ran until it was stopped.", *stack_lines(evidence.hang_stack, context)],
         )

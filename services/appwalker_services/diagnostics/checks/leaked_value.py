@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import Audit, OddText
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit, typed_values
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.leaks import Leak, leaks_in
 from appwalker_services.diagnostics.spots import about_text, spot_sighting
+
+TRAITS = Traits(role="leak", export="text_absent", measures=("placeholder_text",))
 
 _TITLES = {
     "value": "Leaked value",
@@ -76,7 +76,6 @@ def _sighting(leak: Leak, odd: OddText, evidence: Evidence) -> Sighting:
     else:
         where = f"{spot_key(odd)} {'' if odd.repeated else mask(odd.selector or odd.text)}"
     sighting = spot_sighting(
-        "leaked_value",
         odd,
         "minor" if odd.unseen or leak.kind == "formatting" else "major",
         f"{_TITLES[leak.kind]} {line}" + (f' under "{odd.label}"' if odd.label else ""),

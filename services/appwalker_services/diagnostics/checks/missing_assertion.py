@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import action_of, arrived, label_of
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.network import DATA_TYPES, said
+
+TRAITS = Traits(export="feedback_shown", is_absence=True)
 
 _FEEDBACK = {"navigation", "dom", "value", "canvas", "dialog", "popup", "download", "validation", "media"}
 _BOOKKEEPING = re.compile(
@@ -32,12 +32,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         if wrote and not unseen and not refused and not context.is_foreign(request.url):
             endpoint = endpoint_of(request, evidence)
             yield Sighting(
-                check="missing_assertion",
-                category="missing_assertion",
                 severity="info",
                 message=f"No feedback: {label_of(evidence)} sent {endpoint} and the page showed nothing",
                 cause=endpoint,
                 details=[f"{request.method} {request.url} answered {request.status}."],
                 facts=request_facts(request, evidence),
+                basis=[request],
             )
             return

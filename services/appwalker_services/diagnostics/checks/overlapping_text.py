@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import brief, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+
+TRAITS = Traits(role="layout", export="texts_apart", measures=("overlap", "misaligned"))
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -20,7 +20,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         involved |= {overlap.selector, other.selector}
         if not is_known:
             yield spot_sighting(
-                "overlapping_text",
                 overlap,
                 layout_severity(evidence, overlap, other),
                 f'Overlapping text: "{brief(overlap.text, 50)}" and "{brief(other.text, 50)}"',

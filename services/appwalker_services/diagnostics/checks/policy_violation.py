@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from appwalker.checks import Context
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.base import Severity
-from appwalker.records.evidence import ConsoleLine, Evidence
-from appwalker.records.finding import Sighting
+from appwalker.records.evidence import ConsoleLine
 from appwalker.text.masking import mask
 from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of, brief
 from appwalker_services.diagnostics.causes import file_of
+
+TRAITS = Traits(role="policy", export="policy_holds", measures=("unstyled",))
 
 _POLICY = re.compile(r"Content[ -]Security[ -]Policy|requires 'Trusted\w+' assignment")
 _DIRECTIVE = re.compile(r"\b(?:[a-z]+-src|form-action|frame-ancestors|base-uri)\b")
@@ -74,8 +75,6 @@ def _sighting(
         rule = f" ({directive})" if directive else ""
         message = f"The Content Security Policy{rule} forbids {brief(blocked, 200)}"
     return Sighting(
-        check="policy_violation",
-        category="policy_violation",
         severity=severity,
         message=message,
         cause=f"{directive} {target}".strip(),
@@ -83,4 +82,7 @@ def _sighting(
         about=about_of(evidence),
         details=[brief(words, 600)],
         facts={"directive": directive},
+        basis=sorted(
+            (r for r in evidence.requests if r.url == blocked), key=network.has_failed, reverse=True
+        ),
     )

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import brief, submitted
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
+
+TRAITS = Traits(
+    rank=4, export="server_answers", is_error=True, breaks_page=True, measures=("error_shown", "blank")
+)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -18,7 +20,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         foreign = context.is_foreign(request.redirects[-1] if request.redirects else request.url)
         shown = evidence.audit.text if evidence.audit and evidence.status == request.status else ""
         yield Sighting(
-            check="server_error",
             category="failed_request",
             severity="info" if mock_up or foreign else "blocker",
             message=f"Server error page: {network.describe(request)}",
@@ -27,4 +28,5 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             details=network.request_details(request)
             + ([f"The page says: {brief(shown, 500)}"] if shown else []),
             facts=request_facts(request, evidence),
+            basis=[request],
         )

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+
+TRAITS = Traits(role="layout", export="page_fits", measures=("cut_off", "misaligned"))
 
 _GUTTER_PX = 17
 """A scroll bar beside `100vw`, or a grid's negative margin, hides nothing."""
@@ -18,7 +18,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     overflow = audit.overflow if audit else None
     if overflow and overflow.page_width - overflow.window_width > _GUTTER_PX:
         yield spot_sighting(
-            "sideways_overflow",
             overflow,
             layout_severity(evidence, overflow),
             f"Sideways overflow: {overflow.selector} makes the page wider than the window",

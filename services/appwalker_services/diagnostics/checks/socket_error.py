@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from appwalker.checks import Context
-from appwalker.records.evidence import Evidence, Request
-from appwalker.records.finding import Sighting
+from appwalker.checks import Context, Evidence, Sighting, Traits
+from appwalker.records.evidence import Request
 from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.causes import path_of, request_facts
+
+TRAITS = Traits(role="request", export="socket_opens", is_error=True)
 
 _DEV_CLIENT = re.compile(r"/@vite/client|\[vite\]|webpack-dev-server|\[WDS\]")
 _HAS_FALLBACK = re.compile(r"transport=websocket|/sockjs\b")
@@ -33,14 +34,13 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         mild = foreign or _HAS_FALLBACK.search(request.url) or _opened_later(request, evidence)
         kind = "WebSocket" if request.kind == "websocket" else "Event stream"
         yield Sighting(
-            check="socket_error",
-            category="socket_error",
             severity="info" if mild else "major",
             message=f"{kind} error: {network.describe(request)}",
             cause=f"third party {host_of(request.url)}" if foreign else path_of(request.url, evidence),
             about="page" if request.ambient else about_of(evidence),
             details=network.request_details(request),
             facts=request_facts(request, evidence),
+            basis=[request],
         )
 
 

@@ -1,10 +1,9 @@
-"""For each check, the Playwright code that fails while its bug is there."""
+"""For each kind of `Export`, the Playwright code that fails while the bug is there."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from appwalker.missions.conditions import WantedRequest, url_regex
-from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.records.step import Expectation, Step
 from appwalker_services.emitter.exports.actions import css, locator
 from appwalker_services.emitter.exports.dialect import Dialect
@@ -39,7 +38,8 @@ def assertion_for(code: Dialect, step: Step, cause: Step, suffix: str = "") -> A
     writer = _Writer(code, expect, cause, suffix)
     if step.action_type == "assert_no_error" and not step.expect:
         return writer.any_error(step.value or "")
-    return _WRITERS.get(expect.check, _Writer.beyond_playwright)(writer)
+    write: Callable[[], Assertion] = getattr(writer, expect.traits.export or "beyond_playwright")
+    return write()
 
 
 def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
@@ -68,6 +68,8 @@ def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
 
 @dataclass
 class _Writer:
+    """Has a method for each kind of `Export`."""
+
     code: Dialect
     expect: Expectation
     cause: Step
@@ -115,45 +117,47 @@ class _Writer:
         ]
         return Assertion([one.from_start[0] for one in watches], after=[one.after[0] for one in watches])
 
-    def script_error(self) -> Assertion:
+    def no_error_thrown(self) -> Assertion:
         return self._watch("errors", "watch_errors", self._fact("error"))
 
-    def console_error(self) -> Assertion:
+    def no_error_logged(self) -> Assertion:
         return self._watch("logged", "watch_console", self._fact("error"))
 
-    def policy_violation(self) -> Assertion:
+    def policy_holds(self) -> Assertion:
         directive = self.expect.facts.get("directive", "")
         words = "Mixed Content" if "mixed" in directive.lower() else f"Content Security Policy {directive}"
         return self._watch("logged", "watch_console", quoted(words.strip()))
 
-    def socket_error(self) -> Assertion:
+    def socket_opens(self) -> Assertion:
         path = self.expect.facts.get("path", "").replace("{id}", "")
         return self._watch("logged", "watch_console", quoted(f"WebSocket connection {path}".strip()))
 
-    def failed_request(self) -> Assertion:
+    def request_succeeds(self) -> Assertion:
         if "path" not in self.expect.facts:
             return self.any_error("")
         status = self.expect.facts.get("status", "")
         wanted = self.code.call("request_to", self._fact("method"), self._route())
         return self._watch("failures", "watch_failures", wanted, *([status] if status.isdecimal() else []))
 
-    def failed_page(self) -> Assertion:
+    def page_loads(self, *lowest_status: str) -> Assertion:
         """Any page that fails counts, as a link that is pointed at another missing page is still broken."""
         if "text" in self.expect.facts:  # the app's own router shows its page for missing routes
-            return self.unwanted_text()
-        # A form that made the server fail may rightly be refused once it is fixed.
-        is_form = self.expect.facts.get("method", "GET") != "GET" or self.cause.role not in (None, "link")
-        only_5xx = ["500"] if is_form and self.expect.check == "server_error" else []
-        watch = self._watch("failures", "watch_failures", self.code.name("page_load"), *only_5xx)
+            return self.text_absent()
+        watch = self._watch("failures", "watch_failures", self.code.name("page_load"), *lowest_status)
         return Assertion(before_action=watch.from_start, after=watch.after)
 
-    def graphql_error(self) -> Assertion:
+    def server_answers(self) -> Assertion:
+        """A form that made the server fail may rightly be refused once it is fixed."""
+        is_form = self.expect.facts.get("method", "GET") != "GET" or self.cause.role not in (None, "link")
+        return self.page_loads("500") if is_form else self.page_loads()
+
+    def graphql_succeeds(self) -> Assertion:
         return self._watch("errors", "watch_graphql_errors", self._route(), self._fact("error"))
 
-    def dead_control(self) -> Assertion:
+    def control_responds(self) -> Assertion:
         return self._effect("watch_effects", waits=False)
 
-    def covered_control(self) -> Assertion:
+    def control_reachable(self) -> Assertion:
         code = self.code
         is_page = self.cause.action_type == "open_url"
         control = self._elements() + code.first if is_page else locator(code, self.cause)
@@ -163,7 +167,7 @@ class _Writer:
             return Assertion(after=[remark, code.do(trial)])
         return Assertion(before_action=[remark], instead=trial, waits=False)
 
-    def frozen(self) -> Assertion:
+    def page_responds(self) -> Assertion:
         code = self.code
         return Assertion(
             before_action=[code.do(code.method("page", "set_default_timeout", str(STUCK_MS)))],
@@ -171,69 +175,42 @@ class _Writer:
             looks_at_page=True,
         )
 
-    def blank_screen(self) -> Assertion:
+    def content_shown(self) -> Assertion:
         line = self.code.do(self.code.call("expect_content", self._elements()))
         return Assertion(after=[line], looks_at_page=True)
 
-    def endless_spinner(self) -> Assertion:
+    def loading_ends(self) -> Assertion:
         return self._absent(self.code.call("stays", self._elements(), "IS_LOADING", self._fact("text")))
 
-    def unwanted_text(self) -> Assertion:
+    def text_absent(self) -> Assertion:
         if not self.expect.facts.get("text"):
             return self.beyond_playwright()
         return self._probe(
             self._elements(), "SHOWS_TEXT", f"[{self._fact('text')}, {self._fact('attribute')}]"
         )
 
-    def broken_image(self) -> Assertion:
+    def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")
 
-    def overlapping_text(self) -> Assertion:
+    def texts_apart(self) -> Assertion:
         if not (self.expect.selector and self.expect.facts.get("other")):
             return self.beyond_playwright()
         return self._probe(self._elements(), "TEXT_OVERLAPS", self._fact("other"))
 
-    def clipped_text(self) -> Assertion:
+    def text_fits(self) -> Assertion:
         return self._probe(self._elements("body *"), "TEXT_IS_CLIPPED")
 
-    def sideways_overflow(self) -> Assertion:
+    def page_fits(self) -> Assertion:
         return self._probe(css(self.code, "html"), "SCROLLS_SIDEWAYS")
 
-    def missing_assertion(self) -> Assertion:
+    def feedback_shown(self) -> Assertion:
         return self._effect("watch_feedback", waits=True)
 
-    def judgement(self) -> Assertion:
+    def by_eye(self) -> Assertion:
         message = f"No test can measure this, so look at the page. {self.expect.message}"
         return Assertion(after=[self.code.fail(quoted(message))], waits=False)
 
     def beyond_playwright(self) -> Assertion:
-        """A user's own check, or one that lacks its facts. Passing in silence would call the bug fixed."""
+        """No export is declared, or facts are lacking. Passing in silence would call the bug fixed."""
         message = f"Only `appwalker replay` can judge this {self.expect.check} check; the steps were replayed"
         return Assertion(after=[self.code.fail(quoted(message))], waits=False)
-
-
-_WRITERS: dict[str, Callable[[_Writer], Assertion]] = {
-    "uncaught_exception": _Writer.script_error,
-    "unhandled_rejection": _Writer.script_error,
-    "console_error": _Writer.console_error,
-    "policy_violation": _Writer.policy_violation,
-    "socket_error": _Writer.socket_error,
-    "failed_request": _Writer.failed_request,
-    "broken_link": _Writer.failed_page,
-    "server_error": _Writer.failed_page,
-    "graphql_error": _Writer.graphql_error,
-    "dead_control": _Writer.dead_control,
-    "covered_control": _Writer.covered_control,
-    "hang": _Writer.frozen,
-    "crash": _Writer.frozen,
-    "blank_screen": _Writer.blank_screen,
-    "endless_spinner": _Writer.endless_spinner,
-    "leaked_value": _Writer.unwanted_text,
-    "error_page": _Writer.unwanted_text,
-    "broken_image": _Writer.broken_image,
-    "overlapping_text": _Writer.overlapping_text,
-    "clipped_text": _Writer.clipped_text,
-    "sideways_overflow": _Writer.sideways_overflow,
-    "missing_assertion": _Writer.missing_assertion,
-    VISUAL_JUDGE: _Writer.judgement,
-}

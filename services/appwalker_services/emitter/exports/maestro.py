@@ -22,7 +22,6 @@ Command = str | Mapping[str, object]
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _IMPOSSIBLE = {"hover", "right_click", "upload", "reload"}
 _KEYS = {"Enter", "Tab", "Backspace"}
-_TEXT_CHECKS = {"leaked_value", "error_page", "broken_link"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
 _PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
 _MAKE_UNIQUE = "${output.unique = 'zq' + Math.random().toString(26).slice(2, 7).replace(/\\d/g, 'x')}"
@@ -87,7 +86,7 @@ def _assertion(step: Step) -> Iterator[Command]:
         yield {"assertNotVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
     elif step.action_type == "assert_selector" and SHADOW_BOUNDARY not in (step.value or ""):
         yield {"assertVisible": {"css": _typed(step.value or "")}}
-    elif step.expect and step.expect.check in _TEXT_CHECKS:
+    elif step.expect and step.expect.traits.export in ("text_absent", "page_loads"):
         facts = step.expect.facts
         if facts.get("text") and not facts.get("attribute"):
             # Maestro ignores letter case, and "NaN" is not to be found in "Finance".

@@ -77,10 +77,8 @@ class MissionSteps:
         if surface.context.is_fit:
             with contextlib.suppress(CdpError, NoAnswer):
                 note_asserted(surface, evidence, self._asserted)
-        if step.action_type == "open_url":
-            mission_log.excused[len(mission_log.evidence)] = "broken_link"
-        elif step.point or (may_be_idle(acted) and not mission_log.entered):
-            mission_log.excused[len(mission_log.evidence)] = "dead_control"
+        is_guess = step.action_type == "open_url" or step.point is not None
+        evidence.speculative = is_guess or (may_be_idle(acted) and not mission_log.entered)
         if evidence.control and not acted.step.selector:
             acted.step.selector, acted.step.role = evidence.control.selector, evidence.control.role or None
         mission_log.did(acted.steps, evidence)

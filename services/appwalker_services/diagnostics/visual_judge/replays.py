@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from appwalker.model import Model, ModelFailure
-from appwalker.model.visual_judge import appraise, sighting_of
+from appwalker.model.visual_judge import find_defects, sighting_of
 from appwalker.records.finding import Sighting, asks_the_judge
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
@@ -24,7 +24,7 @@ def unjudged(replay: Replay, replayed: Replayed, reason: str) -> Replayed:
     )
 
 
-def reappraised(message: RejudgeScreenshot, model: Model | None, work: Work) -> Replayed:
+def judge_replay(message: RejudgeScreenshot, model: Model | None, work: Work) -> Replayed:
     replay, replayed = message.replay, message.replayed.model_copy(deep=True)
     if not (model and model.sees):
         return unjudged(replay, replayed, NO_MODEL)
@@ -35,7 +35,7 @@ def reappraised(message: RejudgeScreenshot, model: Model | None, work: Work) -> 
             if not (screenshot := work.files.get(shot.key) if shot else None):
                 return unjudged(replay, message.replayed, "there is no screenshot for the model to judge")
             try:
-                seen[action] = [sighting_of(one) for one in appraise(model, screenshot, fresh=True)]
+                seen[action] = [sighting_of(one) for one in find_defects(model, screenshot, fresh=True)]
             except ModelFailure as failure:
                 return unjudged(replay, message.replayed, f"the model did not judge it again: {failure}")
             replayed.sightings.setdefault(action, []).extend(seen[action])

@@ -1,9 +1,9 @@
-"""The visual judge: which screens a model is shown, and which of its claims are worth a proof."""
+"""Which screens a model is shown, and which of its claims are worth a proof."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from appwalker.model import Model, ModelFailure
-from appwalker.model.visual_judge import MEANINGS, Defect, appraise, sighting_of
+from appwalker.model.visual_judge import MEANINGS, Defect, find_defects, sighting_of
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.releases.journal import Journal
@@ -16,44 +16,46 @@ from appwalker_services.diagnostics.actions import healthy_audit
 from appwalker_services.diagnostics.judging import candidate_of
 
 SHARE = 0.2
-"""Of a walk's calls, for first looks at screens."""
+"""Of a walk's calls, for screens that are judged for the first time."""
 STOP_AT = 0.7
 """With this much of the budget gone, what is left is kept for proofs and missions."""
 ROUTES_PER_KIND = 3
 
-_FACE_DIGITS = 8
+_SCREEN_DIGITS = 8
 _OUT_OF_SHARE = "The visual judge did not see every screen: its share of the model's budget was spent."
 
 
-def appraisals(evidence: Sequence[Evidence], model: Model, work: Work) -> Iterator[JudgeScreenshot]:
+def screens_to_judge(evidence: Sequence[Evidence], model: Model, work: Work) -> Iterator[JudgeScreenshot]:
     """One for each screen that is new to the walk."""
     if not (model.sees and model.available):
         return
     for one in evidence:
         if not one.look or one.probing or not healthy_audit(one):
             continue
-        face, screenshot = one.look[:_FACE_DIGITS], f"screenshots/{one.look}.jpg"
-        shown = f"appraised:{face}"
+        screen, screenshot = one.look[:_SCREEN_DIGITS], f"screenshots/{one.look}.jpg"
+        shown = f"appraised:{screen}"
         if work.board.get(shown) and work.attempt == 1:
             continue
         if not _is_off(work) and work.files.get(screenshot) and work.board.first(shown):
             work.board.set(shown, "yes")
-            yield JudgeScreenshot(name=face, evidence=one, screenshot=screenshot)
+            yield JudgeScreenshot(name=screen, evidence=one, screenshot=screenshot)
 
 
-def noticed(message: JudgeScreenshot, measured: Collection[str], model: Model | None, work: Work) -> Noticed:
-    """`measured` are the checks that report something on this page."""
+def judge_screen(
+    message: JudgeScreenshot, measured: Collection[str], model: Model | None, work: Work
+) -> Noticed:
+    """`measured` are the kinds of defect that a check reports on this page."""
     answer, screenshot = Noticed(name=message.item_id), work.files.get(message.screenshot)
     if not (model and model.sees and screenshot):
         return answer
     if not _is_within_share(model, work):
         return answer.model_copy(update={"notes": [_OUT_OF_SHARE]})
     try:
-        defects = appraise(model, screenshot)
+        defects = find_defects(model, screenshot)
     except ModelFailure:  # the model's own record of its use says why
         return answer
     for defect in defects:
-        if set(MEANINGS[defect.kind].measured_by) & set(measured):
+        if defect.kind in measured:
             continue
         if _is_news(defect, rough_route(message.evidence.url), work):
             candidate = candidate_of(sighting_of(defect), message.evidence)

@@ -1,0 +1,1 @@
+"""The visual judge: a model looks at screenshots for defects that no check measures."""
