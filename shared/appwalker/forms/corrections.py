@@ -6,7 +6,7 @@ from dataclasses import replace
 from appwalker.forms import moments, numbers
 from appwalker.forms.choices import groups_of, options_of, tickable
 from appwalker.forms.meanings import LISTS, MOMENTS, NUMBERS, PROGRAMS, TOGGLES, field_says, meaning_in
-from appwalker.forms.messages import INVALID, MISSING, TAKEN, read_rules
+from appwalker.forms.messages import is_taken, read_rules
 from appwalker.forms.rules import TOKEN, Rules, number_in
 from appwalker.forms.samples import endings_in, sample_names
 from appwalker.forms.slots import TICK, Slot, Values
@@ -39,12 +39,12 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
         for slot in named or _suspects(alert, slots):
             said[slot.index].append(alert)
             # Alerts include standing advice, so only a plain refusal condemns a value that keeps the rules.
-            if TAKEN.search(alert) or (INVALID.search(alert) and (named or len(slots) == 1)):
+            if is_taken(alert) or (says("invalid", alert) and (named or len(slots) == 1)):
                 rejected.add(slot.index)
     for slot in slots:
         # Django, for one, puts what is wrong with a password at the field that repeats it.
         objections = [
-            text for text in said[slot.index] if not (_DIFFERS.search(text) or MISSING.search(text))
+            text for text in said[slot.index] if not (_DIFFERS.search(text) or says("missing", text))
         ]
         if slot.repeats is not None and objections and not said[slot.repeats]:
             said[slot.repeats] = objections
@@ -116,7 +116,7 @@ def _suspects(alert: str, slots: list[Slot]) -> list[Slot]:
     rules = read_rules(alert, Rules(), numeric=False)
     if rules.tense or rules.date_format or rules.earliest or rules.latest:
         meanings = [{"date"}, {"birth"}]
-    elif TAKEN.search(alert):
+    elif is_taken(alert):
         meanings = [{"username", "email", "slug", "name", "title", "code"}]
     elif rules.needs or rules.min_length or rules.example or rules.alphabet or rules.prefix:
         secret = [] if rules.example or rules.alphabet or rules.prefix else [{"password"}, {"prose"}]
@@ -132,7 +132,7 @@ def _mended(
     text = " ".join(said)
     present = values.get(slot.index) or (slot.field.value if slot.is_prefilled else "")
     if slot.field.kind in LISTS:
-        is_unset = slot.index not in values and MISSING.search(text)
+        is_unset = slot.index not in values and says("missing", text)
         labels = options_of(slot) if rejected or is_unset else []
         return {slot.index: _after(present, labels)} if labels else {}
     if slot.field.kind == "file":
@@ -149,7 +149,7 @@ def _mended(
     field = slot.field.model_copy(update={"complaint": text})
     slot = replace(slot, rules=rules, field=field)
     if not present or slot.meaning in PROGRAMS:
-        return {slot.index: next(iter(candidates(slot, start)))} if rejected or MISSING.search(text) else {}
+        return {slot.index: next(iter(candidates(slot, start)))} if rejected or says("missing", text) else {}
     value = _by_rules(slot, present, start)
     if value == present and rejected:
         value = _by_guess(slot, present, text, start, attempt)
@@ -201,7 +201,7 @@ def _by_guess(slot: Slot, present: str, said: str, start: str | None, attempt: i
     """For a value that keeps every rule that is known, and is rejected all the same."""
     is_text = slot.meaning not in NUMBERS | MOMENTS | ADDRESSES
     guesses = []
-    if TAKEN.search(said):
+    if is_taken(said):
         if is_text and TOKEN not in present:
             guesses.append(present + TOKEN)
         if slot.meaning not in MOMENTS | ADDRESSES:
@@ -228,7 +228,9 @@ def _with_tick(
     group: list[Slot], values: Values, said: list[str], rejected: set[int], *, rows: bool
 ) -> Values:
     is_rejected = any(slot.index in rejected for slot in group)
-    if not (is_rejected or any(map(MISSING.search, said))) or any(slot.pinned is not None for slot in group):
+    if not (is_rejected or any(says("missing", text) for text in said)) or any(
+        slot.pinned is not None for slot in group
+    ):
         return values
     ticked = [slot for slot in group if values.get(slot.index) == TICK or slot.field.checked]
     free = [slot for slot in tickable(group, plain_only=not is_rejected, rows=rows) if slot not in ticked]

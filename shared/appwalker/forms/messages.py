@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from appwalker.forms.rules import Alphabet, Rules, number_in
+from appwalker.text.words import says
 
 MAX_MESSAGE_CHARS = 400
 
@@ -51,18 +52,8 @@ _RUN = re.compile(
 _CASED_RUN = re.compile(
     r"(\bbe (?:exactly )?\d+(?: ?(?:-|–|to) ?\d+)?) (capital|(?:upper|lower) ?case) letters\.?$"
 )
-_NEEDS = {
-    "7": r"digit|number|numeral|ziffer|zahl|chiffre|n[úu]mero|d[ií]gito|цифр|数字",
-    "K": r"upper|capital|großbuchstabe|majuscule|may[úu]scula|maiúscula|заглавн|大写|大文字",
-    "m": r"lower|kleinbuchstabe|minuscule|min[úu]scula|строчн|小写|小文字|(?:a|one) letter",
-    "!": r"special|symbol|punctuation|non-?alpha|sonderzeichen|spécial|especial|спец|特殊|記号",
-}
-_CONTAINS = (
-    r"contain|include|ha(?:ve|s)|need|requires?\b|at least (?:one"
-    r"|1)\b|add |enthalt|conten|incluir|содерж|包含|含"
-)
+_NEEDS = {"7": "a_digit", "K": "upper_case", "m": "lower_case", "!": "special_character"}
 _FORBIDS = r"(?:not|n't|never|cannot) (?:\w+ )?(?:contain|include|have|be)|\bno |without|not allowed"
-_ONLY = r"\bonly\b|\bnur\b|uniquement|seulement|\bs[oó]lo\b|apenas|только|只能|のみ"
 _EXAMPLE = re.compile(
     r"(?:format(?:ted)?o?|e\.g\.?|for example|example|like"
     r"|such as|the form\b|pattern|z\. ?b\.|p\. ?ej\.|ex\.|например|例)"
@@ -81,37 +72,18 @@ _DOMAIN = re.compile(
 """Such as "Use your @acme.test address"."""
 _DATE_FORMAT = re.compile(r"\b(?:yyyy|jjjj|aaaa|dd|tt|jj|mm)([./-])(?:mm|dd)\1(?:yyyy|jjjj|aaaa|yy|dd)\b")
 _DATE_PARTS = {"yyyy": "%Y", "jjjj": "%Y", "aaaa": "%Y", "yy": "%y", "mm": "%m"}
-_FUTURE = r"future|after today|later than today|today or later|zukunft|futur|будущ|未来|将来"
-_PAST = (
-    r"\bpast\b|before today|earlier than today|today or earlier"
-    r"|vergangenheit|passé|pasado|passado|прошл|过去|過去"
-)
-_NEGATION = r"not\b|n't|\bno\b|nicht|\bpas\b|\bnão\b|\bне\b|不能|\bis in the"
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
 
 _CHOICES = (
     r"(?:be one of:? (?!the|these)|be either |[Ee]xpected:? (?=[\"']))[\"'\[]*([\w -]+?)(?:[,\"']| or )"
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_OFFERS_LOGIN = re.compile(r"already (?:have|a member|registered\?)", re.IGNORECASE)
 
-TAKEN = re.compile(
-    r"already (?!have|a member|registered\?)|\btaken\b|in use|exists\b"
-    r"|not unique|duplicate|unavailable|not available|bereits|vergeben|déjà"
-    r"|ya (?:existe|está)|já (?:existe|está)|già|уже|已存在|已被|既に|すでに|이미",
-    re.IGNORECASE,
-)
-INVALID = re.compile(
-    r"invalid|not (?:a )?valid|(?:enter|provide|be|use) an? valid"
-    r"|too (?:short|long|weak|small|large|low|high|big)|incorrect|ungültig"
-    r"|invalide|inválid|no es válid|non valid|ongeldig|неверн|некоррект|无效|無効",
-    re.IGNORECASE,
-)
-MISSING = re.compile(
-    r"required|blank|empty|missing|mandatory|fill (?:in|out)|select|choose"
-    r"|pick|check this|tick|accept|agree|erforderlich|pflicht|wählen"
-    r"|obligatoire|requis|obligatorio|obrigatório|obbligatorio|verplicht|обязательн|必填|必須|필수",
-    re.IGNORECASE,
-)
+
+def is_taken(message: str) -> bool:
+    """Whether it says that another record has the value. "Already have an account?" does not."""
+    return says("taken", _OFFERS_LOGIN.sub("", message))
 
 
 def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
@@ -131,11 +103,11 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     rules = _with_limits(re.sub(_ISO_DATE, "", text), rules, numeric)
     if numeric:
         return _with_number_words(text, rules)
-    if (domain := _DOMAIN.search(message)) and not re.search(_NEGATION, text) and not TAKEN.search(text):
+    if (domain := _DOMAIN.search(message)) and not says("negation", text) and not is_taken(text):
         rules = replace(rules, suffix=f"@{domain[1] or domain[2]}")
     for side, verb in (("prefix", "(?:start|begin)s?"), ("suffix", "ends?")):
         match = re.search(_AFFIX.format(verb), message, re.IGNORECASE)
-        if match and not re.search(_NEGATION, text):
+        if match and not says("negation", text):
             affix = match[1] or match[2]
             rules = replace(rules, prefix=affix) if side == "prefix" else replace(rules, suffix=affix)
     return _with_characters(text, rules)
@@ -203,7 +175,7 @@ def _bounded(rules: Rules, low: Decimal | None, high: Decimal | None) -> Rules:
 def _with_number_words(text: str, rules: Rules) -> Rules:
     if match := re.search(rf"(?:multiples?|steps?|increments?) of {_N}", text):
         return replace(rules, step=abs(number_in(match[1]) or Decimal(1)), base=Decimal(0))
-    if re.search(r"whole number|integer|ganze zahl|entier|entero|целое|整数", text):
+    if says("whole_number", text):
         rules = replace(rules, step=max(rules.step or Decimal(1), Decimal(1)))
     if re.search(r"\beven number|be even", text):
         rules = replace(rules, step=Decimal(2), base=Decimal(0))
@@ -211,23 +183,20 @@ def _with_number_words(text: str, rules: Rules) -> Rules:
 
 
 def _with_characters(text: str, rules: Rules) -> Rules:
-    only, forbids = re.search(_ONLY, text), re.search(_FORBIDS, text)
-    if alphabet := _alphabet(text, only=bool(only), forbids=bool(forbids)):
+    only, forbids = says("only", text), bool(re.search(_FORBIDS, text))
+    if alphabet := _alphabet(text, only=only, forbids=forbids):
         rules = replace(rules, alphabet=rules.alphabet or alphabet)
-    lower, upper = re.search(_NEEDS["m"], text), re.search(_NEEDS["K"], text)
-    if (only or re.search(r"be (?:all |in )?(?:lower|upper|capital)", text)) and bool(lower) != bool(upper):
+    lower, upper = says("lower_case", text), says("upper_case", text)
+    if (only or re.search(r"be (?:all |in )?(?:lower|upper|capital)", text)) and lower != upper:
         return replace(rules, case="lower" if lower else "upper")
-    if re.search(_CONTAINS, text) and not only and not forbids and rules.alphabet != "digits":
-        needs = [key for key, words in _NEEDS.items() if key in rules.needs or re.search(words, text)]
+    if says("must_contain", text) and not only and not forbids and rules.alphabet != "digits":
+        needs = [key for key, meaning in _NEEDS.items() if key in rules.needs or says(meaning, text)]
         return replace(rules, needs="".join(needs))
     return rules
 
 
 def _alphabet(text: str, *, only: bool, forbids: bool) -> Alphabet:
-    letters, digits = (
-        re.search("letter|alphabetic|buchstaben|lettres|letras|букв", text),
-        re.search(_DIGITS, text),
-    )
+    letters, digits = says("letters", text), re.search(_DIGITS, text)
     if re.search(r"(?<!non-)(?<!non)alphanumeric", text) or (only and letters and digits):
         return "alphanumeric"
     if only and letters:
@@ -236,7 +205,7 @@ def _alphabet(text: str, *, only: bool, forbids: bool) -> Alphabet:
         r"(?:must be|enter|not) (?:an? )?(?:valid )?(?:whole )?(?:number|numeric|integer)", text
     ):
         return "digits"
-    if forbids and re.search(_NEEDS["!"], text):
+    if forbids and says("special_character", text):
         return "alphanumeric"
     if forbids and re.search(r"(?:contain|include|no) (?:any )?(?:numbers|digits)", text):
         return "letters"
@@ -247,11 +216,12 @@ def _with_dates(text: str, rules: Rules) -> Rules:
     if shown := _DATE_FORMAT.search(text):
         parts = (_DATE_PARTS.get(part, "%d") for part in shown[0].split(shown[1]))
         rules = replace(rules, date_format=shown[1].join(parts))
-    future, past = re.search(_FUTURE, text), re.search(_PAST, text)
-    if bool(future) != bool(past):
-        rules = replace(rules, tense="future" if bool(future) != bool(re.search(_NEGATION, text)) else "past")
+    future, past = says("future", text), says("bygone", text)
+    if future != past:
+        rules = replace(rules, tense="future" if future != says("negation", text) else "past")
     named = [day for day, name in enumerate(_WEEKDAYS) if name in text]
-    if named and re.search(f"must|should|ha(?:s|ve) to|{_ONLY}", text) and not re.search(_NEGATION, text):
+    is_demanded = says("only", text) or re.search("must|should|ha(?:s|ve) to", text)
+    if named and is_demanded and not says("negation", text):
         rules = replace(rules, weekday=named[0])
     if days := re.search(r"(\d{1,3}) days", text):
         count, is_behind = int(days[1]), re.search(r"\b(?:last|past|ago)\b", text)
@@ -262,6 +232,6 @@ def _with_dates(text: str, rules: Rules) -> Rules:
     if match := re.search(rf"between ({_ISO_DATE}) and ({_ISO_DATE})", text):
         return replace(rules, earliest=match[1], latest=match[2])
     if match := re.search(rf"(after|later|from|before|earlier|until)(?: than)? ({_ISO_DATE})", text):
-        is_start = (match[1] in ("after", "later", "from")) != bool(re.search(_NEGATION, text))
+        is_start = (match[1] in ("after", "later", "from")) != says("negation", text)
         return replace(rules, earliest=match[2]) if is_start else replace(rules, latest=match[2])
     return rules

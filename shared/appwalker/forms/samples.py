@@ -7,7 +7,8 @@ import wave
 import zipfile
 from pathlib import PurePath
 
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
+from appwalker.text.words import says
 
 _IMAGE_FORMATS = {
     "png": "PNG",
@@ -35,16 +36,7 @@ _TEXTS = {
 }
 _KNOWN = {*_IMAGE_FORMATS, *_TEXTS, "zip", "wav"}
 _BY_FAMILY = {"image/*": "png", "audio/*": "wav", "text/*": "txt"}
-_BY_LABEL = (
-    (
-        "png",
-        Phrases(
-            "image*, photo*, picture*, avatar, logo, icon, screenshot, cover, bild, foto, фото, 图片, 画像"
-        ),
-    ),
-    ("csv", Phrases("csv, import, spreadsheet")),
-    ("pdf", Phrases("pdf, resume, cv, document, receipt, invoice")),
-)
+_BY_LABEL = {"image_file": "png", "table_file": "csv", "document_file": "pdf"}
 
 
 def sample_file(name: str) -> bytes:
@@ -71,14 +63,9 @@ def sample_file(name: str) -> bytes:
 def sample_names(accept: str, label: str) -> list[str]:
     """Names of files that an input may take, the best first."""
     accepted = [ending for part in accept.lower().split(",") if (ending := _ending(part.strip()))]
-    hinted = [ending for ending, words in _BY_LABEL if words.search(plain(label))]
-    endings = sorted(accepted, key=lambda ending: ending not in _KNOWN) or [
-        *hinted,
-        "png",
-        "pdf",
-        "txt",
-        "csv",
-    ]
+    hinted = [ending for meaning, ending in _BY_LABEL.items() if says(meaning, label)]
+    known_first = sorted(accepted, key=lambda ending: ending not in _KNOWN)
+    endings = known_first or [*hinted, "png", "pdf", "txt", "csv"]
     return [f"sample.{ending}" for ending in dict.fromkeys(endings)]
 
 
