@@ -2,10 +2,11 @@
 
 from appwalker.forms.meanings import field_says
 from appwalker.forms.slots import TICK, UNTICK, Slot, Values
-from appwalker.leash.controls import is_harmless_choice, picks_record
 from appwalker.records.surface import Option
+from appwalker.text.danger import is_harmless_choice
 from appwalker.text.phrases import plain
 from appwalker.text.words import says
+from appwalker.web.rows import picks_record
 
 _YES = frozenset({"true", "yes", "on", "1", "checked", "check"})
 

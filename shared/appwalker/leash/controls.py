@@ -1,26 +1,24 @@
 """Finds the harm that using a control may do, from the control and from what stands around it."""
 
-import re
 from dataclasses import dataclass
 
-from appwalker.leash.labels import (
+from appwalker.leash.requests import intent_of
+from appwalker.records.surface import Control, Form, Observation
+from appwalker.text.danger import (
     Danger,
     Voice,
     danger_asked,
+    danger_chosen,
     danger_hinted,
     danger_in,
     danger_run,
     is_about_view,
 )
-from appwalker.leash.outgoing import OutgoingRequest
-from appwalker.leash.requests import intent_of
-from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.phrases import Phrases, plain
 from appwalker.text.words import says, words
+from appwalker.web.outgoing import OutgoingRequest
+from appwalker.web.rows import in_record_row
 from appwalker.web.urls import is_id
-
-ROW_EXTRA_CHARS = 6
-"""A row that has this much more text than the control is a record's, and no entry of a menu."""
 
 _CROSSES = frozenset("×✕✖✗✘❌⨯╳xX")
 _CROSS_ICONS = Phrases("times, xmark, cross, icon x, bi x, lucide x")
@@ -29,11 +27,6 @@ _CLOSES = Phrases("close, dismiss, toast, alert, banner, notification, notice, s
 _PICKER = Phrases("selector, chooser, picker, multiselect, listbox, duallist, select2, choices")
 _PAST = Phrases("deleted, removed, trashed, archived, restore, recover, undo, show, view")
 _FORETELLS = Phrases("sure, really, will, undone, permanently, irreversible, confirm")
-_DECLARES = Phrases("^i, ^yes, ^also, ^ich, ^ja, ^je, ^oui, ^sí, ^quiero, ^я")
-_REASSURES = Phrases(
-    "any time, anytime, right to, jederzeit, à tout moment, cualquier momento, qualquer momento"
-)
-_PICKS = Phrases("^select, selected, ^check all, ^toggle all, ^mark all, ids$")
 _CARD = Phrases("cc number, card number, cardnumber, cvc, cvv")
 
 
@@ -57,29 +50,8 @@ def risk_of_pressing(control: Control, page: Observation) -> Risk | None:
 
 
 def risk_of_choosing(label: str) -> Risk | None:
-    """For an option, a radio or a checkbox. "Pay by card" pays nothing, and "Archive" may be a filter."""
-    stated = _without_reassurance(label)
-    danger = danger_in(stated, "place") or (danger_asked(stated) if _DECLARES.search(plain(stated)) else None)
-    return Risk(danger, "the option", (label,)) if danger and danger.harm != "pay" else None
-
-
-def is_harmless_choice(label: str) -> bool:
-    """Stricter than `risk_of_choosing`, for where another choice will do just as well."""
-    stated = _without_reassurance(label)
-    return all(not danger or danger.harm == "pay" for danger in (danger_in(stated), danger_asked(stated)))
-
-
-def _without_reassurance(label: str) -> str:
-    """A consent box may add that one can unsubscribe at any time."""
-    parts = re.split(r"[.;(]", label)
-    lead = 0 if _DECLARES.search(plain(label)) else 1
-    return ".".join(parts[:lead] + [part for part in parts[lead:] if not _REASSURES.search(plain(part))])
-
-
-def picks_record(control: Control) -> bool:
-    """Whether a checkbox marks a row, or all rows, for a bulk action."""
-    name = control.field.name if control.field else ""
-    return _in_record_row(control) or any(_PICKS.search(plain(text)) for text in (control.name, name))
+    danger = danger_chosen(label)
+    return Risk(danger, "the option", (label,)) if danger else None
 
 
 def risk_of_submitting(form: Form, page: Observation, button: Control | None) -> Risk | None:
@@ -113,15 +85,11 @@ def danger_at(url: str) -> Danger | None:
 
 def navigates(control: Control) -> bool:
     """Whether its label is the name of a place, as in a menu, and not a command."""
-    if control.submits or (_in_record_row(control) and " " not in plain(control.name)):
+    if control.submits or (in_record_row(control) and " " not in plain(control.name)):
         return False
     if control.href or control.selected or control.role in ("tab", "treeitem"):
         return True
     return control.region == "navigation" or _NAVIGATION.search(plain(control.hints)) is not None
-
-
-def _in_record_row(control: Control) -> bool:
-    return not control.region and len(control.row_text) > len(control.name) + ROW_EXTRA_CHARS
 
 
 def _empties_form(control: Control, page: Observation) -> bool:
@@ -131,7 +99,7 @@ def _empties_form(control: Control, page: Observation) -> bool:
     fields = [other.field for other in page.fields_of(control.form) if other.field]
     typed = [field for field in fields if field.kind not in ("checkbox", "radio", "select")]
     is_bare = " " not in plain(control.name) and not plain(control.name).startswith(("flush", "disable"))
-    if not (is_bare and typed) or _in_record_row(control) or any(field.value for field in typed):
+    if not (is_bare and typed) or in_record_row(control) or any(field.value for field in typed):
         return False
     # In a group that is no <form>, a lone field beside "Clear" is as likely to be a list's.
     form = page.form_of(control)
@@ -162,9 +130,9 @@ def _by_label(control: Control) -> Risk | None:
             return Risk(danger, "its label", doubtful=bool(in_picker))
         if voice != "place" and says("checkout", label):
             return Risk(Danger("pay", "checkout"), "its label", doubtful=True)
-        if voice != "place" and says("remove", label) and _in_record_row(control):
+        if voice != "place" and says("remove", label) and in_record_row(control):
             return Risk(Danger("destroy", "remove"), "its label", doubtful=True)  # "Remove Coffee filter"
-        if plain(label) == "cancel" and _in_record_row(control) and not control.dialog:
+        if plain(label) == "cancel" and in_record_row(control) and not control.dialog:
             return Risk(Danger("destroy", "cancel"), "its place in a row", doubtful=True)
     return None
 
@@ -177,13 +145,13 @@ def _by_looks(control: Control) -> Risk | None:
         return None
     if (is_cross or not named) and control.region == "notice":
         return None
-    if is_cross and (control.dialog or _CLOSES.search(hints)) and not _in_record_row(control):
+    if is_cross and (control.dialog or _CLOSES.search(hints)) and not in_record_row(control):
         return None
     if danger := danger_hinted(control.hints, named=named):
         is_folder = named and danger.harm == "destroy" and (navigates(control) or _PAST.search(plain(label)))
         return None if is_folder else Risk(danger, "its icon or class", () if named else (danger.word,))
     is_cross = is_cross or (not named and _CROSS_ICONS.search(hints) is not None)
-    if is_cross and _in_record_row(control) and not is_about_view(hints):
+    if is_cross and in_record_row(control) and not is_about_view(hints):
         return Risk(Danger("destroy", "×"), "a cross in a row", ("×",), doubtful=bool(_CLOSES.search(hints)))
     return None
 

@@ -5,21 +5,21 @@ import shlex
 from dataclasses import replace
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms.meanings import EDITORS, TOGGLES
+from appwalker.forms.purpose import Purpose, default_button, purpose_of
 from appwalker.leash.controls import Risk, danger_at, risk_of_choosing, risk_of_pressing, risk_of_submitting
-from appwalker.leash.labels import danger_asked, danger_run
-from appwalker.leash.outgoing import OutgoingRequest
-from appwalker.leash.purpose import EDITORS, Purpose, changes_own_login, default_button, purpose_of
-from appwalker.leash.requests import Intent, intent_of, sends_password
+from appwalker.leash.requests import Intent, changes_own_login, intent_of, sends_password
 from appwalker.leash.ruling import ALLOW, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
+from appwalker.text.danger import danger_asked, danger_run
 from appwalker.text.words import says
+from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, matches
 
 _PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload"})
-_TOGGLES = frozenset({"checkbox", "radio"})
 _READ_ONLY = "the walk is read-only"
 _EDITS = "it changes an existing record or a setting"
 _NEVER: dict[Purpose, str] = {
@@ -128,7 +128,7 @@ class Leash:
         choice = ""
         if step.action_type == "select":
             choice = step.value or ""
-        elif control.field.kind in _TOGGLES and step.action_type != "uncheck":
+        elif control.field.kind in TOGGLES and step.action_type != "uncheck":
             choice = control.name or control.field.name
         ruling = Ruling(label=choice or control.name, permitted=self._permits(choice or control.name))
         if risk := risk_of_choosing(choice):

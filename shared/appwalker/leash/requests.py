@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.leash.labels import Danger, danger_in, danger_run, is_about_view
-from appwalker.leash.outgoing import OutgoingRequest
+from appwalker.text.danger import Danger, danger_in, danger_run, is_about_view
 from appwalker.text.phrases import Phrases, plain
 from appwalker.text.words import says, words
+from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import is_id
 
 Kind = Literal["read", "login", "refresh", "create", "post_to_record", "edit", "password", "harm"]
@@ -95,6 +95,19 @@ def intent_of(request: OutgoingRequest) -> Intent:
 
 def sends_password(request: OutgoingRequest) -> bool:
     return any(value and (key == "p" or _PASSWORD.search(plain(key))) for key, value in request.params)
+
+
+def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
+    """Whether an edit goes to the account of the walk itself, and touches what its login rests on."""
+    if not username:
+        return False
+    params = [(key, value.casefold()) for key, value in request.params]
+    names_self = any(says("login_name", key) and value == username.casefold() for key, value in params)
+    is_own = any(
+        segment.casefold() in ("me", "account", "profile", username.casefold())
+        for segment in request.segments[-2:]
+    )
+    return (names_self or is_own) and any(says("login_detail", key) for key, _ in params)
 
 
 def _is_asset(request: OutgoingRequest) -> bool:

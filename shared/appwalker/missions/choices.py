@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from pydantic import Field
 
 from appwalker.forms.meanings import meaning_of
-from appwalker.leash.purpose import purpose_of
+from appwalker.forms.purpose import purpose_of
 from appwalker.missions.logins import SECRETS, secret_for
 from appwalker.missions.targets import fitted
 from appwalker.model.vision import to_viewport

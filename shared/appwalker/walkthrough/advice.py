@@ -6,9 +6,9 @@ from pydantic import Field
 
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.slots import TICK, UNTICK
-from appwalker.leash.controls import is_harmless_choice
 from appwalker.model import Model, ModelFailure, Prompt
 from appwalker.records.base import Record
+from appwalker.text.danger import is_harmless_choice
 from appwalker.text.masking import UNIQUE
 from appwalker.walkthrough.form_page import FormPage, field_report
 from appwalker.walkthrough.narrator import Narrator

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.leash.purpose import purpose_of
+from appwalker.forms.purpose import purpose_of
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.formatting import listed, one_line

@@ -3,31 +3,22 @@
 import re
 from typing import Literal
 
-from appwalker.leash.controls import picks_record
-from appwalker.leash.outgoing import OutgoingRequest
+from appwalker.forms.meanings import EDITORS
 from appwalker.records.surface import Control, Form, FormField, Observation
 from appwalker.text.masking import UNIQUE_TOKEN
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
+from appwalker.web.outgoing import OutgoingRequest
+from appwalker.web.rows import picks_record
 from appwalker.web.urls import is_id
 
 Purpose = Literal["search", "login", "create", "other", "edit", "own_account", "password"]
 
-EDITORS = frozenset({"textarea", "richtext", "code"})
 EDIT_WEIGHT = 3
 """Signs of an edit must weigh this much in all."""
 
 _TEXT_KINDS = EDITORS | {"text", "email", "tel", "url"}
 _PAGE_KEYS = frozenset({"do", "action", "page", "view", "mode", "tab", "section", "op"})
-_NAMES_A_RECORD = Phrases("name, title, username, slug, subject, fullname")
-_LOGIN_NAME = Phrases("username, user name, login, user id, userid")
-_GUARDS_LOGIN = Phrases(
-    "username, user name, login, email, e mail, role, roles, active, two factor, 2fa, mfa"
-)
-_OWN_PAGE = Phrases("profile, account, me, security")
-_OLD = Phrases(
-    "old, current, existing, oldpass*, aktuelles, altes, actuel, ancien, actual, текущий, 当前, 現在"
-)
 
 
 def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
@@ -53,30 +44,17 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     if passwords and (purpose := _with_passwords(fields, [label, *places], creates=creates, edits=edits)):
         return purpose
     own = [_about(*pair) for pair in fields if username and pair[1].value.casefold() == username.casefold()]
-    if own and (edits or (not creates and any(map(_LOGIN_NAME.search, own)))):
+    if own and (edits or (not creates and any(says("login_name", about) for about in own))):
         return "own_account"
-    if edits and username and any(_OWN_PAGE.search(plain(place)) for place in places):
+    if edits and username and any(says("own_page", place) for place in places):
         guards = passwords or any(
-            _GUARDS_LOGIN.search(_about(*pair)) and pair[1].value
+            says("login_detail", _about(*pair)) and pair[1].value
             for pair in fields
             if pair[1].kind in _TEXT_KINDS
         )
         if guards:
             return "own_account"
     return "edit" if edits else "create" if creates else "other"
-
-
-def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
-    """Whether an edit goes to the account of the walk itself, and touches what its login rests on."""
-    if not username:
-        return False
-    params = [(plain(key), value.casefold()) for key, value in request.params]
-    names_self = any(_LOGIN_NAME.search(key) and value == username.casefold() for key, value in params)
-    is_own = any(
-        segment.casefold() in ("me", "account", "profile", username.casefold())
-        for segment in request.segments[-2:]
-    )
-    return (names_self or is_own) and any(_GUARDS_LOGIN.search(key) for key, _ in params)
 
 
 def default_button(form: Form, page: Observation) -> Control | None:
@@ -144,7 +122,7 @@ def _edit_weight(form: Form, fields: list[tuple[Control, FormField]], label: str
         (1, any(map(is_id, target))),
         (1, bool(prefilled)),
         (1, bool(prefilled) and len(prefilled) * 2 > len(texts)),
-        (1, any(_NAMES_A_RECORD.search(_about(*pair)) for pair in prefilled)),
+        (1, any(says("record_name", _about(*pair)) for pair in prefilled)),
     )
     return sum(weight for weight, shown in signs if shown)
 
@@ -155,7 +133,7 @@ def _with_passwords(
     passwords = [(control, field) for control, field in fields if field.kind == "password"]
     others = [field for _, field in fields if field.kind in _TEXT_KINDS]
     asks_who = any(not field.value and not field.readonly for field in others)
-    if len(passwords) > 1 and any(_OLD.search(_about(*pair)) for pair in passwords):
+    if len(passwords) > 1 and any(says("old", _about(*pair)) for pair in passwords):
         return "password"
     if any(says("password", text) and (says("edit", text) or says("clear", text)) for text in texts):
         return "password"

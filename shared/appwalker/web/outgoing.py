@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from appwalker.leash.graphql import Operation, operations_in
 from appwalker.records.evidence import RequestKind, kind_named
+from appwalker.web.graphql import Operation, operations_in
 
 MAX_BODY_CHARS = 1_000_000
 """Of a longer body only both ends are read."""

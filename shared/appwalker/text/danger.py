@@ -78,6 +78,19 @@ def danger_asked(question: str) -> Danger | None:
     return None
 
 
+def danger_chosen(label: str) -> Danger | None:
+    """For an option, a radio or a checkbox. "Pay by card" pays nothing, and "Archive" may be a filter."""
+    stated = _without_reassurance(label)
+    danger = danger_in(stated, "place") or (danger_asked(stated) if says("declaration", stated) else None)
+    return danger if danger and danger.harm != "pay" else None
+
+
+def is_harmless_choice(label: str) -> bool:
+    """Stricter than `danger_chosen`, for where another choice will do just as well."""
+    stated = _without_reassurance(label)
+    return all(not danger or danger.harm == "pay" for danger in (danger_in(stated), danger_asked(stated)))
+
+
 def danger_run(text: str) -> Danger | None:
     """For text that an SQL or shell box would run."""
     match = _STATEMENT.search(" ".join(text[:2000].replace("\n", " ; ").split()))
@@ -99,6 +112,12 @@ def danger_hinted(hints: str, *, named: bool) -> Danger | None:
 
 def is_about_view(text: str) -> bool:
     return says("view", text) and not says("stored", text)
+
+
+def _without_reassurance(label: str) -> str:
+    parts = re.split(r"[.;(]", label)
+    lead = 0 if says("declaration", label) else 1
+    return ".".join(parts[:lead] + [part for part in parts[lead:] if not says("reassurance", part)])
 
 
 def _is_the_verb(match: re.Match[str], voice: Voice) -> bool:
