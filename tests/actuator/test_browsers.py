@@ -12,8 +12,11 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.settings import Settings
+from appwalker_services.actuator.driver import (
+    PlatformLost,
+)
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import BrowserLost, result_of
+from appwalker_services.actuator.drivers.chromium.cdp import result_of
 from appwalker_services.actuator.drivers.chromium.process import Chromium, find_chromium
 from appwalker_services.cli.embedded import embedded
 from tests.support.requires import missing
@@ -63,7 +66,7 @@ def test_open_calls_fail_when_the_browser_is_killed_and_lone_surrogates_arrive_w
         assert pid in {child.pid for child in psutil.Process().children(recursive=True)}
         os.kill(pid, signal.SIGKILL)
 
-        with pytest.raises(BrowserLost):
+        with pytest.raises(PlatformLost):
             result_of(waiting, 60)
 
     assert said == "a\ufffd \U0001f331 \\ud83d"

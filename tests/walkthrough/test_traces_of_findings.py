@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from appwalker_services.actuator.session import tracing
+from appwalker_services.actuator.drivers.chromium import driver
 from tests.support.sites import Reply
 from tests.support.trace_viewer import viewing
 
@@ -31,5 +31,5 @@ def test_a_findings_trace_shows_its_steps_page_and_error(site, walk, client):
 
 
 def test_a_snapshot_that_fails_costs_no_proof(site, walk, monkeypatch):
-    monkeypatch.setattr(tracing, "function_source", lambda name: "(() => null.x)")
+    monkeypatch.setattr(driver, "function_source", lambda name: "(() => null.x)")
     assert thrown(walk(site(BROKEN))).reproduction.status == "reproduced"

@@ -1,1 +1,1 @@
-"""The only code that touches a browser. It captures and never judges."""
+"""The service that drives the app. It gathers evidence, and leaves it to diagnostics to call that a bug."""

@@ -3,12 +3,12 @@
 import contextlib
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from appwalker.runtime.service import Work
-from appwalker.settings import Settings
-from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.process import Chromium
+from appwalker_services.actuator.driver import (
+    Platform,
+)
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.session.walk_cache import WalkCache
 
@@ -19,26 +19,23 @@ WALKS_REMEMBERED = 4
 class BrowserSlot:
     """One browser, and what it remembers of the latest walks."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._browser: Browser | None = None
+    def __init__(self, launch: Callable[[], Platform]) -> None:
+        self._launch = launch
+        self._platform: Platform | None = None
         self._jobs = 0
         self._walks: OrderedDict[str, tuple[WalkCache, LoginManager | None]] = OrderedDict()
 
-    @property
-    def browser(self) -> Browser:
-        return self.start()
-
-    def start(self, process: Chromium | None = None) -> Browser:
-        if self._browser is None:
-            self._browser, self._jobs = Browser(self._settings, process), 0
-        return self._browser
+    def start(self, launch: Callable[[], Platform] | None = None) -> Platform:
+        """Returns the one that runs already, if there is one."""
+        if self._platform is None:
+            self._platform, self._jobs = (launch or self._launch)(), 0
+        return self._platform
 
     def knows(self, walk_id: str) -> bool:
         return walk_id in self._walks
 
     def begin(self, work: Work) -> tuple[WalkCache, LoginManager | None]:
-        if self._browser and (self._browser.is_lost or self._jobs >= JOBS_PER_BROWSER):
+        if self._platform and (self._platform.is_lost or self._jobs >= JOBS_PER_BROWSER):
             self.close()
         self._jobs += 1
         job, login = work.job, work.login
@@ -46,18 +43,18 @@ class BrowserSlot:
             self._walks[job.walk_id] = WalkCache(job, login), LoginManager(login) if login else None
         self._walks.move_to_end(job.walk_id)
         while len(self._walks) > WALKS_REMEMBERED:
-            self._walks.popitem(last=False)[1][0].leave()
+            self._walks.popitem(last=False)[1][0].close()
         return self._walks[job.walk_id]
 
     def close(self) -> None:
-        browser, self._browser = self._browser, None
-        if browser:
-            browser.close()
+        platform, self._platform = self._platform, None
+        if platform:
+            platform.close()
 
 
 class Pool:
-    def __init__(self, settings: Settings) -> None:
-        self.slots = [BrowserSlot(settings) for _ in range(settings.browsers)]
+    def __init__(self, size: int, launch: Callable[[], Platform]) -> None:
+        self.slots = [BrowserSlot(launch) for _ in range(size)]
         self._free = self.slots[::-1]  # the first has had the longest to start
         self._freed = threading.Condition()
 

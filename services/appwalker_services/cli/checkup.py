@@ -53,13 +53,13 @@ def _result(name: str, probe: Callable[[], str]) -> Checkup:
 
 def _browser(settings: Settings) -> str:
     """It is really started, since a browser that tells its version may still lack a sandbox or a library."""
-    from appwalker_services.actuator.drivers.chromium.process import Chromium, find_chromium, version_of
+    from appwalker_services.actuator.platforms import StartedBrowser, find_browser, version_of
 
     if settings.cdp_url:
         return "the one at APPWALKER_CDP_URL (not tried)"
-    program = find_chromium(settings)
+    program = find_browser(settings)
     name = version_of(program)
-    browser = Chromium(settings)
+    browser = StartedBrowser(settings)
     try:
         browser.socket_url()
     finally:

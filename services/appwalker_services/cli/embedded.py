@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from appwalker.runtime.messages import ServiceName
     from appwalker.runtime.service import Service
     from appwalker.settings import Settings
-    from appwalker_services.actuator.drivers.chromium.process import Chromium
+    from appwalker_services.actuator.platforms import StartedBrowser
 
 _OLDEST_REDIS = (6, 2)
 _REDIS_STARTS_WITHIN_S = 8.0
@@ -100,7 +100,7 @@ def running(settings: Settings) -> Iterator[Client]:
         yield Client(Ledger(local_redis(path)), archive, Vault(None), redis_socket=path)
 
 
-def make_service(name: ServiceName, settings: Settings, started: Sequence[Chromium] = ()) -> Service:
+def make_service(name: ServiceName, settings: Settings, started: Sequence[StartedBrowser] = ()) -> Service:
     """Import only the one service. An actuator starts its browsers at once, or takes the `started` ones."""
     if name == "actuator":
         from appwalker_services.actuator.service import ActuatorService
@@ -139,12 +139,12 @@ def redis_version(program: Path) -> tuple[int, ...]:
     return tuple(map(int, found.groups())) if found else ()
 
 
-def _start_browsers(settings: Settings, stack: contextlib.ExitStack) -> list[Chromium]:
-    from appwalker_services.actuator.drivers.chromium.process import Chromium
+def _start_browsers(settings: Settings, stack: contextlib.ExitStack) -> list[StartedBrowser]:
+    from appwalker_services.actuator.platforms import StartedBrowser
 
     started = []
     for _ in range(0 if settings.cdp_url else min(settings.browsers, _BROWSERS_AHEAD)):
-        started.append(Chromium(settings))
+        started.append(StartedBrowser(settings))
         stack.callback(started[-1].stop)
     return started
 

@@ -54,11 +54,11 @@ def services(settings: Settings, options: Options) -> "AbstractContextManager[Cl
 
 def check_browser(settings: Settings) -> None:
     """Raise where this process would need a browser that it cannot start."""
-    from appwalker_services.actuator.drivers.chromium.process import find_chromium
+    from appwalker_services.actuator.platforms import find_browser
 
     if settings.redis_url or settings.cdp_url:
         return
-    find_chromium(settings)
+    find_browser(settings)
     has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if settings.headed and not has_screen:
         raise AppWalkerError("a headed browser needs a screen, and DISPLAY is not set")

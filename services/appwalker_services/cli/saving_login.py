@@ -27,7 +27,7 @@ def login(text: str, path: Path) -> int:
     check_browser(settings)
     check_reachable(url, settings, insecure=True)  # the person answers the browser's own warning
 
-    from appwalker_services.actuator.drivers.chromium.manual_login import capture_login
+    from appwalker_services.actuator.platforms import capture_login
 
     note("Log in in the browser's window. Then close it, or press Enter here.")
     with interruption() as done:

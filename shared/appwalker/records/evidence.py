@@ -1,5 +1,6 @@
 """What happened in the browser because of one action. Facts only: diagnostics judges them."""
 
+import re
 from typing import Literal, get_args
 
 from pydantic import Field
@@ -24,6 +25,10 @@ RequestKind = Literal[
 Failure = Literal[
     "called_off", "unreachable", "certificate", "authentication", "redirect_loop", "bad_redirect", "other"
 ]  # fmt: skip
+_CALLS = ("document", "xhr", "fetch", "script", "websocket", "eventsource")
+_TELEMETRY = re.compile(
+    r"analytics|telemetry|sentry|/(collect|track(ing)?|beacon|metrics|rum|vitals|stats/hit)/?(\?|$)", re.I
+)
 
 
 def kind_named(name: str) -> RequestKind:
@@ -81,6 +86,17 @@ class Request(Record):
     held: bool = False
     """The leash blocked it."""
     is_write: bool = False
+
+    @property
+    def is_telemetry(self) -> bool:
+        return self.kind == "ping" or (self.method == "POST" and bool(_TELEMETRY.search(self.url)))
+
+    @property
+    def is_call(self) -> bool:
+        """Whether it shows that the page set out to do something."""
+        return not (self.ambient or self.prefetch or self.is_telemetry) and (
+            self.kind in _CALLS or self.is_write
+        )
 
 
 class ConsoleLine(Record):

@@ -1,19 +1,23 @@
-"""Carries out the steps of one `Replay` in a fresh browser context."""
+"""Carries out the steps of one `Replay` in a fresh driver."""
 
 import contextlib
 
 import structlog
 
 from appwalker.records.exploration import Run
+from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay
 from appwalker.text.masking import digest
 from appwalker.traces import Picture, trace_zip
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.driver import (
+    DriverError,
+)
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
+from appwalker_services.actuator.session.step_loop import run_steps
 from appwalker_services.actuator.session.tracing import Tracer
 
 MAX_DISTURBANCES = 3
@@ -31,48 +35,50 @@ class ReplayJob:
         self._actions = [index for index, step in enumerate(steps) if not step.is_assertion]
         self._asserted = {index - 1 for index, step in enumerate(steps) if step.is_assertion}
         self._watched = {*message.watch, *self._asserted, *self._actions[-1:]}
-        self.run = Run(blocked_at=0, blocked_reason="the replay was called off")
 
-    def carry_out(self) -> None:
+    def carry_out(self) -> Run:
         for attempt in range(MAX_DISTURBANCES + 1):
             self._session.tolerant = attempt == MAX_DISTURBANCES
             try:
-                self._go_through()
-                return
+                return self._go_through()
             except Disturbed as disturbance:
-                self.run = Run(blocked_at=0, blocked_reason=str(disturbance))
+                reason = str(disturbance)
+        return Run(blocked_at=0, blocked_reason=reason)
 
-    def _go_through(self) -> None:
+    def _go_through(self) -> Run:
         message, run = self._message, Run()
         self._session.reset()
-        acted, tracer = None, Tracer(self._surface) if message.trace else None
-        for index in self._actions:
-            if not self._surface.context.is_fit:
-                run.blocked_at, run.blocked_reason = index, "the page hung or crashed at the step before"
-                break
+        tracer = Tracer(self._surface) if message.trace else None
+
+        def act(index: int, step: Step) -> Acted:
             watched = index in self._watched
-            capture, photograph = Capture.WATCH if watched else Capture.PASS, watched and message.screenshots
+            photograph = watched and message.screenshots
             if tracer:
-                tracer.before(message.steps[index])
-            acted = self._session.act(message.steps[index], capture, photograph=photograph)
+                tracer.before(step)
+            acted = self._session.act(step, Capture.PROOF if watched else Capture.NONE, photograph=photograph)
             self._record(run, index, acted, photograph)
             if tracer:
                 tracer.after(acted)
-            if reason := why_blocked(acted):
-                run.blocked_at, run.blocked_reason = index, reason
-                break
+            return acted
+
+        done = run_steps(self._surface, message.steps, act)
+        run.blocked_at, run.blocked_reason, acted = (
+            done.stopped_at,
+            done.obstacle,
+            next(reversed(done.acted), None),
+        )
         if tracer:
             tracer.end()
-        if self._surface.context.is_fit:
-            with contextlib.suppress(CdpError, NoAnswer):
+        if self._surface.driver.is_fit:
+            with contextlib.suppress(DriverError):
                 self._photograph_marks(run)
                 if acted:
-                    acted.page = acted.page or self._surface.frames.observe()
+                    acted.page = acted.page or self._surface.driver.observe()
             if acted:
                 self._session.check_login(acted)
         if tracer:
             self._store_trace(run, tracer)
-        self.run = run
+        return run
 
     def _store_trace(self, run: Run, tracer: Tracer) -> None:
         """Its pictures are those that the replay has taken anyway."""
@@ -91,7 +97,7 @@ class ReplayJob:
 
     def _record(self, run: Run, index: int, acted: Acted, photograph: bool) -> None:
         surface, evidence = self._surface, acted.evidence
-        covered = bool(evidence.reach and evidence.reach.covered_by)
+        covered = acted.is_covered
         if acted.result != "done" and not covered:
             return
         evidence.steps = [step for step in self._message.steps[:index] if not step.is_assertion] + [
@@ -103,35 +109,17 @@ class ReplayJob:
             run.cleared[index] = acted.steps[:-1]
         if acted.before:
             run.before[index] = acted.before
-        if not surface.context.is_fit:
+        if not surface.driver.is_fit:
             return
-        with contextlib.suppress(CdpError, NoAnswer):
+        with contextlib.suppress(DriverError):
             if index in self._asserted:
                 note_asserted(surface, evidence, self._message.steps[index + 1 :])
-            box = surface.frames.read("show", acted.step.selector) if covered and photograph else None
-            if photograph and (shot := surface.camera.shot(surface.context, box)):
+            box = surface.driver.show(acted.step.selector or "") if covered and photograph else None
+            if photograph and (shot := surface.camera.shot(surface.driver, box)):
                 (run.before if covered else run.after)[index] = shot
 
     def _photograph_marks(self, run: Run) -> None:
         surface = self._surface
         for selector in self._message.show:
-            if (box := surface.frames.read("show", selector)) and (
-                shot := surface.camera.shot(surface.context, box)
-            ):
+            if (box := surface.driver.show(selector)) and (shot := surface.camera.shot(surface.driver, box)):
                 run.marks[selector] = shot
-
-
-def why_blocked(acted: Acted) -> str | None:
-    if acted.result == "leashed":
-        return f"the leash holds it back: {acted.reason}"
-    if acted.result != "done":
-        return acted.reason
-    document = acted.document
-    if acted.step.action_type == "open_url" and not acted.evidence.hung and not acted.evidence.crashed:
-        if acted.outside and not acted.evidence.new_document:
-            return f"{acted.outside[0]} is outside the app"
-        if document and document.held:
-            return "the leash holds its request back"
-        if document and document.status is None and document.failure not in ("redirect_loop", "bad_redirect"):
-            return f"{acted.step.value} could not be opened: {document.error or 'no answer came'}"
-    return None

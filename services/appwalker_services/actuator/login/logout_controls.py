@@ -8,7 +8,8 @@ from appwalker.records.step import Step
 from appwalker.records.walk import HeldBack
 from appwalker.runtime.service import SharedState
 from appwalker.web.login_pages import offers_logout
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.acted import Acted
+from appwalker_services.actuator.session.surface import Surface
 
 ENDS_LOGIN = "it ends the login"
 MAX_SUSPECTS = 4

@@ -5,10 +5,13 @@ from appwalker.records.step import Step
 from appwalker_services.actuator.login.logout_controls import LogoutControls, name_of
 from appwalker_services.actuator.login.signing_in import LoginError, SigningIn
 from appwalker_services.actuator.login.state import LoginState, sign_in, use_given, was_sent_away
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.job_log import WalkFailure
-from appwalker_services.actuator.session.pacing import Disturbed, act_in_turn
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.pacing import Disturbed
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.step_loop import run_steps
+from appwalker_services.actuator.session.surface import Surface
 
 ONE_AT_A_TIME = "Logins evict each other or rotate, so one browser worked at a time, proofs included."
 
@@ -60,7 +63,7 @@ class LoginManager:
     def keep(self, surface: Surface) -> None:
         """Before the browser is cleared: take over the tokens that the app has replaced."""
         state = self._state
-        if not (state and state.rotates and surface.trail and surface.context.is_fit):
+        if not (state and state.rotates and surface.trail and surface.driver.is_fit):
             return
         if not self._is_lost and not (surface.page and state.looks_out(surface.page)):
             state.renew(surface)
@@ -70,9 +73,9 @@ class LoginManager:
     def after(self, surface: Surface, acted: Acted, capture: Capture) -> None:
         """Where the login lives in memory, each new document needs it again."""
         is_load = acted.evidence.new_document or acted.step.action_type == "open_url"
-        if not (self.state.in_memory and is_load and surface.context.is_fit):
+        if not (self.state.in_memory and is_load and surface.driver.is_fit):
             return
-        surface.page = surface.page or surface.frames.observe()
+        surface.page = surface.page or surface.driver.observe()
         if not (was_sent_away(acted) or self.state.looks_out(surface.page)):
             return
         trail, signing_in = list(surface.trail), SigningIn(surface, self._login, capture)
@@ -165,11 +168,15 @@ class LoginManager:
 
     def _ends_login(self, surface: Surface, steps: list[Step]) -> bool:
         surface.reset(self.state.session)
-        for step in steps:
-            acted = act_in_turn(surface, step)
-            if acted.result != "done" or not surface.context.is_fit:
-                return False
-            self.after(surface, acted, Capture.ARRIVE)
+
+        def act(_: int, step: Step) -> Acted:
+            acted = Session(surface).act(step)
+            if acted.result == "done":
+                self.after(surface, acted, Capture.PAGE)
+            return acted
+
+        if run_steps(surface, steps, act).obstacle or not surface.driver.is_fit:
+            return False
         if self._holds_now(surface):
             self.state.renew(surface)
             return False

@@ -12,10 +12,12 @@ from appwalker.web import login_pages
 from appwalker.web.identity import fingerprint_of
 from appwalker.web.login_pages import LoginForm, entrances, login_form, offers_logout
 from appwalker.web.urls import local_part, origin_of
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.pacing import act_in_turn
 from appwalker_services.actuator.session.reachability import check_opened
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.step_loop import run_steps
+from appwalker_services.actuator.session.surface import Surface
 
 MAX_PAGES = 14
 _MAX_MENUS = 3
@@ -30,7 +32,7 @@ class LoginError(Exception):
 
 
 class SigningIn:
-    def __init__(self, surface: Surface, login: Login, capture: Capture = Capture.ARRIVE) -> None:
+    def __init__(self, surface: Surface, login: Login, capture: Capture = Capture.PAGE) -> None:
         """`capture` is for the steps that may end the login, so that the page behind it gets its look."""
         self._surface = surface
         self._login = login
@@ -58,8 +60,8 @@ class SigningIn:
 
     def by_single_sign_on(self, url: str) -> None:
         """The provider may still know the browser, and send it straight back."""
-        self.last = act_in_turn(
-            self._surface, Step(action_type="open_url", value=url), self._capture, trusted=True
+        self.last = Session(self._surface).act(
+            Step(action_type="open_url", value=url), self._capture, trusted=True
         )
         if login_pages.asks_for_login(self._page):
             self.from_here()
@@ -78,7 +80,7 @@ class SigningIn:
         """For where the form is gone, and yet nothing shows that the login worked."""
         if not self.last or offers_logout(self._page):
             return None
-        shown = [*self.last.evidence.appeared, self._surface.frames.text()]
+        shown = [*self.last.evidence.appeared, self._surface.driver.text()]
         if said := login_pages.refusal_in("\n".join(shown)):
             return f'{self._where} says "{said[:160]}"'
         sent = next((one for one in self.last.evidence.requests if one.method == "POST"), None)
@@ -88,27 +90,27 @@ class SigningIn:
 
     @property
     def _page(self) -> Observation:
-        return self._surface.page or Observation(url=self._surface.context.tab.url)
+        return self._surface.page or Observation(url=self._surface.driver.window.url)
 
     @property
     def _where(self) -> str:
         return local_part(self._page.url).partition("?")[0]
 
     def _follow_scenario(self) -> None:
-        for step in self._login.steps:
-            if not step.is_assertion:
-                self._do(step)
-            elif step.action_type == "assert_text" and not self._shows(step.value or ""):
-                raise LoginError(self._rejection(f'after its steps the page does not show "{step.value}"'))
+        done = run_steps(self._surface, self._login.steps, lambda _, step: self._do(step), check=self._unmet)
+        if done.obstacle:
+            raise LoginError(self._rejection(done.obstacle))
         if self._asks_for_password():
             self._surface.linger()
         if self._asks_for_password():
             raise LoginError(self._rejection("the login form is still shown after the scenario's steps"))
 
-    def _shows(self, text: str) -> bool:
-        if text not in self._surface.frames.text():
-            self._surface.linger()
-        return text in self._surface.frames.text()
+    def _unmet(self, step: Step) -> str | None:
+        text, driver = step.value or "", self._surface.driver
+        if step.action_type != "assert_text" or text in driver.text():
+            return None
+        self._surface.linger()
+        return None if text in driver.text() else f'after its steps the page does not show "{text}"'
 
     def _asks_for_password(self) -> bool:
         form = login_form(self._page)
@@ -168,14 +170,14 @@ class SigningIn:
         for control in (*ways, *menus):
             if control.selector not in self._clicked:
                 self._clicked.add(control.selector)
-                acted = act_in_turn(self._surface, control.step("click"), trusted=control in ways)
+                acted = Session(self._surface).act(control.step("click"), trusted=control in ways)
                 if acted.result == "done":
                     self.steps += acted.steps
                     return True
         return False
 
     def _submit(self, form: LoginForm) -> None:
-        login, scope, url = self._login, self._surface.context.interceptor.scope, self._page.url
+        login, scope, url = self._login, self._surface.scope, self._page.url
         if not (scope.is_app(url) or origin_of(url) == origin_of(login.login_url or "")):
             raise LoginError(
                 f"its form is on {origin_of(url)}, outside the app. Name that with --login-url, "
@@ -216,14 +218,14 @@ class SigningIn:
                 return
 
     def _use_basic_auth(self, url: str) -> bool:
-        cache, context = self._surface.cache, self._surface.context
+        cache = self._surface.cache
         if any(name.lower() == "authorization" for name in self._login.headers):
             return False
         pair = f"{self._login.username or ''}:{self._login.password or ''}"
         token = base64.b64encode(pair.encode()).decode()
         cache.redactor.learn(token)
         cache.headers["Authorization"] = f"Basic {token}"
-        context.interceptor.watch(context.tab.session)
+        self._surface.driver.apply_headers()
         opened = self._do(Step(action_type="open_url", value=url))
         if opened.evidence.status == 401 or opened.failure:
             del cache.headers["Authorization"]
@@ -233,8 +235,8 @@ class SigningIn:
 
     def _do(self, step: Step) -> Acted:
         is_on_the_way = step.action_type in ("open_url", "check") or step.value == "{{username}}"
-        acted = act_in_turn(
-            self._surface, step, Capture.ARRIVE if is_on_the_way else self._capture, trusted=True
+        acted = Session(self._surface).act(
+            step, Capture.PAGE if is_on_the_way else self._capture, trusted=True
         )
         if step.action_type == "open_url" and acted.failure != "authentication":
             check_opened(acted, with_status=False)

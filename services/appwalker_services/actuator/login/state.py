@@ -7,17 +7,20 @@ from pydantic import BaseModel
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
+from appwalker.secrets.redaction import holds_token
 from appwalker.web.identity import fingerprint_of
 from appwalker.web.login_pages import asks_for_login, entrances, offers_logout
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, rough_route
-from appwalker_services.actuator.drivers.chromium.storage import refreshed, saved_session
-from appwalker_services.actuator.drivers.chromium.tab import Cancelled
+from appwalker_services.actuator.driver import (
+    Cancelled,
+)
 from appwalker_services.actuator.login.signing_in import LoginError, SigningIn
-from appwalker_services.actuator.session.pacing import act_in_turn
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.placeholders import seconds_to_next_code
 from appwalker_services.actuator.session.reachability import check_opened
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Surface
 
 _DENIALS = (401, 403, 419, 440)
 _CALLS = ("document", "xhr", "fetch")
@@ -71,7 +74,7 @@ class LoginState(BaseModel):
 
     def renew(self, surface: Surface) -> None:
         """Take over the tokens that the app has replaced."""
-        self.session = refreshed(self.session, saved_session(surface.frames))
+        self.session = _refreshed(self.session, surface.driver.saved_session())
         surface.cache.redactor.learn_session(self.session)
 
     def _is_missed_by(self, probed: Acted) -> bool:
@@ -87,8 +90,8 @@ class LoginState(BaseModel):
 
 def sign_in(surface: Surface, login: Login) -> LoginState:
     signing_in = _go_through(surface, login)
-    app_url, landing, refusal = surface.cache.job.app_url, surface.context.tab.url, signing_in.refusal()
-    session = saved_session(surface.frames)
+    app_url, landing, refusal = surface.cache.job.app_url, surface.driver.window.url, signing_in.refusal()
+    session = surface.driver.saved_session()
     surface.cache.redactor.learn_session(session)
     state = LoginState(session=session, home=app_url, probe=app_url, steps=signing_in.steps)
     state.entrances = {one.name for one in entrances(surface.page)} if surface.page else set()
@@ -135,7 +138,7 @@ def _find_home(surface: Surface, state: LoginState, landing: str) -> bool:
     """False where no page takes the session."""
     app_url, found = state.home, False
     for url in dict.fromkeys((app_url, landing)):
-        if not surface.context.interceptor.scope.may_open(url):
+        if not surface.scope.may_open(url):
             continue
         probed = _visit(surface, state, url)
         is_error = url != app_url and (probed.evidence.status or 200) >= 400
@@ -170,7 +173,7 @@ def _is_as_for_strangers(surface: Surface, probed: Acted) -> bool:
 
 
 def _open(surface: Surface, url: str) -> Acted:
-    acted = act_in_turn(surface, Step(action_type="open_url", value=url))
+    acted = Session(surface).act(Step(action_type="open_url", value=url))
     if not (was_sent_away(acted) or acted.evidence.status == 401):
         check_opened(acted, with_status=False)
     return acted
@@ -193,6 +196,26 @@ def _denials(acted: Acted) -> set[str]:
     app = Scope([acted.evidence.url])
     denied = (one for one in acted.evidence.requests if one.status in _DENIALS and not one.ambient)
     return {rough_route(one.url) for one in denied if one.kind in _CALLS and app.is_app(one.url)}
+
+
+def _refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
+    """The known tokens with their present values. What the walk itself has stored stays out."""
+    fresh = known.model_copy(deep=True)
+    for index, cookie in enumerate(known.cookies):
+        namesakes = [one for one in live.cookies if one.name == cookie.name]
+        if namesakes and all(one.value != cookie.value for one in namesakes):
+            now = max(namesakes, key=lambda one: (one.domain == cookie.domain, one.path == cookie.path))
+            if now.http_only or holds_token(now.name, now.value):
+                fresh.cookies[index] = now
+    for origin in fresh.origins:
+        for stored in (one for one in live.origins if one.origin == origin.origin):
+            origin.local |= _tokens_of(stored.local, origin.local)
+            origin.session |= _tokens_of(stored.session, origin.session)
+    return fresh
+
+
+def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in live.items() if name in known and holds_token(name, value)}
 
 
 def _has_refresh_token(session: SavedSession) -> bool:

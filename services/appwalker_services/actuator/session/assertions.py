@@ -5,13 +5,12 @@ from itertools import takewhile
 
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
-from appwalker_services.actuator.drivers.chromium.input import Input
 from appwalker_services.actuator.session.surface import Surface
 
 
 def note_asserted(surface: Surface, evidence: Evidence, following: Iterable[Step]) -> None:
-    evidence.text = surface.frames.text()
+    evidence.text = surface.driver.text()
     assertions = takewhile(lambda step: step.is_assertion, following)
     for selector in (step.value or "" for step in assertions if step.action_type == "assert_selector"):
-        if Input(surface.frames).locate(Step(action_type="focus", selector=selector)):
+        if surface.driver.locate(Step(action_type="focus", selector=selector)):
             evidence.shown.append(selector)

@@ -1,6 +1,5 @@
-"""Moves what the browser has reported into an action's evidence."""
+"""Moves what the driver has reported into an action's evidence."""
 
-import base64
 import contextlib
 import json
 from collections.abc import Sequence
@@ -11,47 +10,36 @@ from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.step import Step
 from appwalker.records.walk import Write
+from appwalker.web.scope import Scope
 from appwalker.web.urls import rough_route
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer, result_of
-from appwalker_services.actuator.drivers.chromium.context import MAX_BODY_BYTES, MAX_LINES, BrowserContext
-from appwalker_services.actuator.drivers.chromium.interceptor import Passage
-from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, Exchange, is_telemetry
+from appwalker_services.actuator.driver import MAX_BODY_BYTES, Driver, Events, Exchange, Intercepted
 from appwalker_services.actuator.session.job_log import JobLog
+from appwalker_services.actuator.session.walk_cache import LeashedDriver
 
 MAX_BODY_CHARS = 4000
 MAX_RETRY_AFTER_S = 120.0
+_BODIES_S = 2.0
 _STATIC = ("image", "stylesheet", "font", "script", "media", "preflight")
 
 
-def collect_evidence(
-    context: BrowserContext, evidence: Evidence, step: Step, job_log: JobLog
-) -> list[Exchange]:
-    """Also notes the action's writes and what was held back. Returns its exchanges."""
-    interceptor, traffic = context.interceptor, context.traffic
-    with context.changed:
-        exchanges, passages = traffic.drain(), interceptor.passages
-        evidence.errors = list({(e.message, str(e.stack[:1])): e for e in context.errors.values()}.values())
-        evidence.console, evidence.held = context.console, interceptor.declined
-        evidence.appeared += interceptor.dialogs[:5]
-        evidence.effects += [*context.effects, *(["external"] if interceptor.outside else [])]  # type: ignore[list-item]
-        page = rough_route(context.tab.url)
-        if context.cut_off:
-            job_log.notes.append(f"On {page} the console was cut off at {MAX_LINES} lines for one action.")
-        if traffic.cut_off:
-            job_log.notes.append(f"On {page} requests were cut off at {MAX_REQUESTS} for one action.")
-        context.errors, context.console, context.effects = {}, [], set()
-        interceptor.passages, interceptor.declined, interceptor.dialogs, interceptor.outside = [], [], [], []
-        context.cut_off = traffic.cut_off = False
-        for exchange in exchanges:
-            exchange.request = exchange.request.model_copy(update={"pending": not exchange.finished})
-    job_log.held += evidence.held
-    for passage in passages:
-        _enter(passage, _request_of(passage, exchanges), context, evidence, step, job_log)
-    for exchange in exchanges:
-        if exchange.finished and interceptor.scope.is_app(exchange.request.url):
-            _add_body(exchange, job_log)
-    evidence.requests = [one.request.model_copy() for one in exchanges if _is_telling(one.request)]
-    return exchanges
+def collect_evidence(leashed: LeashedDriver, evidence: Evidence, step: Step, job_log: JobLog) -> Events:
+    """Also notes the action's writes and what was held back."""
+    events, scope = leashed.driver.events(), leashed.leash.scope
+    evidence.errors += events.errors
+    evidence.console += events.console
+    evidence.held += events.declined
+    evidence.appeared += events.dialogs[:5]
+    evidence.effects += events.effects
+    if events.outside:
+        evidence.effects.append("external")
+    job_log.notes += events.notes
+    job_log.held += events.declined
+    for one in events.intercepted:
+        _enter(one, scope, evidence, step, job_log)
+    own = [one for one in events.exchanges if one.finished and scope.is_app(one.request.url)]
+    _add_bodies(leashed.driver, own, job_log)
+    evidence.requests += [one.request.model_copy() for one in events.exchanges if _is_telling(one.request)]
+    return events
 
 
 def retry_after_s(exchanges: Sequence[Exchange]) -> float | None:
@@ -76,36 +64,20 @@ def merged(early: Audit | None, late: Audit | None) -> Audit | None:
     return late.model_copy(update={"odd_texts": late.odd_texts + gone})
 
 
-def _request_of(passage: Passage, exchanges: Sequence[Exchange]) -> Request | None:
-    """What a service worker sends on behalf of the page has an id of its own."""
-    same = [one for one in exchanges if one.id == passage.network_id]
-    alike = [
-        one for one in exchanges if (one.request.method, one.request.url) == (passage.method, passage.url)
-    ]
-    return next((one.request for one in same + alike), None)
-
-
-def _enter(
-    passage: Passage,
-    request: Request | None,
-    context: BrowserContext,
-    evidence: Evidence,
-    step: Step,
-    job_log: JobLog,
-) -> None:
+def _enter(sent: Intercepted, scope: Scope, evidence: Evidence, step: Step, job_log: JobLog) -> None:
+    request, decision = sent.request, sent.decision
     if request:
-        request.is_write, request.operation = passage.is_write, passage.operation
-        request.held = passage.held is not None
-    incidental = bool(request and (request.ambient or is_telemetry(request)))
+        request.is_write, request.operation = decision.writes, decision.operation
+        request.held = decision.held is not None
+    incidental = bool(request and (request.ambient or request.is_telemetry))
     status = (303 if request.redirects else request.status) if request else None
-    if passage.held:
-        job_log.held.append(passage.held)
-        if not incidental and context.interceptor.scope.is_app(passage.url):
-            evidence.held.append(passage.held)
-    elif passage.is_write:
-        label = None if incidental else step.target_label
-        shown = request.status if request else None
-        job_log.writes.append(Write(method=passage.method, url=passage.url, status=shown, target_label=label))
+    if decision.held:
+        job_log.held.append(decision.held)
+        if not incidental and scope.is_app(sent.url):
+            evidence.held.append(decision.held)
+    elif decision.writes:
+        label, shown = None if incidental else step.target_label, request.status if request else None
+        job_log.writes.append(Write(method=sent.method, url=sent.url, status=shown, target_label=label))
         refused = status is not None and (400 <= status < 500 or status == 501)
         step.wrote = step.wrote or not (incidental or refused)
 
@@ -115,19 +87,20 @@ def _is_telling(request: Request) -> bool:
     return not (fine and request.kind in _STATIC)
 
 
-def _add_body(exchange: Exchange, job_log: JobLog) -> None:
-    request = exchange.request
-    wanted = (request.status or 0) >= 400 or request.operation is not None
-    if request.kind not in ("xhr", "fetch") or not wanted or request.held:
-        return
-    if exchange.size > MAX_BODY_BYTES:
-        limit = MAX_BODY_BYTES // 1_000_000
-        job_log.notes.append(f"The answer of {rough_route(request.url)} was cut off: it is over {limit} MB.")
-        return
-    with contextlib.suppress(CdpError, NoAnswer):
-        reply = result_of(exchange.session.post("Network.getResponseBody", requestId=exchange.id), 1)
-        body = reply["body"]
-        body = base64.b64decode(body).decode(errors="replace") if reply["base64Encoded"] else body
+def _add_bodies(driver: Driver, exchanges: Sequence[Exchange], job_log: JobLog) -> None:
+    wanted = []
+    for exchange in exchanges:
+        request = exchange.request
+        is_telling = (request.status or 0) >= 400 or request.operation is not None
+        if request.kind not in ("xhr", "fetch") or not is_telling or request.held:
+            continue
+        if exchange.size > MAX_BODY_BYTES:
+            route, limit = rough_route(request.url), MAX_BODY_BYTES // 1_000_000
+            job_log.notes.append(f"The answer of {route} was cut off: it is over {limit} MB.")
+        else:
+            wanted.append(exchange)
+    for exchange, data in driver.bodies(wanted, _BODIES_S).items():
+        request, body = exchange.request, data.decode(errors="replace")
         request.body = (body if request.operation is None else _without_data(body))[:MAX_BODY_CHARS]
 
 

@@ -2,9 +2,9 @@
 
 from appwalker.records.surface import Control, Observation
 from appwalker.text.words import says
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
 
 MAX_NEIGHBOURS = 2
 _SAME_LINE_PX = 6
@@ -26,13 +26,13 @@ def may_be_idle(acted: Acted) -> bool:
 
 def works_after_a_neighbour(session: Session, acted: Acted, page: Observation) -> bool:
     for neighbour in neighbours(page, acted.step.selector):
-        moved = session.act(neighbour.step("click"), Capture.ARRIVE)
-        if not session.surface.context.is_fit or moved.evidence.new_document:
+        moved = session.act(neighbour.step("click"), Capture.PAGE)
+        if not session.surface.driver.is_fit or moved.evidence.new_document:
             return False
         if moved.page and moved.page.dialog != page.dialog:
             return False
         if moved.result == "done" and moved.evidence.effects:
-            again = session.act(acted.step, Capture.ARRIVE)
+            again = session.act(acted.step, Capture.PAGE)
             if again.result != "done" or set(again.evidence.effects) - {"focus"}:
                 return again.result == "done"
     return False

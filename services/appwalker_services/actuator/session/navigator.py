@@ -8,10 +8,13 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
 from appwalker.web.identity import fingerprint_of, same_face
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError
+from appwalker_services.actuator.driver import (
+    PageChanged,
+)
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
+from appwalker_services.actuator.session.step_loop import run_steps
 
 
 class Lost(Exception):
@@ -44,7 +47,7 @@ class Navigator:
     def stand_in(self, action: Action) -> Step | None:
         """A menu that pages share can be used from wherever its last entry led."""
         page, step = self._surface.page, action.step
-        if not (page and self._only_navigated and self._surface.context.is_fit) or self._is_here():
+        if not (page and self._only_navigated and self._surface.driver.is_fit) or self._is_here():
             return None
         if action.fills or step.action_type != "click" or not (action.href or self._by_menu_button):
             return None
@@ -92,21 +95,17 @@ class Navigator:
 
     @property
     def _url(self) -> str:
-        url = self._surface.context.tab.url
+        url = self._surface.driver.window.url
         return url if urldefrag(url).fragment.startswith(("/", "!")) else urldefrag(url).url
 
     def _is_here(self) -> bool:
         page = self._surface.page
-        return bool(page and self._surface.context.is_fit and self._here == (fingerprint_of(page), self._url))
+        return bool(page and self._surface.driver.is_fit and self._here == (fingerprint_of(page), self._url))
 
     def _is_as_good(self, action: Action) -> bool:
         """For a menu's button it does not matter which of the menu's other parts are unfolded."""
         page, start, step = self._surface.page, self._start, action.step
-        if (
-            not (page and start and self._here and self._surface.context.is_fit)
-            or action.fills
-            or action.href
-        ):
+        if not (page and start and self._here and self._surface.driver.is_fit) or action.fills or action.href:
             return False
         if self._here[1] != self._url or fingerprint_of(_without_menus(page)) != fingerprint_of(
             _without_menus(start)
@@ -123,8 +122,8 @@ class Navigator:
         return step.action_type == "click" and bool(now) and now == before
 
     def _has_its_face(self) -> bool:
-        with contextlib.suppress(CdpError):
-            return same_face(fingerprint_of(self._surface.frames.glance()), self._message.look)
+        with contextlib.suppress(PageChanged):
+            return same_face(fingerprint_of(self._surface.driver.glance()), self._message.look)
         return False
 
     def _give_up_shortcut(self) -> None:
@@ -135,23 +134,26 @@ class Navigator:
         """The full path is trusted even if the page looks otherwise now: the app's data may have changed."""
         self._here = self._start = None
         self._session.reset()
-        for number, step in enumerate(steps, 1):
-            is_last = number == len(steps)
-            acted = self._session.act(step, Capture.ARRIVE if is_last and not self._glances else Capture.PASS)
-            failed = acted.result != "done" or not self._surface.context.is_fit
-            if is_last and self._glances and not failed and self._has_its_face():
-                self._here = (self._message.look, self._url)
-                return True
-            if (failed or is_last) and not acted.page and self._surface.context.is_fit:
-                with contextlib.suppress(CdpError):
-                    acted.page = self._surface.page = self._surface.frames.observe()
-            suspected = check_login and (failed or is_last) and not self._session.check_login(acted)
-            if suspected and not failed:
+        surface, last = self._surface, Capture.NONE if self._glances else Capture.PAGE
+        done = run_steps(
+            surface,
+            steps,
+            lambda at, step: self._session.act(step, last if at == len(steps) - 1 else Capture.NONE),
+        )
+        failed = bool(done.obstacle) or not surface.driver.is_fit
+        if self._glances and done.acted and not failed and self._has_its_face():
+            self._here = (self._message.look, self._url)
+            return True
+        for acted in done.acted[-1:]:
+            surface.observed()
+            acted.page = acted.page or surface.page
+            if check_login and not self._session.check_login(acted) and not failed:
                 return self._travel(steps, strictly=strictly, check_login=False)
-            if failed and strictly:
-                return False
-            if failed:
-                raise Lost(f"the way to its page is gone: {acted.reason or 'a page on it hangs'}")
+        if failed and strictly:
+            return False
+        if failed:
+            reason = done.obstacle if surface.driver.is_fit else "a page on it hangs"
+            raise Lost(f"the way to its page is gone: {reason}")
         if page := self._surface.page if steps else None:
             if strictly and not same_face(fingerprint_of(page), self._message.look):
                 self._surface.linger()

@@ -3,11 +3,14 @@
 import time
 
 from appwalker.records.step import Step
-from appwalker_services.actuator.drivers.chromium.tab import Cancelled
+from appwalker_services.actuator.driver import (
+    Cancelled,
+)
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.reachability import is_down
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.surface import Surface
 
 OUTAGE_S = 15.0
 """How long the app may be away, as a dev server is while it restarts."""
@@ -36,18 +39,9 @@ def check_undisturbed(surface: Surface, acted: Acted) -> None:
         raise Disturbed("the app kept going away")
 
 
-def act_in_turn(
-    surface: Surface, step: Step, capture: Capture = Capture.ARRIVE, *, trusted: bool = False
-) -> Acted:
-    await_turn(surface)
-    acted = surface.act(step, capture, trusted=trusted)
-    check_undisturbed(surface, acted)
-    return acted
-
-
 def _await_app(surface: Surface) -> None:
     url, deadline = surface.cache.job.app_url, time.monotonic() + OUTAGE_S
-    while is_down(surface.act(Step(action_type="open_url", value=url), Capture.PASS), url):
+    while is_down(surface.act(Step(action_type="open_url", value=url), Capture.NONE), url):
         if not surface.work.board.get("reached"):
             raise WalkFailure("unreachable", f"The app at {url} does not answer.")
         if time.monotonic() > deadline:

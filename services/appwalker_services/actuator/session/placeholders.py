@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from appwalker.records.login import Login
 from appwalker.text.masking import unique_token
-from appwalker_services.actuator.drivers.chromium.input import Impossible
+from appwalker_services.actuator.driver import (
+    Impossible,
+)
 
 if TYPE_CHECKING:
     from pyotp import TOTP

@@ -1,9 +1,11 @@
 """Tells an app that cannot be reached from a page that is broken."""
 
 from appwalker.web.urls import origin_of
-from appwalker_services.actuator.drivers.chromium.interceptor import ADDRESS_REFUSED
+from appwalker_services.actuator.driver import (
+    ADDRESS_REFUSED,
+)
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.job_log import WalkFailure
-from appwalker_services.actuator.session.surface import Acted
 
 
 def is_down(acted: Acted, app_url: str) -> bool:
@@ -34,5 +36,5 @@ def check_opened(acted: Acted, *, with_status: bool = True) -> None:
         raise WalkFailure("unreachable", f"{problem} --insecure accepts it.")
     if with_status and acted.evidence.status == 401 and not (acted.page and acted.page.forms):
         raise WalkFailure("login_failed", f"{url} answers 401: it needs a login that it accepts.")
-    if document and document.status is None and document.failure not in ("redirect_loop", "bad_redirect"):
+    if document and acted.is_unanswered:
         raise WalkFailure("unreachable", f"{url} could not be opened: {document.error or 'no answer came'}.")

@@ -12,11 +12,15 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.walk import HeldBack
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.input import Impossible, Input, Target
-from appwalker_services.actuator.drivers.chromium.interceptor import held_back
-from appwalker_services.actuator.drivers.chromium.settling import LATE_TIMER_MS, Patience, settle
+from appwalker_services.actuator.driver import (
+    LATE_TIMER_MS,
+    Driver,
+    Impossible,
+    Patience,
+    Target,
+)
 from appwalker_services.actuator.session.after_action import Capture
+from appwalker_services.actuator.session.request_leash import held_back
 
 MAX_DISMISSALS = 4
 _POINTED = ("click", "double_click", "right_click", "long_press", "hover", "check", "uncheck")
@@ -37,27 +41,20 @@ class StepRefused(Exception):
 
 class Targeting:
     def __init__(
-        self,
-        leash: Leash,
-        frames: Frames,
-        capture: Capture,
-        do: Callable[[Step], bool],
-        *,
-        brisk: bool = False,
+        self, leash: Leash, driver: Driver, do: Callable[[Step], bool], *, is_proof: bool, brisk: bool
     ) -> None:
         """`do` carries out a step that gets something out of the way. A `brisk` proof waits only once."""
         self._leash = leash
-        self._frames = frames
-        self._inputs = Input(frames)
-        self._capture = capture
+        self._driver = driver
         self._do = do
-        self._graces_left = _GRACES if frames.is_proof and not brisk else 1
+        self._grace_s = _PROOF_GRACE_S if is_proof else _GRACE_S
+        self._graces_left = _GRACES if is_proof and not brisk else 1
 
     def to(
-        self, step: Step, evidence: Evidence, *, trusted: bool, after: Sequence[Step]
+        self, step: Step, evidence: Evidence, capture: Capture, *, trusted: bool, after: Sequence[Step]
     ) -> tuple[Target | None, Ruling | None]:
         """`after` holds the step before, if there was one."""
-        if step.action_type == "open_url" or not (step.selector or step.target_label or step.point):
+        if step.navigates or not (step.selector or step.target_label or step.point):
             return None, None if trusted else self._ruling(step, None)
         target = self._find(step)
         if (
@@ -66,13 +63,13 @@ class Targeting:
             and any(s.action_type == "fill" for s in after)
         ):
             # A message that appears when the field is left would move the button from under the pointer.
-            self._frames.read("blur", frame=target.frame)
-            settle(self._frames, Patience(quiet_ms=0))
+            self._driver.blur(target)
+            self._driver.settle(Patience(quiet_ms=0))
             target = self._find(step)
         dismissals = 0
         while True:
             ruling = None if trusted else self._ruling(step, target)
-            if obstacle := self._obstacle(step, target):
+            if obstacle := self._obstacle(step, target, capture):
                 evidence.control, evidence.reach = target.control, target.reach
                 if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
                     dismissals += 1
@@ -89,29 +86,29 @@ class Targeting:
                 return target, ruling
 
     def _find(self, step: Step) -> Target:
-        while (target := self._inputs.locate(step)) is None:
+        while (target := self._driver.locate(step)) is None:
             if not self._give_time():
                 raise Impossible(f'"{step.target_label or step.selector or "The point"}" is not on the page')
         return target
 
     def _ruling(self, step: Step, target: Target | None) -> Ruling:
-        url = self._frames.context.tab.url
+        url = self._driver.window.url
         page = target.page if target else Observation(url=url)
         ruling = self._leash.control(step, target.control if target else None, page)
         if target and step.point and step.target_label:
             as_seen = target.control.model_copy(update={"name": step.target_label})
             ruling = _stricter(ruling, self._leash.control(step, as_seen, page))
-        if ruling.verdict == "refuse":
-            what = ruling.label or step.target_label or step.selector or step.value or ""
-            raise StepRefused(held_back("control", what, url, ruling))
+        what = ruling.label or step.target_label or step.selector or step.value or ""
+        if ruling.verdict == "refuse" and (held := held_back("control", what, url, ruling)):
+            raise StepRefused(held)
         return ruling
 
-    def _obstacle(self, step: Step, target: Target) -> str | None:
+    def _obstacle(self, step: Step, target: Target, capture: Capture) -> str | None:
         control = target.control
         if control.disabled and step.action_type != "hover":
             return "it is disabled"
-        if step.action_type in _POINTED or control.obscured or self._capture is Capture.WATCH:
-            self._inputs.aim(target, hovering=step.action_type == "hover")
+        if step.action_type in _POINTED or control.obscured or capture is Capture.PROOF:
+            self._driver.aim(step, target)
         by_overlay = bool(target.reach and target.reach.cover_is_overlay)
         if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
             return None
@@ -130,9 +127,9 @@ class Targeting:
         if not self._graces_left:
             return False
         self._graces_left -= 1
-        self._frames.probe_all("resume")
-        settle(self._frames, Patience(horizon_ms=LATE_TIMER_MS))
-        self._frames.cancelled.wait(_PROOF_GRACE_S if self._frames.is_proof else _GRACE_S)
+        self._driver.resume_action()
+        self._driver.settle(Patience(horizon_ms=LATE_TIMER_MS))
+        self._driver.cancelled.wait(self._grace_s)
         return True
 
 

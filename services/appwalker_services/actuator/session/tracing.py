@@ -1,6 +1,5 @@
 """Records steps for a trace. It only reads, and whatever goes wrong in it costs only a part of the trace."""
 
-import base64
 import contextlib
 import json
 import re
@@ -14,11 +13,9 @@ from appwalker.records.step import Step
 from appwalker.secrets.redaction import Redactor
 from appwalker.traces import Fetched, FrameSnapshot, Picture, Recording, TracedStep
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer, result_of
-from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
-from appwalker_services.actuator.drivers.chromium.traffic import Exchange
-from appwalker_services.actuator.page.sources import function_source
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.driver import Exchange
+from appwalker_services.actuator.session.acted import Acted
+from appwalker_services.actuator.session.surface import Surface
 
 MAX_ASSET_BYTES = 4_000_000
 """Of all the style sheets, images and fonts that one browser records."""
@@ -86,16 +83,12 @@ class Tracer:
                 self._snapshot(None)
 
     def _snapshot(self, selector: str | None) -> list[FrameSnapshot]:
-        context = self._surface.context
-        tab = context.tab
-        if not context.is_fit or tab.navigating or not tab.url.startswith("http"):
+        frames, sheets = self._surface.driver.snapshot(selector)
+        if not frames:
             return []
-        call = tab.start(tab.id, call_of(function_source("trace_snapshot.js"), selector), isolated=True)
-        found = value_of(result_of(call, _WAIT_S))
-        frames = [FrameSnapshot.model_validate(frame) for frame in found["frames"]]
         self._sheets += [
             Fetched(url=url, status=200, mime_type="text/css", at=self._began, body=text.encode())
-            for url, text in found["sheets"].items()
+            for url, text in sheets.items()
         ]
         if self._steps:
             last = self._steps[-1]
@@ -114,17 +107,7 @@ class Tracer:
         """Bodies come from the browser's own buffer, so the app is asked for nothing again."""
         assets = [one for one in exchanges if one.request.kind in _ASSETS]
         assets.sort(key=lambda one: _ASSETS.index(one.request.kind))
-        calls = {
-            one: one.session.post("Network.getResponseBody", requestId=one.id)
-            for one in assets
-            if self._claims_room(one)
-        }
-        bodies, deadline = {}, time.monotonic() + _WAIT_S
-        for exchange, call in calls.items():
-            with contextlib.suppress(CdpError, NoAnswer):
-                reply = result_of(call, max(deadline - time.monotonic(), 0))
-                body = reply["body"]
-                bodies[exchange] = base64.b64decode(body) if reply["base64Encoded"] else body.encode()
+        bodies = self._surface.driver.bodies([*filter(self._claims_room, assets)], _WAIT_S)
         # With no body, an asset would hide its earlier copy from the viewer.
         listed = (one for one in exchanges if one in bodies or one.request.url not in self._fetched)
         return [_fetched(one, bodies.get(one)) for one in listed]

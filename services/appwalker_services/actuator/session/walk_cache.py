@@ -1,17 +1,26 @@
 """What one browser remembers of one walk from job to job. Losing it costs only time."""
 
+from dataclasses import dataclass
+
+from appwalker.errors import AppWalkerError
 from appwalker.leash import Leash
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.secrets.redaction import Redactor
-from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.context import BrowserContext
-from appwalker_services.actuator.drivers.chromium.interceptor import RequestInterceptor
-from appwalker_services.actuator.drivers.chromium.script_engine import FunctionCounter, MapFinder
-from appwalker_services.actuator.drivers.chromium.traffic import Traffic
+from appwalker_services.actuator.driver import Driver, DriverOptions, Platform
+from appwalker_services.actuator.session.request_leash import RequestLeash
+from appwalker_services.actuator.session.scripts import FunctionCounter, MapFinder
 
-DOCUMENTS_PER_CONTEXT = 120
-"""Counting functions keeps every script in memory, so a context is renewed after this many loads."""
+DOCUMENTS_PER_DRIVER = 120
+"""Counting functions keeps every script in memory, so a driver is renewed after this many loads."""
+
+
+@dataclass
+class LeashedDriver:
+    platform: Platform
+    driver: Driver
+    leash: RequestLeash
+    is_used: bool = False
 
 
 class WalkCache:
@@ -25,28 +34,30 @@ class WalkCache:
         self.maps = MapFinder()
         self.bad_shortcuts: set[str] = set()
         self._slow_endpoints: set[str] = set()
-        self._warm: BrowserContext | None = None
+        self._warm: LeashedDriver | None = None
 
-    def new_context(self, browser: Browser) -> BrowserContext:
-        interceptor = RequestInterceptor(self.job, self.leash, self.headers, self.redactor)
-        return BrowserContext(browser, self.job.config, interceptor, Traffic(self._slow_endpoints))
+    def new_driver(
+        self, platform: Platform, *, is_proof: bool = True, locates_hangs: bool = False
+    ) -> LeashedDriver:
+        if lack := platform.capabilities.lack(self.job, self.login):
+            raise AppWalkerError(lack)
+        leash = RequestLeash(self.job, self.leash, self.headers, self.redactor)
+        options = DriverOptions(self.job, leash, is_proof, locates_hangs, self._slow_endpoints)
+        return LeashedDriver(platform, platform.open(options), leash)
 
-    def warm_context(self, browser: Browser) -> BrowserContext:
-        """Exploration keeps its context, for the sake of the cache."""
+    def warm_driver(self, platform: Platform) -> LeashedDriver:
+        """Exploration keeps its driver, for the sake of the HTTP cache."""
         warm = self._warm
-        if (
-            warm
-            and warm.browser is browser
-            and warm.is_fit
-            and warm.tabs[0].documents < DOCUMENTS_PER_CONTEXT
-        ):
-            return warm
-        self.leave()
-        self._warm = self.new_context(browser)
-        self.functions.start(self._warm)
-        return self._warm
+        if not (warm and warm.platform is platform and _has_life_left(warm.driver)):
+            self.close()
+            warm = self._warm = self.new_driver(platform, is_proof=False)
+        return warm
 
-    def leave(self) -> None:
+    def close(self) -> None:
         if self._warm:
-            self._warm.dispose()
+            self._warm.driver.close()
         self._warm = None
+
+
+def _has_life_left(driver: Driver) -> bool:
+    return driver.is_fit and driver.windows[0].documents < DOCUMENTS_PER_DRIVER

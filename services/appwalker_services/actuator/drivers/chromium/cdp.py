@@ -14,6 +14,12 @@ import pychrome
 import structlog
 import websocket
 
+from appwalker_services.actuator.driver import (
+    PageChanged,
+    PageHung,
+    PlatformLost,
+)
+
 Json = dict[str, Any]
 Listener = Callable[[str, Json], None]
 
@@ -21,18 +27,6 @@ CALL_TIMEOUT_S = 15.0
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 
 log = structlog.get_logger()
-
-
-class CdpError(Exception):
-    """The browser refused a call, most often because the document that it was meant for is gone."""
-
-
-class NoAnswer(Exception):
-    """A call met its deadline."""
-
-
-class BrowserLost(Exception):
-    """The browser has ended, or its socket has."""
 
 
 class Connection(pychrome.Tab):  # type: ignore[misc]
@@ -62,7 +56,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
         answer: Future[Json] = Future()
         with self._lock:
             if not self.is_open:
-                answer.set_exception(BrowserLost("Chromium has ended."))
+                answer.set_exception(PlatformLost("Chromium has ended."))
                 return answer
             number = next(self._ids)
             self._pending[number] = (session_id, answer)
@@ -79,13 +73,13 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
     def forget(self, session_id: str) -> None:
         """The browser never answers the open calls of a session that crashed or was detached."""
         self._listeners.pop(session_id, None)
-        self._fail(CdpError("The page is gone."), session_id)
+        self._fail(PageChanged("The page is gone."), session_id)
 
     def close(self) -> None:
         self._stopped.set()
         with contextlib.suppress(websocket.WebSocketException, OSError):
             self._ws.abort()
-        self._fail(BrowserLost("Chromium has ended."), None)
+        self._fail(PlatformLost("Chromium has ended."), None)
 
     def _fail(self, error: Exception, session_id: str | None) -> None:
         with self._lock:
@@ -106,7 +100,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
             with self._lock:
                 _, answer = self._pending.pop(message["id"], ("", None))
             if answer and "error" in message:
-                answer.set_exception(CdpError(message["error"].get("message", "")))
+                answer.set_exception(PageChanged(message["error"].get("message", "")))
             elif answer:
                 answer.set_result(message["result"])
         elif listener := self._listeners.get(message.get("sessionId", "")):
@@ -134,7 +128,7 @@ def result_of(answer: Future[Json], timeout_s: float) -> Json:
     try:
         return answer.result(timeout_s)
     except TimeoutError:
-        raise NoAnswer(f"Chromium did not answer within {timeout_s:g} s.") from None
+        raise PageHung(f"Chromium did not answer within {timeout_s:g} s.") from None
 
 
 def _well_formed(text: str) -> str:

@@ -3,23 +3,29 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 
-from appwalker.records.config import WalkConfig
 from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source
-from appwalker.web.urls import origin_of
+from appwalker.web.urls import origin_of, rough_route
+from appwalker_services.actuator.driver import (
+    MAX_BODY_BYTES,
+    MAX_LINES,
+    DriverOptions,
+    Events,
+    Intercepted,
+    PageHung,
+)
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json, NoAnswer
+from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json
 from appwalker_services.actuator.drivers.chromium.console import error_of, line_of_call, line_of_entry
 from appwalker_services.actuator.drivers.chromium.interceptor import RequestInterceptor
+from appwalker_services.actuator.drivers.chromium.names import ABORTED
 from appwalker_services.actuator.drivers.chromium.tab import Tab
-from appwalker_services.actuator.drivers.chromium.traffic import Traffic
+from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
 from appwalker_services.actuator.page.sources import READER_WORLD, probe_source, reader_source
 
-MAX_LINES = 200
-"""Console lines, and errors, for one action."""
 MAX_TABS = 5
-MAX_BODY_BYTES = 2_000_000
 
 _EFFECTS: dict[str, Effect] = {
     "Page.fileChooserOpened": "file_chooser",
@@ -39,12 +45,12 @@ _UNAWAITED = frozenset({
 class BrowserContext:
     """Events arrive on the reader's thread. Hold `changed` to read what they leave here."""
 
-    def __init__(
-        self, browser: Browser, config: WalkConfig, interceptor: RequestInterceptor, traffic: Traffic
-    ) -> None:
+    def __init__(self, browser: Browser, options: DriverOptions) -> None:
+        config, interceptor = options.job.config, RequestInterceptor(options)
         self.browser = browser
+        self.leash = options.leash
         self.interceptor = interceptor
-        self.traffic = traffic
+        self.traffic = Traffic(options.slow_endpoints)
         self.changed = threading.Condition()
         self.tabs: list[Tab] = []
         self.errors: dict[tuple[str, int], PageError] = {}
@@ -65,11 +71,11 @@ class BrowserContext:
         """A page hung or crashed here."""
         self.config = config
         self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
-        options = interceptor.guard.enclose(browser, interceptor.app_url) if interceptor.guard else {}
-        self.id = browser.new_context(self, **options)
+        proxy = interceptor.guard.enclose(browser, interceptor.app_url) if interceptor.guard else {}
+        self.id = browser.new_context(self, **proxy)
         browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
         if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
-            raise NoAnswer("Chromium opened no tab.")
+            raise PageHung("Chromium opened no tab.")
         self.tab.session.call("Page.getFrameTree")  # a navigation would overtake the tab's set-up
 
     @property
@@ -84,6 +90,38 @@ class BrowserContext:
     def wait_until(self, condition: Callable[[], bool], timeout_s: float) -> bool:
         with self.changed:
             return self.changed.wait_for(condition, timeout_s)
+
+    def events(self, *, keep: bool) -> Events:
+        with self.changed:
+            interceptor, traffic = self.interceptor, self.traffic
+            exchanges = list(traffic.recent) if keep else traffic.drain()
+            events = Events(
+                errors=list({(e.message, str(e.stack[:1])): e for e in self.errors.values()}.values()),
+                console=self.console,
+                exchanges=[*exchanges],
+                effects=[*self.effects],
+                declined=interceptor.declined,
+                dialogs=interceptor.dialogs,
+                outside=interceptor.outside,
+            )
+            if keep:
+                return events
+            events.intercepted = [_matched(id, one, exchanges) for id, one in interceptor.intercepted]
+            page = rough_route(self.tab.url)
+            if self.cut_off:
+                events.notes.append(f"On {page} the console was cut off at {MAX_LINES} lines for one action.")
+            if traffic.cut_off:
+                events.notes.append(f"On {page} requests were cut off at {MAX_REQUESTS} for one action.")
+            self.errors, self.console, self.effects, self.cut_off, traffic.cut_off = (
+                {},
+                [],
+                set(),
+                False,
+                False,
+            )
+            interceptor.intercepted, interceptor.declined = [], []
+            interceptor.dialogs, interceptor.outside = [], []
+            return events
 
     def close_tab(self, tab: Tab) -> None:
         with self.changed:
@@ -210,7 +248,7 @@ class BrowserContext:
         if tab and method == "Network.responseReceived" and params["type"] == "Document":
             self.statuses[params["loaderId"]] = params["response"]["status"]
         # Any other failure is followed by an error page, which ends the navigation.
-        aborted = ended and ended.request.is_page and ended.request.error == "net::ERR_ABORTED"
+        aborted = ended and ended.request.is_page and ended.request.error == ABORTED
         others = (one for one in self.traffic.recent if one.request.is_page and one.answered_at is None)
         if tab and aborted and all(one.finished for one in others):
             tab.end_navigation()
@@ -263,3 +301,10 @@ class BrowserContext:
             self.scripts[params["scriptId"]] = params
         elif method == "Debugger.paused":
             self.paused_at = params["callFrames"]
+
+
+def _matched(network_id: str, sent: Intercepted, exchanges: list[CdpExchange]) -> Intercepted:
+    """What a service worker sends on behalf of the page has an id of its own."""
+    same = [one for one in exchanges if one.id == network_id]
+    alike = [one for one in exchanges if (one.request.method, one.request.url) == (sent.method, sent.url)]
+    return replace(sent, request=next((one.request for one in same + alike), None))

@@ -10,9 +10,13 @@ from typing import Any
 from appwalker.records.audit import Audit
 from appwalker.records.base import Record
 from appwalker.records.surface import Observation
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, Json
+from appwalker_services.actuator.driver import (
+    PageChanged,
+    PageUnreadable,
+)
+from appwalker_services.actuator.drivers.chromium.cdp import Json
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
-from appwalker_services.actuator.drivers.chromium.tab import ScriptError, call_of, value_of
+from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
 
 HANG_S = 5.0
 """A script that keeps the page from answering for this long hangs."""
@@ -55,7 +59,7 @@ class Frames:
         return self.gather([self.start_probe(frame, name, *arguments) for frame in self.app_frames()])
 
     def start_probe(self, frame: str, name: str, *arguments: object) -> Future[Json] | None:
-        with contextlib.suppress(CdpError):
+        with contextlib.suppress(PageChanged):
             expression = call_of(f"window.__appwalker?.{name}", *arguments)
             return self.context.tab.start(frame, expression, isolated=False)
         return None
@@ -65,12 +69,12 @@ class Frames:
         for call in calls:
             try:
                 answers.append(value_of(self.wait(call)) if call else None)
-            except CdpError:
+            except PageChanged:
                 answers.append(None)
         return answers
 
     def app_frames(self) -> list[str]:
-        tab, scope = self.context.tab, self.context.interceptor.scope
+        tab, scope = self.context.tab, self.context.leash.scope
         with self.context.changed:
             inner = [id for id, origin in tab.frame_origins.items() if id != tab.id and scope.is_app(origin)]
         return [tab.id, *inner[:MAX_FRAMES]]
@@ -99,7 +103,7 @@ class Frames:
         """In one call, so that both are of the same moment and share their measurements."""
         both = _Inspection.model_validate_json(self._read_json("inspect", [self.context.sheets], None))
         for frame in self.app_frames()[1:] if both.page.frames else ():
-            with contextlib.suppress(CdpError):
+            with contextlib.suppress(PageChanged):
                 inner = Audit.model_validate_json(self._read_json("audit", (), frame))
                 both.audit.odd_texts += inner.odd_texts
                 both.audit.broken_images += inner.broken_images
@@ -125,7 +129,7 @@ class Frames:
         for control in page.controls:
             control.frames, control.form = path, control.form and prefix + control.form
         for selector in page.frames[:MAX_FRAMES] if len(path) < MAX_FRAME_DEPTH else ():
-            with contextlib.suppress(CdpError):
+            with contextlib.suppress(PageChanged):
                 if (inner := self._frame_at(selector, frame)) and self._may_enter(inner):
                     seen = self._observe(inner, [*path, selector])
                     page.controls += seen.controls
@@ -135,9 +139,7 @@ class Frames:
 
     def _may_enter(self, frame: str) -> bool:
         url = self.read("url", frame=frame)
-        return bool(
-            url.startswith(("about:", "data:", "blob:")) or self.context.interceptor.scope.may_open(url)
-        )
+        return bool(url.startswith(("about:", "data:", "blob:")) or self.context.leash.scope.may_open(url))
 
     def _frame_at(self, selector: str, parent: str) -> str | None:
         tab = self.context.tab
@@ -155,5 +157,5 @@ class Frames:
         timeout_s = _READING_S if name in ("observe", "audit", "inspect") else self._hang_s
         try:
             return str(value_of(tab.wait(call, timeout_s, self.cancelled)))
-        except ScriptError as error:
-            raise ScriptError(f"{name}: {error}") from None
+        except PageUnreadable as error:
+            raise PageUnreadable(f"{name}: {error}") from None

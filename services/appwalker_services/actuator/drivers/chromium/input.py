@@ -2,16 +2,19 @@
 
 import base64
 import mimetypes
-from dataclasses import dataclass
 
 from appwalker.forms import sample_file
-from appwalker.records.base import Point as Offset
+from appwalker.records.base import Box, Point
 from appwalker.records.evidence import Reach
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
-from appwalker_services.actuator.drivers.chromium.cdp import Json
+from appwalker_services.actuator.driver import (
+    Impossible,
+    Patience,
+    Target,
+)
 from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.settling import Patience, settle
+from appwalker_services.actuator.drivers.chromium.settling import settle
 
 LONG_PRESS_S = 0.8
 
@@ -19,41 +22,11 @@ _DRAWN_BY_BROWSER = ("date", "time", "datetime-local", "month", "week", "color",
 _KEY_CODES = {
     "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Space": 32, "PageUp": 33, "PageDown": 34, "End": 35,
     "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46,
+    "Shift": 16, "Control": 17, "Alt": 18, "Meta": 91,
+    **{f"F{number}": 111 + number for number in range(1, 13)},
 }  # fmt: skip
-_CONTROL_KEY = 2
+_MODIFIERS = {"Alt": 1, "Control": 2, "ControlOrMeta": 2, "Meta": 4, "Shift": 8}
 _FOUND_BY = {"selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
-
-Point = tuple[float, float]
-
-
-class Impossible(Exception):
-    """The step cannot be carried out. The message says why."""
-
-
-@dataclass
-class Target:
-    """A step's control, found again."""
-
-    chain: list[str]
-    """The frames around it, the top one first."""
-    page: Observation
-    """As much of the page as the leash needs."""
-    point: Point | None = None
-    box: Json | None = None
-    reach: Reach | None = None
-    dismisser: Control | None = None
-    takes_enter: bool = False
-    """Nothing lies on it, yet no scrolling brings it under the pointer: the keyboard is the last resort."""
-    offset: Offset | None = None
-    """The one point of it that is meant, if any."""
-
-    @property
-    def control(self) -> Control:
-        return self.page.controls[0]
-
-    @property
-    def frame(self) -> str:
-        return self.chain[-1]
 
 
 class Input:
@@ -67,48 +40,49 @@ class Input:
         found = self._frames.read("locate", wanted, frame=chain[-1]) if chain else None
         if not chain or not found:
             return None
-        target = Target(chain, Observation.model_validate(found))
+        target = Target(Observation.model_validate(found), chain)
         target.control.frames = step.frames
         if found["offset"]:
             step.selector, step.alternatives = target.control.selector, target.control.alternatives
-            step.point = Offset.model_validate(found["offset"])
-        target.offset = step.point
+            step.point = Point.model_validate(found["offset"])
         return target
 
-    def aim(self, target: Target, *, hovering: bool = False) -> None:
+    def aim(self, step: Step, target: Target) -> None:
         """Scroll to the target, and find a point at which the pointer meets it."""
-        selectors, offset = target.control.frames, target.offset and target.offset.model_dump()
-        found = self._frames.read("aim", bool(selectors), hovering, offset, frame=target.frame)
-        left, top = self._frames.offset(selectors, target.chain)
+        selectors, offset = target.control.frames, step.point and step.point.model_dump()
+        found = self._frames.read(
+            "aim", bool(selectors), step.action_type == "hover", offset, frame=target.handle[-1]
+        )
+        left, top = self._frames.offset(selectors, target.handle)
         point, box = found["point"], found["box"]
         target.point = (point["x"] + left, point["y"] + top) if point else None
-        target.box = box | {"x": box["x"] + left, "y": box["y"] + top}
+        target.box = Box.model_validate(box | {"x": box["x"] + left, "y": box["y"] + top})
         target.reach = Reach.model_validate(found["reach"])
         dismisser = found["dismisser"]
         target.dismisser = Control.model_validate(dismisser | {"frames": selectors}) if dismisser else None
 
-    def move(self, point: Point) -> None:
+    def move(self, point: tuple[float, float]) -> None:
         self._mouse("mouseMoved", x=point[0], y=point[1])
 
     def do(self, step: Step, value: str | None, target: Target | None) -> None:
         """`value` is the step's, with its placeholders filled in."""
         action = step.action_type
         if action == "scroll":
-            self._frames.read("scrollToEnd", target is None, frame=target.frame if target else None)
+            self._frames.read("scrollToEnd", target is None, frame=target.handle[-1] if target else None)
         elif action == "press":
             if target:
-                self._frames.read("focus", False, frame=target.frame)
-            self.press(value or "Enter")
+                self._frames.read("focus", False, frame=target.handle[-1])
+            self._press_chord(value or "Enter", step.key or "Enter")
         elif target is None:
             raise Impossible("the step names no control")
         elif action == "focus":
-            self._frames.read("focus", False, frame=target.frame)
+            self._frames.read("focus", False, frame=target.handle[-1])
         elif action == "fill":
             self._fill(target, value or "")
         elif action == "select":
             self._select(target, step, value)
         elif action in ("check", "uncheck"):
-            if self._frames.read("isChecked", frame=target.frame) != (action == "check"):
+            if self._frames.read("isChecked", frame=target.handle[-1]) != (action == "check"):
                 self._point(target, "click")
         elif action == "upload":
             self._upload(target, value or "sample.txt")
@@ -121,9 +95,19 @@ class Input:
         name = key if len(key) > 1 else f"Digit{key}" if key.isdigit() else f"Key{key.upper()}"
         event = {"key": " " if key == "Space" else key, "code": name, "windowsVirtualKeyCode": code}
         event["modifiers"] = modifiers
-        typed = {"type": "keyDown", "text": text} if text and not modifiers else {"type": "rawKeyDown"}
+        typed = (
+            {"type": "keyDown", "text": text}
+            if text and modifiers in (0, _MODIFIERS["Shift"])
+            else {"type": "rawKeyDown"}
+        )
         self._frames.send("Input.dispatchKeyEvent", **event, **typed, commands=commands)
         self._frames.send("Input.dispatchKeyEvent", **event, type="keyUp")
+
+    def _press_chord(self, chord: str, key: str) -> None:
+        names = [name for name in chord.removesuffix(key).split("+") if name]
+        if unknown := next((name for name in names if name not in _MODIFIERS), None):
+            raise Impossible(f'"{unknown}" is none of {", ".join(_MODIFIERS)}')
+        self.press(key, sum({_MODIFIERS[name] for name in names}))
 
     def _point(self, target: Target, gesture: str) -> None:
         if target.point is None:
@@ -131,7 +115,7 @@ class Input:
             key = "Space" if target.control.field else "Enter" if target.takes_enter else None
             if key is None:
                 raise Impossible("the pointer cannot reach it")
-            if not self._frames.read("focus", False, frame=target.frame) and key == "Enter":
+            if not self._frames.read("focus", False, frame=target.handle[-1]) and key == "Enter":
                 raise Impossible("neither the pointer nor the keyboard can reach it")
             self.press(key)
         elif gesture == "hover":
@@ -153,11 +137,11 @@ class Input:
         field = target.control.field
         kind = field.kind if field else "text"
         if kind in _DRAWN_BY_BROWSER:
-            self._frames.read("setValue", text, frame=target.frame)
+            self._frames.read("setValue", text, frame=target.handle[-1])
             return
-        self._frames.read("focus", kind != "code", frame=target.frame)
+        self._frames.read("focus", kind != "code", frame=target.handle[-1])
         if kind == "code":
-            self.press("a", _CONTROL_KEY, ("selectAll",))
+            self.press("a", _MODIFIERS["Control"], ("selectAll",))
         # The last character is a real key, for pages that listen to keys and not to input.
         one_by_one = bool(field and field.max_length == 1)
         keys = text if one_by_one else text[-1:] if text[-1:].isascii() and text[-1:].isalnum() else ""
@@ -169,20 +153,20 @@ class Input:
     def _select(self, target: Target, step: Step, label: str | None) -> None:
         frames = self._frames
         if target.control.tag == "select":
-            if not frames.read("choose", label, frame=target.frame):
+            if not frames.read("choose", label, frame=target.handle[-1]):
                 raise Impossible(f'it has no option "{step.value}"' if step.value else "it has no option")
             return
-        self.aim(target)
+        self.aim(step, target)
         self._point(target, "click")
         settle(frames, Patience())
-        chosen = frames.read("findOption", label, frame=target.frame)
+        chosen = frames.read("findOption", label, frame=target.handle[-1])
         if chosen is None and target.control.tag == "input":
             self._fill(target, label or "a")
             settle(frames, Patience())
-            chosen = frames.read("findOption", label, frame=target.frame)
+            chosen = frames.read("findOption", label, frame=target.handle[-1])
         if chosen is not None:
             step.value = chosen
-            self.aim(target)
+            self.aim(step, target)
             self._point(target, "click")
         elif target.control.tag != "input":
             self.press("Escape")
@@ -191,4 +175,6 @@ class Input:
     def _upload(self, target: Target, name: str) -> None:
         """Made in the page, so that a browser on another machine needs no file."""
         content = base64.b64encode(sample_file(name)).decode()
-        self._frames.read("setFile", name, mimetypes.guess_type(name)[0] or "", content, frame=target.frame)
+        self._frames.read(
+            "setFile", name, mimetypes.guess_type(name)[0] or "", content, frame=target.handle[-1]
+        )

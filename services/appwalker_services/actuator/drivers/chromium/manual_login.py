@@ -5,15 +5,12 @@ import threading
 
 from appwalker.records.login import OriginStorage, SavedSession
 from appwalker.settings import Settings
-from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import (
-    BrowserLost,
-    CdpError,
-    CdpSession,
-    Json,
-    NoAnswer,
-    result_of,
+from appwalker_services.actuator.driver import (
+    DriverError,
+    PlatformLost,
 )
+from appwalker_services.actuator.drivers.chromium.browser import Browser
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json, result_of
 from appwalker_services.actuator.drivers.chromium.storage import cookie_of
 
 _POLL_S = 0.3
@@ -39,13 +36,13 @@ def capture_login(settings: Settings, url: str, done: threading.Event) -> SavedS
     """Reads until `done` is set or the last window is closed, since a closed window can no longer be read."""
     windows, saved = _Windows(), SavedSession()
     origins: dict[str, OriginStorage] = {}
-    with contextlib.closing(Browser(settings)) as browser, contextlib.suppress(BrowserLost):
+    with contextlib.closing(Browser(settings)) as browser, contextlib.suppress(PlatformLost):
         context_id = browser.new_context(windows)
         browser.root.call("Target.createTarget", url=url, browserContextId=context_id, newWindow=True)
         finished = False
         while not finished:
             finished = done.wait(_POLL_S) or not windows.open
-            with contextlib.suppress(CdpError, NoAnswer):
+            with contextlib.suppress(DriverError):
                 cookies = browser.root.call("Storage.getCookies", browserContextId=context_id)["cookies"]
                 saved.cookies = [cookie_of(one) for one in cookies] or saved.cookies
                 for session in list(windows.open.values()):

@@ -2,76 +2,50 @@
 
 import base64
 import contextlib
-from collections import defaultdict
-from urllib.parse import unquote, urljoin, urlsplit
+from collections.abc import Collection
+from urllib.parse import unquote, urljoin
 
-from appwalker.records.evidence import Evidence, SourceMap, StackFrame
+from appwalker.records.evidence import StackFrame
 from appwalker.records.exploration import FunctionsRun
-from appwalker.runtime.service import Files
-from appwalker.text.masking import digest
-from appwalker.web.urls import rough_route
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, Json, NoAnswer, result_of
+from appwalker_services.actuator.driver import (
+    DriverError,
+)
+from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 
 MAX_MAP_BYTES = 32 * 1024 * 1024
-_MAPPED_FRAMES = 6
+_HANG_FRAMES = 6
 
 
-class FunctionCounter:
-    """Reports each function of a walk's scripts once as known, and once as run."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, set[int]] = defaultdict(set)
-        self._run: dict[str, set[int]] = defaultdict(set)
-
-    def start(self, context: BrowserContext) -> None:
-        context.tab.session.post("Profiler.enable")
-        context.tab.session.post("Profiler.startPreciseCoverage", callCount=False, detailed=False)
-
-    def take(self, context: BrowserContext) -> list[FunctionsRun]:
-        try:
-            scripts = result_of(context.tabs[0].session.post("Profiler.takePreciseCoverage"), 3)["result"]
-        except (CdpError, NoAnswer):
-            return []
-        news = []
-        for script in scripts:
-            if not context.interceptor.scope.is_app(script["url"]):
-                continue
-            url = (
-                urlsplit(script["url"])
-                ._replace(path=rough_route(script["url"]), query="", fragment="")
-                .geturl()
-            )
-            ranges = [function["ranges"][0] for function in script["functions"] if not _is_whole(function)]
-            known = {one["startOffset"] for one in ranges} - self._known[url]
-            run = {one["startOffset"] for one in ranges if one["count"]} - self._run[url]
-            self._known[url] |= known
-            self._run[url] |= run
-            if known or run:
-                news.append(FunctionsRun(url=url, known=sorted(known), run=sorted(run)))
-        return news
+def count_functions(context: BrowserContext) -> None:
+    context.tab.session.post("Profiler.enable")
+    context.tab.session.post("Profiler.startPreciseCoverage", callCount=False, detailed=False)
 
 
-class MapFinder:
-    """Stores the source maps of the scripts that errors came from."""
+def functions_run(context: BrowserContext) -> list[FunctionsRun]:
+    try:
+        scripts = result_of(context.tabs[0].session.post("Profiler.takePreciseCoverage"), 3)["result"]
+    except DriverError:
+        return []
+    found = []
+    for script in (one for one in scripts if context.leash.scope.is_app(one["url"])):
+        ranges = [function["ranges"][0] for function in script["functions"] if not _is_whole(function)]
+        known, run = (
+            [one["startOffset"] for one in ranges],
+            [one["startOffset"] for one in ranges if one["count"]],
+        )
+        found.append(FunctionsRun(url=script["url"], known=known, run=run))
+    return found
 
-    def __init__(self) -> None:
-        self._keys: dict[str, str | None] = {}
 
-    def maps_for(self, evidence: Evidence, context: BrowserContext, files: Files) -> list[SourceMap]:
-        stacks = [error.stack for error in evidence.errors] + [evidence.hang_stack]
-        stacks += [line.stack for line in evidence.console if line.level == "error"]
-        urls = {frame.url for stack in stacks for frame in stack[:_MAPPED_FRAMES]}
-        urls = {url for url in urls if context.interceptor.scope.is_app(url) or url.startswith("webpack")}
-        if (unknown := urls - self._keys.keys()) and not evidence.hung and context.tab.is_alive:
-            with contextlib.suppress(CdpError, NoAnswer):
-                named = _map_urls(context)
-                for url in unknown & named.keys():
-                    self._keys[url] = None
-                    if data := _load(context, url, named[url]):
-                        self._keys[url] = path = f"maps/{digest(url, len(data))}.json"
-                        files.put(path, data)
-        return [SourceMap(script_url=url, key=key) for url in sorted(urls) if (key := self._keys.get(url))]
+def source_maps(context: BrowserContext, script_urls: Collection[str]) -> dict[str, bytes | None]:
+    maps: dict[str, bytes | None] = {}
+    with contextlib.suppress(DriverError):
+        for url, map_url in _map_urls(context).items() if context.tab.is_alive else ():
+            if url in script_urls:
+                maps[url] = None  # one that fails is not asked for again
+                maps[url] = _load(context, url, map_url)
+    return maps
 
 
 def watch_scripts(context: BrowserContext) -> None:
@@ -94,7 +68,7 @@ def interrupt(context: BrowserContext) -> list[StackFrame]:
                     StackFrame(url=script["url"], function=frame["functionName"], line=line, column=column)
                 )
     session.post("Runtime.terminateExecution")
-    return stack[:_MAPPED_FRAMES]
+    return stack[:_HANG_FRAMES]
 
 
 def _is_whole(function: Json) -> bool:
@@ -118,7 +92,7 @@ def _load(context: BrowserContext, script_url: str, map_url: str) -> bytes | Non
             return base64.b64decode(content) if kind.endswith("base64") else unquote(content).encode()
         return None
     url = urljoin(script_url, map_url)
-    if not map_url or not context.interceptor.scope.is_app(url):
+    if not map_url or not context.leash.scope.is_app(url):
         return None
     session, options = context.tab.session, {"disableCache": False, "includeCredentials": True}
     resource = session.call("Network.loadNetworkResource", frameId=context.tab.id, url=url, options=options)

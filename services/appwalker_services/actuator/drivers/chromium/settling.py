@@ -1,13 +1,15 @@
 """Waits until a page has settled: its document, its requests, its short timers and its DOM are quiet."""
 
 import time
-from dataclasses import dataclass
 
+from appwalker_services.actuator.driver import (
+    SHORT_TIMER_MS,
+    Cancelled,
+    Patience,
+)
 from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.tab import NAVIGATION_TIMEOUT_S, Cancelled
+from appwalker_services.actuator.drivers.chromium.tab import NAVIGATION_TIMEOUT_S
 
-SHORT_TIMER_MS = 1000
-LATE_TIMER_MS = 5000
 SETTLES_WITHIN_S = 15.0
 
 _BUSY_DOM_S = 3.0
@@ -18,15 +20,6 @@ _MAX_DOCUMENTS = 5
 """A page that keeps reloading itself is taken as it is."""
 _SLICE_MS = 200
 _SLICE_S = 0.1
-
-
-@dataclass(frozen=True)
-class Patience:
-    quiet_ms: int = 10
-    horizon_ms: int = SHORT_TIMER_MS
-    """The action's timers up to this long are part of it."""
-    real_time: bool = False
-    """Wait for those timers. Otherwise they are run early."""
 
 
 def settle(frames: Frames, patience: Patience) -> bool:
@@ -109,7 +102,7 @@ class _Settling:
         context = self._context
 
         def is_idle() -> bool:
-            return not context.traffic.awaited(context.interceptor.scope)
+            return not context.traffic.awaited(context.leash.scope)
 
         if context.wait_until(is_idle, 0):
             return False

@@ -4,9 +4,11 @@ import contextlib
 import json
 
 from appwalker.records.login import Cookie, OriginStorage, SavedSession
-from appwalker.secrets.redaction import holds_token
 from appwalker.web.urls import host_of
-from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpError, Json, result_of
+from appwalker_services.actuator.driver import (
+    PageChanged,
+)
+from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 
@@ -22,29 +24,9 @@ def saved_session(frames: Frames) -> SavedSession:
     context = frames.context
     cookies = context.browser.root.call("Storage.getCookies", browserContextId=context.id)["cookies"]
     origins = []
-    with contextlib.suppress(CdpError):
+    with contextlib.suppress(PageChanged):
         origins.append(OriginStorage.model_validate(frames.read("storage")))
     return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
-
-
-def refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
-    """The known tokens with their present values. What the walk itself has stored stays out."""
-    fresh = known.model_copy(deep=True)
-    for index, cookie in enumerate(known.cookies):
-        namesakes = [one for one in live.cookies if one.name == cookie.name]
-        if namesakes and all(one.value != cookie.value for one in namesakes):
-            now = max(namesakes, key=lambda one: (one.domain == cookie.domain, one.path == cookie.path))
-            if now.http_only or holds_token(now.name, now.value):
-                fresh.cookies[index] = now
-    for origin in fresh.origins:
-        for stored in (one for one in live.origins if one.origin == origin.origin):
-            origin.local |= _tokens_of(stored.local, origin.local)
-            origin.session |= _tokens_of(stored.session, origin.session)
-    return fresh
-
-
-def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:
-    return {name: value for name, value in live.items() if name in known and holds_token(name, value)}
 
 
 def cookie_of(sent: Json) -> Cookie:
@@ -76,7 +58,7 @@ def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str |
         for cookie in saved.cookies
     ]
     for call in calls:
-        with contextlib.suppress(CdpError):  # one that the browser refuses must not cost the others
+        with contextlib.suppress(PageChanged):  # one that the browser refuses must not cost the others
             result_of(call, CALL_TIMEOUT_S)
     if not any(origin.local or origin.session for origin in saved.origins):
         return None

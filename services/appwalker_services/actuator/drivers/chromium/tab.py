@@ -6,7 +6,13 @@ import time
 from concurrent.futures import Future, wait
 from typing import Any
 
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, CdpSession, Json, NoAnswer
+from appwalker_services.actuator.driver import (
+    Cancelled,
+    PageChanged,
+    PageHung,
+    PageUnreadable,
+)
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
 from appwalker_services.actuator.page.sources import READER_WORLD
 
 NAVIGATION_TIMEOUT_S = 60.0
@@ -16,14 +22,6 @@ _ANNOUNCED_S = 0.5
 _POLL_S = 0.1
 _INTERRUPT_S = 0.4
 _DRAWING_S = 30.0
-
-
-class ScriptError(CdpError):
-    """One of the walker's own scripts threw."""
-
-
-class Cancelled(Exception):
-    """The work was called off."""
 
 
 class Tab:
@@ -82,7 +80,7 @@ class Tab:
 
     def start(self, frame_id: str, expression: str, *, isolated: bool, by_value: bool = True) -> Future[Json]:
         if not (world := self._worlds.get((frame_id, isolated))):
-            raise CdpError("The frame has no document.")
+            raise PageChanged("The frame has no document.")
         session, context = world
         return session.post(
             "Runtime.evaluate",
@@ -106,7 +104,7 @@ class Tab:
                 if cancelled.is_set():
                     raise Cancelled from None
                 if not self.is_alive:
-                    raise CdpError("The page is gone.") from None
+                    raise PageChanged("The page is gone.") from None
                 left_s -= 0 if self.navigating else _POLL_S
                 if left_s <= 0 and time.monotonic() < drawing_until and not self._runs_script(answer):
                     left_s = timeout_s / 2
@@ -114,10 +112,10 @@ class Tab:
             wait([self.session.post("Runtime.evaluate", expression="1")], _INTERRUPT_S)[0]
             and not answer.done()
         ):
-            raise CdpError("The page answers, but runs no timers.")
+            raise PageChanged("The page answers, but runs no timers.")
         if answer.done():
             return answer.result()
-        raise NoAnswer(f"The page did not answer within {timeout_s:g} s.")
+        raise PageHung(f"The page did not answer within {timeout_s:g} s.")
 
     def _runs_script(self, answer: Future[Json]) -> bool:
         """The engine interrupts a script for this call, and not the layout of a huge page."""
@@ -161,5 +159,5 @@ def call_of(function: str, *arguments: object) -> str:
 
 def value_of(reply: Json) -> Any:
     if thrown := reply.get("exceptionDetails"):
-        raise ScriptError(thrown.get("exception", {}).get("description", thrown["text"])[:400])
+        raise PageUnreadable(thrown.get("exception", {}).get("description", thrown["text"])[:400])
     return reply["result"].get("value")

@@ -1,14 +1,14 @@
 """The requests of one browser context, and which of them are worth waiting for."""
 
-import re
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import urldefrag
 
 from appwalker.records.evidence import Request, Source
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of, rough_route
+from appwalker_services.actuator.driver import Exchange
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
 from appwalker_services.actuator.drivers.chromium.names import ABORTED, failure_of, kind_of
 
@@ -21,54 +21,32 @@ _BODY_WAIT_S = 1.5
 _KNOWN_SLOW_WAIT_S = 0.2
 
 _NEVER_AWAITED = {"eventsource", "media", "ping", "prefetch", "manifest", "report", "preflight"}
-_CALLS = {"document", "xhr", "fetch", "script", "websocket", "eventsource"}
-_TELEMETRY = re.compile(
-    r"analytics|telemetry|sentry|/(collect|track(ing)?|beacon|metrics|rum|vitals|stats/hit)/?(\?|$)", re.I
-)
 
 
-@dataclass(eq=False)
-class Exchange:
+@dataclass(eq=False, kw_only=True)
+class CdpExchange(Exchange):
     id: str
-    request: Request
     session: CdpSession
     frame_id: str = ""
     loader_id: str = ""
-    started_at: float = field(default_factory=time.monotonic)
-    answered_at: float | None = None
-    finished: bool = False
-    size: int = 0
-    headers: dict[str, str] = field(default_factory=dict)
-    """Of the answer, with names in lower case."""
 
     @property
     def endpoint(self) -> str:
         return origin_of(self.request.url) + rough_route(self.request.url)
 
-    @property
-    def is_call(self) -> bool:
-        """Whether it shows that the page set out to do something."""
-        request = self.request
-        sent_for_user = not (request.ambient or request.prefetch or is_telemetry(request))
-        return sent_for_user and (request.kind in _CALLS or request.is_write)
-
-
-def is_telemetry(request: Request) -> bool:
-    return request.kind == "ping" or (request.method == "POST" and bool(_TELEMETRY.search(request.url)))
-
 
 class Traffic:
     def __init__(self, slow_endpoints: set[str]) -> None:
         self._slow = slow_endpoints
-        self._open: dict[str, Exchange] = {}
-        self.recent: list[Exchange] = []
+        self._open: dict[str, CdpExchange] = {}
+        self.recent: list[CdpExchange] = []
         """Begun or failed since the last `drain`."""
         self.endings = 0
         self.cut_off = False
 
     def take(
         self, session: CdpSession, method: str, params: Json, source: Source, tab_id: str
-    ) -> Exchange | None:
+    ) -> CdpExchange | None:
         """Returns the exchange that the event has ended, if any."""
         exchange = self._open.get(params.get("requestId", ""))
         if method == "Network.requestWillBeSent":
@@ -79,7 +57,7 @@ class Traffic:
                 self._begin(_exchange_of(session, params, source, tab_id))
         elif method == "Network.webSocketCreated":
             request = Request(method="GET", url=params["url"], resource_type="WebSocket", source=source)
-            self._begin(Exchange(params["requestId"], request, session))
+            self._begin(CdpExchange(request, id=params["requestId"], session=session))
         elif exchange and _advance(exchange, method, params):
             self._end(exchange)
             return exchange
@@ -103,14 +81,15 @@ class Traffic:
         now = time.monotonic()
         return any(not one.finished and now < self._given_until(one, scope) for one in self.recent)
 
-    def drain(self) -> list[Exchange]:
+    def drain(self) -> list[CdpExchange]:
         drained, self.recent = self.recent, []
         for exchange in drained:
+            exchange.request.pending = not exchange.finished
             if not exchange.finished and time.monotonic() - exchange.started_at >= _BODY_WAIT_S:
                 self._slow.add(exchange.endpoint)
         return drained
 
-    def _given_until(self, exchange: Exchange, scope: Scope) -> float:
+    def _given_until(self, exchange: CdpExchange, scope: Scope) -> float:
         request = exchange.request
         if request.ambient or request.prefetch or request.kind in _NEVER_AWAITED:
             return 0
@@ -121,19 +100,19 @@ class Traffic:
         if exchange.endpoint in self._slow:
             return exchange.started_at + _KNOWN_SLOW_WAIT_S
         if not scope.is_app(request.url):
-            return exchange.started_at + (_FOREIGN_WAIT_S if exchange.is_call else 0)
+            return exchange.started_at + (_FOREIGN_WAIT_S if request.is_call else 0)
         if exchange.answered_at and request.kind != "script":
             return exchange.answered_at + _BODY_WAIT_S
         return exchange.started_at + ANSWER_WAIT_S
 
-    def _begin(self, exchange: Exchange) -> None:
+    def _begin(self, exchange: CdpExchange) -> None:
         if len(self.recent) >= MAX_REQUESTS and not exchange.request.is_page:
             self.cut_off = True
             return
         self._open[exchange.id] = exchange
         self.recent.append(exchange)
 
-    def _end(self, exchange: Exchange) -> None:
+    def _end(self, exchange: CdpExchange) -> None:
         exchange.finished = True
         del self._open[exchange.id]
         request = exchange.request
@@ -142,7 +121,7 @@ class Traffic:
             self._slow.discard(exchange.endpoint)
 
 
-def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str) -> Exchange:
+def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str) -> CdpExchange:
     sent, kind, frame_id = params["request"], params.get("type", "Other"), params.get("frameId", tab_id)
     headers = {name.lower(): value for name, value in sent.get("headers", {}).items()}
     purpose = headers.get("sec-purpose", "") + headers.get("purpose", "")
@@ -156,10 +135,16 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         is_page=kind == "Document" and frame_id == tab_id,
         prefetch=kind == "Prefetch" or "prefetch" in purpose or "next-router-prefetch" in headers,
     )
-    return Exchange(params["requestId"], request, session, frame_id, params.get("loaderId", ""))
+    return CdpExchange(
+        request,
+        id=params["requestId"],
+        session=session,
+        frame_id=frame_id,
+        loader_id=params.get("loaderId", ""),
+    )
 
 
-def _advance(exchange: Exchange, method: str, params: Json) -> bool:
+def _advance(exchange: CdpExchange, method: str, params: Json) -> bool:
     request = exchange.request
     if method in ("Network.responseReceived", "Network.webSocketHandshakeResponseReceived"):
         response = params["response"]

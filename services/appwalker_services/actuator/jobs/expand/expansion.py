@@ -8,13 +8,14 @@ from appwalker.records.step import Step
 from appwalker.runtime.messages import Expand
 from appwalker_services.actuator.jobs.expand.repeat import Repeat
 from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.idle_controls import may_be_idle, works_after_a_neighbour
 from appwalker_services.actuator.session.navigator import Lost, Navigator, has_navigated
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
+from appwalker_services.actuator.session.step_loop import run_steps
 
 MAX_CORRECTIONS = 3
 MAX_DISTURBANCES = 4
@@ -63,7 +64,7 @@ class Expansion:
         fills, done = action.fills, self._attempt(action, action.fills)
         while (
             done[-1].result == "unreachable"
-            and not self._is_covered(done[-1])
+            and not (self._navigator.is_fresh and done[-1].is_covered)
             and self._navigator.try_harder()
         ):
             done = self._attempt(action, fills)
@@ -94,7 +95,7 @@ class Expansion:
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
         """The last is the action itself, unless the leash stopped one of the fills."""
         if stand_in := self._navigator.stand_in(action):
-            acted = self._session.act(stand_in, Capture.LOOK)
+            acted = self._session.act(stand_in, Capture.TRIAL)
             if has_navigated(acted) or acted.step.wrote:
                 acted.steps = [action.step.model_copy(update=acted.step.model_dump(include=_OUTCOME))]
                 acted.step.page_url = acted.evidence.url_before = self._message.url
@@ -102,17 +103,13 @@ class Expansion:
             self._navigator.leave()
         self._navigator.reach(action)
         self._alerts = self._surface.page.alerts if self._surface.page else []
-        done: list[Acted] = []
-        for step in fills:
-            acted = self._session.act(step, Capture.PASS)
-            if acted.result == "leashed" or not self._surface.context.is_fit:
-                return [*done, acted]
-            if acted.result == "done":
-                done.append(acted)
-        return [*done, self._session.act(action.step, Capture.LOOK)]
-
-    def _is_covered(self, acted: Acted) -> bool:
-        return self._navigator.is_fresh and bool(acted.evidence.reach and acted.evidence.reach.covered_by)
+        filled = run_steps(
+            self._surface, fills, lambda _, step: self._session.act(step, Capture.NONE), skips_missing=True
+        )
+        done = [one for one in filled.acted if one.result == "done" or one is filled.acted[-1]]
+        if done and (filled.obstacle or not self._surface.driver.is_fit):
+            return done
+        return [*(one for one in done if one.result == "done"), self._session.act(action.step, Capture.TRIAL)]
 
     def _is_rejected(self, action: Action, acted: Acted) -> bool:
         page = acted.page
@@ -126,8 +123,8 @@ class Expansion:
         acted = done[-1]
         if not action.fills or action.probing or acted.evidence.held or not self.trials.has_room(len(done)):
             return None
-        if acted.result == "unreachable" and self._surface.context.is_fit:
-            acted.page = self._surface.frames.observe()  # the submit button may be disabled, and say why
+        if acted.result == "unreachable" and self._surface.driver.is_fit:
+            acted.page = self._surface.driver.observe()  # the submit button may be disabled, and say why
         if not acted.page or not self._is_rejected(action, acted):
             return None
         tried = [one.step for one in done[:-1]]

@@ -9,10 +9,10 @@ from appwalker.runtime.messages import Expand
 from appwalker.text.words import says
 from appwalker_services.actuator.jobs.expand.revisit import Revisit
 from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.navigator import Navigator
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
 
 MAX_REPEATS = 3
 MAX_PAGES = 12
@@ -40,7 +40,7 @@ class Repeat:
             self._repeat(action, acted, trial) if not (action.fills or wrote or trial.failed) else trial.steps
         )
         control, page = acted.evidence.control, self._surface.page
-        if not control or not page or control.region == "notice" or not self._surface.context.is_fit:
+        if not control or not page or control.region == "notice" or not self._surface.driver.is_fit:
             return
         name = control.name
         in_memory = "dom" in trial.effects and not acted.evidence.new_document and not action.probing
@@ -74,7 +74,7 @@ class Repeat:
                 break
             if not self._trials.has_room():
                 break
-            acted = self._session.act(again, Capture.LOOK)
+            acted = self._session.act(again, Capture.TRIAL)
             if acted.result != "done":
                 break
             repeated = self._trials.add(action, [acted], after=steps, sequel="repeat")
@@ -86,7 +86,7 @@ class Repeat:
             # A toggle that was switched off again leaves nothing to look at elsewhere.
             if trial.stored and not goes_on:
                 if self._trials.has_room() and (again := _again(step, self._surface.page)):
-                    self._session.act(again, Capture.ARRIVE)
+                    self._session.act(again, Capture.PAGE)
                 break
         return trial.steps
 

@@ -6,9 +6,9 @@ from appwalker.records.surface import Control, Observation
 from appwalker.runtime.messages import Expand
 from appwalker_services.actuator.jobs.expand.concurrent_writes import suspects, under_way
 from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
 
 MAX_PAGES_AFTER_EDGE = 5
 MAX_TABS = 4
@@ -38,7 +38,7 @@ class Revisit:
             for url in sorted(urls, key=lambda url: url not in links):
                 link = links.get(url) if url != start.url else None
                 link = link if link and self._is_offered(link) else None
-                if (by_links_only and not link) or not self._surface.context.is_fit:
+                if (by_links_only and not link) or not self._surface.driver.is_fit:
                     continue
                 step = link.step("click") if link else Step(action_type="open_url", value=url)
                 acted = self._visit(step, steps, steps, self._looks[url])
@@ -59,11 +59,11 @@ class Revisit:
             c for c in (page.controls if page else []) if c.role == "tab" and not (c.selected or c.obscured)
         ]
         for tab in tabs[: 0 if self._action.probing else MAX_TABS]:
-            if self._surface.context.is_fit:
+            if self._surface.driver.is_fit:
                 self._visit(tab.step("click"), after, write, known_look="none")
 
     def _open_new_record(self, after: list[Step], write: list[Step]) -> None:
-        scope, page = self._surface.context.interceptor.scope, self._surface.page
+        scope, page = self._surface.scope, self._surface.page
         links = [c for c in (page.controls if page else []) if c.href and c.href not in self._looks]
         own = [c for c in links if scope.may_open(c.href or "") and self._matches(c)]
         if own:
@@ -79,10 +79,10 @@ class Revisit:
         """None where the tour cannot go on."""
         if not self._trials.has_room():
             return None
-        acted = self._session.act(step, Capture.LOOK)
+        acted = self._session.act(step, Capture.TRIAL)
         # A router's address may be unknown to the server.
         if acted.result == "done" and (step.action_type == "click" or acted.evidence.status != 404):
             self._trials.add(self._action, [acted], after=after, sequel="revisit", known_look=known_look)
             others = suspects(self._surface.work.board, acted.evidence, [*self._route, *write])
             acted.evidence.steps = [*others, *acted.evidence.steps]
-        return acted if self._surface.context.is_fit and self._session.check_login(acted) else None
+        return acted if self._surface.driver.is_fit and self._session.check_login(acted) else None

@@ -8,8 +8,9 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Expand
 from appwalker.web.urls import rough_route
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.navigator import Navigator
-from appwalker_services.actuator.session.surface import Acted, Surface
+from appwalker_services.actuator.session.surface import Surface
 
 MAX_TRAIL_STEPS = 40
 
@@ -70,7 +71,7 @@ class Trials:
         trial.dead_end = not self._is_explorable(acted)
         if acted.page and not trial.dead_end and self._is_news(acted, known_look):
             trial.page = acted.page
-            trial.screenshot = self._surface.camera.of_look(self._surface.context, trial.look)
+            trial.screenshot = self._surface.camera.of_fingerprint(self._surface.driver, trial.look)
             if acted.page.cut_off:
                 note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
                 self._surface.job_log.notes.append(note)
@@ -80,7 +81,7 @@ class Trials:
         steps, trail = [*self._navigator.route, *after], self._surface.trail
         for acted in done:
             steps, evidence = [*steps, *acted.steps], acted.evidence
-            covered = bool(evidence.reach and evidence.reach.covered_by)
+            covered = acted.is_covered
             if not (covered or (acted.result == "done" and (acted is done[-1] or _is_telling(evidence)))):
                 continue
             evidence.steps, evidence.state_id, evidence.probing = steps, self._message.state_id, probing
@@ -92,7 +93,7 @@ class Trials:
         page, evidence = acted.page, acted.evidence
         if page is None or not page.is_html or (evidence.audit and evidence.audit.dev_overlay):
             return False
-        in_scope = self._surface.context.interceptor.scope.may_open(page.url) or page.url == "about:blank"
+        in_scope = self._surface.scope.may_open(page.url) or page.url == "about:blank"
         # A form that was rejected, and a login page, may come with an error status.
         return in_scope and ((evidence.status or 200) < 400 or evidence.status in (400, 401, 422))
 

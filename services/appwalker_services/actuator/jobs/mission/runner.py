@@ -13,18 +13,24 @@ from appwalker.records.step import Step
 from appwalker.storage.scenario_files import step_problem
 from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer
+from appwalker_services.actuator.driver import (
+    DriverError,
+    Impossible,
+    PageHung,
+)
 from appwalker_services.actuator.jobs.mission.steering import Steering
-from appwalker_services.actuator.jobs.mission.steps import MissionSteps
+from appwalker_services.actuator.jobs.mission.steps import MissionActor
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.step_loop import run_steps
 
 MAX_STARTS = 3
 
 
 class MissionRunner:
     def __init__(self, card: MissionCard, model: Model | None) -> None:
-        self.mission_log = MissionLog(card)
+        self.log = MissionLog(card)
         self._ended = Ended(
             "called_off", "The walk's time ran out, or it was stopped, before the mission ended."
         )
@@ -40,7 +46,7 @@ class MissionRunner:
         return not self._card.needs_model or self._steering is not None
 
     def result(self, fatal: Fatal | None) -> MissionResult:
-        result = self.mission_log.result(Ended("error", fatal.message) if fatal else self._ended)
+        result = self.log.result(Ended("error", fatal.message) if fatal else self._ended)
         result.screenshot, result.duration_s = self._screenshot, round(time.monotonic() - self._began, 1)
         result.model_calls = self._steering.calls if self._steering else 0
         return result
@@ -58,62 +64,69 @@ class MissionRunner:
 
     def _go(self, session: Session) -> Ended:
         session.reset()
-        self.mission_log = MissionLog(
-            self._card, session.surface.value_of(Step(action_type="fill", value=UNIQUE))
-        )
-        mission_steps = MissionSteps(session, self.mission_log)
+        self.log = MissionLog(self._card, session.surface.value_of(Step(action_type="fill", value=UNIQUE)))
+        actor = MissionActor(session, self.log)
         try:
-            self._follow(mission_steps)
+            self._follow(actor)
             if self._card.needs_model and self._steering:
-                self._steering.steer(mission_steps)
-            ended = Ended("unmet", lack) if (lack := self.mission_log.lack) else Ended("success")
+                self._steering.steer(actor)
+            ended = Ended("unmet", lack) if (lack := self.log.lack) else Ended("success")
         except Ended as early:
             ended = early
-        except NoAnswer:
+        except PageHung:
             return Ended("blocked", "The page hung.")
-        with contextlib.suppress(CdpError, NoAnswer):
-            self._screenshot = mission_steps.photograph()
+        with contextlib.suppress(DriverError):
+            self._screenshot = actor.photograph()
             if ended.end != "success":
-                mission_steps.check_login()
+                actor.check_login()
         return ended
 
-    def _follow(self, mission_steps: MissionSteps) -> None:
+    def _follow(self, actor: MissionActor) -> None:
         """The start page, then the card's steps."""
-        card, app_url = self._card, mission_steps.surface.cache.job.app_url
-        steps = list(enumerate(card.steps, 1))
-        if card.start or not steps or card.steps[0].action_type != "open_url":
-            steps.insert(0, (0, Step(action_type="open_url", value=card.start or app_url)))
-        for number, step in steps:
-            mission_steps.check_time()
-            named = f"Step {number} ({in_words([step])[0]})" if number else "Opening the start page"
-            if lack := step_problem(step):
-                raise Ended("blocked", f"{named} needs {lack}.")
-            if step.is_assertion:
-                if lack := self.mission_log.unmet(step):
-                    raise Ended("unmet", f"{named} failed. {lack}")
-                self.mission_log.did([step])
-                continue
-            if step.action_type == "open_url":
-                # A card that ends on a missing page means to test it.
-                is_last = number == len(card.steps) > 0
-                opening = step.model_copy(update={"value": urljoin(app_url, step.value)})
-                obstacle = mission_steps.do(opening, may_be_missing=is_last)
-            else:
-                obstacle = self._do(mission_steps, step)
-            if obstacle:
-                raise Ended("blocked", f"{named} could not be done: {obstacle}.")
+        card, app_url = self._card, actor.surface.cache.job.app_url
+        steps = [*card.steps]
+        if card.start or not steps or steps[0].action_type != "open_url":
+            steps.insert(0, Step(action_type="open_url", value=card.start or app_url))
 
-    def _do(self, mission_steps: MissionSteps, step: Step) -> str | None:
-        """Returns why it could not be done."""
-        before = self.mission_log.actions[-1:]
+        def named(index: int) -> str:
+            number = index + 1 - (len(steps) - len(card.steps))
+            return f"Step {number} ({in_words([steps[index]])[0]})" if number else "Opening the start page"
+
+        def act(index: int, step: Step) -> Acted:
+            actor.check_time()
+            if step.action_type != "open_url":
+                return self._do(actor, step)
+            # A card that ends on a missing page means to test it.
+            is_last = bool(card.steps) and index == len(steps) - 1
+            opening = step.model_copy(update={"value": urljoin(app_url, step.value)})
+            return actor.do(opening, may_be_missing=is_last)
+
+        for index, step in enumerate(steps):
+            if lack := step_problem(step):
+                raise Ended("blocked", f"{named(index)} needs {lack}.")
+        done = run_steps(actor.surface, steps, act, check=self._unmet)
+        if done.stopped_at is not None and steps[done.stopped_at].is_assertion:
+            raise Ended("unmet", f"{named(done.stopped_at)} failed. {done.obstacle}")
+        if done.stopped_at is not None:
+            raise Ended("blocked", f"{named(done.stopped_at)} could not be done: {done.obstacle}.")
+
+    def _unmet(self, assertion: Step) -> str | None:
+        if not (lack := self.log.unmet(assertion)):
+            self.log.did([assertion])
+        return lack
+
+    def _do(self, actor: MissionActor, step: Step) -> Acted:
+        before = self.log.actions[-1:]
         if step.action_type == "press" and not (step.selector or step.target_label) and before:
             # The key goes to the field that was just filled, and the leash has to know which that is.
             typed_in = before[0].model_copy(update={"action_type": "press", "value": step.value})
             step = typed_in if before[0].action_type == "fill" else step
-        if not (found := resolved(step, mission_steps.page)):
-            mission_steps.surface.linger()
-            found = resolved(step, mission_steps.page)
-        obstacle = mission_steps.do(found or step)
-        if obstacle and not found and (near := near_names(step.target_label or "", mission_steps.page)):
-            return f"""{obstacle}, which has "{'", "'.join(near)}\""""
-        return obstacle
+        if not (found := resolved(step, actor.page)):
+            actor.surface.linger()
+            found = resolved(step, actor.page)
+        try:
+            return actor.do(found or step)
+        except Impossible as obstacle:
+            if not found and (near := near_names(step.target_label or "", actor.page)):
+                raise Impossible(f"""{obstacle}, which has "{'", "'.join(near)}\"""") from None
+            raise

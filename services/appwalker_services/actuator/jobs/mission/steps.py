@@ -8,37 +8,37 @@ from appwalker.records.mission import Turn
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer
-from appwalker_services.actuator.jobs.replay import why_blocked
+from appwalker_services.actuator.driver import (
+    DriverError,
+    Impossible,
+)
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
 from appwalker_services.actuator.session.idle_controls import may_be_idle
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Acted
 
 _MISSING = (404, 410)
 
 
-class MissionSteps:
-    def __init__(self, session: Session, mission_log: MissionLog) -> None:
+class MissionActor:
+    def __init__(self, session: Session, log: MissionLog) -> None:
         self.surface = session.surface
-        self.mission_log = mission_log
+        self.log = log
         self._session = session
         self._asserted = [
-            *(step for step in mission_log.card.steps if step.is_assertion),
-            *mission_log.assertions,
+            *(step for step in log.card.steps if step.is_assertion),
+            *log.assertions,
         ]
         self._began = time.monotonic()
         self._last: Acted | None = None
 
     @property
     def page(self) -> Observation:
-        with contextlib.suppress(CdpError):
-            self.surface.page = self.surface.page or self.surface.frames.observe()
-        return self.surface.page or Observation(url=self.surface.context.tab.url)
+        return self.surface.observed()
 
     def check_time(self) -> None:
-        limit_s = self.mission_log.card.budget.time_s
+        limit_s = self.log.card.budget.time_s
         if limit_s and time.monotonic() - self._began > limit_s:
             raise Ended("out_of_time", f"Its budget of {limit_s:g} s ran out.")
 
@@ -48,47 +48,45 @@ class MissionSteps:
             self._session.check_login(self._last)
 
     def photograph(self) -> str | None:
-        if not self.surface.context.is_fit or self.mission_log.shows_password(self.page):
+        if not self.surface.driver.is_fit or self.log.shows_password(self.page):
             return None
-        shot = self.surface.camera.shot(self.surface.context)
+        shot = self.surface.camera.shot(self.surface.driver)
         return shot.key if shot else None
 
-    def do(self, step: Step, *, may_be_missing: bool = False) -> str | None:
-        """Returns why it could not be done."""
-        surface, mission_log = self.surface, self.mission_log
-        if step.action_type == "open_url" and not surface.context.interceptor.scope.may_open(
-            step.value or ""
-        ):
-            return self._not_done(step, f"{step.value} is outside the app, or excluded")
+    def do(self, step: Step, *, may_be_missing: bool = False) -> Acted:
+        """Raises `Impossible` where it could not be done."""
+        surface, log = self.surface, self.log
+        if step.action_type == "open_url" and not surface.scope.may_open(step.value or ""):
+            raise self._not_done(step, f"{step.value} is outside the app, or excluded")
         # In real time, as a replay will watch it: a timer that ran early could finish the mission.
-        acted = self._session.act(step, Capture.WATCH)
+        acted = self._session.act(step, Capture.PROOF)
         evidence = acted.evidence
         if step.action_type == "open_url" and evidence.status in _MISSING and not may_be_missing:
-            return self._not_done(step, f"the page answered {evidence.status}")
-        if obstacle := why_blocked(acted):
-            mission_log.did(acted.steps[:-1])
-            if evidence.reach and evidence.reach.covered_by:
-                mission_log.was_covered(acted.step, evidence)
+            raise self._not_done(step, f"the page answered {evidence.status}")
+        if obstacle := acted.obstacle:
+            log.did(acted.steps[:-1])
+            if acted.is_covered:
+                log.was_covered(acted.step, evidence)
             flags = [one.flag for one in surface.job_log.held[-1:] if one.reason == acted.reason]
             is_held = acted.result == "leashed"
-            return self._not_done(
+            raise self._not_done(
                 step, held_back(acted.reason, next(iter(flags), None)) if is_held else obstacle
             )
-        if surface.context.is_fit:
-            with contextlib.suppress(CdpError, NoAnswer):
+        if surface.driver.is_fit:
+            with contextlib.suppress(DriverError):
                 note_asserted(surface, evidence, self._asserted)
         is_guess = step.action_type == "open_url" or step.point is not None
-        evidence.speculative = is_guess or (may_be_idle(acted) and not mission_log.entered)
+        evidence.speculative = is_guess or (may_be_idle(acted) and not log.entered)
         if evidence.control and not acted.step.selector:
             acted.step.selector, acted.step.role = evidence.control.selector, evidence.control.role or None
-        mission_log.did(acted.steps, evidence)
+        log.did(acted.steps, evidence)
         outcome = outcome_of(surface.cache.redactor.record(evidence), step)
-        mission_log.turns.append(Turn(action=in_words([step])[0], outcome=outcome))
+        log.turns.append(Turn(action=in_words([step])[0], outcome=outcome))
         self._last = acted
-        if not surface.context.is_fit:
+        if not surface.driver.is_fit:
             raise Ended("blocked", f"The page hung or crashed at this step: {in_words([step])[0]}.")
-        return None
+        return acted
 
-    def _not_done(self, step: Step, obstacle: str) -> str:
-        self.mission_log.turns.append(Turn(action=in_words([step])[0], outcome=obstacle, done=False))
-        return obstacle
+    def _not_done(self, step: Step, obstacle: str) -> Impossible:
+        self.log.turns.append(Turn(action=in_words([step])[0], outcome=obstacle, done=False))
+        return Impossible(obstacle)

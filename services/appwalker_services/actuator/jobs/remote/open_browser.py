@@ -1,7 +1,7 @@
 """One user's browser context, open between calls. It is a surface like a walk's, leash and all."""
 
+import base64
 import contextlib
-import copy
 import threading
 import time
 from collections.abc import Sequence
@@ -16,29 +16,22 @@ from appwalker.records.step import Step
 from appwalker.records.walk import EndReason, Walk
 from appwalker.runtime.service import Work
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import CdpError, NoAnswer
-from appwalker_services.actuator.drivers.chromium.context import MAX_LINES, BrowserContext
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.tab import value_of
+from appwalker_services.actuator.driver import (
+    MAX_LINES,
+    Driver,
+    Impossible,
+    PageHung,
+    Platform,
+)
 from appwalker_services.actuator.jobs.remote.form_visit import FormVisit
 from appwalker_services.actuator.login.manager import LoginManager
-from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.evidence import collect_evidence
+from appwalker_services.actuator.login.session import session_on
+from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.job_log import JobLog
 from appwalker_services.actuator.session.reachability import check_opened
-from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.step_loop import run_steps
 from appwalker_services.actuator.session.surface import Surface
-from appwalker_services.actuator.session.walk_cache import WalkCache
-
-_JPEG_QUALITY = 65
-_TIMINGS = "performance.getEntriesByType('navigation')[0]?.toJSON() ?? {}"
-_TIMING_NAMES = {
-    "responseStart": "first_byte_ms",
-    "domContentLoadedEventEnd": "dom_content_loaded_ms",
-    "loadEventEnd": "load_ms",
-}
-_METRIC_NAMES = {"Nodes": "dom_nodes", "JSEventListeners": "listeners", "JSHeapUsedSize": "js_heap_bytes"}
+from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCache
 
 
 class _NoFiles:
@@ -85,59 +78,50 @@ class _OwnBoard:
 
 
 class OpenBrowser:
-    def __init__(self, browser: Browser, job: WalkJob, login: Login | None) -> None:
+    def __init__(self, platform: Platform, job: WalkJob, login: Login | None) -> None:
         self.job = job
         self.login = login
         self.walk_id: str | None = None
-        self._browser = browser
         self._cache = WalkCache(job, login)
         self._work = Work(job, 1, _NoFiles(), _OwnBoard(), login, threading.Event())
-        self._context = self._cache.new_context(browser)
-        self._surface = Surface(self._cache, self._work, JobLog(), self._fit_context, is_proof=True)
-        self._session = Session(self._surface, LoginManager(login) if login else None)
+        self._leashed = self._cache.new_driver(platform)
+        self._surface = Surface(self._cache, self._work, JobLog(), self._fit_driver, is_proof=True)
+        self._session = session_on(self._surface, LoginManager(login) if login else None)
         self._session.tolerant = True
         self._seen = Diagnostics()
-        self._documents = 0
+        self._documents = [0]
         self._form_visit = FormVisit(self._session)
 
     @property
     def is_fit(self) -> bool:
-        return self._context.is_fit
+        return self._leashed.driver.is_fit
 
     def close(self) -> None:
         self._work.cancelled.set()
         with contextlib.suppress(Exception):  # its browser may be gone already
-            self._context.dispose()
+            self._leashed.driver.close()
 
     def open(self, url: str) -> None:
         if not self._surface.trail:
             self._session.reset()
-        self._drain()
-        acted = self._session.act(Step(action_type="open_url", value=url), Capture.ARRIVE)
-        self._keep(acted.evidence)
-        check_opened(acted, with_status=False)
+        check_opened(self._act(Step(action_type="open_url", value=url)), with_status=False)
 
     def do(self, steps: Sequence[Step]) -> None:
         """Stops, with a note, at the first step that cannot be done."""
-        for number, step in enumerate(steps, 1):
-            if step.action_type == "open_url" and not self._context.interceptor.scope.may_open(
-                step.value or ""
-            ):
-                self.note(f"Step {number} was not done, nor any after it: {step.value} is outside the app.")
-                return
-            self._drain()
-            acted = self._session.act(step, Capture.ARRIVE)
-            self._keep(acted.evidence)
-            if acted.result != "done":
-                why = (
-                    f"the leash holds it back: {acted.reason}" if acted.result == "leashed" else acted.reason
-                )
-                self.note(f"Step {number} ({in_words([step])[0]}) was not done, nor any after it: {why}.")
-                return
-            if acted.outside:
-                self.note(f"Step {number} leads to {acted.outside[0]}, which is outside the app.")
-            if not self.is_fit:
-                return
+
+        def act(index: int, step: Step) -> Acted:
+            if step.action_type == "open_url" and not self._surface.scope.may_open(step.value or ""):
+                raise Impossible(f"{step.value} is outside the app")
+            acted = self._act(step)
+            if acted.outside and not acted.obstacle:
+                self.note(f"Step {index + 1} leads to {acted.outside[0]}, which is outside the app.")
+            return acted
+
+        done = run_steps(self._surface, steps, act)
+        if (at := done.stopped_at) is not None:
+            self.note(
+                f"Step {at + 1} ({in_words([steps[at]])[0]}) was not done, nor any after it: {done.obstacle}."
+            )
 
     def serve_form(self, call: BrowserCall, form: FormCall) -> BrowserView:
         return self._form_visit.serve(call, form)
@@ -147,18 +131,17 @@ class OpenBrowser:
 
     def view(self, call: BrowserCall) -> BrowserView:
         if not self.is_fit:
-            raise NoAnswer("The page hung or crashed.")
+            raise PageHung("The page hung or crashed.")
         self._work.cancelled.wait(call.collect_ms / 1000)
         self._drain()
-        context, size = self._facing(call.tab_filter), self.job.config.viewport
-        frames = Frames(context, self._work.cancelled, is_proof=True)
+        driver, size = self._facing(call.tab_filter), self.job.config.viewport
         began = time.monotonic()
-        page = frames.observe()
+        page = driver.observe()
         view = BrowserView(
-            url=context.tab.url,
+            url=driver.window.url,
             title=page.title,
-            status=context.statuses.get(context.tab.loader_id),
-            tabs=[tab.url for tab in self._context.tabs if not tab.closed],
+            status=driver.window.status,
+            tabs=[window.url for window in self._surface.driver.windows],
             walk_id=self.walk_id,
             viewport=(size.width, size.height),
             controls=page.controls if call.wants == "controls" else [],
@@ -167,43 +150,43 @@ class OpenBrowser:
         if page.cut_off:
             self.note("The page has more controls than are listed.")
         if call.wants == "diagnostics":
-            view.diagnostics = self._diagnostics(frames, only_this_tab=bool(call.tab_filter))
+            view.diagnostics = self._diagnostics(driver, only_this_tab=bool(call.tab_filter))
         if call.screenshot:
             began = time.monotonic()
-            view.screenshot = frames.send("Page.captureScreenshot", format="jpeg", quality=_JPEG_QUALITY)[
-                "data"
-            ]
+            view.screenshot = base64.b64encode(driver.screenshot() or b"").decode() or None
             view.milliseconds["screenshot_ms"] = _ms_since(began)
         tally, self._surface.job_log = self._surface.job_log.tally(), JobLog()
         view.held, view.notes = tally.held, tally.notes
         picture, view.screenshot = view.screenshot, None  # base64 would be taken for a token
         return self._cache.redactor.record(view).model_copy(update={"screenshot": picture})
 
-    def _fit_context(self) -> BrowserContext:
-        if not self._context.is_fit:
-            self._context.dispose()
-            self._context = self._cache.new_context(self._browser)
-        return self._context
+    def _fit_driver(self) -> LeashedDriver:
+        if not self.is_fit:
+            self._leashed.driver.close()
+            self._leashed = self._cache.new_driver(self._leashed.platform)
+        return self._leashed
 
-    def _facing(self, tab_filter: str) -> BrowserContext:
-        """The context as it would be with the wanted tab in front."""
+    def _facing(self, tab_filter: str) -> Driver:
+        driver = self._surface.driver
         if not tab_filter:
-            return self._context
-        tabs = [tab for tab in self._context.tabs if not tab.closed]
-        if not (wanted := [tab for tab in tabs if tab_filter.lower() in tab.url.lower()]):
-            raise AppWalkerError(f"tab_filter: it is part of no tab's URL. The browser has {len(tabs)} open.")
-        facing = copy.copy(self._context)
-        facing.tabs = wanted[-1:]
-        return facing
+            return driver
+        if not (wanted := [one for one in driver.windows if tab_filter.lower() in one.url.lower()]):
+            count = len(driver.windows)
+            raise AppWalkerError(f"tab_filter: it is part of no tab's URL. The browser has {count} open.")
+        return driver.facing(wanted[-1])
+
+    def _act(self, step: Step) -> Acted:
+        self._drain()
+        acted = self._session.act(step)
+        self._keep(acted.evidence)
+        return acted
 
     def _drain(self) -> None:
         """Take in what the page has done by itself."""
-        evidence = Evidence(steps=[])
-        collect_evidence(self._context, evidence, Step(action_type="focus"), self._surface.job_log)
-        self._keep(evidence)
+        self._keep(self._surface.collect().evidence)
 
     def _keep(self, evidence: Evidence) -> None:
-        if (documents := self._context.tabs[0].documents) != self._documents:
+        if (documents := [one.documents for one in self._surface.driver.windows[:1]]) != self._documents:
             self._seen, self._documents = Diagnostics(), documents
         seen = self._seen
         failed = [
@@ -215,8 +198,8 @@ class OpenBrowser:
         seen.console = [*seen.console, *evidence.console][-MAX_LINES:]
         seen.failed_requests = [*seen.failed_requests, *failed][-MAX_LINES:]
 
-    def _diagnostics(self, frames: Frames, *, only_this_tab: bool) -> Diagnostics:
-        seen, is_popup = self._seen, frames.context.tab is not self._context.tabs[0]
+    def _diagnostics(self, driver: Driver, *, only_this_tab: bool) -> Diagnostics:
+        seen, is_popup = self._seen, driver.window.id != self._surface.driver.windows[0].id
 
         def belongs(source: str) -> bool:
             return not only_this_tab or (source == "popup") == is_popup
@@ -225,20 +208,8 @@ class OpenBrowser:
             errors=[one for one in seen.errors if belongs(one.source)],
             console=[one for one in seen.console if belongs(one.source)],
             failed_requests=[one for one in seen.failed_requests if belongs(one.source)],
-            metrics=_metrics(frames),
+            metrics=driver.metrics(),
         )
-
-
-def _metrics(frames: Frames) -> dict[str, float]:
-    tab = frames.context.tab
-    metrics: dict[str, float] = {}
-    with contextlib.suppress(CdpError):
-        timings = value_of(frames.wait(tab.start(tab.id, _TIMINGS, isolated=True)))
-        metrics |= {ours: round(timings[name]) for name, ours in _TIMING_NAMES.items() if timings.get(name)}
-        frames.send("Performance.enable")
-        counted = {one["name"]: one["value"] for one in frames.send("Performance.getMetrics")["metrics"]}
-        metrics |= {ours: counted[name] for name, ours in _METRIC_NAMES.items() if name in counted}
-    return metrics
 
 
 def _ms_since(began: float) -> int:

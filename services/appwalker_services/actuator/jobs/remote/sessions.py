@@ -1,9 +1,10 @@
-"""A tester's open browsers: one context for each user, in a Chromium that runs only while one is open."""
+"""A tester's open browsers: one driver for each user, in a browser that runs only while one is open."""
 
 import contextlib
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -22,14 +23,18 @@ from appwalker.secrets.redaction import Redactor
 from appwalker.settings import Settings
 from appwalker.storage.connection import REDIS_AWAY
 from appwalker.web.urls import origin_of
-from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import BrowserLost, CdpError, NoAnswer
-from appwalker_services.actuator.drivers.chromium.tab import Cancelled
+from appwalker_services.actuator.driver import (
+    Cancelled,
+    PageChanged,
+    PageHung,
+    Platform,
+    PlatformLost,
+)
 from appwalker_services.actuator.jobs.remote.open_browser import OpenBrowser
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.pacing import Disturbed
 
-MAX_REMOTES = 8
+MAX_SESSIONS = 8
 WALKS_REMEMBERED = 32
 _NO_PAGE = "The browser shows no page: give ensure_tester_vm a url, or give a walk_id."
 
@@ -58,14 +63,15 @@ class RemoteSession:
 
 
 class RemoteSessions:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, launch: Callable[[], Platform]) -> None:
         self._settings = settings
+        self._launch = launch
         self._lock = threading.Lock()
         self._starting = threading.Lock()
-        self._browser: Browser | None = None
+        self._platform: Platform | None = None
         self._remotes: dict[str, RemoteSession] = {}
         self._walks: OrderedDict[str, WalkPosition] = OrderedDict()
-        self._threads = ThreadPoolExecutor(2 * MAX_REMOTES, thread_name_prefix="open-browser")
+        self._threads = ThreadPoolExecutor(2 * MAX_SESSIONS, thread_name_prefix="open-browser")
         self._closed = False
 
     def note(self, work: Work, message: Expand) -> None:
@@ -107,19 +113,19 @@ class RemoteSessions:
         name = f"{call.owner}\n{call.form.walkthrough_id}" if call.form else call.owner
         with self._lock:
             is_new = name not in self._remotes
-            if is_new and len(self._remotes) >= MAX_REMOTES:
-                raise AppWalkerError(f"The tester already keeps {MAX_REMOTES} browsers open: try another.")
+            if is_new and len(self._remotes) >= MAX_SESSIONS:
+                raise AppWalkerError(f"The tester already keeps {MAX_SESSIONS} browsers open: try another.")
             remote = self._remotes.setdefault(name, RemoteSession())
             remote.calls += 1
         try:
             with remote.turn:
                 view = self._show(remote, call, login, ledger)
-        except (BrowserLost, NoAnswer, Cancelled):
+        except (PlatformLost, PageHung, Cancelled):
             _vacate(remote)
             raise AppWalkerError("The page hung or crashed, and was closed: open it again.") from None
         except Disturbed as error:
             raise AppWalkerError(f"The browser could not log in: {error}.") from None
-        except CdpError:
+        except PageChanged:
             raise AppWalkerError("The page changed while it was read: call again.") from None
         finally:
             with self._lock:
@@ -198,16 +204,16 @@ class RemoteSessions:
         remote.browser = OpenBrowser(self._started(), job, login)
         return remote.browser
 
-    def _started(self) -> Browser:
+    def _started(self) -> Platform:
         with self._starting:
             if self._closed:
-                raise BrowserLost("The tester is shutting down.")
-            if self._browser and self._browser.is_lost:
-                self._browser.close()
-                self._browser = None
-            self._browser = self._browser or Browser(self._settings)
-            _ = self._browser.about  # connects, which two threads must not do at once
-            return self._browser
+                raise PlatformLost("The tester is shutting down.")
+            if self._platform and self._platform.is_lost:
+                self._platform.close()
+                self._platform = None
+            self._platform = self._platform or self._launch()
+            _ = self._platform.version  # connects, which two threads must not do at once
+            return self._platform
 
     def _close_idle(self, idle_s: float) -> None:
         since = time.monotonic() - idle_s
@@ -221,7 +227,7 @@ class RemoteSessions:
             if self._remotes:
                 return
             with self._starting:
-                browser, self._browser = self._browser, None
+                browser, self._platform = self._platform, None
         if browser:
             browser.close()
 

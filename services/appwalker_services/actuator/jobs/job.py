@@ -1,0 +1,95 @@
+"""What every job needs: a session in a warm or a fresh driver, and a tally of how it went."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from appwalker.errors import AppWalkerError
+from appwalker.records.exploration import Fatal, Tally
+from appwalker.runtime.service import Work
+from appwalker_services.actuator.driver import Cancelled, PageChanged, Platform
+from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.login.session import session_on
+from appwalker_services.actuator.session.job_log import JobLog, WalkFailure
+from appwalker_services.actuator.session.session import Session
+from appwalker_services.actuator.session.surface import Surface
+from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCache
+
+
+@dataclass
+class BrowserJob:
+    work: Work
+    platform: Callable[[], Platform]
+    cache: WalkCache
+    login: LoginManager | None
+    log: JobLog = field(default_factory=JobLog)
+    _fatal: Fatal | None = None
+
+    def explore(self, task: Callable[[Session], None]) -> None:
+        """In the walk's warm driver."""
+        with self._noting_failure():
+            session = self._session(lambda: self.cache.warm_driver(self.platform()), is_proof=False)
+            task(session)
+            self._park(session)
+        if self._fatal or self.work.cancelled.is_set():
+            self.cache.close()
+
+    def prove(
+        self, task: Callable[[Session], None], *, logs_itself_in: bool, locates_hangs: bool = False
+    ) -> None:
+        """Each reset gives the task a driver that has not been used."""
+        self.login = None if logs_itself_in else self.login
+        drivers: list[LeashedDriver] = []
+
+        def fresh() -> LeashedDriver:
+            if not drivers or drivers[-1].is_used or not drivers[-1].driver.is_fit:
+                drivers.append(self.cache.new_driver(self.platform(), locates_hangs=locates_hangs))
+                for used in drivers[-2:-1]:
+                    used.driver.close()
+            return drivers[-1]
+
+        try:
+            with self._noting_failure():
+                session = self._session(fresh, is_proof=True)
+                task(session)
+                session.keep_login()
+        finally:
+            for last in drivers[-1:]:
+                last.driver.close()
+
+    def tally(self) -> Tally:
+        tally = self.log.tally()
+        tally.fatal = self._fatal
+        if self.login:
+            tally.logged_in, tally.login_steps = self.login.is_in, self.login.steps
+        for write in tally.writes:
+            write.maybe_repeated = self.work.attempt > 1
+        return tally
+
+    def _session(self, provide: Callable[[], LeashedDriver], *, is_proof: bool) -> Session:
+        return session_on(Surface(self.cache, self.work, self.log, provide, is_proof=is_proof), self.login)
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            pass
+        except WalkFailure as failure:
+            self._fatal = failure.fatal
+        except AppWalkerError as error:
+            self._fatal = Fatal(reason="no_browser", message=str(error))
+        if self._fatal:
+            self.work.board.halt(self._fatal.reason)
+
+    def _park(self, session: Session) -> None:
+        driver = session.surface.driver
+        with self.log.phase("reset"), contextlib.suppress(PageChanged):
+            session.keep_login()
+            if driver.is_fit:
+                driver.freeze()
+            if driver.is_fit:
+                self.log.functions += self.cache.functions.news(driver.functions_run())
+                driver.blank()
+        if not driver.is_fit:
+            self.cache.close()

@@ -1,0 +1,59 @@
+"""Rules on each request and dialog of a page, by the leash and the scope, before it has any effect."""
+
+from typing import Literal
+
+from appwalker.leash import Leash, OutgoingRequest, Ruling
+from appwalker.records.job import WalkJob
+from appwalker.records.walk import HeldBack
+from appwalker.secrets.redaction import Redactor
+from appwalker.web.scope import Scope
+from appwalker.web.urls import origin_of
+from appwalker_services.actuator.driver import LeashCallback, RequestDecision
+
+
+class RequestLeash(LeashCallback):
+    """One for each driver. The surface tells it which step is under way."""
+
+    def __init__(self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor) -> None:
+        self.scope = Scope.of(job)
+        self.headers = headers
+        self.during: Ruling | None = None
+        self.logging_in = False
+        self.starting = False
+        """The start URL is being opened: where it redirects within its own site is the app too."""
+        self.retracing = False
+        """The step is Back or Reload, which would send the page's form again."""
+        self._exclude = job.config.exclude
+        self._leash = leash
+        self._redactor = redactor
+
+    def admit(self, url: str) -> None:
+        if self.scope.is_app(url) and not self.scope.allows_origin(url):
+            self.scope = Scope([*self.scope.origins, origin_of(url)], self._exclude)
+
+    def request(self, request: OutgoingRequest, *, is_page: bool, page_url: str) -> RequestDecision:
+        self._redactor.learn_sent(request.headers)
+        if is_page and self.starting:
+            self.admit(request.url)
+        if self.logging_in:
+            return RequestDecision()
+        if is_page and not self.scope.may_open(request.url):
+            return RequestDecision(leaves_app=True)
+        ruling = self._leash.request(request, self.during)
+        if ruling.writes and self.scope.excludes(request.url):
+            ruling = Ruling("refuse", "--exclude rules it out", writes=True)
+        elif ruling.writes and is_page and self.retracing:
+            ruling = Ruling("refuse", "it would send a form again", writes=True)
+        held = held_back("request", f"{request.method} {request.url}", page_url, ruling)
+        return RequestDecision(held, ruling.writes, operation=request.operation)
+
+    def dialog(self, kind: str, message: str, page_url: str) -> HeldBack | None:
+        return held_back("dialog", message, page_url, self._leash.dialog(kind, message, self.during))
+
+
+def held_back(
+    kind: Literal["control", "request", "dialog"], what: str, url: str, ruling: Ruling
+) -> HeldBack | None:
+    if ruling.verdict == "allow":
+        return None
+    return HeldBack(kind=kind, what=what[:500], url=url, reason=ruling.reason, flag=ruling.flag or None)
