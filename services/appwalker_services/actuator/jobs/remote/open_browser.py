@@ -11,9 +11,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics, FormCall
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
-from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
-from appwalker.records.walk import EndReason, Walk
 from appwalker.runtime.service import Work
 from appwalker.views.steps import in_words
 from appwalker_services.actuator.driver import (
@@ -24,6 +22,7 @@ from appwalker_services.actuator.driver import (
     Platform,
 )
 from appwalker_services.actuator.jobs.remote.form_visit import FormVisit
+from appwalker_services.actuator.jobs.remote.standalone import NoFiles, PrivateState
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.login.session import session_on
 from appwalker_services.actuator.session.acted import Acted
@@ -34,56 +33,13 @@ from appwalker_services.actuator.session.surface import Surface
 from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCache
 
 
-class _NoFiles:
-    """The open browser belongs to no walk, and stores nothing."""
-
-    def put(self, path: str, data: bytes) -> None:
-        pass
-
-    def get(self, path: str) -> bytes | None:
-        return None
-
-    def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
-        pass
-
-
-class _OwnBoard:
-    """Shared with no other browser."""
-
-    def __init__(self) -> None:
-        self._values: dict[str, str] = {}
-
-    def first(self, name: str) -> bool:
-        return True
-
-    def get(self, name: str) -> str | None:
-        return self._values.get(name)
-
-    def set(self, name: str, value: str) -> None:
-        self._values[name] = value
-
-    def lock(self, name: str) -> contextlib.nullcontext[None]:
-        return contextlib.nullcontext()
-
-    def add(self, name: str, amount: int) -> int:
-        total = int(self.get(f"count:{name}") or 0) + amount
-        self.set(f"count:{name}", str(total))
-        return total
-
-    def limit_browsers(self, count: int) -> None:
-        pass
-
-    def halt(self, reason: EndReason) -> None:
-        pass
-
-
 class OpenBrowser:
     def __init__(self, platform: Platform, job: WalkJob, login: Login | None) -> None:
         self.job = job
         self.login = login
         self.walk_id: str | None = None
         self._cache = WalkCache(job, login)
-        self._work = Work(job, 1, _NoFiles(), _OwnBoard(), login, threading.Event())
+        self._work = Work(job, 1, NoFiles(), PrivateState(), login, threading.Event())
         self._leashed = self._cache.new_driver(platform)
         self._surface = Surface(self._cache, self._work, JobLog(), self._fit_driver, is_proof=True)
         self._session = session_on(self._surface, LoginManager(login) if login else None)
