@@ -1,4 +1,4 @@
-"""Who an HTTP request comes from. A route asks for a `Caller` and a `TheOperations`."""
+"""Who an HTTP request comes from. A route asks for a `Caller` and for `Ops`."""
 
 import ipaddress
 import time
@@ -10,7 +10,7 @@ from fastapi.security import APIKeyHeader, HTTPBearer
 
 from appwalker.storage.connection import NAMESPACE
 from appwalker_services.gateway.operations import Operations
-from appwalker_services.gateway.refusals import Forbidden, NotSignedIn, TooMany, naming_outages
+from appwalker_services.gateway.refusals import Forbidden, NotSignedIn, TooMany
 from appwalker_services.gateway.tokens import USER_RULE, Token, is_user_id
 from appwalker_services.gateway.users import User
 
@@ -25,37 +25,36 @@ _USER_ID = APIKeyHeader(name="X-User-Id", scheme_name="User", description="Its u
 
 
 async def operations_of(request: Request) -> Operations:
-    operations: Operations = request.app.state.operations
-    return operations
+    ops: Operations = request.app.state.operations
+    return ops
 
 
-TheOperations = Annotated[Operations, Depends(operations_of)]
+Ops = Annotated[Operations, Depends(operations_of)]
 
 
-@naming_outages()
-def identify(request: Request, operations: Operations, *, needs_user_header: bool = True) -> User:
+def identify(request: Request, ops: Operations, *, needs_user_header: bool = True) -> User:
     """By a token and a user header, or else by a signed-in browser's cookie. It counts for the rate."""
     if "authorization" in request.headers or SESSION_COOKIE not in request.cookies:
-        token = _bearer_token(request, operations)
+        token = _bearer_token(request, ops)
         user = _named_user(request, token, needs_user_header)
     else:
-        session = operations.tokens.of_session(request.cookies[SESSION_COOKIE])
+        session = ops.tokens.of_session(request.cookies[SESSION_COOKIE])
         if session is None:
             raise NotSignedIn("The session has ended: sign in again.")
         if request.method not in _READS:
             check_same_origin(request)
         token, user = session, User(session.user, session.admin)
-    _count_request(operations, token.user)
+    _count_request(ops, token.user)
     return user
 
 
 def _caller(
     request: Request,
-    operations: TheOperations,
+    ops: Ops,
     _token: Annotated[object, Depends(_BEARER)],
     _user: Annotated[object, Depends(_USER_ID)],
 ) -> User:
-    return identify(request, operations)
+    return identify(request, ops)
 
 
 Caller = Annotated[User, Depends(_caller)]
@@ -63,8 +62,8 @@ SIGNED_IN = Depends(_caller)
 """For a whole router. A request is identified once, however often it is asked for."""
 
 
-async def base_url_of(request: Request, operations: TheOperations) -> str:
-    return (operations.settings.public_url or str(request.base_url)).rstrip("/")
+async def base_url_of(request: Request, ops: Ops) -> str:
+    return (ops.settings.public_url or str(request.base_url)).rstrip("/")
 
 
 BaseUrl = Annotated[str, Depends(base_url_of)]
@@ -92,11 +91,11 @@ def is_from_loopback(request: Request) -> bool:
         return False
 
 
-def _bearer_token(request: Request, operations: Operations) -> Token:
+def _bearer_token(request: Request, ops: Operations) -> Token:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
         raise NotSignedIn("Send `Authorization: Bearer TOKEN`; `appwalker token create USER` makes a token.")
-    token = operations.tokens.find(secret.strip())
+    token = ops.tokens.find(secret.strip())
     if token is None:
         raise NotSignedIn("Authorization: the token is unknown or was revoked.")
     return token
@@ -121,12 +120,12 @@ def _named_user(request: Request, token: Token, needs_user_header: bool) -> User
     return User(name)
 
 
-def _count_request(operations: Operations, user_id: str) -> None:
+def _count_request(ops: Operations, user_id: str) -> None:
     """Counted in Redis, so that the limit holds across gateways."""
-    limit = operations.settings.requests_per_minute
+    limit = ops.settings.requests_per_minute
     window, elapsed_s = divmod(int(time.time()), _WINDOW_S)
     key = f"{NAMESPACE}rate:{window}:{user_id}"
-    with operations.client.ledger.redis.pipeline() as batch:
+    with ops.client.ledger.redis.pipeline() as batch:
         batch.incr(key)
         batch.expire(key, _WINDOW_S)
         count, _ = batch.execute()

@@ -27,21 +27,10 @@ from appwalker_services.gateway.routes import (
     walks,
 )
 
-API_ROUTERS: list[APIRouter] = [
-    walks.router,
-    progress.router,
-    scenarios.router,
-    releases.router,
-    testers.router,
-    checkpoints.router,
-]
+API_ROUTERS = [part.router for part in (walks, progress, scenarios, releases, testers, checkpoints)]
 """Each route of these needs a caller, whether or not it asks who that is."""
 
-OTHER_ROUTERS: list[APIRouter] = [
-    health.router,
-    sign_in.router,
-    *DASHBOARD_ROUTERS,
-]
+OTHER_ROUTERS: list[APIRouter] = [health.router, sign_in.router, *DASHBOARD_ROUTERS]
 """Pages and probes. A page that asks for a `Caller` sends a stranger to sign in."""
 
 _THREADS = 200

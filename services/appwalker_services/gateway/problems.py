@@ -11,18 +11,15 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from appwalker.api.replies import Problem
-from appwalker.storage.connection import REDIS_AWAY
-from appwalker.storage.stores import StoreAway, StoreError
-from appwalker.storage.stores.documents import UnreadableDocument
 from appwalker_services.gateway.dashboard.routing import problem_page
 from appwalker_services.gateway.refusals import (
-    Conflict,
+    FAILURES,
     Invalid,
     NotSignedIn,
     Refusal,
     TooMany,
     Unavailable,
-    outage,
+    refusal_for,
 )
 
 log = structlog.get_logger()
@@ -44,9 +41,8 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 
 
 def answer_problems(app: FastAPI) -> None:
-    for kind in (Refusal, RequestValidationError, UnreadableDocument, StoreAway, StoreError, *REDIS_AWAY):
+    for kind in (*FAILURES, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer)
-    app.add_exception_handler(HTTPException, _answer)
 
 
 def response_for(refusal: Refusal) -> Response:
@@ -71,9 +67,7 @@ async def _answer(request: Request, error: Exception) -> Response:
         return _response(error.status_code, error.detail, None, dict(error.headers or {}))
     if isinstance(error, RequestValidationError):
         return response_for(_first_problem(error))
-    if isinstance(error, UnreadableDocument):
-        return response_for(Conflict(str(error)))
-    return response_for(error if isinstance(error, Refusal) else outage(error))
+    return response_for(refusal_for(error))
 
 
 def _first_problem(error: RequestValidationError) -> Invalid:

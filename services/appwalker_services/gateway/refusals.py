@@ -1,12 +1,13 @@
-"""Why the desk would not or could not do something. Each message is fit to show to the caller."""
+"""Why an operation was not done. Each message is fit to show to the caller."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import ClassVar
 
-from appwalker.errors import AppWalkerError
+from appwalker.errors import AppWalkerError, NotFound
 from appwalker.storage.connection import REDIS_AWAY
 from appwalker.storage.stores import StoreAway, StoreError
+
+FAILURES = (AppWalkerError, *REDIS_AWAY)
+"""What an operation may raise."""
 
 
 class Refusal(AppWalkerError):
@@ -59,21 +60,20 @@ class Unavailable(Refusal):
     status = 503
 
 
-def outage(error: Exception) -> Unavailable:
+class _Unknown(Refusal):
+    status = NoSuchRecord.status
+
+
+def refusal_for(error: Exception) -> Refusal:
     """A server's own message may hold addresses, which are not the caller's business."""
+    if isinstance(error, Refusal):
+        return error
     if isinstance(error, StoreError):
         refusal = Unavailable("The object store (S3 or folder) refuses; the gateway's log says why.")
-    else:
+    elif isinstance(error, (StoreAway, *REDIS_AWAY)):
         server = "The object store (S3)" if isinstance(error, StoreAway) else "Redis"
         refusal = Unavailable(f"{server} does not answer. Try again shortly.")
+    else:
+        return (_Unknown if isinstance(error, NotFound) else Conflict)(str(error))
     refusal.__cause__ = error
     return refusal
-
-
-@contextlib.contextmanager
-def naming_outages() -> Iterator[None]:
-    """Also a decorator."""
-    try:
-        yield
-    except (*REDIS_AWAY, StoreAway, StoreError) as error:
-        raise outage(error) from error

@@ -13,7 +13,7 @@ from appwalker.records.walk import Walk
 from appwalker.releases.findings import Findings, verdict_of
 from appwalker.releases.review import Frame, Stop, exports_of, frames_of, replay_status, trajectory_of
 from appwalker.views.findings import Card, cards_of, ranked
-from appwalker_services.gateway.access import Caller, TheOperations
+from appwalker_services.gateway.access import Caller, Ops
 from appwalker_services.gateway.dashboard.pictures import WalkPictures
 from appwalker_services.gateway.dashboard.queue import QueueEntry, ReviewQueue, Selection
 from appwalker_services.gateway.dashboard.rendering import go_to, link, render
@@ -50,61 +50,55 @@ class Case:
 
 
 @router.get("/findings")
-def show_findings(given: Arguments, user: Caller, operations: TheOperations) -> Response:
-    book = Findings(operations.client.archive, user.id)
-    review, case = _review_of_all(book, given), None
+def show_findings(given: Arguments, user: Caller, ops: Ops) -> Response:
+    history = Findings(ops.client.archive, user.id)
+    review, case = _review_of_all(history, given), None
     if entry := review.current:
-        tracked = book.find(entry.finding_id, entry.app_name)
+        tracked = history.find(entry.finding_id, entry.app_name)
         try:
-            case = _case(operations, user, *book.source(tracked), tracked)
+            case = _case(ops, user, *history.source(tracked), tracked)
         except errors.NotFound:
             case = Case(Card(1, entry.finding, None, [], needs_login=False), tracked)
     return render("all_findings", user, review=review, case=case)
 
 
 @router.post("/findings")
-def judge_finding_from_form(
-    given: Arguments, fields: Fields, user: Caller, operations: TheOperations
-) -> Response:
-    book = Findings(operations.client.archive, user.id)
-    return _judge(book, _review_of_all(book, given), fields)
+def judge_finding_from_form(given: Arguments, fields: Fields, user: Caller, ops: Ops) -> Response:
+    history = Findings(ops.client.archive, user.id)
+    return _judge(history, _review_of_all(history, given), fields)
 
 
 @router.get("/walks/{walk_id}/findings")
-def show_walk_findings(walk_id: str, given: Arguments, user: Caller, operations: TheOperations) -> Response:
-    book, walk, review = _review_of_walk(operations, user, walk_id, given)
+def show_walk_findings(walk_id: str, given: Arguments, user: Caller, ops: Ops) -> Response:
+    history, walk, review = _review_of_walk(ops, user, walk_id, given)
     case = tracked = None
     if entry := review.current:
         with contextlib.suppress(errors.NotFound):  # the history takes a walk's findings when it ends
-            tracked = book.find(entry.finding_id, walk.app_name)
-        case = _case(operations, user, walk, entry.finding, tracked)
+            tracked = history.find(entry.finding_id, walk.app_name)
+        case = _case(ops, user, walk, entry.finding, tracked)
     return render("walk_findings", user, walk=walk, review=review, case=case)
 
 
 @router.post("/walks/{walk_id}/findings")
-def judge_walk_finding(
-    walk_id: str, given: Arguments, fields: Fields, user: Caller, operations: TheOperations
-) -> Response:
-    book, walk, review = _review_of_walk(operations, user, walk_id, given)
+def judge_walk_finding(walk_id: str, given: Arguments, fields: Fields, user: Caller, ops: Ops) -> Response:
+    history, walk, review = _review_of_walk(ops, user, walk_id, given)
     if walk.status == "running":
         raise Conflict("The walk is still running: its findings can be judged once it has ended.")
-    book.adopt(walk)
-    return _judge(book, review, fields)
+    history.adopt(walk)
+    return _judge(history, review, fields)
 
 
 @router.post("/walks/{walk_id}/findings/{finding_id}/verify")
-def verify_from_form(
-    walk_id: str, finding_id: str, fields: Fields, user: Caller, operations: TheOperations
-) -> Response:
+def verify_from_form(walk_id: str, finding_id: str, fields: Fields, user: Caller, ops: Ops) -> Response:
     request = checked(Verification, {"walk_id": walk_id, **replay_fields(fields)})
-    result = operations.reviews.verify(user, finding_id, request)
+    result = ops.reviews.verify(user, finding_id, request)
     back = link("walks", walk_id, "findings", finding=finding_id)
     return render("run", user, result=result, back=back, meaning=_MEANINGS[result.status])
 
 
-def _review_of_all(book: Findings, given: dict[str, str]) -> ReviewQueue:
+def _review_of_all(history: Findings, given: dict[str, str]) -> ReviewQueue:
     entries = []
-    for one in book.all():
+    for one in history.all():
         known = {"verdict": one.verdict, "regression": one.regressed_in is not None}
         entries.append(
             QueueEntry(one.finding_id, one.app_name, one.finding.model_copy(update=known), one.status)
@@ -113,29 +107,29 @@ def _review_of_all(book: Findings, given: dict[str, str]) -> ReviewQueue:
 
 
 def _review_of_walk(
-    operations: Operations, user: User, walk_id: str, given: dict[str, str]
+    ops: Operations, user: User, walk_id: str, given: dict[str, str]
 ) -> tuple[Findings, Walk, ReviewQueue]:
-    walk = operations.walks.get(user, walk_id)
-    book = Findings(operations.client.archive, walk.owner)
+    walk = ops.walks.get(user, walk_id)
+    history = Findings(ops.client.archive, walk.owner)
     entries = [QueueEntry(one.finding_id, walk.app_name, one) for one in ranked(walk.findings)]
     selection = checked(Selection, {"show": "all", **given})
-    return book, walk, ReviewQueue(["walks", walk_id, "findings"], selection, entries)
+    return history, walk, ReviewQueue(["walks", walk_id, "findings"], selection, entries)
 
 
-def _case(operations: Operations, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> Case:
+def _case(ops: Operations, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> Case:
     [card] = cards_of(walk.model_copy(update={"findings": [finding]}), [])
-    pictures = WalkPictures(operations, user, walk)
+    pictures = WalkPictures(ops, user, walk)
     exports = exports_of(finding, sorted(pictures.files))
     return Case(
         card, tracked, walk, pictures, frames_of(walk, finding), trajectory_of(walk, finding), exports
     )
 
 
-def _judge(book: Findings, review: ReviewQueue, fields: dict[str, str]) -> Response:
+def _judge(history: Findings, review: ReviewQueue, fields: dict[str, str]) -> Response:
     entry = review.current
     if entry is None or not review.selection.finding:
         raise Invalid("finding", "name the finding to judge")
     verdict = verdict_of(fields.get("verdict", ""))
-    book.judge(entry.finding_id, verdict, fields.get("note", "").strip(), entry.app_name)
+    history.judge(entry.finding_id, verdict, fields.get("note", "").strip(), entry.app_name)
     stays = entry if verdict is None or review.selection.show != "waiting" else None
     return go_to(review.link((verdict and review.following) or stays, judged=entry))

@@ -10,7 +10,7 @@ from appwalker.records.finding import Shot
 from appwalker.records.walk import State, Walk
 from appwalker.views.environment import ShownPicture
 from appwalker.views.marking import redraw
-from appwalker_services.gateway.access import Caller, TheOperations
+from appwalker_services.gateway.access import Caller, Ops
 from appwalker_services.gateway.dashboard.rendering import link
 from appwalker_services.gateway.dashboard.routing import page_router
 from appwalker_services.gateway.links import WALKS
@@ -25,8 +25,8 @@ router = page_router()
 
 
 class WalkPictures:
-    def __init__(self, operations: Operations, user: User, walk: Walk) -> None:
-        self._operations, self._user, self._walk = operations, user, walk
+    def __init__(self, ops: Operations, user: User, walk: Walk) -> None:
+        self._operations, self._user, self._walk = ops, user, walk
 
     @cached_property
     def files(self) -> set[str]:
@@ -52,14 +52,10 @@ class WalkPictures:
 
 @router.get("/walks/{walk_id}/picture")
 def show_picture(
-    walk_id: str,
-    file: str,
-    user: Caller,
-    operations: TheOperations,
-    mark: Annotated[str | None, Query(pattern=_MARK)] = None,
+    walk_id: str, file: str, user: Caller, ops: Ops, mark: Annotated[str | None, Query(pattern=_MARK)] = None
 ) -> Response:
     box = Box.model_validate(dict(zip(Box.model_fields, mark.split(","), strict=True))) if mark else None
-    jpeg = redraw(operations.walks.file(user, walk_id, file), box, MOST_PIXELS)
+    jpeg = redraw(ops.walks.file(user, walk_id, file), box, MOST_PIXELS)
     if jpeg is None:
         raise NoSuchRecord("picture", file)
     headers = {"Cache-Control": "private, max-age=3600", "Vary": "Cookie"}

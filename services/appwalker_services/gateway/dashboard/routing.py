@@ -11,8 +11,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
 from appwalker_services.gateway.dashboard.rendering import render
-from appwalker_services.gateway.operations.releases import refusing
-from appwalker_services.gateway.refusals import Invalid, NotSignedIn, Refusal
+from appwalker_services.gateway.refusals import FAILURES, Invalid, NotSignedIn, refusal_for
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -61,15 +60,15 @@ class _Page(APIRoute):
 
         async def answer_or_explain(request: Request) -> Response:
             try:
-                with refusing():
-                    return await answer(request)
+                return await answer(request)
             except RequestValidationError as error:
                 problem = error.errors()[0]
                 return problem_page(request, 422, f"{problem['loc'][-1]}: {problem['msg']}.")
-            except Refusal as error:
+            except FAILURES as error:
                 if isinstance(error, NotSignedIn) and request.method == "GET":
                     raise  # the app sends a browser to sign in, and back here afterwards
-                return problem_page(request, error.status, str(error))
+                refusal = refusal_for(error)
+                return problem_page(request, refusal.status, str(refusal))
 
         return answer_or_explain
 

@@ -10,10 +10,10 @@ from appwalker.records.evidence import ConsoleLine, PageError, Request
 from appwalker.records.inspection import MAX_COLLECT_MS, MAX_STEPS, BrowserCall, BrowserView
 from appwalker.records.step import ActionType, Step
 from appwalker.records.surface import Control
-from appwalker_services.gateway.mcp import logins
 from appwalker_services.gateway.mcp.briefs import held_briefs
+from appwalker_services.gateway.mcp.logins import LoginArguments, take_login
 from appwalker_services.gateway.mcp.replies import filled, picked, reply
-from appwalker_services.gateway.mcp.toolbox import BROWSES, Asker, Call, Toolbox, with_fields
+from appwalker_services.gateway.mcp.toolbox import BROWSES, Asker, Toolbox, with_fields
 from appwalker_services.gateway.refusals import Invalid
 
 VmName = Annotated[Name | None, Field(description="A tester. Leave it out to get your usual one.")]
@@ -42,16 +42,12 @@ class Move(Submitted):
 
 
 def register(box: Toolbox) -> None:
-    async def look(call: Call, vm_name: str | None, **fields: Any) -> BrowserView:
-        def send(asker: Asker) -> BrowserView:
-            return asker.desk.browsers.call(asker.user, BrowserCall(owner=asker.user.id, **fields), vm_name)
-
-        return await box.ask(call, send)
 
     @box.tool(BROWSES)
-    @with_fields(NewWalk, dict.fromkeys(LEASH_FIELDS))
-    async def ensure_tester_vm(
-        call: Call,
+    @with_fields(NewWalk, *LEASH_FIELDS)
+    @with_fields(LoginArguments)
+    def ensure_tester_vm(
+        asker: Asker,
         vm_name: VmName = None,
         url: Annotated[str | None, Field(max_length=8000, description="A page to open.")] = None,
         walk_id: WalkId = None,
@@ -60,32 +56,18 @@ def register(box: Toolbox) -> None:
         ] = None,
         screenshot: bool = False,
         close: Annotated[bool, Field(description="Close the browser, and forget its cookies.")] = False,
-        username: logins.Username = None,
-        password: logins.Password = None,
-        login_url: logins.LoginUrl = None,
-        headers: logins.Headers = None,
-        session_file: logins.SessionFile = None,
         **fields: Any,
     ) -> CallToolResult:
         """Get a browser of your own that stays open between calls, and optionally open a URL or do steps
         in it. It is on a walk's leash: the leash and login arguments are those of walk_app, and go with
         `url`. It closes when idle."""
-
-        def send(asker: Asker) -> BrowserView:
-            login = logins.login_of(url or "", username, password, login_url, headers, session_file)
-            opening = NewWalk(app_url=url or "-", login=login, **fields)
-            if not url and opening != NewWalk(app_url="-"):
-                raise Invalid("url", "the leash and the login are set together with one")
-            wanted = BrowserCall(
-                owner=asker.user.id,
-                wants="close" if close else "page",
-                walk_id=walk_id,
-                steps=[Step(**dict(move)) for move in steps or ()],
-                screenshot=screenshot,
-            )
-            return asker.desk.browsers.call(asker.user, wanted, vm_name, opening if url else None)
-
-        view = await box.ask(call, send)
+        login = take_login(fields, url or "")
+        opening = NewWalk(app_url=url or "-", login=login, **fields)
+        if not url and opening != NewWalk(app_url="-"):
+            raise Invalid("url", "the leash and the login are set together with one")
+        moves = [Step(**dict(move)) for move in steps or ()]
+        wanted = {"walk_id": walk_id, "steps": moves, "screenshot": screenshot}
+        view = _browse(asker, vm_name, "close" if close else "page", wanted, opening if url else None)
         if close:
             return reply(
                 "Nothing more to do.", {"vm_name": view.vm_name, "status": "closed"}, from_page=False
@@ -97,8 +79,8 @@ def register(box: Toolbox) -> None:
         return reply(step, _page(view) | data, jpeg_base64=view.screenshot)
 
     @box.tool(BROWSES)
-    async def enumerate_dom_links(
-        call: Call,
+    def enumerate_dom_links(
+        asker: Asker,
         vm_name: VmName = None,
         walk_id: WalkId = None,
         tab_filter: TabFilter = "",
@@ -109,24 +91,20 @@ def register(box: Toolbox) -> None:
     ) -> CallToolResult:
         """List what can be clicked or typed in on the page of your open browser, as a walk sees it. After
         stop_app_walk, that is the page where the walk was. `bbox` is left, top, right, bottom."""
-        view = await look(
-            call, vm_name, wants="controls", walk_id=walk_id, tab_filter=tab_filter, screenshot=screenshot
-        )
+        wanted = {"walk_id": walk_id, "tab_filter": tab_filter, "screenshot": screenshot}
+        view = _browse(asker, vm_name, "controls", wanted)
         total, end = len(view.controls), offset + limit
         elements = [_element(idx, one, view.viewport) for idx, one in enumerate(view.controls)][offset:end]
-        data = {
-            "text": f"{total} interactive element{'s' * (total != 1)}",
-            "count": total,
-            "elements": elements,
-        }
+        text = f"{total} interactive element{'s' * (total != 1)}"
+        data = {"text": text, "count": total, "elements": elements}
         step = "To act on one, give its selector in the `steps` of ensure_tester_vm."
         step += f" The list goes on: call again with offset={end}." * (end < total)
         perf = {"perf": view.milliseconds} if include_perf else {}
         return reply(step, _page(view) | data | perf, jpeg_base64=view.screenshot)
 
     @box.tool(BROWSES)
-    async def get_browser_diagnostics(
-        call: Call,
+    def get_browser_diagnostics(
+        asker: Asker,
         vm_name: VmName = None,
         walk_id: WalkId = None,
         tab_filter: TabFilter = "",
@@ -136,15 +114,15 @@ def register(box: Toolbox) -> None:
     ) -> CallToolResult:
         """Console errors, failed requests, policy violations and timings of the page in your open
         browser, since it was loaded."""
-        view = await look(
-            call,
-            vm_name,
-            wants="diagnostics",
-            walk_id=walk_id,
-            tab_filter=tab_filter,
-            collect_ms=collect_duration_ms,
-        )
-        return _diagnostics_reply(view, collect_duration_ms)
+        wanted = {"walk_id": walk_id, "tab_filter": tab_filter, "collect_ms": collect_duration_ms}
+        return _diagnostics_reply(_browse(asker, vm_name, "diagnostics", wanted), collect_duration_ms)
+
+
+def _browse(
+    asker: Asker, vm_name: str | None, wants: str, fields: dict[str, Any], opening: NewWalk | None = None
+) -> BrowserView:
+    call = BrowserCall(owner=asker.user.id, wants=wants, **fields)
+    return asker.desk.browsers.call(asker.user, call, vm_name, opening)
 
 
 def _page(view: BrowserView) -> dict[str, Any]:

@@ -42,8 +42,8 @@ def register(box: Toolbox) -> None:
         return await box.ask(call, read)
 
     @box.tool(STEERS)
-    async def submit_scenario_checkpoint(
-        call: Call,
+    def submit_scenario_checkpoint(
+        asker: Asker,
         checkpoint_id: Name,
         verdict: Verdict,
         notes: Annotated[str, Field(max_length=MAX_NOTES_CHARACTERS)] = "",
@@ -52,35 +52,23 @@ def register(box: Toolbox) -> None:
         saved and flagged on `investigate`, and otherwise dropped. A replay goes on after `pass` or `skip`,
         fails on `fail`, and is otherwise blocked."""
 
-        def submit(asker: Asker) -> CallToolResult:
-            checkpoints = asker.desk.checkpoints
-            checkpoint = checkpoints.submit(
-                asker.user, checkpoint_id, NewVerdict(verdict=verdict, notes=notes)
-            )
-            left, this = (
-                checkpoints.pending(asker.user, checkpoint.walk_id),
-                f'walk_id="{checkpoint.walk_id}"',
-            )
-            if left or checkpoint.kind == "replay":
-                step = f"Call get_pending_checkpoint({this}, wait_seconds=5) for the next, if there is one."
-            else:
-                step = f"Call get_app_walk({this}, wait_seconds=30) for the result."
-            return reply(step, {**picked(checkpoint, *_VERDICT), "pending_count": len(left)}, from_page=False)
-
-        return await box.ask(call, submit)
+        checkpoints = asker.desk.checkpoints
+        checkpoint = checkpoints.submit(asker.user, checkpoint_id, NewVerdict(verdict=verdict, notes=notes))
+        left = checkpoints.pending(asker.user, checkpoint.walk_id)
+        this = f'walk_id="{checkpoint.walk_id}"'
+        if left or checkpoint.kind == "replay":
+            step = f"Call get_pending_checkpoint({this}, wait_seconds=5) for the next, if there is one."
+        else:
+            step = f"Call get_app_walk({this}, wait_seconds=30) for the result."
+        return reply(step, {**picked(checkpoint, *_VERDICT), "pending_count": len(left)}, from_page=False)
 
     @box.tool(READS)
-    async def get_checkpoint(
-        call: Call, checkpoint_id: Name, screenshot: Screenshot = False
-    ) -> CallToolResult:
+    def get_checkpoint(asker: Asker, checkpoint_id: Name, screenshot: Screenshot = False) -> CallToolResult:
         """One checkpoint, pending or resolved, with who gave its verdict and when."""
 
-        def read(asker: Asker) -> CallToolResult:
-            checkpoint = asker.desk.checkpoints.get(asker.user, checkpoint_id)
-            picture = _picture(asker, checkpoint, screenshot)
-            return reply(_next_step(checkpoint), _brief(asker, checkpoint), jpeg_base64=picture)
-
-        return await box.ask(call, read)
+        checkpoint = asker.desk.checkpoints.get(asker.user, checkpoint_id)
+        picture = _picture(asker, checkpoint, screenshot)
+        return reply(_next_step(checkpoint), _brief(asker, checkpoint), jpeg_base64=picture)
 
 
 def _next_step(checkpoint: Checkpoint) -> str:

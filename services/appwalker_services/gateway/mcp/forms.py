@@ -9,18 +9,17 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.types import BlobResourceContents, CallToolResult, EmbeddedResource
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from appwalker.api.requests import Name, NewWalk
 from appwalker.errors import AppWalkerError
-from appwalker.records.base import Record
 from appwalker.walkthrough.engine import REPORT, TRACE, Finished
 from appwalker.walkthrough.records import MAX_RETRIES, NarrationLine, PageReport, Walkthrough, Wishes
 from appwalker.walkthrough.source import read_source
 from appwalker.walkthrough.source.records import SourceAnalysis
-from appwalker_services.gateway.mcp import logins
 from appwalker_services.gateway.mcp.briefs import held_briefs
 from appwalker_services.gateway.mcp.browser import LEASH_FIELDS
+from appwalker_services.gateway.mcp.logins import LoginArguments, take_login
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import (
     BROWSES,
@@ -36,8 +35,6 @@ from appwalker_services.gateway.operations.browsers import BrowserFailed
 from appwalker_services.gateway.operations.walkthroughs import Walkthroughs
 from appwalker_services.gateway.refusals import Invalid
 
-Folder = Annotated[str | None, ON_THE_SERVER, Field(description="The form's source, to read its rules.")]
-Entry = Annotated[str | None, ON_THE_SERVER, Field(description="The page's file in `folder`.")]
 OutDir = Annotated[
     str | None, ON_THE_SERVER, Field(description="A folder for report.md, trace.zip and screenshots.")
 ]
@@ -57,48 +54,36 @@ _NEXT = {
 }
 
 
-class _Place(Record):
-    """The arguments that name a form, and the way in."""
+class _Target(BaseModel):
+    """The arguments that name a form and its source."""
 
     url: str = Field(max_length=8000, description="The page with the form.")
     form: str = Field(
         default="", max_length=200, description="A part of its heading or button. By default the main form."
     )
-    username: logins.Username = None
-    password: logins.Password = None
-    login_url: logins.LoginUrl = None
-    headers: logins.Headers = None
+    folder: Annotated[
+        str | None, ON_THE_SERVER, Field(description="The form's source, to read its rules.")
+    ] = None
+    entry: Annotated[str | None, ON_THE_SERVER, Field(description="The page's file in `folder`.")] = None
 
 
-class _Arguments(_Place, NewWalk):
-    pass
-
-
-def _with_place(function: Tool) -> Tool:
-    names = (*_Place.model_fields, "vm_name", "seed", *LEASH_FIELDS)
-    return with_fields(_Arguments, dict.fromkeys(names))(function)
+def _with_target(function: Tool) -> Tool:
+    with_leash = with_fields(NewWalk, "vm_name", "seed", *LEASH_FIELDS)
+    return with_fields(_Target)(with_fields(LoginArguments)(with_leash(function)))
 
 
 def register(box: Toolbox) -> None:
     async def carry_out(
-        call: Call,
-        fields: dict[str, Any],
-        files: tuple[str | None, ...],
-        *,
-        with_model: bool = True,
-        **wished: Any,
+        call: Call, fields: dict[str, Any], *, with_model: bool = True, **wished: Any
     ) -> Finished:
-        """`files` are the folder, its entry and the saved login."""
         lines: list[NarrationLine] = []
-        cancelled, (folder, entry, session_file) = threading.Event(), files
+        cancelled = threading.Event()
 
         def work(asker: Asker) -> Finished:
-            place = _Place(**{name: fields.pop(name) for name in _Place.model_fields})
-            login = logins.login_of(
-                place.url, place.username, place.password, place.login_url, place.headers, session_file
-            )
-            wishes = Wishes(source=_source(folder, entry, place.url), form=place.form, **wished)
-            opening = NewWalk(app_url=place.url, login=login, **fields)
+            url, form, folder, entry = (fields.pop(name, None) for name in _Target.model_fields)
+            login = take_login(fields, url)
+            wishes = Wishes(source=_source(folder, entry, url), form=form, **wished)
+            opening = NewWalk(app_url=url, login=login, **fields)
             return Walkthroughs(asker.desk, asker.user).carry_out(
                 opening, wishes, lines.append, cancelled, with_model=with_model
             )
@@ -116,20 +101,11 @@ def register(box: Toolbox) -> None:
             telling.cancel()
 
     @box.tool(BROWSES)
-    @_with_place
-    async def analyze_page(
-        call: Call,
-        folder: Folder = None,
-        entry: Entry = None,
-        session_file: logins.SessionFile = None,
-        **fields: Any,
-    ) -> CallToolResult:
+    @_with_target
+    async def analyze_page(call: Call, **fields: Any) -> CallToolResult:
         """List the fields of a page's form with their validation rules, from the live DOM and, given a
         folder, from its source. Nothing is typed or submitted."""
-        finished = await carry_out(
-            call, fields, (folder, entry, session_file), with_model=False, analyze_only=True
-        )
-        record = _analyzed(finished)
+        record = _analyzed(await carry_out(call, fields, with_model=False, analyze_only=True))
         data = {
             "forms": [_form(page) for page in record.pages],
             "only_in_source": [_form(page) for page in record.source_only],
@@ -138,21 +114,11 @@ def register(box: Toolbox) -> None:
         return reply(step, picked(record, "url", "reason", "entry", "notes") | filled(data))
 
     @box.tool(BROWSES)
-    @_with_place
-    async def generate_inputs(
-        call: Call,
-        inputs: Inputs = None,
-        folder: Folder = None,
-        entry: Entry = None,
-        session_file: logins.SessionFile = None,
-        **fields: Any,
-    ) -> CallToolResult:
+    @_with_target
+    async def generate_inputs(call: Call, inputs: Inputs = None, **fields: Any) -> CallToolResult:
         """Make up values that keep the rules of a page's form, by field name. A password is masked, and
         made anew by run_walkthrough. Nothing is typed or submitted."""
-        finished = await carry_out(
-            call, fields, (folder, entry, session_file), analyze_only=True, inputs=inputs or {}
-        )
-        record = _analyzed(finished)
+        record = _analyzed(await carry_out(call, fields, analyze_only=True, inputs=inputs or {}))
         if not record.pages:
             raise BrowserFailed(record.reason)
         values = {one.name: Whole(one.value) for one in record.pages[0].fields if one.value is not None}
@@ -160,7 +126,7 @@ def register(box: Toolbox) -> None:
         return reply(step, picked(record, "url", "notes") | {"inputs": values})
 
     @box.tool(BROWSES)
-    @_with_place
+    @_with_target
     async def run_walkthrough(
         call: Call,
         inputs: Inputs = None,
@@ -171,21 +137,14 @@ def register(box: Toolbox) -> None:
         negative: Annotated[
             bool, Field(description="Also check that each rule rejects what breaks it.")
         ] = False,
-        folder: Folder = None,
-        entry: Entry = None,
-        session_file: logins.SessionFile = None,
         **fields: Any,
     ) -> CallToolResult:
         """Fill in a page's form in real Chromium, submit it, correct what is rejected, and follow it over
         its pages. It passes only where something shows that the form was accepted. Only `url` is needed;
         the leash and login arguments are those of walk_app."""
-        wished: dict[str, Any] = {
-            "inputs": inputs or {},
-            "expect": expect.strip(),
-            "retries": retries,
-            "negative": negative,
-        }
-        finished = await carry_out(call, fields, (folder, entry, session_file), **wished)
+        finished = await carry_out(
+            call, fields, inputs=inputs or {}, expect=expect.strip(), retries=retries, negative=negative
+        )
         await box.ask(call, lambda asker: Walkthroughs(asker.desk, asker.user).keep(finished))
         record = finished.record
         pages = [
@@ -203,8 +162,8 @@ def register(box: Toolbox) -> None:
         return reply(_NEXT.get(record.status, _NEXT["blocked"]), data | filled(more))
 
     @box.tool(STEERS)
-    async def generate_report(
-        call: Call,
+    def generate_report(
+        asker: Asker,
         walkthrough_id: Annotated[Name | None, Field(description="By default your latest.")] = None,
         include_trace: Annotated[
             bool, Field(description="Attach trace.zip, which may be megabytes.")
@@ -213,16 +172,13 @@ def register(box: Toolbox) -> None:
     ) -> CallToolResult:
         """A walkthrough's report in Markdown, and its Playwright trace."""
 
-        def work(asker: Asker) -> CallToolResult:
-            folder, finished = Walkthroughs(asker.desk, asker.user).get(walkthrough_id)
-            data = picked(finished.record, "walkthrough_id", "status", "reason")
-            data |= _on_disk(asker, folder, finished, out_dir)
-            result = reply("Nothing more to do.", data | {"report": Whole(finished.files[REPORT].decode())})
-            if include_trace:
-                result.content.append(_attached_trace(finished))
-            return result
-
-        return await box.ask(call, work)
+        folder, finished = Walkthroughs(asker.desk, asker.user).get(walkthrough_id)
+        data = picked(finished.record, "walkthrough_id", "status", "reason")
+        data |= _on_disk(asker, folder, finished, out_dir)
+        result = reply("Nothing more to do.", data | {"report": Whole(finished.files[REPORT].decode())})
+        if include_trace:
+            result.content.append(_attached_trace(finished))
+        return result
 
 
 def _source(folder: str | None, entry: str | None, url: str) -> SourceAnalysis:

@@ -22,10 +22,10 @@ def mount_mcp(app: FastAPI, operations: Operations) -> None:
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(stateless_http=True, transport_security=unchecked)
     app.state.lifespans.append(server.session_manager.run)
-    app.router.routes.append(Route(PATH, _Door(operations, server.session_manager), methods=["POST"]))
+    app.router.routes.append(Route(PATH, _Endpoint(operations, server.session_manager), methods=["POST"]))
 
 
-class _Door:
+class _Endpoint:
     def __init__(self, operations: Operations, manager: StreamableHTTPSessionManager) -> None:
         self._operations = operations
         self._manager = manager

@@ -8,11 +8,11 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import ValidationError
 
-from appwalker.errors import AppWalkerError
 from appwalker_services.gateway.mcp import browser, checkpoints, forms, releases, walks
 from appwalker_services.gateway.mcp.replies import UNTRUSTED, visible
 from appwalker_services.gateway.mcp.toolbox import Call, Toolbox, Transport
 from appwalker_services.gateway.operations.browsers import BrowserFailed
+from appwalker_services.gateway.refusals import FAILURES, refusal_for
 
 GROUPS = (walks, browser, checkpoints, releases, forms)
 
@@ -36,8 +36,8 @@ class _Server(MCPServer[Any]):
                 raise ToolError(visible(f"{field}: {problem['msg']}.")) from None
             if isinstance(cause, BrowserFailed):
                 raise ToolError(visible(f"The browser call failed. {UNTRUSTED}\n{cause}")) from None
-            if isinstance(cause, AppWalkerError):
-                raise ToolError(visible(str(cause))) from None
+            if isinstance(cause, FAILURES):
+                raise ToolError(visible(str(refusal_for(cause)))) from None
             raise
 
     async def _refuse_unknown(self, name: str, arguments: dict[str, Any]) -> None:

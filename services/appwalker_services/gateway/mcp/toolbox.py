@@ -1,8 +1,10 @@
 """What a group of tools is built from. It is the same over stdio and HTTP, but for the `Transport`."""
 
+import functools
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any, Protocol, TypeVar
 
@@ -43,6 +45,7 @@ class Disk(Protocol):
 @dataclass(frozen=True)
 class Asker:
     desk: Operations
+    """Released under this name."""
     user: User
     base_url: str
     disk: Disk | None = None
@@ -61,49 +64,52 @@ class Toolbox:
         self._transport = transport
 
     def tool(self, annotations: ToolAnnotations) -> Callable[[Tool], Tool]:
+        """A plain function takes the `Asker` first, and may block. One that waits is async, with a `Call`."""
+
         def add(function: Tool) -> Tool:
-            parameters = inspect.signature(function).parameters.values()
-            _sign(function, [one for one in parameters if self._transport.is_local or not _names_file(one)])
+            @functools.wraps(function)
+            async def on_a_thread(call: Call, **arguments: Any) -> Any:
+                return await self.ask(call, functools.partial(function, **arguments))
+
+            parameters = list(inspect.signature(function).parameters.values())
+            handler: Callable[..., Any] = function
+            if not inspect.iscoroutinefunction(function):
+                handler, parameters[0] = on_a_thread, parameters[0].replace(name="call", annotation=Call)
+            _sign(handler, [one for one in parameters if self._transport.is_local or not _names_file(one)])
             description = " ".join((function.__doc__ or "").split())
-            self._server.add_tool(function, description=description, annotations=annotations)
+            self._server.add_tool(handler, description=description, annotations=annotations)
             return function
 
         return add
 
     async def ask(self, call: Call, work: Callable[[Asker], T]) -> T:
-        """The desk blocks, so this runs on a thread."""
+        """Operations block, so this runs on a thread."""
         return await to_thread.run_sync(lambda: work(self._transport.asker_of(call)), abandon_on_cancel=True)
 
 
-def with_fields(model: type[BaseModel], described: Mapping[str, str | None]) -> Callable[[Tool], Tool]:
-    """Give a tool's `**fields` the named ones of the model, with these descriptions or else their own."""
+def with_fields(model: type[BaseModel], *names: str, **described: str) -> Callable[[Tool], Tool]:
+    """Give a tool's `**fields` those of the model, or the named ones. `described` has descriptions."""
 
     def decorate(function: Tool) -> Tool:
         own = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
         added = []
-        for name, description in described.items():
+        for name in names or model.model_fields:
             field = model.model_fields[name]
-            notes = (*field.metadata, Field(description=description or field.description))
-            default = field.get_default(call_default_factory=True)
-            added.append(
-                inspect.Parameter(
-                    name,
-                    inspect.Parameter.KEYWORD_ONLY,
-                    default=inspect.Parameter.empty if field.is_required() else default,
-                    annotation=Annotated[field.annotation, *notes],
-                )
-            )
+            notes = (*field.metadata, Field(description=described.get(name, field.description)))
+            default = Parameter.empty if field.is_required() else field.get_default(call_default_factory=True)
+            annotation = Annotated[field.annotation, *notes]  # type: ignore[name-defined]
+            added.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation))
         _sign(function, [*own[:1], *added, *(one.replace(kind=one.KEYWORD_ONLY) for one in own[1:])])
         return function
 
     return decorate
 
 
-def _names_file(parameter: inspect.Parameter) -> bool:
+def _names_file(parameter: Parameter) -> bool:
     return any(note is ON_THE_SERVER for note in getattr(parameter.annotation, "__metadata__", ()))
 
 
-def _sign(function: Any, parameters: list[inspect.Parameter]) -> None:
+def _sign(function: Any, parameters: list[Parameter]) -> None:
     function.__signature__ = inspect.signature(function).replace(parameters=parameters)
     returned = function.__annotations__["return"]
     function.__annotations__ = {one.name: one.annotation for one in parameters} | {"return": returned}

@@ -19,13 +19,12 @@ from appwalker_services.gateway.mcp.briefs import (
     step_briefs,
 )
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
-from appwalker_services.gateway.mcp.toolbox import (
-    Asker,
-)
+from appwalker_services.gateway.mcp.toolbox import Asker
 from appwalker_services.gateway.refusals import NoSuchRecord
 
 SUGGESTED_WAIT_S = 50
 """Several clients give up on a call after a minute."""
+_OF_A_STATE = "state_id", "screen_id", "parent_state_id", "depth", "url", "route_template", "title", "dialog"
 _ECHOED_CONFIG = ("mode", "goal", "max_states", "max_depth", "time_limit_s", "destructive_allowed")
 
 
@@ -74,9 +73,8 @@ def walk_reply(
     if walk.diff:
         changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
         data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
-    data |= (
-        lists | picked(walk, "scenario_ids") | filled({"missions": list(map(mission_brief, walk.missions))})
-    )
+    data |= lists | picked(walk, "scenario_ids")
+    data |= filled({"missions": list(map(mission_brief, walk.missions))})
     if state := AiState.of(walk):
         end = wanted.offset + wanted.limit
         data["ai_state"] = ai_brief(state, slice(wanted.offset, end))
@@ -98,17 +96,7 @@ def _lists(walk: Walk, wanted: Wanted) -> tuple[dict[str, Any], bool]:
             finding_brief(one) for one in ranked(walk.findings) if one.severity in severities
         ]
     if wanted.states:
-        names = (
-            "state_id",
-            "screen_id",
-            "parent_state_id",
-            "depth",
-            "url",
-            "route_template",
-            "title",
-            "dialog",
-        )
-        lists["states"] = [picked(state, *names) for state in walk.states]
+        lists["states"] = [picked(state, *_OF_A_STATE) for state in walk.states]
     if wanted.transitions:
         lists["transitions"] = [filled(dict(transition)) for transition in walk.transitions]
     end = wanted.offset + wanted.limit

@@ -11,7 +11,7 @@ from pydantic import Field
 from appwalker.api.requests import Name, NewWalk, WalkQuery
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import Severity
-from appwalker_services.gateway.mcp import logins
+from appwalker_services.gateway.mcp.logins import LoginArguments, take_login
 from appwalker_services.gateway.mcp.replies import filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import (
     BROWSES,
@@ -39,17 +39,15 @@ _POLL_S = 0.25
 _PROGRESS_EVERY_S = 1.0
 
 WaitSeconds = Annotated[
-    float,
-    Field(ge=0, le=MAX_WAIT_S, description="Wait this long for the walk's end, or for a checkpoint."),
+    float, Field(ge=0, le=MAX_WAIT_S, description="Wait this long for the walk's end, or for a checkpoint.")
 ]
 MissionFiles = Annotated[
     list[str] | None, ON_THE_SERVER, Field(description="Mission cards, or folders of them.")
 ]
 
-_START_FIELDS = {"app_url": "Where the walk starts: http or https."} | {
-    name: None for name in NewWalk.model_fields if name not in ("app_url", "login", "explorer")
-}
-_START_FIELDS |= {
+_START_FIELDS = [name for name in NewWalk.model_fields if name not in ("login", "explorer")]
+_DESCRIBED = {
+    "app_url": "Where the walk starts: http or https.",
     "start_urls": "More pages to start from.",
     "allow_origins": "Other origins that the walk may enter.",
     "exclude": "Pages to stay out of: a glob over the path, or `re:` and a regex.",
@@ -73,24 +71,17 @@ def register(box: Toolbox) -> None:
             await anyio.sleep(_POLL_S)
 
     @box.tool(BROWSES)
-    @with_fields(NewWalk, _START_FIELDS)
+    @with_fields(NewWalk, *_START_FIELDS, **_DESCRIBED)
+    @with_fields(LoginArguments)
     async def walk_app(
-        call: Call,
-        wait_seconds: WaitSeconds = 0,
-        username: logins.Username = None,
-        password: logins.Password = None,
-        login_url: logins.LoginUrl = None,
-        headers: logins.Headers = None,
-        session_file: logins.SessionFile = None,
-        mission_files: MissionFiles = None,
-        **fields: Any,
+        call: Call, wait_seconds: WaitSeconds = 0, mission_files: MissionFiles = None, **fields: Any
     ) -> CallToolResult:
         """Explore a running web app in real Chromium, find its bugs, prove each by replay, and get tests
         for them. Only `app_url` is needed. It answers at once with a `walk_id`, unless `wait_seconds` is
         given. Controls that delete, pay or log out are left alone unless they are allowed."""
 
         def start(asker: Asker) -> str:
-            login = logins.login_of(fields["app_url"], username, password, login_url, headers, session_file)
+            login = take_login(fields, fields["app_url"])
             request = NewWalk(**fields, login=login)
             request.missions = [*request.missions, *_cards_in(mission_files or [])]
             return asker.desk.walks.start(asker.user, request).walk_id
@@ -131,10 +122,10 @@ def register(box: Toolbox) -> None:
         return await box.ask(call, read)
 
     @box.tool(READS)
-    @with_fields(WalkQuery, dict.fromkeys(("app_name", "project", "status", "limit", "offset")))
-    async def list_app_walks(call: Call, **fields: Any) -> CallToolResult:
+    @with_fields(WalkQuery, "app_name", "project", "status", "limit", "offset")
+    def list_app_walks(asker: Asker, **fields: Any) -> CallToolResult:
         """Your walks, the newest first."""
-        page = await box.ask(call, lambda asker: asker.desk.walks.page(asker.user, WalkQuery(**fields)))
+        page = asker.desk.walks.page(asker.user, WalkQuery(**fields))
         names = "walk_id", "app_name", "project", "app_url", "status", "started_at", "totals"
         walks = [picked(walk, *names) for walk in page.walks]
         step = "Call get_app_walk with a walk_id." if walks else "No walk matches. walk_app starts one."
@@ -142,9 +133,9 @@ def register(box: Toolbox) -> None:
         return reply(step, {"walks": walks, **picked(page, "count", "total", "next_offset")}, from_page=False)
 
     @box.tool(STEERS)
-    async def stop_app_walk(call: Call, walk_id: Name) -> CallToolResult:
+    def stop_app_walk(asker: Asker, walk_id: Name) -> CallToolResult:
         """Stop a running walk. It keeps what it has found."""
-        stopped = await box.ask(call, lambda asker: asker.desk.walks.stop(asker.user, walk_id))
+        stopped = asker.desk.walks.stop(asker.user, walk_id)
         step = "" if stopped.cancel_requested else "The walk had already ended. "
         step += (
             f'Call get_app_walk(walk_id="{stopped.walk_id}", wait_seconds=10) for what it found, '

@@ -1,6 +1,7 @@
 """All that a caller can ask for, over any transport.
 
-Every method takes the calling `User`, blocks, and raises a `Refusal`. Another user's record is `NotFound`.
+Every method takes the calling `User`, and blocks. Another user's record is `NoSuchRecord`. Each transport
+turns what a method raises into an answer, through `refusal_for`.
 """
 
 from appwalker.api.replies import Tester
@@ -8,13 +9,12 @@ from appwalker.client import Client
 from appwalker.settings import Settings
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.browsers import Browsers
-from appwalker_services.gateway.operations.checkpoints import Judging
+from appwalker_services.gateway.operations.checkpoints import CheckpointOperations
 from appwalker_services.gateway.operations.outside import Outside
 from appwalker_services.gateway.operations.releases import Releases
 from appwalker_services.gateway.operations.reviews import Reviews
 from appwalker_services.gateway.operations.scenarios import Scenarios
 from appwalker_services.gateway.operations.walks import Walks
-from appwalker_services.gateway.refusals import naming_outages
 from appwalker_services.gateway.tokens import Tokens
 from appwalker_services.gateway.users import User
 
@@ -26,14 +26,13 @@ class Operations:
         self.tokens = Tokens(client.archive.store)
         self.admission = Admission(client, settings)
         self.walks = Walks(client, settings, self.admission)
-        self.checkpoints = Judging(client, self.walks)
+        self.checkpoints = CheckpointOperations(client, self.walks)
         self.browsers = Browsers(client, self.walks, self.admission)
         self.outside = Outside(client.archive, self.walks)
         self.scenarios = Scenarios(client, self.walks, self.admission)
         self.releases = Releases(client.archive, self.walks, self.scenarios)
         self.reviews = Reviews(client, settings, self.walks, self.scenarios, self.releases)
 
-    @naming_outages()
     def testers(self, user: User) -> list[Tester]:
         """The fleet's testers, which all users share."""
         return [Tester.model_validate(one, from_attributes=True) for one in self.client.roster.testers()]

@@ -70,10 +70,8 @@ def state_from(new: NewState, walk: Walk) -> State:
 
 
 def transition_from(new: NewTransition, walk: Walk) -> Transition:
-    start, end = (
-        _known(walk, "from_state_id", new.from_state_id),
-        _known(walk, "to_state_id", new.to_state_id),
-    )
+    start = _known(walk, "from_state_id", new.from_state_id)
+    end = _known(walk, "to_state_id", new.to_state_id)
     outcome: Outcome = "same_screen" if start.screen_id == end.screen_id else "new_screen"
     return Transition(outcome=new.outcome or outcome, **new.model_dump(exclude={"outcome"}))
 

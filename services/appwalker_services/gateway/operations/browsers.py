@@ -1,4 +1,4 @@
-"""The desk's open browsers: one for each user on a tester, under the same rules as a walk."""
+"""Open browsers: one for each user on a tester, under the same rules as a walk."""
 
 from appwalker.api.requests import NewWalk
 from appwalker.client import Client
@@ -10,7 +10,7 @@ from appwalker.storage.scenario_files import step_problem
 from appwalker.web.urls import origin_of
 from appwalker_services.gateway.operations.admission import Admission, job_of
 from appwalker_services.gateway.operations.walks import Walks
-from appwalker_services.gateway.refusals import Conflict, Invalid, naming_outages
+from appwalker_services.gateway.refusals import Conflict, Invalid
 from appwalker_services.gateway.users import User
 
 
@@ -24,7 +24,6 @@ class Browsers:
         self._walks = walks
         self._admission = admission
 
-    @naming_outages()
     def call(
         self, user: User, call: BrowserCall, vm_name: str | None = None, opening: NewWalk | None = None
     ) -> BrowserView:

@@ -1,4 +1,4 @@
-"""The desk's checkpoints: wait for them, read them and answer them."""
+"""Checkpoints: wait for them, read them and answer them."""
 
 import time
 
@@ -16,25 +16,23 @@ from appwalker.client import Client
 from appwalker.records.checkpoint import Checkpoint
 from appwalker_services.gateway.operations.walks import Walks
 from appwalker_services.gateway.paging import cut
-from appwalker_services.gateway.refusals import Conflict, Invalid, NoSuchRecord, naming_outages
+from appwalker_services.gateway.refusals import Conflict, Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
 
 _POLL_S = 0.25
 
 
-class Judging:
+class CheckpointOperations:
     def __init__(self, client: Client, walks: Walks) -> None:
         self._checkpoints = client.checkpoints
         self._walks = walks
 
-    @naming_outages()
     def get(self, user: User, checkpoint_id: str) -> Checkpoint:
         checkpoint = self._checkpoints.find(checkpoint_id)
         if checkpoint is None or not user.may_see(checkpoint.owner):
             raise NoSuchRecord("checkpoint", checkpoint_id)
         return checkpoint
 
-    @naming_outages()
     def pending(self, user: User, walk_id: str | None = None) -> list[Checkpoint]:
         """The oldest first."""
         self._check_walk(user, walk_id)
@@ -49,7 +47,6 @@ class Judging:
             await anyio.sleep(_POLL_S)
         return found
 
-    @naming_outages()
     def page(self, user: User, query: CheckpointQuery, base_url: str) -> CheckpointPage:
         """The oldest first."""
         if query.walk_id:
@@ -62,7 +59,6 @@ class Judging:
         page, counts = cut([one for one in found if query.status in (None, one.status)], query)
         return CheckpointPage(checkpoints=[shown_checkpoint(one, base_url) for one in page], **counts)
 
-    @naming_outages()
     def submit(self, user: User, checkpoint_id: str, answer: NewVerdict) -> Checkpoint:
         """The first verdict stands. The same one again is harmless, and another is a `Conflict`."""
         self.get(user, checkpoint_id)
@@ -71,7 +67,6 @@ class Judging:
             raise Conflict(f"The checkpoint is already resolved as `{checkpoint.verdict}`, and that stands.")
         return checkpoint
 
-    @naming_outages()
     def screenshot(self, user: User, checkpoint_id: str) -> bytes:
         data = self._checkpoints.screenshot(self.get(user, checkpoint_id).checkpoint_id)
         if data is None:

@@ -1,4 +1,4 @@
-"""The desk for outside explorers. Posting the same thing twice adds it once."""
+"""What outside explorers post to a walk. Posting the same thing twice adds it once."""
 
 import base64
 import contextlib
@@ -19,7 +19,7 @@ from appwalker_services.gateway.operations.additions import (
     transition_from,
 )
 from appwalker_services.gateway.operations.walks import Walks
-from appwalker_services.gateway.refusals import Conflict, Invalid, naming_outages
+from appwalker_services.gateway.refusals import Conflict, Invalid
 from appwalker_services.gateway.users import User
 
 MAX_ADDITIONS = 5000
@@ -31,7 +31,6 @@ class Outside:
         self._archive = archive
         self._walks = walks
 
-    @naming_outages()
     def add_state(self, user: User, walk_id: str, new: NewState) -> State:
         with self._adding(user, walk_id) as (walk, additions):
             state = state_from(new, walk)
@@ -43,7 +42,6 @@ class Outside:
             additions.states.append(state)
             return state
 
-    @naming_outages()
     def add_transition(self, user: User, walk_id: str, new: NewTransition) -> Transition:
         with self._adding(user, walk_id) as (walk, additions):
             transition = transition_from(new, walk)
@@ -52,7 +50,6 @@ class Outside:
             additions.transitions.append(transition)
             return transition
 
-    @naming_outages()
     def add_finding(self, user: User, walk_id: str, new: NewFinding) -> Finding:
         with self._adding(user, walk_id) as (walk, additions):
             for number, step in enumerate(new.path):

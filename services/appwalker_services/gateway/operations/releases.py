@@ -1,9 +1,5 @@
-"""The desk's baselines, diffs and tickets."""
+"""Baselines, diffs and tickets."""
 
-import contextlib
-from collections.abc import Iterator
-
-from appwalker import errors
 from appwalker.api import releases as api
 from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Diff
@@ -16,30 +12,13 @@ from appwalker.releases.opening import attached
 from appwalker.releases.pins import Pins
 from appwalker.releases.tickets import tickets_for
 from appwalker.storage.archive import Archive
-from appwalker.storage.stores import StoreAway, StoreError
 from appwalker_services.gateway.operations.scenarios import Scenarios
 from appwalker_services.gateway.operations.walks import Walks
-from appwalker_services.gateway.refusals import Conflict, NoSuchRecord, Refusal, naming_outages
+from appwalker_services.gateway.refusals import Conflict, NoSuchRecord
 from appwalker_services.gateway.users import User
 
 _CI_FILES = ("summary.md", "junit.xml", "findings.sarif")
 REPORT_FILES = ("diff.html", "diff.md", "diff.json", *_CI_FILES)
-
-
-class _Unknown(Refusal):
-    status = NoSuchRecord.status
-
-
-@contextlib.contextmanager
-def refusing() -> Iterator[None]:
-    """Turns the library's errors into refusals. Also a decorator."""
-    with naming_outages():
-        try:
-            yield
-        except (Refusal, StoreAway, StoreError):
-            raise
-        except errors.AppWalkerError as error:
-            raise (_Unknown if isinstance(error, errors.NotFound) else Conflict)(str(error)) from None
 
 
 class Releases:
@@ -50,32 +29,26 @@ class Releases:
         self._walks = walks
         self._scenarios = scenarios
 
-    @refusing()
     def set_baseline(self, user: User, request: api.NewBaseline) -> api.ListedBaseline:
         baseline = baseline_of(self.finished(user, request.walk_id))
         baseline.scenarios = [self._scenarios.get(user, one) for one in request.important_scenario_ids]
         return listed(self._pins(user).set(baseline, request.app_name, request.notes))
 
-    @refusing()
     def baseline(self, user: User, app_name: str) -> Baseline:
         return self._pins(user).get(app_name)
 
-    @refusing()
     def baselines(self, user: User) -> list[api.ListedBaseline]:
         return [listed(baseline) for baseline in self._pins(user).all()]
 
-    @refusing()
     def clear_baseline(self, user: User, app_name: str) -> None:
         """Its walk stays."""
         self._pins(user).clear(app_name)
 
-    @refusing()
     def diff(self, user: User, query: api.DiffQuery) -> Diff:
         """With the verdicts as they are now."""
         walk = self.finished(user, query.new_walk_id)
         return diff_of(self._base(user, query, walk), walk, query.fail_on)
 
-    @refusing()
     def report(self, user: User, query: api.DiffQuery, name: str = "diff.html") -> bytes:
         """One of `REPORT_FILES`. `diff.html` is the recursive report, a whole page."""
         if name not in REPORT_FILES:
@@ -87,14 +60,12 @@ class Releases:
         readers = (stored_files(self._archive.store, one) for one in (diff.base_walk_id, walk.walk_id))
         return diff_files(diff, walk, *readers)[name]
 
-    @refusing()
     def tickets(self, user: User, request: api.TicketRequest) -> api.TicketList:
         """It posts nothing."""
         walk = self.finished(user, request.walk_id)
         findings = chosen(walk, request.finding_ids, request.min_severity)
         return api.TicketList(tickets=tickets_for(walk, findings, request.tracker, request.project))
 
-    @refusing()
     def finished(self, user: User, walk_id: str) -> Walk:
         walk = self._walks.get(user, walk_id)
         if walk.status == "running":

@@ -1,4 +1,4 @@
-"""The desk's findings over time: review, verdicts, precision, rechecks, the digest and filed issues."""
+"""Findings over time: review, verdicts, precision, rechecks, the digest and filed issues."""
 
 from collections import Counter, defaultdict
 from typing import Literal
@@ -15,7 +15,7 @@ from appwalker.releases.github import GitHub
 from appwalker.releases.rechecks import overall, runs_for, steps_for
 from appwalker.releases.review import Review
 from appwalker.settings import Settings
-from appwalker_services.gateway.operations.releases import Releases, refusing
+from appwalker_services.gateway.operations.releases import Releases
 from appwalker_services.gateway.operations.scenarios import Scenarios
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
 from appwalker_services.gateway.paging import cut
@@ -41,7 +41,6 @@ class Reviews:
         self._scenarios = scenarios
         self._releases = releases
 
-    @refusing()
     def page(self, user: User, query: api.TrackedQuery) -> api.TrackedPage:
         """The caller's own, first those that wait for a verdict."""
         wanted = [
@@ -54,23 +53,19 @@ class Reviews:
         page, counts = cut(wanted, query)
         return api.TrackedPage(findings=page, **counts)
 
-    @refusing()
     def get(self, user: User, finding_id: str, where: api.Where | None = None) -> Review:
         findings, app_name = self._at(user, where)
         return findings.review(finding_id, app_name)
 
-    @refusing()
     def contact_sheet(self, user: User, finding_id: str, where: api.Where | None = None) -> bytes:
         """A JPEG."""
         findings, app_name = self._at(user, where)
         return findings.contact_sheet(finding_id, app_name)
 
-    @refusing()
     def judge(self, user: User, finding_id: str, request: api.NewFindingVerdict) -> TrackedFinding:
         findings, app_name = self._at(user, request)
         return findings.judge(finding_id, request.verdict, request.note, app_name)
 
-    @refusing()
     def verify(self, user: User, finding_id: str, request: api.Verification) -> api.Verified:
         """Replay it, a flaky one several times, and note a fix in its history."""
         findings, app_name = self._at(user, request)
@@ -85,7 +80,6 @@ class Reviews:
         findings.verified(walk.app_name, finding, result)
         return api.Verified(**dict(result), finding_id=finding.finding_id, status=_STATUSES[result.outcome])
 
-    @refusing()
     def run_all(self, user: User, request: api.AppRun) -> api.AppRuns:
         scenarios = app_scenarios(self._client.archive, user.id, request.app_name)
         if not scenarios:
@@ -97,15 +91,12 @@ class Reviews:
         counts = Counter[str](run.outcome for run in runs)
         return api.AppRuns(app_name=request.app_name, runs=runs, **{name: counts[name] for name in _STATUSES})
 
-    @refusing()
     def checks(self, user: User, app_name: str | None = None) -> api.CheckList:
         return api.CheckList(apps=self._own(user).precision(app_name))
 
-    @refusing()
     def switch(self, user: User, check: str, request: api.CheckSwitch) -> Precision:
         return self._own(user).switch(request.app_name, check, on=request.enabled)
 
-    @refusing()
     def digest(self, user: User, request: api.DigestRequest) -> Digest:
         webhook = None
         if request.send:
@@ -115,7 +106,6 @@ class Reviews:
             webhook = self._settings.digest_webhook.get_secret_value()
         return self._own(user).digest(request.app_name, webhook=webhook, peek=request.peek)
 
-    @refusing()
     def file(self, user: User, request: api.FilingRequest) -> api.FiledList:
         """On GitHub: those of a walk's findings that were judged real, each once."""
         _check_admin(user, "file with the server's GitHub token")
@@ -131,7 +121,7 @@ class Reviews:
         alike = defaultdict(list)
         for position, (job, scenario, _) in enumerate(prepared):
             alike[job.model_dump_json(exclude={"walk_id"}), repr(scenario.login_steps)].append(position)
-        self._walks.check_room(user)
+        self._walks.check_running_limit(user)
         results: dict[int, ScenarioResult] = {}
         for positions in alike.values():
             job, _, login = prepared[positions[0]]

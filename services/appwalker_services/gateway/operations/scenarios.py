@@ -1,4 +1,4 @@
-"""The desk's scenarios: save, list, change, delete and run them."""
+"""Scenarios: save, list, change, delete and run them."""
 
 import re
 import secrets
@@ -18,7 +18,7 @@ from appwalker.web.urls import app_name_of, origin_of
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
 from appwalker_services.gateway.paging import cut
-from appwalker_services.gateway.refusals import Invalid, NoSuchRecord, naming_outages
+from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}")
@@ -32,14 +32,12 @@ class Scenarios:
         self._walks = walks
         self._admission = admission
 
-    @naming_outages()
     def get(self, user: User, scenario_id: str) -> Scenario:
         scenario = self._read(_key(scenario_id)) if _ID.fullmatch(scenario_id) else None
         if scenario is None or not user.may_see(scenario.owner):
             raise NoSuchRecord("scenario", scenario_id)
         return scenario
 
-    @naming_outages()
     def page(self, user: User, query: ScenarioQuery) -> ScenarioPage:
         """By app and name."""
         if query.walk_id:  # a later walk that finds the same bug takes the scenario over
@@ -56,29 +54,24 @@ class Scenarios:
         page, counts = cut(sorted(wanted, key=lambda one: (one.app_name, one.name, one.scenario_id)), query)
         return ScenarioPage(scenarios=page, **counts)
 
-    @naming_outages()
     def save(self, user: User, scenario: Scenario) -> Scenario:
         """It gets a new id, whatever id it brings."""
         return self._write(scenario, secrets.token_hex(6), user.id)
 
-    @naming_outages()
     def replace(self, user: User, scenario_id: str, scenario: Scenario) -> Scenario:
         return self._write(scenario, scenario_id, self.get(user, scenario_id).owner)
 
-    @naming_outages()
     def delete(self, user: User, scenario_id: str) -> None:
         self._store.delete([_key(self.get(user, scenario_id).scenario_id)])
 
-    @naming_outages()
     def run(self, user: User, scenario_id: str, options: RunOptions | None = None) -> ScenarioRun:
         """Replay it in a fresh browser context, and wait for the outcome."""
         job, scenario, login = self.prepare(user, self.get(user, scenario_id), options or RunOptions())
-        self._walks.check_room(user)
+        self._walks.check_running_limit(user)
         with blaming_login(job):
             [result] = self._client.replay(job, [scenario], login)
         return ScenarioRun(scenario_id=scenario_id, **result.model_dump())
 
-    @naming_outages()
     def prepare(
         self, user: User, scenario: Scenario, options: RunOptions
     ) -> tuple[WalkJob, Scenario, Login | None]:

@@ -1,4 +1,4 @@
-"""The desk's walks: start, read, list and stop them."""
+"""Walks: start, read, list and stop them."""
 
 import contextlib
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ from appwalker_services.gateway.operations.additions import Additions
 from appwalker_services.gateway.operations.admission import Admission, check_fields, job_of
 from appwalker_services.gateway.operations.listing import Listing
 from appwalker_services.gateway.paging import counts
-from appwalker_services.gateway.refusals import Conflict, Invalid, NoSuchRecord, TooMany, naming_outages
+from appwalker_services.gateway.refusals import Conflict, Invalid, NoSuchRecord, TooMany
 from appwalker_services.gateway.users import User
 
 _END_WAIT_S = 2.5
@@ -44,7 +44,6 @@ class Walks:
         self._listing = Listing(client)
         self._most_running = settings.max_running_walks
 
-    @naming_outages()
     def start(self, user: User, request: NewWalk) -> Walk:
         """Answers at once, with the walk as it begins."""
         job = job_of(user, request)
@@ -56,14 +55,13 @@ class Walks:
             self._archive.announce(Summary(walk=walk, outside=True))
             return walk
         job = self._admission.admit(job, request.login)
-        self.check_room(user)
+        self.check_running_limit(user)
         baseline = self._baseline(job) if job.baseline else None
         job = self._admission.settle(job, request.mode)
         with blaming_login(job):
             self._client.admit(job, request.login, baseline)
         return self.summary(user, job.walk_id).walk
 
-    @naming_outages()
     def summary(self, user: User, walk_id: str) -> Summary:
         """The ownership check for all that belongs to a walk. It is cheap: the walk has no lists."""
         summary = self._archive.summary(walk_id)
@@ -71,7 +69,6 @@ class Walks:
             raise NoSuchRecord("walk", walk_id)
         return Summary(walk=summary.current()) if summary.orphaned else summary
 
-    @naming_outages()
     def get(self, user: User, walk_id: str) -> Walk:
         """A running walk comes with its graph and its proven findings so far."""
         summary = self.summary(user, walk_id)
@@ -84,7 +81,6 @@ class Walks:
         walk = Additions.read(self._archive.files(walk_id)).onto(walk)
         return Findings(self._archive, walk.owner).current(walk)
 
-    @naming_outages()
     def page(self, user: User, query: WalkQuery) -> WalkPage:
         walks, total = self._listing.page(None if user.admin else user.id, query)
         listed = [ListedWalk.model_validate(walk, from_attributes=True) for walk in walks]
@@ -93,14 +89,12 @@ class Walks:
                 walk.totals = live.totals_of(entry.counters)
         return WalkPage(walks=listed, **counts(query, len(listed), total))
 
-    @naming_outages()
     def progress(self, user: User, walk_id: str) -> Progress:
         summary = self.summary(user, walk_id)
         with self._client_of(summary) as client:
             progress = client.progress(walk_id)
         return progress.model_copy(update={"waiting_for": None}) if summary.outside else progress
 
-    @naming_outages()
     def stop(self, user: User, walk_id: str) -> Stopped:
         """The walk keeps what it has found. This waits a few seconds for its report."""
         summary = self.summary(user, walk_id)
@@ -117,7 +111,6 @@ class Walks:
             walk_id=walk_id, status=status, cancel_requested=was_running, finished_at=walk.finished_at
         )
 
-    @naming_outages()
     def finish(self, user: User, walk_id: str) -> Walk:
         """End an outside explorer's walk, which then gets its scenarios and report."""
         summary = self.summary(user, walk_id)
@@ -127,20 +120,15 @@ class Walks:
             self._assemble(user, walk_id, stopped=False)
         return self.get(user, walk_id)
 
-    @naming_outages()
     def file(self, user: User, walk_id: str, path: str) -> bytes:
         """By its path below the walk's folder: `report.html`, a screenshot, `scenarios/NAME.json`."""
         self.summary(user, walk_id)
-        data = (
-            self._archive.files(walk_id).get(path)
-            if len(path.encode(errors="replace")) <= _LONGEST_PATH
-            else None
-        )
+        fits = len(path.encode(errors="replace")) <= _LONGEST_PATH
+        data = self._archive.files(walk_id).get(path) if fits else None
         if data is None:
             raise NoSuchRecord("file", path)
         return data
 
-    @naming_outages()
     def file_names(self, user: User, walk_id: str) -> list[str]:
         self.summary(user, walk_id)
         return self._archive.files(walk_id).list()
@@ -155,7 +143,7 @@ class Walks:
             raise NoSuchRecord("screenshot of the state", state_id)
         return self.file(user, walk_id, path)
 
-    def check_room(self, user: User) -> None:
+    def check_running_limit(self, user: User) -> None:
         entries = map(self._client.ledger.entry, self._client.ledger.running_walks())
         running = sum(entry is not None and entry.job.owner == user.id for entry in entries)
         # A replay that waits for a verdict has left the ledger, and still holds one of the gateway's threads.

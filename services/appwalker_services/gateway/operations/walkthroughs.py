@@ -1,4 +1,4 @@
-"""Walkthroughs for the desk's users, under a walk's rules. Each user's latest are kept in the store.
+"""Walkthroughs for the gateway's users, under a walk's rules. Each user's latest are kept in the store.
 
 walkthroughs/USER/STARTED-ID/    what `--out` would hold
 """
@@ -12,7 +12,7 @@ from appwalker.walkthrough.engine import RECORD, Finished, walk_through
 from appwalker.walkthrough.narrator import Listener
 from appwalker.walkthrough.records import Brief, Walkthrough, Wishes
 from appwalker_services.gateway.operations import Operations
-from appwalker_services.gateway.refusals import Invalid, NoSuchRecord, naming_outages
+from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
 
 KEPT = 20
@@ -26,7 +26,6 @@ class Walkthroughs:
         self._store = operations.client.archive.store
         self._prefix = f"walkthroughs/{digest(user.id, length=32)}/"
 
-    @naming_outages()
     def carry_out(
         self,
         opening: NewWalk,
@@ -53,7 +52,6 @@ class Walkthroughs:
             cancelled=cancelled,
         )
 
-    @naming_outages()
     def keep(self, finished: Finished) -> str:
         """Returns its folder in the store."""
         record = finished.record
@@ -64,7 +62,6 @@ class Walkthroughs:
             self._store.delete(self._store.keys(old))
         return folder
 
-    @naming_outages()
     def get(self, walkthrough_id: str | None) -> tuple[str, Finished]:
         """With no id, the latest."""
         folders = [

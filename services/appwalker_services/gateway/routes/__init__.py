@@ -1,1 +1,1 @@
-"""The REST routes, one file for each kind of record. They only translate between HTTP and the desk."""
+"""The REST routes, one file for each kind of record. They only translate between HTTP and `operations`."""

@@ -13,7 +13,7 @@ from appwalker.api.checkpoints import (
     PendingQuery,
     ShownCheckpoint,
 )
-from appwalker_services.gateway.access import BaseUrl, Caller, TheOperations
+from appwalker_services.gateway.access import BaseUrl, Caller, Ops
 from appwalker_services.gateway.operations.checkpoints import shown_checkpoint
 
 router = APIRouter(prefix=CHECKPOINTS, tags=["Checkpoints"])
@@ -21,39 +21,37 @@ router = APIRouter(prefix=CHECKPOINTS, tags=["Checkpoints"])
 
 @router.get("")
 def list_checkpoints(
-    query: Annotated[CheckpointQuery, Query()], user: Caller, operations: TheOperations, base_url: BaseUrl
+    query: Annotated[CheckpointQuery, Query()], user: Caller, ops: Ops, base_url: BaseUrl
 ) -> CheckpointPage:
     """All of one walk's, or else the pending ones. The oldest first."""
-    return operations.checkpoints.page(user, query, base_url)
+    return ops.checkpoints.page(user, query, base_url)
 
 
 @router.get("/pending")
 async def get_pending_checkpoint(
-    query: Annotated[PendingQuery, Query()], user: Caller, operations: TheOperations, base_url: BaseUrl
+    query: Annotated[PendingQuery, Query()], user: Caller, ops: Ops, base_url: BaseUrl
 ) -> PendingCheckpoint:
     """The oldest that waits for a verdict. While there is none, this waits for up to `wait_seconds`."""
-    pending = await operations.checkpoints.await_pending(user, query.walk_id, query.wait_seconds)
+    pending = await ops.checkpoints.await_pending(user, query.walk_id, query.wait_seconds)
     oldest = shown_checkpoint(pending[0], base_url) if pending else None
     return PendingCheckpoint(checkpoint=oldest, pending_count=len(pending))
 
 
 @router.get("/{checkpoint_id}")
-def get_checkpoint(
-    checkpoint_id: str, user: Caller, operations: TheOperations, base_url: BaseUrl
-) -> ShownCheckpoint:
-    return shown_checkpoint(operations.checkpoints.get(user, checkpoint_id), base_url)
+def get_checkpoint(checkpoint_id: str, user: Caller, ops: Ops, base_url: BaseUrl) -> ShownCheckpoint:
+    return shown_checkpoint(ops.checkpoints.get(user, checkpoint_id), base_url)
 
 
 @router.post("/{checkpoint_id}/verdict")
 def submit_checkpoint(
-    checkpoint_id: str, answer: NewVerdict, user: Caller, operations: TheOperations, base_url: BaseUrl
+    checkpoint_id: str, answer: NewVerdict, user: Caller, ops: Ops, base_url: BaseUrl
 ) -> ShownCheckpoint:
     """The first verdict stands: another after it gets 409."""
-    return shown_checkpoint(operations.checkpoints.submit(user, checkpoint_id, answer), base_url)
+    return shown_checkpoint(ops.checkpoints.submit(user, checkpoint_id, answer), base_url)
 
 
 @router.get(
     "/{checkpoint_id}/screenshot", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
 )
-def get_checkpoint_screenshot(checkpoint_id: str, user: Caller, operations: TheOperations) -> Response:
-    return Response(operations.checkpoints.screenshot(user, checkpoint_id), media_type="image/jpeg")
+def get_checkpoint_screenshot(checkpoint_id: str, user: Caller, ops: Ops) -> Response:
+    return Response(ops.checkpoints.screenshot(user, checkpoint_id), media_type="image/jpeg")

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from appwalker_services.gateway.access import TheOperations
+from appwalker_services.gateway.access import Ops
 
 router = APIRouter(include_in_schema=False)
 
@@ -13,7 +13,7 @@ async def is_alive() -> str:
 
 
 @router.get("/readyz")
-def is_ready(operations: TheOperations) -> str:
-    operations.client.ledger.redis.ping()
-    operations.client.archive.store.get("tokens/none")
+def is_ready(ops: Ops) -> str:
+    ops.client.ledger.redis.ping()
+    ops.client.archive.store.get("tokens/none")
     return "ok"

@@ -11,10 +11,10 @@ from fastapi.responses import Response, StreamingResponse
 from appwalker.api.replies import Problem
 from appwalker.client import Progress
 from appwalker.records.base import Record
-from appwalker_services.gateway.access import Caller, TheOperations, identify
+from appwalker_services.gateway.access import Caller, Ops, identify
 from appwalker_services.gateway.links import WALKS
 from appwalker_services.gateway.operations import Operations
-from appwalker_services.gateway.refusals import Refusal
+from appwalker_services.gateway.refusals import FAILURES, refusal_for
 from appwalker_services.gateway.users import User
 
 router = APIRouter(prefix=WALKS, tags=["Walks"])
@@ -24,37 +24,37 @@ _HEARTBEAT_S = 15
 
 
 @router.get("/{walk_id}/progress")
-def get_progress(walk_id: str, user: Caller, operations: TheOperations) -> Progress:
-    return operations.walks.progress(user, walk_id)
+def get_progress(walk_id: str, user: Caller, ops: Ops) -> Progress:
+    return ops.walks.progress(user, walk_id)
 
 
 @router.get(
     "/{walk_id}/events", response_class=Response, responses={200: {"content": {"text/event-stream": {}}}}
 )
-def stream_progress(walk_id: str, request: Request, user: Caller, operations: TheOperations) -> Response:
+def stream_progress(walk_id: str, request: Request, user: Caller, ops: Ops) -> Response:
     """A `progress` event at each change, then `end`. A stream that cannot go on ends with `problem`."""
-    operations.walks.summary(user, walk_id)
-    events = _events(request, operations, user, walk_id)
+    ops.walks.summary(user, walk_id)
+    events = _events(request, ops, user, walk_id)
     return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
-async def _events(request: Request, operations: Operations, user: User, walk_id: str) -> AsyncIterator[str]:
+async def _events(request: Request, ops: Operations, user: User, walk_id: str) -> AsyncIterator[str]:
     last, beat_at = None, time.monotonic()
     try:
         while not request.app.state.closing.is_set():
-            progress = await run_in_threadpool(operations.walks.progress, user, walk_id)
+            progress = await run_in_threadpool(ops.walks.progress, user, walk_id)
             if progress != last:
                 yield _event("progress", last := progress)
             if progress.status != "running":
                 yield _event("end", progress)
                 return
             if time.monotonic() - beat_at > _HEARTBEAT_S:
-                await run_in_threadpool(identify, request, operations)  # a revoked token ends its streams
+                await run_in_threadpool(identify, request, ops)  # a revoked token ends its streams
                 beat_at = time.monotonic()
                 yield ": still here\n\n"
             await asyncio.sleep(_POLL_S)
-    except Refusal as refusal:
-        yield _event("problem", Problem(detail=str(refusal)))
+    except FAILURES as error:
+        yield _event("problem", Problem(detail=str(refusal_for(error))))
 
 
 def _event(name: str, data: Record) -> str:

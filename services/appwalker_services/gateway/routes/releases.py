@@ -12,7 +12,7 @@ from appwalker.records.history import Precision, TrackedFinding
 from appwalker.releases.baselines import file_text
 from appwalker.releases.digest import Digest
 from appwalker.releases.review import Review
-from appwalker_services.gateway.access import Caller, TheOperations
+from appwalker_services.gateway.access import Caller, Ops
 
 router = APIRouter(prefix="/api/tests", tags=["Releases"])
 
@@ -28,53 +28,51 @@ _MEDIA_TYPES = {
 
 
 @router.post("/app-baselines", status_code=201)
-def set_baseline(request: api.NewBaseline, user: Caller, operations: TheOperations) -> api.ListedBaseline:
+def set_baseline(request: api.NewBaseline, user: Caller, ops: Ops) -> api.ListedBaseline:
     """It replaces the app's earlier baseline."""
-    return operations.releases.set_baseline(user, request)
+    return ops.releases.set_baseline(user, request)
 
 
 @router.get("/app-baselines")
-def list_baselines(user: Caller, operations: TheOperations) -> api.BaselineList:
-    return api.BaselineList(baselines=operations.releases.baselines(user))
+def list_baselines(user: Caller, ops: Ops) -> api.BaselineList:
+    return api.BaselineList(baselines=ops.releases.baselines(user))
 
 
 @router.get("/app-baselines/{app_name:path}", response_model=Baseline)
-def get_baseline(
-    app_name: str, user: Caller, operations: TheOperations, as_file: bool = False
-) -> Baseline | Response:
+def get_baseline(app_name: str, user: Caller, ops: Ops, as_file: bool = False) -> Baseline | Response:
     """With `as_file`, the stable text to commit to a repository."""
-    baseline = operations.releases.baseline(user, app_name)
+    baseline = ops.releases.baseline(user, app_name)
     return Response(file_text(baseline), media_type="application/json") if as_file else baseline
 
 
 @router.delete("/app-baselines/{app_name:path}", status_code=204)
-def clear_baseline(app_name: str, user: Caller, operations: TheOperations) -> None:
-    operations.releases.clear_baseline(user, app_name)
+def clear_baseline(app_name: str, user: Caller, ops: Ops) -> None:
+    ops.releases.clear_baseline(user, app_name)
 
 
 @router.get("/app-diffs")
-def diff_walks(query: _Compared, user: Caller, operations: TheOperations) -> Diff:
-    return operations.releases.diff(user, query)
+def diff_walks(query: _Compared, user: Caller, ops: Ops) -> Diff:
+    return ops.releases.diff(user, query)
 
 
 @router.get("/app-diffs/{name}", response_class=Response, responses={200: {"content": {"*/*": {}}}})
-def get_diff_report(name: str, query: _Compared, user: Caller, operations: TheOperations) -> Response:
+def get_diff_report(name: str, query: _Compared, user: Caller, ops: Ops) -> Response:
     """diff.html, diff.md, diff.json, summary.md, junit.xml or findings.sarif."""
-    report = operations.releases.report(user, query, name)
+    report = ops.releases.report(user, query, name)
     return Response(report, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
 
 
 @router.get("/app-findings")
 def list_tracked_findings(
-    query: Annotated[api.TrackedQuery, Query()], user: Caller, operations: TheOperations
+    query: Annotated[api.TrackedQuery, Query()], user: Caller, ops: Ops
 ) -> api.TrackedPage:
     """Each bug once, however many walks have seen it."""
-    return operations.reviews.page(user, query)
+    return ops.reviews.page(user, query)
 
 
 @router.get("/app-findings/{finding_id}")
-def review_finding(finding_id: str, where: _Where, user: Caller, operations: TheOperations) -> Review:
-    return operations.reviews.get(user, finding_id, where)
+def review_finding(finding_id: str, where: _Where, user: Caller, ops: Ops) -> Review:
+    return ops.reviews.get(user, finding_id, where)
 
 
 @router.get(
@@ -82,53 +80,51 @@ def review_finding(finding_id: str, where: _Where, user: Caller, operations: The
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {}}}},
 )
-def get_contact_sheet(finding_id: str, where: _Where, user: Caller, operations: TheOperations) -> Response:
-    return Response(operations.reviews.contact_sheet(user, finding_id, where), media_type="image/jpeg")
+def get_contact_sheet(finding_id: str, where: _Where, user: Caller, ops: Ops) -> Response:
+    return Response(ops.reviews.contact_sheet(user, finding_id, where), media_type="image/jpeg")
 
 
 @router.post("/app-findings/{finding_id}/verdict")
-def judge_finding(
-    finding_id: str, request: api.NewFindingVerdict, user: Caller, operations: TheOperations
-) -> TrackedFinding:
-    return operations.reviews.judge(user, finding_id, request)
+def judge_finding(finding_id: str, request: api.NewFindingVerdict, user: Caller, ops: Ops) -> TrackedFinding:
+    return ops.reviews.judge(user, finding_id, request)
 
 
 @router.post("/app-findings/{finding_id}/verify")
 def verify_finding(
-    finding_id: str, user: Caller, operations: TheOperations, request: api.Verification | None = None
+    finding_id: str, user: Caller, ops: Ops, request: api.Verification | None = None
 ) -> api.Verified:
     """Replay it in a fresh browser context, and answer whether it is still there."""
-    return operations.reviews.verify(user, finding_id, request or api.Verification())
+    return ops.reviews.verify(user, finding_id, request or api.Verification())
 
 
 @router.post("/app-scenario-runs")
-def run_all_app_scenarios(request: api.AppRun, user: Caller, operations: TheOperations) -> api.AppRuns:
-    return operations.reviews.run_all(user, request)
+def run_all_app_scenarios(request: api.AppRun, user: Caller, ops: Ops) -> api.AppRuns:
+    return ops.reviews.run_all(user, request)
 
 
 @router.get("/app-checks")
-def list_checks(user: Caller, operations: TheOperations, app_name: Name | None = None) -> api.CheckList:
+def list_checks(user: Caller, ops: Ops, app_name: Name | None = None) -> api.CheckList:
     """Each check's precision, by app."""
-    return operations.reviews.checks(user, app_name)
+    return ops.reviews.checks(user, app_name)
 
 
 @router.put("/app-checks/{check}")
-def switch_check(check: str, request: api.CheckSwitch, user: Caller, operations: TheOperations) -> Precision:
-    return operations.reviews.switch(user, check, request)
+def switch_check(check: str, request: api.CheckSwitch, user: Caller, ops: Ops) -> Precision:
+    return ops.reviews.switch(user, check, request)
 
 
 @router.post("/app-digests")
-def make_digest(user: Caller, operations: TheOperations, request: api.DigestRequest | None = None) -> Digest:
-    return operations.reviews.digest(user, request or api.DigestRequest())
+def make_digest(user: Caller, ops: Ops, request: api.DigestRequest | None = None) -> Digest:
+    return ops.reviews.digest(user, request or api.DigestRequest())
 
 
 @router.post("/app-tickets")
-def make_tickets(request: api.TicketRequest, user: Caller, operations: TheOperations) -> api.TicketList:
+def make_tickets(request: api.TicketRequest, user: Caller, ops: Ops) -> api.TicketList:
     """Payloads for a tracker. Nothing is posted."""
-    return operations.releases.tickets(user, request)
+    return ops.releases.tickets(user, request)
 
 
 @router.post("/app-tickets/file")
-def file_tickets(request: api.FilingRequest, user: Caller, operations: TheOperations) -> api.FiledList:
+def file_tickets(request: api.FilingRequest, user: Caller, ops: Ops) -> api.FiledList:
     """File the findings that were judged real on GitHub, each once. For admins."""
-    return operations.reviews.file(user, request)
+    return ops.reviews.file(user, request)

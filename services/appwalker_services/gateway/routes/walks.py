@@ -19,7 +19,7 @@ from appwalker.api.requests import NewFinding, NewState, NewTransition, NewWalk,
 from appwalker.records.base import Severity
 from appwalker.records.finding import Finding
 from appwalker.records.walk import State, Transition
-from appwalker_services.gateway.access import BaseUrl, Caller, TheOperations
+from appwalker_services.gateway.access import BaseUrl, Caller, Ops
 from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.links import WALKS, shown
 from appwalker_services.gateway.paging import cut
@@ -40,22 +40,22 @@ class _Findings(_Parts):
 
 
 @router.post("", status_code=201)
-def start_walk(request: NewWalk, user: Caller, operations: TheOperations, base_url: BaseUrl) -> ShownWalk:
+def start_walk(request: NewWalk, user: Caller, ops: Ops, base_url: BaseUrl) -> ShownWalk:
     """Answers at once, while the walk runs on."""
-    return shown(operations.walks.start(user, request), base_url)
+    return shown(ops.walks.start(user, request), base_url)
 
 
 @router.get("")
-def list_walks(query: Annotated[WalkQuery, Query()], user: Caller, operations: TheOperations) -> WalkPage:
+def list_walks(query: Annotated[WalkQuery, Query()], user: Caller, ops: Ops) -> WalkPage:
     """The newest first."""
-    return operations.walks.page(user, query)
+    return ops.walks.page(user, query)
 
 
 @router.get("/{walk_id}")
 def get_walk(
     walk_id: str,
     user: Caller,
-    operations: TheOperations,
+    ops: Ops,
     base_url: BaseUrl,
     include_states: bool = True,
     include_transitions: bool = True,
@@ -64,68 +64,62 @@ def get_walk(
     """A running walk comes with its graph and its proven findings so far."""
     wanted = {"states": include_states, "transitions": include_transitions, "findings": include_findings}
     emptied: dict[str, list[object]] = {name: [] for name, is_wanted in wanted.items() if not is_wanted}
-    return shown(operations.walks.get(user, walk_id).model_copy(update=emptied), base_url)
+    return shown(ops.walks.get(user, walk_id).model_copy(update=emptied), base_url)
 
 
 @router.post("/{walk_id}/stop")
-def stop_walk(walk_id: str, user: Caller, operations: TheOperations) -> Stopped:
+def stop_walk(walk_id: str, user: Caller, ops: Ops) -> Stopped:
     """The walk keeps what it has found."""
-    return operations.walks.stop(user, walk_id)
+    return ops.walks.stop(user, walk_id)
 
 
 @router.post("/{walk_id}/finish")
-def finish_walk(walk_id: str, user: Caller, operations: TheOperations, base_url: BaseUrl) -> ShownWalk:
+def finish_walk(walk_id: str, user: Caller, ops: Ops, base_url: BaseUrl) -> ShownWalk:
     """End an outside explorer's walk, which then gets its scenarios and report."""
-    return shown(operations.walks.finish(user, walk_id), base_url)
+    return shown(ops.walks.finish(user, walk_id), base_url)
 
 
 @router.get("/{walk_id}/states")
-def list_states(
-    walk_id: str, query: Annotated[_Parts, Query()], user: Caller, operations: TheOperations
-) -> StatePage:
-    states, counts = cut(operations.walks.get(user, walk_id).states, query)
+def list_states(walk_id: str, query: Annotated[_Parts, Query()], user: Caller, ops: Ops) -> StatePage:
+    states, counts = cut(ops.walks.get(user, walk_id).states, query)
     return StatePage(states=states, **counts)
 
 
 @router.post("/{walk_id}/states", status_code=201)
-def add_state(walk_id: str, state: NewState, user: Caller, operations: TheOperations) -> State:
-    return operations.outside.add_state(user, walk_id, state)
+def add_state(walk_id: str, state: NewState, user: Caller, ops: Ops) -> State:
+    return ops.outside.add_state(user, walk_id, state)
 
 
 @router.get("/{walk_id}/states/{state_id}")
-def get_state(walk_id: str, state_id: str, user: Caller, operations: TheOperations) -> ShownState:
+def get_state(walk_id: str, state_id: str, user: Caller, ops: Ops) -> ShownState:
     """With its controls, and what became of each."""
-    return operations.walks.state(user, walk_id, state_id)
+    return ops.walks.state(user, walk_id, state_id)
 
 
 @router.get("/{walk_id}/states/{state_id}/screenshot", response_class=Response, responses=_PICTURE)
-def get_screenshot(walk_id: str, state_id: str, user: Caller, operations: TheOperations) -> Response:
-    return _inert(operations.walks.screenshot(user, walk_id, state_id))
+def get_screenshot(walk_id: str, state_id: str, user: Caller, ops: Ops) -> Response:
+    return _inert(ops.walks.screenshot(user, walk_id, state_id))
 
 
 @router.get("/{walk_id}/transitions")
 def list_transitions(
-    walk_id: str, query: Annotated[_Parts, Query()], user: Caller, operations: TheOperations
+    walk_id: str, query: Annotated[_Parts, Query()], user: Caller, ops: Ops
 ) -> TransitionPage:
-    transitions, counts = cut(operations.walks.get(user, walk_id).transitions, query)
+    transitions, counts = cut(ops.walks.get(user, walk_id).transitions, query)
     return TransitionPage(transitions=transitions, **counts)
 
 
 @router.post("/{walk_id}/transitions", status_code=201)
-def add_transition(
-    walk_id: str, transition: NewTransition, user: Caller, operations: TheOperations
-) -> Transition:
-    return operations.outside.add_transition(user, walk_id, transition)
+def add_transition(walk_id: str, transition: NewTransition, user: Caller, ops: Ops) -> Transition:
+    return ops.outside.add_transition(user, walk_id, transition)
 
 
 @router.get("/{walk_id}/findings")
-def list_findings(
-    walk_id: str, query: Annotated[_Findings, Query()], user: Caller, operations: TheOperations
-) -> FindingPage:
+def list_findings(walk_id: str, query: Annotated[_Findings, Query()], user: Caller, ops: Ops) -> FindingPage:
     """The worst first."""
     wanted = [
         one
-        for one in operations.walks.get(user, walk_id).findings
+        for one in ops.walks.get(user, walk_id).findings
         if query.severity in (None, one.severity) and query.category in (None, one.category)
     ]
     findings, counts = cut(wanted, query)
@@ -133,9 +127,9 @@ def list_findings(
 
 
 @router.post("/{walk_id}/findings", status_code=201)
-def add_finding(walk_id: str, finding: NewFinding, user: Caller, operations: TheOperations) -> Finding:
+def add_finding(walk_id: str, finding: NewFinding, user: Caller, ops: Ops) -> Finding:
     """One with a known `dedup_key` is answered with the finding that the walk has."""
-    return operations.outside.add_finding(user, walk_id, finding)
+    return ops.outside.add_finding(user, walk_id, finding)
 
 
 @router.get(
@@ -146,25 +140,25 @@ def add_finding(walk_id: str, finding: NewFinding, user: Caller, operations: The
         202: {"content": {"text/html": {}}, "description": "The walk is running; the page reloads itself."},
     },
 )
-def get_report(walk_id: str, user: Caller, operations: TheOperations) -> Response:
-    walk = operations.walks.summary(user, walk_id).walk
-    report = operations.client.archive.files(walk_id).get("report.html")
+def get_report(walk_id: str, user: Caller, ops: Ops) -> Response:
+    walk = ops.walks.summary(user, walk_id).walk
+    report = ops.client.archive.files(walk_id).get("report.html")
     if report is None:
         return render("no_report", user, 202 if walk.status == "running" else 200, walk=walk)
     return HTMLResponse(report)
 
 
 @router.get("/{walk_id}/files")
-def list_files(walk_id: str, user: Caller, operations: TheOperations) -> list[str]:
+def list_files(walk_id: str, user: Caller, ops: Ops) -> list[str]:
     """Reports, screenshots and exported tests, by their paths."""
-    return operations.walks.file_names(user, walk_id)
+    return ops.walks.file_names(user, walk_id)
 
 
 @router.get(
     "/{walk_id}/files/{path:path}", response_class=Response, responses={200: {"content": {"*/*": {}}}}
 )
-def get_file(walk_id: str, path: str, user: Caller, operations: TheOperations) -> Response:
-    return _inert(operations.walks.file(user, walk_id, path))
+def get_file(walk_id: str, path: str, user: Caller, ops: Ops) -> Response:
+    return _inert(ops.walks.file(user, walk_id, path))
 
 
 def _inert(data: bytes) -> Response:
