@@ -8,7 +8,7 @@ from appwalker.walkthrough.source.libraries.chains import is_form_schema
 from appwalker.walkthrough.source.libraries.field_options import lay_out_options
 from appwalker.walkthrough.source.libraries.predicates import rules_from
 from appwalker.walkthrough.source.libraries.rulebook import Rulebook, hedge
-from appwalker.walkthrough.source.libraries.schemas import lay_out, spot_at
+from appwalker.walkthrough.source.libraries.schemas import empty_book, slot_at
 from appwalker.walkthrough.source.markup.drafts import Draft
 from appwalker.walkthrough.source.markup.neighbours import WHICH_FORM, Neighbours, drawn_in
 from appwalker.walkthrough.source.markup.outline import FormContent
@@ -16,6 +16,7 @@ from appwalker.walkthrough.source.meaning import gist, others_in, renamed
 from appwalker.walkthrough.source.names import is_tail, key_of
 from appwalker.walkthrough.source.records import Rule, SourceField, SourceForm, Term
 from appwalker.walkthrough.source.script.calls import call
+from appwalker.walkthrough.source.script.complaints import Convention
 from appwalker.walkthrough.source.script.expressions import AWAITED
 from appwalker.walkthrough.source.script.interpreter import Declared, ErrorReport, Interpreter
 from appwalker.walkthrough.source.script.symbols import (
@@ -56,9 +57,9 @@ _SECRET = re.compile("passw|passcode|passphrase|pwd|secret|token|api_?key", re.I
 
 
 def book_of(interpreter: Interpreter, schema: Value, place: SourcePosition) -> Rulebook:
-    book = Rulebook(interpreter)
+    book = empty_book(interpreter)
     with interpreter.watching():
-        lay_out(book, schema, spot_at(""), place)
+        book.lay_out(schema, slot_at("", place))
     return book
 
 
@@ -99,8 +100,8 @@ def _doubted(complaint: ErrorReport, neighbours: Neighbours) -> ErrorReport:
 def _merged(drafts: list[Draft]) -> list[Draft]:
     merged: dict[str, Draft] = {}
     for draft in drafts:
-        if key := draft.key or draft.label or draft.placeholder:
-            merged.setdefault(key, Draft(draft.place)).absorb(draft)
+        if draft.title:
+            merged.setdefault(draft.title, Draft(draft.place)).absorb(draft)
     return list(merged.values())
 
 
@@ -127,12 +128,12 @@ def _variants(
         for names in {frozenset(book.fields) for book in books}:
             hedge([book for book in books if set(book.fields) == names], "the page uses this schema")
         if not _is_sure(entry):
-            hedge([*books, Rulebook(interpreter)], "the page uses this schema")
+            hedge([*books, empty_book(interpreter)], "the page uses this schema")
         kept = []
         for book in books:
             best = max((likeness(book, drawn_in(rival)) for rival in rivals), default=-1)
             if best == likeness(book):
-                hedge([book, Rulebook(interpreter)], WHICH_FORM)
+                hedge([book, empty_book(interpreter)], WHICH_FORM)
             kept += [book] if best <= likeness(book) else []
         return kept
 
@@ -176,14 +177,13 @@ class _Form:
     def __init__(self, interpreter: Interpreter, drafts: list[Draft], neighbours: Neighbours) -> None:
         self._interpreter, self._drafts, self._neighbours = interpreter, drafts, neighbours
         self._rules: list[Rule] = []
-        self._fields = {d.key or d.label or d.placeholder: _field_of(d) for d in drafts}
+        self._fields = {d.title: _field_of(d) for d in drafts}
         self._aliases = {alias: d.key for d in drafts for alias in (*d.models, f"#{d.id}") if d.key}
 
     def take(self, book: Rulebook, adding: bool = False) -> None:
         for name, found in book.fields.items():
-            known = (
-                name if name in self._fields else next((n for n in self._fields if _is_same(n, name)), None)
-            )
+            alike = (other for other in self._fields if _is_same(other, name))
+            known = name if name in self._fields else next(alike, None)
             if not name:
                 self._rules += found.rules
             elif known:
@@ -196,11 +196,7 @@ class _Form:
         books: list[Rulebook] = []
         rivals: dict[str, list[Rulebook]] = {}
         done = set()
-        given = [
-            (d.key or d.label or d.placeholder, c.key, c.value, c.place)
-            for d in self._drafts
-            for c in d.checks
-        ]
+        given = [(d.title, c.key, c.value, c.place) for d in self._drafts for c in d.checks]
         given += [(d.name, "rules", d.value, d.place) for d in declared]
         for name, key, value, place in given:
             if (name, id(value)) in done:
@@ -211,22 +207,15 @@ class _Form:
             is_hook_form = origin == "react-hook-form" and not isinstance(value, Array)
             if is_hook_form and has_resolver:
                 continue
-            books.append(book := Rulebook(self._interpreter))
+            books.append(book := empty_book(self._interpreter))
             if is_hook_form and value != NOTHING:
                 rivals.setdefault(name, []).append(book)
             is_formik = key == "validators" or (key == "validate" and is_react)
-            checks = (
-                list(value.props.values()) if key == "validators" and isinstance(value, Object) else [value]
-            )
-            for check in checks:
+            convention: Convention = "message" if is_formik else "true_or_message"
+            table = value.props if key == "validators" and isinstance(value, Object) else {key: value}
+            for check in table.values():
                 with self._interpreter.watching():
-                    lay_out_options(
-                        book,
-                        check,
-                        spot_at(name, origin),
-                        place,
-                        "message" if is_formik else "true_or_message",
-                    )
+                    lay_out_options(book, check, slot_at(name, place, origin), convention)
         for same_field in rivals.values():
             hedge(same_field, "the page shows this variant of the field")
         for book in books:
@@ -253,14 +242,8 @@ class _Form:
             rule if rule.kind == "unknown" else _given_up(rule, "a check on the whole form")
             for rule in self._rules
         ]
-        file, line = content.place
-        return SourceForm(
-            name=content.name,
-            file=file,
-            line=line,
-            fields=list(self._fields.values()),
-            rules=_distinct(whole),
-        )
+        fields = list(self._fields.values())
+        return SourceForm(name=content.name, fields=fields, rules=_distinct(whole), **content.place._asdict())
 
     def _name_of(self, name: str) -> str | None:
         if not name or name in self._fields:

@@ -27,6 +27,9 @@ from appwalker.walkthrough.source.records import JoinedField, Term
 from appwalker.walkthrough.source.terms import fields_in, parts_of
 
 MAX_HINTS = 24
+_NEAR = (2, -2, 3, 4, 5, 6, 7, 8, -7)
+_FAR = (15, 32, -32, 100, 400, -400, -4000, -9000, -30000, -50000)
+"""Days or hours from a limit. Two clear it in every time zone."""
 _MEMBERS = ("7", "K", "m", "!", "@", "#", "_", "-", ".", " ", "73", "KW", "!#", "7391", "KWR", "!#$", "K7m!")
 _CLASSES = (r"\d", "[A-Z]", "[a-z]", "[A-Za-z]", r"[^A-Za-z\d]", r"\s", r"\D", "[^A-Za-z]", r"[^\w]")
 _LOOKAHEAD = re.compile(r"\(\?=((?:\\.|\[(?:\\.|[^\]\\])*\]|\([^()]*\)|[^()\\\[])*)\)")
@@ -58,9 +61,8 @@ class Candidates:
         if dom.kind == "number":
             return re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", answer) is not None
         if dom.kind in MOMENT_KINDS:
-            return (moment := moment_in(self._slot, answer)) is not None and written(
-                self._slot, moment
-            ) == answer
+            moment = moment_in(self._slot, answer)
+            return moment is not None and written(self._slot, moment) == answer
         is_kept = answer.isprintable() and (dom.kind not in ("email", "url") or answer == answer.strip())
         return is_kept and length_of(answer) <= (dom.max_length or MAX_VALUE_CHARS + 1)
 
@@ -197,32 +199,7 @@ class Candidates:
             with suppress(ValueError, OverflowError):
                 anchors += [moment_of(as_date(limit))] if abs(as_date(limit)) > 1e9 else []
         unit = timedelta(hours=1) if slot.meaning == "time" else timedelta(days=1)
-        # Two units clear a limit in every time zone.
-        distances = (
-            2,
-            -2,
-            3,
-            4,
-            5,
-            6,
-            7,
-            8,
-            -7,
-            15,
-            32,
-            -32,
-            100,
-            400,
-            -400,
-            -4000,
-            -9000,
-            -30000,
-            -50000,
-            1,
-            -1,
-            0,
-        )
-        for distance in distances:
+        for distance in (*_NEAR, *_FAR, 1, -1, 0):
             for anchor in filter(None, anchors):
                 if 1200 < anchor.year < 9000:
                     yield written(slot, datetime.combine(anchor.date(), anchor.time()) + unit * distance)

@@ -59,9 +59,8 @@ def _groups(controls: list[Control]) -> list[list[Control]]:
         if live.kind in _NOT_FILLED or live.readonly or control.disabled or not control.visible:
             continue
         shared = live.name or (f" {control.section}" if live.kind == "radio" else "")
-        groups.setdefault((live.kind, shared) if live.kind in TOGGLES and shared else index, []).append(
-            control
-        )
+        key = (live.kind, shared) if live.kind in TOGGLES and shared else index
+        groups.setdefault(key, []).append(control)
     return list(groups.values())
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from appwalker.walkthrough.source.files.folder import Folder
 from appwalker.walkthrough.source.files.imports import Imports
-from appwalker.walkthrough.source.files.syntax import SourcePosition, SourceText
+from appwalker.walkthrough.source.files.syntax import Grammar, SourcePosition, SourceText
 from appwalker.walkthrough.source.markup.components import Component, script_of
 from appwalker.walkthrough.source.markup.tags import MarkupFile
 from appwalker.walkthrough.source.script.interpreter import Interpreter
@@ -78,14 +78,9 @@ class Project:
     def _parsed(self, name: str, text: str) -> Module:
         importer = partial(self._namespace, name)
         if not (dialect := _dialect(name)):
-            is_typescript = name.lower().endswith((".ts", ".mts", ".cts"))
-            return Module(
-                self._interpreter,
-                self._checked(
-                    SourceText(text, "typescript" if is_typescript else "tsx", SourcePosition(name, 1))
-                ),
-                importer,
-            )
+            grammar: Grammar = "typescript" if name.lower().endswith((".ts", ".mts", ".cts")) else "tsx"
+            code = SourceText(text, grammar, SourcePosition(name, 1))
+            return Module(self._interpreter, self._checked(code), importer)
         document = MarkupFile(text, name, dialect)
         self._checked(document.code)
         module = Module(self._interpreter, self._checked(script_of(document)), importer)

@@ -9,7 +9,8 @@ from appwalker.walkthrough.source.assembling import assemble
 from appwalker.walkthrough.source.files.entries import likely_entry, named_entry
 from appwalker.walkthrough.source.files.folder import Folder
 from appwalker.walkthrough.source.files.syntax import SourcePosition
-from appwalker.walkthrough.source.libraries.chains import is_form_schema
+from appwalker.walkthrough.source.libraries.chains import continued, is_form_schema
+from appwalker.walkthrough.source.libraries.hooks import call_foreign
 from appwalker.walkthrough.source.markup.neighbours import Neighbours
 from appwalker.walkthrough.source.markup.outline import FormContent, Outline
 from appwalker.walkthrough.source.project import Project
@@ -43,8 +44,10 @@ def read_source(folder: Path, entry: Path | None = None, url: str = "") -> Sourc
 
 class _Reading:
     def __init__(self, folder: Folder, entry: str) -> None:
-        self._folder, self._entry, self._interpreter = folder, entry, Interpreter()
+        self._folder, self._entry = folder, entry
+        self._interpreter = Interpreter(call_foreign, continued)
         self._project = Project(folder, self._interpreter)
+        self._notes = self._project.notes
         self._steps_left = MAX_STEPS
         self._forms: list[SourceForm] = []
         self._files_with_fields: set[str] = set()
@@ -63,7 +66,7 @@ class _Reading:
         passed_over = [
             PassedOver(path=_printable(path), reason=why) for path, why in folder.passed_over.items()
         ]
-        notes = list(dict.fromkeys(self._project.notes))[:MAX_LISTED]
+        notes = list(dict.fromkeys(self._notes))[:MAX_LISTED]
         if len(passed_over) > MAX_LISTED:
             notes.append(f"{len(passed_over) - MAX_LISTED} more files were passed over than are listed")
         return SourceAnalysis(
@@ -79,19 +82,19 @@ class _Reading:
             if file in self._folder.passed_over:
                 continue
             if all(sign.search(text) for sign in _JQUERY_CHECKS):
-                self._project.notes.append(f"{file}: checks written with jQuery are not read")
+                self._notes.append(f"{file}: checks written with jQuery are not read")
             if not _FIELD_TAG.search(text):
                 continue
             if unread := self._project.unread_scripts.get(file):
-                self._project.notes.append(
+                self._notes.append(
                     f"{file} loads scripts that were not read, so their checks are missing: "
                     + ", ".join(unread[:8])
                     + f" and {len(unread) - 8} more" * (len(unread) > 8)
                 )
             if _FORM_TAG.search(text) and file not in self._files_with_fields:
-                self._project.notes.append(f"{file} seems to hold a form, but no field of it could be read")
+                self._notes.append(f"{file} seems to hold a form, but no field of it could be read")
             if library := _UNREAD_LIBRARY.search(text):
-                self._project.notes.append(f"{file}: rules written for {library[0]} are not read")
+                self._notes.append(f"{file}: rules written for {library[0]} are not read")
 
     @contextmanager
     def _within_limits(self, file: str, part: str) -> Iterator[None]:
@@ -100,9 +103,7 @@ class _Reading:
             with self._interpreter.watching():
                 yield
         except (Exhausted, RecursionError):
-            self._project.notes.append(
-                f"{file}: {part} is too large or too deeply nested to be read to its end"
-            )
+            self._notes.append(f"{file}: {part} is too large or too deeply nested to be read to its end")
         self._steps_left -= allowed - self._interpreter.steps_left
 
     def _read_file(self, file: str, distance: int | None) -> None:
@@ -117,11 +118,7 @@ class _Reading:
                 value = module.scope.find(name)
             title = PurePosixPath(file).stem if name == "default" else name
             if isinstance(value, Function | Native) and re.match("[A-Z]|use|default", name):
-                place = (
-                    value.scope.code.place(value.node)
-                    if isinstance(value, Function)
-                    else SourcePosition(file, 1)
-                )
+                place = value.place if isinstance(value, Function) else SourcePosition(file, 1)
                 self._read_component(value, title, place, distance)
             elif isinstance(value, Schema) and is_form_schema(value):
                 self._schemas.append((title, value, distance))
@@ -132,7 +129,7 @@ class _Reading:
         outline = Outline(self._interpreter)
         with self._within_limits(place.file, name):
             outline.read(component, name, place)
-        self._project.notes += [
+        self._notes += [
             f"{one.place.file}: <{one.tag}> is too deeply nested to be read" for one in outline.too_deep
         ]
         for content in outline.forms:
@@ -140,7 +137,7 @@ class _Reading:
                 self._files_with_fields |= {content.place.file, *(d.place.file for d in content.drafts)}
             if len(content.drafts) > MAX_FIELDS:
                 del content.drafts[MAX_FIELDS:]
-                self._project.notes.append(
+                self._notes.append(
                     f"{content.place.file}: {name} is too large, so only {MAX_FIELDS} fields were read"
                 )
             self._forms += self._assembled(content, distance, outline.forms)

@@ -88,13 +88,8 @@ class _Solver:
         pins = PinnedValues(config.values)
         self.slots = {f.name: slots_of(f.controls, None, pins, config.seed, self._today) for f in form.fields}
         self._demands = [
-            _Demand(
-                joined.name,
-                rule,
-                demand_of(_assumed(rule), joined.name),
-                [joined.name, *others_in(rule, joined.name)],
-            )
-            for joined in form.fields
+            _Demand(name, rule, demand_of(_assumed(rule), name), [name, *others_in(rule, name)])
+            for name, joined in self._fields.items()
             for rule in joined.rules
             if rule.kind != "unknown"
         ]
@@ -129,10 +124,8 @@ class _Solver:
                 answers = self._best(other, answers, self._own(other), scope, spoiling=True)
         rest = [demand for demand in self._own(name) if demand.rule is not rule]
         # Many forms let an empty field skip its checks in ways that the source does not make plain.
-        is_presence = rule.kind in ("required", "checked") or (rule.kind, rule.argument) == (
-            "min_length",
-            "1",
-        )
+        is_one_letter = (rule.kind, rule.argument) == ("min_length", "1")
+        is_presence = rule.kind in ("required", "checked") or is_one_letter
         names = (name, *(other for other in others_in(rule, name) if other in self._fields))
         for may_be_empty, changed in product((True,) if is_presence else (False, True), names):
             demands = rest if changed == name else self._own(changed)

@@ -11,8 +11,8 @@ from tree_sitter import Language, Node, Parser
 Grammar = Literal["typescript", "tsx", "html", "svelte"]
 _ESCAPE = re.compile(r"\\(?:u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
-_FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
-_CHANGES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
+FUNCTION_NODES = ("arrow_function", "function_expression", "function_declaration", "method_definition")
+ASSIGNMENT_NODES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 
 
 class SourcePosition(NamedTuple):
@@ -42,10 +42,10 @@ class SourceText:
             node, function = waiting.pop()
             if node.type in ("variable_declarator", "required_parameter"):
                 declared.add((text_of(node.named_child(0)), function))
-            elif node.type in _CHANGES and function:
+            elif node.type in ASSIGNMENT_NODES and function:
                 changed.add((text_of(node.named_child(0)), function))
             waiting += (
-                (part, node.id if node.type in _FUNCTIONS else function) for part in node.named_children
+                (part, node.id if node.type in FUNCTION_NODES else function) for part in node.named_children
             )
         return {name for name, _ in changed - declared}
 

@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from appwalker.walkthrough.source.script.interpreter import Declared, Interpreter
-from appwalker.walkthrough.source.script.symbols import Array, Foreign, Link, Object, Schema, Value, literal
+from appwalker.walkthrough.source.script.symbols import (
+    Array,
+    Foreign,
+    Link,
+    Object,
+    Schema,
+    Value,
+    items_of,
+    literal,
+)
 
 _OBJECTS = ("object", "strictObject", "looseObject")
 _CHECKING = ("parse", "safeParse", "parseAsync", "safeParseAsync", "validate", "validateSync", "isValid")
@@ -29,7 +38,7 @@ def continued(interpreter: Interpreter, schema: Schema, link: Link) -> Value:
     method, first = link.method, link.argument(0)
     if method in _CHECKING:
         if is_form_schema(schema):
-            interpreter.noticed.declared.append(Declared(schema, link.place, conditions=interpreter.in_force))
+            interpreter.declare(Declared(schema, link.place, conditions=interpreter.in_force))
         return Foreign(f"{method}()")
     if method == "array" and schema.library == "zod":
         return Schema("zod", link._replace(arguments=[schema]))
@@ -62,7 +71,7 @@ def continued(interpreter: Interpreter, schema: Schema, link: Link) -> Value:
 def is_form_schema(value: Value) -> bool:
     if not isinstance(value, Schema):
         return False
-    inner = [item for a in value.start.arguments for item in (a.items if isinstance(a, Array) else [a])]
+    inner = [item for a in value.start.arguments for item in items_of(a)]
     is_wrapper = value.start.method in ("union", "discriminatedUnion", "preprocess")
     return value.shape is not None or (is_wrapper and any(isinstance(i, Schema) and i.shape for i in inner))
 

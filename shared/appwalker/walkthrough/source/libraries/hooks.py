@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from appwalker.walkthrough.source.libraries.chains import is_form_schema
+from appwalker.walkthrough.source.libraries.chains import is_form_schema, started
 from appwalker.walkthrough.source.names import dotted
 from appwalker.walkthrough.source.operations import FUNCTIONS
 from appwalker.walkthrough.source.records import Term
@@ -25,6 +25,7 @@ from appwalker.walkthrough.source.script.symbols import (
     alternatives,
     as_term,
     choose,
+    items_of,
     literal,
     prop,
     words_of,
@@ -34,21 +35,9 @@ from appwalker.walkthrough.source.terms import NOTHING, applied, constant, field
 FORM_CHECKS = ("resolver", "validationSchema", "validation-schema", "schema", "validators", "validate")
 _FORM_HOOKS = re.compile(r"use\w*Form|useFormik|withFormik|superForm|createForm|validator|validateSchema")
 _ADAPTERS = re.compile(r"\w+Resolver|to\w+Schema|(?:zod|yup)\w*|superValidate|parseWith\w+")
-_UNCHANGED = (
-    "useCallback",
-    "forwardRef",
-    "memo",
-    "observer",
-    "defineComponent",
-    "freeze",
-    "markRaw",
-    "$bindable",
-    "$derived",
-    "toRefs",
-    "unref",
-    "toValue",
-    "withDefaults",
-    "resolve",
+_UNCHANGED = re.compile(
+    r"useCallback|forwardRef|memo|observer|defineComponent|freeze|markRaw|\$bindable|\$derived|toRefs|unref|"
+    r"toValue|withDefaults|resolve"
 )
 _RUN_AT_ONCE = ("useMemo", "computed", "by", "ready")
 _STATES = ("useState", "ref", "reactive", "shallowRef", "$state", "writable", "useRef")
@@ -57,6 +46,8 @@ _SELECTOR = re.compile(r"""(?:.*#([\w-]+)|.*\[name=["']?([^"'\]]+)["']?\])(?::ch
 
 
 def call_foreign(interpreter: Interpreter, callee: Foreign, link: Link) -> Value:
+    if schema := started(callee, link):
+        return schema
     for reader in (_language, _framework, _form_library):
         if result := reader(interpreter, callee, link):
             return result
@@ -96,7 +87,7 @@ def _framework(interpreter: Interpreter, callee: Foreign, link: Link) -> Value |
     name, first = link.method, link.argument(0)
     if name in _RUN_AT_ONCE:
         return calls.call(interpreter, first, [])
-    if name in _UNCHANGED or callee.name == "Array.from":
+    if _UNCHANGED.fullmatch(name) or callee.name == "Array.from":
         return first
     if name in _STATES:
         if name == "useRef" and first != NOTHING:
@@ -126,7 +117,7 @@ def _framework(interpreter: Interpreter, callee: Foreign, link: Link) -> Value |
 def _holds_code(value: Value) -> bool:
     """A ref may hold a form's rules or the list of its fields, which are no input."""
     inner = list(value.props.values()) if isinstance(value, Object) else [value]
-    items = (item for part in inner for item in (part.items if isinstance(part, Array) else [part]))
+    items = (item for part in inner for item in items_of(part))
     return any(
         isinstance(i, Function | Schema) or prop(i, "required", "rules", "label") != NOTHING for i in items
     )
@@ -141,7 +132,7 @@ def _form_library(interpreter: Interpreter, callee: Foreign, link: Link) -> Valu
     if name == "register":
         rules = first if isinstance(first, Object) else link.argument(1)
         if path:
-            interpreter.noticed.declared.append(Declared(rules, link.place, path))
+            interpreter.declare(Declared(rules, link.place, path))
         return Object({"rules": rules} | ({"name": named} if path else {}), {"rules": link.place})
     if name in ("getFieldProps", "getInputProps", "defineInputBinds") and path:
         return Object({"name": named})
@@ -170,9 +161,7 @@ def _adapted(interpreter: Interpreter, link: Link) -> Value | None:
     given = [prop(a, "schema") if isinstance(a, Object) else a for a in link.arguments]
     if schema := next((a for a in given if any(isinstance(one, Schema) for one in alternatives(a))), None):
         if any(map(is_form_schema, alternatives(schema))):
-            interpreter.noticed.declared.append(
-                Declared(schema, link.place, conditions=interpreter.conditions)
-            )
+            interpreter.declare(Declared(schema, link.place, conditions=interpreter.conditions))
         return schema
     first = link.argument(0)
     return Foreign(f"{link.method}({first.name})") if isinstance(first, Foreign) else None
@@ -181,7 +170,7 @@ def _adapted(interpreter: Interpreter, link: Link) -> Value | None:
 def declare_checks(interpreter: Interpreter, options: Value, link: Link) -> None:
     """Notes what the options of a form's hook, or the attributes of its element, check it with."""
     if any(map(is_form_schema, alternatives(options))):
-        interpreter.noticed.declared.append(Declared(options, link.place))
+        interpreter.declare(Declared(options, link.place))
     if isinstance(options, Branches):
         options = _either(options)
     for key in FORM_CHECKS:
@@ -194,11 +183,11 @@ def declare_checks(interpreter: Interpreter, options: Value, link: Link) -> None
         if isinstance(value, Object):
             for name, rules in value.props.items():
                 is_whole = is_form_schema(rules) and name.startswith("on")
-                interpreter.noticed.declared.append(
+                interpreter.declare(
                     Declared(rules, value.places.get(name, link.place), name * (not is_whole))
                 )
         elif not isinstance(value, Term):
-            interpreter.noticed.declared.append(Declared(value, link.place, is_resolver=key == "resolver"))
+            interpreter.declare(Declared(value, link.place, is_resolver=key == "resolver"))
 
 
 def _either(options: Branches) -> Object:
@@ -211,5 +200,5 @@ def _validated(interpreter: Interpreter, check: Function, _: list[Value]) -> Val
     """Formik's `validate` returns an object of messages."""
     errors = calls.call(interpreter, check, [field("")])
     if not interpreter.noticed.complaints:
-        note_call(interpreter, "setErrors", Link("setErrors", [errors], check.scope.code.place(check.node)))
+        note_call(interpreter, "setErrors", Link("setErrors", [errors], check.place))
     return errors

@@ -18,11 +18,11 @@ from appwalker.walkthrough.source.terms import (
     all_of,
     applied,
     conjuncts,
-    constant,
     field,
     fields_in,
     negated,
     parts_of,
+    unknown,
     unknown_in,
 )
 
@@ -44,12 +44,8 @@ def complaints_of(
     with interpreter.watching() as noticed:
         result = call(interpreter, check, arguments, this)
     if convention is None:
-        is_followed = isinstance(check, Function) and noticed.complaints
-        return (
-            noticed.complaints
-            if is_followed
-            else [ErrorReport((Term(op="unknown", value="a function"),), "", place)]
-        )
+        unread = ErrorReport((unknown("a function"),), "", place)
+        return noticed.complaints if isinstance(check, Function) and noticed.complaints else [unread]
     return [ErrorReport(conditions, message, place) for conditions, message in failures(result, convention)]
 
 
@@ -64,9 +60,8 @@ def rules_from(complaints: list[ErrorReport], origin: str, owner: str = "") -> I
         name = complaint.about or owner or next(filter(_SECOND.search, named), named[-1] if named else "")
         guards = [part for condition in conditions if condition is not last for part in conjuncts(condition)]
         sides = conjuncts(last) or [TRUE]
-        tested = [side for side in sides if name in fields_in(side) and not _is_filled(side, name)] or sides[
-            -1:
-        ]
+        tested = [side for side in sides if name in fields_in(side) and not _is_filled(side, name)]
+        tested = tested or sides[-1:]
         guards += [side for side in sides if side not in tested]
         either = tested[0] if len(tested) == 1 else all_of(tested)
         for test in conjuncts(negated(either)):
@@ -151,9 +146,8 @@ def _plain(test: Term, name: str) -> Rule | None:
         return _bound(_OPPOSITE[op] if is_denied else op, value, other, name)
     if value == field(name) and other.op == "field":
         return Rule(kind="differs" if is_denied else "equals", other=str(other.value))
-    return (
-        Rule(kind="checked") if value == field(name) and other == constant(True) and not is_denied else None
-    )
+    is_ticked = value == field(name) and other == TRUE and not is_denied
+    return Rule(kind="checked") if is_ticked else None
 
 
 def _bound(op: str, value: Term, other: Term, name: str) -> Rule | None:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from appwalker.walkthrough.source.libraries import schemas
 from appwalker.walkthrough.source.libraries.predicates import complaints_of
 from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot, message_in
 from appwalker.walkthrough.source.names import child, dotted
@@ -22,6 +21,7 @@ from appwalker.walkthrough.source.script.symbols import (
     Schema,
     Value,
     as_term,
+    items_of,
     prop,
     truth_of,
     words_of,
@@ -59,64 +59,64 @@ _WITHOUT_RULES = re.compile(
 )
 
 
-def lay_out(book: Rulebook, schema: Schema, spot: SchemaSlot) -> Value:
+def lay_out(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
     kind, place = schema.start.method, schema.start.place
-    value: Value = spot.subject
+    value: Value = slot.subject
     if schema.shape is not None:
-        value = schemas.lay_out_shape(book, schema, spot)
+        value = book.lay_out_shape(schema, slot)
     elif kind not in _TYPES:
-        book.unknown(spot, f"{kind}()", place)
+        book.unknown(slot.at(place), f"{kind}()")
     else:
         if kind == "array":
-            schemas.lay_out_items(book, schema, spot)
-        book.entry(spot.name, place)
-    spot = replace(spot, skips_empty=schema.shape is None)
+            book.lay_out_items(schema, slot)
+        book.entry(slot.name, place)
+    slot = replace(slot, skips_empty=schema.shape is None)
     methods = {link.method for link in schema.links}
     if kind in ("number", "date") and schema.start.arguments != [TRUE] and "transform" not in methods:
         mistyped = next((message_in(link, 0) for link in schema.links if link.method == "typeError"), "")
         book.plain(
-            spot, "number" if kind == "number" else "format", place, "date" * (kind == "date"), mistyped
+            slot.at(place, mistyped), "number" if kind == "number" else "format", "date" * (kind == "date")
         )
     if schema.shape is None:
-        spot = _cast(book, schema, spot)
-        value = spot.subject
+        slot = _cast(book, schema, slot)
+        value = slot.subject
     branches = {
-        at: list(_branches(book, schema, link, spot))
+        at: list(_branches(book, schema, link, slot))
         for at, link in enumerate(schema.links)
         if link.method == "when"
     }
     for at, link in enumerate(schema.links):
         for guard, branch in branches.get(at, ()):
-            schemas.lay_out(book, branch, spot.under(guard), link.place)
+            book.lay_out(branch, slot.under(guard).at(link.place))
         if at in branches or _overrides(schema.links[at + 1 :], link):
             continue
-        here = spot
+        here = slot
         for guard, branch in chain.from_iterable(branches.values()):
             if isinstance(branch, Schema) and _overrides(branch.links, link):
                 here = here.under(negated(guard))
         if link.method != "required":
             _link(book, schema, link, here, value)
         elif schema.shape is None and kind not in ("boolean", "bool", "array") and not _has_default(schema):
-            book.plain(here, "required", link.place, message=message_in(link, 0))
+            book.plain(here.at_call(link, 0), "required")
     return value
 
 
-def _cast(book: Rulebook, schema: Schema, spot: SchemaSlot) -> SchemaSlot:
+def _cast(book: Rulebook, schema: Schema, slot: SchemaSlot) -> SchemaSlot:
     """yup casts a value before it tests it, wherever in the chain the cast stands."""
     kind = schema.start.method
     if kind in ("number", "date"):
-        if spot.subject.op != kind.title():
-            spot = replace(spot, subject=applied(kind.title(), spot.subject))
+        if slot.subject.op != kind.title():
+            slot = replace(slot, subject=applied(kind.title(), slot.subject))
         # A transform of these says what becomes of a text that is neither.
         is_lenient = any(link.method == "transform" for link in schema.links)
-        spot = spot.under(applied("isFinite", spot.subject)) if is_lenient else spot
+        slot = slot.under(applied("isFinite", slot.subject)) if is_lenient else slot
     for link in schema.links:
         if link.method in _CASTS:
-            spot = replace(spot, subject=applied(_CASTS[link.method], spot.subject))
+            slot = replace(slot, subject=applied(_CASTS[link.method], slot.subject))
         elif link.method == "transform" and kind == "string":
-            result = call(book.interpreter, link.argument(0), [spot.subject, field(spot.name)])
-            spot = replace(spot, subject=as_term(result))
-    return spot
+            result = call(book.interpreter, link.argument(0), [slot.subject, field(slot.name)])
+            slot = replace(slot, subject=as_term(result))
+    return slot
 
 
 def _overrides(later: tuple[Link, ...], link: Link) -> bool:
@@ -128,70 +128,66 @@ def _has_default(schema: Schema) -> bool:
     return any(value not in (NOTHING, constant("")) for value in defaults)
 
 
-def _link(book: Rulebook, schema: Schema, link: Link, spot: SchemaSlot, value: Value) -> None:
-    method, first, place = link.method, _resolved(link.argument(0), spot), link.place
+def _link(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot, value: Value) -> None:
+    method, first, place = link.method, _resolved(link.argument(0), slot), link.place
     if kind := _LIMITS.get(schema.start.method, {}).get(method):
-        book.limit(replace(spot, skips_empty="items" not in kind), kind, first, place, message_in(link, 1))
+        book.limit(replace(slot, skips_empty="items" not in kind).at_call(link, 1), kind, first)
     elif method in ("positive", "negative"):
-        book.plain(spot, "above" if method == "positive" else "below", place, "0", message_in(link, 0))
+        book.plain(slot.at_call(link, 0), "above" if method == "positive" else "below", "0")
     elif method == "integer":
-        book.plain(spot, "integer", place, message=message_in(link, 0))
+        book.plain(slot.at_call(link, 0), "integer")
     elif method in ("email", "url", "uuid", "datetime"):
-        book.plain(spot, "format", place, method, message_in(link, 0))
+        book.plain(slot.at_call(link, 0), "format", method)
     elif method == "matches":
-        book.pattern(spot, first, place, message_in(link, 1))
+        book.pattern(slot.at_call(link, 1), first)
     elif method in ("oneOf", "equals", "notOneOf", "isTrue"):
         allowed = Array([TRUE]) if method == "isTrue" else first
-        lists = [_resolved(other.argument(0), spot) for other in schema.links if other.method == "oneOf"]
+        lists = [_resolved(other.argument(0), slot) for other in schema.links if other.method == "oneOf"]
         if method == "oneOf" and len(lists) > 1:
-            items = [item for one in lists for item in (one.items if isinstance(one, Array) else [one])]
+            items = [item for one in lists for item in items_of(one)]
             allowed = Array(items, any(not isinstance(one, Array) or one.is_open for one in lists))
-        book.choices(
-            spot, allowed, place, message_in(link, int(method != "isTrue")), wanted=method != "notOneOf"
-        )
+        book.choices(slot.at_call(link, int(method != "isTrue")), allowed, wanted=method != "notOneOf")
     elif method == "test":
-        _test(book, link, spot, value)
+        _test(book, link, slot, value)
     elif not _WITHOUT_RULES.fullmatch(method) and method not in _CASTS:
-        book.unknown(spot, method if " " in method else f"{method}()", place)
+        book.unknown(slot.at(place), method if " " in method else f"{method}()")
 
 
-def _sibling(name: str, spot: SchemaSlot) -> Term:
+def _sibling(name: str, slot: SchemaSlot) -> Term:
     if name.startswith("$"):
         return unknown("the form's context")
-    return field(child(spot.name.rpartition(".")[0], dotted(name)))
+    return field(child(slot.name.rpartition(".")[0], dotted(name)))
 
 
-def _resolved(value: Value, spot: SchemaSlot) -> Value:
+def _resolved(value: Value, slot: SchemaSlot) -> Value:
     """With a field for each `ref`, and without the `null` that is often listed beside one."""
     if isinstance(value, Array):
-        items = [_resolved(item, spot) if isinstance(item, Schema) else item for item in value.items]
+        items = [_resolved(item, slot) if isinstance(item, Schema) else item for item in value.items]
         has_ref = any(isinstance(item, Schema) for item in value.items)
         return Array(
             [i for i in items if i != NOTHING and (not has_ref or as_term(i).value != "")], value.is_open
         )
-    is_ref = isinstance(value, Schema) and value.start.method == "ref"
-    return (
-        _sibling(words_of(value.start.argument(0)), spot) if isinstance(value, Schema) and is_ref else value
-    )
+    if isinstance(value, Schema) and value.start.method == "ref":
+        return _sibling(words_of(value.start.argument(0)), slot)
+    return value
 
 
-def _test(book: Rulebook, link: Link, spot: SchemaSlot, value: Value) -> None:
+def _test(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
     options = link.argument(0)
     check = prop(options, "test") if isinstance(options, Object) else link.argument(len(link.arguments) - 1)
     message = words_of(prop(options, "message")) or (message_in(link, 1) if len(link.arguments) > 2 else "")
     context = Object(
-        {"parent": field(spot.name.rpartition(".")[0]), "originalValue": field(spot.name)}, is_open=True
+        {"parent": field(slot.name.rpartition(".")[0]), "originalValue": field(slot.name)}, is_open=True
     )
     found = complaints_of(book.interpreter, check, [value, context], "truthy", link.place, context)
-    book.complaints(replace(spot, skips_empty=False), found, message, own=not isinstance(value, Object))
+    slot = replace(slot, skips_empty=False, message=message)
+    book.complaints(slot, found, own=not isinstance(value, Object))
 
 
-def _branches(book: Rulebook, schema: Schema, link: Link, spot: SchemaSlot) -> Iterator[tuple[Term, Value]]:
+def _branches(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot) -> Iterator[tuple[Term, Value]]:
     """What a `when` adds, and under which condition."""
     named, options = link.argument(0), link.argument(1)
-    others: list[Value] = [
-        _sibling(words_of(n), spot) for n in (named.items if isinstance(named, Array) else [named])
-    ]
+    others: list[Value] = [_sibling(words_of(n), slot) for n in items_of(named)]
     bare = Schema("yup", Link(schema.start.method, [TRUE], link.place))
     if not isinstance(options, Object):
         # yup 1 passes a list of the values; before that, each was an argument.

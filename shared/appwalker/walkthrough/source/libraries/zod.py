@@ -6,9 +6,8 @@ import re
 from dataclasses import replace
 
 from appwalker.walkthrough.source.formats import FORMATS
-from appwalker.walkthrough.source.libraries import schemas
 from appwalker.walkthrough.source.libraries.predicates import complaints_of
-from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot, message_in
+from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot
 from appwalker.walkthrough.source.meaning import demand_of
 from appwalker.walkthrough.source.names import child
 from appwalker.walkthrough.source.records import RuleKind, Term
@@ -22,6 +21,7 @@ from appwalker.walkthrough.source.script.symbols import (
     Schema,
     Value,
     as_term,
+    items_of,
     literal,
     prop,
     words_of,
@@ -52,7 +52,7 @@ _WITHOUT_RULES = re.compile(
 )
 
 
-def lay_out(book: Rulebook, schema: Schema, spot: SchemaSlot) -> Value:
+def lay_out(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
     links, kind = list(schema.links), schema.start.method
     if any(link.method == "catch" for link in links):
         links = links[max(at for at, link in enumerate(links) if link.method == "catch") + 1 :]
@@ -62,98 +62,92 @@ def lay_out(book: Rulebook, schema: Schema, spot: SchemaSlot) -> Value:
         start = Link("union", [either], links[unions[-1]].place)
         schema, links, kind = Schema("zod", start), links[unions[-1] + 1 :], "union"
     optional_until = max((at for at, link in enumerate(links) if link.method in _OPTIONAL), default=-1)
-    skips_empty = spot.skips_empty
-    value = _start(book, schema, replace(spot, skips_empty=skips_empty or optional_until >= 0))
+    skips_empty = slot.skips_empty
+    value = _start(book, schema, replace(slot, skips_empty=skips_empty or optional_until >= 0))
     family = "number" if kind in (*_NUMBERS, "date") else "array" if kind in ("array", "set") else "string"
     for at, link in enumerate(links):
-        subject = value if isinstance(value, Term) else spot.subject
-        here = replace(spot, subject=subject, skips_empty=skips_empty or at < optional_until)
+        subject = value if isinstance(value, Term) else slot.subject
+        here = replace(slot, subject=subject, skips_empty=skips_empty or at < optional_until)
         value = _link(book, link, here, value, family)
     return value
 
 
-def _start(book: Rulebook, schema: Schema, spot: SchemaSlot) -> Value:
+def _start(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
     link = schema.start
     kind, first, place = link.method, link.argument(0), link.place
     if schema.shape is not None:
-        return schemas.lay_out_shape(book, schema, spot)
+        return book.lay_out_shape(schema, slot)
     if kind in ("union", "discriminatedUnion"):
-        return _union(book, link, spot)
+        return _union(book, link, slot)
     if kind == "preprocess":
-        subject = as_term(call(book.interpreter, first, [spot.subject]))
-        return schemas.lay_out(book, link.argument(1), replace(spot, subject=subject), place)
+        subject = as_term(call(book.interpreter, first, [slot.subject]))
+        return book.lay_out(link.argument(1), replace(slot, subject=subject).at(place))
     if kind == "lazy":
-        book.unknown(spot, "lazy()", place)
-        return spot.subject
+        book.unknown(slot.at(place), "lazy()")
+        return slot.subject
     if kind == "array":
-        schemas.lay_out_items(book, schema, spot)
-    book.entry(spot.name, place)
+        book.lay_out_items(schema, slot)
+    book.entry(slot.name, place)
     if kind in _NUMBERS:
-        spot = replace(spot, subject=applied("Number", spot.subject))
-        book.plain(spot, "integer" if "int" in kind else "number", place, message=message_in(link, 0))
+        slot = replace(slot, subject=applied("Number", slot.subject))
+        book.plain(slot.at_call(link, 0), "integer" if "int" in kind else "number")
     elif kind in ("enum", "nativeEnum", "literal"):
         listed = Array(list(first.props.values())) if isinstance(first, Object) else first
-        book.choices(
-            spot,
-            Array([listed]) if isinstance(listed, Term) and kind == "literal" else listed,
-            place,
-            message_in(link, 1),
-        )
+        listed = Array([listed]) if isinstance(listed, Term) and kind == "literal" else listed
+        book.choices(slot.at_call(link, 1), listed)
     elif kind == "date":
-        book.plain(spot, "format", place, "date", message_in(link, 0))
-        return applied("Date", spot.subject)
+        book.plain(slot.at_call(link, 0), "format", "date")
+        return applied("Date", slot.subject)
     elif kind in ("instanceof", "file"):
-        if not spot.skips_empty and not (isinstance(first, Foreign) and first.name == "FileList"):
-            book.plain(spot, "required", place, message=message_in(link, int(kind != "file")))
+        if not slot.skips_empty and not (isinstance(first, Foreign) and first.name == "FileList"):
+            book.plain(slot.at_call(link, int(kind != "file")), "required")
     elif kind == "custom":
         if link.arguments:
-            _link(book, link._replace(method="refine"), spot, spot.subject, "string")
+            _link(book, link._replace(method="refine"), slot, slot.subject, "string")
     elif kind != "array":
-        _link(book, link, spot, spot.subject, "string")
-    return spot.subject
+        _link(book, link, slot, slot.subject, "string")
+    return slot.subject
 
 
-def _link(book: Rulebook, link: Link, spot: SchemaSlot, value: Value, family: str) -> Value:
+def _link(book: Rulebook, link: Link, slot: SchemaSlot, value: Value, family: str) -> Value:
     method, first, place = link.method, link.argument(0), link.place
     if method in _LIMITS[family]:
-        book.limit(spot, _LIMITS[family][method], first, place, message_in(link, 1))
+        book.limit(slot.at_call(link, 1), _LIMITS[family][method], first)
     elif method in _SIGNS:
-        book.plain(spot, _SIGNS[method], place, "0", message_in(link, 0))
+        book.plain(slot.at_call(link, 0), _SIGNS[method], "0")
     elif method == "nonempty":
-        book.plain(spot, _LIMITS[family]["min"], place, "1", message_in(link, 0))
+        book.plain(slot.at_call(link, 0), _LIMITS[family]["min"], "1")
     elif method == "int":
-        book.plain(spot, "integer", place, message=message_in(link, 0))
+        book.plain(slot.at_call(link, 0), "integer")
     elif _FORMAT_NAMES.get(method, method) in FORMATS:
-        book.plain(spot, "format", place, _FORMAT_NAMES.get(method, method), message_in(link, 0))
+        book.plain(slot.at_call(link, 0), "format", _FORMAT_NAMES.get(method, method))
     elif method == "regex":
-        book.pattern(spot, first, place, message_in(link, 1))
+        book.pattern(slot.at_call(link, 1), first)
     elif method in ("lowercase", "uppercase"):
-        book.pattern(
-            spot, regex("^[^A-Z]*$" if method[0] == "l" else "^[^a-z]*$"), place, message_in(link, 0)
-        )
+        book.pattern(slot.at_call(link, 0), regex("^[^A-Z]*$" if method[0] == "l" else "^[^a-z]*$"))
     elif method in ("includes", "startsWith", "endsWith"):
-        book.condition(spot, applied(method, spot.subject, as_term(first)), place, message_in(link, 1))
+        book.condition(slot.at_call(link, 1), applied(method, slot.subject, as_term(first)))
     elif method in ("trim", "toLowerCase", "toUpperCase"):
-        return applied(method, spot.subject)
+        return applied(method, slot.subject)
     elif method in ("transform", "overwrite"):
         with book.interpreter.watching() as noticed:
             context: list[Value] = [] if isinstance(first, Foreign) else [Foreign("ctx")]
             value = call(book.interpreter, first, [value, *context])
-        book.complaints(spot, noticed.complaints)
+        book.complaints(slot, noticed.complaints)
         return value if isinstance(value, Object) else as_term(value)
     elif method in ("pipe", "and"):
-        return schemas.lay_out(book, first, spot, place)
+        return book.lay_out(first, slot.at(place))
     elif method in ("refine", "superRefine", "check"):
-        _refine(book, link, spot, value)
+        _refine(book, link, slot, value)
     elif not _WITHOUT_RULES.fullmatch(method) and method not in _OPTIONAL:
-        book.unknown(spot, method if " " in method else f"{method}()", place)
+        book.unknown(slot.at(place), method if " " in method else f"{method}()")
     return value
 
 
-def _refine(book: Rulebook, link: Link, spot: SchemaSlot, value: Value) -> None:
+def _refine(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
     if link.method == "check":
         for start in (check.start for check in link.arguments if isinstance(check, Schema)):
-            _link(book, start._replace(method=start.method.removesuffix("Length")), spot, value, "string")
+            _link(book, start._replace(method=start.method.removesuffix("Length")), slot, value, "string")
         if isinstance(link.argument(0), Schema):
             return
     arguments: list[Value] = (
@@ -162,43 +156,43 @@ def _refine(book: Rulebook, link: Link, spot: SchemaSlot, value: Value) -> None:
     convention: Convention | None = "truthy" if link.method == "refine" else None
     found = complaints_of(book.interpreter, link.argument(0), arguments, convention, link.place)
     path = path_in(prop(link.argument(1), "path"))
-    placed = [c._replace(about=child(spot.name, c.about or path) if c.about or path else "") for c in found]
-    book.complaints(spot, placed, message_in(link, 1), own=not isinstance(value, Object))
+    placed = [c._replace(about=child(slot.name, c.about or path) if c.about or path else "") for c in found]
+    book.complaints(slot.at_call(link, 1), placed, own=not isinstance(value, Object))
 
 
-def _union(book: Rulebook, link: Link, spot: SchemaSlot) -> Value:
+def _union(book: Rulebook, link: Link, slot: SchemaSlot) -> Value:
     listed = link.argument(int(link.method != "union"))
     options = listed.items if isinstance(listed, Array) and not listed.is_open else []
     shaped = [option for option in options if isinstance(option, Schema) and option.shape]
     if shaped and len(shaped) == len(options) and (key := words_of(link.argument(0)) or _telling_key(shaped)):
-        return _tagged_union(book, shaped, key, spot, link)
+        return _tagged_union(book, shaped, key, slot, link)
     filled = [option for option in options if not _is_empty(option)]
-    spot = replace(spot, skips_empty=spot.skips_empty or len(filled) < len(options))
+    slot = replace(slot, skips_empty=slot.skips_empty or len(filled) < len(options))
     if len(filled) == 1:
-        return schemas.lay_out(book, filled[0], spot, link.place)
+        return book.lay_out(filled[0], slot.at(link.place))
     if shaped or not filled:
-        book.unknown(spot, f"{link.method}()", link.place)
+        book.unknown(slot.at(link.place), f"{link.method}()")
     elif all(isinstance(option, Schema) and option.start.method == "literal" for option in filled):
         values = [option.start.argument(0) for option in filled if isinstance(option, Schema)]
-        book.choices(spot, Array(values), link.place, message_in(link, 1))
-    elif (test := any_of(_demand(book, option, spot, link) for option in filled)).op != "value":
-        book.condition(spot, test, link.place, message_in(link, 1))
-    return spot.subject
+        book.choices(slot.at_call(link, 1), Array(values))
+    elif (test := any_of(_demand(book, option, slot, link) for option in filled)).op != "value":
+        book.condition(slot.at_call(link, 1), test)
+    return slot.subject
 
 
-def _tagged_union(book: Rulebook, options: list[Schema], key: str, spot: SchemaSlot, link: Link) -> Value:
-    name, values, tags = child(spot.name, key), Object(is_open=True), list[Value]()
+def _tagged_union(book: Rulebook, options: list[Schema], key: str, slot: SchemaSlot, link: Link) -> Value:
+    name, values, tags = child(slot.name, key), Object(is_open=True), list[Value]()
     for option in options:
         tag = (option.shape or {}).get(key)
         given = tag.start.argument(0) if isinstance(tag, Schema) else Foreign(key)
-        own = given.items if isinstance(given, Array) else [given]
+        own = items_of(given)
         guard = any_of(applied("==", field(name), as_term(item)) for item in own)
         rest = replace(option, shape={k: v for k, v in (option.shape or {}).items() if k != key})
-        result = schemas.lay_out(book, rest, spot.under(guard), link.place)
+        result = book.lay_out(rest, slot.under(guard).at(link.place))
         values.props |= result.props if isinstance(result, Object) else {}
         tags += own
     if not any(isinstance(literal(tag), bool) for tag in tags):
-        book.choices(replace(spot, name=name, subject=field(name)), Array(tags), link.place)
+        book.choices(replace(slot, name=name, subject=field(name)).at(link.place), Array(tags))
     book.entry(name, link.place)
     values.props[key] = field(name)
     return values
@@ -208,9 +202,8 @@ def _telling_key(options: list[Schema]) -> str:
     def is_tag(value: Value | None) -> bool:
         return isinstance(value, Schema) and value.start.method == "literal"
 
-    return next(
-        (k for k in options[0].shape or {} if all(is_tag((o.shape or {}).get(k)) for o in options)), ""
-    )
+    shapes = [option.shape or {} for option in options]
+    return next((key for key in shapes[0] if all(is_tag(shape.get(key)) for shape in shapes)), "")
 
 
 def _is_empty(option: Value) -> bool:
@@ -221,7 +214,7 @@ def _is_empty(option: Value) -> bool:
     return is_blank or is_short or option.start.method in ("null", "undefined", "nan")
 
 
-def _demand(book: Rulebook, option: Value, spot: SchemaSlot, link: Link) -> Term:
-    apart = Rulebook(book.interpreter)
-    schemas.lay_out(apart, option, replace(spot, guards=(), skips_empty=False), link.place)
-    return all_of(demand_of(rule, spot.name) for rule in apart.entry(spot.name, link.place).rules)
+def _demand(book: Rulebook, option: Value, slot: SchemaSlot, link: Link) -> Term:
+    apart = replace(book, fields={})
+    apart.lay_out(option, replace(slot, guards=(), skips_empty=False).at(link.place))
+    return all_of(demand_of(rule, slot.name) for rule in apart.entry(slot.name, link.place).rules)

@@ -64,6 +64,10 @@ class Draft:
         )
         return self.name or next(held, "") or self.id
 
+    @property
+    def title(self) -> str:
+        return self.key or self.label or self.placeholder
+
     def absorb(self, other: "Draft") -> None:
         self.name, self.id = self.name or other.name, self.id or other.id
         self.label, self.type = self.label or other.label, self.type or other.type
@@ -80,14 +84,9 @@ def attribute(element: Element, *names: str) -> str:
 
 def text_in(value: Value, depth: int = 4) -> str:
     """Without the text of a list of options."""
-    is_text = isinstance(value, Element) and value.tag not in INPUTS
-    inner = (
-        value.items
-        if isinstance(value, Array)
-        else value.children
-        if isinstance(value, Element) and is_text
-        else []
-    )
+    inner = value.items if isinstance(value, Array) else []
+    if isinstance(value, Element) and value.tag not in INPUTS:
+        inner = value.children
     texts = [text_in(item, depth - 1) for item in inner[:12]] if depth else []
     return " ".join((words_of(value) or " ".join(texts)).split())[:200]
 
@@ -121,10 +120,9 @@ def draft_of(element: Element) -> Draft | None:
         placeholder=attribute(element, "placeholder"),
         type=kind,
         models=models,
-        rules=_attribute_rules(element, kind)
-        if not is_component or isinstance(element.component, Foreign)
-        else [],
     )
+    if not is_component or isinstance(element.component, Foreign):
+        draft.rules = _attribute_rules(element, kind)
     listed = prop(given, "options", "items")
     for item in listed.items if isinstance(listed, Array) else ():
         value = words_of(prop(item, "value")) or words_of(item)

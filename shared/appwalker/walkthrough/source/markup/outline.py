@@ -1,7 +1,7 @@
 """Goes through a component's elements, into the components that it uses, and groups the fields into forms."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from appwalker.records.surface import Option
 from appwalker.walkthrough.source.files.syntax import SourcePosition
@@ -108,7 +108,7 @@ class Outline:
                 if isinstance(value, Element):
                     return self._element(value) if value not in self._seen else content
                 if isinstance(value, Function):
-                    return self._expand(value, Foreign("props"), "", value.scope.code.place(value.node))
+                    return self._expand(value, Foreign("props"), "", value.place)
                 for inner in value.items if isinstance(value, Array) else (value.yes, value.no):
                     content.add(self._walk(inner))
         return content
@@ -156,11 +156,7 @@ class Outline:
         content, given = FormContent(), element.attributes
         if element.component and is_own:
             children = element.children[0] if len(element.children) == 1 else Array(element.children)
-            props = Object(
-                given.props | ({"children": children} if element.children else {}),
-                given.places,
-                given.is_open,
-            )
+            props = replace(given, props=given.props | ({"children": children} if element.children else {}))
             in_form = self._in_form
             try:
                 content = self._expand(element.component, props, element.tag, element.place)
@@ -191,7 +187,7 @@ class Outline:
         draft.options += [option for option in content.options if option not in draft.options]
         if draft.type == "radio" and not content.drafts:
             draft.options, draft.label = [Option(label=draft.label, value=attribute(element, "value"))], ""
-        if draft.key or draft.label or draft.placeholder or draft.rules or draft.checks or draft.type:
+        if draft.title or draft.rules or draft.checks or draft.type:
             content.drafts, content.options = [draft], []
 
 

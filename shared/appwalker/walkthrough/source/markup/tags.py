@@ -16,15 +16,8 @@ MAX_TAG_DEPTH = 100
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 _CLOSED_BY_NEXT = ("option", "li", "p", "td", "th", "tr", "dd", "dt")
 _MUSTACHE = re.compile(r"\{\{[^{}]*\}\}")
-_TOKENS = (
-    "start_tag",
-    "self_closing_tag",
-    "end_tag",
-    "erroneous_end_tag",
-    "each_start",
-    "each_end",
-    "const_tag",
-)
+_HTML_TOKENS = ("start_tag", "self_closing_tag", "end_tag", "erroneous_end_tag")
+_SVELTE_TOKENS = ("each_start", "each_end", "const_tag")
 _TEXTS = ("text", "entity", "expression", "raw_text", "render_tag")
 
 
@@ -66,7 +59,7 @@ class MarkupFile:
         waiting = [self.code.root]
         while waiting:
             node = waiting.pop()
-            if node.type in _TOKENS:
+            if node.type in _HTML_TOKENS + _SVELTE_TOKENS:
                 self._token(node)
             elif node.type in _TEXTS:
                 self._text(node)

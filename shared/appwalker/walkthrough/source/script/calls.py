@@ -5,7 +5,6 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from appwalker.walkthrough.source.files.syntax import SourcePosition, text_of
-from appwalker.walkthrough.source.libraries import chains, hooks
 from appwalker.walkthrough.source.records import Term
 from appwalker.walkthrough.source.script import complaints, expressions, members, statements
 from appwalker.walkthrough.source.script.interpreter import Interpreter
@@ -61,8 +60,7 @@ def call(
             case Native():
                 return callee.call(arguments)
             case Foreign():
-                link = Link(callee.last, arguments, place)
-                return chains.started(callee, link) or hooks.call_foreign(interpreter, callee, link)
+                return interpreter.call_foreign(interpreter, callee, Link(callee.last, arguments, place))
             case Branches():
                 with interpreter.assuming(callee.test):
                     yes = call(interpreter, callee.yes, arguments, this, place)
@@ -75,22 +73,20 @@ def _method(interpreter: Interpreter, owner: Value, link: Link) -> Value:
     with interpreter.deeper():
         match owner:
             case Branches():
-                return choose(
-                    owner.test, _method(interpreter, owner.yes, link), _method(interpreter, owner.no, link)
-                )
+                yes = _method(interpreter, owner.yes, link)
+                return choose(owner.test, yes, _method(interpreter, owner.no, link))
             case Function() if link.method == "bind" and len(link.arguments) == 1:
                 return owner
             case Schema():
-                return chains.continued(interpreter, owner, link)
+                return interpreter.call_schema(interpreter, owner, link)
             case Array():
                 return members.array_method(interpreter, owner, link.method, link.arguments)
             case Term() if link.method != "addEventListener":
                 return members.term_method(interpreter, owner, link.method, link.arguments)
-        callee = (
-            Foreign(link.method, inputs=(owner,))
-            if isinstance(owner, Term)
-            else members.member(interpreter, owner, constant(link.method))
-        )
+            case Term():
+                callee: Value = Foreign(link.method, inputs=(owner,))
+            case _:
+                callee = members.member(interpreter, owner, constant(link.method))
         return call(interpreter, callee, link.arguments, owner, link.place)
 
 

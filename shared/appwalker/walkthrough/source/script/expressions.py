@@ -8,7 +8,15 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from appwalker.walkthrough.source.files.syntax import first_part, parts, string_in, text_of, unescaped
+from appwalker.walkthrough.source.files.syntax import (
+    ASSIGNMENT_NODES,
+    FUNCTION_NODES,
+    first_part,
+    parts,
+    string_in,
+    text_of,
+    unescaped,
+)
 from appwalker.walkthrough.source.records import Term
 from appwalker.walkthrough.source.script import calls, complaints, members, statements
 from appwalker.walkthrough.source.script.interpreter import Interpreter
@@ -106,13 +114,10 @@ def _number(_: Interpreter, node: Node, __: VariableScope) -> Value:
 def _template(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     text = constant("")
     for piece in parts(node):
-        is_hole = piece.type == "template_substitution"
-        value = (
-            evaluate(interpreter, first_part(piece), scope)
-            if is_hole
-            else constant(unescaped(text_of(piece)))
-        )
-        text = applied("+", text, as_term(value))
+        if piece.type == "template_substitution":
+            text = applied("+", text, as_term(evaluate(interpreter, first_part(piece), scope)))
+        else:
+            text = applied("+", text, constant(unescaped(text_of(piece))))
     return text
 
 
@@ -172,9 +177,8 @@ def _binary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value
 def _ternary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     test = truth_of(part(interpreter, node, "condition", scope))
     if test.op == "value":
-        return part(
-            interpreter, node, "consequence" if applied("Boolean", test) == TRUE else "alternative", scope
-        )
+        taken = "consequence" if applied("Boolean", test) == TRUE else "alternative"
+        return part(interpreter, node, taken, scope)
     with interpreter.assuming(test):
         yes = part(interpreter, node, "consequence", scope)
     with interpreter.assuming(negated(test)):
@@ -182,9 +186,8 @@ def _ternary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Valu
 
 
 def _member(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
-    return members.member(
-        interpreter, part(interpreter, node, "object", scope), key_in(interpreter, node, scope)
-    )
+    owner = part(interpreter, node, "object", scope)
+    return members.member(interpreter, owner, key_in(interpreter, node, scope))
 
 
 def key_in(interpreter: Interpreter, node: Node, scope: VariableScope) -> Term:
@@ -200,10 +203,8 @@ def _assignment(interpreter: Interpreter, node: Node, scope: VariableScope) -> V
     key = words_of(key_in(interpreter, target, scope)) if is_member else text_of(target)
     complaints.note_assignment(interpreter, text_of(target), key, value, scope.code.place(node))
     if node.type != "assignment_expression":
-        op, before = (
-            text_of(node.child_by_field_name("operator"))[0],
-            as_term(evaluate(interpreter, target, scope)),
-        )
+        op = text_of(node.child_by_field_name("operator"))[0]
+        before = as_term(evaluate(interpreter, target, scope))
         change = constant(1) if node.type == "update_expression" else as_term(value)
         value = applied(op, before, change) if op in _BINARY else unknown(op, before, change)
     if target.type == "identifier":
@@ -277,13 +278,8 @@ _READERS: dict[str, Callable[[Interpreter, Node, VariableScope], Value]] = {
     **dict.fromkeys(("identifier", "shorthand_property_identifier", "this"), _name),
     **dict.fromkeys(("member_expression", "subscript_expression"), _member),
     **dict.fromkeys(("call_expression", "new_expression"), lambda m, n, s: calls.call_at(m, n, s)),
-    **dict.fromkeys(
-        ("arrow_function", "function_expression", "function_declaration", "method_definition"),
-        lambda _, node, scope: Function(node, scope),
-    ),
-    **dict.fromkeys(
-        ("assignment_expression", "augmented_assignment_expression", "update_expression"), _assignment
-    ),
+    **dict.fromkeys(FUNCTION_NODES, lambda _, node, scope: Function(node, scope)),
+    **dict.fromkeys(ASSIGNMENT_NODES, _assignment),
     **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), _jsx),
     **dict.fromkeys(
         ("jsx_text", "html_character_reference"), lambda _, n, __: constant(html.unescape(text_of(n)))

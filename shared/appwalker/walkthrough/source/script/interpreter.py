@@ -1,6 +1,6 @@
 """The state of a reading: the conditions in force, what has been noticed, and how much work is left."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.records import Term
-from appwalker.walkthrough.source.script.symbols import Value
+from appwalker.walkthrough.source.script.symbols import Foreign, Link, Schema, Value
 
 MAX_NESTING = 150
 
@@ -57,7 +57,13 @@ class CallFrame:
 
 
 class Interpreter:
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        call_foreign: Callable[["Interpreter", Foreign, Link], Value],
+        call_schema: Callable[["Interpreter", Schema, Link], Value],
+    ) -> None:
+        """These two know the libraries, and give the result of a call into one."""
+        self.call_foreign, self.call_schema = call_foreign, call_schema
         self.conditions: tuple[Term, ...] = ()
         self.frames = [CallFrame(None, 0)]
         self.noticed = Notes()
@@ -99,6 +105,9 @@ class Interpreter:
     @property
     def in_force(self) -> tuple[Term, ...]:
         return (*(guard for frame in self.frames for guard in frame.guards), *self.conditions)
+
+    def declare(self, entry: Declared) -> None:
+        self.noticed.declared.append(entry)
 
     def complain(
         self, message: str, place: SourcePosition, about: str = "", when: tuple[Term, ...] = ()

@@ -20,6 +20,7 @@ from appwalker.walkthrough.source.script.symbols import (
     Value,
     as_term,
     choose,
+    items_of,
     literal,
     nth,
     truth_of,
@@ -134,7 +135,7 @@ def array_method(interpreter: Interpreter, owner: Array, name: str, arguments: l
             owner.is_open |= all_of(interpreter.conditions) != TRUE
             return NOTHING
         case "concat":
-            more = (item for a in arguments for item in (a.items if isinstance(a, Array) else [a]))
+            more = (item for a in arguments for item in items_of(a))
             return Array([*owner.items, *more], owner.is_open)
         case "reduce" if len(arguments) == 2:
             total = arguments[1]

@@ -71,10 +71,8 @@ class Module:
             case "export_statement":
                 self._export(node)
             case "function_declaration" | "class_declaration":
-                self._own(
-                    text_of(node.child_by_field_name("name")),
-                    partial(evaluate, self._interpreter, node, self.scope),
-                )
+                name = text_of(node.child_by_field_name("name"))
+                self._own(name, partial(evaluate, self._interpreter, node, self.scope))
             case "enum_declaration":
                 self._own(text_of(node.child_by_field_name("name")), partial(self._enum, node))
             case "lexical_declaration" | "variable_declaration":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -39,7 +40,7 @@ from appwalker.walkthrough.source.terms import (
 
 STATE = "(state)"
 """The name of a `Foreign` that becomes a field once it is known what variable holds it."""
-_VERDICT = re.compile(r"""(?:\breturn|=)\s*(?:false|true|["'`])""")
+_GIVES_RESULT = re.compile(r"""(?:\breturn|=)\s*(?:false|true|["'`])""")
 
 
 def run_function(
@@ -48,7 +49,7 @@ def run_function(
     node = function.node
     if sum(frame.node == node for frame in interpreter.frames) > 1:
         return Foreign("a function that calls itself", inputs=tuple(map(as_term, arguments)))
-    scope = VariableScope(function.scope.code, function.scope, conditions=len(interpreter.conditions))
+    scope = _inner(interpreter, function.scope)
     if this and node.type != "arrow_function":
         scope.names["this"] = this
     lone = node.child_by_field_name("parameter")
@@ -82,6 +83,10 @@ def run_all(interpreter: Interpreter, nodes: list[Node], scope: VariableScope) -
     return False
 
 
+def _inner(interpreter: Interpreter, scope: VariableScope) -> VariableScope:
+    return VariableScope(scope.code, scope, conditions=len(interpreter.conditions))
+
+
 def _may_jump(node: Node) -> bool:
     """As in `if (!value) continue;`, after which the rest of a block is the `else`."""
     last = node.child_by_field_name("consequence") if node.type == "if_statement" else None
@@ -110,11 +115,7 @@ def run(interpreter: Interpreter, node: Node | None, scope: VariableScope) -> bo
             case "expression_statement":
                 expressions.evaluate(interpreter, node, scope)
             case "statement_block" | "else_clause" | "ERROR":
-                return run_all(
-                    interpreter,
-                    parts(node),
-                    VariableScope(scope.code, scope, conditions=len(interpreter.conditions)),
-                )
+                return run_all(interpreter, parts(node), _inner(interpreter, scope))
             case "try_statement":
                 return _try(interpreter, node, scope)
             case "labeled_statement":
@@ -145,7 +146,7 @@ def _leave(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
 def _try(interpreter: Interpreter, node: Node, scope: VariableScope) -> bool:
     """A `catch` is followed where it judges a value, as after `new URL(value)`, and not after a request."""
     body, handler = node.child_by_field_name("body"), node.child_by_field_name("handler")
-    if handler and "await" not in text_of(body) and _VERDICT.search(text_of(handler)):
+    if handler and "await" not in text_of(body) and _GIVES_RESULT.search(text_of(handler)):
         used = filter(None, map(scope.find, re.findall(r"\(\s*(\w+)\s*\)", text_of(body))))
         with interpreter.assuming(unknown("a try block", *map(as_term, used))):
             run(interpreter, handler.child_by_field_name("body"), scope)
@@ -188,10 +189,7 @@ def _loop(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     whole = expressions.part(interpreter, node, "right", scope)
     if isinstance(whole, Object) and not whole.is_open:
         whole = Array([constant(key) for key in whole.props])
-    inner, body = (
-        VariableScope(scope.code, scope, conditions=len(interpreter.conditions)),
-        node.child_by_field_name("body"),
-    )
+    inner, body = _inner(interpreter, scope), node.child_by_field_name("body")
     if isinstance(whole, Array) and not whole.is_open:
         for item in list(whole.items):
             bind(interpreter, node.child_by_field_name("left"), item, inner)
@@ -226,9 +224,7 @@ def _bind_object(interpreter: Interpreter, pattern: Node, value: Value, scope: V
         if entry.type == "rest_pattern":
             rest = value
             if isinstance(value, Object):
-                rest = Object(
-                    {k: v for k, v in value.props.items() if k not in taken}, value.places, value.is_open
-                )
+                rest = replace(value, props={k: v for k, v in value.props.items() if k not in taken})
             bind(interpreter, entry, rest, scope)
             continue
         key = string_in(first_part(entry) or entry)

@@ -35,6 +35,10 @@ class Function:
     node: Node
     scope: VariableScope
 
+    @property
+    def place(self) -> SourcePosition:
+        return self.scope.code.place(self.node)
+
 
 @dataclass(eq=False)
 class Native:
@@ -128,6 +132,11 @@ class VariableScope:
 
 def nth(values: list[Value], index: int) -> Value:
     return values[index] if 0 <= index < len(values) else NOTHING
+
+
+def items_of(value: Value) -> list[Value]:
+    """One thing reads like a list of one."""
+    return value.items if isinstance(value, Array) else [value]
 
 
 def prop(value: Value, *names: str) -> Value:
