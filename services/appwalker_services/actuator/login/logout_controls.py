@@ -13,7 +13,7 @@ from appwalker_services.actuator.session.surface import Surface
 
 ENDS_LOGIN = "it ends the login"
 MAX_SUSPECTS = 4
-_CONVICTED = "ends the login"
+_KNOWN = "ends the login"
 
 
 class LogoutControls:
@@ -22,17 +22,17 @@ class LogoutControls:
     def __init__(self) -> None:
         self._suspects: deque[list[Step]] = deque(maxlen=MAX_SUSPECTS)
         """The latest actions, each with all that led to it from a clean browser."""
-        self._convicted: set[str] = set()
+        self._known: set[str] = set()
 
     def __contains__(self, step: Step) -> bool:
-        return name_of(step) in self._convicted
+        return name_of(step) in self._known
 
     @property
     def latest(self) -> str:
         return _label_of(self._suspects[-1][-1]) if self._suspects else ""
 
     def catch_up(self, shared: SharedState) -> None:
-        self._convicted = set(json.loads(shared.get(_CONVICTED) or "[]"))
+        self._known = set(json.loads(shared.get(_KNOWN) or "[]"))
 
     def watch(self, surface: Surface, acted: Acted, *, is_doubted: bool) -> None:
         evidence, page = acted.evidence, acted.page
@@ -43,7 +43,7 @@ class LogoutControls:
         if acted.result == "done" and len(surface.trail) > 1 and (had_effect or is_doubted):
             self._suspects.append(list(surface.trail))
 
-    def convict(self, surface: Surface, ends_login: Callable[[list[Step]], bool]) -> bool:
+    def identify(self, surface: Surface, ends_login: Callable[[list[Step]], bool]) -> bool:
         """Does the suspects again. The caller keeps other browsers from logging in meanwhile."""
         steps = next((steps for steps in list(self._suspects) if ends_login(steps)), [])
         while len(steps) > 2 and ends_login(steps[:-1]):
@@ -53,7 +53,7 @@ class LogoutControls:
             return False
         shared, step = surface.work.board, steps[-1]
         self.catch_up(shared)
-        shared.set(_CONVICTED, json.dumps([*self._convicted, name_of(step)]))
+        shared.set(_KNOWN, json.dumps([*self._known, name_of(step)]))
         url = step.page_url or step.value or ""
         surface.job_log.held.append(
             HeldBack(kind="control", what=_label_of(step), url=url, reason=ENDS_LOGIN)

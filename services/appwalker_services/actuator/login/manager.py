@@ -15,7 +15,7 @@ from appwalker_services.actuator.session.surface import Surface
 
 ONE_AT_A_TIME = "Logins evict each other or rotate, so one browser worked at a time, proofs included."
 
-# On the walk's board.
+# Names in the walk's shared state.
 _LOCK, _NEWEST, _ALONE = "login", "newest login", "one browser"
 
 
@@ -148,7 +148,7 @@ class LoginManager:
             self._enter(surface)
         if was_overtaken and (surface.work.board.get(_ALONE) or self._evicts(surface)):
             _go_alone(surface)
-        elif not self.logout_controls.convict(surface, lambda steps: self._ends_login(surface, steps)):
+        elif not self.logout_controls.identify(surface, lambda steps: self._ends_login(surface, steps)):
             # It has expired, or its tokens rotate under names that do not say so.
             self._rotates = True
             self.state.rotates = True

@@ -72,7 +72,7 @@ class Navigator:
         self.is_fresh = self._only_navigated = True
 
     def did(self, acted: Acted, *, stays: bool) -> None:
-        """`stays`: the action left nothing behind that the page's look would not show."""
+        """`stays`: the action left nothing behind that the page's fingerprint would not show."""
         navigated = has_navigated(acted) and not acted.step.opens_popup
         self._only_navigated &= stays and (navigated or self._is_here())
         self._by_menu_button = navigated and not (acted.evidence.control and acted.evidence.control.href)
@@ -121,7 +121,7 @@ class Navigator:
         )
         return step.action_type == "click" and bool(now) and now == before
 
-    def _has_its_face(self) -> bool:
+    def _is_on_its_screen(self) -> bool:
         with contextlib.suppress(PageChanged):
             return same_face(fingerprint_of(self._surface.driver.glance()), self._message.look)
         return False
@@ -141,7 +141,7 @@ class Navigator:
             lambda at, step: self._session.act(step, last if at == len(steps) - 1 else Capture.NONE),
         )
         failed = bool(done.obstacle) or not surface.driver.is_fit
-        if self._glances and done.acted and not failed and self._has_its_face():
+        if self._glances and done.acted and not failed and self._is_on_its_screen():
             self._here = (self._message.look, self._url)
             return True
         for acted in done.acted[-1:]:

@@ -1,7 +1,7 @@
 """Holds one browser context to its job's address rule.
 
-The gate asks it about each request. What the gate never sees (a WebSocket, a source map) meets it at
-the relay, which also connects to the very address that was checked, whatever DNS would answer next.
+The interceptor asks it about each request. What that never sees (a WebSocket, a source map) meets it at
+the SOCKS proxy, which also connects to the very address that was checked, whatever DNS would answer next.
 """
 
 import re
@@ -18,13 +18,13 @@ from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import Json
 from appwalker_services.actuator.drivers.chromium.socks_proxy import SocksProxy
 
-_RELAY_FAILED = "ERR_SOCKS_CONNECTION_FAILED"
+_SOCKS_FAILED = "ERR_SOCKS_CONNECTION_FAILED"
 _UNKNOWN = "its address could not be checked"
 
 
 class AddressGuard:
     def __init__(self, rule: AddressRule, on_refusal: Callable[[str, str], None]) -> None:
-        """`on_refusal` gets the address and the reason for each connection that the relay refuses."""
+        """`on_refusal` gets the address and the reason for each connection that the proxy refuses."""
         self._rule = rule
         self._on_refusal = on_refusal
         self._flags: list[str] = []
@@ -33,10 +33,9 @@ class AddressGuard:
         self._sockets: dict[str, str] = {}
         self._socks: SocksProxy | None = None
 
-    def enclose(self, browser: Browser, app_url: str) -> Json:
-        """The options for the new context."""
+    def context_options(self, browser: Browser, app_url: str) -> Json:
         self._flags = shlex.split(browser.settings.chromium_args)
-        if not _may_relay(browser.settings, self._flags):
+        if not _may_use_socks(browser.settings, self._flags):
             return {}
         self._socks = SocksProxy(self._route, lambda: browser.is_lost)
         direct = ["<-loopback>"]  # or Chromium would go around a proxy to loopback and link-local addresses
@@ -51,7 +50,7 @@ class AddressGuard:
 
     def postpones(self, method: str, params: Json, take_again: Callable[[], None]) -> bool:
         """Sees each event first. The thread that reads events must not wait for DNS."""
-        self._retell(method, params)
+        self._name_real_cause(method, params)
         endpoint = _endpoint(params["request"]["url"]) if method == "Fetch.requestPaused" else None
         if endpoint is None or endpoint in self._rulings:
             return False
@@ -74,19 +73,19 @@ class AddressGuard:
         endpoint = _endpoint(url)
         return bool(self._socks and endpoint and not self._answers.get(endpoint[0], True))
 
-    def _retell(self, method: str, params: Json) -> None:
-        """To the browser every failure at the relay looks alike, and a refusal is no bug of the app's."""
+    def _name_real_cause(self, method: str, params: Json) -> None:
+        """To the browser every failure at the proxy looks alike, and a refusal is no bug of the app's."""
         if method == "Network.webSocketCreated":
             self._sockets[params["requestId"]] = params["url"]
         elif method == "Network.webSocketClosed":
             self._sockets.pop(params["requestId"], None)
         record = params.get("entry", params)
         for field in ("errorText", "errorMessage", "text"):
-            if _RELAY_FAILED in (text := str(record.get(field, ""))):
+            if _SOCKS_FAILED in (text := str(record.get(field, ""))):
                 url = self._sockets.get(params.get("requestId", "")) or "".join(text.split("'")[1:2])
                 is_refused = self._rulings.get(_endpoint(url) or ("", 0))
                 cause = "ERR_BLOCKED_BY_CLIENT" if is_refused else "ERR_CONNECTION_REFUSED"
-                record[field] = text.replace(_RELAY_FAILED, cause)
+                record[field] = text.replace(_SOCKS_FAILED, cause)
 
     def _route(self, host: str, port: int) -> Sequence[Address]:
         host = plain_host(host)
@@ -109,7 +108,7 @@ class AddressGuard:
 
 
 def mapped(host: str, flags: Sequence[str]) -> str | None:
-    """The host after Chromium's `--host-resolver-rules`, which hold for the relay too. None: not found."""
+    """The host after Chromium's `--host-resolver-rules`, which hold for the proxy too. None: not found."""
     given = [flag.partition("=")[2] for flag in flags if flag.startswith("--host-resolver-rules=")]
     rules = [words for rule in "".join(given[-1:]).lower().split(",") if len(words := rule.split()) > 1]
     matching = [words for words in rules if fnmatchcase(host, words[1])]
@@ -119,8 +118,8 @@ def mapped(host: str, flags: Sequence[str]) -> str | None:
     return None if target.endswith("notfound") else target
 
 
-def _may_relay(settings: Settings, flags: Sequence[str]) -> bool:
-    """A browser elsewhere cannot reach the relay, and one behind a proxy must go on using that."""
+def _may_use_socks(settings: Settings, flags: Sequence[str]) -> bool:
+    """A browser elsewhere cannot reach the SOCKS proxy, and one behind another proxy must go on using that."""
     has_proxy = any(flag.startswith("--proxy-") for flag in flags) or (
         "--no-proxy-server" not in flags and bool(getproxies_environment().keys() & {"http", "https", "all"})
     )

@@ -1,4 +1,4 @@
-"""One browser, which hands each new page and worker to the context that owns it."""
+"""One browser, which passes each new page and worker to the context that owns it."""
 
 from functools import cached_property
 from typing import Protocol

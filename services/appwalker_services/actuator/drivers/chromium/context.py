@@ -71,7 +71,7 @@ class BrowserContext:
         """A page hung or crashed here."""
         self.config = config
         self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
-        proxy = interceptor.guard.enclose(browser, interceptor.app_url) if interceptor.guard else {}
+        proxy = interceptor.guard.context_options(browser, interceptor.app_url) if interceptor.guard else {}
         self.id = browser.new_context(self, **proxy)
         browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
         if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
@@ -165,7 +165,7 @@ class BrowserContext:
         session.post("Log.enable")
         if kind != "service_worker":
             session.post("Network.enable", maxResourceBufferSize=MAX_BODY_BYTES)
-        if kind != "worker":  # a page's gate covers its own workers
+        if kind != "worker":  # a page's interceptor covers its own workers
             self.interceptor.watch(session)
         if kind in ("page", "iframe"):
             session.post("Page.enable")

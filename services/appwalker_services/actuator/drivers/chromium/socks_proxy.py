@@ -25,7 +25,7 @@ class SocksProxy:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(_IDLE_CHECK_S)
         self.port: int = self._listener.getsockname()[1]
-        threading.Thread(target=self._accept, name="relay", daemon=True).start()
+        threading.Thread(target=self._accept, name="socks-proxy", daemon=True).start()
 
     def close(self) -> None:
         """Open connections end with the browser's side of them."""

@@ -1,4 +1,4 @@
-"""What follows an action: the same control again, and a look at the screens that may show changed data."""
+"""What follows an action: the same control again, and then the screens that may show changed data."""
 
 import re
 
@@ -53,7 +53,7 @@ class Repeat:
             self._revisited.add(control.shape + name)
             self._navigator.leave()
             revisit = Revisit(self._session, self._message, self._trials, action, self._navigator.route)
-            revisit.make(steps, page, by_links_only=not (wrote or trial.stored))
+            revisit.run(steps, page, by_links_only=not (wrote or trial.stored))
 
     def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""

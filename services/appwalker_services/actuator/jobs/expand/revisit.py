@@ -1,4 +1,4 @@
-"""After an action has changed data: a look at the screens that may show it, and at the new record's own."""
+"""After an action has changed data: opens the screens that may show it, and the new record's own page."""
 
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
@@ -21,18 +21,18 @@ class Revisit:
     ) -> None:
         self._session = session
         self._surface = session.surface
-        self._looks = message.revisit
+        self._fingerprints = message.revisit
         self._trials = trials
         self._action = action
         self._route = route
         self._typed: list[str] = []
 
-    def make(self, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
+    def run(self, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
         """By a link where there is one, since a load would lose what the page holds in memory."""
         typed = (self._surface.value_of(step).strip() for step in steps if step.action_type == "fill")
         self._typed = [text[:40] for text in typed if len(text) >= _TELLING_CHARS]
         links = {c.href: c for c in reversed(start.controls) if c.href and not (c.obscured or c.frames)}
-        urls = list(self._looks)[: MAX_PAGES_AFTER_EDGE if self._action.probing else None]
+        urls = list(self._fingerprints)[: MAX_PAGES_AFTER_EDGE if self._action.probing else None]
         with under_way(self._surface.work.board, self._action.key, [*self._route, *steps]):
             self._open_new_record(steps, steps)
             for url in sorted(urls, key=lambda url: url not in links):
@@ -41,7 +41,7 @@ class Revisit:
                 if (by_links_only and not link) or not self._surface.driver.is_fit:
                     continue
                 step = link.step("click") if link else Step(action_type="open_url", value=url)
-                acted = self._visit(step, steps, steps, self._looks[url])
+                acted = self._visit(step, steps, steps, self._fingerprints[url])
                 if acted is None or (by_links_only and acted.evidence.new_document):
                     return
                 self._open_tabs([*steps, *acted.steps], steps)
@@ -64,7 +64,7 @@ class Revisit:
 
     def _open_new_record(self, after: list[Step], write: list[Step]) -> None:
         scope, page = self._surface.scope, self._surface.page
-        links = [c for c in (page.controls if page else []) if c.href and c.href not in self._looks]
+        links = [c for c in (page.controls if page else []) if c.href and c.href not in self._fingerprints]
         own = [c for c in links if scope.may_open(c.href or "") and self._matches(c)]
         if own:
             # Earlier tries may have left rows with some of the same values.
@@ -76,7 +76,7 @@ class Revisit:
         return sum(text in link.row_text or text in link.name for text in self._typed)
 
     def _visit(self, step: Step, after: list[Step], write: list[Step], known_look: str) -> Acted | None:
-        """None where the tour cannot go on."""
+        """None where the revisits cannot go on."""
         if not self._trials.has_room():
             return None
         acted = self._session.act(step, Capture.TRIAL)

@@ -1,4 +1,4 @@
-"""Does a mission's steps in the browser, and enters each in its journey."""
+"""Does a mission's steps in the browser, and enters each in its log."""
 
 import contextlib
 import time

@@ -81,25 +81,25 @@ class RemoteSessions:
             if len(self._walks) > WALKS_REMEMBERED:
                 self._walks.popitem(last=False)
 
-    def attend(self, line: CallQueue, ledger: Ledger) -> None:
+    def attend(self, queue: CallQueue, ledger: Ledger) -> None:
         """Take the next call, if one comes within a second."""
         self._close_idle(self._settings.open_browser_idle_s)
-        if (envelope := line.next()) and not self._closed:
-            self._threads.submit(self._answer, envelope, line, ledger)
+        if (envelope := queue.next()) and not self._closed:
+            self._threads.submit(self._answer, envelope, queue, ledger)
 
     def close(self) -> None:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         with self._lock:
             for remote in self._remotes.values():
-                _vacate(remote)
+                _close_browser(remote)
             self._remotes.clear()
         self._close_idle(0)
 
-    def _answer(self, envelope: Envelope, line: CallQueue, ledger: Ledger) -> None:
+    def _answer(self, envelope: Envelope, queue: CallQueue, ledger: Ledger) -> None:
         login = None
         try:
-            call, login = line.unseal(envelope)
+            call, login = queue.unseal(envelope)
             reply = Reply(view=self._serve(call, login, ledger))
         except (AppWalkerError, WalkFailure) as error:
             reply = Reply(error=Redactor(login).text(str(error)))
@@ -107,7 +107,7 @@ class RemoteSessions:
             log.error("browser call failed", error=type(error).__name__)
             reply = Reply(error=f"The tester failed at the call ({type(error).__name__}).")
         with contextlib.suppress(*REDIS_AWAY):
-            line.answer(envelope, reply)
+            queue.answer(envelope, reply)
 
     def _serve(self, call: BrowserCall, login: Login | None, ledger: Ledger) -> BrowserView:
         name = f"{call.owner}\n{call.form.walkthrough_id}" if call.form else call.owner
@@ -121,7 +121,7 @@ class RemoteSessions:
             with remote.turn:
                 view = self._show(remote, call, login, ledger)
         except (PlatformLost, PageHung, Cancelled):
-            _vacate(remote)
+            _close_browser(remote)
             raise AppWalkerError("The page hung or crashed, and was closed: open it again.") from None
         except Disturbed as error:
             raise AppWalkerError(f"The browser could not log in: {error}.") from None
@@ -140,7 +140,7 @@ class RemoteSessions:
         self, remote: RemoteSession, call: BrowserCall, login: Login | None, ledger: Ledger
     ) -> BrowserView:
         if call.wants == "close":
-            _vacate(remote)
+            _close_browser(remote)
             return BrowserView()
         if call.form:
             if call.job:
@@ -183,7 +183,7 @@ class RemoteSessions:
         job, path = position.job, position.path
         if remote.browser and remote.browser.walk_id == job.walk_id and remote.moved_at > position.at:
             return
-        _vacate(remote)
+        _close_browser(remote)
         browser = self._browser_for(remote, job, position.login)
         browser.walk_id = job.walk_id
         if any(step.wrote for step in path):
@@ -200,7 +200,7 @@ class RemoteSessions:
         remote.moved_at, old = time.monotonic(), remote.browser
         if old and old.is_fit and _terms(old.job) == _terms(job) and login in (None, old.login):
             return old
-        _vacate(remote)
+        _close_browser(remote)
         remote.browser = OpenBrowser(self._started(), job, login)
         return remote.browser
 
@@ -221,7 +221,7 @@ class RemoteSessions:
             for owner in [
                 o for o, remote in self._remotes.items() if not remote.calls and remote.used_at < since
             ]:
-                _vacate(self._remotes.pop(owner))
+                _close_browser(self._remotes.pop(owner))
             for walk_id in [w for w, position in self._walks.items() if position.at < since]:
                 del self._walks[walk_id]
             if self._remotes:
@@ -232,7 +232,7 @@ class RemoteSessions:
             browser.close()
 
 
-def _vacate(remote: RemoteSession) -> None:
+def _close_browser(remote: RemoteSession) -> None:
     browser, remote.browser = remote.browser, None
     if browser:
         browser.close()
