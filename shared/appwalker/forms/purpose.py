@@ -18,7 +18,6 @@ EDIT_WEIGHT = 3
 """Signs of an edit must weigh this much in all."""
 
 _TEXT_KINDS = EDITORS | {"text", "email", "tel", "url"}
-_PAGE_KEYS = frozenset({"do", "action", "page", "view", "mode", "tab", "section", "op"})
 
 
 def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
@@ -69,7 +68,7 @@ def _about(control: Control, field: FormField) -> str:
 def _place(url: str) -> str:
     """The words of a URL that name a screen, without those of slugs and search terms."""
     request = OutgoingRequest("GET", url)
-    values = [value for key, value in request.params if key in _PAGE_KEYS]
+    values = [value for key, value in request.params if words("screen_key").is_all_of(key)]
     parts = [plain(part) for part in (*request.segments[-3:], *values)]
     return " ".join(part for part in parts if part.count(" ") <= 1)
 

@@ -14,20 +14,13 @@ from appwalker.text.danger import (
     danger_run,
     is_about_view,
 )
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.rows import in_record_row
 from appwalker.web.urls import is_id
 
 _CROSSES = frozenset("×✕✖✗✘❌⨯╳xX")
-_CROSS_ICONS = Phrases("times, xmark, cross, icon x, bi x, lucide x")
-_NAVIGATION = Phrases("nav, navbar, sidebar, sidenav, tab, tabs, folder, folders, breadcrumb")
-_CLOSES = Phrases("close, dismiss, toast, alert, banner, notification, notice, snackbar, modal, flash, popup")
-_PICKER = Phrases("selector, chooser, picker, multiselect, listbox, duallist, select2, choices")
-_PAST = Phrases("deleted, removed, trashed, archived, restore, recover, undo, show, view")
-_FORETELLS = Phrases("sure, really, will, undone, permanently, irreversible, confirm")
-_CARD = Phrases("cc number, card number, cardnumber, cvc, cvv")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +82,7 @@ def navigates(control: Control) -> bool:
         return False
     if control.href or control.selected or control.role in ("tab", "treeitem"):
         return True
-    return control.region == "navigation" or _NAVIGATION.search(plain(control.hints)) is not None
+    return control.region == "navigation" or says("navigation_class", control.hints)
 
 
 def _empties_form(control: Control, page: Observation) -> bool:
@@ -98,7 +91,7 @@ def _empties_form(control: Control, page: Observation) -> bool:
         return False
     fields = [other.field for other in page.fields_of(control.form) if other.field]
     typed = [field for field in fields if field.kind not in ("checkbox", "radio", "select")]
-    is_bare = " " not in plain(control.name) and not plain(control.name).startswith(("flush", "disable"))
+    is_bare = " " not in plain(control.name) and not says("clears_no_form", control.name)
     if not (is_bare and typed) or in_record_row(control) or any(field.value for field in typed):
         return False
     # In a group that is no <form>, a lone field beside "Clear" is as likely to be a list's.
@@ -126,8 +119,8 @@ def _by_label(control: Control) -> Risk | None:
         if danger and _titles_record(danger, label, control):
             continue
         if danger:
-            in_picker = bool(control.form) and not control.submits and _PICKER.search(plain(control.hints))
-            return Risk(danger, "its label", doubtful=bool(in_picker))
+            in_picker = bool(control.form) and not control.submits and says("picker_class", control.hints)
+            return Risk(danger, "its label", doubtful=in_picker)
         if voice != "place" and says("checkout", label):
             return Risk(Danger("pay", "checkout"), "its label", doubtful=True)
         if voice != "place" and says("remove", label) and in_record_row(control):
@@ -138,21 +131,23 @@ def _by_label(control: Control) -> Risk | None:
 
 
 def _by_looks(control: Control) -> Risk | None:
-    label, hints = control.name or control.text, plain(control.hints)
+    label, hints = control.name or control.text, control.hints
     is_cross = label.strip().rstrip("\ufe0f") in _CROSSES
     named = not is_cross and any(map(str.isalpha, label))
     if named and (says("dismiss", label) or is_about_view(label) or says("scratch", label)):
         return None
     if (is_cross or not named) and control.region == "notice":
         return None
-    if is_cross and (control.dialog or _CLOSES.search(hints)) and not in_record_row(control):
+    closes = says("dismissible_class", hints)
+    if is_cross and (control.dialog or closes) and not in_record_row(control):
         return None
     if danger := danger_hinted(control.hints, named=named):
-        is_folder = named and danger.harm == "destroy" and (navigates(control) or _PAST.search(plain(label)))
-        return None if is_folder else Risk(danger, "its icon or class", () if named else (danger.word,))
-    is_cross = is_cross or (not named and _CROSS_ICONS.search(hints) is not None)
+        if named and danger.harm == "destroy" and (navigates(control) or says("deleted_items", label)):
+            return None
+        return Risk(danger, "its icon or class", () if named else (danger.word,))
+    is_cross = is_cross or (not named and says("cross_icon", hints))
     if is_cross and in_record_row(control) and not is_about_view(hints):
-        return Risk(Danger("destroy", "×"), "a cross in a row", ("×",), doubtful=bool(_CLOSES.search(hints)))
+        return Risk(Danger("destroy", "×"), "a cross in a row", ("×",), doubtful=closes)
     return None
 
 
@@ -169,7 +164,7 @@ def _by_question(control: Control, page: Observation) -> Risk | None:
         if danger and not (danger.harm == "pay" and says("onward", control.name) and not asks):
             return Risk(danger, "the question that it answers", (heading, danger.word))
     if danger := danger_asked(text):
-        asks = "?" in text or "？" in text or _FORETELLS.search(plain(text)) is not None
+        asks = "?" in text or "？" in text or says("foretelling", text)
         return Risk(danger, "the question that it answers", (danger.word,), doubtful=not asks)
     return None
 
@@ -191,4 +186,4 @@ def _chosen(control: Control) -> list[str]:
 
 def _takes_card(control: Control) -> bool:
     field = control.field
-    return bool(field and _CARD.search(plain(f"{control.name} {field.name} {field.autocomplete}")))
+    return bool(field and says("card_detail", f"{control.name} {field.name} {field.autocomplete}"))

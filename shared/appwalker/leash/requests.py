@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from appwalker.text.danger import Danger, danger_in, danger_run, is_about_view
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import is_id
@@ -23,52 +23,6 @@ _ASSET = re.compile(
 )
 _EXTENSION = re.compile(r"\.(?:php|aspx?|ashx|jsp|do|action|cgi|html?|json|xml)$", re.IGNORECASE)
 _OFF = frozenset({"0", "false", "off", "no", "null", "none"})
-_SCRIPT_KEYS = frozenset({"sql", "query", "statement", "command", "cmd", "script"})
-_GONE = frozenset({"deleted", "removed", "trashed", "trash", "cancelled", "canceled"})
-
-_ACTION_KEYS = Phrases(
-    """action, action2, bulk action, form action, do, op, operation, cmd, command, task, act, method,
-    intent, mode, fn, func, function, verb, handler, route, submit, commit"""
-)
-_RUN_TOGETHER = re.compile(r"(delete|remove|destroy)(?!d\b|r\b|rs\b|ed\b|er\b|ers\b|me\b)[a-z]{3,}")
-_HARMFUL_WRITES = Phrases(
-    """^cancel, cancel$, ^refund, refund$, ^transfer$, ^charge$, ^checkout$, ^purchase$, ^withdraw$,
-    ^trash, trash$, ^empty, empty$, ^drop, drop$, ^ban$, ban$, ^block$, ^suspend, ^void, ^kill, ^rm$,
-    disable$, ^leave$, pay$"""
-)
-_CHANGES_ON_SIGHT = Phrases(
-    "^toggle, toggle$, ^archive$, ^unarchive, ^approve, ^reject, ^publish$, ^activate, ^enable"
-)
-_EDIT_VERBS = Phrases(
-    """^update, update$, ^edit, edit$, ^change, change$, ^modify, ^patch, ^rename, rename$, ^set, ^toggle,
-    toggle$, ^archive, archive$, ^unarchive, ^approve, approve$, ^reject, ^publish, ^activate, ^enable,
-    ^mark, ^move, ^reorder, ^assign, ^unassign, ^restore, ^merge, ^replace, ^upsert, ^promote, ^demote,
-    ^reopen, ^resolve, ^lock, ^unlock"""
-)
-_EDITS_OF_RECORD = Phrases(
-    """status, state, save, complete, completed, done, undone, finish, close, open, accept, decline, deny,
-    confirm, ship, fulfil*, paid, pause, resume, stop, hide, unhide, read, unread, pin, unpin, role,
-    roles, owner, assignee, priority, name, title, price, quantity, qty, stock, restock, adjust,
-    increment, decrement, position, visibility, active"""
-)
-_TAKES_AN_ID = Phrases(
-    """add, create, new, copy, clone, duplicate, cart, basket, wishlist, like, vote, upvote, rate, follow,
-    reply, comment, export, download, preview, render, view, track, search, get, fetch, load, check,
-    validate, refresh, run, step, steps, page, wizard, signup, register, onboarding, checkout, api"""
-)
-_SIGN_UP = Phrases("register, registration, signup, sign up, join, add, create, new, invite, users$")
-_OLD_PASSWORD = re.compile(r"\b(?:old|current|existing) ?(?:pass|pw)|\bpassword (?:old|current)")
-_NEW_PASSWORD = re.compile(r"\bnew ?(?:pass|pw)|\bpassword new")
-_PASSWORD = re.compile(r"\b(?:pass(?:word|wd)?|pwd?)\d?\b")
-_LOGIN = Phrases("auth, authenticate, j security check, token auth, verify otp, verify totp, verify mfa")
-_ABOUT_LOGINS = Phrases("setting*, config*, polic*, method*, provider*, rule*, message*, page, history, ^add")
-_LOGIN_AREA = Phrases("auth, oauth, oauth2, oidc, sso, jwt, login, signin, sign in, session, token, 2fa, mfa")
-_LOGIN_STEP = Phrases(
-    "callback, credentials, verify, otp, totp, 2fa, mfa, challenge, check, csrf, session, local"
-)
-_REFRESH = Phrases(
-    "refresh token, token refresh, refresh access token, refresh session, renew token, renew session"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +39,7 @@ def intent_of(request: OutgoingRequest) -> Intent:
         return Intent("harm", Danger("destroy", "DELETE"))
     if request.operations:
         return _of_graphql(request)
-    scripts = (value for key, value in request.params if key.lower() in _SCRIPT_KEYS)
+    scripts = (value for key, value in request.params if words("script_key").is_all_of(key.lower()))
     if danger := next(filter(None, map(danger_run, scripts)), None):
         return Intent("harm", danger)
     path = [_EXTENSION.sub("", segment) for segment in request.segments]
@@ -94,7 +48,7 @@ def intent_of(request: OutgoingRequest) -> Intent:
 
 
 def sends_password(request: OutgoingRequest) -> bool:
-    return any(value and (key == "p" or _PASSWORD.search(plain(key))) for key, value in request.params)
+    return any(value and (key == "p" or _names_password(key)) for key, value in request.params)
 
 
 def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
@@ -104,8 +58,8 @@ def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
     params = [(key, value.casefold()) for key, value in request.params]
     names_self = any(says("login_name", key) and value == username.casefold() for key, value in params)
     is_own = any(
-        segment.casefold() in ("me", "account", "profile", username.casefold())
-        for segment in request.segments[-2:]
+        segment == username.casefold() or words("own_record").is_all_of(segment)
+        for segment in map(str.casefold, request.segments[-2:])
     )
     return (names_self or is_own) and any(says("login_detail", key) for key, _ in params)
 
@@ -121,7 +75,7 @@ def _actions(request: OutgoingRequest) -> list[str]:
     actions = []
     for key, value in request.params:
         name, _, inner = key.partition("[")
-        if _ACTION_KEYS.is_all_of(plain(name)):
+        if words("action_key").is_all_of(plain(name)):
             actions.append(plain(inner) or plain(value))
         elif value.lower() not in _OFF and (verb := _verb_as_key(key)) and (value or " " not in verb):
             actions.append(verb)
@@ -142,11 +96,11 @@ def _of_get(path: list[str], actions: list[str]) -> Intent:
             verbs.append((phrase, index > 0 and is_id(path[index - 1])))
     about = " ".join([*path[-2:], *actions])
     for phrase, has_object in verbs:
-        if has_object and _CHANGES_ON_SIGHT.search(phrase):
+        if has_object and says("edits_by_get", phrase):
             return Intent("edit")
         if danger := _danger_of(phrase, about, sure=has_object):
             return Intent("harm", danger)
-        if phrase in ("cancel", "empty") and has_object and any(map(is_id, path)):
+        if words("destroys_by_get").is_all_of(phrase) and has_object and any(map(is_id, path)):
             return Intent("harm", Danger("destroy", phrase))
     toggles = len(path) > 1 and path[-2].lower() == "toggle" and is_id(path[-1])
     return Intent("edit" if toggles else "read")
@@ -155,10 +109,11 @@ def _of_get(path: list[str], actions: list[str]) -> Intent:
 @lru_cache(maxsize=8192)
 def _danger_of(phrase: str, about: str, *, sure: bool) -> Danger | None:
     """`sure`: the words stand where a verb is expected, so that `trash` is no place."""
-    if match := _RUN_TOGETHER.fullmatch(phrase):
-        return Danger("destroy", match[1])
+    for verb in words("run_on_verb").entries:
+        if re.fullmatch(rf"{verb}(?!ers$)[a-z]{{3,}}", phrase):
+            return Danger("destroy", verb)
     danger = danger_in(phrase, "command" if sure else "place")
-    if danger is None or danger.word in ("archive", "order"):
+    if danger is None or words("harmless_in_path").is_all_of(danger.word):
         return None
     if says("clear", danger.word) and (is_about_view(about) or says("password", about)):
         return None
@@ -178,7 +133,7 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
     earlier = (_danger_of(plain(segment), about, sure=False) for segment in named)
     if danger := _first_harm(verbs, about) or next(filter(None, earlier), None):
         return Intent("harm", danger)
-    edits = request.effective_method != "POST" or any(map(_EDIT_VERBS.search, verbs))
+    edits = request.effective_method != "POST" or any(says("edit_verb", verb) for verb in verbs)
     if (edits or any(map(is_id, path[-2:]))) and (word := _marked_gone(request)):
         return Intent("harm", Danger("destroy", word))
     if verbs == ["unlock"] and not any(map(is_id, path)) and sends_password(request):
@@ -193,7 +148,7 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
         return Intent("create")
     if edits:
         # A form's other buttons post to the address of its page as well.
-        is_page = plain(path[-1] if path else "") in ("edit", "change")
+        is_page = words("edit_page").is_all_of(plain(path[-1] if path else ""))
         return Intent("post_to_record" if is_page else "edit")
     return Intent(_kind_by_address(request, path, verbs))
 
@@ -202,9 +157,9 @@ def _marked_gone(request: OutgoingRequest) -> str:
     """An edit that deletes softly: `deleted=true` or `status=cancelled`."""
     for key, value in request.params:
         name, value = plain(key).removeprefix("is ").removesuffix(" at"), value.lower()
-        if name in _GONE and value not in ("", *_OFF):
+        if words("gone").is_all_of(name) and value not in ("", *_OFF):
             return name
-        if name in ("status", "state") and value in _GONE:
+        if words("status_key").is_all_of(name) and words("gone").is_all_of(value):
             return value
     return ""
 
@@ -213,8 +168,8 @@ def _first_harm(verbs: list[str], about: str) -> Danger | None:
     for verb in map(words("lookalike").strip_from, verbs):
         if danger := _danger_of(verb, about, sure=True):
             return danger
-        if word := _HARMFUL_WRITES.find(verb):
-            return Danger("pay" if word in ("checkout", "charge", "pay") else "destroy", word)
+        if word := words("harmful_verb").find(verb):
+            return Danger("pay" if says("paying_verb", word) else "destroy", word)
     return None
 
 
@@ -223,48 +178,50 @@ def _kind_by_address(request: OutgoingRequest, path: list[str], verbs: list[str]
         key == "id" and value not in ("", *_OFF) for key, value in request.params
     )
     last, before = plain(path[-1]) if path else "", plain(path[-2]) if len(path) > 1 else ""
-    if has_id and any(map(_EDITS_OF_RECORD.is_all_of, verbs)):
+    if has_id and any(map(words("record_part").is_all_of, verbs)):
         return "edit"
     if path and is_id(path[-1]):
-        is_argument = _TAKES_AN_ID.search(before) or _TAKES_AN_ID.starts(last)
+        is_argument = says("takes_an_id", before) or words("takes_an_id").starts(last)
         return "create" if is_argument or not before else "post_to_record"
-    is_setting = says("settings", last) or (says("settings", before) and not _TAKES_AN_ID.search(last))
+    is_setting = says("settings", last) or (says("settings", before) and not says("takes_an_id", last))
     return "post_to_record" if is_setting or last == "me" else "create"
 
 
 def _changes_password(request: OutgoingRequest, about: str, *, edits: bool) -> bool:
-    keys = " | ".join(plain(key) for key, value in request.params if value)
-    if _OLD_PASSWORD.search(keys):
+    keys = [key for key, value in request.params if value]
+    if any(says("old_password_key", key) for key in keys):
         return True
-    phrase = plain(about)
-    if says("password", phrase) and not says("login", phrase):
-        is_named_change = says("edit", phrase) or "set" in phrase.split()
-        sends_one = _PASSWORD.search(keys) and (words("password").strip_from(phrase) != phrase)
-        is_check = re.search(r"strength|check|validate|verify|confirm", phrase)
-        return bool(is_named_change or (sends_one and not is_check))
-    if _NEW_PASSWORD.search(keys):
-        return edits or not _SIGN_UP.search(phrase)
-    return edits and _PASSWORD.search(keys) is not None
+    sends_one = any(map(_names_password, keys))
+    if says("password", about) and not says("login", about):
+        is_named_change = says("edit", about) or "set" in plain(about).split()
+        return is_named_change or (sends_one and not says("checks_password", about))
+    if any(says("new_password_key", key) for key in keys):
+        return edits or not says("sign_up_path", about)
+    return edits and sends_one
+
+
+def _names_password(key: str) -> bool:
+    """Also with a digit after it, as in `password2`."""
+    return says("password_key", re.sub(r"\d\b", "", plain(key)))
 
 
 def _login_kind(request: OutgoingRequest, path: list[str], verbs: list[str]) -> Kind | None:
     keys = {plain(key) for key, _ in request.params}
     area = plain(" ".join(path[:-1]))
-    in_login_area = bool(_LOGIN_AREA.search(area))
-    if "grant type" in keys or "refresh token" in keys or any(map(_REFRESH.search, verbs)):
+    in_login_area = says("login_area", area)
+    at_root = re.fullmatch(r"(api ?)?(v\d+)?", area)
+    if "grant type" in keys or "refresh token" in keys or any(says("renews_token", verb) for verb in verbs):
         return "refresh"
     if any(map(is_id, path[-2:])):
         return None
     for verb in verbs:
-        if verb in ("refresh", "renew", "token") and (
-            in_login_area or re.fullmatch(r"(api ?)?(v\d+)?", area)
-        ):
+        if words("renewal_step").is_all_of(verb) and (in_login_area or at_root):
             return "refresh"
-        if _LOGIN.is_all_of(verb) or _names_login(verb):
+        if words("login_path").is_all_of(verb) or _names_login(verb):
             return "login"
-        if in_login_area and _LOGIN_STEP.is_all_of(verb):
+        if in_login_area and words("login_step").is_all_of(verb):
             return "login"
-        if verb in ("session", "sessions", "tokens") and any(map(_PASSWORD.search, keys)):
+        if words("session_path").is_all_of(verb) and any(map(_names_password, keys)):
             return "login"
     return None
 
@@ -272,7 +229,7 @@ def _login_kind(request: OutgoingRequest, path: list[str], verbs: list[str]) -> 
 def _names_login(verb: str) -> bool:
     """A login passes even a read-only walk, so `login-settings` and `/doors/unlock` must not count."""
     is_named = words("login").starts(verb) or verb.endswith(" login")
-    return is_named and not _ABOUT_LOGINS.search(verb) and not _EDIT_VERBS.search(verb)
+    return is_named and not says("about_logins", verb) and not says("edit_verb", verb)
 
 
 def _of_graphql(request: OutgoingRequest) -> Intent:
@@ -284,7 +241,7 @@ def _of_graphql(request: OutgoingRequest) -> Intent:
     about = " ".join(verbs)
     if danger := _first_harm(verbs, about):
         return Intent("harm", danger)
-    edits = any(map(_EDIT_VERBS.search, verbs))
+    edits = any(says("edit_verb", verb) for verb in verbs)
     if _changes_password(request, about, edits=edits):
         return Intent("password")
     if verbs and all(_login_kind(request, [], [verb]) for verb in verbs):

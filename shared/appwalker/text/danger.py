@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from appwalker.text.phrases import Phrases, plain, word_count
+from appwalker.text.phrases import plain, word_count
 from appwalker.text.words import says, words
 
 Harm = Literal["destroy", "pay", "logout"]
@@ -30,12 +30,6 @@ _MEANINGS: tuple[tuple[str, Harm], ...] = (
     ("clear", "destroy"),
     ("action_or_place", "destroy"),
 )
-_SURE_ICONS = Phrases("delete, destroy, trash, trashcan, trash3, purge, wipe, dustbin, wastebasket, garbage")
-_LIKELY_ICONS = Phrases(
-    "remove, del, bin, erase, discard, archive, unlink, unsubscribe, revoke, deactivate, ban, power off"
-)
-_LOGOUT_ICONS = Phrases("logout, log out, logoff, signout, sign out")
-_EXIT_ICONS = Phrases("exit to app, right from bracket, box arrow right, door open, right on rectangle")
 _STATEMENT = re.compile(
     r"(?:^|[;&|])\s*(?:sudo )?(drop (?:table|database|schema|index|view|user)(?= )"
     r"|delete from(?= \S+\s*(?:;|$|where))"
@@ -101,11 +95,11 @@ def danger_run(text: str) -> Danger | None:
 def danger_hinted(hints: str, *, named: bool) -> Danger | None:
     """From icons, ids and classes. Beside a label that sounds harmless, only the plainest count."""
     text = plain(hints)
-    if word := _LOGOUT_ICONS.find(text) or ("" if named else _EXIT_ICONS.find(text)):
+    if word := words("logout_icon").find(text) or ("" if named else words("exit_icon").find(text)):
         return Danger("logout", word)
-    if word := _SURE_ICONS.find(text):
+    if word := words("destroy_icon").find(text):
         return Danger("destroy", word)
-    if not named and not is_about_view(hints) and (word := _LIKELY_ICONS.find(text)):
+    if not named and not is_about_view(hints) and (word := words("remove_icon").find(text)):
         return Danger("destroy", word)
     return None
 

@@ -34,7 +34,7 @@ class Phrases:
     """
 
     def __init__(self, *lists: str) -> None:
-        self._entries = [entry.strip() for text in lists for entry in text.split(",") if entry.strip()]
+        self.entries = [entry.strip() for text in lists for entry in text.split(",") if entry.strip()]
 
     def search(self, text: str) -> re.Match[str] | None:
         return self._regex.search(text)
@@ -55,7 +55,7 @@ class Phrases:
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:
-        longest_first = sorted(self._entries, key=len, reverse=True)
+        longest_first = sorted(self.entries, key=len, reverse=True)
         spaced = "|".join(_as_regex(entry) for entry in longest_first if not _UNSPACED.search(entry))
         unspaced = [_as_regex(entry) for entry in longest_first if _UNSPACED.search(entry)]
         return re.compile("|".join([rf"(?<!\S)(?:{spaced or '(?!)'})(?!\S)", *unspaced]))

@@ -3,18 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
+from appwalker.text.words import says
 
 _IGNORED = re.compile(r'""".*?(?:"""|\Z)|"(?:[^"\\\n]|\\.)*"?|#[^\n]*', re.DOTALL)
 _START = re.compile(r"\s*(?:\{\s*[A-Za-z_.]|(?:query|mutation|subscription|fragment)\b[^{]*\{)")
 _TOKEN = re.compile(r"[@$]?\w+|[{}():]")
-_MUTATION_NAME = Phrases(
-    """^create, ^add, ^insert, ^update, ^upsert, ^edit, ^set, ^save, ^change, ^toggle, ^mark, ^move,
-    ^send, ^submit, ^delete, ^remove, ^destroy, ^clear, ^reset, ^cancel, ^archive, ^publish, ^unpublish,
-    ^approve, ^reject, ^pay, ^place, ^rename, ^assign, ^upload, ^invite, ^register, ^revoke, ^deactivate,
-    ^disable, ^enable, ^subscribe, ^unsubscribe, ^like, ^follow, ^unfollow, ^vote, ^purge, ^transfer,
-    ^login, ^logout, ^log out, ^sign, create$, update$, delete$, remove$, add$, mutation$"""
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +36,7 @@ def _operations_of(payload: object, at_endpoint: bool) -> list[Operation]:
     has_id = at_endpoint and not payload.keys().isdisjoint(("id", "documentId", "doc_id", "queryId"))
     if has_id or "persistedQuery" in str(payload.get("extensions")):
         # Only the name is sent. Without one, nothing shows that it merely reads.
-        words = plain(name)
-        mutates = not name or (bool(_MUTATION_NAME.search(words)) and not words.endswith(" query"))
+        mutates = not name or (says("mutation_name", name) and not plain(name).endswith(" query"))
         return [Operation(name, mutates)]
     return []
 

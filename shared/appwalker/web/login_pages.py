@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from appwalker.records.surface import Control, Observation
-from appwalker.text.phrases import Phrases, plain
+from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
 from appwalker.web.urls import local_part
 
@@ -15,30 +15,7 @@ _BARE_PAGE_CONTROLS = 10
 """A page with no more controls than this is there for its form."""
 
 _TYPED = ("text", "email", "tel", "number", "password")
-_USER = re.compile(r"user|e-?mail|login|account|identifier|benutzer|usuario|utilisateur|phone", re.I)
-_ONE_TIME = re.compile(r"one.?time|otp|2fa|mfa|two.?(factor|step)|authenticat|verif|digit", re.I)
-_CODE = re.compile(rf"{_ONE_TIME.pattern}|code\b|token", re.I)
-_ASIDES = Phrases(
-    """sign up, signup, regist*, create ... account, join, forgot*, reset, show, hide, reveal, toggle, resend,
-    help, magic link"""
-)
-_PROVIDERS = Phrases(
-    """google, github, git hub, gitlab, git lab, microsoft, apple, facebook, twitter, linkedin, linked in,
-    okta, slack, sso, saml, passkey, security key, single sign on"""
-)
-_AROUND_ENTRANCE = Phrases(
-    """to, with, or, and, in, into, as, a, your, my, the, here, now, again, back, go, return, please, click,
-    account, email, e mail, password, username, continue, register, sign up, signup, join, already, have, an,
-    member*, customer, staff, admin, user, page, jetzt, registrieren, se, mit"""
-)
-_BY_PASSWORD = Phrases("use ... password, with ... password, enter ... password, continue with ... email")
-_ACCOUNT_MENUS = Phrases("account, user, profile, avatar, person, menu, hamburger, toggle navigation")
-_REFUSAL = re.compile(
-    r"\b(invalid|incorrect|wrong|bad|unknown) (\w+ ){0,3}(pass\w*|credentials|user\w*|login|code)"
-    r"|\b(password|credentials|code) (\w+ ){0,3}(invalid|incorrect|wrong|not match)"
-    r"|\b(log.?in|sign.?in|authentication) (has )?failed|access denied|account (\w+ ){0,2}(locked|disabled)",
-    re.IGNORECASE,
-)
+_CLAUSE_END = re.compile(r"[^\w\s-]|_| - ")
 
 
 @dataclass(frozen=True)
@@ -76,13 +53,13 @@ def entrances(page: Observation) -> list[Control]:
 
 def ways_to_password(page: Observation) -> list[Control]:
     """On a page that offers other ways to log in first."""
-    return [c for c in page.controls if not (c.field or c.disabled) and _BY_PASSWORD.search(plain(c.name))]
+    return [c for c in page.controls if not (c.field or c.disabled) and says("by_password", c.name)]
 
 
 def account_menus(page: Observation) -> list[Control]:
     """What may hide an entrance."""
     short = (c for c in page.controls if not (c.field or c.disabled or c.submits) and len(c.name) <= 20)
-    return [c for c in short if _ACCOUNT_MENUS.search(plain(c.name if plain(c.name) else c.hints))]
+    return [c for c in short if says("account_menu", c.name if plain(c.name) else c.hints)]
 
 
 def offers_logout(page: Observation) -> bool:
@@ -95,7 +72,10 @@ def asks_for_login(page: Observation) -> bool:
 
 def refusal_in(text: str) -> str | None:
     """The line in which a page turns a login down."""
-    return next((line.strip() for line in text.splitlines() if _REFUSAL.search(line[:300])), None)
+    for line in text.splitlines():
+        if any(says("login_refused", clause.lower()) for clause in _CLAUSE_END.split(line[:300])):
+            return line.strip()
+    return None
 
 
 def _is_entrance(control: Control) -> bool:
@@ -105,7 +85,7 @@ def _is_entrance(control: Control) -> bool:
         return says("login", urlsplit(control.href or "").path.rstrip("/").rpartition("/")[2])
     if not says("login", name) or says("logout", name) or "unlock" in name:
         return False
-    return not _AROUND_ENTRANCE.strip_from(words("login").strip_from(name))
+    return not words("login_filler").strip_from(words("login").strip_from(name))
 
 
 def _says_login(form: LoginForm) -> bool:
@@ -127,8 +107,9 @@ def _asks_for_code(form: LoginForm, page: Observation) -> bool:
     """The page behind the login may have a field for a discount code or an API token."""
     if not (form.code and form.code.field) or form.password:
         return False
-    about = " ".join([_about(form.code), local_part(page.url), *(heading.text for heading in page.headings)])
-    return form.code.field.max_length == 1 or bool(_ONE_TIME.search(about)) or _is_announced(page)
+    texts = (_about(form.code), local_part(page.url), *(heading.text for heading in page.headings))
+    is_one_time = any(says("one_time", text.lower()) for text in texts)
+    return form.code.field.max_length == 1 or is_one_time or _is_announced(page)
 
 
 def _begins(form: LoginForm, page: Observation, sought: bool) -> bool:
@@ -158,12 +139,12 @@ def _parts(page: Observation, key: str, obscured: bool) -> LoginForm | None:
         return None
     if _has_other_purpose(page, inside, secret, submit):
         return None
-    code = next((c for c in plain_fields if _CODE.search(_about(c)) and not _USER.search(_about(c))), None)
+    code = next((c for c in plain_fields if _takes_code(_about(c))), None)
     others = [c for c in plain_fields if c is not code]
-    named = [c for c in others if _USER.search(_about(c))] or (others if secret else [])
+    named = [c for c in others if says("login_user", _about(c))] or (others if secret else [])
     # A company or an account id comes before the user.
-    user = max(reversed(named), key=lambda c: "user" in _about(c).lower(), default=None)
-    if secret and code and not user and not _ONE_TIME.search(_about(code)):
+    user = max(reversed(named), key=lambda c: "user" in _about(c), default=None)
+    if secret and code and not user and not says("one_time", _about(code)):
         user, code = code, None  # "Staff code"
     boxes = (c for c in inside if c.field and c.field.kind == "checkbox" and not c.field.checked)
     consents = tuple(c for c in boxes if c.field and c.field.required)
@@ -173,8 +154,8 @@ def _parts(page: Observation, key: str, obscured: bool) -> LoginForm | None:
 def _submit_of(inside: list[Control]) -> Control | None:
     """The first button may well be "Sign in with Google", or the eye that shows the password."""
     buttons = [c for c in inside if not c.field and (c.submits or not c.href) and plain(c.name)]
-    buttons = [c for c in buttons if not _PROVIDERS.search(plain(c.name)) and not says("dismiss", c.name)]
-    buttons = [c for c in buttons if _is_entrance(c) or not _ASIDES.search(plain(c.name))]
+    buttons = [c for c in buttons if not says("login_provider", c.name) and not says("dismiss", c.name)]
+    buttons = [c for c in buttons if _is_entrance(c) or not says("beside_login", c.name)]
     fit = [c for c in buttons if c.submits or says("login", c.name) or says("onward", c.name)]
     return max(fit, key=lambda c: (says("login", c.name), c.submits, says("onward", c.name)), default=None)
 
@@ -192,7 +173,12 @@ def _has_other_purpose(
     return is_new and not _is_announced(page)
 
 
+def _takes_code(about: str) -> bool:
+    return (says("one_time", about) or says("login_code", about)) and not says("login_user", about)
+
+
 def _about(control: Control) -> str:
     field = control.field
     assert field
-    return " ".join((control.name, field.kind, field.name, field.id, field.autocomplete, field.placeholder))
+    texts = (control.name, field.kind, field.name, field.id, field.autocomplete, field.placeholder)
+    return " ".join(texts).lower()

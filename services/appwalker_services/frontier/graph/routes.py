@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from urllib.parse import parse_qsl, urlsplit
 
+from appwalker.text.words import words
 from appwalker.web.urls import origin_of, route_segments
 from appwalker_services.frontier.graph.page_summary import PageSummary
 
@@ -14,9 +15,6 @@ SLUG = "{slug}"
 
 _MAX_SAMPLES = 30
 _SLUG_LOOK = re.compile(r"\w[-_:+%]\w")
-_ROUTING_KEY = re.compile(
-    r"do|act|action|cmd|controller|mode|module|op|page|panel|r|route|screen|section|step|tab|task|view", re.I
-)
 
 Family = tuple[str, ...]
 
@@ -78,7 +76,7 @@ def parameters(url: str) -> list[tuple[str, str]]:
 
 def is_routing_key(key: str) -> bool:
     """Whether the query key's name says that it picks a screen."""
-    return bool(_ROUTING_KEY.fullmatch(key))
+    return words("routing_key").is_all_of(key.lower())
 
 
 def _family(segments: tuple[str, ...], position: int, word: str = SLUG) -> Family:

@@ -1,6 +1,5 @@
 """Takes what each action led to, grows the graph, and plans what to try from there."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.walk import EndReason
+from appwalker.text.words import says
 from appwalker.web.login_pages import asks_for_login
 from appwalker.web.urls import local_part
 from appwalker_services.frontier.graph.page_summary import PageSummary
@@ -21,11 +21,6 @@ from appwalker_services.frontier.planning.links import VisitQuota, address_of
 from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
 from appwalker_services.frontier.planning.planner import Planner
 from appwalker_services.frontier.planning.revisits import Revisits
-
-_AROUND_LOGIN = re.compile(
-    r"log.?[io]n|sign.?(in|up)|regist|password|forgot|reset|recover|auth|terms|privacy|legal|imprint|help|about",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -168,8 +163,8 @@ class Explorer:
         if child.is_new_screen:
             self.planner.links.links.led_to_new_screen(page.url)
             self.revisits.add(child)
-            about = f"{local_part(page.url)} {summary.heading} {summary.dialog}"
-            self.stuck_at_login &= asks_for_login(page) or bool(_AROUND_LOGIN.search(about))
+            about = f"{summary.heading} {summary.dialog} {local_part(page.url)}"
+            self.stuck_at_login &= asks_for_login(page) or says("open_to_guests", about.lower())
         offers = self.planner.offers(page, child)
         self._schedule(child, offers)
         is_new_state = len(self.graph.places) > known

@@ -1,18 +1,14 @@
 """The pages that may show what an action has written."""
 
-import re
 from collections import defaultdict
 from urllib.parse import urlsplit
 
+from appwalker.text.words import says
+from appwalker.web.urls import local_part
 from appwalker_services.frontier.planning.nodes import Node
 
 MAX_PAGES = 40
 _SHARED_SEGMENTS = 3
-_SHOWS_DATA = re.compile(
-    r"cart|basket|\bbag|checkout|inbox|message|list|histor|activit|recent|dashboard|overview|summar|report"
-    r"|stat|order|favo|wish|saved|compar|profile|account|admin|feed|log",
-    re.IGNORECASE,
-)
 
 
 class Revisits:
@@ -25,7 +21,7 @@ class Revisits:
         """Only the first page of each screen that a plain address leads to."""
         if node.is_new_screen and node.place and node.short[-1].action_type == "open_url":
             self._looks.setdefault(node.url, node.look)
-            shows_data = _SHOWS_DATA.search(f"{urlsplit(node.url)[2:]} {node.place.page.heading}")
+            shows_data = says("shows_data", f"{node.place.page.heading} {local_part(node.url)}".lower())
             for prefix in _prefixes(node.url):
                 for urls in (self._below[prefix], *([self._data_below[prefix]] if shows_data else [])):
                     if len(urls) < MAX_PAGES and node.url not in urls:

@@ -1,9 +1,9 @@
 """Turns the conditions under which code complains into rules, of a plain kind where one fits."""
 
 import math
-import re
 from collections.abc import Iterator
 
+from appwalker.text.words import says
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.js_regex import compiled
 from appwalker.walkthrough.source.operations import as_text
@@ -29,7 +29,6 @@ from appwalker.walkthrough.source.terms import (
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "===": "===", "==": "=="}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _BOUNDS: dict[str, RuleKind] = {">=": "min", "<=": "max", ">": "above", "<": "below"}
-_SECOND = re.compile(r"confirm|repeat|again|verify|retype|2$", re.IGNORECASE)
 
 
 def complaints_of(
@@ -57,7 +56,8 @@ def rules_from(complaints: list[ErrorReport], origin: str, owner: str = "") -> I
         if last is None:
             continue
         named = fields_in(last)
-        name = complaint.about or owner or next(filter(_SECOND.search, named), named[-1] if named else "")
+        repeats = (name for name in named if says("second_entry", name.lower()))
+        name = complaint.about or owner or next(repeats, named[-1] if named else "")
         guards = [part for condition in conditions if condition is not last for part in conjuncts(condition)]
         sides = conjuncts(last) or [TRUE]
         tested = [side for side in sides if name in fields_in(side) and not _is_filled(side, name)]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from appwalker.records.surface import Option
+from appwalker.text.words import says
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.libraries.hooks import declare_checks
 from appwalker.walkthrough.source.markup.drafts import Draft, attribute, draft_of, is_option, text_in
@@ -24,7 +25,6 @@ from appwalker.walkthrough.source.script.symbols import (
 
 _FORM_TAG = re.compile(r"(?:^|[a-zA-Z.-])Form(?:ik)?$|(?:^|[.-])form$")
 _HANDLERS = ("onSubmit", "onFinish", "action")
-_ONWARD = re.compile(r"\W*(?:next|continue|proceed|submit|save)\b", re.IGNORECASE)
 _MAX_SELF_NESTING = 3
 
 
@@ -193,4 +193,4 @@ class Outline:
 
 def _sends(element: Element) -> bool:
     kind = attribute(element, "htmlType", "type") or "submit" * (element.tag == "button")
-    return kind == "submit" or bool(_ONWARD.match(text_in(Array(element.children))))
+    return kind == "submit" or says("sends_step", text_in(Array(element.children)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal
 
+from appwalker.text.words import says
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.records import Term
 from appwalker.walkthrough.source.script.interpreter import Interpreter
@@ -35,9 +36,6 @@ _NO_ERROR = re.compile(
     r"(?:no|clear|reset|hide|remove|without)_?err|err\w*(?:free|class|style|colou?r)", re.I
 )
 _NO_MESSAGE = re.compile(r"\s+|&nbsp;|none|hidden")
-_REPROACH = re.compile(
-    r"\b(?:must|should|required|invalid|enter|fill|at least|at most|not|cannot|too|only)\b|n't", re.IGNORECASE
-)
 
 
 def failures(value: Value, convention: Convention) -> list[Failure]:
@@ -94,7 +92,7 @@ def note_call(interpreter: Interpreter, callee: str, link: Link) -> None:
     elif _ERROR.search(callee) and _REPORTING.search(callee):
         about = str(first.value) if isinstance(first, Term) and first is not last else ""
         _note(interpreter, last, link.place, about)
-    elif _NOTICE.search(link.method) and _REPROACH.search(words_of(first)):
+    elif _NOTICE.search(link.method) and says("reproach", words_of(first)):
         interpreter.complain(words_of(first), link.place)
 
 
@@ -104,7 +102,7 @@ def note_assignment(
     is_looks = re.search(r"style|class|hidden", target) or _NO_ERROR.search(target)
     if _ERROR.search(target) and not is_looks:
         _note(interpreter, value, place, key)
-    elif _NOTICE.search(target) and _REPROACH.search(words_of(value)):
+    elif _NOTICE.search(target) and says("reproach", words_of(value)):
         interpreter.complain(words_of(value), place)
 
 
