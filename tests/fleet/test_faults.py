@@ -11,7 +11,7 @@ import pytest
 
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
-from appwalker.runtime.broker import Broker
+from appwalker.runtime.broker import Broker, Delivery
 from appwalker.runtime.ledger import QueueTicket
 from appwalker.runtime.worker import MAX_ATTEMPTS
 from tests.support.fleet import ProcessFleet, result_of
@@ -188,7 +188,9 @@ def test_messages_twice_and_out_of_order(fleet, app, undisturbed):
         for item_id, record in sorted(redis.hgetall(f"appwalker:walk:{walk_id}:items").items(), reverse=True):
             service = json.loads(record).get("service", "frontier")
             copies += 1
-            broker.deliver(service, service, QueueTicket(walk_id=walk_id, item_id=item_id), f"copy-{copies}")
+            broker.deliver_all(
+                [Delivery(service, service, QueueTicket(walk_id=walk_id, item_id=item_id), f"copy-{copies}")]
+            )
     assert copies > len(walk.states)
     assert result_of(walk) == result_of(undisturbed)
     assert walk.writes == undisturbed.writes

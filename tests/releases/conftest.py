@@ -2,7 +2,7 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from appwalker.releases.journal import chronicled
+from appwalker.releases.journal import enter_in_history
 from appwalker.settings import Settings
 from appwalker.storage.archive import Archive
 from appwalker_services.cli.main import run
@@ -22,7 +22,7 @@ def record(archive):
     """Ends a built walk as the services would."""
 
     def end(walk, known=()):
-        walk = chronicled(archive.store, walk, known)
+        walk = enter_in_history(archive.store, walk, known)
         archive.publish(walk, [])
         return walk
 

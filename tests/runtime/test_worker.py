@@ -2,6 +2,7 @@ import threading
 from collections import Counter
 
 from appwalker.records.login import Login
+from appwalker.runtime.broker import Delivery
 from appwalker.runtime.ledger import QueueTicket
 from appwalker.runtime.worker import MAX_ATTEMPTS
 from appwalker.storage.vault import Vault
@@ -155,7 +156,7 @@ def test_tickets_that_come_twice_and_out_of_order_change_nothing(fleet):
         for item_id in [*items, "start_walk"]:
             service = {"publish": "emitter", "expand": "actuator"}.get(item_id.partition(":")[0], "frontier")
             ticket = QueueTicket(walk_id=walk_id, item_id=item_id)
-            fleet.broker.deliver(service, service, ticket, f"{copy}-{item_id}")
+            fleet.broker.deliver_all([Delivery(service, service, ticket, f"{copy}-{item_id}")])
     fleet.start(Actuator(lambda message, _: done.update([message.seq])), Frontier(), Frontier(), Emitter())
     assert fleet.client.wait(walk_id, 60).totals.states == 8
     assert done == Counter(range(8))

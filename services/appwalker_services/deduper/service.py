@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from appwalker.records.job import WalkJob
 from appwalker.releases import history
-from appwalker.releases.journal import chronicled
+from appwalker.releases.journal import enter_in_history
 from appwalker.runtime.messages import (
     Assemble,
     Conclude,
@@ -29,7 +29,7 @@ class DeduperService(Service):
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         assert isinstance(message, RecordHistory) and work.store
-        return [Assemble(walk=chronicled(work.store, message.walk, message.known))]
+        return [Assemble(walk=enter_in_history(work.store, message.walk, message.known))]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
         """A history that cannot be read must not cost the walk."""

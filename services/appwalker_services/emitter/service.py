@@ -6,7 +6,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker.runtime.messages import Assemble, AwaitVerdicts, Message, Proven, Publish, Replayed
 from appwalker.runtime.service import Machine, Service, Work
-from appwalker.storage.connection import patiently
+from appwalker.storage.connection import retrying
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.reviewing import review
 
@@ -22,7 +22,7 @@ class EmitterService(Service):
         checkpoints = work.checkpoints
         if isinstance(message, AwaitVerdicts):
             assert checkpoints
-            return [patiently(lambda: review(message, work, checkpoints), work.cancelled)]
+            return [retrying(lambda: review(message, work, checkpoints), work.cancelled)]
         # Imported here because they load image and template libraries that only a walk's end needs.
         from appwalker.model.usage import with_usage
         from appwalker_services.emitter.exports import export_files
@@ -38,7 +38,7 @@ class EmitterService(Service):
         # Last, so that whoever finds the walk finds its files too.
         work.files.publish(walk, message.scenarios)
         if checkpoints and work.job.config.mining_verification == "polling":
-            patiently(lambda: checkpoints.release(work.job.walk_id), work.cancelled)
+            retrying(lambda: checkpoints.release(work.job.walk_id), work.cancelled)
         return []
 
 

@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import Document
 from appwalker.storage.stores import Store
-from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.storage.stores.documents import find_document, read_document, to_json
 
 SESSION_LIFE = timedelta(days=14)
 _ID_DIGITS = 12
@@ -62,8 +62,7 @@ class Tokens:
 
     def get(self, token_id: str) -> Token | None:
         key = f"tokens/{token_id}.json"
-        data = self._store.get(key) if _TOKEN_ID.fullmatch(token_id) else None
-        return None if data is None else read_document(Token, data, key)
+        return find_document(Token, self._store.get, key) if _TOKEN_ID.fullmatch(token_id) else None
 
     def all(self) -> list[Token]:
         ids = (key.removeprefix("tokens/").removesuffix(".json") for key in self._store.keys("tokens/"))

@@ -12,7 +12,7 @@ from appwalker.forms.meanings import meaning_of
 from appwalker.forms.purpose import purpose_of
 from appwalker.missions.logins import SECRETS, secret_for
 from appwalker.missions.targets import fitted
-from appwalker.model.vision import to_viewport
+from appwalker.model.vision import on_page, to_viewport
 from appwalker.records.base import Point, Record
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
@@ -105,23 +105,16 @@ def _address(text: str, stage: Stage) -> str:
 def _point(choice: MissionChoice, stage: Stage) -> Point:
     if not stage.pictured:
         raise Unfit("click_point needs a screenshot, and there is none")
-    point = (
-        None
-        if choice.x is None or choice.y is None
-        else to_viewport(choice.x, choice.y, stage.job.config.viewport)
-    )
+    x, y = choice.x, choice.y
+    point = None if x is None or y is None else to_viewport(x, y, stage.job.config.viewport)
     if point is None:
         raise Unfit("click_point needs x and y within the screenshot")
-    scrolled = stage.page.scrolled or Point(x=0, y=0)
-    return Point(x=point.x + scrolled.x, y=point.y + scrolled.y)
+    return on_page(point, stage.page)
 
 
 def _value(text: str, control: Control, stage: Stage) -> str:
-    if (
-        stage.may_log_in
-        and Scope.of(stage.job).may_open(stage.page.url)
-        and text == secret_for(control, stage.page)
-    ):
+    may_log_in = stage.may_log_in and Scope.of(stage.job).may_open(stage.page.url)
+    if may_log_in and text == secret_for(control, stage.page):
         return text
     _refuse_secrets(text)
     return _made_unique(text.replace(UNIQUE_IN_WORDS, UNIQUE), control, stage)

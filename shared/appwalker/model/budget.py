@@ -12,7 +12,7 @@ _MAX_NOTES = 10
 
 
 class Counters(Protocol):
-    """The part of a walk's board that a tally needs."""
+    """The part of a walk's shared state that a budget needs."""
 
     def add(self, name: str, amount: int) -> int: ...
 

@@ -5,29 +5,27 @@ import time
 from contextlib import suppress
 from difflib import get_close_matches
 
+from pydantic import BaseModel
+
 from appwalker.model.dialect import ServerDialect, temperature_of
 from appwalker.model.endpoint import CHAT, Endpoint
 from appwalker.model.failures import ModelFailure, Unreachable, Unusable
 from appwalker.model.prompt import PreparedPrompt
 from appwalker.model.refusals import ServerRefusal
 from appwalker.model.replies import completion_in
+from appwalker.model.schema import schema_of
 from appwalker.settings import Settings
 
 _CHECK_S = 10.0
 _LIST_S = 3.0
 _REPLY_TOKENS = 16
-_QUESTION = PreparedPrompt(
-    "check",
-    "This tests the connection. Set ok to true.",
-    "",
-    (),
-    {
-        "type": "object",
-        "properties": {"ok": {"type": "boolean"}},
-        "required": ["ok"],
-        "additionalProperties": False,
-    },
-)
+
+
+class _Answer(BaseModel):
+    ok: bool
+
+
+_QUESTION = PreparedPrompt("check", "This tests the connection. Set ok to true.", "", (), schema_of(_Answer))
 
 
 def check_model(settings: Settings) -> str | None:

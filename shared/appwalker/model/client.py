@@ -31,8 +31,8 @@ class Model:
         self, line: ModelConnection, redactor: Redactor, cache: Cache | None, *, images: bool
     ) -> None:
         self.name = line.model
-        self._line = line
-        self._tally = line.tally
+        self._connection = line
+        self._budget = line.tally
         self._redactor = redactor
         self._cache = cache
         self._images = images
@@ -40,16 +40,16 @@ class Model:
     @property
     def sees(self) -> bool:
         """Whether images may be sent. It turns false once the server has refused one."""
-        return self._images and self._tally.recall("blind") is None
+        return self._images and self._budget.recall("blind") is None
 
     @property
     def available(self) -> bool:
         """False once the budget is spent or the model is given up. The cache may still answer."""
-        return self._tally.recall("spent") is None and self._tally.recall("given_up") is None
+        return self._budget.recall("spent") is None and self._budget.recall("given_up") is None
 
     @property
     def usage(self) -> ModelUsage:
-        return self._tally.usage()
+        return self._budget.usage()
 
     def ask(self, reply: type[T], prompt: Prompt, *, fresh: bool = False) -> T:
         """Raises `ModelFailure`. With `fresh`, the cache is neither read nor written."""
@@ -61,47 +61,47 @@ class Model:
         return self.ask(reply, replace(prompt, images=()), fresh=fresh)
 
     def _ask(self, reply: type[T], prompt: Prompt, cache: Cache | None) -> T:
-        if self._line.cancelled.is_set():
+        if self._connection.cancelled.is_set():
             raise QuestionCancelled("The question to the model was called off.")
         if prompt.images and not self.sees:
             raise CannotSee("The model takes no images.")
-        self._tally.keep("name", self.name)
+        self._budget.keep("name", self.name)
         question = PreparedPrompt.of(prompt, schema_of(reply), self._redactor)
         if cache and (known := cache.get(question, reply)) is not None:
-            self._tally.count("cached")
+            self._budget.count("cached")
             return known
-        if reason := self._tally.recall("given_up"):
+        if reason := self._budget.recall("given_up"):
             raise ModelFailure(reason)
-        if spent := self._tally.recall("spent"):
+        if spent := self._budget.recall("spent"):
             raise BudgetSpent(f"{spent}.")
         try:
-            record = ModelExchange(self._line).answer(question, reply)
+            record = ModelExchange(self._connection).answer(question, reply)
         except (BudgetSpent, QuestionCancelled):
             raise
         except ModelFailure as failure:
             self._strike(failure, question)
             raise
-        self._tally.count("answered")
+        self._budget.count("answered")
         for streak in (_TEXT, _IMAGES) if question.images else (_TEXT,):
-            self._tally.keep(streak, str(self._tally.count(streak, 0)))
+            self._budget.keep(streak, str(self._budget.count(streak, 0)))
         if cache:
             cache.put(question, record)
         return record
 
     def _strike(self, failure: ModelFailure, question: PreparedPrompt) -> None:
         """Where images may be to blame, the failure has a streak of its own, which ends only the images."""
-        tally = self._tally
+        budget = self._budget
         streak = _IMAGES if question.images and not isinstance(failure, Unreachable) else _TEXT
-        tally.count("failed")
-        at_last_answer = int(tally.recall(streak) or 0)
-        strikes = tally.count(streak, 2 if isinstance(failure, TooSlow) else 1) - at_last_answer
+        budget.count("failed")
+        at_last_answer = int(budget.recall(streak) or 0)
+        strikes = budget.count(streak, 2 if isinstance(failure, TooSlow) else 1) - at_last_answer
         if isinstance(failure, Unusable) or (strikes >= STRIKES and streak == _TEXT):
-            tally.keep("given_up", str(failure))
-            tally.note("given_up", f"The model was given up, so the work went on mechanically. {failure}")
+            budget.keep("given_up", str(failure))
+            budget.note("given_up", f"The model was given up, so the work went on mechanically. {failure}")
         elif isinstance(failure, CannotSee) or strikes >= STRIKES:
-            tally.keep("blind", str(failure))
-            tally.note("blind", f"The model was shown no more screenshots. {failure}")
+            budget.keep("blind", str(failure))
+            budget.note("blind", f"The model was shown no more screenshots. {failure}")
         else:
-            tally.note(
+            budget.note(
                 type(failure).__name__, f"A question to the model failed and was passed over. {failure}"
             )

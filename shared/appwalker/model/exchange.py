@@ -40,11 +40,13 @@ class ModelConnection:
 
 
 class ModelExchange:
-    def __init__(self, line: ModelConnection) -> None:
-        self._line = line
-        self._tally = line.tally
-        self._deadline = time.monotonic() + line.timeout_s
-        self._known = self._dialect = ServerDialect.model_validate_json(line.tally.recall("dialect") or "{}")
+    def __init__(self, connection: ModelConnection) -> None:
+        self._connection = connection
+        self._budget = connection.tally
+        self._deadline = time.monotonic() + connection.timeout_s
+        self._known = self._dialect = ServerDialect.model_validate_json(
+            connection.tally.recall("dialect") or "{}"
+        )
         self._retries = 0
 
     def answer(self, question: PreparedPrompt, reply: type[T]) -> T:
@@ -55,7 +57,7 @@ class ModelExchange:
                 completion = self._completion(question)
                 return record_in(completion, reply)
             except Malformed as complaint:
-                self._tally.count("malformed")
+                self._budget.count("malformed")
                 if question.correction:
                     raise Malformed(f"The model's reply was malformed twice: {complaint}.") from None
                 question = question.corrected(completion.text, str(complaint))
@@ -71,13 +73,15 @@ class ModelExchange:
                 self._give_way(outcome, question)
                 continue
             if self._dialect != self._known:  # only what led to an answer is worth passing on
-                self._tally.keep("dialect", self._dialect.model_dump_json())
+                self._budget.keep("dialect", self._dialect.model_dump_json())
             if len(question.data) > self._dialect.data_chars:
-                self._tally.note("cut", "Some pages were too long for the model, which saw only their start.")
+                self._budget.note(
+                    "cut", "Some pages were too long for the model, which saw only their start."
+                )
             return outcome
 
     def _give_way(self, refusal: ServerRefusal, question: PreparedPrompt) -> None:
-        failure = refusal.failure(self._line.endpoint, self._line.model)
+        failure = refusal.failure(self._connection.endpoint, self._connection.model)
         if refusal.cause == "busy":
             self._back_off(failure, refusal.wait_s)
         elif dialect := self._dialect.after(refusal.cause, question):
@@ -98,19 +102,19 @@ class ModelExchange:
     def _pause(self, seconds: float, too_late: ModelFailure) -> None:
         if time.monotonic() + seconds >= self._deadline:
             raise too_late
-        if self._line.cancelled.wait(seconds):
+        if self._connection.cancelled.wait(seconds):
             raise QuestionCancelled("The question to the model was called off.")
 
     def _call(self, question: PreparedPrompt) -> Completion | ServerRefusal:
-        line, estimate = self._line, question.estimated_tokens()
-        wanted = min(line.reply_tokens, self._dialect.reply_tokens or line.reply_tokens)
-        while (granted := self._tally.reserve(estimate, wanted)) is None:
+        connection, estimate = self._connection, question.estimated_tokens()
+        wanted = min(connection.reply_tokens, self._dialect.reply_tokens or connection.reply_tokens)
+        while (granted := self._budget.reserve(estimate, wanted)) is None:
             self._pause(_RESERVE_POLL_S, ModelFailure("Other calls hold the last of the model's tokens."))
         used, started = (0, 0), time.monotonic()
         try:
-            self._tally.take_call(question.purpose)
-            body = self._dialect.request(line.model, question, granted, line.temperature)
-            response = line.endpoint.send(CHAT, body, self._deadline, line.cancelled)
+            self._budget.take_call(question.purpose)
+            body = self._dialect.request(connection.model, question, granted, connection.temperature)
+            response = connection.endpoint.send(CHAT, body, self._deadline, connection.cancelled)
             if response.status != 200:
                 return ServerRefusal.of(response)
             completion = completion_in(response.text)
@@ -118,13 +122,13 @@ class ModelExchange:
                 used = completion.counts.prompt_tokens, completion.counts.out
             else:
                 used = estimate, min(tokens_in(completion.text), granted) if completion else 0
-                self._tally.count("estimated")
+                self._budget.count("estimated")
             if not completion:
                 raise Malformed("it is not a chat completion")
             return completion
         except (TooSlow, QuestionCancelled):  # the server has read the question, and will charge for it
             used = estimate, 0
-            self._tally.count("estimated")
+            self._budget.count("estimated")
             raise
         finally:
-            self._tally.settle(estimate + granted, *used, time.monotonic() - started)
+            self._budget.settle(estimate + granted, *used, time.monotonic() - started)

@@ -22,19 +22,19 @@ def model_for(settings: Settings, work: Work) -> Model | None:
     """None where the walk is mechanical or this worker has no model. All workers share one budget."""
     if work.job.config.mode == "mechanical":
         return None
-    tally = _tally_of(work)
+    budget = _budget_of(work)
     try:
         if not settings.model:
             raise Unusable("APPWALKER_MODEL is not set.")
-        return _model(settings, tally, work.cancelled, Redactor(work.login), work.store, work.job.owner)
+        return _model(settings, budget, work.cancelled, Redactor(work.login), work.store, work.job.owner)
     except Unusable as error:
-        tally.note("unset", f"A worker has no model, and went on mechanically. {error}")
+        budget.note("unset", f"A worker has no model, and went on mechanically. {error}")
         return None
 
 
 def usage_of(work: Work) -> ModelUsage:
     """What all workers have asked for this walk so far."""
-    return _tally_of(work).usage()
+    return _budget_of(work).usage()
 
 
 def open_model(
@@ -50,18 +50,18 @@ def open_model(
     """None where no model is set up. Only with a `store` is there a cache. The `login` is kept from it."""
     if not settings.model:
         return None
-    tally = ModelBudget(MemoryCounters(), max_calls, max_tokens)
-    tally.keep("name", settings.model)
-    return _model(settings, tally, cancelled or threading.Event(), Redactor(login), store, owner)
+    budget = ModelBudget(MemoryCounters(), max_calls, max_tokens)
+    budget.keep("name", settings.model)
+    return _model(settings, budget, cancelled or threading.Event(), Redactor(login), store, owner)
 
 
-def _tally_of(work: Work) -> ModelBudget:
+def _budget_of(work: Work) -> ModelBudget:
     return ModelBudget(work.board, work.job.config.model_calls, work.job.config.model_tokens)
 
 
 def _model(
     settings: Settings,
-    tally: ModelBudget,
+    budget: ModelBudget,
     cancelled: threading.Event,
     redactor: Redactor,
     store: Store | None,
@@ -69,14 +69,7 @@ def _model(
 ) -> Model:
     endpoint, name = Endpoint.of(settings), (settings.model or "").strip()
     redactor.learn(endpoint.key)
-    line = ModelConnection(
-        endpoint,
-        name,
-        settings.model_timeout_s,
-        settings.model_reply_tokens,
-        temperature_of(settings),
-        tally,
-        cancelled,
-    )
+    limits = settings.model_timeout_s, settings.model_reply_tokens
+    connection = ModelConnection(endpoint, name, *limits, temperature_of(settings), budget, cancelled)
     cache = Cache(store, f"{owner} {endpoint.shown} {name}") if store and settings.model_cache else None
-    return Model(line, redactor, cache, images=settings.model_images)
+    return Model(connection, redactor, cache, images=settings.model_images)

@@ -63,13 +63,9 @@ class PreparedPrompt:
         return self if len(self.data) <= chars else replace(self, data=self.data[:chars] + "\n[cut off]")
 
     def corrected(self, reply: str, complaint: str) -> "PreparedPrompt":
-        turns = [
-            {"role": "assistant", "content": reply[:_QUOTED_REPLY_CHARS].strip() or "(nothing)"},
-            {
-                "role": "user",
-                "content": f"That reply cannot be used: {complaint}. Send the JSON object alone.",
-            },
-        ]
+        said = reply[:_QUOTED_REPLY_CHARS].strip() or "(nothing)"
+        answer = f"That reply cannot be used: {complaint}. Send the JSON object alone."
+        turns = [{"role": "assistant", "content": said}, {"role": "user", "content": answer}]
         return replace(self, correction=turns)
 
     def messages(self, *, system_role: bool = True) -> list[Json]:

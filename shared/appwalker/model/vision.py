@@ -8,7 +8,7 @@ from appwalker.model import Prompt
 from appwalker.records.base import Box, Point
 from appwalker.records.config import Viewport
 from appwalker.records.guidance import MAX_SEEN, SeenKind, Sight
-from appwalker.records.surface import Control
+from appwalker.records.surface import Control, Observation
 from appwalker.text.formatting import one_line
 from appwalker.text.phrases import plain
 
@@ -53,6 +53,12 @@ def to_viewport(x: float, y: float, viewport: Viewport, convention: str = "thous
     return Point(x=round(left), y=round(top)) if is_inside else None
 
 
+def on_page(point: Point, page: Observation) -> Point:
+    """From the viewport's corner to the page's."""
+    scrolled = page.scrolled or Point(x=0, y=0)
+    return Point(x=point.x + scrolled.x, y=point.y + scrolled.y)
+
+
 def locate(
     sight: Sight, viewport: Viewport, controls: Sequence[Control] = (), hits: Counter[str] | None = None
 ) -> list[Located]:
@@ -62,19 +68,19 @@ def locate(
     one screenshot to the next.
     """
     hits = Counter() if hits is None else hits
-    for spot in sight.controls:
-        boxes = [one.box for one in controls if plain(one.name) == plain(spot.label) != ""]
+    for seen in sight.controls:
+        boxes = [one.box for one in controls if plain(one.name) == plain(seen.label) != ""]
         for name in _CONVENTIONS:
-            point = to_viewport(spot.x, spot.y, viewport, name)
+            point = to_viewport(seen.x, seen.y, viewport, name)
             hits[name] += bool(point and any(holds(box, point) for box in boxes))
-    numbers = [number for spot in sight.controls for number in (spot.x, spot.y)]
+    numbers = [number for seen in sight.controls for number in (seen.x, seen.y)]
     largest = max(numbers, default=0)
     likeliest = "fractions" if 0 < largest <= 1 else "pixels" if largest > 1000 else "thousandths"
     convention = max(_CONVENTIONS, key=lambda name: (hits[name], name == likeliest))
     return [
-        Located(label, spot.kind, point)
-        for spot in sight.controls
-        if (label := one_line(spot.label)) and (point := to_viewport(spot.x, spot.y, viewport, convention))
+        Located(label, seen.kind, point)
+        for seen in sight.controls
+        if (label := one_line(seen.label)) and (point := to_viewport(seen.x, seen.y, viewport, convention))
     ]
 
 

@@ -10,7 +10,7 @@ from appwalker.releases.formats.wording import finding_line
 from appwalker.releases.precision import precisions
 from appwalker.text.formatting import counted, one_line
 from appwalker.text.markdown import bullets, code, text
-from appwalker.web.urls import origin_of
+from appwalker.web.urls import is_web_url
 
 MOST_LISTED = 30
 TIMEOUT_S = 15
@@ -48,7 +48,7 @@ def post(digest: Digest, url: str) -> None:
     """No error names the URL, which is a secret."""
     import httpx
 
-    if not origin_of(url).startswith(("http://", "https://")):
+    if not is_web_url(url):
         raise AppWalkerError("The webhook must be an http or https URL.")
     body = {"text": _chat_text(digest), **digest.model_dump(mode="json", exclude={"sent"})}
     try:

@@ -17,6 +17,7 @@ from appwalker.releases.history import event_of, trace, tracked_for, with_verdic
 from appwalker.releases.journal import Journal, app_names
 from appwalker.releases.precision import precision_of, precisions
 from appwalker.releases.review import Review
+from appwalker.releases.signal import is_failing
 from appwalker.releases.tickets import Filed, github_payload, marker
 from appwalker.storage.archive import Archive
 from appwalker.storage.stores.documents import UnreadableDocument
@@ -195,12 +196,7 @@ class Findings:
 def chosen(walk: Walk, finding_ids: Sequence[str], least: str = "minor") -> list[Finding]:
     """The findings that are named, or else all from that severity up that are not dismissed."""
     if not finding_ids:
-        ranks: list[str] = list(SEVERITIES)
-        return [
-            one
-            for one in walk.findings
-            if not one.dismissed and ranks.index(one.severity) <= ranks.index(least)
-        ]
+        return [one for one in walk.findings if not one.dismissed and is_failing(one.severity, least)]
     found = {}
     for start in finding_ids:
         matches = [one for one in walk.findings if start and one.finding_id.startswith(start)]

@@ -118,15 +118,9 @@ def with_totals(walk: Walk) -> Walk:
 def _see(history: History, tracked: Tracked | None, finding: Finding, event: Event) -> None:
     walk_id = event.walk_id or ""
     if tracked is None:
-        first = {
-            "first_walk_id": walk_id,
-            "last_walk_id": walk_id,
-            "first_seen": event.at,
-            "last_seen": event.at,
-        }
-        history.findings.append(
-            Tracked.model_validate(first | {"finding_id": finding.finding_id, "finding": finding})
-        )
+        walks = {"first_walk_id": walk_id, "last_walk_id": walk_id}
+        times = {"first_seen": event.at, "last_seen": event.at}
+        history.findings.append(Tracked(finding_id=finding.finding_id, finding=finding, **walks, **times))
         return
     if finding.finding_id not in (tracked.finding_id, *tracked.aliases):
         tracked.aliases = [*tracked.aliases, finding.finding_id][-MAX_ALIASES:]

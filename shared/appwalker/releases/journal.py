@@ -53,7 +53,7 @@ class Journal:
         return history
 
 
-def chronicled(store: Store, walk: Walk, known: Sequence[Finding] = ()) -> Walk:
+def enter_in_history(store: Store, walk: Walk, known: Sequence[Finding] = ()) -> Walk:
     """Enter a walk in its app's history, and give it as that history sees it. `known`: its baseline's."""
     journal = Journal(store, walk.owner, walk.app_name)
     before = journal.read()

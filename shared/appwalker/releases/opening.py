@@ -8,7 +8,7 @@ from appwalker.releases.pins import Pins, owned_walk
 from appwalker.runtime.messages import LoadBaseline
 from appwalker.runtime.service import Files
 from appwalker.storage.archive import Archive
-from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.storage.stores.documents import find_document, to_json
 
 ATTACHED = "compared-with.json"
 
@@ -32,5 +32,4 @@ def attach(archive: Archive, job: WalkJob, baseline: Baseline | None) -> LoadBas
 
 
 def attached(files: Files) -> Baseline | None:
-    data = files.get(ATTACHED)
-    return None if data is None else read_document(Baseline, data, ATTACHED)
+    return find_document(Baseline, files.get, ATTACHED)

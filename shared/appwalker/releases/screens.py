@@ -54,15 +54,15 @@ def _counterparts(old: list[Screen], new: list[Screen]) -> dict[str, Screen]:
     by_id = {screen.screen_id: screen for screen in old}
     found = {screen.screen_id: by_id.pop(screen.screen_id) for screen in new if screen.screen_id in by_id}
     rest = [screen for screen in new if screen.screen_id not in found]
-    old_at = {_spot(screen): screen for screen in by_id.values()}
-    old_counts, new_counts = Counter(map(_spot, by_id.values())), Counter(map(_spot, rest))
+    old_at = {_address(screen): screen for screen in by_id.values()}
+    old_counts, new_counts = Counter(map(_address, by_id.values())), Counter(map(_address, rest))
     for screen in rest:
-        if old_counts[_spot(screen)] == new_counts[_spot(screen)] == 1:
-            found[screen.screen_id] = old_at[_spot(screen)]
+        if old_counts[_address(screen)] == new_counts[_address(screen)] == 1:
+            found[screen.screen_id] = old_at[_address(screen)]
     return found
 
 
-def _spot(screen: Screen) -> tuple[str, str]:
+def _address(screen: Screen) -> tuple[str, str]:
     return screen.route_template, mask(screen.dialog)
 
 

@@ -46,10 +46,10 @@ def tickets_for(
     for card in cards_of(walk.model_copy(update={"findings": list(findings)}), []):
         if tracker == "github":
             payload = github_payload(walk, card, card.finding.finding_id)
+        elif tracker == "jira":
+            payload = _jira(walk, card, project or "PROJECT")
         else:
-            payload = (
-                _jira(walk, card, project or "PROJECT") if tracker == "jira" else _linear(walk, card, project)
-            )
+            payload = _linear(walk, card, project)
         tickets.append(Ticket(finding_id=card.finding.finding_id, tracker=tracker, payload=payload))
     return tickets
 
@@ -80,10 +80,8 @@ def _jira(walk: Walk, card: Card, project: str) -> dict[str, Any]:
         return {"type": kind, "content": content} | ({"attrs": attrs} if attrs else {})
 
     def items(kind: str, lines: list[str]) -> dict[str, Any]:
-        return {
-            "type": kind,
-            "content": [{"type": "listItem", "content": [node("paragraph", x)]} for x in lines],
-        }
+        listed = [{"type": "listItem", "content": [node("paragraph", line)]} for line in lines]
+        return {"type": kind, "content": listed}
 
     content = [
         node("paragraph", one_line(card.finding.message, 600)),

@@ -49,11 +49,8 @@ class Broker(RedisBroker):
         self.closing = threading.Event()
         self._deliver = redis.register_script(_DELIVER)
 
-    def deliver(self, queue: str, actor: str, ticket: BaseModel, delivery_id: str) -> None:
-        """Like `enqueue`, under an id by which a sweeper can tell whether the message is still there."""
-        self.deliver_all([Delivery(queue, actor, ticket, delivery_id)])
-
     def deliver_all(self, deliveries: Sequence[Delivery]) -> None:
+        """Like `enqueue`, under ids by which a sweeper can tell whether a message is still there."""
         arguments: list[str | bytes] = []
         for queue, actor, ticket, delivery_id in deliveries:
             message: dramatiq.Message[None] = dramatiq.Message(

@@ -10,7 +10,7 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.secrets.values import is_weak
-from appwalker.web.urls import origin_of
+from appwalker.web.urls import is_web_url, origin_of
 
 MAX_JOB_BYTES = 1_000_000
 MAX_WORKERS = 1000
@@ -61,7 +61,7 @@ def _problems(job: WalkJob) -> Iterator[tuple[str, str]]:
         ("config.allow_origins", config.allow_origins),
     ):
         for url in urls:
-            if not origin_of(url).startswith(("http://", "https://")) or " " in origin_of(url):
+            if not is_web_url(url) or " " in origin_of(url):
                 yield place, "it must be an http or https URL"
             elif "@" in urlsplit(url).netloc:
                 yield place, "a user and password belong in a login, not in the URL"

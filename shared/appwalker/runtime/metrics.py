@@ -6,7 +6,7 @@ Kubernetes service discovery takes that name.
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, disable_created_metrics
@@ -16,12 +16,12 @@ from prometheus_client.registry import Collector
 from appwalker.records.base import SEVERITIES
 from appwalker.records.walk import Walk
 from appwalker.runtime.inbox import Inbox
-from appwalker.runtime.ledger import Ledger
+from appwalker.runtime.ledger import Backlog, Ledger
 from appwalker.runtime.messages import Expanded, Message, MissionEnded, Publish, ServiceName, Tallied
 from appwalker.runtime.observer import ItemOutcome, Observer
 from appwalker.runtime.roster import Roster
 from appwalker.storage.connection import REDIS_AWAY
-from appwalker.storage.stores import Store, StoreAway, StoreError
+from appwalker.storage.stores import Store, StoreAway, StoreError, T, WrappedStore
 
 SERVICES: tuple[ServiceName, ...] = get_args(ServiceName)
 MAX_PHASES = 20
@@ -32,6 +32,15 @@ LARGE_FLEET = 50
 A reading goes through every worker and walk, so one for each tester would cost the square of their number.
 """
 
+_QUEUE_GAUGES: dict[str, tuple[str, Callable[[list[Backlog]], float]]] = {
+    "queue_depth": ("Items that a free worker could start now.", lambda rows: sum(row.ready for row in rows)),
+    "queue_age_seconds": (
+        "How long the oldest ticket has waited for a worker.",
+        lambda rows: max((row.oldest_wait_s for row in rows), default=0),
+    ),
+    "items_running": ("Items that a worker holds.", lambda rows: sum(row.running for row in rows)),
+    "items_thinking": ("Items that wait for a model.", lambda rows: sum(row.thinking for row in rows)),
+}
 _ITEM_BUCKETS_S = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 180)
 _WALK_BUCKETS_S = (10, 30, 60, 120, 300, 600, 1200, 3600)
 
@@ -151,36 +160,10 @@ class _FleetGauges(Collector):
         testers = [member for member in members if member.service == "actuator"]
         inbox = Inbox(self._ledger.redis)
 
-        yield _gauges(
-            "queue_depth",
-            "Items that a free worker could start now.",
-            "queue",
-            {service: sum(row.ready for row in own) for service, own in queues.items()},
-        )
-        yield _gauges(
-            "queue_age_seconds",
-            "How long the oldest ticket has waited for a worker.",
-            "queue",
-            {service: max((row.oldest_wait_s for row in own), default=0) for service, own in queues.items()},
-        )
-        yield _gauges(
-            "items_running",
-            "Items that a worker holds.",
-            "queue",
-            {service: sum(row.running for row in own) for service, own in queues.items()},
-        )
-        yield _gauges(
-            "items_thinking",
-            "Items that wait for a model.",
-            "queue",
-            {service: sum(row.thinking for row in own) for service, own in queues.items()},
-        )
-        yield _gauges(
-            "workers",
-            "Workers with a heartbeat.",
-            "component",
-            {service: sum(member.service == service for member in members) for service in SERVICES},
-        )
+        for name, (help, figure) in _QUEUE_GAUGES.items():
+            yield _gauges(name, help, "queue", {service: figure(own) for service, own in queues.items()})
+        workers = {service: sum(member.service == service for member in members) for service in SERVICES}
+        yield _gauges("workers", "Workers with a heartbeat.", "component", workers)
         yield _gauge("testers_busy", "Browsers at work.", sum(row.running for row in queues["actuator"]))
         yield _gauge("testers_capacity", "Browsers in all.", sum(tester.capacity for tester in testers))
         yield _gauge("walks_running", "Walks and replays that have not ended.", len(walks))
@@ -199,35 +182,14 @@ def _gauges(name: str, help: str, label: str, values: Mapping[ServiceName, float
     return family
 
 
-class _WatchedStore:
+class _WatchedStore(WrappedStore):
     def __init__(self, store: Store, errors: Counter) -> None:
-        self._store = store
+        super().__init__(store)
         self._errors = errors
 
-    def put(self, key: str, data: bytes) -> None:
-        with self._counted("put"):
-            self._store.put(key, data)
-
-    def get(self, key: str) -> bytes | None:
-        with self._counted("get"):
-            return self._store.get(key)
-
-    def keys(self, prefix: str) -> list[str]:
-        with self._counted("keys"):
-            return self._store.keys(prefix)
-
-    def delete(self, keys: Sequence[str]) -> None:
-        with self._counted("delete"):
-            self._store.delete(keys)
-
-    def check(self) -> None:
-        with self._counted("check"):
-            self._store.check()
-
-    @contextlib.contextmanager
-    def _counted(self, operation: str) -> Iterator[None]:
+    def _around(self, operation: str, call: Callable[[], T]) -> T:
         try:
-            yield
+            return call()
         except (StoreAway, StoreError):
             self._errors.labels(operation).inc()
             raise

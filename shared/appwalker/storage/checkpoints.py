@@ -17,7 +17,7 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.checkpoint import MAX_NOTES_CHARACTERS, MAX_WAIT_S, Checkpoint, Verdict, id_prefix
 from appwalker.storage.connection import NAMESPACE
 from appwalker.storage.stores import Store
-from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.storage.stores.documents import find_document, read_document, to_json
 from appwalker.storage.stores.folder import FolderStore
 from appwalker.text.masking import digest
 
@@ -131,9 +131,7 @@ class CheckpointStore:
         return read_document(Checkpoint, self._store.get(key) or b"", key)
 
     def _read(self, name: str) -> Checkpoint | None:
-        key = f"checkpoints/{name}.json"
-        data = self._store.get(key)
-        return None if data is None else read_document(Checkpoint, data, key)
+        return find_document(Checkpoint, self._store.get, f"checkpoints/{name}.json")
 
 
 def _marker(checkpoint: Checkpoint) -> str:

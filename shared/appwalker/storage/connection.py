@@ -42,7 +42,7 @@ class WorkLost(Exception):
     """The work is no longer this worker's to do."""
 
 
-def patiently(call: Callable[[], T], until: threading.Event) -> T:
+def retrying(call: Callable[[], T], until: threading.Event) -> T:
     """Repeat a call for as long as Redis or the store is away."""
     while True:
         try:

@@ -12,7 +12,8 @@ from appwalker.records.base import FORMAT_VERSION
 from appwalker.records.mission import condition_problem
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import ActionType, Step
-from appwalker.web.urls import local_part, origin_of
+from appwalker.storage.stores.documents import first_problem
+from appwalker.web.urls import is_web_url, local_part, origin_of
 
 MAX_FILE_BYTES = 2_000_000
 MAX_STEPS = 1000
@@ -171,9 +172,8 @@ def step_problem(step: Step) -> str | None:
 
 
 def _is_web_address(url: str) -> bool:
-    return origin_of(url).startswith(("http://", "https://")) or (url[0] == "/" and url[1:2] != "/")
+    return is_web_url(url) or (url[0] == "/" and url[1:2] != "/")
 
 
 def _first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc']))!r}: {problem['msg']}"
+    return "{!r}: {}".format(*first_problem(error))

@@ -12,7 +12,7 @@ from appwalker.records.base import Document
 from appwalker.records.login import Login
 from appwalker.settings import Settings
 from appwalker.storage.stores import Store
-from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.storage.stores.documents import find_document, read_document, to_json
 
 MIN_KEY_CHARACTERS = 32
 _LONGEST_PART = 200
@@ -96,10 +96,10 @@ class Profiles:
         self._store.put(_key(owner, name), to_json(profile))
 
     def get(self, owner: str, name: str) -> Profile:
-        data = self._store.get(_key(owner, name))
-        if data is None:
+        profile = find_document(Profile, self._store.get, _key(owner, name))
+        if profile is None:
             raise AppWalkerError("The owner has no login profile of that name; see `appwalker profile list`.")
-        return read_document(Profile, data, _key(owner, name))
+        return profile
 
     def all(self, owner: str | None = None) -> list[Profile]:
         keys = self._store.keys("profiles/" if owner is None else f"profiles/{_part(owner)}/")

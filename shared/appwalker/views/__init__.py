@@ -1,1 +1,1 @@
-"""How a walk is shown: the look, the macros and the graph that reports and pages share."""
+"""How a walk is shown: the styles, the macros and the graph that reports and pages share."""

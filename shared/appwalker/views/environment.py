@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Shot
-from appwalker.text import formatting
+from appwalker.text.formatting import counted, fitted, one_line, titled
 from appwalker.views import guidance
 from appwalker.views.findings import by_category
 from appwalker.views.tables import Code, Flag
@@ -39,15 +39,8 @@ def environment(package: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    words = (
-        formatting.counted,
-        formatting.fitted,
-        formatting.one_line,
-        short_url,
-        formatting.titled,
-        web_link,
-    )
-    jinja.filters.update({function.__name__: function for function in (*words, by_category)})
+    filters = counted, fitted, one_line, titled, short_url, web_link, by_category
+    jinja.filters.update({function.__name__: function for function in filters})
     jinja.globals.update(
         SEVERITIES=SEVERITIES,
         Shot=Shot,

@@ -54,8 +54,8 @@ def may_fail(finding: Finding, config: WalkConfig) -> bool:
 
 def mission_line(mission: MissionResult) -> str:
     """How it went, and why, in plain text."""
-    fate = {"finished": "was finished", "failed": "failed", "not_run": "could not be run"}[mission.outcome]
-    return f'The mission "{one_line(mission.name, 80)}" {fate}. {one_line(mission.reason, 600)}'.strip()
+    words = {"finished": "was finished", "failed": "failed", "not_run": "could not be run"}[mission.outcome]
+    return f'The mission "{one_line(mission.name, 80)}" {words}. {one_line(mission.reason, 600)}'.strip()
 
 
 def serious_doubts(walk: Walk) -> int:
@@ -85,11 +85,11 @@ def reservations(walk: Walk) -> list[str]:
 
 
 def headline(walk: Walk) -> str:
-    """The verdict in one sentence, and one more each for missions and for a model's judgements."""
+    """The outcome in one sentence, and one more each for missions and for a model's judgements."""
     outcomes = Counter[str](mission.outcome for mission in walk.missions)
-    fates = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
+    endings = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
     missions = listed(
-        [f"{counted(outcomes[name], 'mission')} {fate}" for name, fate in fates.items() if outcomes[name]]
+        [f"{counted(outcomes[name], 'mission')} {words}" for name, words in endings.items() if outcomes[name]]
     )
     judged = sum(finding.by_model and not finding.dismissed for finding in walk.findings)
     sentences = [_bugs(walk), missions and f"{missions}."]

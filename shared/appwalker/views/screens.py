@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.finding import Finding
@@ -83,19 +84,15 @@ def _gather(walk: Walk) -> list[ShownScreen]:
 def _pin_findings(walk: Walk, screens: list[ShownScreen], home: dict[str, ShownScreen]) -> None:
     visits = {visit.state.state_id: visit for screen in screens for visit in screen.visits}
     by_route = {screen.route: screen for screen in reversed(screens)}
+
+    def is_at(state_id: str | None, route: str) -> TypeGuard[str]:
+        """A state is where the action was tried, which for a bug of another page is only the way there."""
+        return state_id in home and (home[state_id].route == route or route not in by_route)
+
     for finding in sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
         places = {(finding.state_id, finding.route_template)}
         places |= {(place.state_id, place.route_template) for place in finding.places}
-        # A state is where the action was tried, which for a bug of another page is only the way there.
-        pins = {
-            (
-                state_id
-                if state_id in home and (home[state_id].route == route or route not in by_route)
-                else "",
-                route,
-            )
-            for state_id, route in places
-        }
+        pins = {(state_id if is_at(state_id, route) else "", route) for state_id, route in places}
         for screen in {home.get(state_id) or by_route.get(route) for state_id, route in pins}:
             if screen:
                 screen.findings.append(finding)

@@ -42,6 +42,10 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{host}{suffix}"
 
 
+def is_web_url(url: str) -> bool:
+    return origin_of(url).startswith(("http://", "https://"))
+
+
 def host_of(url: str) -> str:
     return urlsplit(origin_of(url)).hostname or ""
 

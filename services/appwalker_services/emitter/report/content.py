@@ -18,8 +18,6 @@ from appwalker.views import outcome
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
-from appwalker.views.tables import phases
-from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.pictures import Pictures
 
 _LIMIT_FLAGS: dict[EndReason | None, str] = {
@@ -63,10 +61,6 @@ class Content:
     @property
     def ai_state(self) -> AiState | None:
         return AiState.of(self.walk)
-
-    @property
-    def phases(self) -> tables.Table:
-        return phases(self.walk)
 
     @property
     def headline(self) -> str:
@@ -151,8 +145,8 @@ class Content:
     def omissions(self) -> list[str]:
         coverage = self.walk.coverage
         lines = [f"{clause[0].upper()}{clause[1:]}." for clause in outcome.reservations(self.walk)]
-        if fates := [f"{n:,} {titled(fate).lower()}" for fate, n in coverage.controls.items() if n]:
-            lines.append(f"Controls by their fate: {listed(fates)}.")
+        if counts := [f"{n:,} {titled(fate).lower()}" for fate, n in coverage.controls.items() if n]:
+            lines.append(f"Controls by their fate: {listed(counts)}.")
         if dropped := coverage.dropped_candidates:
             lines.append(f"Dropped {counted(dropped, 'candidate')} that no replay showed again.")
         if ignored := coverage.ignored_findings:
@@ -160,18 +154,6 @@ class Content:
         if not self.screens:
             lines.append("No page was explored.")
         return lines + coverage.notes
-
-    @property
-    def writes(self) -> tables.Table:
-        return tables.writes(self.walk)
-
-    @property
-    def held_back(self) -> tables.Table:
-        return tables.held_back(self.walk)
-
-    @property
-    def gaps(self) -> list[tables.Table]:
-        return tables.gaps(self.walk)
 
     @staticmethod
     def files_of(scenario: Scenario) -> dict[str, str]:

@@ -9,6 +9,7 @@ from appwalker.text.formatting import titled
 from appwalker.text.markdown import bullets, code, fenced, table, text
 from appwalker.views import guidance
 from appwalker.views.findings import Card
+from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.content import Content
 from appwalker_services.emitter.report.pictures import Pictures
 from appwalker_services.emitter.report.tables import Code, Flag, Table
@@ -17,11 +18,11 @@ MAX_FLAG_CHARS = 4000
 
 
 def markdown_of(content: Content) -> str:
-    sections = (_verdict, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
+    sections = (_overview, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
     return "\n\n".join(block for section in sections for block in section(content) if block) + "\n"
 
 
-def _verdict(content: Content) -> Iterator[str]:
+def _overview(content: Content) -> Iterator[str]:
     walk = content.walk
     counts = Counter(finding.severity for finding in walk.findings)
     yield f"# App Walker report: {text(walk.app_name)}"
@@ -79,19 +80,9 @@ def _missions(content: Content) -> Iterator[str]:
         if mission.screenshot and (path := content.pictures.path(Shot(key=mission.screenshot))):
             yield f"![The last page]({path})"
         yield "\n".join(f"{number}. {text(step)}" for number, step in enumerate(mission.steps, start=1))
-        yield bullets(
-            [
-                *(
-                    f"{'Holds' if one.holds else 'Unmet'}: {text(one.condition)}"
-                    for one in mission.conditions
-                ),
-                *(
-                    text(f"Not carried out: {one.action}. {one.outcome}")
-                    for one in mission.turns
-                    if not one.done
-                ),
-            ]
-        )
+        lines = [f"{'Holds' if one.holds else 'Unmet'}: {text(one.condition)}" for one in mission.conditions]
+        refused = (one for one in mission.turns if not one.done)
+        yield bullets([*lines, *(text(f"Not carried out: {one.action}. {one.outcome}") for one in refused)])
         if mission.scenario_id:
             yield f"Replay it with no model: {code(f'appwalker replay {mission.scenario_id}')}"
 
@@ -141,16 +132,16 @@ def _scenarios(content: Content) -> Iterator[str]:
 def _safety(content: Content) -> Iterator[str]:
     yield "## Writes"
     yield f"{content.writing}."
-    yield _table(content.writes)
+    yield _table(tables.writes(content.walk))
     yield "## Held back"
-    yield _table(content.held_back) or "Nothing was held back."
+    yield _table(tables.held_back(content.walk)) or "Nothing was held back."
 
 
 def _not_covered(content: Content) -> Iterator[str]:
     yield "## Not covered"
     shares = [f"{s.name}: {s.part:,} of {s.whole:,} ({s.percent}%)" for s in content.shares]
     yield bullets([*shares, *(text(line) for line in content.omissions)])
-    for gap in content.gaps:
+    for gap in tables.gaps(content.walk):
         yield f"### {gap.title}"
         yield _table(gap)
         yield gap.rest

@@ -2,6 +2,8 @@
 
 from appwalker.views.environment import csp_hash, environment, static
 from appwalker.views.graph import lay_out
+from appwalker.views.tables import phases
+from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.content import Content
 
 
@@ -16,6 +18,8 @@ def page_of(content: Content) -> str:
     return template.render(
         content=content,
         walk=content.walk,
+        tables=tables,
+        phases=phases(content.walk),
         graph=lay_out(content.screens),
         style=style,
         script=script,

@@ -6,9 +6,8 @@ from enum import IntEnum
 from functools import partial
 
 from appwalker.leash import Leash, Ruling
-from appwalker.model.vision import Located, locate
+from appwalker.model.vision import Located, locate, on_page
 from appwalker.records.ai_state import AiState, Refused, SeenControl
-from appwalker.records.base import Point
 from appwalker.records.exploration import Action
 from appwalker.records.guidance import Advice, VisionQuestion
 from appwalker.records.job import WalkJob
@@ -151,7 +150,7 @@ class Vision:
             )
 
     def _offer(self, view: _View, seen: Located) -> None:
-        node, point = view.node, _on_page(seen.point, view.page)
+        node, point = view.node, on_page(seen.point, view.page)
         cell = (point.x // _SAME_PLACE_PX, point.y // _SAME_PLACE_PX)
         key = "seen-" + digest(
             self._explorer.routes.path(node.url), view.page.dialog, mask(seen.label).casefold(), cell
@@ -198,14 +197,9 @@ class Vision:
         self._explorer.reconsider()
 
     def _record(self, view: _View, seen: Located, selector: str | None) -> None:
-        point = _on_page(seen.point, view.page)
+        point = on_page(seen.point, view.page)
         self._state.controls_seen.append(
             SeenControl(
                 page=page_of(view.node), label=seen.label, kind=seen.kind, point=point, selector=selector
             )
         )
-
-
-def _on_page(point: Point, page: Observation) -> Point:
-    scrolled = page.scrolled or Point(x=0, y=0)
-    return Point(x=point.x + scrolled.x, y=point.y + scrolled.y)

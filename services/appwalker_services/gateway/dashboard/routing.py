@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
+from appwalker.storage.stores.documents import first_problem
 from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.refusals import FAILURES, Invalid, NotSignedIn, refusal_for
 
@@ -44,8 +45,7 @@ def checked(model: type[M], values: object) -> M:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise Invalid(".".join(map(str, problem["loc"])), problem["msg"]) from None
+        raise Invalid(*first_problem(error)) from None
 
 
 def problem_page(request: Request, status: int, detail: str) -> Response:

@@ -8,6 +8,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import ValidationError
 
+from appwalker.storage.stores.documents import first_problem
 from appwalker_services.gateway.mcp import browser, checkpoints, forms, releases, walks
 from appwalker_services.gateway.mcp.replies import UNTRUSTED, visible
 from appwalker_services.gateway.mcp.toolbox import Call, Toolbox, Transport
@@ -31,9 +32,8 @@ class _Server(MCPServer[Any]):
         except ToolError as error:
             cause = error.__cause__
             if isinstance(cause, ValidationError):  # its own text repeats the values, a password among them
-                problem = cause.errors()[0]
-                field = ".".join(map(str, problem["loc"]))[:200]
-                raise ToolError(visible(f"{field}: {problem['msg']}.")) from None
+                field, problem = first_problem(cause)
+                raise ToolError(visible(f"{field[:200]}: {problem}.")) from None
             if isinstance(cause, BrowserFailed):
                 raise ToolError(visible(f"The browser call failed. {UNTRUSTED}\n{cause}")) from None
             if isinstance(cause, FAILURES):

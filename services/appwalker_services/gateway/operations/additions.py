@@ -8,10 +8,10 @@ from appwalker.records.finding import Finding, FindingEvidence, Place, Reproduct
 from appwalker.records.step import Step
 from appwalker.records.walk import Outcome, State, Transition, Walk
 from appwalker.runtime.service import Files
-from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.storage.stores.documents import find_document, to_json
 from appwalker.text.masking import dedup_key, digest
 from appwalker.views.steps import in_words
-from appwalker.web.urls import origin_of, rough_route
+from appwalker.web.urls import is_web_url, rough_route
 from appwalker_services.gateway.operations.live import recounted
 from appwalker_services.gateway.refusals import Invalid
 
@@ -28,8 +28,7 @@ class Additions(Document):
 
     @classmethod
     def read(cls, files: Files) -> Self:
-        data = files.get(_FILE)
-        return cls() if data is None else read_document(cls, data, _FILE)
+        return find_document(cls, files.get, _FILE) or cls()
 
     def write(self, files: Files) -> None:
         files.put(_FILE, to_json(self))
@@ -122,6 +121,6 @@ def _known(walk: Walk, field: str, state_id: str) -> State:
 
 
 def _web_url(url: str) -> str:
-    if not origin_of(url).startswith(("http://", "https://")):
+    if not is_web_url(url):
         raise Invalid("url", "it must be an http or https URL")
     return url

@@ -16,7 +16,7 @@ from appwalker.records.login import Login
 from appwalker.records.step import Step
 from appwalker.runtime.jobs import check_job
 from appwalker.settings import Settings, variable
-from appwalker.web.urls import app_name_of, origin_of
+from appwalker.web.urls import app_name_of, is_web_url, origin_of
 from appwalker_services.gateway.refusals import Invalid
 from appwalker_services.gateway.users import User
 
@@ -70,7 +70,7 @@ class Admission:
 
     def check_url(self, field: str, url: str, rule: AddressRule | None = None) -> None:
         try:
-            if not origin_of(url).startswith(("http://", "https://")) or not url.isprintable():
+            if not is_web_url(url) or not url.isprintable():
                 raise ValueError
             host, port = endpoint_of(url)
         except ValueError:

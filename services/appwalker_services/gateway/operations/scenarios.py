@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from concurrent.futures import ThreadPoolExecutor
 
 from appwalker.api.replies import ScenarioPage, ScenarioRun
 from appwalker.api.requests import RunOptions, ScenarioQuery
@@ -13,8 +12,8 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
 from appwalker.storage.scenario_files import MAX_STEPS, rebase, step_problem
-from appwalker.storage.stores.documents import UnreadableDocument, read_document, to_json
-from appwalker.web.urls import app_name_of, origin_of
+from appwalker.storage.stores.documents import to_json
+from appwalker.web.urls import app_name_of, is_web_url, origin_of
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
 from appwalker_services.gateway.paging import cut
@@ -22,7 +21,6 @@ from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}")
-_READERS = 8
 
 
 class Scenarios:
@@ -33,22 +31,19 @@ class Scenarios:
         self._admission = admission
 
     def get(self, user: User, scenario_id: str) -> Scenario:
-        scenario = self._read(_key(scenario_id)) if _ID.fullmatch(scenario_id) else None
-        if scenario is None or not user.may_see(scenario.owner):
+        found = self._visible(user, [_key(scenario_id)]) if _ID.fullmatch(scenario_id) else []
+        if not found:
             raise NoSuchRecord("scenario", scenario_id)
-        return scenario
+        return found[0]
 
     def page(self, user: User, query: ScenarioQuery) -> ScenarioPage:
         """By app and name."""
+        keys = None
         if query.walk_id:  # a later walk that finds the same bug takes the scenario over
             keys = [_key(one) for one in self._walks.summary(user, query.walk_id).walk.scenario_ids]
-        else:
-            keys = self._store.keys("scenarios/")
-        with ThreadPoolExecutor(_READERS) as pool:
-            stored = [one for one in pool.map(self._read, keys) if one and user.may_see(one.owner)]
         wanted = [
             one
-            for one in stored
+            for one in self._visible(user, keys)
             if (query.app_name or one.app_name) == one.app_name and query.severity in (None, one.severity)
         ]
         page, counts = cut(sorted(wanted, key=lambda one: (one.app_name, one.name, one.scenario_id)), query)
@@ -107,12 +102,8 @@ class Scenarios:
         names = {name for name in WalkConfig.model_fields if name.startswith("allow_")}
         return walk.config.model_dump(include=names | {"exclude"})
 
-    def _read(self, key: str) -> Scenario | None:
-        data = self._store.get(key)
-        try:
-            return None if data is None else read_document(Scenario, data, key)
-        except UnreadableDocument:  # its owner is unknown too, and it must hide no other
-            return None
+    def _visible(self, user: User, keys: list[str] | None) -> list[Scenario]:
+        return [one for one in self._client.archive.scenarios(keys) if user.may_see(one.owner)]
 
     def _write(self, scenario: Scenario, scenario_id: str, owner: str) -> Scenario:
         scenario = _checked(scenario)
@@ -133,7 +124,7 @@ def _checked(scenario: Scenario) -> Scenario:
                 raise Invalid(f"{field}.{number}", f"{step.action_type} needs {problem}")
     opened = (origin_of(step.value or "") for step in scenario.steps if step.action_type == "open_url")
     app_url = scenario.app_url or next(opened, "")
-    if not origin_of(app_url).startswith(("http://", "https://")):
+    if not is_web_url(app_url):
         raise Invalid("app_url", "give an http or https URL here, or in an open_url step")
     update = {
         "app_url": app_url,

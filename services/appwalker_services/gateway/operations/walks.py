@@ -13,7 +13,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.walk import State, Walk
 from appwalker.releases.baselines import check_same_app
 from appwalker.releases.findings import Findings
-from appwalker.releases.journal import chronicled
+from appwalker.releases.journal import enter_in_history
 from appwalker.releases.opening import baseline_for
 from appwalker.runtime.ledger import Ledger
 from appwalker.runtime.messages import Assemble
@@ -185,7 +185,7 @@ class Walks:
             walk.finished_at = datetime.now(UTC)
             walk.coverage.notes.append("An outside explorer made this walk. App Walker replayed none of it.")
             job = WalkJob.model_validate(walk.model_dump())
-            walk = chronicled(self._archive.store, walk)
+            walk = enter_in_history(self._archive.store, walk)
             self._client.ledger.open(job, [Assemble(walk=walk)], walk.started_at)
         self._client.ledger.await_end(walk_id, _END_WAIT_S)
 

@@ -43,20 +43,17 @@ def page_of(diff: Diff, tree: Sequence[Branch], read_base: Reader, read_new: Rea
         (diff.states_removed, read_base, "Before"),
     ):
         figures |= {one.screen_id: _figures(caption, _shot(one, read)) for one in screens[:MOST_PICTURED]}
-    return (
-        environment("appwalker.releases.formats")
-        .get_template("diff.html")
-        .render(
-            diff=diff,
-            wording=wording,
-            tree=tree,
-            graph=lay_out(nodes),
-            figures=figures,
-            evidence={one.finding_id: _evidence(one, read_new) for one in diff.findings_new[:MOST_PICTURED]},
-            as_json=json.dumps,
-            style=style,
-            policy=f"default-src 'none'; img-src data:; style-src {csp_hash(style)}; base-uri 'none'",
-        )
+    template = environment("appwalker.releases.formats").get_template("diff.html")
+    return template.render(
+        diff=diff,
+        wording=wording,
+        tree=tree,
+        graph=lay_out(nodes),
+        figures=figures,
+        evidence={one.finding_id: _evidence(one, read_new) for one in diff.findings_new[:MOST_PICTURED]},
+        as_json=json.dumps,
+        style=style,
+        policy=f"default-src 'none'; img-src data:; style-src {csp_hash(style)}; base-uri 'none'",
     )
 
 

@@ -1,8 +1,8 @@
-"""The `Files`, `Store` and `Board` that a handler is given. They wait while their server is away."""
+"""The `Files`, `Store` and `SharedState` that a handler is given. They wait while their server is away."""
 
 import contextlib
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from appwalker.records.scenario import Scenario
@@ -10,49 +10,37 @@ from appwalker.records.walk import EndReason, Walk
 from appwalker.runtime.ledger import Ledger
 from appwalker.runtime.service import Files
 from appwalker.runtime.worker.leases import Lease
-from appwalker.storage.connection import WorkLost, patiently
-from appwalker.storage.stores import Store
+from appwalker.storage.connection import WorkLost, retrying
+from appwalker.storage.stores import Store, T, WrappedStore
 from appwalker.storage.vault import Vault
 
 _LOCK_POLL_S = 0.02
 
 
-class PatientFiles:
+class RetryingFiles:
     def __init__(self, files: Files, lease: Lease) -> None:
         self._files = files
         self._lost = lease.lost
         self.published: Walk | None = None
 
     def put(self, path: str, data: bytes) -> None:
-        patiently(lambda: self._files.put(path, data), self._lost)
+        retrying(lambda: self._files.put(path, data), self._lost)
 
     def get(self, path: str) -> bytes | None:
-        return patiently(lambda: self._files.get(path), self._lost)
+        return retrying(lambda: self._files.get(path), self._lost)
 
     def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
-        patiently(lambda: self._files.publish(walk, scenarios), self._lost)
+        retrying(lambda: self._files.publish(walk, scenarios), self._lost)
         self.published = walk
 
 
-class PatientStore:
+class RetryingStore(WrappedStore):
     def __init__(self, store: Store, lease: Lease) -> None:
-        self._store = store
+        super().__init__(store)
         self._lost = lease.lost
 
-    def put(self, key: str, data: bytes) -> None:
-        patiently(lambda: self._store.put(key, data), self._lost)
-
-    def get(self, key: str) -> bytes | None:
-        return patiently(lambda: self._store.get(key), self._lost)
-
-    def keys(self, prefix: str) -> list[str]:
-        return patiently(lambda: self._store.keys(prefix), self._lost)
-
-    def delete(self, keys: Sequence[str]) -> None:
-        patiently(lambda: self._store.delete(keys), self._lost)
-
-    def check(self) -> None:
-        patiently(self._store.check, self._lost)
+    def _around(self, operation: str, call: Callable[[], T]) -> T:
+        return retrying(call, self._lost)
 
 
 class LedgerSharedState:
@@ -66,7 +54,7 @@ class LedgerSharedState:
         return bool(self._as_holder("board_first", name, uuid.uuid4().hex))
 
     def get(self, name: str) -> str | None:
-        value = patiently(lambda: self._ledger.board_value(self._claim.walk_id, name), self._lost)
+        value = retrying(lambda: self._ledger.board_value(self._claim.walk_id, name), self._lost)
         return None if value is None else self._vault.unseal(value).decode(errors="surrogatepass")
 
     def set(self, name: str, value: str) -> None:
@@ -95,4 +83,4 @@ class LedgerSharedState:
         return self._step(step, self._claim.item_id, self._claim.token, name.encode(errors="replace"), *more)
 
     def _step(self, step: str, *arguments: str | bytes | int) -> Any:
-        return patiently(lambda: self._ledger.step(step, self._claim.walk_id, *arguments), self._lost)
+        return retrying(lambda: self._ledger.step(step, self._claim.walk_id, *arguments), self._lost)

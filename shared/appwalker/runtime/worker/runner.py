@@ -17,12 +17,12 @@ from appwalker.runtime.ledger.entries import unpack
 from appwalker.runtime.messages import Expanded, Message, Publish, Tallied
 from appwalker.runtime.observer import ItemOutcome, Observer
 from appwalker.runtime.service import Service, Work
-from appwalker.runtime.worker.facilities import LedgerSharedState, PatientFiles, PatientStore
+from appwalker.runtime.worker.facilities import LedgerSharedState, RetryingFiles, RetryingStore
 from appwalker.runtime.worker.leases import Lease, Leases
 from appwalker.runtime.worker.machines import Machines
 from appwalker.runtime.worker.turns import Turns
 from appwalker.storage.archive import Archive
-from appwalker.storage.connection import REDIS_AWAY, WorkLost, patiently
+from appwalker.storage.connection import REDIS_AWAY, WorkLost, retrying
 from appwalker.storage.vault import Vault, WrongKey
 
 MAX_ATTEMPTS = 4
@@ -55,12 +55,12 @@ class Runner:
         )
         turn = self._turns.take(alone=ticket.failures >= _ALONE_AFTER_FAILURES)
         with context, turn, contextlib.suppress(WorkLost):
-            claim = patiently(lambda: self._ledger.claim(ticket, token, self._remembered_kinds), self.closing)
+            claim = retrying(lambda: self._ledger.claim(ticket, token, self._remembered_kinds), self.closing)
             if claim is None:
                 return
             if ticket.failures < _ALONE_AFTER_FAILURES <= claim.failures:
                 # An old ticket, back from a dead worker, made no room for the item. The next one will.
-                patiently(lambda: self._ledger.release(claim), self.closing)
+                retrying(lambda: self._ledger.release(claim), self.closing)
                 return
             began = time.monotonic()
             with self.leases.holding(claim) as lease:
@@ -85,60 +85,49 @@ class Runner:
                 self._handle(message, lease, login)
         except Exception as error:
             if isinstance(error, WorkLost) or lease.lost.is_set():
-                patiently(lambda: self._ledger.release(claim), self.closing)
+                retrying(lambda: self._ledger.release(claim), self.closing)
                 return "lost"
             reason = _report(error, login)
             if isinstance(error, WrongKey):  # a walk that went on without its login would mislead
-                patiently(lambda: self._ledger.abort(claim, reason), lease.lost)
+                retrying(lambda: self._ledger.abort(claim, reason), lease.lost)
             elif claim.failures >= MAX_ATTEMPTS:
-                patiently(lambda: self._ledger.abort(claim, self._verdict(claim)), lease.lost)
+                retrying(lambda: self._ledger.abort(claim, self._why_given_up(claim)), lease.lost)
             else:
-                patiently(lambda: self._ledger.release(claim, reason), lease.lost)
+                retrying(lambda: self._ledger.release(claim, reason), lease.lost)
             return "failed"
         return "done"
 
     def _remember(self, message: Message, lease: Lease) -> None:
         claim = lease.claim
-        memory = patiently(lambda: self.machines.borrow(claim), lease.lost)
+        memory = retrying(lambda: self.machines.borrow(claim), lease.lost)
         before = dict(memory.machine.progress())
         follow_ups = memory.machine.apply(message)
         after = dict(memory.machine.progress())
         snapshot = memory.snapshot()
-        if not patiently(lambda: self._ledger.complete(claim, follow_ups, counters=after), lease.lost):
+        if not retrying(lambda: self._ledger.complete(claim, follow_ups, counters=after), lease.lost):
             raise WorkLost
         self.machines.give_back(claim, memory)
         if snapshot:
             with contextlib.suppress(*REDIS_AWAY):
                 self._ledger.show(claim, snapshot)
-        self._observer.completed(
-            message, {name: count - before.get(name, 0) for name, count in after.items()}
-        )
+        gained = {name: count - before.get(name, 0) for name, count in after.items()}
+        self._observer.completed(message, gained)
 
     def _handle(self, message: Message, lease: Lease, login: Login | None) -> None:
         claim = lease.claim
-        files = PatientFiles(self._archive.files(claim.walk_id), lease)
-        store = PatientStore(self._archive.store, lease)
+        files = RetryingFiles(self._archive.files(claim.walk_id), lease)
+        store = RetryingStore(self._archive.store, lease)
         shared = LedgerSharedState(self._ledger, self._vault, lease)
         alone = claim.failures >= _ALONE_AFTER_FAILURES
-        follow_ups = self._service.handle(
-            message,
-            Work(
-                claim.job,
-                claim.attempt,
-                files,
-                shared,
-                login,
-                lease.cancelled,
-                alone,
-                self._checkpoints,
-                store,
-            ),
+        work = Work(
+            claim.job, claim.attempt, files, shared, login, lease.cancelled, alone, self._checkpoints, store
         )
+        follow_ups = self._service.handle(message, work)
         _note_wait(claim, follow_ups)
         status = files.published.status if files.published and isinstance(message, Publish) else None
         if lease.lost.is_set():  # the result may be cut short, and the item will run again
             raise WorkLost
-        if not patiently(lambda: self._ledger.complete(claim, follow_ups, final_status=status), lease.lost):
+        if not retrying(lambda: self._ledger.complete(claim, follow_ups, final_status=status), lease.lost):
             raise WorkLost
         self._observer.completed(message, {})
 
@@ -148,17 +137,17 @@ class Runner:
         hopeless = claim.failures >= 2 * MAX_ATTEMPTS
         follow_ups = None if hopeless else self._service.give_up(unpack(claim.body), claim.last_error)
         if follow_ups is None:
-            patiently(lambda: self._ledger.abort(claim, self._verdict(claim)), lease.lost)
+            retrying(lambda: self._ledger.abort(claim, self._why_given_up(claim)), lease.lost)
         else:
-            patiently(lambda: self._ledger.complete(claim, follow_ups), lease.lost)
+            retrying(lambda: self._ledger.complete(claim, follow_ups), lease.lost)
 
     def _login(self, lease: Lease) -> Login | None:
         if self._service.name != "actuator" or lease.claim.job.login_profile is None:
             return None
-        sealed = patiently(lambda: self._ledger.sealed_login(lease.claim.walk_id), lease.lost)
+        sealed = retrying(lambda: self._ledger.sealed_login(lease.claim.walk_id), lease.lost)
         return self._vault.unseal_login(sealed) if sealed else None
 
-    def _verdict(self, claim: Claim) -> str:
+    def _why_given_up(self, claim: Claim) -> str:
         return f"The {self._service.name} failed {MAX_ATTEMPTS} times on {claim.item_id}: {claim.last_error}"
 
 

@@ -1,4 +1,4 @@
-"""Every worker takes turns at recovering lost work, keeping time and burying broken walks."""
+"""Every worker takes turns at recovering lost work, keeping time and finishing broken walks."""
 
 import contextlib
 import time
@@ -45,20 +45,20 @@ class Sweeper:
             running = self._ledger.running_walks()
             for walk_id in [w for w in running if self._ledger.sweep(w, expire_leases=settled)]:
                 with contextlib.suppress(StoreAway):
-                    self._bury(walk_id)
+                    self._finish_broken(walk_id)
 
-    def _bury(self, walk_id: str) -> None:
+    def _finish_broken(self, walk_id: str) -> None:
         entry = self._ledger.entry(walk_id)
         if entry and entry.mode == "walk":
             try:
-                self._store_remains(entry)
+                self._store_what_is_left(entry)
             except StoreError as error:
                 log.error("walk not stored", walk_id=walk_id, error=str(error))
         if entry and self._ledger.finish_broken(walk_id):
             log.error("walk broke", walk_id=walk_id, error=entry.error)
             self._observer.walk_broke()
 
-    def _store_remains(self, entry: Entry) -> None:
+    def _store_what_is_left(self, entry: Entry) -> None:
         """A walk that broke late keeps its states and findings."""
         last = None
         with contextlib.suppress(ValueError):

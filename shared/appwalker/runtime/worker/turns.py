@@ -11,19 +11,19 @@ from collections.abc import Iterator
 
 class Turns:
     def __init__(self) -> None:
-        self._door = threading.Lock()
+        self._entry = threading.Lock()
         self._inside = 0
         self._left = threading.Condition()
 
     @contextlib.contextmanager
     def take(self, *, alone: bool) -> Iterator[None]:
         if alone:
-            with self._door:
+            with self._entry:
                 with self._left:
                     self._left.wait_for(lambda: not self._inside)
                 yield
             return
-        with self._door, self._left:
+        with self._entry, self._left:
             self._inside += 1
         try:
             yield

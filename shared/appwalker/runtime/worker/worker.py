@@ -54,7 +54,7 @@ class Worker:
         self._id = uuid.uuid4().hex
         self._browser_version: str | None = None
         self._roster = Roster(ledger.redis)
-        self._line = CallQueue(ledger.redis, vault, self._id)
+        self._calls = CallQueue(ledger.redis, vault, self._id)
         self._runner = Runner(service, ledger, archive, vault, observer)
         self._sweeper = Sweeper(ledger, archive, observer)
         self._stopped = threading.Event()
@@ -134,7 +134,7 @@ class Worker:
         self._runner.run(QueueTicket.model_validate(ticket))
 
     def _attend(self) -> None:
-        self.service.attend(self._line, self._ledger)
+        self.service.attend(self._calls, self._ledger)
 
     def _renew(self) -> None:
         self._renewed_at = time.monotonic()

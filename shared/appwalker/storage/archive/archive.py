@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from appwalker.records.walk import Status, Walk
 from appwalker.settings import Settings
 from appwalker.storage.archive.summary import Summary
 from appwalker.storage.stores import Store, is_key, open_store
-from appwalker.storage.stores.documents import UnreadableDocument, read_document, to_json
+from appwalker.storage.stores.documents import UnreadableDocument, find_document, read_document, to_json
 
 if TYPE_CHECKING:
     from appwalker.storage.archive.index import WalkIndex
@@ -48,9 +48,7 @@ class Archive:
         return self.finished(walk_id) or read_document(Summary, self.store.get(key) or b"", key).current()
 
     def finished(self, walk_id: str) -> Walk | None:
-        key = f"walks/{walk_id}/walk.json"
-        data = self.store.get(key) if _is_id(walk_id) else None
-        return None if data is None else read_document(Walk, data, key)
+        return find_document(Walk, self.store.get, f"walks/{walk_id}/walk.json") if _is_id(walk_id) else None
 
     def walks(self, app_name: str | None = None, status: Status | None = None, limit: int = 20) -> list[Walk]:
         """The newest first, with their totals and without their lists."""
@@ -64,6 +62,12 @@ class Archive:
     def scenario(self, id_or_prefix: str) -> Scenario:
         key = f"scenarios/{self._resolve('scenarios', 'scenario', id_or_prefix)}.json"
         return read_document(Scenario, self.store.get(key) or b"", key)
+
+    def scenarios(self, keys: Iterable[str] | None = None) -> list[Scenario]:
+        """All, by default. One that cannot be read is left out, since it may be anybody's."""
+        with ThreadPoolExecutor(_READERS) as pool:
+            wanted = self.store.keys("scenarios/") if keys is None else keys
+            return list(filter(None, pool.map(self._scenario, wanted)))
 
     def files(self, walk_id: str) -> WalkFiles:
         return WalkFiles(self, walk_id)
@@ -85,10 +89,8 @@ class Archive:
     def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
         for scenario in scenarios:
             key = f"scenarios/{scenario.scenario_id}.json"
-            with contextlib.suppress(UnreadableDocument):
-                if read_document(Scenario, self.store.get(key) or b"", key).edited:
-                    continue
-            self.store.put(key, to_json(scenario, indent=2))
+            if not ((known := self._scenario(key)) and known.edited):
+                self.store.put(key, to_json(scenario, indent=2))
         self.store.put(f"walks/{walk.walk_id}/walk.json", to_json(walk, indent=2))
         self.announce(Summary.of(walk))
 
@@ -123,6 +125,11 @@ class Archive:
                 if not self._index.complete:
                     self.reindex()
                 return self._index.newest(app_name, status, limit)
+        return None
+
+    def _scenario(self, key: str) -> Scenario | None:
+        with contextlib.suppress(UnreadableDocument):
+            return find_document(Scenario, self.store.get, key)
         return None
 
     def _summary(self, key: str) -> Summary | None:

@@ -12,7 +12,6 @@ from itertools import product, starmap
 from typing import NamedTuple, get_args
 
 from redis import Redis
-from redis.client import Pipeline
 
 from appwalker.records.walk import Status, Walk
 from appwalker.storage.archive.summary import Summary
@@ -70,7 +69,8 @@ class WalkIndex:
     def remove(self, walk_id: str) -> None:
         for summary in self._summaries([walk_id]):
             with self._redis.pipeline() as batch:
-                _unlist(batch, summary.walk)
+                for status, shelf in product((None, *get_args(Status)), _shelves(summary.walk)):
+                    batch.zrem(_by(status, shelf), walk_id)
                 batch.hdel(_SUMMARIES, walk_id)
                 batch.execute()
 
@@ -91,12 +91,6 @@ class WalkIndex:
     def _summaries(self, walk_ids: list[str]) -> list[Summary]:
         found = self._redis.hmget(_SUMMARIES, walk_ids) if walk_ids else []
         return [read_document(Summary, _text(data).encode(), "The index of walks") for data in found if data]
-
-
-def _unlist(batch: Pipeline, walk: Walk) -> None:
-    for status in (None, *get_args(Status)):
-        for shelf in _shelves(walk):
-            batch.zrem(_by(status, shelf), walk.walk_id)
 
 
 def _text(reply: object) -> str:

@@ -20,11 +20,8 @@ class Summary(Document):
 
     @classmethod
     def of(cls, walk: Walk) -> "Summary":
-        return cls(
-            walk=walk.model_copy(
-                update={name: [] for name in _LISTS} | {"coverage": Coverage(), "diff": None}
-            )
-        )
+        emptied: dict[str, object] = {name: [] for name in _LISTS}
+        return cls(walk=walk.model_copy(update=emptied | {"coverage": Coverage(), "diff": None}))
 
     @property
     def orphaned(self) -> bool:

@@ -1,12 +1,14 @@
 """The object store: a folder, or an S3 bucket."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
 
 MAX_KEY_BYTES = 900
+
+T = TypeVar("T")
 
 
 class StoreError(AppWalkerError):
@@ -32,6 +34,31 @@ class Store(Protocol):
 
     def check(self) -> None:
         """Create the store if it is missing, and raise unless it can be used."""
+
+
+class WrappedStore:
+    """The base of a store that does something around each call to another."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def put(self, key: str, data: bytes) -> None:
+        self._around("put", lambda: self._store.put(key, data))
+
+    def get(self, key: str) -> bytes | None:
+        return self._around("get", lambda: self._store.get(key))
+
+    def keys(self, prefix: str) -> list[str]:
+        return self._around("keys", lambda: self._store.keys(prefix))
+
+    def delete(self, keys: Sequence[str]) -> None:
+        self._around("delete", lambda: self._store.delete(keys))
+
+    def check(self) -> None:
+        self._around("check", self._store.check)
+
+    def _around(self, operation: str, call: Callable[[], T]) -> T:
+        raise NotImplementedError
 
 
 def is_key(key: str) -> bool:

@@ -1,6 +1,7 @@
 """Records as stored JSON."""
 
 import json
+from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -38,6 +39,17 @@ def read_document(model: type[D], data: bytes, name: str) -> D:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"])) or "the document"
-        raise UnreadableDocument(f"{name} is damaged: {place}: {problem['msg']}.") from None
+        place, problem = first_problem(error)
+        raise UnreadableDocument(f"{name} is damaged: {place or 'the document'}: {problem}.") from None
+
+
+def find_document(model: type[D], read: Callable[[str], bytes | None], key: str) -> D | None:
+    """None where there is none."""
+    data = read(key)
+    return None if data is None else read_document(model, data, key)
+
+
+def first_problem(error: ValidationError) -> tuple[str, str]:
+    """Its field and its message. Unlike the error's own text, they repeat no value."""
+    problem = error.errors()[0]
+    return ".".join(map(str, problem["loc"])), problem["msg"]
