@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from appwalker.moves import MovesFinder
+from appwalker.moves import MovesFinder, current_module
 
 if TYPE_CHECKING:
     from appwalker.api.client import GatewayClient, GatewayError
@@ -63,6 +63,8 @@ def __getattr__(name: str) -> object:
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"appwalker.{module}"), name)
+    if (moved := f"appwalker.{name}") != current_module(moved):
+        return import_module(moved)
     raise AttributeError(f"module 'appwalker' has no attribute {name!r}")
 
 

@@ -76,6 +76,12 @@ def test_a_withdrawn_name_was_released_and_is_gone(release):
     refuse(problems + [f"{path} was not released" for path in withdrawn(release) - set(defined(release))])
 
 
+def test_a_moved_module_is_still_an_attribute_of_the_package():
+    program = "import appwalker.client; print(appwalker.ledger.Ledger.__name__, hasattr(appwalker, 'x'))"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout == "Ledger False\n"
+
+
 def test_the_cli_runs_as_a_module():
     command = [sys.executable, "-m", "appwalker_services.cli", "--version"]
     assert version("appwalker") in subprocess.run(command, capture_output=True, text=True, check=True).stdout

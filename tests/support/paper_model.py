@@ -60,17 +60,17 @@ def guided_walk(pages, *, model, slow=False, react=None, halt_after=None, **conf
     """
     job = WalkJob(walk_id="paper", app_url=BASE + "/", config=WalkConfig(**{"mode": "hybrid", **config}))
     frontier, run, calls = Frontier(job), Guided(), Counter()
-    expansions, pending_questions = [], []
+    expansions, questions = [], []
 
     def apply(message):
         run.journal.append((message, sent := frontier.apply(message)))
         expansions.extend(one for one in sent if isinstance(one, Expand))
-        pending_questions.extend(one for one in sent if isinstance(one, AskModel))
+        questions.extend(one for one in sent if isinstance(one, AskModel))
         run.withdrawn += [one.name for one in sent if isinstance(one, Withdraw)]
 
-    def advice_on(consult):
-        about = consult.question.about
-        if about.kind == "head_start" or (slow and consult.name in run.withdrawn):
+    def advice_on(asked):
+        about = asked.question.about
+        if about.kind == "head_start" or (slow and asked.name in run.withdrawn):
             return Advice(lack="withdrawn" if slow else None)
         run.questions.append(about)
         calls[about.kind] += 1
@@ -79,11 +79,11 @@ def guided_walk(pages, *, model, slow=False, react=None, halt_after=None, **conf
         return Advice(**given, usage=ModelUsage(calls=calls.total(), calls_by_purpose=calls))
 
     apply(StartWalk())
-    while (expansions or pending_questions) and len(run.journal) != halt_after:
-        timers = [one for one in pending_questions if slow and one.question.about.kind == "head_start"]
-        if timers or (pending_questions and not (slow and expansions)):
-            pending_questions.remove(consult := (timers or pending_questions)[0])
-            apply(Advised(name=consult.name, advice=advice_on(consult)))
+    while (expansions or questions) and len(run.journal) != halt_after:
+        timers = [one for one in questions if slow and one.question.about.kind == "head_start"]
+        if timers or (questions and not (slow and expansions)):
+            questions.remove(asked := (timers or questions)[0])
+            apply(Advised(name=asked.name, advice=advice_on(asked)))
             continue
         expanded = answer(expand := expansions.pop(0), pages)
         run.actions += expand.actions

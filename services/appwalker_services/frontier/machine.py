@@ -61,7 +61,7 @@ class Frontier:
 
     def progress(self) -> Mapping[str, int]:
         graph = self._explorer.graph
-        own = {"states": len(graph.places), "transitions": graph.transition_count, "actions": self._actions}
+        own = {"states": len(graph.states), "transitions": graph.transition_count, "actions": self._actions}
         return own | self._guide.counters() if self._guide else own
 
     def snapshot(self) -> Snapshot:
@@ -115,8 +115,8 @@ class Frontier:
         only_links = all(offer.action.href for offer in part.offers)
         expand = Expand(
             seq=seq,
-            state_id=node.place.id if node.place else None,
-            look=node.look,
+            state_id=node.state.id if node.state else None,
+            look=node.fingerprint,
             url=node.url,
             path=node.path,
             shortcut=node.short if node.short != node.path else [],

@@ -20,10 +20,9 @@ _STUCK = (
 def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallies, actions: int) -> Conclude:
     graph = explorer.graph.final()
     walk = blank_walk(job, drained.started_at)
-    fatal = (
-        drained.fatal or tallies.fatal or (None if drained.halted == "stopped" else _failure(job, explorer))
-    )
-    walk.status = "error" if fatal else "stopped" if drained.halted == "stopped" else "completed"
+    is_stopped = drained.halted == "stopped"
+    fatal = drained.fatal or tallies.fatal or (None if is_stopped else _failure(job, explorer))
+    walk.status = "error" if fatal else "stopped" if is_stopped else "completed"
     walk.end_reason = fatal.reason if fatal else drained.halted or _limit_met(explorer)
     walk.error = fatal.message if fatal else None
     walk.finished_at = datetime.now(UTC)
@@ -44,7 +43,7 @@ def _failure(job: WalkJob, explorer: Explorer) -> Fatal | None:
         return Fatal(reason="unreachable", message=f"{job.app_url} did not open within the time limit.")
     if start.result != "done":
         return Fatal(reason="unreachable", message=f"{job.app_url} was not opened: {start.reason}.")
-    if not explorer.graph.places and not start.failed:
+    if not explorer.graph.states and not start.failed:
         return Fatal(reason="unreachable", message=f"{job.app_url} shows no web page to explore.")
     return Fatal(reason="login_failed", message=_STUCK) if explorer.stuck_at_login else None
 

@@ -28,7 +28,7 @@ class Member(Record):
     listens_at: list[str] = []
     """`HOST:PORT` of its metrics and its browsers, which no walk from the gateway may reach."""
     model: str | None = None
-    """The model that a frontier can consult."""
+    """The model that a frontier can ask."""
 
 
 class Roster:

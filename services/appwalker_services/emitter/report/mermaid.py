@@ -31,15 +31,15 @@ def mermaid_of(walk: Walk, screens: Sequence[ShownScreen]) -> str:
     lines: list[str] = []
     names: dict[str | None, str] = {}
     drawn: set[tuple[str, str]] = set()
-    room = MAX_TEXT_CHARS
+    chars_left = MAX_TEXT_CHARS
     for visit, screen in visits:
         name, parent = f"s{visit.number}", names.get(visit.state.parent_state_id)
         own = [
             _node(name, visit, screen),
             *([_edge(parent, "-->", visit.reached_by, name)] if parent else []),
         ]
-        room -= sum(len(line) + 1 for line in own)
-        if room < 0 or len(drawn) >= MAX_EDGES:
+        chars_left -= sum(len(line) + 1 for line in own)
+        if chars_left < 0 or len(drawn) >= MAX_EDGES:
             break
         lines += own
         names[visit.state.state_id] = name
@@ -48,8 +48,8 @@ def mermaid_of(walk: Walk, screens: Sequence[ShownScreen]) -> str:
     cross = list(_cross_edges(walk, names, drawn))
     kept = 0
     for line in cross[: min(MAX_CROSS_EDGES, MAX_EDGES - len(drawn))]:
-        room -= len(line) + 1
-        if room < 0:
+        chars_left -= len(line) + 1
+        if chars_left < 0:
             break
         lines.append(line)
         kept += 1

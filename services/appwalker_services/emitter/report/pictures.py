@@ -88,15 +88,15 @@ class Pictures:
 
     def _embed(self, drawn: dict[str, Jpeg | None], uses: Counter[Jpeg | None]) -> None:
         embedded: dict[Jpeg, ShownPicture] = {}
-        room = MAX_INLINE_BYTES
+        bytes_left = MAX_INLINE_BYTES
         for name, jpeg in drawn.items():
             if jpeg is None:
                 continue
             if jpeg not in embedded:
                 uri = "data:image/jpeg;base64," + base64.b64encode(jpeg.data).decode()
-                if len(uri) > room:
+                if len(uri) > bytes_left:
                     continue
-                room -= len(uri)
+                bytes_left -= len(uri)
                 symbol = f"picture-{len(embedded)}" if uses[jpeg] > 1 else None
                 embedded[jpeg] = ShownPicture(uri, jpeg.width, jpeg.height, symbol)
             self._inline[name] = embedded[jpeg]

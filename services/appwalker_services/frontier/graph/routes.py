@@ -1,4 +1,4 @@
-"""Learns route templates. Ids show on a URL's face; words become a slug once their pages prove alike."""
+"""Learns route templates. An id is plain from the URL; words become a slug once their pages prove alike."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ ALIKE_TOP_PAGES = 6
 SLUG = "{slug}"
 
 _MAX_SAMPLES = 30
-_SLUG_LOOK = re.compile(r"\w[-_:+%]\w")
+_LIKE_A_SLUG = re.compile(r"\w[-_:+%]\w")
 
 Family = tuple[str, ...]
 
@@ -45,11 +45,11 @@ class Routes:
             if family in self._slugs:
                 if not page.is_like(self._slugs[family]) and not among_records and not page.dialog:
                     self._literal.add(segments)
-            elif among_records or _SLUG_LOOK.search(word):
+            elif among_records or _LIKE_A_SLUG.search(word):
                 samples = self._samples[family]
                 if len(samples) < _MAX_SAMPLES:
                     samples.setdefault(word, page)
-                needed = ALIKE_PAGES if position or _SLUG_LOOK.search(word) else ALIKE_TOP_PAGES
+                needed = ALIKE_PAGES if position or _LIKE_A_SLUG.search(word) else ALIKE_TOP_PAGES
                 alike = {name for name, other in samples.items() if other.is_like(page)}
                 if len(alike) >= needed:
                     self._slugs[family] = page

@@ -18,14 +18,14 @@ class LiveScreen:
     first: PageSummary
     shared: dict[str, str]
     """The parameters that all of its URLs have."""
-    faces: set[tuple[str, ...]] = field(default_factory=set)
+    heading_sets: set[tuple[str, ...]] = field(default_factory=set)
 
     def add(self, page: PageSummary) -> None:
         own = _blanked(page.url)
         self.shared = {
             key: value if own[key] == value else SLUG for key, value in self.shared.items() if key in own
         }
-        self.faces.add(page.headings)
+        self.heading_sets.add(page.headings)
 
 
 class Screens:
@@ -35,8 +35,11 @@ class Screens:
 
     def find(self, page: PageSummary) -> LiveScreen | None:
         known = [one for one in self._by_path[self._routes.path(page.url)] if one.first.frame == page.frame]
-        same_face = (one for one in known if page.headings in one.faces and _is_same_place(page, one.first))
-        return next(same_face, None) or next((one for one in known if _is_another_record(page, one)), None)
+        alike = (
+            one for one in known if page.headings in one.heading_sets and _is_same_place(page, one.first)
+        )
+        other_records = (one for one in known if _is_another_record(page, one))
+        return next(alike, None) or next(other_records, None)
 
     def add(self, page: PageSummary) -> LiveScreen:
         screen = self.find(page)
@@ -97,4 +100,4 @@ def _is_another_record(page: PageSummary, screen: LiveScreen) -> bool:
 
 
 def _names_record(key: str, value: str, screen: LiveScreen) -> bool:
-    return value == "{id}" and "{" not in screen.path and len(screen.faces) > 1
+    return value == "{id}" and "{" not in screen.path and len(screen.heading_sets) > 1

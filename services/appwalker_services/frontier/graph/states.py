@@ -37,15 +37,15 @@ class FinalGraph:
     states: list[State]
     transitions: list[Transition]
     ids: dict[str, str]
-    """The final state id for each look and each place."""
+    """The final state id for each fingerprint and each live state."""
     routes: dict[str, str]
     """The route template of each URL."""
 
 
 class Graph:
     def __init__(self, routes: Routes) -> None:
-        self.places: list[LiveState] = []
-        self.by_look: dict[str, LiveState] = {}
+        self.states: list[LiveState] = []
+        self.by_fingerprint: dict[str, LiveState] = {}
         self._routes = routes
         self._screens = Screens(routes)
         self._by_screen: dict[LiveScreen, list[LiveState]] = defaultdict(list)
@@ -59,25 +59,25 @@ class Graph:
     def nearest(self, page: PageSummary) -> tuple[LiveState | None, bool]:
         """The state of the page's screen that is most like it, and whether the page shows more."""
         screen = self._screens.find(page)
-        places = self._by_screen[screen] if screen else []
-        if not places:
+        known = self._by_screen[screen] if screen else []
+        if not known:
             return None, True
         best = max(
-            places, key=lambda one: (overlap(one.page.kinds, page.kinds), one.page.picture == page.picture)
+            known, key=lambda one: (overlap(one.page.kinds, page.kinds), one.page.picture == page.picture)
         )
-        return best, _has_new_controls(page, places) or _has_new_picture(page, places)
+        return best, _has_new_controls(page, known) or _has_new_picture(page, known)
 
     def admit(self, page: PageSummary, parent: LiveState | None, screenshot: str | None) -> LiveState:
-        place = LiveState(f"state-{len(self.places)}", page, self._screens.add(page), parent, screenshot)
-        place.by_picture = bool(page.picture) and not _has_new_controls(page, self._by_screen[place.screen])
-        self.places.append(place)
-        self._by_screen[place.screen].append(place)
-        return place
+        live = LiveState(f"state-{len(self.states)}", page, self._screens.add(page), parent, screenshot)
+        live.by_picture = bool(page.picture) and not _has_new_controls(page, self._by_screen[live.screen])
+        self.states.append(live)
+        self._by_screen[live.screen].append(live)
+        return live
 
-    def saw(self, page: PageSummary, look: str, place: LiveState) -> None:
-        place.screen.add(page)
-        self.by_look.setdefault(look, place)
-        self._by_url.setdefault(page.url, (place, page))
+    def saw(self, page: PageSummary, fingerprint: str, live: LiveState) -> None:
+        live.screen.add(page)
+        self.by_fingerprint.setdefault(fingerprint, live)
+        self._by_url.setdefault(page.url, (live, page))
 
     def connect(self, start: LiveState, end: LiveState, trial: Trial) -> None:
         step = trial.steps[-1]
@@ -89,52 +89,51 @@ class Graph:
     def final(self) -> FinalGraph:
         """Pages that were sampled before their slug was learned fold into one state here."""
         screens = Screens(self._routes)
-        screen_of = {place: screens.add(place.page) for place in self.places}
-        for place, page in self._by_url.values():
-            screen_of[place].add(page)
+        screen_of = {live: screens.add(live.page) for live in self.states}
+        for live, page in self._by_url.values():
+            screen_of[live].add(page)
         states: dict[str, State] = {}
         state_of: dict[LiveState, State] = {}
         kept: dict[LiveScreen, list[LiveState]] = defaultdict(list)
-        for place in self.places:
-            screen = screen_of[place]
+        for live in self.states:
+            screen = screen_of[live]
             twins = (
-                one for one in kept[screen] if one.screen is not place.screen and _adds_nothing(place, one)
+                one for one in kept[screen] if one.screen is not live.screen and _adds_nothing(live, one)
             )
             if twin := next(twins, None):
-                state_of[place] = state_of[twin]
+                state_of[live] = state_of[twin]
                 continue
-            kept[screen].append(place)
-            state = _state(place, screens, screen, state_of[place.parent] if place.parent else None)
-            state_of[place] = states.setdefault(state.state_id, state)
+            kept[screen].append(live)
+            state = _state(live, screens, screen, state_of[live.parent] if live.parent else None)
+            state_of[live] = states.setdefault(state.state_id, state)
         transitions: dict[tuple[str, ...], Transition] = {}
         for start, end, step, trial in self._edges.values():
             one = _transition(state_of[start], state_of[end], step, trial)
-            transitions.setdefault(
-                (one.from_state_id, one.to_state_id, one.action_type, str(one.selector)), one
-            )
-        ids = {place.id: state.state_id for place, state in state_of.items()}
-        ids |= {look: state_of[place].state_id for look, place in self.by_look.items()}
-        routes = {url: state_of[place].route_template for url, (place, _) in self._by_url.items()}
+            key = one.from_state_id, one.to_state_id, one.action_type, str(one.selector)
+            transitions.setdefault(key, one)
+        ids = {live.id: state.state_id for live, state in state_of.items()}
+        ids |= {fingerprint: state_of[live].state_id for fingerprint, live in self.by_fingerprint.items()}
+        routes = {url: state_of[live].route_template for url, (live, _) in self._by_url.items()}
         return FinalGraph(list(states.values()), list(transitions.values()), ids, routes)
 
 
-def _has_new_controls(page: PageSummary, places: list[LiveState]) -> bool:
-    return not places or not page.kinds <= frozenset().union(*(place.page.kinds for place in places))
+def _has_new_controls(page: PageSummary, known: list[LiveState]) -> bool:
+    return not known or not page.kinds <= frozenset().union(*(live.page.kinds for live in known))
 
 
-def _has_new_picture(page: PageSummary, places: list[LiveState]) -> bool:
-    is_new = bool(page.picture) and all(place.page.picture != page.picture for place in places)
-    return is_new and sum(place.by_picture for place in places) < MAX_PICTURES
+def _has_new_picture(page: PageSummary, known: list[LiveState]) -> bool:
+    is_new = bool(page.picture) and all(live.page.picture != page.picture for live in known)
+    return is_new and sum(live.by_picture for live in known) < MAX_PICTURES
 
 
-def _adds_nothing(place: LiveState, other: LiveState) -> bool:
-    return place.page.tools <= other.page.tools and not place.by_picture
+def _adds_nothing(live: LiveState, other: LiveState) -> bool:
+    return live.page.tools <= other.page.tools and not live.by_picture
 
 
-def _state(place: LiveState, screens: Screens, screen: LiveScreen, parent: State | None) -> State:
-    screen_id, page = screens.identity(screen), place.page
+def _state(live: LiveState, screens: Screens, screen: LiveScreen, parent: State | None) -> State:
+    screen_id, page = screens.identity(screen), live.page
     return State(
-        state_id=digest(screen_id, *sorted(page.kinds), *[page.picture] * place.by_picture),
+        state_id=digest(screen_id, *sorted(page.kinds), *[page.picture] * live.by_picture),
         screen_id=screen_id,
         parent_state_id=parent.state_id if parent else None,
         depth=parent.depth + 1 if parent else 0,
@@ -144,7 +143,7 @@ def _state(place: LiveState, screens: Screens, screen: LiveScreen, parent: State
         heading=page.heading,
         dialog=page.dialog,
         controls=list(page.names),
-        screenshot=place.screenshot,
+        screenshot=live.screenshot,
     )
 
 

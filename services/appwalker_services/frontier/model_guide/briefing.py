@@ -15,7 +15,7 @@ def address(url: str) -> str:
 
 
 def page_of(node: Node) -> str:
-    page = node.place.page if node.place else None
+    page = node.state.page if node.state else None
     name = one_line(page.dialog or page.heading or page.title, 60) if page else ""
     return f"{address(node.url)} ({name})" if name else address(node.url)
 

@@ -54,7 +54,7 @@ class FormValues:
             if form.may_be_mended:
                 self._queue.append((case, form))
 
-    def consult(self) -> None:
+    def ask_next(self) -> None:
         while self._queue and self._pending_questions.count("values") < _AT_ONCE:
             case, form = self._queue.popleft()
             if self._pending_questions.affords("values"):

@@ -1,4 +1,4 @@
-"""Joins the strategist, the scribe and the eyes to the frontier, and says which work may go out meanwhile."""
+"""Joins the model's strategy, form values and vision to the frontier, and says which work may go out."""
 
 from collections.abc import Sequence
 
@@ -25,10 +25,10 @@ class Guide:
         self._config = config = job.config
         self._explorer = explorer
         self._state = AiState(mode="ai" if config.mode == "ai" else "hybrid", goal=config.goal)
-        self._pending_questions = PendingQuestions(config)
-        self._strategist = Strategist(config, explorer, self._pending_questions, self._state)
-        self._form_values = FormValues(config, explorer, self._pending_questions, self._state)
-        self._vision = Vision(job, explorer, self._pending_questions, self._state)
+        self._questions = PendingQuestions(config)
+        self._strategist = Strategist(config, explorer, self._questions, self._state)
+        self._form_values = FormValues(config, explorer, self._questions, self._state)
+        self._vision = Vision(job, explorer, self._questions, self._state)
 
     def took(self, part: Slice, trials: Sequence[Trial], arrivals: Sequence[Arrival]) -> None:
         offers = {offer.action.key: offer for offer in part.offers}
@@ -43,39 +43,35 @@ class Guide:
             self._vision.arrived(arrival)
 
     def take(self, message: Advised) -> None:
-        self._pending_questions.take(message)
+        self._questions.take(message)
 
     def release(self) -> tuple[list[tuple[int, Slice]], list[Message]]:
         """The slices for the browsers, and the messages for the model."""
-        agenda, pending_questions = self._explorer.agenda, self._pending_questions
+        agenda, questions = self._explorer.agenda, self._questions
         is_over = agenda.actions_left is not None and agenda.actions_left <= 0 and not agenda.out
         if self._explorer.start and not is_over:
-            self._form_values.consult()
-            self._vision.consult(is_idle=agenda.is_empty)
-            self._strategist.consult()
-        if self._strategist.leads and not (pending_questions.is_gone or is_over) and self._explorer.start:
+            self._form_values.ask_next()
+            self._vision.ask_next(is_idle=agenda.is_empty)
+            self._strategist.ask_next()
+        if self._strategist.leads and not (questions.is_gone or is_over) and self._explorer.start:
             parts = list(agenda.release(_SLICES_PER_BROWSER * self._config.workers, self._must_wait))
         else:
             parts = list(agenda.release())
         if agenda.is_empty:
-            pending_questions.withdraw(all_of_them=is_over)
-        return parts, pending_questions.to_send()
+            questions.withdraw(all_of_them=is_over)
+        return parts, questions.to_send()
 
     def halt(self) -> list[Message]:
-        self._pending_questions.withdraw(all_of_them=True)
-        return self._pending_questions.to_send()
+        self._questions.withdraw(all_of_them=True)
+        return self._questions.to_send()
 
     def counters(self) -> dict[str, int]:
-        return {
-            "model_calls": self._pending_questions.usage.calls,
-            "model_gone": int(self._pending_questions.is_gone),
-        }
+        return {"model_calls": self._questions.usage.calls, "model_gone": int(self._questions.is_gone)}
 
     def state(self) -> AiState:
-        usage = self._pending_questions.usage
-        return self._state.model_copy(
-            update={"usage": usage, "notes": [*usage.notes, *self._pending_questions.notes.values()]}
-        )
+        usage = self._questions.usage
+        notes = [*usage.notes, *self._questions.notes.values()]
+        return self._state.model_copy(update={"usage": usage, "notes": notes})
 
     def enter_in(self, walk: Walk) -> None:
         state = self.state()
@@ -83,9 +79,7 @@ class Guide:
         walk.coverage.notes[:0] = state.notes
         walk.coverage.held_back += self._vision.held_back
         has_work = (
-            not self._explorer.agenda.is_empty
-            or self._vision.holds_work
-            or self._pending_questions.may_add_work
+            not self._explorer.agenda.is_empty or self._vision.holds_work or self._questions.may_add_work
         )
         if has_work and walk.end_reason == "exhausted":  # the time ran out while only the model was at work
             walk.end_reason = "max_actions" if self._explorer.agenda.actions_left == 0 else "time_limit"
@@ -94,11 +88,8 @@ class Guide:
         """The reserve goes one step at a time, each after the model has seen where the last one led."""
         out = self._explorer.agenda.out.values()
         if self._config.goal and dips_into_reserve(part, self._explorer, self._config):
-            is_thinking = (
-                self._strategist.is_thinking
-                or self._vision.is_reading_a_canvas
-                or self._pending_questions.count("values")
-            )
-            if is_thinking or any(one.leads or not part.leads for one in out):
+            is_asking = self._strategist.awaits_answer or self._questions.count("values")
+            is_behind = any(one.leads or not part.leads for one in out)
+            if is_asking or self._vision.is_reading_a_canvas or is_behind:
                 return True
         return not part.leads and self._strategist.has_first_say_on(part)

@@ -37,11 +37,8 @@ def match_of(seen: Located, controls: list[Control], page: Observation) -> Contr
         return under
     if any(holds(canvas, seen.point) for canvas in page.canvases):
         return None
-    named = (
-        one
-        for one in controls
-        if plain(seen.label) in (plain(one.name), plain(one.text)) and plain(seen.label)
-    )
+    label = plain(seen.label)
+    named = (one for one in controls if label and label in (plain(one.name), plain(one.text)))
     near = (one for one in small if holds(one.box, seen.point, _NEAR_PX))
     return next(named, None) or next(near, None)
 

@@ -56,13 +56,13 @@ class PendingQuestions:
         own = math.ceil(config.model_calls * shares[purpose] * self._scale * part)
         whole = sum(shares.values()) * self._scale
         has_calls = usage.calls_by_purpose.get(purpose, 0) + self.count(purpose) < own
-        has_room = usage.calls < config.model_calls * whole and usage.tokens < config.model_tokens * whole
-        if not (has_calls and has_room) and part == 1 and not self.is_gone:
+        has_budget = usage.calls < config.model_calls * whole and usage.tokens < config.model_tokens * whole
+        if not (has_calls and has_budget) and part == 1 and not self.is_gone:
             self.notes[purpose] = (
                 f"{_TASKS[purpose]} spent its share of the model's budget, and the walk went on mechanically "
                 "in that. --model-calls and --model-tokens raise the budget."
             )
-        return has_calls and has_room and not self.is_gone
+        return has_calls and has_budget and not self.is_gone
 
     def ask(
         self, about: Subject, take: Callable[[Advice], None], *, grace_s: float = 0, adds_work: bool = False

@@ -11,14 +11,16 @@ STATES_PER_LEVEL = 2
 
 def dips_into_reserve(part: Slice, explorer: Explorer, config: WalkConfig) -> bool:
     """At worst, every offer that is out leads to a state of its own."""
-    agenda, room = explorer.agenda, config.max_states - len(explorer.graph.places)
-    if (
-        agenda.actions_left is not None
-        and agenda.actions_left - part.most_inputs < ACTIONS_PER_LEVEL * config.max_depth
-    ):
+    agenda, states_left = explorer.agenda, config.max_states - len(explorer.graph.states)
+    actions_left = agenda.actions_left
+    if actions_left is not None and actions_left - part.most_inputs < ACTIONS_PER_LEVEL * config.max_depth:
         return True
     at_stake = sum(map(_may_find, (part, *agenda.out.values())))
-    return room > 0 and _may_find(part) > 0 and room - at_stake < STATES_PER_LEVEL * config.max_depth
+    return (
+        states_left > 0
+        and _may_find(part) > 0
+        and states_left - at_stake < STATES_PER_LEVEL * config.max_depth
+    )
 
 
 def _may_find(part: Slice) -> int:

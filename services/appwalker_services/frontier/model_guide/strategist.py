@@ -30,26 +30,26 @@ _PICKS_TOLD = 8
 
 class Strategist:
     def __init__(
-        self, config: WalkConfig, explorer: Explorer, pending_questions: PendingQuestions, state: AiState
+        self, config: WalkConfig, explorer: Explorer, questions: PendingQuestions, state: AiState
     ) -> None:
         self.leads = config.mode == "ai"
         """Turns false where the rules have to take over."""
         self._is_ai = self.leads
         self._config = config
         self._explorer = explorer
-        self._pending_questions = pending_questions
+        self._questions = questions
         self._state = state
         self._shortlist = Shortlist(explorer, config.goal)
         self._asked = 0
         self._is_spent = False
-        self._looked_at = 0
+        self._considered_up_to = 0
         self._under_review: set[Offer] = set()
         self._head_start: str | None = None
         self._missed = 0
         self._dead_addresses: dict[str, str] = {}
 
     @property
-    def is_thinking(self) -> bool:
+    def awaits_answer(self) -> bool:
         return bool(self._under_review)
 
     def arrived(self, arrival: Arrival) -> None:
@@ -64,16 +64,16 @@ class Strategist:
             offer in self._under_review or self._shortlist.is_due(part.node, offer) for offer in part.offers
         )
 
-    def consult(self) -> None:
+    def ask_next(self) -> None:
         known = self._explorer.agenda.additions + len(self._explorer.coverage.left_out)
-        if self.is_thinking or self._is_spent or self._looked_at == known:
+        if self.awaits_answer or self._is_spent or self._considered_up_to == known:
             return
         entries = self._shortlist.next()
         has_spares = any(entry.spare for entry in entries)
         is_eager = self._is_ai or has_spares or self._asked < _EAGER_QUESTIONS
         if len(entries) < (1 if is_eager else _BATCH):
-            self._looked_at = known
-        elif not self._pending_questions.affords("strategy"):
+            self._considered_up_to = known
+        elif not self._questions.affords("strategy"):
             self._is_spent, self.leads = True, False
         else:
             self._ask(entries, _GRACE_WITH_SPARES_S if has_spares else _GRACE_S)
@@ -82,12 +82,10 @@ class Strategist:
         self._asked += 1
         self._shortlist.shown(entries)
         self._under_review = {entry.offer for entry in entries}
-        name = self._pending_questions.ask(
-            self._question(entries), partial(self._take, entries), grace_s=grace_s
-        )
+        name = self._questions.ask(self._question(entries), partial(self._take, entries), grace_s=grace_s)
         if self.leads and self._missed < _MISSED_HEAD_STARTS:
             self._head_start = name
-            self._pending_questions.ask(HeadStart(consult=name), partial(self._end_head_start, name))
+            self._questions.ask(HeadStart(consult=name), partial(self._end_head_start, name))
 
     def _end_head_start(self, name: str, advice: Advice) -> None:
         self._missed = self._missed + 1 if advice.lack else 0
@@ -95,7 +93,7 @@ class Strategist:
             self._head_start = None
 
     def _question(self, entries: list[ShortlistEntry]) -> StrategyQuestion:
-        screens = dict.fromkeys(address(place.page.url) for place in self._explorer.graph.places)
+        screens = dict.fromkeys(address(state.page.url) for state in self._explorer.graph.states)
         return StrategyQuestion(
             visited=list(screens)[-_SCREENS_TOLD:],
             chosen_before=[f"{one.action} on {one.page}" for one in self._state.decisions[-_PICKS_TOLD:]],
@@ -123,7 +121,7 @@ class Strategist:
             if (entry := unnamed.pop(pick.offer, None)) and not entry.spare:
                 self._state.dead_ends.append(self._move_down(entry, one_line(pick.reason)))
         if left_out := sum(one.effect == "left_out" for one in self._state.dead_ends):
-            self._pending_questions.notes["dead ends"] = (
+            self._questions.notes["dead ends"] = (
                 f"The model marked {counted(left_out, 'control')} as dead ends, which were not explored. "
                 "--mode hybrid leaves nothing out."
             )

@@ -50,14 +50,12 @@ class _View:
 
 
 class Vision:
-    def __init__(
-        self, job: WalkJob, explorer: Explorer, pending_questions: PendingQuestions, state: AiState
-    ) -> None:
+    def __init__(self, job: WalkJob, explorer: Explorer, questions: PendingQuestions, state: AiState) -> None:
         self.held_back: list[HeldBack] = []
         self._config = job.config
         self._leash = Leash(job)
         self._explorer = explorer
-        self._pending_questions = pending_questions
+        self._questions = questions
         self._state = state
         self._queue: list[_View] = []
         self._asked: list[_View] = []
@@ -80,7 +78,7 @@ class Vision:
     def arrived(self, arrival: Arrival) -> None:
         node, page = arrival.node, arrival.page
         self._name_rows(node, page)
-        if not (arrival.is_new_state and arrival.screenshot and node.place):
+        if not (arrival.is_new_state and arrival.screenshot and node.state):
             return
         shown = list(filter(is_nameless, in_view(page, self._config.viewport)))
         patterns = {one.pattern for one in shown if one.pattern and not one.in_menu}
@@ -88,31 +86,27 @@ class Vision:
         icons = {offer for offer in arrival.offers if offer.action.step.selector in nameless}
         need = _Need.CANVAS if page.canvases else _Need.ICONS if icons else _Need.PLAIN
         is_wanted = (need is not _Need.PLAIN or node.is_new_screen) and node.depth < self._config.max_depth
-        if not is_wanted or self._views[node.place.screen] >= MAX_PICTURES:
+        if not is_wanted or self._views[node.state.screen] >= MAX_PICTURES:
             return
-        self._views[node.place.screen] += 1
+        self._views[node.state.screen] += 1
         view = _View(need, node, page, arrival.screenshot)
-        if self._is_blind or self._pending_questions.is_gone:
+        if self._is_blind or self._questions.is_gone:
             self._pass_over(view)
             return
         if buttons := {offer for offer in icons if not offer.priority.explores}:
             view.held = [offer for _, offer in self._explorer.agenda.pull(lambda _, one: one in buttons)]
         self._queue.append(view)
 
-    def consult(self, *, is_idle: bool) -> None:
+    def ask_next(self, *, is_idle: bool) -> None:
         self._queue.sort(key=lambda view: view.need)
         while self._queue and len(self._asked) < _AT_ONCE:
             view = self._queue.pop(0)
             is_late = is_idle and view.need in self._too_slow_for
-            if (
-                self._is_blind
-                or is_late
-                or not self._pending_questions.affords("vision", _PART_OF_SHARE[view.need])
-            ):
+            if self._is_blind or is_late or not self._questions.affords("vision", _PART_OF_SHARE[view.need]):
                 self._pass_over(view)
                 continue
             self._asked.append(view)
-            self._pending_questions.ask(
+            self._questions.ask(
                 VisionQuestion(screenshot=view.screenshot),
                 partial(self._take, view),
                 grace_s=_GRACE_S[view.need],
@@ -144,7 +138,7 @@ class Vision:
         self._explorer.agenda.add(view.node, view.held)
         if view.need is not _Need.PLAIN:
             self._unread += 1
-            self._pending_questions.notes["unread"] = (
+            self._questions.notes["unread"] = (
                 f"The model did not read {counted(self._unread, 'screen')} with a canvas or nameless "
                 "controls, so only what the DOM lists was tried there."
             )

@@ -56,7 +56,7 @@ class Agenda:
         self._next_seq = 0
         self._exploring = 0
         self._most_waiting = 0
-        self._left = max_actions
+        self.actions_left = max_actions
 
     @property
     def is_exploring(self) -> bool:
@@ -66,10 +66,6 @@ class Agenda:
     @property
     def is_empty(self) -> bool:
         return not (self._waiting or self.out)
-
-    @property
-    def actions_left(self) -> int | None:
-        return self._left
 
     @property
     def additions(self) -> int:
@@ -144,11 +140,8 @@ class Agenda:
             level, explores = self._waiting[0].rank[0], self._waiting[0].explores
             if not explores and self._exploring and any(one.goes_before(level) for one in self.out.values()):
                 return
-            if (
-                self._left is not None
-                and self.out
-                and self._left < sum(map(_inputs, self._waiting[0].offers))
-            ):
+            planned = sum(map(_inputs, self._waiting[0].offers))
+            if self.actions_left is not None and self.out and self.actions_left < planned:
                 return  # what is out may give some back
             part = heapq.heappop(self._waiting)
             if self._fit(part):
@@ -161,8 +154,8 @@ class Agenda:
     def close(self, seq: int, inputs_made: int) -> Slice:
         part = self.out.pop(seq)
         self._exploring -= part.explores
-        if self._left is not None and part.budget is not None:
-            self._left += part.budget - inputs_made
+        if self.actions_left is not None and part.budget is not None:
+            self.actions_left += part.budget - inputs_made
         return part
 
     def _push(self, node: Node, offers: list[Offer], level: float, number: int) -> None:
@@ -174,17 +167,17 @@ class Agenda:
 
     def _fit(self, part: Slice) -> bool:
         """Cuts the slice down to the budget. The start pages are free."""
-        if self._left is None or not part.node.path:
+        if self.actions_left is None or not part.node.path:
             return True
         kept, planned = [], 0
         for offer in part.offers:
-            if planned + _inputs(offer) <= self._left:
+            if planned + _inputs(offer) <= self.actions_left:
                 kept.append(offer)
                 planned += _inputs(offer)
         self.over_budget = self.over_budget or len(kept) < len(part.offers)
         part.offers = kept or part.offers
-        part.budget = min(self._left, planned * (1 if part.explores else 1 + _SPARE_INPUTS))
-        self._left -= part.budget
+        part.budget = min(self.actions_left, planned * (1 if part.explores else 1 + _SPARE_INPUTS))
+        self.actions_left -= part.budget
         return bool(kept)
 
 

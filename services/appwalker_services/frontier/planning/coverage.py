@@ -38,12 +38,8 @@ class CoverageTracker:
         if key not in self._entries:
             self._entries[key] = _Entry(control.name, control.selector, node.url, node, fate, reason)
             is_plain = "click" in control.gestures and not (control.field or control.submits)
-            if (
-                self._keeps_left_out
-                and fate == "sampled_out"
-                and is_plain
-                and len(self.left_out) < MAX_LISTED
-            ):
+            is_wanted = self._keeps_left_out and len(self.left_out) < MAX_LISTED
+            if is_wanted and is_plain and fate == "sampled_out":
                 self.left_out.append((key, control, node))
 
     def plan(self, key: str, control: Control, node: Node) -> None:
@@ -71,7 +67,7 @@ class CoverageTracker:
                 label=entry.label,
                 selector=entry.selector,
                 route_template=routes.get(entry.url, ""),
-                state_id=ids.get(entry.node.place.id, "") if entry.node.place else "",
+                state_id=ids.get(entry.node.state.id, "") if entry.node.state else "",
                 fate=entry.fate,
                 reason=entry.reason,
             )

@@ -56,14 +56,14 @@ class Explorer:
 
     def take(self, part: Slice, trials: Sequence[Trial]) -> list[Arrival]:
         offers = {offer.action.key: offer for offer in part.offers}
-        main, came_to = None, part.node.place
+        main, came_to = None, part.node.state
         for trial in trials:
             offer = offers[trial.key]
             if trial.sequel is None:
                 main = trial
                 self._decide(offer, trial)
             if trial.result == "done" and main:
-                start = part.node.place if trial is main else came_to
+                start = part.node.state if trial is main else came_to
                 end = self._follow(part.node, start, offer, trial, stored=main.stored or trial.stored)
                 came_to = came_to if trial.sequel == "revisit" else end or start
             if trial is main and trial.result == "done" and not (trial.reason or trial.failed):
@@ -78,25 +78,18 @@ class Explorer:
 
     def _opening(self, url: str) -> Offer:
         self.planner.links.links.claim(address_of(url))
-        return Offer(
-            Action(key=key_of(url), step=Step(action_type="open_url", value=url), href=url), Priority.LINK
-        )
+        step = Step(action_type="open_url", value=url)
+        return Offer(Action(key=key_of(url), step=step, href=url), Priority.LINK)
 
     def _add_start_urls(self) -> None:
-        links = self.planner.links
-        wanted = (url for url in self._config.start_urls if address_of(url) not in links.links.claimed)
-        self.agenda.add(
-            self._outside,
-            (
-                self._opening(url)
-                for url in wanted
-                if links.scope.may_open(url) and links.links.wants(url, VisitQuota.MENU)
-            ),
-        )
+        scope, links = self.planner.links.scope, self.planner.links.links
+        wanted = (url for url in self._config.start_urls if address_of(url) not in links.claimed)
+        allowed = (url for url in wanted if scope.may_open(url) and links.wants(url, VisitQuota.MENU))
+        self.agenda.add(self._outside, map(self._opening, allowed))
 
     def reconsider(self) -> None:
         """Once no link is left to follow, those that were left out may get their turn."""
-        if self.agenda.is_exploring or len(self.graph.places) >= self._config.max_states:
+        if self.agenda.is_exploring or len(self.graph.states) >= self._config.max_states:
             return
         by_node: dict[Node, list[Offer]] = {}
         for node, offer in self.planner.links.reconsider():
@@ -127,12 +120,9 @@ class Explorer:
         if trial.page:
             end = self._arrive(node, start, offer, trial, trial.page, stored)
         else:
-            end = start if trial.dead_end else self.graph.by_look.get(trial.look, start)
-        if (
-            start
-            and end
-            and (trial.sequel != "revisit" or (trial.page and end.parent is start) or trial.failed)
-        ):
+            end = start if trial.dead_end else self.graph.by_fingerprint.get(trial.look, start)
+        is_news = trial.sequel != "revisit" or (trial.page and end and end.parent is start) or trial.failed
+        if start and end and is_news:
             self.graph.connect(start, end, trial)
         return end
 
@@ -150,16 +140,16 @@ class Explorer:
         if "navigation" in trial.effects and trial.sequel is None:
             self.routes.learn(summary, among_records=offer.among_records)
         self.planner.links.links.claim(address_of(page.url))
-        place, shows_more = self.graph.nearest(summary)
-        child.is_new_screen, known = place is None, len(self.graph.places)
+        state, shows_more = self.graph.nearest(summary)
+        child.is_new_screen, known = state is None, len(self.graph.states)
         # Links alone make no state: a trail of breadcrumbs differs on every visit.
-        only_links = place and trial.sequel != "repeat" and "navigation" in trial.effects
-        if place is None or (shows_more and (not only_links or self._has_new_tools(page, summary, place))):
-            place = self._admit(summary, start, trial)
-        if place is None:
+        only_links = state and trial.sequel != "repeat" and "navigation" in trial.effects
+        if state is None or (shows_more and (not only_links or self._has_new_tools(page, summary, state))):
+            state = self._admit(summary, start, trial)
+        if state is None:
             return None
-        child.place, child.depth = place, max(child.depth, place.depth)
-        self.graph.saw(summary, trial.look, place)
+        child.state, child.depth = state, max(child.depth, state.depth)
+        self.graph.saw(summary, trial.look, state)
         if child.is_new_screen:
             self.planner.links.links.led_to_new_screen(page.url)
             self.revisits.add(child)
@@ -167,15 +157,15 @@ class Explorer:
             self.stuck_at_login &= asks_for_login(page) or says("open_to_guests", about.lower())
         offers = self.planner.offers(page, child)
         self._schedule(child, offers)
-        is_new_state = len(self.graph.places) > known
+        is_new_state = len(self.graph.states) > known
         self._arrivals.append(Arrival(child, page, offers, offer, is_new_state, trial.screenshot))
-        return place
+        return state
 
     def _has_new_tools(self, page: Observation, summary: PageSummary, nearest: LiveState) -> bool:
         return not summary.tools <= nearest.page.tools or self.planner.has_news(page)
 
     def _admit(self, summary: PageSummary, parent: LiveState | None, trial: Trial) -> LiveState | None:
-        if len(self.graph.places) >= self._config.max_states:
+        if len(self.graph.states) >= self._config.max_states:
             self.limits_met.add("max_states")
         elif parent and parent.depth >= self._config.max_depth:
             self.limits_met.add("max_depth")

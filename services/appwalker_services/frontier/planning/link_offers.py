@@ -124,9 +124,9 @@ class LinkOffers:
         self._coverage.note(key_of(url), control, node, "leashed", reason)
         return None
 
-    def _offer(self, spare: _Spare, room: VisitQuota | None) -> list[Offer]:
+    def _offer(self, spare: _Spare, quota: VisitQuota | None) -> list[Offer]:
         url, control = spare.url, spare.control
-        if room is None or not self.links.wants(url, room):
+        if quota is None or not self.links.wants(url, quota):
             # Rows whose links carry the list's own filters along are the same rows.
             key = key_of(url.partition("?")[0] if spare.group and "{" in self._routes.path(url) else url)
             self._coverage.note(key, control, spare.node, "sampled_out", _SAMPLED)
@@ -134,7 +134,7 @@ class LinkOffers:
                 self._spares.setdefault(url, spare)
             return []
         priority = (
-            Priority.LINK if room is VisitQuota.MENU or self.links.is_new_place(url) else Priority.SAMPLE
+            Priority.LINK if quota is VisitQuota.MENU or self.links.is_new_place(url) else Priority.SAMPLE
         )
         self.links.claim(url)
         self._coverage.plan(key_of(url), control, spare.node)

@@ -51,15 +51,15 @@ class Links:
         for key, value in pairs:
             self._values[route, key].add(value)
 
-    def wants(self, url: str, room: VisitQuota) -> bool:
+    def wants(self, url: str, quota: VisitQuota) -> bool:
         route, pairs = self._routes.path(url), parameters(url)
         if url in self.owed:
             return True
-        if _page_of(url) not in self._pages and ("{" not in route or self._pages_by_route()[route] < room):
+        if _page_of(url) not in self._pages and ("{" not in route or self._pages_by_route()[route] < quota):
             return True
         if self._queries[route] >= QUERIES_PER_ROUTE:
             return False
-        if any(self._is_new(route, key, value, room) for key, value in pairs):
+        if any(self._is_new(route, key, value, quota) for key, value in pairs):
             return True
         keys = frozenset(key for key, _ in pairs)
         is_new_mix = _page_of(url) in self._pages and keys not in self._key_sets[route] and len(keys) <= 2
@@ -80,11 +80,11 @@ class Links:
             if not is_id(value):
                 self._refunds[self._routes.path(url), key] += 1
 
-    def _is_new(self, route: str, key: str, value: str, room: VisitQuota) -> bool:
+    def _is_new(self, route: str, key: str, value: str, quota: VisitQuota) -> bool:
         seen = self._values[route, key]
-        names_place = not is_id(value) and (is_routing_key(key) or room >= VisitQuota.MENU)
+        names_place = not is_id(value) and (is_routing_key(key) or quota >= VisitQuota.MENU)
         allowed = QUERIES_PER_ROUTE if names_place else VALUES_PER_KEY + self._refunds[route, key]
-        return value not in seen and len(seen) < (allowed * 2 if room is VisitQuota.ALWAYS else allowed)
+        return value not in seen and len(seen) < (allowed * 2 if quota is VisitQuota.ALWAYS else allowed)
 
     def _pages_by_route(self) -> Counter[str]:
         if self._counted[0] != self._routes.version:

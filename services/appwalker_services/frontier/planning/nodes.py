@@ -15,9 +15,9 @@ class Node:
     """Several may share a state: the second page of a list is no new state, but has new links."""
 
     url: str = ""
-    look: str = ""
+    fingerprint: str = ""
     depth: int = -1
-    place: LiveState | None = None
+    state: LiveState | None = None
     path: list[Step] = field(default_factory=list)
     short: list[Step] = field(default_factory=list)
     stored: list[Step] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Priority(float, Enum):
     """How many levels later than a page's links its other actions come.
 
     Links go first so that a walk which is cut short has seen the most pages, and so that a write is
-    followed by a look at all of them.
+    followed by a visit to all of them.
     """
 
     LINK = 0
@@ -67,7 +67,7 @@ class Offer:
     action: Action
     priority: Priority
     covers: list[str] = field(default_factory=list)
-    """The keys of the controls whose fate it decides, besides its own."""
+    """The keys of the controls whose coverage it decides, besides its own."""
     among_records: bool = False
     form: Observation | None = None
     """Set where other values are to be tried once these have gone through."""

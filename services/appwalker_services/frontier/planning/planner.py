@@ -138,11 +138,8 @@ class Planner:
                 priority = Priority.MENU if control.in_nav or control.region == "notice" else Priority.CONTROL
                 offers.append(Offer(Action(key=key, step=control.step("click")), priority))
         is_plain = not (control.href or control.field or control.region or names.is_record(control))
-        if (
-            is_plain
-            and "click" in control.gestures
-            and not any(one.action.fills or one.form for one in offers)
-        ):
+        has_form = any(one.action.fills or one.form for one in offers)
+        if is_plain and "click" in control.gestures and not has_form:
             offers += self.forms.with_nearby_choices(key, control, page)
         if offers:
             self._coverage.plan(key, control, node)
@@ -168,7 +165,7 @@ class Planner:
         return offers
 
     def _cover_fields(self, offers: list[Offer], page: Observation, node: Node, keys: dict[int, str]) -> None:
-        """A field's fate is that of the action which fills it."""
+        """A field is covered as the action that fills it is."""
         fields = {control.selector: control for control in page.controls if control.field}
         for offer in offers:
             for step in offer.action.fills:

@@ -13,15 +13,15 @@ _SHARED_SEGMENTS = 3
 
 class Revisits:
     def __init__(self) -> None:
-        self._looks: dict[str, str] = {}
+        self._fingerprints: dict[str, str] = {}
         self._below: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._data_below: dict[tuple[str, ...], list[str]] = defaultdict(list)
 
     def add(self, node: Node) -> None:
         """Only the first page of each screen that a plain address leads to."""
-        if node.is_new_screen and node.place and node.short[-1].action_type == "open_url":
-            self._looks.setdefault(node.url, node.look)
-            shows_data = says("shows_data", f"{node.place.page.heading} {local_part(node.url)}".lower())
+        if node.is_new_screen and node.state and node.short[-1].action_type == "open_url":
+            self._fingerprints.setdefault(node.url, node.fingerprint)
+            shows_data = says("shows_data", f"{node.state.page.heading} {local_part(node.url)}".lower())
             for prefix in _prefixes(node.url):
                 for urls in (self._below[prefix], *([self._data_below[prefix]] if shows_data else [])):
                     if len(urls) < MAX_PAGES and node.url not in urls:
@@ -29,10 +29,10 @@ class Revisits:
 
     def near(self, url: str) -> dict[str, str]:
         """The page itself, those that share its path, those that sound like lists, then the rest."""
-        ranked = [url] if url in self._looks else []
+        ranked = [url] if url in self._fingerprints else []
         for prefix in _prefixes(url):
             ranked += self._data_below.get(prefix, []) + self._below.get(prefix, [])
-        return {other: self._looks[other] for other in list(dict.fromkeys(ranked))[:MAX_PAGES]}
+        return {other: self._fingerprints[other] for other in list(dict.fromkeys(ranked))[:MAX_PAGES]}
 
 
 def _prefixes(url: str) -> list[tuple[str, ...]]:

@@ -29,8 +29,8 @@ def register(box: Toolbox) -> None:
     ) -> CallToolResult:
         """The oldest checkpoint that waits for your verdict. They come from walks and replays that were
         started with mining_verification="polling"."""
-        judge = await box.ask(call, lambda asker: asker)
-        pending = await judge.desk.checkpoints.await_pending(judge.user, walk_id, wait_seconds)
+        asker = await box.ask(call, lambda asker: asker)
+        pending = await asker.desk.checkpoints.await_pending(asker.user, walk_id, wait_seconds)
 
         def read(asker: Asker) -> CallToolResult:
             if not pending:

@@ -147,12 +147,12 @@ class Folder:
         admitted = (self.admit(name) for name in names if name not in self.passed_over)
         return list(dict.fromkeys(name for name in admitted if name and not name.lower().endswith(".json")))
 
-    def _entries(self, parent: PurePosixPath, room: int) -> list[os.DirEntry[str]]:
+    def _entries(self, parent: PurePosixPath, most: int) -> list[os.DirEntry[str]]:
         found: list[os.DirEntry[str]] = []
         try:
             with os.scandir(self.root / parent) as entries:
                 for entry in entries:
-                    if len(found) >= room:
+                    if len(found) >= most:
                         self.passed_over[f"{parent}/"] = f"the limit of {MAX_ENTRIES} names was reached"
                         break
                     found.append(entry)

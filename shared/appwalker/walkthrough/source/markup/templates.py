@@ -6,7 +6,7 @@ import re
 from appwalker.walkthrough.source.files.syntax import SourcePosition, SourceText, first_part, parts
 from appwalker.walkthrough.source.markup.tags import Attribute, Tag
 from appwalker.walkthrough.source.script.calls import call
-from appwalker.walkthrough.source.script.expressions import LOOKS, evaluate, spread_into
+from appwalker.walkthrough.source.script.expressions import STYLING, evaluate, spread_into
 from appwalker.walkthrough.source.script.interpreter import Interpreter
 from appwalker.walkthrough.source.script.members import member
 from appwalker.walkthrough.source.script.statements import run_all
@@ -106,7 +106,7 @@ class Template:
             spread_into(into, self._value(name[4:-1] if is_svelte else text, place, scope))
             return
         if (
-            key in LOOKS
+            key in STYLING
             or key.startswith(("#", "class:", "use:"))
             or (key[:2] in ("v-", "on") and not self._is_read(name))
         ):

@@ -99,8 +99,8 @@ def note_call(interpreter: Interpreter, callee: str, link: Link) -> None:
 def note_assignment(
     interpreter: Interpreter, target: str, key: str, value: Value, place: SourcePosition
 ) -> None:
-    is_looks = re.search(r"style|class|hidden", target) or _NO_ERROR.search(target)
-    if _ERROR.search(target) and not is_looks:
+    is_styling = re.search(r"style|class|hidden", target) or _NO_ERROR.search(target)
+    if _ERROR.search(target) and not is_styling:
         _note(interpreter, value, place, key)
     elif _NOTICE.search(target) and says("reproach", words_of(value)):
         interpreter.complain(words_of(value), place)

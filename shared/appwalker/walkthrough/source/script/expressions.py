@@ -52,7 +52,7 @@ from appwalker.walkthrough.source.terms import (
 _CONSTANTS = {"true": TRUE, "false": FALSE, "null": NOTHING, "undefined": NOTHING}
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _BINARY = ("===", "==", "<", "<=", ">", ">=", "+", "-", "*", "/", "%")
-LOOKS = ("class", "className", "style", "sx", "key")
+STYLING = ("class", "className", "style", "sx", "key")
 """Attributes that say nothing about a field."""
 AWAITED = "await "
 
@@ -262,7 +262,7 @@ def _jsx(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
         key, *rest = parts(attribute) or [attribute]
         if key.type == "spread_element":
             spread_into(attributes, evaluate(interpreter, first_part(key), scope))
-        elif text_of(key) not in LOOKS:
+        elif text_of(key) not in STYLING:
             if rest and rest[0].type == "string":
                 attributes.props[text_of(key)] = constant(html.unescape(text_of(rest[0])[1:-1]))
             else:
