@@ -119,7 +119,7 @@ def mapped(host: str, flags: Sequence[str]) -> str | None:
 
 
 def _may_use_socks(settings: Settings, flags: Sequence[str]) -> bool:
-    """A browser elsewhere cannot reach the SOCKS proxy, and one behind another proxy must go on using that."""
+    """A browser elsewhere cannot reach ours, and one behind another proxy must go on using that."""
     has_proxy = any(flag.startswith("--proxy-") for flag in flags) or (
         "--no-proxy-server" not in flags and bool(getproxies_environment().keys() & {"http", "https", "all"})
     )
