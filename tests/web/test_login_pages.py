@@ -74,3 +74,9 @@ def test_only_offers_to_log_in_are_entrances():
 def test_a_refusal_is_quoted_by_its_line():
     assert refusal_in("Sorry\n The password you entered is incorrect. \nBack").startswith("The password")
     assert refusal_in("Welcome\nChange your password") is None
+
+
+def test_a_refusal_stands_within_one_clause():
+    assert refusal_in("Invalid e-mail or password.")
+    assert refusal_in("Something went wrong. Reset your password") is None
+    assert refusal_in("Latest events\nlogin_failed") is None
