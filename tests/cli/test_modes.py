@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from appwalker.api.jobs import cards_in
-from appwalker_services.cli import walking
+from appwalker_services.cli import walks
 from appwalker_services.cli.config_file import read_config
 from appwalker_services.cli.layers import resolve
 from appwalker_services.cli.options import OPTIONS
@@ -31,7 +31,7 @@ def model(scripted_model, monkeypatch):
 
 def planned(url, environ=None, **flags):
     flags = dict.fromkeys(OPTIONS) | {"url": url, **flags}
-    return walking.plan(resolve(flags, environ or {}, read_config(None))).job
+    return walks.plan(resolve(flags, environ or {}, read_config(None))).job
 
 
 @pytest.mark.parametrize(

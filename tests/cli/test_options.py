@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from appwalker.records.config import IgnoreRule, WalkConfig
-from appwalker_services.cli import walking
+from appwalker_services.cli import walks
 from appwalker_services.cli.config_file import read_config
 from appwalker_services.cli.layers import resolve
 from appwalker_services.cli.options import OPTIONS, flag_of
@@ -20,8 +20,9 @@ TOML = Path("appwalker.toml")
 def planned(appwalker, monkeypatch):
     """What `walk` would hand to the services."""
     plans = []
-    monkeypatch.setattr(walking, "check_reachable", lambda *_, **__: None)
-    monkeypatch.setattr(walking, "walk", lambda options: plans.append(walking.plan(options)))
+    monkeypatch.setattr(walks, "check_reachable", lambda *_, **__: None)
+    monkeypatch.setattr(walks, "carry_out", plans.append)
+    monkeypatch.setattr(walks, "conclude", lambda *_: 0)
 
     def plan(*arguments):
         result = appwalker("walk", *arguments)

@@ -7,7 +7,7 @@ import pytest
 from appwalker.errors import AppWalkerError
 from appwalker.model import check_model
 from appwalker.settings import Settings
-from appwalker_services.cli import checkup
+from appwalker_services.cli.commands import doctor
 from tests.support.scripted_model import Status
 from tests.support.servers import free_port
 from tests.support.sites import Reply, as_json
@@ -90,12 +90,12 @@ def test_trouble_that_may_pass_is_only_a_warning(scripted_model, answer):
 
 
 def test_the_doctor_tries_the_model(scripted_model, monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr(checkup, "_browser", lambda settings: "not started here")
+    monkeypatch.setattr(doctor, "_browser", lambda settings: "not started here")
 
     def verdict(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        checkup.doctor(as_json=True)
+        doctor.command(json=True)
         [result] = [one for one in json.loads(capsys.readouterr().out)["checks"] if one["name"] == "Model"]
         return result["ok"], result["detail"].split()[0]
 

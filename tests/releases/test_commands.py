@@ -5,7 +5,7 @@ import pytest
 
 from appwalker.storage.archive import Summary
 from appwalker.storage.archive.pruning import baseline_walk_ids
-from appwalker_services.cli.release_commands import with_baseline_value
+from appwalker_services.cli.main import with_baseline_value
 from tests.support.records import APP
 from tests.support.releases import bug, walk_with
 

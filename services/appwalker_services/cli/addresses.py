@@ -3,7 +3,6 @@
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
-from appwalker.records.address_rule import is_loopback
 from appwalker.web.urls import origin_of
 
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -64,6 +63,8 @@ def _in_ascii(host: str) -> str:
 
 
 def _likely_scheme(host: str, port: int | None) -> str:
+    from appwalker.records.address_rule import is_loopback
+
     ending = host.rpartition(".")[2]
     private = ending in ("local", "test", "internal", "lan") or is_loopback(f"http://{host}")
     public = "." in host and not ending.isdigit() and not private

@@ -1,8 +1,7 @@
-"""appwalker.toml: reading it, and writing a commented one."""
+"""Reads appwalker.toml."""
 
 import tomllib
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -40,17 +39,6 @@ def read_config(path: Path | None) -> ConfigFile:
         raise AppWalkerError(f"{path} is nested too deeply") from None
     except ValueError as error:
         raise AppWalkerError(f"{path}: {error}") from None
-
-
-def write_template(path: Path) -> None:
-    template = files(__package__).joinpath("template.toml").read_text(encoding="utf-8")
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(template)
-    except FileExistsError:
-        raise AppWalkerError(f"{path} already exists, and was left as it is") from None
-    except OSError as error:
-        raise AppWalkerError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _understand(path: Path, document: dict[str, Any]) -> ConfigFile:

@@ -1,81 +1,46 @@
-"""`list`, `show` and `stop`: walks that were started earlier, or in another terminal."""
+"""Finds the walks, findings and baselines that a command line names by an id or a path."""
 
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
-from appwalker.errors import AppWalkerError
-from appwalker.records.base import SEVERITIES
-from appwalker.records.walk import Status, Walk
+from appwalker.errors import AppWalkerError, NotFound
+from appwalker.records.baseline import PINNED, Baseline
+from appwalker.records.finding import Finding
+from appwalker.records.job import WalkJob
+from appwalker.records.scenario import Scenario
+from appwalker.records.walk import Walk
+from appwalker.releases.baselines import baseline_of, check_same_app, read_file
 from appwalker.releases.findings import Findings
-from appwalker.settings import Settings, load_settings
+from appwalker.releases.pins import Pins
+from appwalker.settings import load_settings
 from appwalker.storage.archive import Archive
+from appwalker.storage.stores import Store, open_store
 from appwalker.storage.stores.documents import read_document
 from appwalker.text.files import read_text
-from appwalker_services.cli.summary import summary
-from appwalker_services.cli.terminal import clipped, local_time, note, print_json, say, table
 
 if TYPE_CHECKING:
     from appwalker.client import Client
 
 MAX_WALK_BYTES = 200_000_000
-STOPS_WITHIN_S = 30.0
-
-_SHORT_ID_CHARS = 8
-_LISTED_FIELDS = {
-    "walk_id", "app_name", "project", "app_url", "vm_name", "status", "end_reason", "error", "started_at",
-    "finished_at", "totals",
-}  # fmt: skip
 
 
-def list_walks(app: str | None, status: str | None, limit: int, *, as_json: bool) -> int:
-    wanted = next((one for one in get_args(Status) if one == (status or "").lower()), None)
-    if status and not wanted:
-        raise AppWalkerError(f"--status: {status[:40]!r} is not one of {', '.join(get_args(Status))}")
-    walks = Archive.of(load_settings()).walks(app, wanted, limit)
-    if as_json:
-        print_json([walk.model_dump(mode="json", include=_LISTED_FIELDS) for walk in walks])
-    elif walks:
-        table(("WALK", "STARTED", "APP", "STATUS", "STATES", "FINDINGS"), [_row(walk) for walk in walks])
-    else:
-        note("No walk matches." if app or status else "There is no walk yet. Try `appwalker demo`.")
-    return 0
+def archive() -> Archive:
+    return Archive.of(load_settings())
 
 
-def show(reference: str, *, as_json: bool) -> int:
-    settings = load_settings()
-    walk = find_walk(reference, settings)
-    walk = Findings(Archive.of(settings), walk.owner).current(walk)
-    if as_json:
-        print_json(walk.model_dump(mode="json"))
-        return 0
-    say((walk.app_url, "bold"), f", walk {walk.walk_id}, {local_time(walk.started_at)}, {walk.status}")
-    if walk.status == "running":
-        from appwalker_services.cli.progress import describe
-
-        with _runner(walk, settings) as client:
-            say(describe(client.progress(walk.walk_id), walk.config.time_limit_s))
-        return 0
-    for line in summary(walk, most_findings=None):
-        say(*line)
-    return 0
+def checked_store() -> Store:
+    store = open_store(load_settings())
+    store.check()
+    return store
 
 
-def stop(reference: str) -> int:
-    settings = load_settings()
-    walk = find_walk(reference, settings)
-    if walk.status != "running":
-        say(f"Walk {walk.walk_id} has already ended ({walk.status}).")
-        return 0
-    with _runner(walk, settings) as client:
-        client.stop(walk.walk_id)
-        ended = client.wait(walk.walk_id, STOPS_WITHIN_S)
-    say(f"Stopped walk {walk.walk_id}." if ended else f"Walk {walk.walk_id} is stopping.")
-    return 0
+def findings(owner: str) -> Findings:
+    return Findings(archive(), owner)
 
 
-def find_walk(reference: str, settings: Settings) -> Walk:
+def find_walk(reference: str) -> Walk:
     """By its id, the start of its id, its folder or its walk.json."""
     path = Path(reference)
     file = path / "walk.json" if path.is_dir() else path
@@ -84,27 +49,28 @@ def find_walk(reference: str, settings: Settings) -> Walk:
     if not reference:
         raise AppWalkerError("give a walk's id or folder; `appwalker list` shows the ids")
     try:
-        return Archive.of(settings).walk(reference)
+        return archive().walk(reference)
     except AppWalkerError:
         if path.is_dir():
             raise AppWalkerError(f"the folder {path} holds no walk.json") from None
         raise
 
 
-def finished_walk(reference: str, settings: Settings) -> Walk:
-    walk = find_walk(reference, settings)
+def finished_walk(reference: str) -> Walk:
+    walk = find_walk(reference)
     if walk.status == "running":
         raise AppWalkerError(f"walk {walk.walk_id} is still running; wait, or end it with `appwalker stop`")
     return walk
 
 
 @contextlib.contextmanager
-def _runner(walk: Walk, settings: Settings) -> Iterator["Client"]:
+def client_of(walk: Walk) -> Iterator["Client"]:
     """A client of the Redis that the walk runs on."""
     from appwalker.client import Client
     from appwalker.storage.connection import REDIS_AWAY
     from appwalker_services.cli.embedded import running
 
+    settings = load_settings()
     for client in [Client.of(settings)] if settings.redis_url else running(settings):
         with client:
             try:
@@ -117,11 +83,53 @@ def _runner(walk: Walk, settings: Settings) -> Iterator["Client"]:
     raise AppWalkerError(f"nothing runs walk {walk.walk_id} any more; see `appwalker list`")
 
 
-def _row(walk: Walk) -> tuple[str, ...]:
-    counts = walk.totals.findings_by_severity.model_dump()
-    findings = ", ".join(f"{counts[severity]} {severity}" for severity in SEVERITIES if counts[severity])
-    figures = ("-", "-") if walk.status == "running" else (str(walk.totals.states), findings or "none")
-    # An id that a user chose is shown whole, as its start may not tell it from the next.
-    is_random = len(walk.walk_id) == 36 and walk.walk_id.count("-") == 4
-    shown_id = walk.walk_id[:_SHORT_ID_CHARS] if is_random else walk.walk_id
-    return (shown_id, local_time(walk.started_at), clipped(walk.app_name, 40), walk.status, *figures)
+def scenarios_of(walk: Walk, finding_ids: list[str]) -> list[Scenario]:
+    from appwalker_services.emitter.scenarios import scenario_for, scenario_of_mission
+
+    finished = [each for each in walk.missions if each.outcome == "finished"]
+    missions = {name: each for each in finished for name in (each.name, each.scenario_id)}
+    return [
+        scenario_of_mission(walk, missions[name])
+        if name in missions
+        else scenario_for(walk, _finding(walk, name))
+        for name in finding_ids
+    ]
+
+
+def _finding(walk: Walk, start: str) -> Finding:
+    found = [each for each in walk.findings if start in (each.finding_id, each.scenario_id)]
+    found = found or [each for each in walk.findings if start and each.finding_id.startswith(start)]
+    if len(found) != 1:
+        cause = f"{len(found)} findings that start with" if found else "no finding"
+        raise AppWalkerError(f"walk {walk.walk_id} has {cause} {start!r}; `appwalker show` lists the ids")
+    return found[0]
+
+
+def is_path(reference: str) -> bool:
+    return bool(reference) and (
+        "/" in reference or reference.lower().endswith(".json") or Path(reference).exists()
+    )
+
+
+def walk_or_baseline(reference: str) -> Baseline | Walk:
+    if not reference.strip():
+        raise AppWalkerError("give a walk's id, an --out folder or a baseline file")
+    return read_file(Path(reference)) if is_path(reference) else archive().walk(reference)
+
+
+def find_baseline(reference: str) -> Baseline:
+    found = walk_or_baseline(reference)
+    return baseline_of(found) if isinstance(found, Walk) else found
+
+
+def baseline_for(reference: str, job: WalkJob) -> Baseline:
+    """What `walk --baseline` compares with."""
+    if reference == PINNED:
+        try:
+            baseline = Pins(archive().store, job.owner).get(job.app_name)
+        except NotFound as error:
+            raise NotFound(f"{error} --app names another; `appwalker baseline list` shows them.") from None
+    else:
+        baseline = find_baseline(reference)
+    check_same_app(baseline, job.app_name, job.app_url)
+    return baseline

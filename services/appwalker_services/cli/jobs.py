@@ -42,10 +42,10 @@ def settings_for(options: Options) -> Settings:
     return settings.model_copy(update={"vm_name": options.tester}) if options.tester else settings
 
 
-def services(settings: Settings, options: Options) -> "AbstractContextManager[Client]":
+def services(settings: Settings, *, verbose: bool) -> "AbstractContextManager[Client]":
     from appwalker_services.cli.embedded import connect
 
-    if options.verbose:
+    if verbose:
         from appwalker.runtime.logs import log_to
 
         log_to(None, settings.log_level)

@@ -13,11 +13,12 @@ import typer
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli.options import OPTIONS, Group, Options, flag_of, key_of, variable_of
+from appwalker_services.cli.parameters import flag
 
 if TYPE_CHECKING:
     from appwalker_services.cli.config_file import ConfigFile
 
-Command = Callable[..., int]
+Command = Callable[..., int | None]
 Texts = Mapping[str, Sequence[str]]
 """What one source says about each option, before it is parsed."""
 
@@ -36,14 +37,15 @@ def with_options(*groups: Group, url: bool = False, config: bool = True) -> Call
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def run(**given: Any) -> int:
+        def run(**given: Any) -> int | None:
             from appwalker_services.cli.config_file import ConfigFile, read_config
 
             flags = {name: given.pop(name) for name in names}
             file = read_config(given.pop("config")) if config else ConfigFile()
             return command(options=resolve(flags, os.environ, file), **given)
 
-        own = [each for each in inspect.signature(command).parameters.values() if each.name != "options"]
+        declared = inspect.signature(command, eval_str=True).parameters
+        own = [each for name, each in declared.items() if name != "options"]
         parameters = [*own, *map(_parameter, names), *([_CONFIG] if config else [])]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
@@ -126,13 +128,5 @@ def _parameter(name: str) -> inspect.Parameter:
 
 
 _CONFIG = _keyword(
-    "config",
-    Path | None,
-    typer.Option(
-        "--config",
-        metavar="FILE",
-        envvar=variable_of("config"),
-        show_envvar=False,
-        help="Default: ./appwalker.toml, if it is there.",
-    ),
+    "config", Path | None, flag("--config FILE", "Default: ./appwalker.toml, if it is there.", "config")
 )

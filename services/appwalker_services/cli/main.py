@@ -3,18 +3,20 @@
 import gc
 import importlib
 import os
+import pkgutil
+import re
 import signal
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli import commands
 from appwalker_services.cli.interrupts import INTERRUPTED
-from appwalker_services.cli.release_commands import with_baseline_value
-from appwalker_services.cli.terminal import complain
+from appwalker_services.cli.parameters import flag
+from appwalker_services.cli.terminal import complain, say
 
 FAILED = 2
 
@@ -22,34 +24,61 @@ GC_THRESHOLDS = (50_000, 10, 10)
 """At Python's 700, a start and a large frontier spend much of their time looking for garbage."""
 
 _HELP_FLAGS = ["-h", "--help"]
+_ADDRESS = re.compile(r"://|^[\w.-]+:\d+(?:/|$)")
 
-_MORE_COMMANDS = (
-    "release_commands",
-    "worker",
-    "fleet_commands",
-    "gateway_commands",
-    "mcp_command",
-    "bench_commands",
-)
+_HELP_PANELS = {
+    "Commands": "walk walkthrough replay export demo login submit show stop init doctor list "
+    "diff findings verdict checks digest tickets comment baseline bench",
+    "Fleet": "worker testers dead-letters reindex prune profile",
+    "Server": "serve mcp token",
+}
+"""The order of --help. A command that is not named here comes after the others in the first panel."""
 
 
-def build_app(more: Sequence[str] = _MORE_COMMANDS) -> typer.Typer:
+def build_app(wanted: str = "") -> typer.Typer:
+    """With every command, or with the `wanted` one alone, which then waits for no other to load."""
     app = typer.Typer(
         name="appwalker",
-        help="Explore a web app in real Chromium, prove its bugs, and get tests that replay them.",
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP_FLAGS},
     )
-    commands.register(app)
-    for module in more:
-        importlib.import_module(f"{__package__}.{module}").register(app)
+    app.callback()(_program)
+    panels = {name: panel for panel, names in _HELP_PANELS.items() for name in names.split()}
+    found = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [wanted] if wanted in found else dict.fromkeys([*panels, *found]):
+        module = importlib.import_module(f"{commands.__name__}.{name.replace('-', '_')}")
+        if isinstance(module.command, typer.Typer):
+            app.add_typer(module.command, name=name, help=module.__doc__, rich_help_panel=panels.get(name))
+        else:
+            app.command(name, help=module.__doc__, rich_help_panel=panels.get(name))(module.command)
     return app
 
 
-def _for(arguments: Sequence[str]) -> typer.Typer:
-    """A walk does not wait for the commands of the fleet, the gateway and the releases to be built."""
-    return build_app(()) if list(arguments[:1]) == ["walk"] else build_app()
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"appwalker {version('appwalker')}")
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool, flag("--version", "Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Explore a web app in real Chromium, prove its bugs, and get tests that replay them."""
+
+
+def with_baseline_value(arguments: Sequence[str]) -> list[str]:
+    """`--baseline` may stand alone, which the parser cannot express."""
+    return [
+        "--baseline=pinned"
+        if one == "--baseline" and (after.startswith("-") or _ADDRESS.search(after))
+        else one
+        for one, after in zip(arguments, [*arguments[1:], "-"], strict=False)
+    ]
 
 
 def _show_switches_bare(command: Any) -> None:
@@ -63,7 +92,7 @@ def _show_switches_bare(command: Any) -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line and return its exit status."""
-    command = typer.main.get_command(_for(arguments))
+    command = typer.main.get_command(build_app(*arguments[:1]))
     _show_switches_bare(command)
     try:
         status = command.main(

@@ -36,6 +36,10 @@ class Group(Enum):
     REPLAY = "Replay"
 
 
+IN_A_BROWSER = (Group.SCOPE, Group.LEASH, Group.LOGIN, Group.BROWSER, Group.OUTPUT)
+WALKING = (Group.APP, Group.EXPLORING, Group.RESULTS, *IN_A_BROWSER)
+
+
 @dataclass(frozen=True)
 class CliOption:
     group: Group

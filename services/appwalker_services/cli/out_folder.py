@@ -11,9 +11,15 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
+from appwalker_services.cli.terminal import note
 
+if TYPE_CHECKING:
+    from appwalker.storage.archive import Archive
+
+DEFAULT_PARENT = Path("appwalker-out")
 MANIFEST = ".appwalker-files"
 WALK_FILES = ("walk.json", "report.html", "report.md", "graph.mmd")
 CI_FILES = ("summary.md", "junit.xml", "findings.sarif", "diff.json", "diff.md", "diff.html")
@@ -37,6 +43,28 @@ class OutFolder:
                 f"{self.path / taken[0]} is in the way, and is not as App Walker wrote it; "
                 "move it or choose another --out"
             )
+
+    def check_free_for_walk(self) -> None:
+        self.refuse_foreign(WALK_FILES, WALK_FOLDERS)
+
+    def check_free_for_walkthrough(self) -> None:
+        """Writing removes what App Walker put there before."""
+        from appwalker.walkthrough import engine
+
+        if (self.path / "walk.json").exists():
+            raise AppWalkerError(f"{self.path} holds a walk's results; choose another --out")
+        self.refuse_foreign((engine.REPORT, engine.TRACE, engine.RECORD), (engine.SCREENSHOTS,))
+
+    def write_walk(self, archive: "Archive", walk_id: str) -> list[str]:
+        """Only the results: the archive also holds working files, such as the app's source maps."""
+        files, results = archive.files(walk_id), (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
+        names = (name for name in files.list() if name.partition("/")[0] in results)
+        contents = ((name, data) for name in names if (data := files.get(name)) is not None)
+        return self.write(contents, remove_stale=True)
+
+    def tell_of(self, taken: Iterable[str]) -> None:
+        for name in taken:
+            note(f"Left {self.path / name} alone: it is not as App Walker wrote it.")
 
     def write(self, files: Iterable[tuple[str, bytes]], *, remove_stale: bool) -> list[str]:
         """Write the files, and return the names of those whose place was taken."""

@@ -12,7 +12,7 @@ from appwalker.views.findings import ranked
 from appwalker.views.guidance import deeds_line, usage_line
 from appwalker.views.outcome import SIGNAL_STATUS, exit_status, headline, mission_line
 from appwalker.web.urls import local_part
-from appwalker_services.cli.terminal import Part, clipped, clock, counted
+from appwalker_services.cli.terminal import STATUS_STYLES, Part, clipped, clock, counted
 
 TOP_FINDINGS = 8
 TOP_NOTES = 3
@@ -21,7 +21,6 @@ Line = list[Part]
 
 _SEVERITY_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "info": "dim"}
 _MISSION_STYLES = {"finished": "green", "failed": "red", "not_run": "yellow"}
-_STATUS_STYLES = {0: "bold green", 1: "bold red", 2: "bold yellow"}
 
 
 def write_policy(job: WalkJob) -> str:
@@ -47,7 +46,7 @@ def model_policy(job: WalkJob) -> list[str]:
 
 
 def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
-    lines: list[Line] = [[(headline(walk), _STATUS_STYLES[exit_status(walk)])], [_effort(walk)]]
+    lines: list[Line] = [[(headline(walk), STATUS_STYLES[exit_status(walk)])], [_effort(walk)]]
     shown = ranked(walk.findings)[:most_findings]
     if shown:
         lines += [[], *(line for finding in shown for line in _finding(finding))]
@@ -67,7 +66,7 @@ def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
 
 
 def diff_summary(diff: Diff) -> list[Line]:
-    style = _STATUS_STYLES[SIGNAL_STATUS[diff.signal]]
+    style = STATUS_STYLES[SIGNAL_STATUS[diff.signal]]
     lines: list[Line] = [[(wording.headline(diff), style), " ", wording.screens_line(diff)]]
     lines += [[clipped(line, 300)] for line in (*diff.reasons, *diff.notes)]
     for name, group in wording.finding_groups(diff).items():

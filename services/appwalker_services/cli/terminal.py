@@ -1,18 +1,21 @@
 """Lines for the terminal. Text from a page never carries an escape or markup onto it."""
 
+import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 Part = str | tuple[str, str]
 """Text, or text and its Rich style."""
+
+STATUS_STYLES = {0: "bold green", 1: "bold red", 2: "bold yellow"}
 
 # Control characters, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
@@ -72,14 +75,17 @@ def complain(message: str) -> None:
     note(("appwalker: ", "bold red"), message)
 
 
-def table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    for row in (heading, *rows):
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]], if_empty: str = "") -> None:
+    lines = [heading, *rows]
+    if if_empty and len(lines) == 1:
+        note(if_empty)
+        return
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for row in lines:
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
         say((line, "bold" if row is heading else ""))
 
 
-def print_json(value: object) -> None:
-    import json
-
-    print(json.dumps(value, indent=2), flush=True)
+def print_json(value: object, **fields: Any) -> None:
+    """The value may hold records. `include` or `exclude` chooses their fields."""
+    print(json.dumps(value, indent=2, default=lambda one: one.model_dump(mode="json", **fields)), flush=True)

@@ -1,7 +1,6 @@
 """The parts that walk the garden: its missions, and its bugs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +12,12 @@ from appwalker.records.job import WalkJob
 from appwalker.records.mission import MissionCard
 from appwalker.records.model_usage import ModelUsage
 from appwalker.records.walk import Walk
+from appwalker_services.cli.model_bench import BenchLimits
 from appwalker_services.cli.model_bench.results import GardenBugs, MissionOutcome, Missions
 from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
 
 Walker = Callable[[WalkJob], Walk]
-
-
-@dataclass(frozen=True)
-class BenchLimits:
-    """For each part, and each model."""
-
-    model_calls: int
-    model_tokens: int
-    time_limit_s: float
-    pictures: int
-    missions: int
-    actions: int
 
 
 def cards() -> list[MissionCard]:

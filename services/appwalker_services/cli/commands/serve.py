@@ -1,26 +1,29 @@
-"""`serve`: the gateway, with the five services inside it unless a fleet is set up."""
+"""Serve the REST API, MCP and the dashboard: on their own, or as the fleet's gateway."""
 
 import contextlib
 import ipaddress
 import sys
+from typing import TYPE_CHECKING, Annotated
 
-from appwalker.runtime.logs import log_to
-from appwalker.settings import load_settings
-from appwalker_services.cli.embedded import connect
-from appwalker_services.cli.jobs import check_browser
-from appwalker_services.gateway.app import create_app
-from appwalker_services.gateway.operations import Operations
-from appwalker_services.gateway.routes.sign_in import sign_in_path
-from appwalker_services.gateway.server import Server, listen
-from appwalker_services.gateway.users import LOCAL_USER
+from appwalker_services.cli.parameters import flag
+
+if TYPE_CHECKING:
+    from appwalker_services.gateway.operations import Operations
+
+_Port = Annotated[int, flag("--port N", "0 picks a free one.", "port", show_envvar=True, min=0, max=65535)]
+_Host = Annotated[str, flag("--host ADDRESS", "0.0.0.0 serves other machines.", "host", show_envvar=True)]
 
 
-def serve(host: str, port: int) -> int:
+def command(port: _Port = 8750, host: _Host = "127.0.0.1") -> None:
+    from appwalker.settings import load_settings
+    from appwalker_services.cli.jobs import check_browser, services
+    from appwalker_services.gateway.app import create_app
+    from appwalker_services.gateway.operations import Operations
+    from appwalker_services.gateway.server import Server, listen
+
     settings = load_settings()
     check_browser(settings)
-    if settings.redis_url:
-        log_to(None, settings.log_level)
-    with listen(host, port) as listener, connect(settings) as client:
+    with listen(host, port) as listener, services(settings, verbose=bool(settings.redis_url)) as client:
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         shown = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if ":" in bound else bound
@@ -33,11 +36,13 @@ def serve(host: str, port: int) -> int:
         print("\n".join(lines + _way_in(operations, url, on_loopback=address.is_loopback)), file=sys.stderr)
         with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has stopped
             server.run([listener])
-    return 0
 
 
-def _way_in(operations: Operations, url: str, *, on_loopback: bool) -> list[str]:
+def _way_in(operations: "Operations", url: str, *, on_loopback: bool) -> list[str]:
     """Elsewhere than on loopback, what is printed tends to end up in a log that others read."""
+    from appwalker_services.gateway.routes.sign_in import sign_in_path
+    from appwalker_services.gateway.users import LOCAL_USER
+
     if not on_loopback or operations.tokens.all():
         return ["To get a token: appwalker token create USER"]
     secret = operations.tokens.create(LOCAL_USER.id, admin=True)

@@ -1,68 +1,40 @@
-"""`bench model`: check every model, run the parts, and print the figures side by side."""
+"""Runs the bench's parts for each model."""
 
-import os
 import tempfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from appwalker.errors import AppWalkerError
-from appwalker.model import check_model, open_model
+from appwalker.model import open_model
 from appwalker.model.endpoint import Endpoint
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
-from appwalker.settings import Settings, load_settings
+from appwalker.settings import Settings
 from appwalker_services.cli import progress
-from appwalker_services.cli.bench_commands import Part
-from appwalker_services.cli.bench_table import print_bench
 from appwalker_services.cli.embedded import embedded
-from appwalker_services.cli.jobs import check_browser
-from appwalker_services.cli.model_bench.contestants import settings_of
+from appwalker_services.cli.model_bench import BenchLimits, Part
 from appwalker_services.cli.model_bench.pointing import measure_pointing
 from appwalker_services.cli.model_bench.results import Bench, ModelResult
 from appwalker_services.cli.model_bench.verdict import judged
-from appwalker_services.cli.model_bench.walks import BenchLimits, measure_garden, measure_missions
-from appwalker_services.cli.terminal import note, print_json
+from appwalker_services.cli.model_bench.walks import measure_garden, measure_missions
 
 POLL_S = 0.2
 
 Show = Callable[[str], None]
 
 
-def bench_models(specs: Sequence[str], parts: Collection[Part], limits: BenchLimits, *, as_json: bool) -> int:
-    # The garden is on this machine, so a fleet cannot walk it.
-    base = load_settings().model_copy(update={"redis_url": None, "s3_endpoint": None, "model_cache": False})
-    contestants = [settings_of(spec, base, os.environ) for spec in specs] or [base]
-    for settings in contestants:
-        _check(settings, named=len(contestants) > 1)
-    if set(parts) - {Part.pointing}:
-        check_browser(base)
-    note(f"Each part may make {limits.model_calls} calls to each model. No answer comes from the cache.")
-
+def measure_models(base: Settings, models: list[Settings], parts: set[Part], limits: BenchLimits) -> Bench:
     bench = Bench()
     with progress.display() as show:
         if Part.garden in parts:
             walker = partial(_walk, base, lambda line: show(f"no model, garden: {line}"))
             bench.mechanical = measure_garden(walker, limits, guided=False)
-        for settings in contestants:
+        for settings in models:
             bench.models.append(judged(_measure(settings, parts, limits, show), bench.mechanical))
-    if as_json:
-        print_json(bench.model_dump(mode="json"))
-    else:
-        print_bench(bench)
-    return 0
+    return bench
 
 
-def _check(settings: Settings, *, named: bool) -> None:
-    try:
-        trouble = check_model(settings)
-    except AppWalkerError as error:
-        raise AppWalkerError(f"{settings.model}: {error}" if named else str(error)) from None
-    if trouble:
-        note(f"{settings.model}: {trouble}")
-
-
-def _measure(settings: Settings, parts: Collection[Part], limits: BenchLimits, show: Show) -> ModelResult:
+def _measure(settings: Settings, parts: set[Part], limits: BenchLimits, show: Show) -> ModelResult:
     def shown(part: Part) -> Show:
         return lambda line: show(f"{settings.model}, {part}: {line}")
 

@@ -1,66 +1,60 @@
-"""`replay`: run scenarios, and say for each whether its bug is still there."""
+"""Run scenarios. They fail while their bugs are there."""
+
+from __future__ import annotations
 
 import dataclasses
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from appwalker.errors import AppWalkerError
-from appwalker.records.job import WalkJob
-from appwalker.records.login import Login
-from appwalker.records.scenario import Scenario, ScenarioResult
-from appwalker.settings import Settings
-from appwalker.storage.archive import Archive
-from appwalker.storage.scenario_files import load_scenarios, rebase
-from appwalker.web.urls import origin_of
-from appwalker_services.cli import progress
 from appwalker_services.cli.addresses import split_userinfo, web_url
-from appwalker_services.cli.exporting import scenarios_of
-from appwalker_services.cli.history import finished_walk
-from appwalker_services.cli.jobs import (
-    check_browser,
-    job_for,
-    login_for,
-    missing_secret,
-    services,
-    settings_for,
-)
-from appwalker_services.cli.options import Options
-from appwalker_services.cli.reachability import check_reachable
+from appwalker_services.cli.layers import with_options
+from appwalker_services.cli.options import IN_A_BROWSER, Group, Options
+from appwalker_services.cli.parameters import argument, flag
 from appwalker_services.cli.terminal import clipped, complain, counted, print_json, say
+
+if TYPE_CHECKING:
+    from appwalker.records.job import WalkJob
+    from appwalker.records.login import Login
+    from appwalker.records.scenario import Scenario, ScenarioResult
+    from appwalker.settings import Settings
 
 _EXIT_STATUS = {"passed": 0, "failed": 1, "blocked": 2}
 _STYLES = {"passed": "green", "failed": "bold red", "blocked": "bold yellow"}
 
 
-@dataclasses.dataclass(frozen=True)
-class _Batch:
-    """Scenarios that share an app, a browser set-up and a login."""
+@with_options(Group.REPLAY, *IN_A_BROWSER)
+def command(
+    options: Options,
+    scenario: Annotated[str, argument("SCENARIO", "A scenario's id, file or folder, or a finding's id.")],
+    walk: Annotated[str | None, flag("--walk WALK", "The walk that holds the finding.", "walk")] = None,
+) -> int:
+    from appwalker.storage.scenario_files import rebase
+    from appwalker.web.urls import origin_of
+    from appwalker_services.cli import jobs, progress, reachability
 
-    job: WalkJob
-    login: Login | None
-    positions: list[int]
-
-
-def replay(reference: str, walk: str | None, options: Options) -> int:
-    settings = settings_for(options)
-    scenarios = _find(reference, walk, settings)
+    settings = jobs.settings_for(options)
+    scenarios = _find(scenario, walk)
     if options.base_url:
-        scenarios = [rebase(scenario, split_userinfo(options.base_url)[0]) for scenario in scenarios]
-    batches = _batches(scenarios, options, settings)
-    check_browser(settings)
-    for origin in {origin_of(batch.job.app_url) for batch in batches}:
-        check_reachable(origin, settings, insecure=options.insecure)
+        scenarios = [rebase(one, split_userinfo(options.base_url)[0]) for one in scenarios]
+    batches = list(_batches(scenarios, options, settings))
+    jobs.check_browser(settings)
+    for origin in {origin_of(job.app_url) for job, _, _ in batches}:
+        reachability.check_reachable(origin, settings, insecure=options.insecure)
 
     results: dict[int, ScenarioResult] = {}
-    with services(settings, options) as client, progress.display() as show:
-        for batch in batches:
-            show(f"Replaying {counted(len(batch.positions), 'scenario')} at {batch.job.app_url}")
-            chosen = [scenarios[position] for position in batch.positions]
-            results |= zip(batch.positions, client.replay(batch.job, chosen, batch.login), strict=True)
-    return report([(scenarios[at], results[at]) for at in sorted(results)], as_json=options.json)
+    with jobs.services(settings, verbose=options.verbose) as client, progress.display() as show:
+        for job, login, positions in batches:
+            show(f"Replaying {counted(len(positions), 'scenario')} at {job.app_url}")
+            results |= zip(
+                positions, client.replay(job, [scenarios[at] for at in positions], login), strict=True
+            )
+    return _report([(scenarios[at], results[at]) for at in sorted(results)], as_json=options.json)
 
 
-def report(outcomes: list[tuple[Scenario, ScenarioResult]], *, as_json: bool) -> int:
+def _report(outcomes: list[tuple[Scenario, ScenarioResult]], *, as_json: bool) -> int:
     """Print the outcomes, and return the exit status of the worst."""
     counts = Counter(result.outcome for _, result in outcomes)
     if as_json:
@@ -86,40 +80,42 @@ def _cause(result: ScenarioResult) -> str:
     return ("" if result.step is None else f"step {result.step + 1}: ") + clipped(result.reason, 300)
 
 
-def _find(reference: str, walk: str | None, settings: Settings) -> list[Scenario]:
+def _find(reference: str, walk: str | None) -> list[Scenario]:
+    from appwalker.storage.scenario_files import load_scenarios
+    from appwalker_services.cli import history
+
     if walk:
-        return scenarios_of(finished_walk(walk, settings), [reference])
+        return history.scenarios_of(history.finished_walk(walk), [reference])
     path = Path(reference)
     if reference and (path.exists() or path.suffix or "/" in reference):
         return load_scenarios(path)
     try:
-        return [Archive.of(settings).scenario(reference)]
+        return [history.archive().scenario(reference)]
     except AppWalkerError as error:
         raise AppWalkerError(
             f"{error} Give a scenario's id, file or folder; a finding's id needs --walk."
         ) from None
 
 
-def _batches(scenarios: list[Scenario], options: Options, settings: Settings) -> list[_Batch]:
+def _batches(
+    scenarios: list[Scenario], options: Options, settings: Settings
+) -> Iterator[tuple[WalkJob, Login | None, list[int]]]:
+    """The positions of scenarios that share an app, a browser set-up and a login."""
+    from appwalker_services.cli.jobs import job_for, login_for, missing_secret
+
     alike = defaultdict(list)
     for position, scenario in enumerate(scenarios):
         set_up = scenario.model_dump_json(include={"viewport", "locale", "needs_login", "login_steps"})
         alike[options.base_url or _app_url(scenario), set_up].append(position)
-    batches = []
     for (url, _), positions in alike.items():
         first = scenarios[positions[0]]
-        own = dataclasses.replace(
-            options,
-            app=first.app_name or None,
-            viewport=options.viewport or first.viewport,
-            locale=options.locale or first.locale,
-        )
+        viewport, locale = options.viewport or first.viewport, options.locale or first.locale
+        own = dataclasses.replace(options, app=first.app_name or None, viewport=viewport, locale=locale)
         job = job_for(url, own, settings)
         for position in positions:
             if missing := missing_secret(scenarios[position].steps, options):
                 raise AppWalkerError(f"the scenario {_title(scenarios[position])!r} needs {missing}")
-        batches.append(_Batch(job, _login(first, login_for(url, own, job), options), positions))
-    return batches
+        yield job, _login(first, login_for(url, own, job), options), positions
 
 
 def _app_url(scenario: Scenario) -> str:
@@ -133,6 +129,9 @@ def _app_url(scenario: Scenario) -> str:
 
 def _login(scenario: Scenario, given: Login | None, options: Options) -> Login | None:
     """Log in as the walk did, unless the user names another way."""
+    from appwalker.records.login import Login
+    from appwalker_services.cli.jobs import missing_secret
+
     missing = missing_secret(scenario.login_steps, options)
     if scenario.login_steps and not (
         missing or options.session or options.login_scenario or options.login_url

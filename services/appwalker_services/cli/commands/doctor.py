@@ -1,15 +1,21 @@
-"""`doctor`: tries each thing that a walk needs."""
+"""Say what App Walker finds on this machine, and what is missing."""
+
+from __future__ import annotations
 
 import os
 import platform
-from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
-from appwalker.settings import Settings, load_settings
+from appwalker_services.cli.layers import resolve
+from appwalker_services.cli.options import OPTIONS, variable_of
+from appwalker_services.cli.parameters import JsonFlag
 from appwalker_services.cli.terminal import counted, print_json, say
+
+if TYPE_CHECKING:
+    from appwalker.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -19,10 +25,19 @@ class Checkup:
     detail: str
 
 
-def doctor(*, as_json: bool) -> int:
-    results = [_result(name, probe) for name, probe in _probes(load_settings())]
+def command(json: JsonFlag = False) -> int:
+    from appwalker.settings import load_settings
+
+    settings, results = load_settings(), []
+    local = {"Browser": _browser, "Redis": _redis, "Records": _records}
+    needs = {"Fleet": _fleet} if settings.redis_url else local
+    for name, probe in {"App Walker": _version, **needs, "Model": _model, "Config": _config}.items():
+        try:
+            results.append(Checkup(name, True, probe(settings)))
+        except (AppWalkerError, OSError) as error:
+            results.append(Checkup(name, False, str(error)))
     missing = [result.name for result in results if not result.ok]
-    if as_json:
+    if json:
         print_json({"ready": not missing, "checks": [asdict(result) for result in results]})
     else:
         for result in results:
@@ -32,23 +47,10 @@ def doctor(*, as_json: bool) -> int:
     return 2 if missing else 0
 
 
-def _probes(settings: Settings) -> Iterator[tuple[str, Callable[[], str]]]:
-    yield "App Walker", lambda: f"{version('appwalker')}, on Python {platform.python_version()}"
-    if settings.redis_url:
-        yield "Fleet", lambda: _fleet(settings)
-    else:
-        yield "Browser", lambda: _browser(settings)
-        yield "Redis", _redis
-        yield "Records", lambda: _records(settings)
-    yield "Model", lambda: _model(settings)
-    yield "Config", _config
+def _version(settings: Settings) -> str:
+    from importlib.metadata import version
 
-
-def _result(name: str, probe: Callable[[], str]) -> Checkup:
-    try:
-        return Checkup(name, True, probe())
-    except (AppWalkerError, OSError) as error:
-        return Checkup(name, False, str(error))
+    return f"{version('appwalker')}, on Python {platform.python_version()}"
 
 
 def _browser(settings: Settings) -> str:
@@ -67,7 +69,7 @@ def _browser(settings: Settings) -> str:
     return f"{name}, at {program}"
 
 
-def _redis() -> str:
+def _redis(settings: Settings) -> str:
     from appwalker_services.cli.embedded import find_redis, redis_version
 
     program = find_redis()
@@ -102,10 +104,8 @@ def _model(settings: Settings) -> str:
     return f"{settings.model} answers at {Endpoint.of(settings).shown}; `appwalker bench model` measures it"
 
 
-def _config() -> str:
+def _config(settings: Settings) -> str:
     from appwalker_services.cli.config_file import DEFAULT_PATH, read_config
-    from appwalker_services.cli.layers import resolve
-    from appwalker_services.cli.options import OPTIONS, variable_of
 
     named = os.environ.get(variable_of("config"))
     path = Path(named) if named else None

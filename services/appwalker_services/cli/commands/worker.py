@@ -1,21 +1,16 @@
-"""`appwalker worker`: one service of a fleet, in this process."""
+"""Run one service of a fleet, until SIGTERM or Ctrl-C."""
 
 from functools import partial
 from typing import Annotated
 
-import typer
-
 from appwalker.errors import AppWalkerError
+from appwalker_services.cli.interrupts import interruption
+from appwalker_services.cli.parameters import argument
+
+_Service = Annotated[str, argument("SERVICE", "frontier, actuator, diagnostics, deduper or emitter.")]
 
 
-def worker(
-    service: Annotated[
-        str, typer.Argument(metavar="SERVICE", help="frontier, actuator, diagnostics, deduper or emitter.")
-    ],
-) -> int:
-    """Run one service of a fleet, until SIGTERM or Ctrl-C."""
-    from appwalker_services.cli.interrupts import interruption
-
+def command(service: _Service) -> None:
     with interruption() as asked_to_stop:
         from appwalker.api.jobs import start_pushed
         from appwalker.client import Client
@@ -32,8 +27,3 @@ def worker(
             (lambda *parts: partial(start_pushed, Client(*parts), settings)) if name == "frontier" else None
         )
         run_worker(name, lambda: make_service(name, settings), settings, asked_to_stop, starter)
-    return 0
-
-
-def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Fleet")(worker)

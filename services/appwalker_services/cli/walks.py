@@ -1,4 +1,4 @@
-"""`walk` and `submit`: check the input, start the walk, follow it, and hand over its results.
+"""A walk from a terminal: check the input, start it, follow it, and hand over its results.
 
 Some imports are late on purpose, so that the browsers can start first.
 """
@@ -24,7 +24,7 @@ from appwalker_services.cli import progress
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for, with_mode
 from appwalker_services.cli.options import Options
-from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, OutFolder, claim
+from appwalker_services.cli.out_folder import DEFAULT_PARENT, claim
 from appwalker_services.cli.reachability import check_reachable
 from appwalker_services.cli.summary import Line, diff_summary, model_policy, summary, write_policy
 from appwalker_services.cli.terminal import complain, counted, note, print_json, say
@@ -32,7 +32,6 @@ from appwalker_services.cli.terminal import complain, counted, note, print_json,
 if TYPE_CHECKING:
     from appwalker.client import Client
 
-DEFAULT_PARENT = Path("appwalker-out")
 POLL_S = 0.2
 
 
@@ -43,24 +42,6 @@ class Plan:
     job: WalkJob
     login: Login | None
     baseline: Baseline | None = None
-
-
-def walk(options: Options) -> int:
-    return conclude(carry_out(plan(options)), options)
-
-
-def submit(options: Options, walk_id: str | None, *, wait: bool) -> int:
-    planned = plan(options, walk_id, fleet_only=True)
-    if wait:
-        return conclude(carry_out(planned, print_id=not options.json), options)
-    with services(planned.settings, options) as client:
-        walk_id = client.submit(planned.job, planned.login, planned.baseline)
-    _announce(planned.job)
-    if options.json:
-        print_json({"walk_id": walk_id})
-    else:
-        say(walk_id)
-    return 0
 
 
 def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = False) -> Plan:
@@ -74,9 +55,9 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
     login = login_for(options.url, options, job)
     baseline = None
     if options.baseline:
-        from appwalker_services.cli.comparing import baseline_for
+        from appwalker_services.cli.history import baseline_for
 
-        baseline = baseline_for(options.baseline, job, settings)
+        baseline = baseline_for(options.baseline, job)
     job = with_mode(job, options, settings)
     check_browser(settings)
     check_reachable(job.app_url, settings, insecure=options.insecure)
@@ -88,18 +69,23 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
 def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
     """Walk, write the folder, and print the summary."""
     options, job = planned.options, planned.job
-    folder = options.out or _new_folder(job)
+    name = f"{app_name_of(job.app_url)[:80]}-{datetime.now():%Y%m%d-%H%M%S}-{job.walk_id[:8]}"
+    folder = options.out or DEFAULT_PARENT / name
     with contextlib.ExitStack() as stack:
         out = stack.enter_context(claim(folder))
-        out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
+        out.check_free_for_walk()
         interrupted = stack.enter_context(interruption())
-        client = stack.enter_context(services(planned.settings, options))
+        client = stack.enter_context(services(planned.settings, verbose=options.verbose))
         client.submit(job, planned.login, planned.baseline)
-        _announce(job)
+        announce(job)
         if print_id:
             say(job.walk_id)
         finished = _follow(client, job, interrupted)
-        _copy(client, job.walk_id, out)
+        try:
+            out.tell_of(out.write_walk(client.archive, job.walk_id))
+        except OSError as error:
+            kept = f"the walk is kept, see `appwalker show {job.walk_id}`"
+            raise AppWalkerError(f"cannot write to {folder}: {error.strerror}; {kept}") from None
     if finished.status != "error" or finished.states:
         _print(summary(finished), "Report", folder / "report.html", options)
     if finished.diff:
@@ -111,7 +97,7 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
 
 def conclude(finished: Walk, options: Options) -> int:
     if options.json:
-        print_json(finished.model_dump(mode="json"))
+        print_json(finished)
     if finished.error:
         complain(finished.error)
     return exit_status(finished)
@@ -135,13 +121,7 @@ def _add_sitemap(source: str, job: WalkJob, login: Login | None) -> None:
     note(f"{line}.")
 
 
-def _new_folder(job: WalkJob) -> Path:
-    return (
-        DEFAULT_PARENT / f"{app_name_of(job.app_url)[:80]}-{datetime.now():%Y%m%d-%H%M%S}-{job.walk_id[:8]}"
-    )
-
-
-def _announce(job: WalkJob) -> None:
+def announce(job: WalkJob) -> None:
     note("Walking ", (job.app_url, "bold"), (f" (walk {job.walk_id})", "dim"))
     note(write_policy(job))
     for line in (*model_policy(job), *job.notes):
@@ -159,23 +139,6 @@ def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:
                     note("Stopping, with a report of what was found so far. Ctrl-C again leaves at once.")
             show(progress.describe(client.progress(job.walk_id), job.config.time_limit_s))
     return finished
-
-
-def _copy(client: Client, walk_id: str, out: OutFolder) -> None:
-    files = client.archive.files(walk_id)
-    # The archive also holds working files, such as the app's source maps.
-    names = (
-        name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
-    )
-    contents = ((name, data) for name in names if (data := files.get(name)) is not None)
-    try:
-        taken = out.write(contents, remove_stale=True)
-    except OSError as error:
-        raise AppWalkerError(
-            f"cannot write to {out.path}: {error.strerror}; the walk is kept, see `appwalker show {walk_id}`"
-        ) from None
-    for name in taken:
-        note(f"Left {out.path / name} alone: it is not as App Walker wrote it.")
 
 
 def _open(report: Path) -> None:

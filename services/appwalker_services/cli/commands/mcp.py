@@ -1,32 +1,32 @@
-"""`mcp`: the MCP server over stdio, with the five services inside it unless a fleet is set up."""
+"""Serve MCP on stdin and stdout, for a coding agent. It starts what it needs."""
+
+from __future__ import annotations
 
 import contextlib
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from appwalker.client import Client
 from appwalker.errors import AppWalkerError
-from appwalker.runtime.logs import log_to
-from appwalker.settings import Settings, load_settings
-from appwalker_services.cli.embedded import connect
-from appwalker_services.cli.jobs import check_browser
-from appwalker_services.cli.out_folder import CI_FILES, WALK_FILES, WALK_FOLDERS, claim
-from appwalker_services.cli.walkthrough import check_free
-from appwalker_services.gateway.mcp.server import create_server
-from appwalker_services.gateway.mcp.toolbox import Asker, Call, Transport
-from appwalker_services.gateway.operations import Operations
-from appwalker_services.gateway.users import LOCAL_USER
+from appwalker_services.cli.out_folder import OutFolder, claim
+
+if TYPE_CHECKING:
+    from appwalker.client import Client
+    from appwalker.settings import Settings
+    from appwalker_services.gateway.mcp.toolbox import Asker, Call
 
 _USUAL_GATEWAY = "http://127.0.0.1:8750"
 _REPORTS_WITHIN_S = 8.0
 
 
-def serve() -> int:
+def command() -> None:
+    from appwalker_services.gateway.mcp.server import create_server
+    from appwalker_services.gateway.mcp.toolbox import Transport
+
     with contextlib.closing(_OnDemand()) as services, contextlib.suppress(KeyboardInterrupt):
         create_server(Transport(services.asker_of, is_local=True)).run("stdio")
-    return 0
 
 
 class _OnDemand:
@@ -42,19 +42,24 @@ class _OnDemand:
 
     def asker_of(self, _: Call) -> Asker:
         with self._lock:
-            self._asker = self._asker or self._start(load_settings())
+            self._asker = self._asker or self._start()
             return self._asker
 
     def close(self) -> None:
         with self._lock:
             self._stack.close()
 
-    def _start(self, settings: Settings) -> Asker:
+    def _start(self) -> Asker:
+        from appwalker.settings import load_settings
+        from appwalker_services.cli.jobs import check_browser, services
+        from appwalker_services.gateway.mcp.toolbox import Asker
+        from appwalker_services.gateway.operations import Operations
+        from appwalker_services.gateway.users import LOCAL_USER
+
+        settings = load_settings()
         check_browser(settings)
-        if settings.redis_url:
-            log_to(None, settings.log_level)
         with contextlib.ExitStack() as stack:
-            client = stack.enter_context(connect(settings))
+            client = stack.enter_context(services(settings, verbose=bool(settings.redis_url)))
             client.resume_waiting()
             operations = Operations(client, settings)
             if not settings.redis_url:
@@ -73,25 +78,23 @@ class _Disk:
         return self._walks and self._walks / walk_id / name
 
     def save(self, walk_id: str, folder: Path) -> list[str]:
-        files = self._archive.files(walk_id)
-        names = (
-            name for name in files.list() if name.partition("/")[0] in (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
-        )
-        try:
-            with claim(folder) as out:
-                out.refuse_foreign(WALK_FILES, WALK_FOLDERS)
-                contents = ((name, data) for name in names if (data := files.get(name)) is not None)
-                return out.write(contents, remove_stale=True)
-        except (AppWalkerError, OSError, ValueError) as error:
-            raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
+        with _out_dir(folder) as out:
+            out.check_free_for_walk()
+            return out.write_walk(self._archive, walk_id)
 
     def write(self, files: Mapping[str, bytes], folder: Path) -> list[str]:
-        try:
-            with claim(folder) as out:
-                check_free(out)
-                return out.write(files.items(), remove_stale=True)
-        except (AppWalkerError, OSError, ValueError) as error:
-            raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
+        with _out_dir(folder) as out:
+            out.check_free_for_walkthrough()
+            return out.write(files.items(), remove_stale=True)
+
+
+@contextlib.contextmanager
+def _out_dir(folder: Path) -> Iterator[OutFolder]:
+    try:
+        with claim(folder) as out:
+            yield out
+    except (AppWalkerError, OSError, ValueError) as error:
+        raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
 
 
 def _wind_up(client: Client) -> None:

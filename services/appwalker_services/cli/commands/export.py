@@ -1,0 +1,35 @@
+"""Write findings as pytest, Playwright and Maestro tests."""
+
+from pathlib import Path
+from typing import Annotated
+
+from appwalker_services.cli.parameters import WalkArgument, argument, flag
+from appwalker_services.cli.terminal import note, say
+
+_Findings = Annotated[
+    list[str] | None, argument("FINDING", "Finding ids. Default: every finding that has a scenario.")
+]
+_Out = Annotated[Path, flag("--out DIR", "Where the tests go.", "export_out")]
+
+
+def command(walk: WalkArgument, findings: _Findings = None, out: _Out = Path("appwalker-tests")) -> None:
+    from appwalker_services.cli import history, out_folder
+    from appwalker_services.emitter.exports import export_files
+
+    found = history.finished_walk(walk)
+    saved = [each.finding_id for each in found.findings if each.scenario_id]
+    saved += [each.scenario_id for each in found.missions if each.scenario_id]
+    scenarios = history.scenarios_of(found, findings or saved)
+    if not scenarios:
+        note("The walk has no blocker or major. For another finding, give its id from `appwalker show`.")
+        return
+    files = {name: text.encode() for scenario in scenarios for name, text in export_files(scenario).items()}
+    with out_folder.claim(out) as folder:
+        folder.refuse_foreign(name for name, data in files.items() if not _holds(out / name, data))
+        folder.write(files.items(), remove_stale=False)
+    for name in files:
+        say(str(out / name))
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
