@@ -38,8 +38,8 @@ def risk_of_pressing(control: Control, page: Observation) -> Risk | None:
     if control.href and (danger := danger_at(control.href)):
         return Risk(danger, "its address")
     if _empties_form(control, page):
-        return _by_looks(control) or Risk(Danger("destroy", plain(control.name)), "its label", doubtful=True)
-    return _by_label(control) or _by_looks(control) or _by_question(control, page)
+        return _by_icon(control) or Risk(Danger("destroy", plain(control.name)), "its label", doubtful=True)
+    return _by_label(control) or _by_icon(control) or _by_question(control, page)
 
 
 def risk_of_choosing(label: str) -> Risk | None:
@@ -130,7 +130,7 @@ def _by_label(control: Control) -> Risk | None:
     return None
 
 
-def _by_looks(control: Control) -> Risk | None:
+def _by_icon(control: Control) -> Risk | None:
     label, hints = control.name or control.text, control.hints
     is_cross = label.strip().rstrip("\ufe0f") in _CROSSES
     named = not is_cross and any(map(str.isalpha, label))

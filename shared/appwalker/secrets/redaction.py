@@ -40,7 +40,7 @@ MAX_CACHED_CHARS = 2000
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_WORTH_A_LOOK = re.compile(r"eyJ|[=:]|(?i:bearer|basic) |[sr]k_|gh[pousr]_|xox|AKIA")
+_MAY_HOLD_TOKEN = re.compile(r"eyJ|[=:]|(?i:bearer|basic) |[sr]k_|gh[pousr]_|xox|AKIA")
 _JWT = re.compile(r"(?<![\w-])eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*")
 _VENDOR_KEY = re.compile(
     r"\b(?:[sr]k_(?:live|test)_\w{10,}|gh[pousr]_\w{30,}|xox[abps]-[\w-]{10,}|AKIA[A-Z\d]{16})"
@@ -197,7 +197,7 @@ def _as_credential(secret: str, username: str) -> re.Pattern[str]:
 
 
 def _hide_tokens(text: str) -> str:
-    if not _WORTH_A_LOOK.search(text):
+    if not _MAY_HOLD_TOKEN.search(text):
         return text
     text = _VENDOR_KEY.sub(REDACTED, _JWT.sub(REDACTED, text))
     text = _USERINFO.sub(REDACTED, _SCHEME.sub(_hide_after_scheme, text))

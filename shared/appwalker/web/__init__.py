@@ -1,1 +1,1 @@
-"""URLs, scope, the identity of pages, and login pages."""
+"""URLs and requests, scope, the identity of pages, rows of records, and login pages."""
