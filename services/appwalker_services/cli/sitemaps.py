@@ -135,7 +135,11 @@ class _Reader:
 
 def _parse(data: bytes, name: str, base: str) -> tuple[list[str], list[str]]:
     """The pages, and the further sitemaps, that one file names."""
-    text = decode(_unpacked(data, name)).strip()
+    data = _unpacked(data, name)
+    try:
+        text = decode(data, name).strip()
+    except ValueError as error:
+        raise ValueError(f"cannot read {name}: {error}") from None
     if not text.startswith("<"):
         pages = re.findall(r"(?im)^[ \t]*((?:https?:/)?/\S*)[ \t]*$", text)
         files = re.findall(r"(?im)^[ \t]*sitemap:[ \t]*(\S+)", text)

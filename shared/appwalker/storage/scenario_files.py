@@ -13,6 +13,7 @@ from appwalker.records.mission import condition_problem
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import ActionType, Step
 from appwalker.storage.stores.documents import first_problem
+from appwalker.text.files import decode
 from appwalker.web.urls import is_web_url, local_part, origin_of
 
 MAX_FILE_BYTES = 2_000_000
@@ -89,26 +90,26 @@ def _load(file: Path) -> Scenario:
     with file.open("rb") as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     try:
-        scenario = _scenario(_parsed(data))
+        scenario = _scenario(_parsed(data, file))
     except _DamageError as damage:
         raise AppWalkerError(f"{file} is not a usable scenario: {damage}") from None
     scenario.name = scenario.name or file.stem
     return scenario
 
 
-def _parsed(data: bytes) -> Any:
+def _parsed(data: bytes, file: Path) -> Any:
     if len(data) > MAX_FILE_BYTES:
         raise _DamageError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
     if not data.strip():
         raise _DamageError("it is empty")
     try:
-        return json.loads(data)  # Given bytes, it tells UTF-8, UTF-16 and their byte order marks apart.
+        return json.loads(decode(data, str(file)))
     except json.JSONDecodeError as error:
         raise _DamageError(f"the JSON breaks at line {error.lineno}, column {error.colno}") from None
     except RecursionError:
         raise _DamageError("it is nested too deeply") from None
-    except ValueError:
-        raise _DamageError("it is not JSON text in UTF-8 or UTF-16") from None
+    except ValueError as error:
+        raise _DamageError(f"it is not JSON text: {error}") from None
 
 
 def _scenario(document: Any) -> Scenario:

@@ -1,16 +1,23 @@
 """Reads text files as editors and shells really save them."""
 
-import codecs
+import logging
 from pathlib import Path
 
 from appwalker.errors import AppWalkerError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
+_OTHER_LATIN = "cp1250 cp1254 cp1257"
+_OTHER_SCRIPTS = "cp1251 cp1253 cp1255 cp1256 cp874 koi8-r cp932 euc_jis_2004 gb18030 big5hkscs cp949"
+_WEIGHTS = {
+    name: weight
+    for names, weight in ((_UNICODE, 0), ("cp1252", 1), (_OTHER_LATIN, 0.7), (_OTHER_SCRIPTS, 0.25))
+    for name in names.split()
+}
+"""A few accented letters fit any code page, so another must fit clearly better than Windows-1252.
+Unicode needs no weight: where the bytes have its structure, it is the only guess."""
+_REFUSAL = "its encoding is not UTF-8, UTF-16 or Windows-1252 throughout; save it as UTF-8"
+
+_log = logging.getLogger(__name__)
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -21,25 +28,30 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise AppWalkerError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > max_bytes:
         raise AppWalkerError(f"{path} is larger than the limit of {max_bytes / 1e6:g} MB")
-    text = decode(data)
-    if "\0" in text:
-        raise AppWalkerError(f"{path} is not a text file")
-    return text
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or else Windows-1252, with no byte order mark, and `\\n` to end each line."""
     try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+        return decode(data, str(path))
+    except ValueError as error:
+        raise AppWalkerError(f"cannot read {path}: {error}") from None
+
+
+def decode(data: bytes, name: str) -> str:
+    """Unicode or Windows-1252, with no byte order mark and `\\n` to end each line. Else a ValueError."""
+    import chardet
+
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, include_encodings=_WEIGHTS, compat_names=False, max_bytes=len(data) + 1
+    )
+    best = max(guesses, key=lambda one: one["confidence"] * _WEIGHTS.get(one["encoding"] or "", 1))
+    encoding = best["encoding"] or "utf-8"  # none is named for a control character, such as a closing Ctrl-Z
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise ValueError(_REFUSAL) from None
+    if "\0" in text:
+        raise ValueError("it is not a text file")
+    if encoding not in _UNICODE.split() and not text.isascii():
+        # Which other code page it is cannot be told from a few words.
+        if text != data.decode("cp1252", "replace"):
+            raise ValueError(_REFUSAL)
+        _log.warning("Note: %r is read as Windows-1252. If that is not its encoding, save it as UTF-8.", name)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"

@@ -118,7 +118,7 @@ def test_what_is_not_the_apps_source_is_passed_over_with_a_reason(tmp_path):
         ".next/": "a hidden folder",
         "a.test.tsx": "a test, a story or generated code",
         "big.js": "it is larger than 500 kB",
-        "b.js": "it is not text",
+        "b.js": "it is not a text file",
         "pipe.js": "it is not a regular file",
     }
 

@@ -84,13 +84,16 @@ class Folder:
                 os.open(self.root / name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb"
             ) as file:
                 data = file.read(MAX_FILE_BYTES) or b""
+            self._bytes += len(data)
+            text = decode(data, name)
         except OSError as error:
             self.passed_over[name] = f"it cannot be read: {error.strerror}"
             return
-        self._bytes += len(data)
-        text = decode(data)
-        if "\0" in text or _PRIVATE_KEY.search(text):
-            self.passed_over[name] = "it is not text" if "\0" in text else SECRET
+        except ValueError as error:
+            self.passed_over[name] = str(error)
+            return
+        if _PRIVATE_KEY.search(text):
+            self.passed_over[name] = SECRET
         else:
             self.texts[name] = text
 
