@@ -39,6 +39,14 @@ def replayed(client, walk, *, fixed):
     return {one.title: result.outcome for one, result in zip(scenarios, results, strict=True)}
 
 
+def every_scenario(walk):
+    return walk.scenario_ids
+
+
+def first_of_each_severity(walk):
+    return {one.severity: one.scenario_id for one in reversed(walk.findings) if one.scenario_id}.values()
+
+
 def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(walked):
     walk, harm = walked
 
@@ -59,7 +67,6 @@ def test_a_baseline_that_the_release_made_still_passes(walked):
 
 
 @pytest.mark.parametrize(("fixed", "outcome"), [(False, "failed"), (True, "passed")])
-@pytest.mark.acceptance
 def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(client, walked, fixed, outcome):
     outcomes = replayed(client, walked[0], fixed=fixed)
 
@@ -67,13 +74,15 @@ def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(clie
     assert len(outcomes) >= 35
 
 
-@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    "choose", [first_of_each_severity, pytest.param(every_scenario, marks=pytest.mark.acceptance)]
+)
 @pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports])
 @pytest.mark.parametrize("fixed", [False, True])
-def test_every_export_is_red_on_a_fresh_garden_and_green_on_the_fixed_one(
-    client, walked, run, fixed, tmp_path
+def test_exports_are_red_on_a_fresh_garden_and_green_on_the_fixed_one(
+    client, walked, choose, run, fixed, tmp_path
 ):
-    for scenario_id in walked[0].scenario_ids:
+    for scenario_id in choose(walked[0]):
         for name, text in export_files(client.archive.scenario(scenario_id)).items():
             (tmp_path / name).write_text(text, encoding="utf-8")
 
