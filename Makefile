@@ -1,7 +1,7 @@
 # Every target first installs what it needs, and is quick about it when nothing is missing.
 
 PYTHON := .venv/bin/python
-PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+PYTEST := PATH="$$PATH:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/bin" $(PYTHON) -m pytest -n 2 --dist loadfile --no-loadscope-reorder --durations 25
 
 .PHONY: help setup demo fleet test quick acceptance bench lint k8s lock
 
@@ -39,11 +39,14 @@ bench: ## Run the benchmarks, or those in ARGS, and put their figures in docs/pe
 	@command -v minio >/dev/null || [ -x .tools/conda/bin/minio ] || sh scripts/setup-test-tools.sh minio-server
 	@PATH="$$PATH:$(CURDIR)/.tools/conda/bin" $(PYTHON) -m benchmarks $(ARGS)
 
-lint: ## Check style, types and import boundaries
+lint: ## Check the style and types of Python and JavaScript, and import boundaries
 	@sh scripts/setup-python.sh dev
+	@sh scripts/setup-system.sh node
+	@sh scripts/setup-node.sh tests/lint/package.json
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
+	sh scripts/lint-js.sh
 	.venv/bin/lint-imports
 
 k8s: ## Write k8s/appwalker.yaml from the Helm chart

@@ -8,16 +8,7 @@ cd "$(dirname "$0")/.."
 has() { command -v "$1" >/dev/null 2>&1; }
 is_done() { [ "$(cat "$1" 2>/dev/null)" = "$2" ]; }
 
-for manifest in tests/*/package.json; do
-    [ $# -eq 0 ] && [ -f "$manifest" ] || continue
-    folder=$(dirname "$manifest")
-    wanted=$(cat "$folder"/package*.json | cksum)
-    is_done "$folder/node_modules/.installed" "$wanted" && continue
-    echo "Installing Node packages into $folder" >&2
-    (cd "$folder" && npm ci --no-audit --no-fund --loglevel=error >/dev/null)
-    mkdir -p "$folder/node_modules"
-    echo "$wanted" >"$folder/node_modules/.installed"
-done
+[ $# -ne 0 ] || sh scripts/setup-node.sh tests/*/package.json
 
 # conda-forge's Prometheus has no promtool. Debian's package is unpacked, not installed, so that it needs
 # no root and starts no service.
