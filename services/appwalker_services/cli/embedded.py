@@ -35,17 +35,17 @@ _LOGS_KEPT = 50
 _BROWSERS_AHEAD = 2
 
 
-@contextlib.contextmanager
-def connect(settings: Settings) -> Iterator[Client]:
-    """The fleet's client where `redis_url` is set, and otherwise an embedded one."""
-    if settings.redis_url:
-        from appwalker.client import Client
+def connect(settings: Settings, *, verbose: bool) -> contextlib.AbstractContextManager[Client]:
+    """The fleet's client where `redis_url` is set, or else an embedded one. `verbose` logs to stderr."""
+    if verbose:
+        from appwalker.runtime.logs import log_to
 
-        with Client.of(settings) as client:
-            yield client
-    else:
-        with embedded(settings) as client:
-            yield client
+        log_to(None, settings.log_level)
+    if not settings.redis_url:
+        return embedded(settings)
+    from appwalker.client import Client
+
+    return Client.of(settings)
 
 
 @contextlib.contextmanager

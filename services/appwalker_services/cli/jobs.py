@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections import Counter
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,6 @@ from appwalker_services.cli.addresses import page_url, split_userinfo
 from appwalker_services.cli.options import MAX_WORKERS, Options, flag_of, variable_of
 
 if TYPE_CHECKING:
-    from appwalker.client import Client
     from appwalker.runtime.roster import Member
 
 
@@ -40,16 +38,6 @@ def settings_for(options: Options) -> Settings:
         )
     # With no fleet, this process is the only tester there is.
     return settings.model_copy(update={"vm_name": options.tester}) if options.tester else settings
-
-
-def services(settings: Settings, *, verbose: bool) -> "AbstractContextManager[Client]":
-    from appwalker_services.cli.embedded import connect
-
-    if verbose:
-        from appwalker.runtime.logs import log_to
-
-        log_to(None, settings.log_level)
-    return connect(settings)
 
 
 def check_browser(settings: Settings) -> None:

@@ -86,7 +86,7 @@ class Options:
     mode: "Mode | None" = _one(
         Group.EXPLORING,
         "MODE",
-        parsing.mode,
+        parsing.one_of("mechanical", "ai", "hybrid"),
         "mechanical, ai or hybrid. Default: hybrid where a model is set up.",
     )
     max_states: int | None = _one(Group.EXPLORING, "N", parsing.whole_number(1), "Default: 200.")

@@ -94,10 +94,6 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return parse
 
 
-def mode(value: str) -> str:
-    return one_of("mechanical", "ai", "hybrid")(value)
-
-
 def duration(value: str) -> float:
     """Seconds, from `90`, `90s`, `250ms`, `5 min` or `1h30m`."""
     spans = value.strip().lower()

@@ -21,8 +21,9 @@ from appwalker.settings import Settings
 from appwalker.views.outcome import exit_status
 from appwalker.web.urls import app_name_of
 from appwalker_services.cli import progress
+from appwalker_services.cli.embedded import connect
 from appwalker_services.cli.interrupts import interruption
-from appwalker_services.cli.jobs import check_browser, job_for, login_for, services, settings_for, with_mode
+from appwalker_services.cli.jobs import check_browser, job_for, login_for, settings_for, with_mode
 from appwalker_services.cli.options import Options
 from appwalker_services.cli.out_folder import DEFAULT_PARENT, claim
 from appwalker_services.cli.reachability import check_reachable
@@ -75,7 +76,7 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
         out = stack.enter_context(claim(folder))
         out.check_free_for_walk()
         interrupted = stack.enter_context(interruption())
-        client = stack.enter_context(services(planned.settings, verbose=options.verbose))
+        client = stack.enter_context(connect(planned.settings, verbose=options.verbose))
         client.submit(job, planned.login, planned.baseline)
         announce(job)
         if print_id:

@@ -51,15 +51,15 @@ class _OnDemand:
 
     def _start(self) -> Asker:
         from appwalker.settings import load_settings
-        from appwalker_services.cli.jobs import check_browser, services
+        from appwalker_services.cli import embedded, jobs
         from appwalker_services.gateway.mcp.toolbox import Asker
         from appwalker_services.gateway.operations import Operations
         from appwalker_services.gateway.users import LOCAL_USER
 
         settings = load_settings()
-        check_browser(settings)
+        jobs.check_browser(settings)
         with contextlib.ExitStack() as stack:
-            client = stack.enter_context(services(settings, verbose=bool(settings.redis_url)))
+            client = stack.enter_context(embedded.connect(settings, verbose=bool(settings.redis_url)))
             client.resume_waiting()
             operations = Operations(client, settings)
             if not settings.redis_url:

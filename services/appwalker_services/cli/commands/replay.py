@@ -33,7 +33,7 @@ def command(
 ) -> int:
     from appwalker.storage.scenario_files import rebase
     from appwalker.web.urls import origin_of
-    from appwalker_services.cli import jobs, progress, reachability
+    from appwalker_services.cli import embedded, jobs, progress, reachability
 
     settings = jobs.settings_for(options)
     scenarios = _find(scenario, walk)
@@ -45,7 +45,7 @@ def command(
         reachability.check_reachable(origin, settings, insecure=options.insecure)
 
     results: dict[int, ScenarioResult] = {}
-    with jobs.services(settings, verbose=options.verbose) as client, progress.display() as show:
+    with embedded.connect(settings, verbose=options.verbose) as client, progress.display() as show:
         for job, login, positions in batches:
             show(f"Replaying {counted(len(positions), 'scenario')} at {job.app_url}")
             results |= zip(

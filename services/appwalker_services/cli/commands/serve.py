@@ -16,14 +16,17 @@ _Host = Annotated[str, flag("--host ADDRESS", "0.0.0.0 serves other machines.", 
 
 def command(port: _Port = 8750, host: _Host = "127.0.0.1") -> None:
     from appwalker.settings import load_settings
-    from appwalker_services.cli.jobs import check_browser, services
+    from appwalker_services.cli import embedded, jobs
     from appwalker_services.gateway.app import create_app
     from appwalker_services.gateway.operations import Operations
     from appwalker_services.gateway.server import Server, listen
 
     settings = load_settings()
-    check_browser(settings)
-    with listen(host, port) as listener, services(settings, verbose=bool(settings.redis_url)) as client:
+    jobs.check_browser(settings)
+    with (
+        listen(host, port) as listener,
+        embedded.connect(settings, verbose=bool(settings.redis_url)) as client,
+    ):
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         shown = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if ":" in bound else bound

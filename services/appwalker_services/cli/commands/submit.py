@@ -16,12 +16,12 @@ def command(
     ] = None,
     wait: Annotated[bool, flag("--wait", "Follow the walk to its end.", "wait")] = False,
 ) -> int:
-    from appwalker_services.cli import jobs, walks
+    from appwalker_services.cli import embedded, walks
 
     planned = walks.plan(options, walk_id, fleet_only=True)
     if wait:
         return walks.conclude(walks.carry_out(planned, print_id=not options.json), options)
-    with jobs.services(planned.settings, verbose=options.verbose) as client:
+    with embedded.connect(planned.settings, verbose=options.verbose) as client:
         walk_id = client.submit(planned.job, planned.login, planned.baseline)
     walks.announce(planned.job)
     if options.json:

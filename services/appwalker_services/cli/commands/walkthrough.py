@@ -117,15 +117,13 @@ def _connect(
     stack: contextlib.ExitStack, job: WalkJob, login: Login | None, settings: Settings, options: Options
 ) -> Send:
     """A failure here is the walkthrough's own end, so that it still reports on the source."""
-    from appwalker_services.cli.jobs import check_browser, services
-    from appwalker_services.cli.reachability import check_reachable
+    from appwalker_services.cli import embedded, jobs, reachability
 
+    connect = embedded.connect if settings.redis_url else _tester
     try:
-        check_browser(settings)
-        check_reachable(job.app_url, settings, insecure=options.insecure)
-        client = stack.enter_context(
-            (services if settings.redis_url else _tester)(settings, verbose=options.verbose)
-        )
+        jobs.check_browser(settings)
+        reachability.check_reachable(job.app_url, settings, insecure=options.insecure)
+        client = stack.enter_context(connect(settings, verbose=options.verbose))
         login = login or _stored_login(client, job)
     except AppWalkerError as error:
         problem = error
