@@ -118,3 +118,10 @@ def test_a_scenario_that_needs_a_login_is_not_run_without_one(refusal, url):
     scenario = {"needs_login": True, "steps": [{"action_type": "open_url", "value": url}]}
     Path("scenario.json").write_text(json.dumps(scenario))
     assert "needs a login" in refusal("replay", "scenario.json")
+
+
+@pytest.mark.parametrize("text", ["```toml\nseed = 1\n```\n", "seed =\xa01\n", "app = “shop”\n"])
+def test_a_config_that_was_pasted_from_a_page_says_what_may_be_in_the_way(refusal, tmp_path, text):
+    (tmp_path / "appwalker.toml").write_text(text, encoding="utf-8")
+
+    assert "a code fence, a curly quote or a no-break space" in refusal("walk", "localhost:3000")

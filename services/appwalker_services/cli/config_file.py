@@ -1,5 +1,6 @@
 """Reads appwalker.toml."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,7 @@ from appwalker_services.cli.options import OPTIONS, key_of
 DEFAULT_PATH = Path("appwalker.toml")
 MAX_BYTES = 1_000_000
 
+_PASTED = re.compile("```|[\xa0\u201c\u201d\u2018\u2019]")
 _TABLES = ("values", "ignore")
 _RULE_PARSERS = {"url": parsing.url_pattern, "message": parsing.pattern, "label": parsing.pattern}
 
@@ -31,10 +33,12 @@ def read_config(path: Path | None) -> ConfigFile:
     if path is None and not DEFAULT_PATH.exists():
         return ConfigFile()
     path = path or DEFAULT_PATH
+    text = read_text(path, MAX_BYTES)
     try:
-        return _understand(path, tomllib.loads(read_text(path, MAX_BYTES)))
+        return _understand(path, tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise AppWalkerError(f"{path} is not valid TOML: {error}") from None
+        hint = "; is a code fence, a curly quote or a no-break space in the way?" * bool(_PASTED.search(text))
+        raise AppWalkerError(f"{path} is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise AppWalkerError(f"{path} is nested too deeply") from None
     except ValueError as error:
