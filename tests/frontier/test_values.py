@@ -1,5 +1,6 @@
 import pytest
 
+from appwalker.records.submission import Submission
 from appwalker.records.surface import Control, Form, FormField, Option
 from appwalker.web.identity import fingerprint_of
 from tests.support.paper_app import BASE, button, screen
@@ -30,6 +31,7 @@ def join(writer, *, complains_of="Voucher", **config):
         if action.fills:
             trial.steps = [*action.fills, action.step]
             trial.accepted = any(step.value == "SPRING" for step in action.fills)
+            trial.submission = Submission(outcome="accepted" if trial.accepted else "rejected")
             trial.page = joining() if trial.accepted else joining(**{complains_of: "Name the season"})
             trial.look = fingerprint_of(trial.page)
 

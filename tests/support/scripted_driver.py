@@ -1,5 +1,6 @@
 """A driver with no browser behind it: the app is a few Python functions, so a test takes milliseconds."""
 
+import json
 import threading
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -67,11 +68,11 @@ class ScriptedDriver(Driver):
         self.cookies = {}
         self.memory = {}
         """Lost with the document. It holds what was typed, by label."""
-        self._app, self._leash = app, leash
+        self._app, self._leash, self._answers = app, leash, {}
         self._history, self._status, self._documents = [], None, 0
         self._events, self._changes, self._is_fit = Events(), Changes(), True
 
-    def send(self, method, path, *, is_page=False, status=200):
+    def send(self, method, path, *, is_page=False, status=200, answer=None):
         """Returns whether the request left."""
         url, kind = APP + path if path.startswith("/") else path, "document" if is_page else "fetch"
         outgoing = OutgoingRequest(method, url, kind)
@@ -79,7 +80,8 @@ class ScriptedDriver(Driver):
         left = not (decision.held or decision.leaves_app)
         request = Request(method=method, url=url, resource_type=kind, is_page=is_page)
         request.status = status if left else None
-        self._events.exchanges.append(Exchange(request, finished=True))
+        self._events.exchanges.append(exchange := Exchange(request, finished=True))
+        self._answers[exchange] = json.dumps(answer).encode()
         self._events.outside += [url] * decision.leaves_app
         if decision.held or decision.writes:
             self._events.intercepted.append(Intercepted(method, url, decision, request))
@@ -170,6 +172,9 @@ class ScriptedDriver(Driver):
     def events(self, *, keep=False):
         events, self._events = self._events, self._events if keep else Events()
         return events
+
+    def bodies(self, exchanges, within_s):
+        return {one: self._answers[one] for one in exchanges}
 
     def interrupt(self):
         self._is_fit = False

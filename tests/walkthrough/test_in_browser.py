@@ -117,7 +117,7 @@ def test_a_model_is_asked_only_where_the_rules_fail_and_may_fail_too(site, throu
 
     fields = "<label>Fruit <input name=fruit></label><label>Password <input type=password name=p></label>"
     app = site({"/": scripted(fields, "await send()"), "/api": api})
-    server = scripted_model(walkthrough={"values": [{"name": "fruit", "value": "quince"}]})
+    server = scripted_model(walkthrough={"values": [{"field": 1, "value": "quince"}]})
     record = through(app.url, model=open_model(Settings(**server.settings))).record
     assert outcomes(record) == [["rejected", "rejected", "accepted"]]
     assert [change.by_model for one in record.pages[0].attempts for change in one.changes] == [False, True]
@@ -133,7 +133,7 @@ def test_a_model_is_asked_only_where_the_rules_fail_and_may_fail_too(site, throu
 def test_a_model_cannot_have_the_password_typed(site, through, scripted_model):
     form = scripted("<a href=/out>Log out</a><label>Fruit <input name=fruit></label>", "await send()")
     app = site({"/": form, "/api": as_json({"fruit": ["Think of jam"]}, 422)})
-    server = scripted_model(walkthrough={"values": [{"name": "fruit", "value": "{{password}}"}]})
+    server = scripted_model(walkthrough={"values": [{"field": 1, "value": "{{password}}"}]})
     login = Login(password=PASSWORD, session=SavedSession(cookies=[Cookie(name="sid", value=COOKIE)]))
 
     through(app.url, login, model=open_model(Settings(**server.settings)), retries=2)

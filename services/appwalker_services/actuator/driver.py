@@ -239,8 +239,9 @@ class Driver(Protocol):
     def inspect(self) -> tuple[Observation, Audit]:
         return self.observe(), self.audit()
 
-    def read_form(self, view: FormView) -> None:
-        view.page, view.text = self.observe(), self.text()
+    def form_state(self) -> FormView:
+        """The text, what the fields hold now, and the styled notices."""
+        return FormView(text=self.text())
 
     def show(self, selector: str) -> Box | None:
         """Scroll the element into view."""

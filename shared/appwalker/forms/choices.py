@@ -8,7 +8,7 @@ from appwalker.text.phrases import plain
 from appwalker.text.words import says
 from appwalker.web.rows import picks_record
 
-_YES = frozenset({"true", "yes", "on", "1", "checked", "check"})
+YES = frozenset({"true", "yes", "on", "1", "checked", "check"})
 
 
 def options_of(slot: Slot, *, plain_only: bool = False) -> list[str]:
@@ -81,7 +81,7 @@ def _pinned(group: list[Slot]) -> Values:
     """A pin says yes or no to one member, or names a member of the group."""
     pins = [(slot, slot.pinned) for slot in group if slot.pinned is not None]
     named = [slot for slot, pin in pins if _names(pin, slot.control.name, slot.field.value)]
-    ticks = named or [slot for slot, pin in pins if pin.lower() in _YES]
+    ticks = named or [slot for slot, pin in pins if pin.lower() in YES]
     if group[0].field.kind == "radio":
         return {slot.index: TICK for slot in ticks[:1]}
     return {slot.index: TICK if slot in ticks else UNTICK for slot, _ in pins}

@@ -1,6 +1,6 @@
 """Turns a form on a page into the steps that fill it in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -12,10 +12,12 @@ from appwalker.forms.slots import TICK, PinnedValues, Slot, Values, slots_of
 from appwalker.forms.valid import candidates, valid_values
 from appwalker.records.config import WalkConfig
 from appwalker.records.step import Step
+from appwalker.records.submission import Complaint
 from appwalker.records.surface import Control, FormField, Observation
 from appwalker.text.masking import UNIQUE
+from appwalker.text.phrases import plain
 
-_FILLING = frozenset({"fill", "select", "check", "uncheck", "upload"})
+FILLING = frozenset({"fill", "select", "check", "uncheck", "upload"})
 
 
 class Filler:
@@ -44,15 +46,59 @@ class Filler:
         return _steps(slots, sets[index % len(sets)])
 
     def correct(
-        self, page_after: Observation, form_key: str, tried: list[Step], attempt: int
+        self,
+        page_after: Observation,
+        form_key: str,
+        tried: list[Step],
+        attempt: int,
+        complaints: Sequence[Complaint] = (),
+        is_new: Callable[[list[Step]], bool] = bool,
     ) -> list[Step] | None:
-        """The whole list of steps to try next, or None if there is no complaint or nothing new to try."""
-        tried = [step for step in tried if step.action_type in _FILLING]
-        slots = self._slots(page_after.fields_of(form_key) or _fields_around(tried, page_after), page_after)
+        """The whole list of steps to try next, or None if there is no complaint or nothing new to try.
+
+        `complaints` add to those that the page shows. What it says at large may be mere advice, so at first
+        that only mends a value that goes against it.
+        """
+        tried = [step for step in tried if step.action_type in FILLING]
+        key = form_key if page_after.fields_of(form_key) else _form_around(tried, page_after)
+        for strict in (False, True):
+            page = self.with_complaints(page_after, key, complaints, strict=strict)
+            if (steps := self._corrected(page, key, tried, attempt)) and is_new(steps):
+                return steps
+        return None
+
+    def with_complaints(
+        self, page: Observation, form_key: str, complaints: Sequence[Complaint], *, strict: bool = True
+    ) -> Observation:
+        """A copy that shows each at its field, or else among the alerts."""
+        fields, alerts = page.fields_of(form_key), list(page.alerts)
+        said: dict[str, list[str]] = {}
+        for one in complaints:
+            if (strict or one.origin != "page") and (control := self.field_of(one, fields)):
+                said.setdefault(control.selector, []).append(one.message)
+            elif one.text not in alerts:
+                alerts.append(one.text)
+        controls = [
+            with_field(c, complaint=" ".join(said[c.selector])) if c.selector in said else c
+            for c in page.controls
+        ]
+        return page.model_copy(update={"controls": controls, "alerts": alerts})
+
+    def field_of(self, complaint: Complaint, controls: list[Control]) -> Control | None:
+        """By its selector, by the server's name for it, or by the words of the message."""
+        found, key = [c for c in controls if c.selector == complaint.field], _squeezed(complaint.field)
+        if not found and complaint.origin != "field":
+            names = ((c, name) for c in controls if c.field for name in (c.field.name, c.field.id, c.name))
+            found = [c for c, name in names if key and key == _squeezed(name)]
+            found = found or self.named_by(complaint.message, controls)
+        return next(iter(found), None)
+
+    def _corrected(self, page: Observation, key: str, tried: list[Step], attempt: int) -> list[Step] | None:
+        slots = self._slots(page.fields_of(key), page)
         placed = [(_slot_of(step, slots), step) for step in tried]
         earlier = {slot.index: step for slot, step in placed if slot}
         before = {index: _value_of(step) for index, step in earlier.items()}
-        values = corrected(slots, before, _own_alerts(page_after, slots), attempt)
+        values = corrected(slots, before, _own_alerts(page, slots), attempt)
         if values == before:
             return None
         # A field that was locked or hidden once it had a value still needs that value on a fresh page.
@@ -79,6 +125,10 @@ class Filler:
 
     def _slots(self, controls: list[Control], page: Observation | None) -> list[Slot]:
         return slots_of(controls, page, self._pins, self._seed, self._today)
+
+
+def with_field(control: Control, **changes: str) -> Control:
+    return control.model_copy(update={"field": control.field and control.field.model_copy(update=changes)})
 
 
 def _steps(slots: list[Slot], values: Values) -> list[Step]:
@@ -117,7 +167,7 @@ def _keeping(accepted: Sequence[Step], slots: list[Slot]) -> list[Slot]:
         return slots
     valid, kept = valid_values(slots), list(slots)
     for step in accepted:
-        slot = _slot_of(step, slots) if step.action_type in _FILLING else None
+        slot = _slot_of(step, slots) if step.action_type in FILLING else None
         if slot and _value_of(step) != valid.get(slot.index):
             kept[slot.index] = replace(slot, pinned=_value_of(step))
     return kept
@@ -130,9 +180,11 @@ def _own_alerts(page: Observation, slots: list[Slot]) -> list[str]:
     return [alert for alert in page.alerts if not any(alert in f"{f.help} {f.complaint}" for f in others)]
 
 
-def _fields_around(tried: list[Step], page: Observation) -> list[Control]:
-    """The fields of a form whose key has changed with the page."""
+def _form_around(tried: list[Step], page: Observation) -> str:
+    """A form's key may change with the page."""
     selectors = {step.selector for step in tried}
-    return page.fields_of(
-        next((control.form for control in page.controls if control.selector in selectors), "")
-    )
+    return next((control.form for control in page.controls if control.selector in selectors), "")
+
+
+def _squeezed(name: str) -> str:
+    return plain(name.rpartition(".")[2]).replace(" ", "")

@@ -28,5 +28,5 @@ def strategy_prompt(question: StrategyQuestion, goal: str) -> Prompt:
     return Prompt("strategy", _STRATEGY.format(goal=goal or _GOAL, picks=MAX_PICKS), question)
 
 
-def values_prompt(question: ValuesQuestion, goal: str) -> Prompt:
-    return Prompt("values", _VALUES + (f"\nThe tester's goal: {goal}" if goal else ""), question)
+def values_prompt(question: ValuesQuestion, goal: str, purpose: str = "values") -> Prompt:
+    return Prompt(purpose, _VALUES + (f"\nThe tester's goal: {goal}" if goal else ""), question)

@@ -8,6 +8,7 @@ from pydantic import Field
 from appwalker.records.audit import Audit
 from appwalker.records.base import Record
 from appwalker.records.step import Step
+from appwalker.records.submission import SubmitOutcome
 from appwalker.records.surface import Control
 from appwalker.records.walk import HeldBack
 
@@ -149,6 +150,8 @@ class Evidence(Record):
     logged_in: bool = False
     probing: bool = False
     """Form values were odd on purpose."""
+    submission: SubmitOutcome | None = None
+    """In a walk, what came of the form that the action sent. None where it sent none."""
     speculative: bool = False
     """A mission guessed this address, or made a click that may have had nothing to do."""
 

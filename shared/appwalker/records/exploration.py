@@ -6,6 +6,7 @@ from appwalker.records.base import Record
 from appwalker.records.evidence import Effect, Evidence
 from appwalker.records.finding import Shot
 from appwalker.records.step import Step
+from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
 from appwalker.records.walk import EndReason, HeldBack, Write
 
@@ -46,6 +47,7 @@ class Trial(Record):
     """It changed what the browser stores. A step's `wrote` says the same of the server."""
     accepted: bool = False
     """The page had no complaint about the form."""
+    submission: Submission | None = None
     sequel: Literal["repeat", "revisit"] | None = None
     """It goes on from the trial before: the same control again, or another screen once data has changed."""
 

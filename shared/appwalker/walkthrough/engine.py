@@ -16,7 +16,7 @@ from appwalker.traces import trace_zip
 from appwalker.walkthrough.form_page import source_report
 from appwalker.walkthrough.happy_path import HappyPath
 from appwalker.walkthrough.narrator import Listener, Narrator
-from appwalker.walkthrough.negative import Negative
+from appwalker.walkthrough.negative import RuleTester
 from appwalker.walkthrough.page_filler import PageFiller
 from appwalker.walkthrough.records import Brief, PageReport, Status, SubmitAttempt, Walkthrough
 from appwalker.walkthrough.remote_browser import Interrupted, RemoteBrowser, Send
@@ -46,7 +46,7 @@ def walk_through(
     began, job, source = time.monotonic(), brief.job, brief.source
     record = Walkthrough(url=job.app_url, entry=source.entry, source_files=source.files)
     narrator, is_login = Narrator(record, login, listener), _is_the_login(job.app_url, login)
-    browser = RemoteBrowser(send, job, narrator, cancelled or threading.Event(), logs_in=not is_login)
+    browser = RemoteBrowser(send, brief, narrator, cancelled or threading.Event(), logs_in=not is_login)
     happy_path = HappyPath(brief, browser, narrator, model, is_login=is_login)
     _tell_source(source, narrator)
     try:
@@ -56,11 +56,8 @@ def walk_through(
         else:
             last = happy_path.go()
             if brief.negative and last.outcome != "held":
-                Negative(
-                    happy_path,
-                    PageFiller(brief, browser, narrator, is_quiet=True, is_login=is_login),
-                    narrator,
-                ).check_all()
+                filler = PageFiller(brief, browser, narrator, is_quiet=True, is_login=is_login)
+                RuleTester(happy_path, filler, narrator).check_all()
             record.status, record.reason = _conclusion(last, record, brief)
     except Interrupted:
         pass

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 
 from appwalker.forms import Filler
+from appwalker.forms.choosing import marks_of
+from appwalker.forms.effects import PageSnapshot
+from appwalker.forms.filler import with_field
 from appwalker.forms.meanings import MASK, takes_password
 from appwalker.records.config import WalkConfig
+from appwalker.records.submission import Complaint
 from appwalker.records.surface import Observation
-from appwalker.walkthrough.choosing import marks_of
 from appwalker.walkthrough.records import FieldReport, PageReport, RuleInWords
-from appwalker.walkthrough.signs import PageSnapshot
 from appwalker.walkthrough.source import answers_in, describe
 from appwalker.walkthrough.source.records import Answers, JoinedField, JoinedForm, Rule, SourceField
 
@@ -33,6 +35,18 @@ class FormPage:
 
     def named(self, name: str) -> JoinedField | None:
         return next((one for one in self.form.fields if one.name == name), None)
+
+    def for_correcting(self, complaints: list[Complaint]) -> tuple[Observation, list[Complaint]]:
+        """The form, with what was said of earlier values as help, and its own complaints, by selector."""
+        controls = [
+            with_field(c, complaint="", help=" ".join([*self.said.get(one.name, ()), c.field.help]).strip())
+            for one in self.form.fields
+            for c in one.controls
+            if c.field
+        ]
+        at = {one.name: one.controls[0].selector for one in self.form.fields} | {"": ""}
+        own = [one.model_copy(update={"field": at[one.field]}) for one in complaints if one.field in at]
+        return self.snapshot.page.model_copy(update={"controls": controls, "alerts": []}), own
 
 
 def is_secret(joined: JoinedField) -> bool:

@@ -3,9 +3,7 @@
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker.model import Model
-from appwalker.text.formatting import counted, listed, one_line
-from appwalker.walkthrough.choosing import (
+from appwalker.forms.choosing import (
     forms_of,
     is_incidental,
     is_login_page,
@@ -16,13 +14,14 @@ from appwalker.walkthrough.choosing import (
     same_form,
     submit_step,
 )
-from appwalker.walkthrough.correcting import placed
+from appwalker.forms.effects import PageSnapshot, complaints_on
+from appwalker.model import Model
+from appwalker.text.formatting import counted, listed, one_line
 from appwalker.walkthrough.form_page import FormPage
 from appwalker.walkthrough.narrator import Narrator
-from appwalker.walkthrough.page_filler import PageFiller, Sent, Sheet, Stuck
+from appwalker.walkthrough.page_filler import CannotFill, LiveForm, PageFiller, SubmitResult
 from appwalker.walkthrough.records import OUTCOMES, Brief, PageReport, SubmitAttempt
 from appwalker.walkthrough.remote_browser import RemoteBrowser
-from appwalker.walkthrough.signs import PageSnapshot, complaints_on
 from appwalker.walkthrough.source import join, valid_answers
 from appwalker.walkthrough.source.records import Answers
 from appwalker.walkthrough.values import ValueChooser
@@ -46,26 +45,26 @@ class HappyPath:
         self.values = ValueChooser(brief, self.form_pages, browser, narrator, model)
 
     def analyze(self) -> None:
-        form_page = self._form_page(0, self.filler.sheet(*self.open()))
+        form_page = self._form_page(0, self.filler.live_form(*self.open()))
         form_page.answers = valid_answers(form_page.form, self._config, fixed=form_page.answers)
         self.values.report(form_page)
 
     def go(self) -> SubmitAttempt:
         """Returns the last attempt."""
-        index, sheet = 0, self.filler.sheet(*self.open())
+        index, live = 0, self.filler.live_form(*self.open())
         while index < MAX_PAGES:
-            form_page = self._form_page(index, sheet)
-            sent = self._try(index, form_page, sheet)
+            form_page = self._form_page(index, live)
+            sent = self._try(index, form_page, live)
             attempt = sent.attempt
             form_page.is_passed = attempt.outcome in ("accepted", "advanced")
             if attempt.outcome == "advanced" and sent.after:
-                index, sheet = index + 1, self.next_sheet(sheet, sent.after)
+                index, live = index + 1, self.next_live_form(live, sent.after)
                 continue
-            changed = self._correct(index, sheet, sent) if attempt.outcome == "rejected" else None
+            changed = self._correct(index, live, sent) if attempt.outcome == "rejected" else None
             if changed is None:
                 return attempt
-            if changed < index or not self._take_up(sheet, sent):
-                index, sheet = 0, self.filler.sheet(*self.open())
+            if changed < index or not self._take_up(live, sent):
+                index, live = 0, self.filler.live_form(*self.open())
         return SubmitAttempt(outcome="unconfirmed", reason=f"the form goes on after {MAX_PAGES} pages")
 
     def open(self, *, is_quiet: bool = False) -> tuple[PageSnapshot, str]:
@@ -77,7 +76,7 @@ class HappyPath:
         if not is_quiet:
             self._narrator.say(f"Open {url}", screenshot=self._narrator.keep(result.pictures[0], "page load"))
         snapshot, evidence = result.snapshot, result.done[0].evidence
-        if snapshot and not main_form(snapshot.page, self.brief.source) and (evidence.status or 0) < 400:
+        if snapshot and not main_form(snapshot.page, snapshot.source) and (evidence.status or 0) < 400:
             snapshot = self._browser.linger().snapshot
         if snapshot is None:
             raise AppWalkerError(f"{url} hung or crashed as it loaded")
@@ -85,7 +84,7 @@ class HappyPath:
         asked, got = (urlsplit(one).path.rstrip("/") for one in (url, page.url))
         if asked not in (got, "") and is_login_page(page) and not self._is_login:
             raise AppWalkerError(f"{url} leads to a login page: give --username and --password, or --session")
-        form = main_form(page, self.brief.source, self.brief.form)
+        form = main_form(page, snapshot.source, self.brief.form)
         if (evidence.status or 0) >= 400 and (
             form is None or evidence.status == 404 or is_incidental(form, page)
         ):
@@ -96,24 +95,24 @@ class HappyPath:
             raise AppWalkerError(f"{url} shows no form{hint}")
         return snapshot, form.key
 
-    def next_sheet(self, last: Sheet, after: PageSnapshot) -> Sheet:
+    def next_live_form(self, last: LiveForm, after: PageSnapshot) -> LiveForm:
         """A page may only have grown, and keeps what was typed then."""
         page, marks = after.page, last.marks
         if (key := same_form(marks, page)) and marks_of(page, key) - marks:
-            return Sheet(after, after, join(self.brief.source, page, key), dict(last.typed))
-        form = next_form(page, last.snapshot.page, self.brief.source)
+            return LiveForm(after, after, join(self.brief.source, page, key), dict(last.typed))
+        form = next_form(page, last.snapshot.page, after.source)
         is_next = form and form.key != key and not is_incidental(form, page)
-        return self.filler.sheet(after, form.key if form and is_next else "")
+        return self.filler.live_form(after, form.key if form and is_next else "")
 
-    def _form_page(self, index: int, sheet: Sheet) -> FormPage:
+    def _form_page(self, index: int, live: LiveForm) -> FormPage:
         if index < len(self.form_pages):
             return self.form_pages[index]
-        page, form = sheet.snapshot.page, sheet.form
+        page, form = live.snapshot.page, live.form
         step, sections = submit_step(page, form.form_key), [one.controls[0].section for one in form.fields]
         title = page.dialog or next(filter(None, [*sections, *(h.text for h in page.headings)]), page.title)
         report = PageReport(url=page.url, title=title, button=(step and step.target_label) or "")
         report.source = f"{form.source.name} in {form.source.file}" if form.source else ""
-        form_page = FormPage(report, sheet.snapshot, form, dict(sheet.typed))
+        form_page = FormPage(report, live.snapshot, form, dict(live.typed))
         self.form_pages.append(form_page)
         self._narrator.record.pages.append(report)
         joined = f", joined with {report.source}" if report.source else ""
@@ -122,32 +121,32 @@ class HappyPath:
             "heading",
         )
         if self._is_login:
-            form_page.answers |= _credentials(sheet)
+            form_page.answers |= _credentials(live)
         else:
             self.values.prepare(index, form_page)
         self.values.report(form_page)
         return form_page
 
-    def _try(self, index: int, form_page: FormPage, sheet: Sheet) -> Sent:
+    def _try(self, index: int, form_page: FormPage, live: LiveForm) -> SubmitResult:
         try:
-            self.filler.fill(sheet, form_page.answers, self.values.earlier(index))
-            form_page.snapshot, form_page.form = sheet.snapshot, sheet.form
+            self.filler.fill(live, form_page.answers, self.values.earlier(index))
+            form_page.snapshot, form_page.form = live.snapshot, live.form
             form_page.answers = {
                 name: answer for name, answer in form_page.answers.items() if form_page.named(name)
-            } | sheet.typed
+            } | live.typed
             form_page.tried.append(
                 {name: answer for name, answer in form_page.answers.items() if form_page.named(name)}
             )
             self.values.report(form_page)
-            for name, reason in sheet.missed.items():
+            for name, reason in live.missed.items():
                 self._narrator.note(f"{name} could not be filled in: {reason}.")
-            sent = self.filler.submit(sheet)
-        except Stuck as stuck:
-            sent = Sent(stuck.attempt, None)
+            sent = self.filler.submit(live)
+        except CannotFill as failure:
+            sent = SubmitResult(failure.attempt, None)
         attempt = sent.attempt
         if sent.after and attempt.outcome in ("accepted", "advanced") and self._is_back_at(index, sent.after):
             attempt.outcome, attempt.reason = "rejected", "the form went back to an earlier page"
-        self.place(sent, index, sheet)
+        self.place(sent, index, live)
         form_page.report.attempts.append(attempt)
         is_good = attempt.outcome in ("accepted", "advanced")
         self._narrator.say(f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", "good" if is_good else "bad")
@@ -163,11 +162,11 @@ class HappyPath:
                 return True
         return False
 
-    def place(self, sent: Sent, index: int, sheet: Sheet) -> None:
+    def place(self, sent: SubmitResult, index: int, live: LiveForm) -> None:
         """Name the field that each complaint is about."""
         attempt, now = sent.attempt, None
         for marks, form_page in [
-            (sheet.marks, None),
+            (live.marks, None),
             *((form_page.marks, form_page) for form_page in reversed(self.form_pages[:index])),
         ]:
             if sent.after and (key := same_form(marks, page := sent.after.page)):
@@ -175,15 +174,15 @@ class HappyPath:
                 if form_page and attempt.outcome == "rejected":
                     attempt.complaints += complaints_on(page, key, form_page.snapshot.page)
                 break
-        attempt.complaints = placed(attempt.complaints, now, self.form_pages[: index + 1], self._config)
+        attempt.complaints = self.values.placed(attempt.complaints, now, index)
 
-    def _correct(self, index: int, sheet: Sheet, sent: Sent) -> int | None:
+    def _correct(self, index: int, live: LiveForm, sent: SubmitResult) -> int | None:
         """The first page whose answers were changed, or None where the walkthrough ends here."""
         attempt, retries = sent.attempt, self.brief.retries
         rejections = sum(one.outcome == "rejected" for one in self.form_pages[index].report.attempts)
         if rejections > retries or self._is_login:
             return None
-        if is_login_page(sheet.snapshot.page) and any(
+        if is_login_page(live.snapshot.page) and any(
             refusal_in(one.message) or one.origin != "field" for one in attempt.complaints
         ):
             self._narrator.note(
@@ -200,7 +199,7 @@ class HappyPath:
             ):
                 attempt.changes += changes
                 first = at
-        if first is None and not self._has_grown(sheet, sent):
+        if first is None and not self._has_grown(live, sent):
             self._narrator.say(
                 "No other value is left to try: --value gives one, and --folder the form's rules"
             )
@@ -211,35 +210,35 @@ class HappyPath:
             self._narrator.say(f'{verb} {change.field} to "{one_line(change.new or "", 80)}"')
         return index if first is None else first
 
-    def _has_grown(self, sheet: Sheet, sent: Sent) -> bool:
-        marks = sheet.marks
+    def _has_grown(self, live: LiveForm, sent: SubmitResult) -> bool:
+        marks = live.marks
         key = sent.after and same_form(marks, sent.after.page)
         return bool(sent.after and key and marks_of(sent.after.page, key) - marks)
 
-    def _take_up(self, sheet: Sheet, sent: Sent) -> bool:
+    def _take_up(self, live: LiveForm, sent: SubmitResult) -> bool:
         """Go on with the form that the page still shows, if it does."""
-        key = sent.after and same_form(sheet.marks, sent.after.page)
+        key = sent.after and same_form(live.marks, sent.after.page)
         if not (sent.after and key):
             return False
-        was, now = sheet.snapshot.values, sent.after.values
-        sheet.snapshot, sheet.form, sheet.missed = (
+        was, now = live.snapshot.values, sent.after.values
+        live.snapshot, live.form, live.missed = (
             sent.after,
             join(self.brief.source, sent.after.page, key),
             {},
         )
         intact = {
             f.name
-            for f in sheet.form.fields
+            for f in live.form.fields
             if all(now.get(c.selector) == was.get(c.selector, 0) for c in f.controls)
         }
-        sheet.typed = {name: answer for name, answer in sheet.typed.items() if name in intact}
+        live.typed = {name: answer for name, answer in live.typed.items() if name in intact}
         return True
 
 
-def _credentials(sheet: Sheet) -> Answers:
-    if (login := login_form(sheet.snapshot.page, under_way=True)) is None:
+def _credentials(live: LiveForm) -> Answers:
+    if (login := login_form(live.snapshot.page, under_way=True)) is None:
         return {}
     parts = (("{{username}}", login.user), ("{{password}}", login.password), ("{{totp}}", login.code))
     return {
-        one.name: value for value, control in parts for one in sheet.form.fields if control in one.controls
+        one.name: value for value, control in parts for one in live.form.fields if control in one.controls
     }

@@ -5,7 +5,7 @@ from appwalker.text.formatting import listed, one_line
 from appwalker.walkthrough.form_page import FormPage, is_secret, rule_in_words
 from appwalker.walkthrough.happy_path import HappyPath
 from appwalker.walkthrough.narrator import Narrator
-from appwalker.walkthrough.page_filler import PageFiller, Sent, Sheet, Stuck
+from appwalker.walkthrough.page_filler import CannotFill, LiveForm, PageFiller, SubmitResult
 from appwalker.walkthrough.records import ENFORCEMENTS, Enforcement, RuleCheck, Tone
 from appwalker.walkthrough.source import breaches, broken_rules
 from appwalker.walkthrough.source.records import Answers, Breach
@@ -13,10 +13,10 @@ from appwalker.walkthrough.source.records import Answers, Breach
 MAX_CHECKS = 150
 _TYPED_AS_IS = ("checkbox", "radio", "select", "combobox", "file", "richtext", "code")
 
-Verdict = tuple[Enforcement, str]
+_Result = tuple[Enforcement, str]
 
 
-class Negative:
+class RuleTester:
     def __init__(self, happy_path: HappyPath, filler: PageFiller, narrator: Narrator) -> None:
         self._happy_path = happy_path
         self._filler = filler
@@ -51,7 +51,7 @@ class Negative:
                 "The form shows no rules to break. With --folder they are read from its source."
             )
 
-    def _obstacle(self, form_page: FormPage, breach: Breach) -> Verdict | None:
+    def _obstacle(self, form_page: FormPage, breach: Breach) -> _Result | None:
         if breach.answers is None:
             return "untested", breach.reason
         if not form_page.is_passed:
@@ -60,48 +60,50 @@ class Negative:
             return "untested", f"{MAX_CHECKS} rules have been tested, which is the limit"
         return None
 
-    def _try(self, index: int, breach: Breach) -> Verdict:
+    def _try(self, index: int, breach: Breach) -> _Result:
         """A form may check a rule only at its end, so the pages after the rule's are gone through too."""
         happy_path, filler, wanted = self._happy_path, self._filler, breach.answers or {}
-        sheet = filler.sheet(*happy_path.open(is_quiet=True))
+        live = filler.live_form(*happy_path.open(is_quiet=True))
         for at, form_page in enumerate(happy_path.form_pages):
             try:
                 if at == index:
                     leave = {one.name for one in form_page.form.fields} - set(wanted)
-                    filler.fill(sheet, wanted, happy_path.values.earlier(at), leave)
-                    filler.leave_field(sheet)
-                    if verdict := self._not_entered(sheet, breach, wanted):
-                        return verdict
+                    filler.fill(live, wanted, happy_path.values.earlier(at), leave)
+                    filler.leave_field(live)
+                    if result := self._not_entered(live, breach, wanted):
+                        return result
                 else:
-                    filler.fill(sheet, form_page.answers, happy_path.values.earlier(at))
-                sent = filler.submit(sheet)
-            except Stuck as stuck:
-                return "untested", stuck.attempt.reason
+                    filler.fill(live, form_page.answers, happy_path.values.earlier(at))
+                sent = filler.submit(live)
+            except CannotFill as failure:
+                return "untested", failure.attempt.reason
             self._picture = sent.picture
-            happy_path.place(sent, at, sheet)
+            happy_path.place(sent, at, live)
             if sent.attempt.outcome == "advanced" and sent.after:
-                sheet = happy_path.next_sheet(sheet, sent.after)
+                live = happy_path.next_live_form(live, sent.after)
             elif at < index:
                 return "untested", f"page {at + 1} did not take its values again: {sent.attempt.reason}"
             else:
-                return _verdict(sent, breach, happy_path.form_pages[index], has_baseline=form_page.is_passed)
+                return _result_of(
+                    sent, breach, happy_path.form_pages[index], has_baseline=form_page.is_passed
+                )
         return "untested", "the form took another way"
 
-    def _not_entered(self, sheet: Sheet, breach: Breach, wanted: Answers) -> Verdict | None:
+    def _not_entered(self, live: LiveForm, breach: Breach, wanted: Answers) -> _Result | None:
         """A field may cut or tidy what is typed, so that the form never sees it."""
         name = breach.field
-        if name in sheet.missed:
-            return "untested", f"the value could not be entered: {sheet.missed[name]}"
-        joined = next((one for one in sheet.form.fields if one.name == name), None)
+        if name in live.missed:
+            return "untested", f"the value could not be entered: {live.missed[name]}"
+        joined = next((one for one in live.form.fields if one.name == name), None)
         if joined is None:
             return "untested", "the field is not shown with those values"
         control, answer = joined.controls[0], wanted.get(name)
-        held = sheet.snapshot.values.get(control.selector)
+        held = live.snapshot.values.get(control.selector)
         if answer is None or held is None or not control.field or control.field.kind in _TYPED_AS_IS:
             return None
         typed = self._happy_path.values.typed(answer)
         held = typed[: len(held)] if is_secret(joined) else held
-        still = broken_rules(sheet.form, wanted | {name: held})
+        still = broken_rules(live.form, wanted | {name: held})
         if held != typed and not any((one.field, one.rule) == (name, breach.rule) for one in still):
             return "enforced", "the field does not take such a value"
         return None
@@ -122,7 +124,7 @@ def _past_the_fields_limit(breach: Breach, form_page: FormPage) -> Breach:
     )
 
 
-def _verdict(sent: Sent, breach: Breach, form_page: FormPage, *, has_baseline: bool) -> Verdict:
+def _result_of(sent: SubmitResult, breach: Breach, form_page: FormPage, *, has_baseline: bool) -> _Result:
     attempt = sent.attempt
     if attempt.outcome == "accepted":
         return "not_enforced", f"the form was accepted: {attempt.reason}"

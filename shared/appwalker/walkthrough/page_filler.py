@@ -5,17 +5,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms.acceptance import judge
+from appwalker.forms.choosing import loose_button, marks_of, same_form, submit_step
+from appwalker.forms.effects import PageSnapshot, Submit
 from appwalker.records.inspection import Done
 from appwalker.records.step import Step
 from appwalker.text.formatting import one_line
 from appwalker.views.steps import in_words
-from appwalker.walkthrough.choosing import loose_button, marks_of, same_form, submit_step
 from appwalker.walkthrough.form_page import is_secret
 from appwalker.walkthrough.narrator import Narrator
-from appwalker.walkthrough.outcomes import judge
 from appwalker.walkthrough.records import Brief, SubmitAttempt
 from appwalker.walkthrough.remote_browser import CallResult, RemoteBrowser
-from appwalker.walkthrough.signs import PageSnapshot, Submit
 from appwalker.walkthrough.source import join, steps_for, valid_answers
 from appwalker.walkthrough.source.records import Answers, JoinedField, JoinedForm
 
@@ -24,7 +24,7 @@ _STEPS_AT_ONCE = 8
 _TRIES = 2
 
 
-class Stuck(Exception):
+class CannotFill(Exception):
     """The form cannot be filled in."""
 
     def __init__(self, attempt: SubmitAttempt) -> None:
@@ -33,7 +33,7 @@ class Stuck(Exception):
 
 
 @dataclass
-class Sheet:
+class LiveForm:
     """A form as it stands in the browser."""
 
     untouched: PageSnapshot
@@ -49,7 +49,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Sent:
+class SubmitResult:
     attempt: SubmitAttempt
     after: PageSnapshot | None
     picture: bytes | None = None
@@ -67,35 +67,35 @@ class PageFiller:
         self._is_quiet = is_quiet
         self._is_login = is_login
 
-    def sheet(self, snapshot: PageSnapshot, key: str) -> Sheet:
-        return Sheet(snapshot, snapshot, join(self._brief.source, snapshot.page, key))
+    def live_form(self, snapshot: PageSnapshot, key: str) -> LiveForm:
+        return LiveForm(snapshot, snapshot, join(self._brief.source, snapshot.page, key))
 
-    def fill(self, sheet: Sheet, wanted: Answers, earlier: Answers, leave: Collection[str] = ()) -> None:
+    def fill(self, live: LiveForm, wanted: Answers, earlier: Answers, leave: Collection[str] = ()) -> None:
         """Fields that `wanted` lacks get valid values. The page is read anew after each choice."""
         tries: Counter[str] = Counter()
         while len(tries) < MAX_FIELDS:
-            names = {one.name for one in sheet.form.fields}
+            names = {one.name for one in live.form.fields}
             fixed = (
-                {name: answer for name, answer in earlier.items() if name not in names} | sheet.typed | wanted
+                {name: answer for name, answer in earlier.items() if name not in names} | live.typed | wanted
             )
-            plan = valid_answers(sheet.form, self._brief.job.config, fixed=fixed)
+            plan = valid_answers(live.form, self._brief.job.config, fixed=fixed)
             due = [
                 one
-                for one in sheet.form.fields
+                for one in live.form.fields
                 if one.name in plan and one.name not in leave and tries[one.name] < _TRIES
-                if one.name not in sheet.typed
-                or (plan[one.name] != sheet.typed[one.name] and not tries[one.name])
+                if one.name not in live.typed
+                or (plan[one.name] != live.typed[one.name] and not tries[one.name])
             ]
             if not due:
                 return
-            self._enter(sheet, due, plan, tries)
+            self._enter(live, due, plan, tries)
 
-    def leave_field(self, sheet: Sheet) -> None:
+    def leave_field(self, live: LiveForm) -> None:
         """A page may tidy a value once its field loses the focus."""
-        self._see(sheet, self._browser.do([Step(action_type="press", value="Tab")], pictures=False))
+        self._see(live, self._browser.do([Step(action_type="press", value="Tab")], pictures=False))
 
-    def submit(self, sheet: Sheet) -> Sent:
-        page, key = sheet.snapshot.page, sheet.form.form_key
+    def submit(self, live: LiveForm) -> SubmitResult:
+        page, key = live.snapshot.page, live.form.form_key
         button = None if key else loose_button(page)
         if (step := button.step("click") if button else submit_step(page, key)) is None:
             raise AppWalkerError("the form has no button that sends it, and no line to press Enter in")
@@ -106,10 +106,8 @@ class PageFiller:
             self._narrator.say(in_words([step])[0], screenshot=self._narrator.keep(picture, name))
 
         def judged() -> SubmitAttempt:
-            brief, sights = self._brief, (sheet.untouched, sheet.snapshot)
-            return judge(
-                Submit(*sights, key, done, result.snapshot, held, brief.source, self._is_login, brief.expect)
-            )
+            before = (live.untouched, live.snapshot, key)
+            return _judged(Submit(*before, done, result.snapshot, held, self._is_login, self._brief.expect))
 
         attempt = judged()
         # A page may thank first and send later.
@@ -120,47 +118,47 @@ class PageFiller:
             done, held = _with_later(done, later), held + result.held
             if not is_early or any(one.method != "GET" for one in later.calls):
                 attempt = judged()
-        return Sent(attempt, result.snapshot, picture, done.evidence.new_document)
+        return SubmitResult(attempt, result.snapshot, picture, done.evidence.new_document)
 
-    def _enter(self, sheet: Sheet, due: list[JoinedField], plan: Answers, tries: Counter[str]) -> None:
+    def _enter(self, live: LiveForm, due: list[JoinedField], plan: Answers, tries: Counter[str]) -> None:
         batch: list[tuple[JoinedField, Step]] = []
         for joined in due:
             if is_secret(joined):
                 self._narrator.redactor.learn(self._browser.typed(plan[joined.name]))
-            steps = steps_for(sheet.form, {joined.name: plan[joined.name]})[: _STEPS_AT_ONCE * 4]
+            steps = steps_for(live.form, {joined.name: plan[joined.name]})[: _STEPS_AT_ONCE * 4]
             batch += [(joined, step) for step in steps]
             if not steps:
-                sheet.typed[joined.name], tries[joined.name] = plan[joined.name], _TRIES
+                live.typed[joined.name], tries[joined.name] = plan[joined.name], _TRIES
             if len(batch) >= _STEPS_AT_ONCE or any(step.action_type != "fill" for step in steps):
                 break
         result = self._browser.do([step for _, step in batch], pictures=not self._is_quiet)
         for (joined, step), done, picture in zip(batch, result.done, result.pictures, strict=False):
             tries[joined.name] += 1
             if done.result == "leashed":
-                raise Stuck(
-                    judge(Submit(sheet.untouched, sheet.snapshot, "", done, sheet.snapshot, result.held))
+                raise CannotFill(
+                    _judged(Submit(live.untouched, live.snapshot, "", done, live.snapshot, result.held))
                 )
             if done.result == "done":
                 chosen = done.step.value if step.action_type == "select" and not step.value else None
-                sheet.typed[joined.name] = chosen or plan[joined.name]
-                sheet.missed.pop(joined.name, None)
+                live.typed[joined.name] = chosen or plan[joined.name]
+                live.missed.pop(joined.name, None)
                 self._tell(joined, step.model_copy(update={"value": chosen or step.value}), picture)
             else:
-                sheet.missed[joined.name] = done.reason
-        self._see(sheet, result)
+                live.missed[joined.name] = done.reason
+        self._see(live, result)
 
-    def _see(self, sheet: Sheet, result: CallResult) -> None:
+    def _see(self, live: LiveForm, result: CallResult) -> None:
         if result.snapshot is None:
-            raise Stuck(
+            raise CannotFill(
                 SubmitAttempt(outcome="broke", reason="the page hung or crashed while it was filled in")
             )
-        page, key = result.snapshot.page, sheet.form.form_key
-        found = same_form(sheet.marks, page) or (key if page.fields_of(key) else None)
+        page, key = result.snapshot.page, live.form.form_key
+        found = same_form(live.marks, page) or (key if page.fields_of(key) else None)
         if found is None and key:
-            raise Stuck(
+            raise CannotFill(
                 SubmitAttempt(outcome="unconfirmed", reason="the form went away while it was filled in")
             )
-        sheet.snapshot, sheet.form = result.snapshot, join(self._brief.source, page, found or "")
+        live.snapshot, live.form = result.snapshot, join(self._brief.source, page, found or "")
 
     def _tell(self, joined: JoinedField, step: Step, picture: bytes | None) -> None:
         if self._is_quiet:
@@ -172,6 +170,10 @@ class PageFiller:
         self._narrator.say(
             words, screenshot=self._narrator.keep(picture, f"{step.action_type} {joined.name}")
         )
+
+
+def _judged(submit: Submit) -> SubmitAttempt:
+    return SubmitAttempt(**dict(judge(submit)))
 
 
 def _with_later(done: Done, later: Done) -> Done:

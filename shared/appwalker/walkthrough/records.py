@@ -9,15 +9,13 @@ from pydantic import Field
 from appwalker.records.base import Document, Record
 from appwalker.records.job import WalkJob
 from appwalker.records.model_usage import ModelUsage
+from appwalker.records.submission import Submission, SubmitOutcome
 from appwalker.records.walk import HeldBack, Write
 from appwalker.walkthrough.source.records import SourceAnalysis
 
 MAX_RETRIES = 20
 
-Outcome = Literal["accepted", "advanced", "rejected", "ignored", "unconfirmed", "broke", "held"]
-"""What one submit led to. `advanced` is to the form's next page. `unconfirmed`: something happened, and
-nothing shows that the form was taken."""
-OUTCOMES: dict[Outcome, str] = {
+OUTCOMES: dict[SubmitOutcome, str] = {
     "accepted": "Accepted",
     "advanced": "Went on",
     "rejected": "Rejected",
@@ -45,7 +43,7 @@ _EXIT_STATUS: dict[Status, int] = {
 }
 
 
-class Wishes(Record):
+class WalkthroughOptions(Record):
     source: SourceAnalysis = Field(default_factory=SourceAnalysis)
     form: str = ""
     """A part of the form's heading, button or selector, where it is not the page's main one."""
@@ -58,7 +56,7 @@ class Wishes(Record):
     analyze_only: bool = False
 
 
-class Brief(Wishes):
+class Brief(WalkthroughOptions):
     job: WalkJob
 
 
@@ -79,13 +77,6 @@ class FieldReport(Record):
     """None where it was left as it was."""
 
 
-class Complaint(Record):
-    message: str
-    field: str = ""
-    """Its name, where the message can be put down to one."""
-    origin: Literal["field", "page", "server"] = "page"
-
-
 class Change(Record):
     field: str
     old: str | None = None
@@ -93,13 +84,7 @@ class Change(Record):
     by_model: bool = False
 
 
-class SubmitAttempt(Record):
-    outcome: Outcome
-    reason: str
-    """The evidence, as a clause."""
-    flag: str = ""
-    """What would let a held submit through."""
-    complaints: list[Complaint] = []
+class SubmitAttempt(Submission):
     changes: list[Change] = []
     """What was corrected because of it."""
 

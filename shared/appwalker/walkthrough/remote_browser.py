@@ -1,4 +1,4 @@
-"""A walkthrough's end of the line to its browser."""
+"""The calls that a walkthrough makes to its browser."""
 
 import contextlib
 import threading
@@ -6,18 +6,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms.acceptance import said_of
+from appwalker.forms.choosing import SourceMatch, SourceMatches, forms_of
+from appwalker.forms.effects import PageSnapshot
 from appwalker.forms.rules import TOKEN
 from appwalker.records.evidence import Request
 from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
+from appwalker.records.surface import Observation
 from appwalker.records.walk import HeldBack
 from appwalker.text.formatting import one_line
 from appwalker.text.masking import UNIQUE, unique_token
 from appwalker.traces import Recording
 from appwalker.walkthrough.narrator import Narrator
-from appwalker.walkthrough.outcomes import said_of
-from appwalker.walkthrough.signs import PageSnapshot
+from appwalker.walkthrough.records import Brief
+from appwalker.walkthrough.source import join
+from appwalker.walkthrough.source.records import SourceAnalysis
 
 Send = Callable[[BrowserCall], BrowserView]
 
@@ -40,12 +45,12 @@ class CallResult:
 
 class RemoteBrowser:
     def __init__(
-        self, send: Send, job: WalkJob, narrator: Narrator, cancelled: threading.Event, *, logs_in: bool
+        self, send: Send, brief: Brief, narrator: Narrator, cancelled: threading.Event, *, logs_in: bool
     ) -> None:
         self.recording = Recording()
         self.token = unique_token()
         self._send = send
-        self._job = job
+        self._job, self._source = brief.job, brief.source
         self._narrator = narrator
         self._cancelled = cancelled
         self._form = FormCall(walkthrough_id=narrator.record.walkthrough_id, logs_in=logs_in)
@@ -96,8 +101,17 @@ class RemoteBrowser:
         record.problems = list(dict.fromkeys([*record.problems, *map(one_line, problems)]))[:_MAX_PROBLEMS]
         taken = [step.pictures[0].data if step.pictures else None for step in seen.recording.steps]
         taken += [None] * (len(seen.done) - len(taken))
-        snapshot = PageSnapshot(seen.page, seen.text, seen.values, seen.notices) if seen.page else None
+        snapshot = PageSnapshot.of(seen, _matches(self._source, seen.page) if seen.page else {})
         return CallResult(seen.done, taken, snapshot, view.held)
+
+
+def _matches(source: SourceAnalysis, page: Observation) -> SourceMatches:
+    matches = {}
+    for form in forms_of(page) if source.forms else ():
+        if known := (joined := join(source, page, form.key)).source:
+            fields = sum(bool(one.source) for one in joined.fields)
+            matches[form.key] = SourceMatch(f"{known.file}:{known.line} {known.name}", fields)
+    return matches
 
 
 def _has_failed(call: Request) -> bool:

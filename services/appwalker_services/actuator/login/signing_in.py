@@ -17,6 +17,7 @@ from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.step_loop import run_steps
+from appwalker_services.actuator.session.submits import WatchedForm
 from appwalker_services.actuator.session.surface import Surface
 
 MAX_PAGES = 14
@@ -24,7 +25,6 @@ _MAX_MENUS = 3
 _LINGER_S = 5.0
 _LINGER_PAUSE_S = 0.2
 _USUAL_PATHS = ("login", "/login", "/signin", "/users/sign_in", "/accounts/login/", "/auth/login")
-_REFUSALS = (400, 401, 403, 422)
 
 
 class LoginError(Exception):
@@ -33,7 +33,7 @@ class LoginError(Exception):
 
 class SigningIn:
     def __init__(self, surface: Surface, login: Login, capture: Capture = Capture.PAGE) -> None:
-        """`capture` is for the steps that may end the login, so that the page behind it gets its look."""
+        """`capture` is for the steps that may end the login, so that the page behind it is audited."""
         self._surface = surface
         self._login = login
         self._capture = capture
@@ -43,6 +43,8 @@ class SigningIn:
         self._clicked: set[str] = set()
         self.steps: list[Step] = []
         self.last: Acted | None = None
+        self._form: WatchedForm | None = None
+        """As it was before the last step."""
 
     def from_the_start(self) -> None:
         steps, url = self._login.steps, self._login.login_url or self._app_url
@@ -78,15 +80,16 @@ class SigningIn:
 
     def refusal(self) -> str | None:
         """For where the form is gone, and yet nothing shows that the login worked."""
-        if not self.last or offers_logout(self._page):
+        if not (self.last and self._form) or offers_logout(self._page):
             return None
-        shown = [*self.last.evidence.appeared, self._surface.driver.text()]
-        if said := login_pages.refusal_in("\n".join(shown)):
-            return f'{self._where} says "{said[:160]}"'
-        sent = next((one for one in self.last.evidence.requests if one.method == "POST"), None)
-        if sent and not sent.redirects and (sent.status in _REFUSALS or (sent.status or 0) >= 500):
-            return f"{local_part(sent.url).partition('?')[0]} answers {sent.status}"
-        return None
+        sent = self._form.judge(self.last, self._surface.page, is_login=True)
+        post = next((one for one in self.last.evidence.requests if one.method == "POST"), None)
+        status = (post.status or 0) if post and not post.redirects else 0
+        if sent.outcome != "rejected" and not (sent.outcome == "broke" and status >= 500):
+            return None
+        if post and status >= 400 and all(one.origin == "server" for one in sent.complaints):
+            return f"{local_part(post.url).partition('?')[0]} answers {status}"
+        return f'{self._where} says "{sent.complaints[0].message[:160]}"' if sent.complaints else sent.reason
 
     @property
     def _page(self) -> Observation:
@@ -235,6 +238,8 @@ class SigningIn:
 
     def _do(self, step: Step) -> Acted:
         is_on_the_way = step.action_type in ("open_url", "check") or step.value == "{{username}}"
+        key = next((one.form for one in self._page.controls if one.selector == step.selector), "")
+        form = None if step.action_type == "open_url" else WatchedForm(self._surface, key)
         acted = Session(self._surface).act(
             step, Capture.PAGE if is_on_the_way else self._capture, trusted=True
         )
@@ -243,7 +248,7 @@ class SigningIn:
         if acted.result != "done":
             raise LoginError(self._rejection(f"a step could not be carried out: {acted.reason}"))
         self.steps += acted.steps
-        self.last = acted
+        self.last, self._form = acted, form
         return acted
 
     def _rejection(self, fallback: str) -> str:

@@ -102,7 +102,7 @@ const delegatedGestures = remembered(() => {
 });
 
 function isClickable(el) {
-  if (isField(el)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
+  if (is(el, FIELD)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
   if (isSemantic(el)) return true;
   if (is(el, "label") && el.control) return false;
   const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);

@@ -3,6 +3,8 @@
 const FIELD =
   "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, " +
   "[contenteditable=''], [contenteditable=true], [contenteditable=plaintext-only], [role=combobox]";
+const TOGGLE = ":is([role=checkbox], [role=switch], [role=radio]):not(input)";
+const TICK_INPUT = "input[type=checkbox], input[type=radio]";
 const BUTTON = "button, input[type=submit], input[type=button], input[type=image], [role=button], a[class*=btn], a[class*=button]";
 const CODE_EDITOR = ".CodeMirror, .cm-editor, .monaco-editor, .ace_editor";
 const SUBMIT_WORDS =
@@ -13,7 +15,20 @@ const COMPLAINT =
   /\b(must|required|invalid|not (a )?valid|too (short|long|small|large|many|weak)|at (least|most)|already|cannot|can't|should|incorrect|wrong|doesn't match|do not match|please (enter|choose|select|provide|use|fill)|is taken|not allowed|needs? )/i;
 const GOOD_NEWS = /success|saved|created|added|thank|sent\b/i;
 
-const isField = remembered((el) => is(el, FIELD));
+// A toggle that only its role makes one is a field where it stands in a form. Elsewhere it is a button.
+const isToggle = remembered((el) => is(el, TOGGLE) && (is(groupOf(el), "form, [role=form]") || groups().has(groupOf(el))));
+const isField = remembered((el) => is(el, FIELD) || isToggle(el));
+
+/** The native input that a toggle keeps in or beside itself, so that a form sends and validates it. */
+function twinOf(toggle) {
+  const next = toggle.nextElementSibling;
+  const isHidden = next && is(next, TICK_INPUT) && (is(next, "[aria-hidden=true], [tabindex='-1']") || !isVisible(faceOf(next)));
+  return all(toggle, TICK_INPUT)[0] ?? (isHidden ? next : null);
+}
+const toggles = remembered(() => matching(TOGGLE).filter((el) => isVisible(el) && isToggle(el)));
+const twins = remembered(() => new Set(toggles().map(twinOf)));
+const radioGroupOf = (el) => (is(el, TOGGLE) && attr(el, "role") === "radio" ? (closest(el, "[role=radiogroup], fieldset") ?? parentOf(el)) : null);
+const isChecked = (el) => Boolean(el.checked ?? attr(el, "aria-checked") === "true");
 
 // What each field held before the walker first touched it: the leash asks what the page put there.
 const originals = new WeakMap();
@@ -21,6 +36,7 @@ const refused = new WeakSet(); // fields that native validation has stopped a su
 addEventListener("invalid", (event) => refused.add(event.target), true);
 
 function kindOf(el) {
+  if (is(el, TOGGLE)) return radioGroupOf(el) ? "radio" : "checkbox";
   if (closest(el, CODE_EDITOR)) return "code";
   if (attr(el, "role") === "combobox" && tagOf(el) !== "select" && (tagOf(el) !== "input" || !el.list)) return "combobox";
   if (tagOf(el) === "input") return el.type;
@@ -29,26 +45,28 @@ function kindOf(el) {
 
 function valueOf(el) {
   if (kindOf(el) === "password") return el.value ? "********" : "";
+  if (is(el, TOGGLE)) return tidy(attr(el, "value"), 200);
   const editor = closest(el, CODE_EDITOR);
   return tidy(editor ? editor.innerText : is(el, "input, select, textarea") ? el.value : el.innerText, 200);
 }
 
 function touch(el) {
-  if (!originals.has(el)) originals.set(el, { value: valueOf(el), checked: Boolean(el.checked) });
+  if (!originals.has(el)) originals.set(el, { value: valueOf(el), checked: isChecked(el) });
 }
 
 /** What a user clicks to reach the field: itself, its label, or the editor drawn in its place. */
 function faceOf(el) {
-  if (!isField(el)) return el;
+  if (!is(el, FIELD)) return el;
   const editor = closest(el, CODE_EDITOR);
   if (editor) return el.checkVisibility() ? editor : el;
   const hiddenChoice = is(el, "[type=checkbox], [type=radio], [type=file]") && !isVisible(el);
   return (hiddenChoice && [...el.labels].find(isVisible)) || el;
 }
 
-const visibleFields = remembered(() => matching(FIELD).filter((el) => isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
+const nativeFields = remembered(() => matching(FIELD).filter((el) => isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
+const visibleFields = remembered(() => [...nativeFields().filter((el) => !twins().has(el)), ...toggles()]);
 const isTyped = (el) => !/^(checkbox|radio|range|color)$/.test(kindOf(el));
-const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !isField(button) && frameOf(button)?.el === frameOf(el)?.el));
+const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, `${FIELD}, ${TOGGLE}`) && frameOf(button)?.el === frameOf(el)?.el));
 
 /** The element that holds a field's form. Without a <form>, it is the nearest that also holds a button. */
 const groupOf = remembered((field) => {
@@ -65,7 +83,7 @@ const groupOf = remembered((field) => {
   }
   return nearest ?? field;
 });
-const groups = remembered(() => new Set(visibleFields().slice(0, 300).map(groupOf)));
+const groups = remembered(() => new Set(nativeFields().slice(0, 300).map(groupOf)));
 
 function formOf(el) {
   if (isField(el)) return groupOf(el);
@@ -103,15 +121,17 @@ function describeForm(form) {
   };
 }
 
+const fieldCount = remembered((el) => all(el, `${FIELD}, ${TOGGLE}`).filter((one) => isField(one) && !twins().has(one)).length);
+
 /** The ancestors of a field that hold no other field. */
 function* ownWrappers(el) {
-  for (let at = parentOf(el), up = 0; at && up < 4 && all(at, FIELD).length <= 1 && !is(at, "form, body"); at = parentOf(at), up++) yield at;
+  for (let at = parentOf(el), up = 0; at && up < 4 && fieldCount(at) <= 1 && !is(at, "form, body"); at = parentOf(at), up++) yield at;
 }
 
-function complaintAbout(el) {
-  if (refused.has(el) && el.validationMessage) return el.validationMessage;
-  const flagged = attr(el, "aria-invalid") === "true";
-  const linked = flagged && (textOfIds(el, "aria-errormessage") || textOfIds(el, "aria-describedby"));
+function complaintAbout(el, native) {
+  if (refused.has(native) && native.validationMessage) return native.validationMessage;
+  const flagged = [el, radioGroupOf(el)].find((one) => one && attr(one, "aria-invalid") === "true");
+  const linked = flagged && (textOfIds(flagged, "aria-errormessage") || textOfIds(flagged, "aria-describedby"));
   if (linked) return linked;
   const neighbours = [...ownWrappers(el)].flatMap((wrapper) => all(wrapper, ERROR_MARK));
   if (el.nextElementSibling && is(el.nextElementSibling, ERROR_MARK)) neighbours.push(el.nextElementSibling);
@@ -139,19 +159,75 @@ function nearbyText(el) {
 function describeField(el) {
   const text = (name) => tidy(attr(el, name), 200);
   const options = tagOf(el) === "select" ? [...el.options] : el.list ? [...el.list.options] : [];
+  const [native, group] = [(isToggle(el) && twinOf(el)) || el, radioGroupOf(el)];
+  const groupName = group && (attr(group, "name") || attr(group, "aria-label") || textOfIds(group, "aria-labelledby") || `choice ${matching("[role=radiogroup], fieldset").indexOf(group) + 1}`);
   return {
     kind: kindOf(el),
-    ...Object.fromEntries(["name", "placeholder", "autocomplete", "inputmode", "min", "max", "step", "accept"].map((name) => [name, text(name)])),
+    name: tidy(attr(native, "name") || groupName, 200),
+    ...Object.fromEntries(["placeholder", "autocomplete", "inputmode", "min", "max", "step", "accept"].map((name) => [name, text(name)])),
     id: isStable(attr(el, "id")) ? attr(el, "id") : "",
     pattern: (attr(el, "pattern") ?? "").slice(0, 500),
     min_length: el.minLength >= 0 ? el.minLength : null,
     max_length: el.maxLength >= 0 ? el.maxLength : null,
-    required: Boolean(el.required) || attr(el, "aria-required") === "true",
+    required: Boolean(native.required) || attr(group ?? el, "aria-required") === "true",
     readonly: Boolean(el.readOnly) && kindOf(el) !== "combobox",
     multiple: Boolean(el.multiple),
     options: options.slice(0, 60).map((one) => ({ label: tidy(one.label || one.value), value: tidy(one.value), selected: one.selected, disabled: one.disabled })),
     help: textOfIds(el, "aria-describedby") || text("title") || nearbyText(el),
-    ...(originals.get(el) ?? { value: valueOf(el), checked: Boolean(el.checked) }),
-    complaint: complaintAbout(el),
+    ...(originals.get(el) ?? { value: valueOf(el), checked: isChecked(el) }),
+    complaint: complaintAbout(el, native),
   };
+}
+
+/** What the fields hold now, by selector. */
+function currentValues() {
+  const now = (el) => (/^(checkbox|radio)$/.test(kindOf(el)) ? (isChecked(el) ? "check" : "") : String(el.value ?? el.innerText).slice(0, 20000).toWellFormed());
+  return Object.fromEntries(visibleFields().slice(0, 300).map((el) => [selectorOf(el), now(el)]));
+}
+
+const MAX_NOTICES = 60;
+const MAX_NOTICE_CHARS = 600;
+const BAD_MARK = /(?<![a-z])(errors?|errorlist|errornote|err|danger|invalid|fail(ed|ure)?|negative|destructive|critical)(?![a-z])/i;
+const GOOD_MARK = /(?<![a-z])(success|positive)(?![a-z])/i;
+const BOX_MARK = /alert|flash|toast|snack|messag|msg|notif|notice|banner|callout|feedback|summary|errorlist|errornote/i;
+const NO_NOTICE = "a, button, label, legend, select, textarea, script, style, nav, tr, [role=button], [role=row], [class*=badge i]";
+
+/** The words that style it, without those that wait for a state, as in `aria-invalid:text-red`. */
+function marksOf(el) {
+  const words = ["class", "role", "data-type", "data-variant", "variant"].flatMap((name) => (attr(el, name) ?? "").split(/\s+/));
+  return words.filter((word) => !word.includes(":")).join(" ").replace(/([a-z])([A-Z])/g, "$1 $2");
+}
+
+const toneOfColour = remembered((colour) => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  pen.fillStyle = colour;
+  pen.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+  if (red > 110 && red > 1.8 * green && red > 1.5 * blue) return "bad";
+  return green > 80 && green > 1.5 * red && green > 1.3 * blue ? "good" : "";
+});
+
+function toneOf(el) {
+  let marks = "";
+  for (let at = el, up = 0; at && up < 4 && !is(at, "form, body"); at = at.parentElement, up++) {
+    if (at.textContent.trim().length > MAX_NOTICE_CHARS || at.querySelector("input, select, textarea")) break;
+    marks += ` ${marksOf(at)}`;
+  }
+  const isBad = BAD_MARK.test(marks);
+  if (isBad !== GOOD_MARK.test(marks)) return { tone: isBad ? "bad" : "good", is_boxed: BOX_MARK.test(marks), is_marked: true };
+  if (/alert|flash|toast|snack/i.test(marks)) return { tone: "plain", is_boxed: true, is_marked: true };
+  return { tone: closest(el, "h1, h2, h3") ? "" : toneOfColour(styleOf(el).color) };
+}
+
+/** Text that is styled as an error, a success or a message, in whatever language. */
+function noticesOf() {
+  const found = [];
+  for (const el of survey().elements) {
+    const hasWords = el instanceof HTMLElement && tagOf(el) !== "form" && [...el.childNodes].some((node) => node instanceof Text && /\p{L}{2}/u.test(node.data));
+    if (!hasWords || el.textContent.length > MAX_NOTICE_CHARS || el.closest(NO_NOTICE) || !el.checkVisibility({ visibilityProperty: true })) continue;
+    const notice = toneOf(el);
+    if (notice.tone) found.push(...el.innerText.split("\n").map((line) => ({ text: tidy(line, MAX_NOTICE_CHARS), ...notice })).filter((one) => one.text));
+    if (found.length >= MAX_NOTICES) break;
+  }
+  return found;
 }

@@ -52,6 +52,7 @@ const nameOf = remembered((el) => {
     const labels = [...(el.labels ?? [])].map((label) => contentName(label, el)).join(" ");
     return tidy(labels) || tidy(attr(el, "alt") || attr(el, "title") || attr(el, "placeholder"));
   }
+  if (is(el, TOGGLE) && el.labels?.length) return tidy([...el.labels].map((label) => contentName(label, el)).join(" ")) || tidy(contentName(el));
   const content = is(el, "[contenteditable], [role=textbox], [role=combobox]") ? "" : tidy(contentName(el));
   return content || tidy(attr(el, "alt") || attr(el, "title"));
 });

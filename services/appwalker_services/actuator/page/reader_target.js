@@ -110,13 +110,15 @@ function locate(step) {
   const form = formOf(target);
   const fields = form ? visibleFields().slice(0, 80).filter((el) => el !== target && groupOf(el) === form) : [];
   const dialog = openDialog();
+  // A toggle that is pressed for its own sake may act at once, so it is judged as a button.
+  const asButton = isToggle(target) && !/check$/.test(step.action_type) && { field: null };
   return {
     url: location.href,
     title: tidy(document.title),
     headings: headings().slice(0, 6).map((el) => ({ level: levelOf(el), text: tidy(contentName(el), 80) })),
     dialog: dialog ? dialogName(dialog) : "",
     dialog_text: dialog ? tidy(contentName(dialog), 400) : "",
-    controls: [describe(target, ["click"]), ...fields.map((el) => describe(el, []))],
+    controls: [{ ...describe(target, ["click"]), ...asButton }, ...fields.map((el) => describe(el, []))],
     forms: formsOf([target]),
     offset: step.point && !step.selector ? offsetIn(target, step.point) : null,
   };
@@ -135,8 +137,9 @@ const reader = {
   aim,
   url: () => location.href,
   element: (selector) => select(selector)[0] ?? null,
-  isChecked: () => (touch(target), target.checked ?? attr(target, "aria-checked") === "true"),
+  isChecked: () => (touch(target), isChecked(target)),
   text: () => survey().roots.map((root) => (root.body ? root.body.innerText : [...root.children].map((el) => (is(el, "style, script") ? "" : el.innerText)).join("\n"))).join("\n").slice(0, 200000).toWellFormed(),
+  formState: () => ({ text: reader.text(), values: currentValues(), notices: noticesOf() }),
   audit: () => audit({ elements: survey().elements, selectorOf, shapeOf, isVisible, nameOf, regionOf, parentOf }),
 
   /** Focus the target, with its content selected so that typing replaces it. Says whether it took the focus. */

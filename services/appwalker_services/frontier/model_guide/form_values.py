@@ -4,16 +4,15 @@ from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
 
+from appwalker.forms.rejected_form import RejectedForm
 from appwalker.records.ai_state import AiState, WrittenValues
 from appwalker.records.config import WalkConfig
 from appwalker.records.exploration import Trial
 from appwalker.records.guidance import Advice, ValuesQuestion
 from appwalker.records.surface import Observation
-from appwalker.text.formatting import one_line
 from appwalker.web.login_pages import login_form
 from appwalker_services.frontier.model_guide.briefing import page_of
 from appwalker_services.frontier.model_guide.pending_questions import PendingQuestions
-from appwalker_services.frontier.model_guide.rejected_form import RejectedForm
 from appwalker_services.frontier.planning.explorer import Explorer
 from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
 
@@ -49,8 +48,10 @@ class FormValues:
                 self._vary(case, offer, trial)
         elif offer.form and offer.action.fills and not login_form(offer.form):
             case = _Case(node, offer, offer.form)
-        if case and len(case.rounds) < MAX_ROUNDS and _was_rejected(trial):
-            form = RejectedForm(offer.action, case.form, trial, self._config)
+        sent = trial.submission
+        if case and len(case.rounds) < MAX_ROUNDS and sent and sent.outcome == "rejected":
+            pages, fills = (case.form, trial.page or case.form), trial.steps or offer.action.fills
+            form = RejectedForm(offer.action.form, pages, fills, sent.complaints, self._config)
             if form.may_be_mended:
                 self._queue.append((case, form))
 
@@ -58,15 +59,10 @@ class FormValues:
         while self._queue and self._pending_questions.count("values") < _AT_ONCE:
             case, form = self._queue.popleft()
             if self._pending_questions.affords("values"):
-                question = ValuesQuestion(
-                    page=page_of(case.node),
-                    button=one_line(case.first.action.step.target_label or "", 80),
-                    complaints=form.alerts,
-                    fields=form.briefs(),
-                    rejected_before=[
-                        f"{name}: {value}" for one in case.rounds for name, value in one.values.items()
-                    ],
-                )
+                question = form.question(page_of(case.node), case.first.action.step.target_label or "", {})
+                question.rejected_before = [
+                    f"{name}: {value}" for one in case.rounds for name, value in one.values.items()
+                ]
                 self._pending_questions.ask(
                     question, partial(self._take, case, form, question), adds_work=True
                 )
@@ -98,11 +94,3 @@ class FormValues:
         """The first edge values lay on top of values that the form rejects, so they got nowhere."""
         accepted = Offer(offer.action, offer.priority, form=case.form)
         self._explorer.agenda.add(case.node, self._explorer.planner.forms.variations(accepted, trial.steps))
-
-
-def _was_rejected(trial: Trial) -> bool:
-    if trial.result == "unreachable":
-        return "disabled" in trial.reason
-    # A server that turns a form down may do so with an error status.
-    broke = trial.dead_end or (trial.failed and not (trial.page and trial.page.complaints))
-    return trial.result == "done" and not (trial.accepted or trial.reason or broke)

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from appwalker.forms import Filler
+from appwalker.forms.choosing import ONE_LINE, fields_in
+from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.records.config import WalkConfig
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
+from appwalker.text.danger import danger_in
 from appwalker.text.masking import digest
 from appwalker.web.login_pages import login_form
 from appwalker_services.frontier.planning.nodes import Offer, Priority
@@ -15,9 +18,6 @@ MAX_OPTIONS = 6
 MAX_CHOICES = 10
 """Other options and ticks that one form is sent with."""
 _SHORT_FORM = 5
-_TOGGLES = ("checkbox", "radio")
-_NOT_TYPED = (*_TOGGLES, "select", "combobox")
-_ONE_LINE = ("text", "search", "email", "url", "tel", "number", "password")
 
 
 class FormOffers:
@@ -30,17 +30,13 @@ class FormOffers:
     ) -> list[Offer]:
         """A button beside empty fields may rightly do nothing, so that try is no fair test of it."""
         click, fields = control.step("click"), page.fields_of(control.form)
-        is_empty = any(c.field and c.field.kind not in _TOGGLES and not c.field.value for c in fields)
+        is_empty = any(c.field and c.field.kind not in TOGGLES and not c.field.value for c in fields)
         fills = self._valid(page, control.form)
         if not control.submits:
             fills = fills if len(fills) <= _SHORT_FORM else []
             probing = is_empty and self._config.fuzz == "off"
-            return [
-                Offer(
-                    Action(key=key, step=click, form=control.form, fills=fills, probing=probing),
-                    Priority.CONTROL,
-                )
-            ]
+            action = Action(key=key, step=click, form=control.form, fills=fills, probing=probing)
+            return [Offer(action, Priority.CONTROL)]
         offers = []
         if fills or not control.disabled:
             action = Action(
@@ -50,19 +46,17 @@ class FormOffers:
                 Offer(action, Priority.CONTROL, form=_only(page, control.form) if with_variations else None)
             )
         if fills and with_variations and not control.disabled:
-            offers.append(
-                Offer(Action(key=f"{key}/empty", step=click, probing=True), Priority.CONTROL, [key])
-            )
+            empty = Action(key=f"{key}/empty", step=click, form=control.form, probing=True)
+            offers.append(Offer(empty, Priority.CONTROL, [key]))
         return offers
 
     def for_enter(self, key: str, page: Observation, form_key: str, *, with_variations: bool) -> list[Offer]:
         """For fields that no button sends."""
-        usable = [c for c in page.fields_of(form_key) if c.field and not (c.disabled or c.field.readonly)]
-        typed = [c for c in usable if c.field and c.field.kind not in _NOT_TYPED]
+        typed = [c for c in fields_in(page, form_key) if c.field and c.field.kind not in TOGGLES | LISTS]
         if not typed or self._config.fuzz == "off":
             return []
         fills = self._valid(page, form_key)
-        line = next((c for c in reversed(typed) if c.field and c.field.kind in _ONE_LINE), None)
+        line = next((c for c in reversed(typed) if c.field and c.field.kind in ONE_LINE), None)
         step = line.step("press", "Enter") if line else typed[-1].step("press", "Tab")
         action = Action(key=key, step=step, form=form_key, fills=fills)
         return [Offer(action, Priority.CONTROL, form=_only(page, form_key) if with_variations else None)]
@@ -133,7 +127,9 @@ def _other_choices(page: Observation, form_key: str, taken: dict[str | None, Ste
         if control.field.kind == "select":
             labels = [label for label in _other_options(control) if not used or label != used.value]
             ranked += [(rank, control.step("select", label)) for rank, label in enumerate(labels)]
-        elif control.field.kind in _TOGGLES and not used and not control.field.checked:
+        elif control.field.kind in TOGGLES and not used and not control.field.checked:
+            if control.tag != "input" and danger_in(control.name, "command"):
+                continue  # a switch may act at once
             ranked.append((ticks // 2, control.step("check")))
             ticks += 1
     return [step for _, step in sorted(ranked, key=lambda pair: pair[0])]

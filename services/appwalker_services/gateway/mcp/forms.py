@@ -14,7 +14,13 @@ from pydantic import BaseModel, Field
 from appwalker.api.requests import Name, NewWalk
 from appwalker.errors import AppWalkerError
 from appwalker.walkthrough.engine import REPORT, TRACE, Finished
-from appwalker.walkthrough.records import MAX_RETRIES, NarrationLine, PageReport, Walkthrough, Wishes
+from appwalker.walkthrough.records import (
+    MAX_RETRIES,
+    NarrationLine,
+    PageReport,
+    Walkthrough,
+    WalkthroughOptions,
+)
 from appwalker.walkthrough.source import read_source
 from appwalker.walkthrough.source.records import SourceAnalysis
 from appwalker_services.gateway.mcp.briefs import held_briefs
@@ -82,7 +88,7 @@ def register(box: Toolbox) -> None:
         def work(asker: Asker) -> Finished:
             url, form, folder, entry = (fields.pop(name, None) for name in _Target.model_fields)
             login = take_login(fields, url)
-            wishes = Wishes(source=_source(folder, entry, url), form=form, **wished)
+            wishes = WalkthroughOptions(source=_source(folder, entry, url), form=form, **wished)
             opening = NewWalk(app_url=url, login=login, **fields)
             return Walkthroughs(asker.desk, asker.user).carry_out(
                 opening, wishes, lines.append, cancelled, with_model=with_model

@@ -10,7 +10,7 @@ from appwalker.model import check_model, open_model
 from appwalker.text.masking import digest
 from appwalker.walkthrough.engine import RECORD, Finished, walk_through
 from appwalker.walkthrough.narrator import Listener
-from appwalker.walkthrough.records import Brief, Walkthrough, Wishes
+from appwalker.walkthrough.records import Brief, Walkthrough, WalkthroughOptions
 from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
@@ -29,7 +29,7 @@ class Walkthroughs:
     def carry_out(
         self,
         opening: NewWalk,
-        wishes: Wishes,
+        wishes: WalkthroughOptions,
         listener: Listener,
         cancelled: threading.Event,
         *,

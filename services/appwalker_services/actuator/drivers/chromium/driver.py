@@ -36,7 +36,6 @@ from appwalker_services.actuator.drivers.chromium import script_engine, storage
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
-from appwalker_services.actuator.drivers.chromium.form_details import adopt_toggles, notices_of, values_of
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.input import Input
 from appwalker_services.actuator.drivers.chromium.interceptor import MAX_DIALOGS
@@ -113,11 +112,13 @@ class ChromiumDriver(Driver):
     def text(self) -> str:
         return self._frames.text()
 
-    def read_form(self, view: FormView) -> None:
-        frames, page = self._frames, self.observe()
-        adopt_toggles(frames, page)
-        view.text, view.values, view.notices = frames.text(), values_of(frames, page), notices_of(frames)
-        view.page = page
+    def form_state(self) -> FormView:
+        views = [FormView(**self._frames.read("formState", frame=one)) for one in self._frames.app_frames()]
+        return FormView(
+            text="\n".join(view.text for view in views),
+            values={selector: text for view in views for selector, text in view.values.items()},
+            notices=[notice for view in views for notice in view.notices],
+        )
 
     def screenshot(self, format: Literal["jpeg", "png"] = "jpeg") -> bytes | None:
         if self._context.tab.is_alive:

@@ -26,7 +26,7 @@ _KEY_CODES = {
     **{f"F{number}": 111 + number for number in range(1, 13)},
 }  # fmt: skip
 _MODIFIERS = {"Alt": 1, "Control": 2, "ControlOrMeta": 2, "Meta": 4, "Shift": 8}
-_FOUND_BY = {"selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
+_FOUND_BY = {"action_type", "selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
 
 
 class Input:

@@ -3,9 +3,12 @@
 from urllib.parse import urldefrag
 
 from appwalker.forms import Filler
+from appwalker.forms.choosing import marks_of, same_form
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
+from appwalker.records.submission import Submission
 from appwalker.runtime.messages import Expand
+from appwalker.text.words import says
 from appwalker_services.actuator.jobs.expand.repeat import Repeat
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
@@ -16,6 +19,7 @@ from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.step_loop import run_steps
+from appwalker_services.actuator.session.submits import WatchedForm
 
 MAX_CORRECTIONS = 3
 MAX_DISTURBANCES = 4
@@ -30,7 +34,8 @@ class Expansion:
         self._navigator = Navigator(session, message)
         self.trials = Trials(session.surface, message, self._navigator)
         self._repeat_after = Repeat(session, message, self._navigator, self.trials)
-        self._alerts: list[str] = []
+        self._form: WatchedForm | None = None
+        """The one that the last attempt filled in or sent."""
 
     def run(self) -> None:
         work, under_way = self._surface.work, f"under way in {self._message.item_id}"
@@ -68,18 +73,24 @@ class Expansion:
             and self._navigator.try_harder()
         ):
             done = self._attempt(action, fills)
+        sent = self._submission(done[-1])
         for attempt in range(1, MAX_CORRECTIONS + 1):
-            if not (corrected := self._correction(action, done, attempt)):
+            if not (sent and (corrected := self._correction(action, done, sent, attempt))):
                 break
             self.trials.add_evidence(done, probing=True)
             self._navigator.leave()
             fills, done = corrected, self._attempt(action, corrected)
+            sent = self._submission(done[-1])
         acted = done[-1]
         if action.step.action_type == "open_url" and action.step.value == self._surface.cache.job.app_url:
             check_opened(acted)
             self._surface.work.board.set("reached", "yes")
         is_doubtful = may_be_idle(acted) and not (fills or action.probing) and self.trials.has_room(2)
-        trial = self.trials.add(action, done, accepted=bool(fills) and not self._is_rejected(action, acted))
+        is_accepted = bool(fills and acted.page) and not (sent and sent.has_objections)
+        trial = self.trials.add(action, done, accepted=is_accepted)
+        trial.submission = sent and sent.model_copy(
+            update={"reason": ""}
+        )  # it quotes texts that are cut short
         is_there = acted.result != "done" or self._session.check_login(acted)
         if acted.result == "done" or len(done) > 1:
             self._navigator.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
@@ -89,11 +100,12 @@ class Expansion:
                 acted.evidence.effects = ["dom"]
             if len(self._surface.trail) > steps:
                 self._navigator.leave()
-        elif acted.result == "done" and is_there:
+        elif acted.result == "done" and is_there and not _only_asked(done, trial):
             self._repeat_after.follow(action, done, trial)
 
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
         """The last is the action itself, unless the leash stopped one of the fills."""
+        self._form = None
         if stand_in := self._navigator.stand_in(action):
             acted = self._session.act(stand_in, Capture.TRIAL)
             if has_navigated(acted) or acted.step.wrote:
@@ -102,33 +114,51 @@ class Expansion:
                 return [acted]
             self._navigator.leave()
         self._navigator.reach(action)
-        self._alerts = self._surface.page.alerts if self._surface.page else []
+        form = WatchedForm(self._surface, action.form) if action.form else None
         filled = run_steps(
             self._surface, fills, lambda _, step: self._session.act(step, Capture.NONE), skips_missing=True
         )
         done = [one for one in filled.acted if one.result == "done" or one is filled.acted[-1]]
         if done and (filled.obstacle or not self._surface.driver.is_fit):
             return done
+        if form and done:
+            chosen = (one for one in done if one.step.action_type != "fill")
+            form.filled(has_changed=any("dom" in one.evidence.effects for one in chosen))
+        self._form = form
         return [*(one for one in done if one.result == "done"), self._session.act(action.step, Capture.TRIAL)]
 
-    def _is_rejected(self, action: Action, acted: Acted) -> bool:
-        page = acted.page
-        if acted.result != "done" or not page:
-            return True
-        fields = page.fields_of(action.form)
-        complained = any(control.field and control.field.complaint for control in fields)
-        return bool(fields) and (complained or not set(page.alerts) <= set(self._alerts))
+    def _submission(self, acted: Acted) -> Submission | None:
+        if self._form is None:
+            return None
+        sent, control = self._form.judge(acted, acted.page), acted.evidence.control
+        # A form has buttons that only add a row, or cancel.
+        if acted.step.action_type == "press" or (control and control.submits) or acted.step.wrote:
+            acted.evidence.submission = sent.outcome
+        return sent
 
-    def _correction(self, action: Action, done: list[Acted], attempt: int) -> list[Step] | None:
-        acted = done[-1]
-        if not action.fills or action.probing or acted.evidence.held or not self.trials.has_room(len(done)):
+    def _correction(
+        self, action: Action, done: list[Acted], sent: Submission, attempt: int
+    ) -> list[Step] | None:
+        form = self._form
+        if (
+            not action.fills
+            or action.probing
+            or sent.outcome == "held"
+            or not self.trials.has_room(len(done))
+        ):
             return None
-        if acted.result == "unreachable" and self._surface.driver.is_fit:
-            acted.page = self._surface.driver.observe()  # the submit button may be disabled, and say why
-        if not acted.page or not self._is_rejected(action, acted):
+        if not (form and form.after and sent.has_objections):
             return None
-        tried = [one.step for one in done[:-1]]
-        return Filler(self._surface.cache.job.config).correct(acted.page, action.form, tried, attempt)
+        key = same_form(marks_of(form.untouched.page, action.form), form.after.page)
+        page, tried = form.after.page if key else form.untouched.page, [one.step for one in done[:-1]]
+        filler = Filler(self._surface.cache.job.config)
+        return filler.correct(page, key or action.form, tried, attempt, sent.complaints)
+
+
+def _only_asked(done: list[Acted], trial: Trial) -> bool:
+    """A calculator or a search keeps nothing that another screen would show."""
+    is_kept = trial.stored or any(one.step.wrote for one in done)
+    return len(done) > 1 and not is_kept and says("asks", done[-1].step.target_label or "")
 
 
 def _leaves_nothing(acted: Acted, trial: Trial) -> bool:

@@ -3,26 +3,22 @@
 import contextlib
 import time
 
-from appwalker.records.evidence import Request
 from appwalker.records.inspection import BrowserCall, BrowserView, Done, FormCall, FormView
 from appwalker.records.step import Step
 from appwalker.traces import Picture
-from appwalker_services.actuator.driver import Driver, DriverError, Exchange, PageChanged, PageHung, Patience
+from appwalker_services.actuator.driver import DriverError, Patience
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.evidence import MAX_BODY_CHARS
 from appwalker_services.actuator.session.job_log import JobLog
 from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.step_loop import run_steps
+from appwalker_services.actuator.session.submits import done_of, read_form
 from appwalker_services.actuator.session.tracing import Tracer
 
 ANSWER_WITHIN_S = 30.0
 """For what a submit sends."""
-MAX_TEXT_CHARS = 30_000
 _LINGER_S = 0.5
-_READS = 3
-_CALLS = ("document", "xhr", "fetch")
 
 
 class FormVisit:
@@ -42,7 +38,7 @@ class FormVisit:
         if form.lingers:
             seen.done.append(self._linger())
         run_steps(surface, steps, lambda _, step: self._do(step, seen, form.pictures))
-        self._read(seen)
+        seen = read_form(surface.driver).model_copy(update={"done": seen.done})
         recording = self._tracer.take()
         tally, surface.job_log = surface.job_log.tally(), JobLog()
         seen.writes, values, seen.values = tally.writes, seen.values, {}
@@ -64,7 +60,7 @@ class FormVisit:
         if sends:
             self._await_answers(acted)
         self._tracer.after(acted, self._pictures() if with_picture else [])
-        seen.done.append(self._done(acted))
+        seen.done.append(done_of(self._surface.driver, acted))
         return acted
 
     def _linger(self) -> Done:
@@ -73,7 +69,7 @@ class FormVisit:
             self._surface.linger()
         acted = self._surface.collect()
         self._await_answers(acted)
-        return self._done(acted)
+        return done_of(self._surface.driver, acted)
 
     def _await_answers(self, acted: Acted) -> None:
         """A server may take longer over a form than a walk would wait."""
@@ -87,47 +83,6 @@ class FormVisit:
                 driver.settle(Patience(quiet_ms=100))
             self._surface.collect(acted)
 
-    def _done(self, acted: Acted) -> Done:
-        sent = [one for one in acted.exchanges if one.request.is_call and one.request.kind in _CALLS]
-        return Done(
-            step=acted.step.model_copy(update={"value": None} if acted.step.action_type == "fill" else {}),
-            result=acted.result,
-            reason=acted.reason,
-            evidence=acted.evidence.model_copy(update={"audit": None, "requests": []}),
-            calls=[
-                _with_answer(self._surface.driver, one)
-                for one in sent
-                if one.request.source != "frame" or acted.step.frames
-            ],
-            outside=acted.outside,
-            stored=acted.stored,
-        )
-
     def _pictures(self) -> list[Picture]:
         png = self._surface.driver.screenshot("png") if self._surface.driver.is_fit else None
         return [Picture(data=png, format="png", at=time.time())] if png else []
-
-    def _read(self, seen: FormView) -> None:
-        """The page may move on by itself while it is read."""
-        driver = self._surface.driver
-        for _ in range(_READS):
-            if not driver.is_fit:
-                return
-            try:
-                driver.read_form(seen)
-                seen.text = seen.text[:MAX_TEXT_CHARS]
-                return
-            except PageHung:
-                driver.interrupt()
-            except PageChanged:
-                driver.settle(Patience())
-
-
-def _with_answer(driver: Driver, exchange: Exchange) -> Request:
-    """An app may refuse a form under status 200."""
-    request = exchange.request.model_copy(update={"pending": not (exchange.finished or exchange.answered_at)})
-    is_data = request.method != "GET" and not request.is_page and request.kind != "document"
-    if request.body is None and is_data and exchange.finished and exchange.size <= MAX_BODY_CHARS:
-        for body in driver.bodies([exchange], 1).values():
-            request.body = body.decode(errors="replace")
-    return request

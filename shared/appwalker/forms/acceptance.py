@@ -1,27 +1,31 @@
-"""Judges what a submit led to. A form counts as accepted only where something shows that it was."""
+"""Says whether a form was accepted, from the page, the status and the body: in walks, walkthroughs and login.
+
+A form counts as accepted only where something shows that it was.
+"""
 
 from urllib.parse import parse_qsl, urlsplit
 
+from appwalker.forms.choosing import is_login_page, loose_button, marks_of
+from appwalker.forms.effects import Submit, SubmitEffects, complaints_on
 from appwalker.forms.meanings import takes_password
+from appwalker.forms.responses import confirms, objections, refuses
+from appwalker.forms.wording import is_bad_news, is_failure
 from appwalker.records.evidence import Request
+from appwalker.records.submission import Complaint, Submission, SubmitOutcome
 from appwalker.records.surface import Observation
 from appwalker.text.formatting import one_line
 from appwalker.text.words import says
-from appwalker.walkthrough.choosing import is_login_page, loose_button, marks_of
-from appwalker.walkthrough.records import Complaint, Outcome, SubmitAttempt
-from appwalker.walkthrough.refusals import confirms, objections, refuses
-from appwalker.walkthrough.signs import Signs, Submit, complaints_on
-from appwalker.walkthrough.words import is_bad_news, is_failure
+from appwalker.web.login_pages import refusal_in
 from appwalker.web.urls import local_part, origin_of
 
 _NOT_SERVED = (404, 405, 501)
 
 
-def judge(submit: Submit) -> SubmitAttempt:
+def judge(submit: Submit) -> Submission:
     if submit.after is None:
         what = "crashed" if submit.done.evidence.crashed else "hung"
-        return SubmitAttempt(outcome="broke", reason=f"the page {what}")
-    return _Judging(submit, submit.after).attempt()
+        return Submission(outcome="broke", reason=f"the page {what}")
+    return _Judging(submit, submit.after).submission()
 
 
 def said_of(call: Request) -> str:
@@ -32,9 +36,9 @@ def said_of(call: Request) -> str:
     return f"{call.method} {origin_of(call.url)}{path} {result}"
 
 
-class _Judging(Signs):
-    def attempt(self) -> SubmitAttempt:
-        found = self._not_sent() or self._not_taken()
+class _Judging(SubmitEffects):
+    def submission(self) -> Submission:
+        found = self._not_sent() or self._not_taken() or self._not_let_in()
         if found is None:
             found = self._with_form_gone() if self.key is None else self._with_form_there(self.key)
         if found.outcome == "accepted" and self.submit.expected and not self.expected:
@@ -49,7 +53,7 @@ class _Judging(Signs):
             return _as("broke", f"the page threw {_quoted(evidence.errors[0].message)}{also}")
         return found
 
-    def _not_sent(self) -> SubmitAttempt | None:
+    def _not_sent(self) -> Submission | None:
         done, held = self.done, self.submit.held
         stopped = done.evidence.held or (held if done.result == "leashed" else [])
         if not self.posted and any(one.held for one in done.calls):
@@ -78,9 +82,11 @@ class _Judging(Signs):
             return _as("rejected" if is_disabled else "ignored", reason, complaints=self.complaints())
         return None
 
-    def _not_taken(self) -> SubmitAttempt | None:
+    def _not_taken(self) -> Submission | None:
         """A lookup that fails counts only where the form sent nothing else, and the page does not thank."""
         calls = self.sent or ([] if self.good else self.calls)
+        if self.submit.is_login and self.key is None:  # the page behind it has failures of its own
+            calls = [call for call in self.posted[:1] if not call.redirects]
         if self.good and calls and confirms(calls[0]):
             calls = [call for call in calls if call.status not in _NOT_SERVED]
         for call in calls:
@@ -90,7 +96,7 @@ class _Judging(Signs):
                 or (not status and not call.download)
                 or (status in _NOT_SERVED and not call.body)
             ):
-                return _as("broke", said_of(call))
+                return _as("broke", said_of(call), complaints=self.complaints() if self.key else [])
         if refused := next(filter(refuses, calls), None):
             complaints = self.complaints()
             if refused.status in _NOT_SERVED and not any(one.origin == "field" for one in complaints):
@@ -105,7 +111,13 @@ class _Judging(Signs):
             return _as("rejected", said_of(refused) + how, complaints=complaints)
         return None
 
-    def _with_form_there(self, key: str) -> SubmitAttempt:
+    def _not_let_in(self) -> Submission | None:
+        if self.submit.is_login and (said := refusal_in("\n".join(self.fresh))):
+            complaints = (self.key and self.complaints()) or [Complaint(message=said)]
+            return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
+        return None
+
+    def _with_form_there(self, key: str) -> Submission:
         complaints, page = self.complaints(), self.after.page
         is_harmless = not self.denials and self._are_harmless(complaints, key)
         if self.expected or (self.good and (not complaints or is_harmless)):
@@ -152,7 +164,7 @@ class _Judging(Signs):
             return self.only_advice(complaints) or self.only_remarks(complaints)
         return self.only_remarks(complaints) and not any(is_bad_news(one.message) for one in complaints)
 
-    def _with_form_gone(self) -> SubmitAttempt:
+    def _with_form_gone(self) -> Submission:
         page, before = self.after.page, self.submit.before.page
         if self.expected:
             return self._accepted()
@@ -160,6 +172,8 @@ class _Judging(Signs):
             return _as("broke", f"{self._how_sent()}the app asks to log in")
         goes_on = self.goes_on()
         if bad := self._bad_news(goes_on=goes_on):
+            if self.submit.is_login:  # it may be about anything on the page behind the login
+                return _as("unconfirmed", f"{self._how_sent()}the page says {_quoted(bad[0])}")
             if any(says("objection", line) or not says("crash", line) for line in bad):
                 complaints = [Complaint(message=line) for line in bad]
                 return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
@@ -244,14 +258,14 @@ class _Judging(Signs):
         said = f"{call.method} {one_line(urlsplit(call.url).path, 80)} was redirected"
         return f"{said if call.redirects else said_of(call)}, and "
 
-    def _accepted(self) -> SubmitAttempt:
+    def _accepted(self) -> Submission:
         return _as("accepted", f"{self._how_sent()}the page says {_quoted(self.good)}")
 
 
 def _as(
-    outcome: Outcome, reason: str, *, flag: str = "", complaints: list[Complaint] | None = None
-) -> SubmitAttempt:
-    return SubmitAttempt(outcome=outcome, reason=reason, flag=flag, complaints=complaints or [])
+    outcome: SubmitOutcome, reason: str, *, flag: str = "", complaints: list[Complaint] | None = None
+) -> Submission:
+    return Submission(outcome=outcome, reason=reason, flag=flag, complaints=complaints or [])
 
 
 def _quoted(text: str) -> str:

@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from appwalker.records.inspection import Done, Notice
-from appwalker.records.surface import Control, Observation
-from appwalker.records.walk import HeldBack
-from appwalker.text.words import says
-from appwalker.walkthrough.choosing import (
+from appwalker.forms.choosing import (
+    SourceMatches,
     fields_in,
     is_incidental,
     is_login_page,
@@ -18,18 +15,13 @@ from appwalker.walkthrough.choosing import (
     next_form,
     same_form,
 )
-from appwalker.walkthrough.records import Complaint
-from appwalker.walkthrough.refusals import confirms
-from appwalker.walkthrough.source import join
-from appwalker.walkthrough.source.records import SourceAnalysis
-from appwalker.walkthrough.words import (
-    counts_steps,
-    is_bad_news,
-    is_denial,
-    is_failure,
-    is_good_news,
-    is_onward,
-)
+from appwalker.forms.responses import confirms
+from appwalker.forms.wording import counts_steps, is_bad_news, is_denial, is_failure, is_good_news, is_onward
+from appwalker.records.inspection import Done, FormView, Notice
+from appwalker.records.submission import Complaint
+from appwalker.records.surface import Control, Observation
+from appwalker.records.walk import HeldBack
+from appwalker.text.words import says
 from appwalker.web.login_pages import login_form
 
 _LONGEST_MESSAGE = 300
@@ -46,6 +38,12 @@ class PageSnapshot:
     text: str = ""
     values: dict[str, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+    source: SourceMatches = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, view: FormView, source: SourceMatches | None = None) -> "PageSnapshot | None":
+        """None where the page hung or crashed."""
+        return cls(view.page, view.text, view.values, view.notices, source or {}) if view.page else None
 
     @cached_property
     def lines(self) -> list[str]:
@@ -62,13 +60,12 @@ class Submit:
     done: Done
     after: PageSnapshot | None
     held: list[HeldBack] = field(default_factory=list)
-    source: SourceAnalysis = field(default_factory=SourceAnalysis)
     is_login: bool = False
     expected: str = ""
     """What the page says when it has taken the form, where the user has told."""
 
 
-class Signs:
+class SubmitEffects:
     def __init__(self, submit: Submit, after: PageSnapshot) -> None:
         self.submit, self.after, self.done = submit, after, submit.done
         self.marks = marks_of(submit.before.page, submit.form_key)
@@ -134,7 +131,7 @@ class Signs:
 
     def goes_on(self) -> bool:
         """Whether what is shown now is the same form's next page, and not what the app offers afterwards."""
-        page, source = self.after.page, self.submit.source
+        page, source = self.after.page, self.after.source
         form = next_form(page, self.submit.before.page, source)
         if self.submit.is_login or is_login_page(page):
             return self.submit.is_login and login_form(page, under_way=True) is not None
@@ -157,11 +154,8 @@ class Signs:
         is_blank = not any(
             self._echoes(self.after.values.get(c.selector, "")) for c in fields_in(page, form.key)
         )
-        was, now = (
-            join(source, *at).source
-            for at in ((self.submit.before.page, self.submit.form_key), (page, form.key))
-        )
-        return is_blank and (is_sibling or bool(was and was == now))
+        was, now = self.submit.before.source.get(self.submit.form_key), source.get(form.key)
+        return is_blank and (is_sibling or bool(was and now and was.place == now.place))
 
     def complaints(self) -> list[Complaint]:
         styled = [one.text for one in self._notices if one.tone == "bad" and not self.good]

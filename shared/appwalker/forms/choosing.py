@@ -1,20 +1,33 @@
 """Which of a page's forms is the one that it is there for, and which button sends it."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
 from appwalker.forms.purpose import purpose_of
+from appwalker.forms.wording import is_onward
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.formatting import listed, one_line
 from appwalker.text.words import says
-from appwalker.walkthrough.source import join
-from appwalker.walkthrough.source.records import SourceAnalysis
-from appwalker.walkthrough.words import is_onward
 from appwalker.web.login_pages import asks_for_login, login_form
 
 _MOST_FORMS = 40
-_ONE_LINE = ("text", "search", "email", "url", "tel", "number", "password")
+ONE_LINE = ("text", "search", "email", "url", "tel", "number", "password")
+
+
+@dataclass(frozen=True)
+class SourceMatch:
+    """The form in the app's code that a form on the page was made from."""
+
+    place: str
+    fields: int
+    """How many of the page's fields it explains."""
+
+
+SourceMatches = Mapping[str, SourceMatch]
+"""By the key of the page's form."""
 
 
 def fields_in(page: Observation, key: str) -> list[Control]:
@@ -25,7 +38,7 @@ def forms_of(page: Observation) -> list[Form]:
     return [form for form in page.forms if fields_in(page, form.key)][:_MOST_FORMS]
 
 
-def main_form(page: Observation, source: SourceAnalysis, wanted: str = "") -> Form | None:
+def main_form(page: Observation, source: SourceMatches, wanted: str = "") -> Form | None:
     """A search box or a newsletter in the header or footer is never it, unless it is `wanted`."""
     forms = forms_of(page)
     if wanted:
@@ -39,7 +52,7 @@ def main_form(page: Observation, source: SourceAnalysis, wanted: str = "") -> Fo
     return max(forms, key=lambda form: _weight(form, page, source), default=None)
 
 
-def next_form(page: Observation, before: Observation, source: SourceAnalysis) -> Form | None:
+def next_form(page: Observation, before: Observation, source: SourceMatches) -> Form | None:
     """Of those that a submit brought, the main one."""
     new = [form for form in page.forms if same_form(marks_of(page, form.key), before) is None]
     return main_form(page.model_copy(update={"forms": new}), source)
@@ -96,7 +109,7 @@ def submit_step(page: Observation, key: str) -> Step | None:
     """With no button, Enter in the last line."""
     if button := button_of(page, key) or loose_button(page):
         return button.step("click")
-    lines = [c for c in fields_in(page, key) if c.field and c.field.kind in _ONE_LINE]
+    lines = [c for c in fields_in(page, key) if c.field and c.field.kind in ONE_LINE]
     return lines[-1].step("press", "Enter") if lines else None
 
 
@@ -135,11 +148,9 @@ def _about(form: Form, page: Observation) -> str:
     return " | ".join((form.key, form.hints, form.heading, button.name if button else ""))
 
 
-def _weight(form: Form, page: Observation, source: SourceAnalysis) -> int:
+def _weight(form: Form, page: Observation, source: SourceMatches) -> int:
     fields, button = fields_in(page, form.key), button_of(page, form.key)
-    in_source = (
-        sum(bool(field.source) for field in join(source, page, form.key).fields) if source.forms else 0
-    )
+    in_source = source[form.key].fields if form.key in source else 0
     rows = sum(bool(c.field and c.field.kind in ("checkbox", "radio")) for c in fields)
     signs = (
         (1, min(len(fields) - rows + min(rows, 2), 10)),

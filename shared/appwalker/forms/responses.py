@@ -9,29 +9,12 @@ from appwalker.secrets.redaction import REDACTED
 
 _MESSAGE_KEYS = ("message", "msg", "detail", "error", "defaultMessage", "reason", "description")
 _FIELD_KEYS = ("field", "param", "path", "loc", "property", "name", "pointer")
-_WRAPPERS = {
-    *_MESSAGE_KEYS,
-    "errors",
-    "fieldErrors",
-    "formErrors",
-    "issues",
-    "details",
-    "data",
-    "_errors",
-    "userErrors",
-}
-_NO_MESSAGES = {
-    "code",
-    "status",
-    "type",
-    "title",
-    "timestamp",
-    "traceId",
-    "instance",
-    "stack",
-    *_FIELD_KEYS[1:4],
-}
-_VERDICT_KEYS = ("status", "result", "code", "statusCode", "type")
+_LIST_KEYS = ("errors", "fieldErrors", "formErrors", "issues", "details", "data", "_errors", "userErrors")
+_WRAPPERS = {*_MESSAGE_KEYS, *_LIST_KEYS}
+_NO_MESSAGES = {"timestamp", "traceId", "instance", "stack", *_FIELD_KEYS[1:4]}
+_LABEL_KEYS = ("code", "status", "type", "title")
+"""They describe the error itself, unless they hold a list: then they are fields of those names."""
+_RESULT_KEYS = ("status", "result", "code", "statusCode", "type")
 _YES = ("ok", "true", "success", "created", "saved")
 _NO = re.compile(r"(?:error|fail(?:ed|ure)?|denied|rejected|invalid|forbidden)\b", re.IGNORECASE)
 _MOST = 20
@@ -59,10 +42,10 @@ def _says_no(body: dict[str, object]) -> bool:
     if any(body.get(key) for key in ("errors", "error", "fieldErrors", "errcode", "error_code", "errorCode")):
         return True
     # A record that is sent back has a status and a code of its own.
-    verdicts = [] if "id" in body else [body.get(key) for key in _VERDICT_KEYS]
+    results = [] if "id" in body else [body.get(key) for key in _RESULT_KEYS]
     return any(
         400 <= one < 600 if isinstance(one, int) else isinstance(one, str) and _NO.match(one)
-        for one in verdicts
+        for one in results
     )
 
 
@@ -77,7 +60,7 @@ def confirms(call: Request) -> bool:
     data = body.get("data")
     records = [body, data, *data.values()] if isinstance(data, dict) else [body]
     has_record = any(isinstance(one, dict) and (one.get("id") or one.get("_id")) for one in records)
-    says_yes = any(str(body.get(key)).casefold() in _YES for key in ("ok", "success", *_VERDICT_KEYS))
+    says_yes = any(str(body.get(key)).casefold() in _YES for key in ("ok", "success", *_RESULT_KEYS))
     return has_record or says_yes
 
 
@@ -107,11 +90,11 @@ def _within(value: object, field: str, depth: int) -> Iterator[tuple[str, str]]:
     elif isinstance(value, dict) and depth:
         message = next((value[key] for key in _MESSAGE_KEYS if isinstance(value.get(key), str)), None)
         named = next(filter(None, (_name_in(value.get(key)) for key in _FIELD_KEYS)), "")
-        if message and named and not _WRAPPERS.intersection(value) - set(_MESSAGE_KEYS):
+        if message and named and value.keys().isdisjoint(_LIST_KEYS):
             yield named, message[:300]
             return
         for key, item in value.items():
-            if key not in _NO_MESSAGES:
+            if key not in _NO_MESSAGES and (key not in _LABEL_KEYS or isinstance(item, list)):
                 yield from _within(item, field if key in _WRAPPERS else key, depth - 1)
 
 

@@ -4,16 +4,15 @@ import json
 
 import pytest
 
+from appwalker.forms.acceptance import judge
+from appwalker.forms.choosing import button_of, main_form
+from appwalker.forms.effects import PageSnapshot, Submit
+from appwalker.forms.responses import objections
 from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.inspection import Done, Notice
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, FormField, Heading, Observation
 from appwalker.records.walk import HeldBack
-from appwalker.walkthrough.choosing import button_of, main_form
-from appwalker.walkthrough.outcomes import judge
-from appwalker.walkthrough.refusals import objections
-from appwalker.walkthrough.signs import PageSnapshot, Submit
-from appwalker.walkthrough.source.records import SourceAnalysis
 
 APP = "http://127.0.0.1:1"
 
@@ -179,12 +178,30 @@ def test_a_servers_errors_are_read_in_the_usual_shapes(body):
     assert objections(post(422, body)) == [("email", "is taken")]
 
 
+def test_a_field_may_be_named_like_a_part_of_the_error():
+    body = {"title": "Bad request", "errors": {"title": ["is too short"]}}
+    assert objections(post(422, body)) == [("title", "is too short")]
+
+
+def logged_in(after, *calls):
+    done = Done(step=Step(action_type="click"), evidence=Evidence(steps=[]), calls=calls)
+    before = snapshot(*PASSWORD, button("Log in", "g"), text="Log in")
+    return judge(Submit(before, before, "g", done, after, is_login=True)).outcome
+
+
+def test_only_its_own_answer_or_a_plain_refusal_speaks_against_a_login():
+    assert logged_in(home("Wrong password"), POSTED) == "rejected"
+    assert logged_in(home(), post(200, {"ok": False})) == "rejected"
+    assert logged_in(home(), post(200), post(500)) == "accepted"
+    assert logged_in(snapshot(text="Home\n3 payments failed", path="/home"), SENT_ON) == "unconfirmed"
+
+
 def test_the_main_form_is_no_search_box_or_newsletter():
     search = field("q", "s", "search", region="banner"), button("Go", "s", region="banner")
     letter = field("mail", "n", "email"), button("Subscribe", "n")
     main = field("code"), button("Back"), button("Save as draft"), button("Continue")
     page = snapshot(*search, *letter, *main).page
-    assert main_form(page, SourceAnalysis()).key == "f"
+    assert main_form(page, {}).key == "f"
     assert button_of(page, "f").name == "Continue"
-    assert main_form(page, SourceAnalysis(), "subscribe").key == "n"
-    assert main_form(snapshot(*search).page, SourceAnalysis()) is None
+    assert main_form(page, {}, "subscribe").key == "n"
+    assert main_form(snapshot(*search).page, {}) is None
