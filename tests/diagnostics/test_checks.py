@@ -142,7 +142,7 @@ CASES = {
         "after a click": (click(audit=Audit(painted=0)), "blocker"),
         "outlet": (follow("/a", audit=Audit(empty_outlet="main")), "blocker"),
         "filtered list": (click(audit=Audit(empty_outlet="main")), None),
-        "starter page": (follow("/blank.html", audit=Audit(empty_outlet="main")), None),
+        "starter page": (follow("/blank.html", "Blank page", audit=Audit(empty_outlet="main")), None),
         "by the leash": (click(audit=Audit(painted=0), held=[HELD]), None),
     },
     "endless_spinner": {
@@ -327,7 +327,7 @@ def test_an_error_is_data_in_a_tracker_and_a_failure_elsewhere():
 
     assert showing("/orders", "Orders") == ["error_page blocker"]
     assert showing("/orders", "Orders", in_link=True) == []
-    assert showing("/findings/3", "Shop") == []
+    assert showing("/findings/3", "Shop", lead="Shop Seen twice on /cart") == []
     assert showing("/walks/3/tickets", "Shop", in_code=True, lead="The payload") == []
 
 

@@ -27,8 +27,8 @@ from tests.diagnostics.evidence import APP, call, click, frame, load, logged, on
 from tests.support.proofs import finding, finished_walk, opening, sighting
 
 ROOT = Path(__file__).parents[2]
-SAME_WORD = {"traits.py": "broken_image", "visual_judge.py": "broken_image", "outcomes.py": "crash"}
-"""A kind of the visual judge's, and a meaning in the vocabulary."""
+SAME_WORD = {"traits.py": "broken_image", "visual_judge.py": "broken_image"}
+"""It is also a kind of the visual judge's."""
 SOLD_OUT = """
 from appwalker.checks import Sighting, Traits
 
@@ -44,10 +44,12 @@ GONE = Audit(text="No stock list")
 
 
 def strings_in(file):
-    """But for categories, which are public names, and some of which a check is named after."""
+    """But for categories and the vocabulary's meanings, which may share a check's name."""
     nodes = list(ast.walk(ast.parse(file.read_text())))
-    categories = [node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "category"]
-    return {node.value for node in nodes if isinstance(node, ast.Constant) and node not in categories}
+    others = [node.value for node in nodes if isinstance(node, ast.keyword) and node.arg == "category"]
+    calls = (node for node in nodes if isinstance(node, ast.Call))
+    others += [call.args[0] for call in calls if getattr(call.func, "id", "") == "says"]
+    return {node.value for node in nodes if isinstance(node, ast.Constant) and node not in others}
 
 
 def test_no_other_source_file_names_a_check():

@@ -61,6 +61,7 @@ def test_both_reports_hold_the_whole_account(name):
         "the replay was blocked at step 3",
         "Dropped 2 candidates",
         "silenced 1 finding",
+        "lowered to info: 2 by demo",
         "more than 2,000 controls",
     ]
     assert [words for words in expected if words not in report] == []

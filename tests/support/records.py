@@ -222,6 +222,7 @@ def _coverage():
         unproven=[an_unproven("minor")],
         dropped_candidates=2,
         ignored_findings=1,
+        excused={"demo_page": 2},
         notes=["/reports has more than 2,000 controls; the rest were not listed."],
     )
 

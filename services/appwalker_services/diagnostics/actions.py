@@ -7,6 +7,7 @@ from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
+from appwalker.web.urls import rough_route
 
 _INPUTS = {"fill", "select", "check", "uncheck", "upload"}
 _MIN_TYPED_CHARS = 3
@@ -48,6 +49,12 @@ def about_of(evidence: Evidence) -> Literal["action", "page"]:
     """What goes wrong on arrival belongs to the page, unless a form or a write led there."""
     wrote = any(request.is_write and request.is_page for request in evidence.requests)
     return "page" if arrived(evidence) and not submitted(evidence) and not wrote else "action"
+
+
+def occasion_of(evidence: Evidence) -> str:
+    if about_of(evidence) == "page":
+        return f"while {rough_route(evidence.url)} loads"
+    return f"after {action_of(evidence).action_type.replace('_', ' ')} on {label_of(evidence)}"
 
 
 def typed_values(evidence: Evidence) -> list[str]:

@@ -7,8 +7,8 @@ from appwalker.records.audit import Spot
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.surface import Control
 from appwalker.text.masking import mask
-from appwalker.web.urls import is_id, route_segments
-from appwalker_services.diagnostics.actions import typed_values, without_typed
+from appwalker.web.urls import is_id, rough_route, route_segments
+from appwalker_services.diagnostics.actions import about_of, typed_values, without_typed
 
 _BUNDLE_HASH = re.compile(
     r"(?:[.~_-]|(?<=/))(?:(?=[a-f]*\d)[0-9a-f]{6,}|(?=\w*\d)[a-z\d]{16,})(?=[./])"
@@ -69,6 +69,15 @@ def control_key(control: Control) -> str:
         return f"{control.region} {name or control.shape + control.hints}"
     alone = name and not control.namesakes
     return f"{control.shape} {name}" if alone else f"{name} {mask(control.selector)}"
+
+
+def action_key(evidence: Evidence) -> str:
+    """The line at which an endless loop is stopped is chance, so the action is its cause."""
+    control = evidence.control
+    if control is None or about_of(evidence) == "page":
+        return f"load {rough_route(evidence.url)}"
+    key = control_key(control)
+    return key if control.region else f"{rough_route(evidence.url_before)} {key}"
 
 
 def spot_key(spot: Spot) -> str:

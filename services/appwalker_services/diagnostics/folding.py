@@ -7,6 +7,7 @@ from appwalker.checks import Context
 from appwalker.records.base import SEVERITIES
 from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.finding import Sighting
+from appwalker.records.traits import Role
 from appwalker_services.diagnostics import symptoms
 from appwalker_services.diagnostics.actions import arrived, brief, has_appeared
 from appwalker_services.diagnostics.network import DATA_TYPES, SOCKET_TYPES, has_failed
@@ -22,7 +23,7 @@ _NAMED_CONSEQUENCES = 2
 def fold(sightings: Sequence[Sighting], evidence: Evidence, context: Context) -> list[Sighting]:
     """The roots, each with the worst severity of its consequences."""
     families: list[list[Sighting]] = []
-    for sighting in sorted(sightings, key=upstream_first):
+    for sighting in sorted(sightings, key=lambda one: upstream_first(one.traits.role)):
         if _is_left_over(sighting, evidence, context):
             continue
         scores = [max(_link(member, sighting, evidence, context) for member in family) for family in families]
@@ -33,8 +34,7 @@ def fold(sightings: Sequence[Sighting], evidence: Evidence, context: Context) ->
     return [_merge(root, consequences) for root, *consequences in families]
 
 
-def upstream_first(sighting: Sighting) -> int:
-    role = sighting.traits.role
+def upstream_first(role: Role | None) -> int:
     return _UPSTREAM_FIRST.index(role) if role in _UPSTREAM_FIRST else len(_UPSTREAM_FIRST)
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from appwalker.checks import Context, Traits
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Candidate, Sighting
+from appwalker.text.masking import digest
+from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import action_of, brief
-from appwalker_services.diagnostics.excuses import excuse
-from appwalker_services.diagnostics.folding import fold
+from appwalker_services.diagnostics.excuses import Case, excuse
+from appwalker_services.diagnostics.folding import fold, upstream_first
 from appwalker_services.diagnostics.registry import Registry
 
 MAX_SIGHTINGS_PER_CHECK = 20
@@ -26,20 +28,29 @@ class CheckResults:
 
 def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResults:
     found: dict[tuple[str, str], Sighting] = {}
-    notes = list(registry.notes)
-    for name, check in registry.checks.items():
-        room = len(found) + MAX_SIGHTINGS_PER_CHECK
+    notes, excused = list(registry.notes), []
+    roles = {name: traits.role for name, traits in registry.traits.items()}
+    for name in sorted(registry.checks, key=lambda name: upstream_first(roles.get(name))):
+        room, groups = len(found) + MAX_SIGHTINGS_PER_CHECK, set()
         try:
-            for seen in check(evidence, context) or ():
-                sighting = stamped(Sighting.model_validate(seen), name, registry.traits.get(name))
+            for given in registry.checks[name](evidence, context) or ():
+                seen = stamped(Sighting.model_validate(given), name, registry.traits.get(name))
                 if len(found) == room:
                     notes.append(f"The check {name} was cut off at {MAX_SIGHTINGS_PER_CHECK} sightings.")
                     break
-                found.setdefault((sighting.category, sighting.cause), sighting)
+                if seen.group and seen.group in groups:
+                    continue
+                rule, kept = excuse(Case(seen, evidence, context, list(found.values())))
+                if rule:
+                    route = rough_route(evidence.url) if seen.per_route else ""
+                    excused.append((rule, digest(seen.check, seen.cause, route)))
+                if kept:
+                    groups.add(kept.group)
+                    found.setdefault((kept.category, kept.cause), kept)
         except Exception as error:
             notes.append(f"The check {name} failed: {type(error).__name__}: {brief(str(error))}")
-    unfolded = excuse(list(found.values()), evidence, context)
-    return CheckResults(unfolded, fold(unfolded, evidence, context), notes)
+    unfolded = list(found.values())
+    return CheckResults(unfolded, fold(unfolded, evidence, context), notes, excused)
 
 
 def stamped(sighting: Sighting, name: str, traits: Traits | None) -> Sighting:

@@ -1,10 +1,14 @@
 """Which requests failed, and which failures are part of an app's ordinary work."""
 
 import re
-from urllib.parse import unquote_plus, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
+from appwalker.checks import Context
+from appwalker.records.base import Record
 from appwalker.records.evidence import Evidence, Request
-from appwalker_services.diagnostics.actions import arrived, brief, submitted, typed_values, without_typed
+from appwalker.text.phrases import plain
+from appwalker.text.words import says, words
+from appwalker_services.diagnostics.actions import arrived, brief, submitted
 
 DATA_TYPES = {"xhr", "fetch"}
 SOCKET_TYPES = {"websocket", "eventsource"}
@@ -17,19 +21,12 @@ _DEV_SERVER = re.compile(
     r"webpack[-_]hmr|/_next/(?:hmr|turbopack-hmr)|/__nextjs|/__vite|/sockjs-node|/ng-cli-ws|hot-update\."
     r"|livereload|/browser-sync/|/__reload__|/_nuxt/(?:hmr|$)|^wss?://[^/]+/\?token=[\w-]{12}$"
 )
-_SUCCESS = re.compile(r"\b(?:saved|success\w*|thanks?|created|updated|added|sent|done|subscribed)\b", re.I)
-_TROUBLE = re.compile(r"\b(?:not|no|\w+n['’]t|cannot|error|fail\w*|invalid|must|already|unable|too)\b", re.I)
-_BUSY = re.compile(r"(?:…|\.\.\.)$")
-_STOCK_PHRASE = re.compile(
-    r"\b(?:\d{3}|http|error|status|failed|request|page|route|endpoint|url|resource|file|not|found|bad"
-    r"|no|such|unknown|api|path|the|with|code)\b|\W",
-    re.I,
-)
-_ABSENCE = re.compile(
-    r"not (?:be )?found|\bno (?!response|connection)\w+|n(?:o|['’])t (?:find|exist|know|recogni|valid|match)"
-    r"|unknown|invalid|nothing|expired|nicht gefunden|introuvable|aucun|no (?:se )?encontr|não encontr",
-    re.I,
-)
+
+
+class GraphqlError(Record):
+    request: Request
+    message: str
+    code: str = ""
 
 
 def has_failed(request: Request) -> bool:
@@ -43,6 +40,30 @@ def has_failed(request: Request) -> bool:
     if request.cancelled or request.status == 204 or request.failure == "called_off":
         return False
     return bool(request.error or request.blocked_reason)
+
+
+def data_calls(evidence: Evidence) -> list[Request]:
+    return [r for r in evidence.requests if r.kind in DATA_TYPES and not r.ambient]
+
+
+def went_wrong(evidence: Evidence) -> bool:
+    return bool(evidence.errors) or any(r.pending or has_failed(r) for r in data_calls(evidence))
+
+
+def last_url(request: Request) -> str:
+    return request.redirects[-1] if request.redirects else request.url
+
+
+def is_foreign_request(request: Request, context: Context) -> bool:
+    return context.is_foreign(last_url(request)) or (
+        not request.is_page and context.is_foreign(request.document_url)
+    )
+
+
+def picture_source(src: str, request: Request | None, context: Context) -> str:
+    """The app may only pass a third party's picture through."""
+    url = last_url(request) if request else src
+    return next((value for _, value in parse_qsl(urlsplit(url).query) if context.is_foreign(value)), url)
 
 
 def is_dev_server(url: str) -> bool:
@@ -81,7 +102,13 @@ def request_details(request: Request) -> list[str]:
 
 def said(evidence: Evidence) -> list[str]:
     """What the page told the user after the action."""
-    return [line for line in (*evidence.complaints, *evidence.appeared) if not _BUSY.search(line.strip())]
+    return [
+        line for line in (*evidence.complaints, *evidence.appeared) if not line.strip().endswith(("…", "..."))
+    ]
+
+
+def is_stock_phrase(text: str) -> bool:
+    return not words("stock_phrase").strip_from(plain(re.sub(r"\b\d{3}\b", "", text)))
 
 
 def shows_answer(request: Request, evidence: Evidence) -> bool:
@@ -89,7 +116,7 @@ def shows_answer(request: Request, evidence: Evidence) -> bool:
     body = request.body or ""
     messages = re.findall(r'[:\[,]\s*"([^"\\]{6,})[^"]*"(?!\s*:)', body) or [body.strip()]
     shown = " ".join((*said(evidence), evidence.audit.text if evidence.audit else "")).lower()
-    return any(m.lower() in shown and " " in m and _STOCK_PHRASE.sub("", m) for m in messages)
+    return any(m.lower() in shown and " " in m and not is_stock_phrase(m) for m in messages)
 
 
 def is_explained(request: Request, evidence: Evidence) -> bool:
@@ -99,17 +126,6 @@ def is_explained(request: Request, evidence: Evidence) -> bool:
     if arrived(evidence) and not submitted(evidence) and request.status not in (401, 403):
         return False
     lines = said(evidence)
-    return any(map(_TROUBLE.search, lines)) or (bool(lines) and not any(map(_SUCCESS.search, lines)))
-
-
-def has_typed_path(request: Request, evidence: Evidence) -> bool:
-    """Whether the path itself names something that the walker made up."""
-    url = request.redirects[-1] if request.redirects else request.url
-    typed = {value.lower() for value in typed_values(evidence)}
-    segments = [unquote_plus(part).strip() for part in urlsplit(url).path.split("/")[2:]]
-    return any(part.lower() in typed or without_typed(part, evidence) == "#" for part in segments)
-
-
-def says_no_match(lines: list[str]) -> bool:
-    """`No order with that number` does, and a bare `404 Not Found` does not."""
-    return any(_ABSENCE.search(line) and _STOCK_PHRASE.sub("", line) and "404" not in line for line in lines)
+    return any(says("trouble", line) for line in lines) or (
+        bool(lines) and not any(says("claims_success", line) for line in lines)
+    )

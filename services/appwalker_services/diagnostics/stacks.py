@@ -19,10 +19,6 @@ _LIBRARY = re.compile(
     r"|/(?:chunk-)?(?:vendors?|polyfills?|framework|jquery|react|vue|angular|zone|lodash|axios)\b[^/]*$"
 )
 _NAMELESS = re.compile(r"^$|anonymous|(?:^|\.)on[a-z]+$")
-_NO_FAULT = re.compile(
-    r"ResizeObserver loop|AbortError|\bCancell?edError|(?:was|is|user) aborted|NotAllowedError"
-    r"|play\(\) (?:request|failed)|Permissions check failed|Transition was skipped|^Script error\.?$"
-)
 _PREFIX = re.compile(r"^(?:Uncaught(?: \(in promise\))?:? )?")
 _ERROR_NAME = re.compile(r"^\w*(?:Error|Exception): ")
 
@@ -37,17 +33,6 @@ def literal_part(message: str, evidence: Evidence) -> str:
     line = _ERROR_NAME.sub("", headline(message.strip().partition("\n")[0])).rstrip("…")
     pieces = mask(re.sub(r"\w+://[^/\s]+", "#", without_typed(line, evidence))).split("#")
     return max((piece.strip() for piece in pieces), key=len)[:120]
-
-
-def is_foreign(stack: Sequence[StackFrame], document_url: str, context: Context) -> bool:
-    """Whether none of the app's code took part."""
-    urls = [frame.url for frame in stack if frame.url]
-    return context.is_foreign(document_url) or (bool(urls) and all(map(context.is_foreign, urls)))
-
-
-def is_no_fault(message: str) -> bool:
-    """Errors that healthy pages raise, or that come from a browser with nobody in front of it."""
-    return bool(_NO_FAULT.search(message))
 
 
 def stack_lines(stack: Sequence[StackFrame], context: Context) -> list[str]:
@@ -75,13 +60,12 @@ def error_cause(message: str, stack: Sequence[StackFrame], evidence: Evidence, c
 def error_sighting(
     error: PageError, evidence: Evidence, context: Context, *, severity: Severity, title: str
 ) -> Sighting:
-    harmless = is_foreign(error.stack, error.document_url, context) or is_no_fault(error.message)
     place = "" if error.source == "page" else f" in a {error.source}"
     text = headline(error.message)
     overlay = evidence.audit.dev_overlay if evidence.audit else None
     return Sighting(
         category="console_error",
-        severity="info" if harmless else severity,
+        severity=severity,
         message=f"{title}{place}: {text}{source_site(error.stack, context)}",
         cause=error_cause(error.message, error.stack, evidence, context),
         signature=signature_of(f"{title}{place}: {text}", of_script=True),

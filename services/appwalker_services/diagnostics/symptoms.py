@@ -3,12 +3,17 @@
 import re
 from urllib.parse import urlsplit
 
-from appwalker.records.audit import Spot
+from appwalker.records.audit import Audit, Spot
 from appwalker.records.evidence import ConsoleLine, PageError, Request
 from appwalker.records.finding import Sighting
+from appwalker.records.traits import Role
+from appwalker.text.phrases import plain
+from appwalker.text.words import words
 from appwalker_services.diagnostics.stacks import headline
 
-SCRIPT_ERRORS = ("exception", "rejection", "log")
+SCRIPT_ERRORS: tuple[Role, ...] = ("exception", "rejection", "log")
+FEW_WORDS = 80
+"""A page of more words than this is about something, and not only an error."""
 
 _NETWORK = re.compile(
     r"Failed to fetch|Network ?Error|net::ERR_|AxiosError|HttpErrorResponse|XMLHttpRequest|ApolloError"
@@ -25,6 +30,11 @@ _NO_SCRIPT = re.compile(
 _MISSING_NAME = re.compile(
     r"([\w$]+) is not defined|([\w$.]+) is not a (?:function|constructor)|of undefined \(reading '([\w$]+)'"
 )
+_STACK = re.compile(
+    r"Traceback \(most recent call last\)|goroutine \d+ \[|\.rb:\d+:in |Stack trace:\s*#0"
+    r"|\bat [\w$.<>/(\[][^\n]{0,160}(?:\.\w+:\d+:\d+|\.(?:java|kt|scala):\d+\)|\.cs:line \d+)"
+    r"|(?:Fatal error|Parse error|Warning|Notice|Deprecated): .{1,300} on line \d+"
+)
 
 
 def error_text(sighting: Sighting) -> str:
@@ -33,12 +43,24 @@ def error_text(sighting: Sighting) -> str:
         return headline(error.message)
     if sighting.traits.role == "log" and (line := sighting.get(ConsoleLine)):
         return headline(line.text)
-    spot = sighting.get(Spot)
-    return spot.text if spot and sighting.traits.role == "error_text" else ""
+    shown = sighting.get(Spot) or sighting.get(Audit)
+    return shown.text if shown and sighting.traits.role == "error_text" else ""
 
 
 def is_raw_template(sighting: Sighting) -> bool:
     return sighting.traits.role == "leak" and "{{" in sighting.facts.get("text", "")
+
+
+def has_stack(text: str) -> bool:
+    return bool(_STACK.search(text))
+
+
+def announces(meaning: str, line: str) -> bool:
+    """Whether the line starts with such words, perhaps after `Oops!` and its like."""
+    rest = re.sub(r"\b50[234]\b", "500", plain(line))
+    while not words(meaning).starts(rest) and (opening := words("interjection").find(rest)):
+        rest = rest.removeprefix(opening).lstrip()
+    return words(meaning).starts(rest)
 
 
 def words_in(text: str) -> set[str]:

@@ -25,7 +25,9 @@ _TRAITS = {
     "missing_assertion": Traits(export="feedback_shown", is_absence=True),
     "overlapping_text": Traits(role="layout", export="texts_apart"),
     "policy_violation": Traits(role="policy", export="policy_holds"),
-    "server_error": Traits(rank=4, export="server_answers", is_error=True, breaks_page=True),
+    "server_error": Traits(
+        role="failed_page", rank=4, export="server_answers", is_error=True, breaks_page=True
+    ),
     "sideways_overflow": Traits(role="layout", export="page_fits"),
     "socket_error": Traits(role="request", export="socket_opens", is_error=True),
     "uncaught_exception": Traits(role="exception", export="no_error_thrown", is_error=True),

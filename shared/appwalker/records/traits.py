@@ -8,7 +8,7 @@ from appwalker.records.base import Record
 
 Role = Literal[
     "request", "policy", "exception", "rejection", "log", "error_text", "stuck", "leak", "layout",
-    "missing_page", "no_effect",
+    "missing_page", "failed_page", "no_effect",
 ]  # fmt: skip
 """What kind of trouble it is, causes before their consequences. Folding and excuses go by this."""
 

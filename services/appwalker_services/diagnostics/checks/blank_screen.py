@@ -1,15 +1,12 @@
 """A page shows nothing at all, or nothing but its menus."""
 
-import re
 from collections.abc import Iterable
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
-from appwalker.web.urls import local_part, rough_route
+from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import about_of, action_of, arrived, healthy_audit, label_of
 
 TRAITS = Traits(role="stuck", rank=2, export="content_shown", breaks_page=True, measures=("blank",))
-
-_MEANT_TO_BE = re.compile(r"\b(?:blank|starter|callback|silent[\w-]*|healthz?|ping)(?:\.\w+)?/?$", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -23,10 +20,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         return
     if audit.painted and not (audit.empty_outlet and _should_fill_outlet(evidence)):
         return
-    # A starter page is empty within its frame, and a probe's address is no page at all.
-    is_named_so = _MEANT_TO_BE.search(local_part(evidence.url).partition("?")[0])
-    if is_named_so and not evidence.errors and (audit.painted or not evidence.title):
-        return
     what = "nothing but its menus" if audit.painted else "nothing"
     moved = arrived(evidence)
     occasion = "" if moved else f" after {label_of(evidence)}"
@@ -38,6 +31,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         about=about_of(evidence) if moved or "dom" in evidence.effects else "page",
         selector=audit.empty_outlet,
         details=[f"No text, picture or control is visible in {audit.empty_outlet or 'the page'}."],
+        basis=[audit],
     )
 
 

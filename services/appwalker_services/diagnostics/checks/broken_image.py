@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import BrokenImage
@@ -10,7 +10,7 @@ from appwalker.records.evidence import Request
 from appwalker.text.masking import mask
 from appwalker.web.urls import host_of, local_part
 from appwalker_services.diagnostics import network
-from appwalker_services.diagnostics.actions import brief, healthy_audit, typed_values
+from appwalker_services.diagnostics.actions import brief, healthy_audit
 from appwalker_services.diagnostics.causes import file_of
 
 TRAITS = Traits(export="image_loads", measures=("broken_image",))
@@ -21,7 +21,6 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if audit is None:
         return
     requests = {request.url: request for request in (*evidence.earlier_failures, *evidence.requests)}
-    uploaded = any(step.action_type == "upload" for step in (*evidence.steps, *evidence.trail))
     for image in (*audit.broken_images, *(BrokenImage(src=url) for url in audit.backgrounds)):
         request = requests.get(image.src)
         if request and (request.held or request.pending or network.broke_policy(request)):
@@ -30,17 +29,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             continue
         if any(line.channel == "security" and image.src[:200] in line.text for line in evidence.console):
             continue  # The policy_violation check speaks for it.
-        if uploaded and image.src.startswith(("blob:", "data:")):
-            continue  # A preview of the walker's own sample file.
-        if not any(len(value) > 3 and image.src.endswith(value) for value in typed_values(evidence)):
-            yield _sighting(image, request, context)
+        yield _sighting(image, request, context)
 
 
 def _sighting(image: BrokenImage, request: Request | None, context: Context) -> Sighting:
-    last_url = request.redirects[-1] if request and request.redirects else image.src
-    # The app may only pass a third party's picture through.
-    proxied = (value for _, value in parse_qsl(urlsplit(last_url).query) if context.is_foreign(value))
-    last_url = next(proxied, last_url)
+    last_url = network.picture_source(image.src, request, context)
     foreign = context.is_foreign(last_url)
     on_web = image.src.startswith("http")
     address = brief(image.src if foreign or not on_web else local_part(image.src), 120)
@@ -49,11 +42,12 @@ def _sighting(image: BrokenImage, request: Request | None, context: Context) -> 
     failed = request is not None and network.has_failed(request)
     why = network.describe(request) if request and failed else "The browser could not show it as a picture."
     return Sighting(
-        severity="info" if foreign else "minor",
+        severity="minor",
         message=f"Broken image: {address}" + (f' ("{brief(image.text, 60)}")' if image.text else ""),
         cause=f"third party {host_of(last_url)}" if foreign else file,
         about="page",
         selector=image.selector or None,
         details=[why],
         facts={"src": urlsplit(image.src).path if on_web else ""},
+        basis=[image, request] if request else [image],
     )

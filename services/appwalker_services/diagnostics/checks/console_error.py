@@ -7,17 +7,14 @@ from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import ConsoleLine
 from appwalker.text.masking import mask, signature_of
 from appwalker_services.diagnostics.actions import about_of
-from appwalker_services.diagnostics.network import DATA_TYPES, REFUSALS, has_failed, is_explained
+from appwalker_services.diagnostics.network import has_failed
 from appwalker_services.diagnostics.stacks import (
     error_cause,
     headline,
-    is_foreign,
-    is_no_fault,
     literal_part,
     source_site,
     stack_lines,
 )
-from appwalker_services.diagnostics.symptoms import speaks_of, speaks_of_network
 
 TRAITS = Traits(role="log", export="no_error_logged", is_error=True)
 
@@ -31,11 +28,6 @@ _OTHER_CHECKS = re.compile(
     r"Content[ -]Security[ -]Policy|^Mixed Content|blocked by CORS policy|^Failed to load resource"
     r"|^WebSocket connection to|^The above error occurred|bad HTTP response code"
 )
-_DEV_SERVER = re.compile(
-    r"^\[(?:vite|HMR|WDS|webpack-dev-server|Fast Refresh)\].*(?:connect|socket)|Failed to fetch RSC payload",
-    re.I,
-)
-_ADVICE_CHANNELS = {"deprecation", "intervention", "recommendation", "violation", "other"}
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -43,13 +35,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         warns = bool(_FRAMEWORK_WARNING.search(line.text[:2000]))
         if line.level == "warning" and not (warns and line.channel == "console"):
             continue
-        if not line.text.strip() or _is_no_news(line, evidence) or _logs_a_refusal(line, evidence):
+        if not line.text.strip() or _is_no_news(line, evidence):
             continue
-        foreign = is_foreign(line.stack, line.document_url, context)
-        mild = warns or foreign or line.channel in _ADVICE_CHANNELS or is_no_fault(line.text)
         title = "Framework warning" if warns else "Console error"
         yield Sighting(
-            severity="info" if mild else "minor",
+            severity="info" if warns else "minor",
             message=f"{title}: {headline(line.text)}{source_site(line.stack, context)}",
             cause=mask(headline(line.text))[:80]
             if warns
@@ -63,7 +53,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
 
 
 def _is_no_news(line: ConsoleLine, evidence: Evidence) -> bool:
-    if line.channel == "network" or _OTHER_CHECKS.search(line.text) or _DEV_SERVER.search(line.text):
+    if line.channel == "network" or _OTHER_CHECKS.search(line.text):
         return True
     if line.channel != "console":
         if any((has_failed(r) or r.held) and r.url in line.text for r in evidence.requests):
@@ -72,13 +62,3 @@ def _is_no_news(line: ConsoleLine, evidence: Evidence) -> bool:
             return True
     thrown = (headline(error.message).split(": ", 1)[-1] for error in evidence.errors)
     return any(len(text) > 3 and text in " ".join(line.text.split()) for text in thrown)
-
-
-def _logs_a_refusal(line: ConsoleLine, evidence: Evidence) -> bool:
-    """A page that handles a 401 or a 422 often logs it as well."""
-    return any(
-        speaks_of(line.text, request) or speaks_of_network(line.text)
-        for request in evidence.requests
-        if request.kind in DATA_TYPES and request.status in {*REFUSALS, 404}
-        if (request.status == 401 and not evidence.logged_in) or is_explained(request, evidence)
-    )

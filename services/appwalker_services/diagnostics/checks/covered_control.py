@@ -1,6 +1,5 @@
 """Something that a user cannot dismiss lies on top of a control."""
 
-import re
 from collections.abc import Iterable
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
@@ -9,14 +8,12 @@ from appwalker_services.diagnostics.actions import brief, label_of
 
 TRAITS = Traits(export="control_reachable", blocks_step=True, measures=("overlap",))
 
-_BUSY = re.compile(r"loading|spinner|please wait", re.I)
-
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     control, reach = evidence.control, evidence.reach
     if control is None or reach is None or not reach.covered_by or reach.cover_is_overlay:
         return
-    if control.disabled or control.guessed or _BUSY.search(f"{reach.covered_by} {reach.cover_text}"):
+    if control.disabled or control.guessed:
         return
     cover = f'{reach.covered_by} ("{brief(reach.cover_text, 40)}")' if reach.cover_text else reach.covered_by
     yield Sighting(
@@ -26,4 +23,5 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         per_route=not control.region,
         details=[f"Every point of {control.selector} is under {reach.covered_by}."],
         facts={"other": reach.covered_by},
+        basis=[reach],
     )

@@ -29,13 +29,6 @@ _PASSIVE_ROLES = {
     "gridcell",
 }
 _BUTTON_LOOK = re.compile(r"\b(?:btn|button|cta)\b", re.I)
-_TO_TOP = re.compile(r"\btop\b|^[↑⬆▲^]", re.I)
-_MAY_HAVE_NOTHING_TO_DO = re.compile(
-    r"^\W*(?:clear|reset|undo|redo|prev(?:ious)?|first|today|stop|pause|decrease|decrement|zoom|fit|all"
-    r"|(?:de|un)?select (?:all|none)|(?:expand|collapse|show|mark|choose|remove) all)\b|^[-−–‹«<←]$",
-    re.I,
-)
-_NEEDS_INPUT = re.compile(r"^\W*(?:apply|search|filter|find|go)\b", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -55,14 +48,13 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         severity, message = "minor", f"Placeholder link: {label} leads nowhere"
     else:
         message = f"Dead {'link' if control.href else 'button'}: {label} does nothing"
-    if listener != "none" and _may_be_idle(control, evidence):
-        severity, why = "info", f"{why} There may have been nothing for it to do."
     yield Sighting(
         severity=severity,
         message=f"{message}. {why}",
         cause=control_key(control),
         per_route=not control.region,
         details=[why, "No request, dialog or change to the page followed the click."],
+        basis=[control],
     )
 
 
@@ -86,7 +78,7 @@ def _promises_something(control: Control, evidence: Evidence) -> bool:
             here,
             urldefrag(here).url,
         )
-    return not _TO_TOP.search(control.name)
+    return True
 
 
 def _was_fair_try(evidence: Evidence) -> bool:
@@ -123,19 +115,7 @@ def _had_effect(control: Control, evidence: Evidence) -> bool:
 def _jumped_nowhere(control: Control, evidence: Evidence) -> bool:
     """In a menu, or with a slash, a fragment is a route, which may be the one that is already shown."""
     fragment = urldefrag(evidence.url).fragment
-    is_anchor = bool(re.fullmatch(r"[\w-]+", fragment)) and fragment not in ("top", "home", "all")
+    is_anchor = bool(re.fullmatch(r"[\w-]+", fragment)) and fragment != "top"
     missing = evidence.audit is not None and evidence.audit.anchor_missing
     followed = control.href == evidence.url and set(evidence.effects) <= {"navigation"}
     return is_anchor and missing and followed and not control.in_menu and not control.region
-
-
-def _may_be_idle(control: Control, evidence: Evidence) -> bool:
-    if gave_input(evidence) or (control.placeholder and evidence.reach and evidence.reach.listener != "own"):
-        return False
-    cancels_nothing = control.name.lower() == "cancel" and not control.dialog and bool(control.form)
-    scrolls_nothing = not control.name and "scroll" in control.hints
-    return (
-        cancels_nothing
-        or scrolls_nothing
-        or bool(_MAY_HAVE_NOTHING_TO_DO.search(control.name) or _NEEDS_INPUT.search(control.name))
-    )

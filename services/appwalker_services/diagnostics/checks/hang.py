@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.text.masking import signature_of
-from appwalker_services.diagnostics.actions import about_of
-from appwalker_services.diagnostics.fatal import blamed_for, occasion_of
+from appwalker_services.diagnostics.actions import about_of, occasion_of
+from appwalker_services.diagnostics.causes import action_key
 from appwalker_services.diagnostics.stacks import source_site, stack_lines
 
 TRAITS = Traits(
@@ -18,7 +18,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         yield Sighting(
             severity="blocker",
             message=f"The page hangs {occasion_of(evidence)}{source_site(evidence.hang_stack, context)}",
-            cause=blamed_for(evidence),
+            cause=action_key(evidence),
             signature=signature_of(f"The page hangs {occasion_of(evidence)}"),
             about=about_of(evidence),
             details=["A script ran until it was stopped.", *stack_lines(evidence.hang_stack, context)],

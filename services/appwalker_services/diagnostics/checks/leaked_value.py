@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import Audit, OddText
 from appwalker.text.masking import mask
-from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit, typed_values
+from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.leaks import Leak, leaks_in
 from appwalker_services.diagnostics.spots import about_text, spot_sighting
@@ -21,24 +21,20 @@ _TITLES = {
 }
 _FEW_LINES = 6
 _ERROR_MESSAGE = re.compile(r"Cannot read propert|is not a function|\b[A-Z]\w+(?:Error|Exception): ")
-_REFERENCE_PAGE = re.compile(r"\b(?:docs|documentation|reference|glossary|changelog|cheat ?sheet)\b", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     audit = healthy_audit(evidence)
     if audit is None:
         return
-    typed = typed_values(evidence)
     said: list[str] = []
     for odd in (*audit.odd_texts, *_passing_messages(audit, evidence)):
         if _ERROR_MESSAGE.search(odd.text) or any(odd.own in trace.text for trace in audit.traces):
             continue  # The error_page check speaks for these.
-        leaks = (leak for leak in leaks_in(odd) if not any(leak.text in value for value in typed))
-        leak = next((leak for leak in leaks if not _is_documented(leak, odd, audit)), None)
         # A tooltip or a window title that repeats leaked text is the same leak.
-        if leak and not (odd.unseen and any(text in odd.own for text in said)):
+        if not (odd.unseen and any(text in odd.own for text in said)) and (leaks := list(leaks_in(odd))):
             said.append(odd.text)
-            yield _sighting(leak, odd, evidence)
+            yield from (_sighting(leak, odd, evidence, group=str(len(said))) for leak in leaks)
 
 
 def _passing_messages(audit: Audit, evidence: Evidence) -> list[OddText]:
@@ -50,20 +46,7 @@ def _passing_messages(audit: Audit, evidence: Evidence) -> list[OddText]:
     return [OddText(text=line, own=line, live=True) for line in gone if line not in audit.text]
 
 
-def _is_documented(leak: Leak, odd: OddText, audit: Audit) -> bool:
-    """A reference page lists such things bare. Data that leaks there has a label, or is news."""
-    before = odd.text.partition(leak.text)[0].rstrip()
-    if odd.live or odd.region or before.endswith(tuple(":$€£¥")):
-        return False
-    headings = " ".join(audit.headings[:2])
-    if leak.kind == "template" and re.search(r"template|placeholder|merge (?:tag|field)", headings, re.I):
-        return True
-    is_listed = odd.tag in ("dt", "th") or leak.kind != "value" or odd.own != odd.text or not odd.label
-    in_samples = any(other.in_code and leak.text in other.own for other in audit.odd_texts)
-    return is_listed and (in_samples or bool(_REFERENCE_PAGE.search(headings)))
-
-
-def _sighting(leak: Leak, odd: OddText, evidence: Evidence) -> Sighting:
+def _sighting(leak: Leak, odd: OddText, evidence: Evidence, group: str) -> Sighting:
     place = "the window's title" if odd.tag == "title" else odd.attribute and f"the {odd.attribute}"
     shown = f'"{leak.text}"' + (f" in {place}" if place else "")
     line = f'{shown}: "{brief(odd.text, 120)}"' if odd.text != leak.text else shown
@@ -83,5 +66,6 @@ def _sighting(leak: Leak, odd: OddText, evidence: Evidence) -> Sighting:
         about=about_text(odd.own, evidence),
         details=[f"{odd.selector or 'A message'} reads: {odd.text}"],
         facts={"text": leak.text} | ({"attribute": odd.attribute} if odd.attribute else {}),
+        also=leak,
     )
-    return sighting.model_copy(update={"per_route": False}) if is_global else sighting
+    return sighting.model_copy(update={"per_route": sighting.per_route and not is_global, "group": group})

@@ -1,8 +1,6 @@
 """A write succeeded, and nothing told the user so."""
 
-import re
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import action_of, arrived, label_of
@@ -12,9 +10,6 @@ from appwalker_services.diagnostics.network import DATA_TYPES, said
 TRAITS = Traits(export="feedback_shown", is_absence=True)
 
 _FEEDBACK = {"navigation", "dom", "value", "canvas", "dialog", "popup", "download", "validation", "media"}
-_BOOKKEEPING = re.compile(
-    r"analytic|track|metric|telemetr|beacon|heartbeat|\b(?:logs?|ping|collect|rum)\b", re.I
-)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -27,7 +22,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         return
     for request in evidence.requests:
         wrote = request.is_write and request.kind in DATA_TYPES and 200 <= (request.status or 0) < 300
-        unseen = request.ambient or request.held or _BOOKKEEPING.search(urlsplit(request.url).path)
+        unseen = request.ambient or request.held
         refused = request.operation is not None and '"errors"' in (request.body or "")
         if wrote and not unseen and not refused and not context.is_foreign(request.url):
             endpoint = endpoint_of(request, evidence)
@@ -38,5 +33,5 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
                 details=[f"{request.method} {request.url} answered {request.status}."],
                 facts=request_facts(request, evidence),
                 basis=[request],
+                group="action",
             )
-            return

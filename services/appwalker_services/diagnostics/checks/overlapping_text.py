@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import brief, healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
-from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+from appwalker_services.diagnostics.spots import spot_sighting
 
 TRAITS = Traits(role="layout", export="texts_apart", measures=("overlap", "misaligned"))
 
@@ -21,7 +21,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         if not is_known:
             yield spot_sighting(
                 overlap,
-                layout_severity(evidence, overlap, other),
+                "minor",
                 f'Overlapping text: "{brief(overlap.text, 50)}" and "{brief(other.text, 50)}"',
                 cause=f"{spot_key(overlap)} {spot_key(other)}",
                 details=[
@@ -29,4 +29,5 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
                     f"{overlap.width:.0f} by {overlap.height:.0f} px."
                 ],
                 facts={"other": other.selector},
+                also=other,
             )

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
-from appwalker.records.base import Severity
-from appwalker.records.evidence import ConsoleLine
+from appwalker.records.evidence import ConsoleLine, Request
 from appwalker.text.masking import mask
 from appwalker.web.urls import host_of
 from appwalker_services.diagnostics import network
@@ -20,7 +19,6 @@ _URL = re.compile(r"'((?:https?|wss?)://[^']+|data:|blob:)")
 _INLINE = re.compile(r"inline (?:script|style|event handler)|JavaScript URL|string as JavaScript|Trusted\w+")
 _NO_NEWS = re.compile(r"^Fetch API cannot load|^Unrecognized|(?:is|will be) ignored(?! if)")
 """A second line about one refusal, and remarks on the policy's own wording."""
-_ONLY_ADVICE = re.compile(r"report[- ]only|automatically upgraded|no further action", re.I)
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -37,9 +35,8 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             request.url
         ):
             mixed = (request.blocked_reason or "").startswith("mixed")
-            severity: Severity = "info" if context.is_foreign(request.document_url) else "minor"
             directive = "mixed-content" if mixed else ""
-            yield _sighting(directive, request.url, severity, network.describe(request), evidence, context)
+            yield _sighting(directive, request.url, request, evidence, context)
 
 
 def _of_line(line: ConsoleLine, evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -53,17 +50,11 @@ def _of_line(line: ConsoleLine, evidence: Evidence, context: Context) -> Iterabl
         blocked = urls[0] if urls else inline[0] if inline else "a resource"
     if network.is_dev_server(blocked) or "/favicon" in blocked:
         return
-    by_others = context.is_foreign(line.document_url) or context.is_foreign(line.url)
-    mild = (
-        by_others
-        or _ONLY_ADVICE.search(line.text)
-        or (directive == "frame-ancestors" and context.is_foreign(blocked))
-    )
-    yield _sighting(directive, blocked, "info" if mild else "minor", line.text, evidence, context)
+    yield _sighting(directive, blocked, line, evidence, context)
 
 
 def _sighting(
-    directive: str, blocked: str, severity: Severity, words: str, evidence: Evidence, context: Context
+    directive: str, blocked: str, refusal: ConsoleLine | Request, evidence: Evidence, context: Context
 ) -> Sighting:
     is_url = "://" in blocked
     target = (
@@ -74,15 +65,15 @@ def _sighting(
     else:
         rule = f" ({directive})" if directive else ""
         message = f"The Content Security Policy{rule} forbids {brief(blocked, 200)}"
+    requests = (request for request in evidence.requests if request.url == blocked)
     return Sighting(
-        severity=severity,
+        # Another site's refusal to be framed breaks no policy of the app's.
+        severity="info" if directive == "frame-ancestors" and context.is_foreign(blocked) else "minor",
         message=message,
         cause=f"{directive} {target}".strip(),
         per_route=not is_url,
         about=about_of(evidence),
-        details=[brief(words, 600)],
+        details=[brief(refusal.text if isinstance(refusal, ConsoleLine) else network.describe(refusal), 600)],
         facts={"directive": directive},
-        basis=sorted(
-            (r for r in evidence.requests if r.url == blocked), key=network.has_failed, reverse=True
-        ),
+        basis=[refusal, *sorted(requests, key=network.has_failed, reverse=True)],
     )

@@ -8,7 +8,12 @@ from appwalker_services.diagnostics.actions import brief, submitted
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 
 TRAITS = Traits(
-    rank=4, export="server_answers", is_error=True, breaks_page=True, measures=("error_shown", "blank")
+    role="failed_page",
+    rank=4,
+    export="server_answers",
+    is_error=True,
+    breaks_page=True,
+    measures=("error_shown", "blank"),
 )
 
 
@@ -17,11 +22,10 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         if not request.is_page or request.held or (request.status or 0) < 500:
             continue
         mock_up = network.is_mock_up_post(request)
-        foreign = context.is_foreign(request.redirects[-1] if request.redirects else request.url)
         shown = evidence.audit.text if evidence.audit and evidence.status == request.status else ""
         yield Sighting(
             category="failed_request",
-            severity="info" if mock_up or foreign else "blocker",
+            severity="blocker",
             message=f"Server error page: {network.describe(request)}",
             cause="static server 501" if mock_up else f"{endpoint_of(request, evidence)} 5xx",
             about="action" if submitted(evidence) or request.method != "GET" else "link",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker_services.diagnostics.actions import healthy_audit
 from appwalker_services.diagnostics.causes import spot_key
-from appwalker_services.diagnostics.spots import layout_severity, spot_sighting
+from appwalker_services.diagnostics.spots import spot_sighting
 
 TRAITS = Traits(role="layout", export="page_fits", measures=("cut_off", "misaligned"))
 
@@ -19,7 +19,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if overflow and overflow.page_width - overflow.window_width > _GUTTER_PX:
         yield spot_sighting(
             overflow,
-            layout_severity(evidence, overflow),
+            "minor",
             f"Sideways overflow: {overflow.selector} makes the page wider than the window",
             cause=spot_key(overflow),
             details=[

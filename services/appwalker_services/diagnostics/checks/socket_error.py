@@ -1,8 +1,6 @@
 """A WebSocket or an event stream could not be opened."""
 
-import re
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import Request
@@ -13,28 +11,18 @@ from appwalker_services.diagnostics.causes import path_of, request_facts
 
 TRAITS = Traits(role="request", export="socket_opens", is_error=True)
 
-_DEV_CLIENT = re.compile(r"/@vite/client|\[vite\]|webpack-dev-server|\[WDS\]")
-_HAS_FALLBACK = re.compile(r"transport=websocket|/sockjs\b")
-
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     for request in _sockets(evidence):
         if not network.has_failed(request) or network.broke_policy(request):
             continue
-        reason = f"{request.status} {request.error}"
         # A stream that was open and then ended is opened again by the browser.
-        was_open = request.kind == "eventsource" and request.status == 200
-        if was_open or _is_hot_reload(request, evidence):
-            continue
-        if (
-            request.failure == "authentication" or re.search(r"\b40[13]\b", reason)
-        ) and not evidence.logged_in:
+        if request.kind == "eventsource" and request.status == 200:
             continue
         foreign = context.is_foreign(request.url)
-        mild = foreign or _HAS_FALLBACK.search(request.url) or _opened_later(request, evidence)
         kind = "WebSocket" if request.kind == "websocket" else "Event stream"
         yield Sighting(
-            severity="info" if mild else "major",
+            severity="major",
             message=f"{kind} error: {network.describe(request)}",
             cause=f"third party {host_of(request.url)}" if foreign else path_of(request.url, evidence),
             about="page" if request.ambient else about_of(evidence),
@@ -51,13 +39,3 @@ def _sockets(evidence: Evidence) -> list[Request]:
     return sockets + [
         line.socket for line in evidence.console if line.socket and line.socket.url not in known
     ]
-
-
-def _is_hot_reload(request: Request, evidence: Evidence) -> bool:
-    """An app's own socket may have the same address, so the dev server's client must be there too."""
-    signs = [*(r.url for r in evidence.requests), *(f"{line.text} {line.url}" for line in evidence.console)]
-    return urlsplit(request.url).path in ("", "/", "/ws") and any(map(_DEV_CLIENT.search, signs))
-
-
-def _opened_later(request: Request, evidence: Evidence) -> bool:
-    return any(r.url == request.url and r.status in (101, 200) and not r.error for r in evidence.requests)

@@ -151,6 +151,8 @@ class Content:
             lines.append(f"Dropped {counted(dropped, 'candidate')} that no replay showed again.")
         if ignored := coverage.ignored_findings:
             lines.append(f"Ignore rules silenced {counted(ignored, 'finding')}.")
+        if excused := [f"{n:,} by {rule}" for rule, n in coverage.excused.items()]:
+            lines.append(f"Sightings that a rule dropped or lowered to info: {listed(excused)}.")
         if not self.screens:
             lines.append("No page was explored.")
         return lines + coverage.notes

@@ -62,4 +62,6 @@ def coverage_brief(coverage: Coverage) -> dict[str, Any]:
     brief: dict[str, Any] = {name: items[:_MOST_LISTED] for name, items in lists.items()}
     brief["held_back"] = held_briefs(coverage.held_back)
     more = {name: len(items) - _MOST_LISTED for name, items in lists.items() if len(items) > _MOST_LISTED}
-    return filled({"controls": coverage.controls, **brief, "more_in_report": more})
+    return filled(
+        {"controls": coverage.controls, **brief, "excused": coverage.excused, "more_in_report": more}
+    )
