@@ -113,6 +113,15 @@ def test_a_walkthrough_comes_to_the_same_outcome(case, client):
     assert (record.pages[0].attempts[0].outcome, record.status) == (outcome, "passed")
 
 
+def test_a_walk_guesses_at_no_account(site, walk):
+    fields = "<label>User <input name=code></label><label>Password <input type=password name=p></label>"
+    app = app_with(site, fields, as_json({"errors": {"p": ["is too short"]}}, 401), button="Log in")
+
+    walk(app, fuzz="valid")
+
+    assert len(set(sent(app, "p"))) == 1
+
+
 def test_a_login_comes_to_the_same_outcome(case, walk):
     start, outcome = case
     fields = "<label>User <input name=code></label><label>Password <input type=password name=p></label>"

@@ -23,16 +23,15 @@ NO_LANGUAGE = {
     "what an engine or a model's server says": """model/refusals:* model/replies:* model/schema:*
         diagnostics/symptoms:* diagnostics/checks/console_error:* diagnostics/checks/policy_violation:*
         gateway/mcp/*""",
+    "the keys and codes of an API's JSON": "forms/responses:*",
     "App Walker's own names": """*:__all__ *:_PLACEHOLDER runtime/metrics:* forms/edges:*
         actuator/page/sources:* emitter/exports/*""",
 }
 NOT_YET_CONVERTED = [
     "actuator/*",
     "diagnostics/*",
-    "forms/*",
     "frontier/model_guide/shortlist",
     "records/evidence",
-    "walkthrough/refusals",
 ]
 
 HTML_TERMS = """text search email url tel number password checkbox radio select combobox textarea richtext

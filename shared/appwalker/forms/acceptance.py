@@ -28,6 +28,11 @@ def judge(submit: Submit) -> Submission:
     return _Judging(submit, submit.after).submission()
 
 
+def refuses_account(form: Observation, complaints: list[Complaint]) -> bool:
+    """Whether another value would be a guess at somebody's login."""
+    return is_login_page(form) and any(refusal_in(one.message) or one.origin != "field" for one in complaints)
+
+
 def said_of(call: Request) -> str:
     path = one_line(urlsplit(call.url).path, 80)
     if call.status:

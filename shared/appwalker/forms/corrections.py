@@ -6,7 +6,7 @@ from dataclasses import replace
 from appwalker.forms import moments, numbers
 from appwalker.forms.choices import groups_of, options_of, tickable
 from appwalker.forms.meanings import LISTS, MOMENTS, NUMBERS, PROGRAMS, TOGGLES, field_says, meaning_in
-from appwalker.forms.messages import is_taken, read_rules
+from appwalker.forms.messages import is_taken, kind_asked_for, limits_value, read_rules
 from appwalker.forms.rules import TOKEN, Rules, number_in
 from appwalker.forms.samples import endings_in, sample_names
 from appwalker.forms.slots import TICK, Slot, Values
@@ -15,15 +15,6 @@ from appwalker.forms.valid import candidates, start_of, valid_values
 from appwalker.text.phrases import plain
 from appwalker.text.words import says
 
-_ASKS_FOR_CHOICE = re.compile(
-    r"(?:select|choose|pick|tick|check) (?:at least )?(?:one|an?|1)\b", re.IGNORECASE
-)
-_ASKS_FOR_KIND = re.compile(r"(?:valid|be an?) (e-?mail|url|phone|date|json|ip)\b", re.IGNORECASE)
-_TOO_SMALL = re.compile(r"too (?:short|weak)|longer|zu kurz|trop court", re.IGNORECASE)
-_TOO_LONG = re.compile(r"too long|shorter|zu lang|trop long", re.IGNORECASE)
-_DIFFERS = re.compile(
-    r"match|same|differ|equal|identi|überein|correspond|coincid|совпада|一致", re.IGNORECASE
-)
 _TELLING = frozenset(
     {"email", "password", "username", "phone", "url", "postcode", "date", "birth", "card", "slug"}
 )
@@ -43,9 +34,7 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
                 rejected.add(slot.index)
     for slot in slots:
         # Django, for one, puts what is wrong with a password at the field that repeats it.
-        objections = [
-            text for text in said[slot.index] if not (_DIFFERS.search(text) or says("missing", text))
-        ]
+        objections = [one for one in said[slot.index] if not (says("differs", one) or says("missing", one))]
         if slot.repeats is not None and objections and not said[slot.repeats]:
             said[slot.repeats] = objections
             rejected |= {slot.repeats} if slot.index in rejected else set()
@@ -53,19 +42,13 @@ def corrected(slots: list[Slot], tried: Values, alerts: list[str], attempt: int)
     for slot in slots:
         if slot.pinned is not None or slot.field.kind in TOGGLES:
             continue
+        start = start_of(slot, slots, values)
         if slot.repeats is not None and slot.repeats in values:
             values[slot.index] = values[slot.repeats]
         elif said[slot.index]:
-            message = said[slot.index]
-            values |= _mended(
-                slot, message, values, start_of(slot, slots, values), slot.index in rejected, attempt
-            )
-        elif (
-            slot.follows is not None
-            and slot.index in tried
-            and values.get(slot.follows) != tried.get(slot.follows)
-        ):
-            values[slot.index] = next(iter(candidates(slot, start_of(slot, slots, values))))
+            values |= _mended(slot, said[slot.index], values, start, slot.index in rejected, attempt)
+        elif slot.index in tried and start != start_of(slot, slots, tried):
+            values[slot.index] = next(iter(candidates(slot, start)))
     # Beside a list of actions, ticked rows are what the action is done to.
     rows = not any(slot.field.kind in LISTS for slot in slots)
     for group in groups_of(slots):
@@ -93,9 +76,7 @@ def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
     if beside := [slot for slot in slots if alert in slot.field.help]:
         return beside
     if says("consent", alert):
-        return [
-            slot for slot in slots if slot.field.kind == "checkbox" and field_says("consent", slot.control)
-        ]
+        return [one for one in slots if one.field.kind == "checkbox" and field_says("consent", one.control)]
     meaning = "email" if re.search(r"@[\w-]+\.\w", alert) else meaning_in(alert)
     return [slot for slot in slots if slot.meaning == meaning and meaning in _TELLING]
 
@@ -103,12 +84,8 @@ def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
 def _suspects(alert: str, slots: list[Slot]) -> list[Slot]:
     """The fields that a message may be about, if it names none."""
     typed = [slot for slot in slots if slot.is_typed and slot.repeats is None]
-    if _ASKS_FOR_CHOICE.search(alert):
-        return [
-            slot
-            for slot in slots
-            if (not slot.is_typed and not slot.is_prefilled) or slot.field.kind in TOGGLES
-        ]
+    if says("asks_for_choice", alert):
+        return [one for one in slots if not (one.is_typed or one.is_prefilled) or one.field.kind in TOGGLES]
     if "password" in plain(alert).split():
         return []
     if len(typed) == 1:
@@ -140,12 +117,11 @@ def _mended(
         return {slot.index: _after(present, names)} if rejected or present not in names else {}
     if slot.meaning == "trap" or (slot.holds_document and slot.index not in values):
         return {}
-    asked = _ASKS_FOR_KIND.search(text) if slot.meaning in ("text", "title", "code", "name") else None
-    if asked and rejected:
-        slot, present = replace(slot, meaning=meaning_in(asked[1])), ""
+    if rejected and slot.meaning in ("text", "title", "code", "name") and (kind := kind_asked_for(text)):
+        slot, present = replace(slot, meaning=meaning_in(kind)), ""
     rules = slot.rules
     for message in said:
-        rules = read_rules(message, rules, numeric=slot.meaning in NUMBERS or _limits_value(message))
+        rules = read_rules(message, rules, numeric=slot.meaning in NUMBERS or limits_value(message))
     field = slot.field.model_copy(update={"complaint": text})
     slot = replace(slot, rules=rules, field=field)
     if not present or slot.meaning in PROGRAMS:
@@ -154,13 +130,6 @@ def _mended(
     if value == present and rejected:
         value = _by_guess(slot, present, text, start, attempt)
     return {slot.index: value} if value != present else {}
-
-
-def _limits_value(message: str) -> bool:
-    return (
-        re.search(r"(?:between|than|at least|at most) \D?-?\d[\d.,]*(?: and \D?[\d.,]+)?\.?$", message)
-        is not None
-    )
 
 
 def _by_rules(slot: Slot, present: str, start: str | None) -> str:
@@ -207,9 +176,9 @@ def _by_guess(slot: Slot, present: str, said: str, start: str | None, attempt: i
         if slot.meaning not in MOMENTS | ADDRESSES:
             guesses.append(re.sub(r"\d(?=\D*$)", lambda digit: str((int(digit[0]) + 3) % 10), present))
         guesses.append(next(iter(candidates(replace(slot, seed=f"{slot.seed} {attempt}"), start))))
-    elif is_text and _TOO_SMALL.search(said):
+    elif is_text and says("too_short", said):
         guesses.append(replace(slot.rules, min_length=len(present) * 2 + 4).bend(present))
-    elif is_text and _TOO_LONG.search(said):
+    elif is_text and says("too_long", said):
         guesses += [TOKEN if len(present) > len(TOKEN) else "", present[: len(present) // 2].strip()]
     elif slot.meaning == "voucher" and not slot.field.required:
         return present
@@ -234,12 +203,10 @@ def _with_tick(
         return values
     ticked = [slot for slot in group if values.get(slot.index) == TICK or slot.field.checked]
     free = [slot for slot in tickable(group, plain_only=not is_rejected, rows=rows) if slot not in ticked]
-    wants_more = is_rejected or any(re.search(r"at least (?:[2-9]|two|three)", text) for text in said)
+    wants_more = is_rejected or any(says("asks_for_several", text) for text in said)
     if not free or (ticked and not wants_more):
         return values
     if group[0].field.kind == "radio":
         free = [slot for slot in free if not ticked or slot.index > ticked[-1].index] or free
-        values = {
-            index: value for index, value in values.items() if all(slot.index != index for slot in group)
-        }
+        values = {at: value for at, value in values.items() if all(slot.index != at for slot in group)}
     return values | {free[0].index: TICK}

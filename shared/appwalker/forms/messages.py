@@ -86,6 +86,19 @@ def is_taken(message: str) -> bool:
     return says("taken", _OFFERS_LOGIN.sub("", message))
 
 
+def kind_asked_for(message: str) -> str:
+    """Such as the "email" of "Enter a valid email"."""
+    found = re.search(r"(?:valid|be an?) (e-?mail|url|phone|date|json|ip)\b", message, re.IGNORECASE)
+    return found[1] if found else ""
+
+
+def limits_value(message: str) -> bool:
+    """Whether it ends in a bare number, which is then no length."""
+    return bool(
+        re.search(r"(?:between|than|at least|at most) \D?-?\d[\d.,]*(?: and \D?[\d.,]+)?\.?$", message)
+    )
+
+
 def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     """The rules, tightened by the message. `numeric`: a bare limit is on the value, not its length."""
     message = " ".join(message[:MAX_MESSAGE_CHARS].split())

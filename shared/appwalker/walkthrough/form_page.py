@@ -27,7 +27,10 @@ class FormPage:
     tried: list[Answers] = field(default_factory=list)
     said: dict[str, list[str]] = field(default_factory=dict)
     """By field, what has been said against it."""
-    is_passed: bool = False
+
+    @property
+    def is_passed(self) -> bool:
+        return any(one.is_passed for one in self.report.attempts[-1:])
 
     @property
     def marks(self) -> set[str]:
@@ -35,6 +38,9 @@ class FormPage:
 
     def named(self, name: str) -> JoinedField | None:
         return next((one for one in self.form.fields if one.name == name), None)
+
+    def own(self, answers: Answers) -> Answers:
+        return {name: answer for name, answer in answers.items() if self.named(name)}
 
     def for_correcting(self, complaints: list[Complaint]) -> tuple[Observation, list[Complaint]]:
         """The form, with what was said of earlier values as help, and its own complaints, by selector."""

@@ -1,14 +1,15 @@
 """The way through a form with valid values: page by page, correcting what is rejected."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms.acceptance import refuses_account
 from appwalker.forms.choosing import (
     forms_of,
     is_incidental,
     is_login_page,
     main_form,
-    marks_of,
     name_of,
     next_form,
     same_form,
@@ -25,7 +26,7 @@ from appwalker.walkthrough.remote_browser import RemoteBrowser
 from appwalker.walkthrough.source import join, valid_answers
 from appwalker.walkthrough.source.records import Answers
 from appwalker.walkthrough.values import ValueChooser
-from appwalker.web.login_pages import login_form, refusal_in
+from appwalker.web.login_pages import login_form
 
 MAX_PAGES = 15
 
@@ -45,18 +46,17 @@ class HappyPath:
         self.values = ValueChooser(brief, self.form_pages, browser, narrator, model)
 
     def analyze(self) -> None:
-        form_page = self._form_page(0, self.filler.live_form(*self.open()))
+        form_page = self._form_page(0, self.open())
         form_page.answers = valid_answers(form_page.form, self._config, fixed=form_page.answers)
         self.values.report(form_page)
 
     def go(self) -> SubmitAttempt:
         """Returns the last attempt."""
-        index, live = 0, self.filler.live_form(*self.open())
+        index, live = 0, self.open()
         while index < MAX_PAGES:
             form_page = self._form_page(index, live)
             sent = self._try(index, form_page, live)
             attempt = sent.attempt
-            form_page.is_passed = attempt.outcome in ("accepted", "advanced")
             if attempt.outcome == "advanced" and sent.after:
                 index, live = index + 1, self.next_live_form(live, sent.after)
                 continue
@@ -64,11 +64,10 @@ class HappyPath:
             if changed is None:
                 return attempt
             if changed < index or not self._take_up(live, sent):
-                index, live = 0, self.filler.live_form(*self.open())
+                index, live = 0, self.open()
         return SubmitAttempt(outcome="unconfirmed", reason=f"the form goes on after {MAX_PAGES} pages")
 
-    def open(self, *, is_quiet: bool = False) -> tuple[PageSnapshot, str]:
-        """The page, and the key of its form."""
+    def open(self, *, is_quiet: bool = False) -> LiveForm:
         url, result = self.brief.job.app_url, self._browser.open(pictures=not is_quiet)
         if result.done[0].result == "leashed":
             flag = "".join(f". {one.flag} allows it" for one in result.held[-1:] if one.flag)
@@ -93,16 +92,19 @@ class HappyPath:
             others = listed([f'"{name_of(one, page)}"' for one in forms_of(page)[:5]])
             hint = f", but for {others} in its header or footer: --form names one" if others else ""
             raise AppWalkerError(f"{url} shows no form{hint}")
-        return snapshot, form.key
+        return self._live_form(snapshot, form.key)
 
     def next_live_form(self, last: LiveForm, after: PageSnapshot) -> LiveForm:
         """A page may only have grown, and keeps what was typed then."""
-        page, marks = after.page, last.marks
-        if (key := same_form(marks, page)) and marks_of(page, key) - marks:
-            return LiveForm(after, after, join(self.brief.source, page, key), dict(last.typed))
+        page, key = after.page, same_form(last.marks, after.page)
+        if key and last.has_grown_in(after):
+            return replace(self._live_form(after, key), typed=dict(last.typed))
         form = next_form(page, last.snapshot.page, after.source)
         is_next = form and form.key != key and not is_incidental(form, page)
-        return self.filler.live_form(after, form.key if form and is_next else "")
+        return self._live_form(after, form.key if form and is_next else "")
+
+    def _live_form(self, snapshot: PageSnapshot, key: str) -> LiveForm:
+        return LiveForm(snapshot, snapshot, join(self.brief.source, snapshot.page, key))
 
     def _form_page(self, index: int, live: LiveForm) -> FormPage:
         if index < len(self.form_pages):
@@ -131,12 +133,8 @@ class HappyPath:
         try:
             self.filler.fill(live, form_page.answers, self.values.earlier(index))
             form_page.snapshot, form_page.form = live.snapshot, live.form
-            form_page.answers = {
-                name: answer for name, answer in form_page.answers.items() if form_page.named(name)
-            } | live.typed
-            form_page.tried.append(
-                {name: answer for name, answer in form_page.answers.items() if form_page.named(name)}
-            )
+            form_page.answers = form_page.own(form_page.answers) | live.typed
+            form_page.tried.append(form_page.own(form_page.answers))
             self.values.report(form_page)
             for name, reason in live.missed.items():
                 self._narrator.note(f"{name} could not be filled in: {reason}.")
@@ -144,12 +142,13 @@ class HappyPath:
         except CannotFill as failure:
             sent = SubmitResult(failure.attempt, None)
         attempt = sent.attempt
-        if sent.after and attempt.outcome in ("accepted", "advanced") and self._is_back_at(index, sent.after):
+        if sent.after and attempt.is_passed and self._is_back_at(index, sent.after):
             attempt.outcome, attempt.reason = "rejected", "the form went back to an earlier page"
         self.place(sent, index, live)
         form_page.report.attempts.append(attempt)
-        is_good = attempt.outcome in ("accepted", "advanced")
-        self._narrator.say(f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", "good" if is_good else "bad")
+        self._narrator.say(
+            f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", "good" if attempt.is_passed else "bad"
+        )
         for one in attempt.complaints:
             about = one.field or ("The server" if one.origin == "server" else "The page")
             self._narrator.say(f'{about}: "{one.message}"', "bad")
@@ -182,9 +181,7 @@ class HappyPath:
         rejections = sum(one.outcome == "rejected" for one in self.form_pages[index].report.attempts)
         if rejections > retries or self._is_login:
             return None
-        if is_login_page(live.snapshot.page) and any(
-            refusal_in(one.message) or one.origin != "field" for one in attempt.complaints
-        ):
+        if refuses_account(live.snapshot.page, attempt.complaints):
             self._narrator.note(
                 "This is a login, and no account is guessed at: give a user name and a password."
             )
@@ -199,7 +196,7 @@ class HappyPath:
             ):
                 attempt.changes += changes
                 first = at
-        if first is None and not self._has_grown(live, sent):
+        if first is None and not (sent.after and live.has_grown_in(sent.after)):
             self._narrator.say(
                 "No other value is left to try: --value gives one, and --folder the form's rules"
             )
@@ -210,22 +207,13 @@ class HappyPath:
             self._narrator.say(f'{verb} {change.field} to "{one_line(change.new or "", 80)}"')
         return index if first is None else first
 
-    def _has_grown(self, live: LiveForm, sent: SubmitResult) -> bool:
-        marks = live.marks
-        key = sent.after and same_form(marks, sent.after.page)
-        return bool(sent.after and key and marks_of(sent.after.page, key) - marks)
-
     def _take_up(self, live: LiveForm, sent: SubmitResult) -> bool:
         """Go on with the form that the page still shows, if it does."""
         key = sent.after and same_form(live.marks, sent.after.page)
         if not (sent.after and key):
             return False
         was, now = live.snapshot.values, sent.after.values
-        live.snapshot, live.form, live.missed = (
-            sent.after,
-            join(self.brief.source, sent.after.page, key),
-            {},
-        )
+        live.snapshot, live.form, live.missed = sent.after, join(self.brief.source, sent.after.page, key), {}
         intact = {
             f.name
             for f in live.form.fields

@@ -63,7 +63,7 @@ class RuleTester:
     def _try(self, index: int, breach: Breach) -> _Result:
         """A form may check a rule only at its end, so the pages after the rule's are gone through too."""
         happy_path, filler, wanted = self._happy_path, self._filler, breach.answers or {}
-        live = filler.live_form(*happy_path.open(is_quiet=True))
+        live = happy_path.open(is_quiet=True)
         for at, form_page in enumerate(happy_path.form_pages):
             try:
                 if at == index:

@@ -24,12 +24,9 @@ _STEPS_AT_ONCE = 8
 _TRIES = 2
 
 
+@dataclass
 class CannotFill(Exception):
-    """The form cannot be filled in."""
-
-    def __init__(self, attempt: SubmitAttempt) -> None:
-        super().__init__(attempt.reason)
-        self.attempt = attempt
+    attempt: SubmitAttempt
 
 
 @dataclass
@@ -47,13 +44,16 @@ class LiveForm:
     def marks(self) -> set[str]:
         return marks_of(self.snapshot.page, self.form.form_key)
 
+    def has_grown_in(self, after: PageSnapshot) -> bool:
+        key = same_form(self.marks, after.page)
+        return bool(key and marks_of(after.page, key) - self.marks)
+
 
 @dataclass(frozen=True)
 class SubmitResult:
     attempt: SubmitAttempt
     after: PageSnapshot | None
     picture: bytes | None = None
-    is_new_document: bool = False
 
 
 class PageFiller:
@@ -66,9 +66,6 @@ class PageFiller:
         self._narrator = narrator
         self._is_quiet = is_quiet
         self._is_login = is_login
-
-    def live_form(self, snapshot: PageSnapshot, key: str) -> LiveForm:
-        return LiveForm(snapshot, snapshot, join(self._brief.source, snapshot.page, key))
 
     def fill(self, live: LiveForm, wanted: Answers, earlier: Answers, leave: Collection[str] = ()) -> None:
         """Fields that `wanted` lacks get valid values. The page is read anew after each choice."""
@@ -118,7 +115,7 @@ class PageFiller:
             done, held = _with_later(done, later), held + result.held
             if not is_early or any(one.method != "GET" for one in later.calls):
                 attempt = judged()
-        return SubmitResult(attempt, result.snapshot, picture, done.evidence.new_document)
+        return SubmitResult(attempt, result.snapshot, picture)
 
     def _enter(self, live: LiveForm, due: list[JoinedField], plan: Answers, tries: Counter[str]) -> None:
         batch: list[tuple[JoinedField, Step]] = []

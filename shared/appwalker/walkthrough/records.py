@@ -88,6 +88,10 @@ class SubmitAttempt(Submission):
     changes: list[Change] = []
     """What was corrected because of it."""
 
+    @property
+    def is_passed(self) -> bool:
+        return self.outcome in ("accepted", "advanced")
+
 
 class PageReport(Record):
     url: str = ""

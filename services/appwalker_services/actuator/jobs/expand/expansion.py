@@ -3,6 +3,7 @@
 from urllib.parse import urldefrag
 
 from appwalker.forms import Filler
+from appwalker.forms.acceptance import refuses_account
 from appwalker.forms.choosing import marks_of, same_form
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
@@ -147,7 +148,9 @@ class Expansion:
             or not self.trials.has_room(len(done))
         ):
             return None
-        if not (form and form.after and sent.has_objections):
+        if not (form and form.after and sent.has_objections) or refuses_account(
+            form.untouched.page, sent.complaints
+        ):
             return None
         key = same_form(marks_of(form.untouched.page, action.form), form.after.page)
         page, tried = form.after.page if key else form.untouched.page, [one.step for one in done[:-1]]
