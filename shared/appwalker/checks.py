@@ -1,16 +1,33 @@
-"""What a check is written against: a module with `check(evidence, context)`, and optionally `TRAITS`."""
+"""What checks and experiments are written against.
 
-from collections.abc import Callable, Iterable
+A check is a module with `check(evidence, context)`, and an experiment one with the two functions of
+`Experiment`. Either may have `TRAITS`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
 
 from appwalker.records.config import WalkConfig
 from appwalker.records.evidence import Evidence, StackFrame
+from appwalker.records.experiment import Proposal
 from appwalker.records.finding import Sighting
+from appwalker.records.step import Step
 from appwalker.records.traits import Traits
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of
 
-__all__ = ["Check", "Context", "Evidence", "Sighting", "Traits"]
+__all__ = [
+    "Check",
+    "Context",
+    "Evidence",
+    "Experiment",
+    "Inconclusive",
+    "Proposal",
+    "Sighting",
+    "Step",
+    "Traits",
+]
 
 
 def _unmapped(frame: StackFrame) -> StackFrame | None:
@@ -37,3 +54,18 @@ class Context:
 
 
 Check = Callable[[Evidence, Context], Iterable[Sighting]]
+
+
+class Inconclusive(Exception):
+    """The control did not hold, or the evidence has an innocent reading. The replay is then blocked."""
+
+
+@runtime_checkable
+class Experiment(Protocol):
+    """Both functions are pure. A module that sets `WRITES = True` is left out of a read-only walk."""
+
+    def propose(self, evidence: Evidence, context: Context) -> Iterable[Proposal]:
+        """Called for each action of exploration whose evidence has a `page`."""
+
+    def judge(self, run: Sequence[Evidence], context: Context) -> Iterable[Sighting]:
+        """`run` has the evidence of each of a proposal's `steps`. No sighting means that the app passed."""

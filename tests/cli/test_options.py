@@ -137,3 +137,12 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "max-states" in result.stdout
     assert loaded & {"dramatiq", "redis", "minio", "faker", "httpx", "pydantic_settings", "pychrome"} == set()
+
+
+def test_experiments_are_chosen_by_flag_variable_or_file(planned, monkeypatch, refusal):
+    Path("appwalker.toml").write_text('experiments = ["saved_value_lost"]')
+    assert planned(URL).job.config.experiments == ["saved_value_lost"]
+    monkeypatch.setenv("APPWALKER_EXPERIMENTS", "none")
+    assert planned(URL).job.config.experiments == ["none"]
+    assert planned(URL, "--experiments", "all").job.config.experiments == ["all"]
+    assert "no experiment is called 'lost'" in refusal("walk", URL, "--experiments", "saved_value_lost,lost")

@@ -76,3 +76,8 @@ def test_a_bad_record_is_refused_by_its_field(api, walk_id, add, fields, field):
         getattr(api, add)(walk_id, **fields)
     assert (refused.value.status, refused.value.field) == (422, field)
     assert api.walk(walk_id).states == []
+
+
+@pytest.mark.parametrize("given", ["one, two", ["one", "two"]])
+def test_a_walk_keeps_the_experiments_that_it_was_given(api, given):
+    assert api.start_walk(APP, explorer="outside", experiments=given).config.experiments == ["one", "two"]

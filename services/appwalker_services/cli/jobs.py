@@ -82,6 +82,7 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         "viewport": options.viewport,
         "locale": options.locale,
         "fuzz": options.fuzz,
+        "experiments": ",".join(options.experiments) or None,
         "values": options.values,
         "ignore": options.ignore,
         "fail_on": options.fail_on,
@@ -96,6 +97,11 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         login_profile=options.profile,
         config=WalkConfig.model_validate({key: value for key, value in given.items() if value is not None}),
     )
+    if options.experiments and not settings.redis_url:  # a fleet may have others installed
+        from appwalker_services.diagnostics.registry import discover
+
+        if unknown := discover().unknown_experiment(job.config.experiments):
+            raise AppWalkerError(f"--experiments: {unknown}")
     scope = Scope.of(job)
     for start in job.config.start_urls:
         if not scope.allows_origin(start):

@@ -102,6 +102,9 @@ class Options:
         parsing.one_of("off", "valid", "edge"),
         "What forms get: off, valid, or edge (the default).",
     )
+    experiments: tuple[str, ...] = _many(
+        Group.EXPLORING, "NAME,...", parsing.text, "Which experiments run: names, all (the default) or none."
+    )
 
     read_only: bool = _switch(Group.LEASH, "Block every request that may change data.")
     allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback.")

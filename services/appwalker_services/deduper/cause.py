@@ -63,7 +63,8 @@ class Cause:
         if last.candidate.sighting.crash_log:
             return "crash_log"
         if last.verdict == "flaky":
-            return "flaky"
+            # An experiment reads back data that the walk's other browsers change too.
+            return "dropped" if last.steps[-1].experiment else "flaky"
         missed = any(attempt.verdict == "missed" for attempt in self.attempts)
         return "dropped" if missed and not any(attempt.hits for attempt in self.attempts) else "blocked"
 
@@ -87,6 +88,8 @@ class Cause:
             category=sighting.category,
             severity=_one_lower(sighting.severity) if status == "flaky" else sighting.severity,
             message=sighting.message,
+            expected=sighting.expected,
+            actual=sighting.actual,
             url=witness.url,
             route_template=route,
             selector=selector,

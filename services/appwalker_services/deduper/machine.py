@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from appwalker.records.base import SEVERITIES
+from appwalker.records.finding import Candidate
 from appwalker.records.job import WalkJob
 from appwalker.runtime.messages import (
     Conclude,
@@ -22,6 +23,7 @@ from appwalker_services.deduper.attempt import RUNS
 from appwalker_services.deduper.batching import Ask, ReplayBatch, batches
 from appwalker_services.deduper.cause import Cause
 from appwalker_services.deduper.conclusion import conclude
+from appwalker_services.deduper.experimenting import Experimenting
 from appwalker_services.deduper.ignoring import is_ignored
 from appwalker_services.deduper.rechecking import Rechecking
 
@@ -33,6 +35,9 @@ class Deduper:
         self._job = job
         self._rules = job.config.ignore
         self._rechecking: Rechecking | None = None
+        self._experimenting = Experimenting()
+        self._checks: set[str] = set()
+        self._error: str | None = None
         self._early: dict[int, Sighted] = {}
         self._next_seq = 0
         self._causes: dict[str, Cause] = {}
@@ -58,6 +63,8 @@ class Deduper:
                 return self._rechecking.finish([one for c in self._causes.values() if (one := c.finding())])
             case Replayed() if self._rechecking and self._rechecking.awaits(message):
                 return self._rechecking.take(message)
+            case Replayed() if message.replay_id in self._experimenting.sent:
+                return self._send(self._add(self._experimenting.take(message)))
             case Replayed():
                 return self._take_answer(message)
             case Conclude():
@@ -76,16 +83,22 @@ class Deduper:
             self._early[sighted.seq] = sighted
         for rule, names in sighted.excused.items():
             self._excused[rule].update(names)
+        self._checks.update(sighted.checks)
+        self._error = self._error or sighted.error
         sent: list[Message] = []
         while self._next_seq in self._early:
-            sent += self._send(self._take(self._early.pop(self._next_seq)))
+            due = self._early.pop(self._next_seq)
+            sent += [*self._send(self._take(due)), *self._experimenting.start(due.proposals)]
             self._next_seq += 1
         return sent
 
     def _take(self, sighted: Sighted | Noticed) -> list[Ask]:
         self._notes += sighted.notes
+        return self._add(sighted.candidates)
+
+    def _add(self, candidates: Iterable[Candidate]) -> list[Ask]:
         asks = []
-        for candidate in sighted.candidates:
+        for candidate in candidates:
             finding_id = keys.finding_id(candidate)
             if is_ignored(self._rules, candidate):
                 self._ignored.add(finding_id)
@@ -134,11 +147,16 @@ class Deduper:
         self._concluded = True
         for seq in sorted(self._early):
             self._take(self._early[seq])
+            self._experimenting.start(self._early[seq].proposals)
+        self._notes += self._experimenting.notes()
         # Users write rules from the report, whose message is the replay's.
         wanted = {key: c for key, c in self._causes.items() if not is_ignored(self._rules, c.witness)}
         ignored = (self._ignored | self._causes.keys()) - wanted.keys()
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
         walk.coverage.excused = {rule: len(names) for rule, names in sorted(self._excused.items())}
+        walk.checks = sorted(self._checks)
+        if self._error:
+            walk.status, walk.error = "error", self._error
         self._severities = Counter(finding.severity for finding in walk.findings)
         if self._rechecking is None:
             return RecordHistory(walk=walk)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from appwalker.checks import Context
@@ -24,6 +25,7 @@ from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker.web.scope import Scope
 from appwalker_services.diagnostics.assertions import result_of, unknown_check
+from appwalker_services.diagnostics.experimenting import judge_experiments, proposals_for
 from appwalker_services.diagnostics.judging import CheckResults, candidate_of, judge
 from appwalker_services.diagnostics.missions import with_errors
 from appwalker_services.diagnostics.registry import Registry, discover
@@ -101,10 +103,19 @@ class DiagnosticsService(Service):
         excused = defaultdict(list)
         for rule, name in sorted({one for _, result in judged for one in result.excused}):
             excused[rule].append(name)
+        job, registry = work.job, self._registry
+        context = Context(Scope.of(job), job.config)
+        proposals, notes = proposals_for(message.evidence, context, registry, may_write=job.may_write)
+        # Only here is it known what is installed.
+        if unknown := registry.unknown_experiment(job.config.experiments):
+            work.board.halt("internal_error")
         return Sighted(
             seq=message.seq,
             candidates=[candidate_of(s, evidence) for evidence, result in judged for s in result.sightings],
-            notes=list(dict.fromkeys(note for _, result in judged for note in result.notes)),
+            notes=list(dict.fromkeys([*(note for _, result in judged for note in result.notes), *notes])),
+            checks=[*registry.checks, VISUAL_JUDGE, *registry.chosen(job.config.experiments)],
+            proposals=proposals,
+            error=unknown and f"experiments: {unknown}.",
             excused=excused,
         )
 
@@ -136,11 +147,17 @@ class DiagnosticsService(Service):
         return answers
 
     def _replayed(self, message: CheckReplay, work: Work) -> Replayed:
-        replay, run = message.replay, message.run
+        replay, run, context = message.replay, message.run, Context(Scope.of(work.job), work.job.config)
+        by_experiments = judge_experiments(replay.steps, run, context, self._registry)
         judged = self._judge_in_a_row(run.evidence, work)
+        for index, seen in by_experiments.items():
+            own = judged[index]
+            judged[index] = replace(own, unfolded=own.unfolded + seen, sightings=own.sightings + seen)
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
         if result.outcome == "passed":
-            result = unknown_check(replay.steps, [*self._registry.checks, VISUAL_JUDGE]) or result
+            # An experiment judges only its own steps, so without them it could never fail.
+            present = filter(None, (replay.steps[index].experiment for index in by_experiments))
+            result = unknown_check(replay.steps, [*self._registry.checks, VISUAL_JUDGE, *present]) or result
         return Replayed(
             replay_id=replay.replay_id,
             asker=replay.asker,

@@ -11,7 +11,6 @@ from appwalker.web.urls import is_id, rough_route
 MAX_TRIES = {"blocker": 6, "major": 6, "minor": 2, "info": 1}
 MAX_JUMPS = 2
 
-_INPUT_ACTIONS = {"fill", "select", "check", "uncheck", "upload"}
 _INPUT_ROLES = {"combobox", "option", "radio", "checkbox", "switch"}
 _TRAVEL_ACTIONS = {"open_url", "hover", "focus", "scroll"}
 
@@ -80,9 +79,9 @@ class _Path:
 
     def _is_needed(self, index: int) -> bool:
         step = self.steps[index]
-        is_input = step.action_type in _INPUT_ACTIONS or step.role in _INPUT_ROLES
+        is_input = step.is_input or step.role in _INPUT_ROLES
         # The server still holds what the walk wrote, so a replay cannot tell that a write is needless.
-        if step.wrote or (is_input and index < self._after_writes):
+        if step.wrote or step.experiment or (is_input and index < self._after_writes):
             return True
         if index == len(self.steps) - 1 and self.sighting.about != "page":
             return True

@@ -27,6 +27,8 @@ class Baseline(Document):
     may_write: bool = False
     logged_in: bool = False
     controls_tried: int = 0
+    checks: list[str] = []
+    """See `Walk.checks`."""
     findings: list[Finding] = []
     screens: list[Screen]
     scenarios: list[Scenario] = []

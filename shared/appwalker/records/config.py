@@ -1,13 +1,17 @@
 """How one walk is to be done. It holds no secret, and is stored with the walk."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from appwalker.records.base import Record
 from appwalker.records.mission import MissionCard
 
 MAX_GOAL_CHARACTERS = 2000
+
+
+def _as_list(names: object) -> object:
+    return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
 
 
 class Viewport(Record):
@@ -69,6 +73,8 @@ class WalkConfig(Record):
     viewport: Viewport = Field(default_factory=Viewport)
     locale: str | None = None
     fuzz: Literal["off", "valid", "edge"] = "edge"
+    experiments: Annotated[list[str], BeforeValidator(_as_list)] = ["all"]
+    """Which experiments run: their names, `all` or `none`."""
     values: dict[str, str] = {}
     """Form values that the user pinned, by a field's label, name or `re:` pattern."""
     ignore: list[IgnoreRule] = []

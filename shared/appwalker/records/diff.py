@@ -66,6 +66,8 @@ class Diff(Document):
     findings_not_rechecked: list[DiffFinding] = []
     findings_dismissed: list[DiffFinding] = []
     """New, but dismissed by a verdict."""
+    findings_of_new_checks: list[DiffFinding] = []
+    """Of a check or an experiment that the baseline's walk lacked. They fail no gate."""
     states_added: list[Screen] = []
     states_removed: list[Screen] = []
     states_changed: list[ScreenChange] = []

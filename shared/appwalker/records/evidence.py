@@ -9,7 +9,7 @@ from appwalker.records.audit import Audit
 from appwalker.records.base import Record
 from appwalker.records.step import Step
 from appwalker.records.submission import SubmitOutcome
-from appwalker.records.surface import Control
+from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
 
 Source = Literal["page", "frame", "worker", "popup"]
@@ -130,6 +130,17 @@ class SourceMap(Record):
     """Where the archive holds the map's JSON."""
 
 
+class PageContent(Record):
+    unique: str
+    """What `{{unique}}` stood for in this run."""
+    values: dict[str, str] = {}
+    """What the fields hold now, by selector. A star for each character of a password."""
+    notices: list[str] = []
+    """The lines that are styled as an error, a success or a message."""
+    mentions: list[Control] = []
+    """The first few elements whose text has the unique word."""
+
+
 class Evidence(Record):
     steps: list[Step]
     """From a clean browser up to the action, which is last."""
@@ -176,6 +187,10 @@ class Evidence(Record):
     """How long the page was given. A replay waits longer than exploration for spinners and requests."""
     audit: Audit | None = None
     text: str | None = None
-    """The visible text, where an assertion follows."""
+    """The visible text, where an assertion follows, and where there is a `content`."""
+    page: Observation | None = None
+    """For experiments: where exploration came to another state, and where there is a `content`."""
+    content: PageContent | None = None
+    """After each step of an experiment, and after a form with ordinary values that the app did not refuse."""
     shown: list[str] = []
     """Of the selectors that the following assertions name, those that match a visible element."""

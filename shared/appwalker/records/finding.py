@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeVar
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from appwalker.records.base import Box, Record, Severity
 from appwalker.records.step import Expectation, Step
@@ -32,6 +32,9 @@ class Sighting(Expectation):
     """`page`: it is there however the page was reached. `link`: the last step led somewhere broken."""
     details: list[str] = []
     """Lines of evidence for a person: a stack, an answer, a measurement."""
+    expected: str | None = None
+    """What the app should have done, and why."""
+    actual: str | None = None
     crash_log: bool = False
     by_model: bool = False
     """A model's judgement, and no measurement."""
@@ -98,6 +101,8 @@ class Finding(Record):
     category: str
     severity: Severity
     message: str
+    expected: str | None = None
+    actual: str | None = None
     url: str
     route_template: str
     selector: str | None = None
@@ -120,9 +125,16 @@ class Finding(Record):
     verdict: str | None = None
     scenario_id: str | None = None
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def check(self) -> str:
         return self.expect.check if self.expect else self.category
+
+    @property
+    def contrast(self) -> list[tuple[str, str]]:
+        """`expected` and `actual` under their headings, where they are known."""
+        both = {"Expected": self.expected, "Actual": self.actual}
+        return [(heading, words) for heading, words in both.items() if words]
 
     @property
     def bug(self) -> Expectation:

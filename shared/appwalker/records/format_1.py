@@ -34,6 +34,7 @@ _TRAITS = {
     "unhandled_rejection": Traits(role="rejection", export="no_error_thrown", is_error=True),
     "visual_judge": Traits(export="by_eye"),
 }
+CHECKS = frozenset(_TRAITS)
 _SOURCE_SITE = re.compile(r" \([^()\s]+:\d+\)$")
 _STATUS = re.compile(r"(?<![\w/=:.-])[45]\d\d\b")
 

@@ -76,6 +76,8 @@ class Step(Record):
     """It changed data on the server."""
     opens_popup: bool = False
     """The steps that follow are done in the window that this one opens."""
+    experiment: str | None = None
+    """The experiment that it is a part of. Every replay of it has that experiment judge its steps."""
     expect: Expectation | None = None
 
     @property
@@ -88,6 +90,10 @@ class Step(Record):
     def navigates(self) -> bool:
         """It uses the browser's own address bar or buttons, and no control of the page."""
         return self.action_type in ("open_url", "back", "reload")
+
+    @property
+    def is_input(self) -> bool:
+        return self.action_type in ("fill", "select", "check", "uncheck", "upload")
 
     @property
     def is_assertion(self) -> bool:

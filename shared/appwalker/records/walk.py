@@ -156,6 +156,8 @@ class Walk(Document):
     transitions: list[Transition] = []
     findings: list[Finding] = []
     missions: list[MissionResult] = []
+    checks: list[str] = []
+    """The checks and experiments that it had. Empty in a walk from before they were recorded."""
     checks_off: list[str] = []
     rechecks: list[Recheck] = []
     diff: Diff | None = None

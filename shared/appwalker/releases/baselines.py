@@ -22,7 +22,7 @@ _NOT_IN_A_FILE = {
     "walk_id": True,
     "set_at": True,
     "config": {"workers", "fail_on"},
-    "findings": {"__all__": {"seen_count", "regression", "scenario_id"}},
+    "findings": {"__all__": {"check", "seen_count", "regression", "scenario_id"}},
     "screens": {"__all__": {"screenshot"}},
     "scenarios": {"__all__": {"walk_id"}},
 }
@@ -42,6 +42,7 @@ def outline(walk: Walk) -> Baseline:
         may_write=walk.may_write,
         logged_in=walk.logged_in,
         controls_tried=walk.coverage.controls.get("tried", 0),
+        checks=walk.checks,
         findings=[brief(finding) for finding in walk.findings],
         screens=_screens(walk),
     )

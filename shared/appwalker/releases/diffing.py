@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from appwalker.errors import AppWalkerError
+from appwalker.records import format_1
 from appwalker.records.base import SEVERITIES
 from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Diff, DiffFinding, Recheck
@@ -52,7 +53,7 @@ def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) ->
         scenarios=[recheck for recheck in rechecks if recheck.cause_key is None],
         config_differences=signal.differences(base, after),
     )
-    _sort_findings(diff, base, new.findings, rechecks)
+    _sort_findings(diff, base, new, rechecks)
     fail_on = fail_on or after.config.fail_on
     failures = [*signal.failures(diff, fail_on, after.config), *signal.unfinished(walk, "failed", fail_on)]
     doubts = [
@@ -65,13 +66,16 @@ def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) ->
     return diff
 
 
-def _sort_findings(diff: Diff, base: Baseline, found: list[Finding], rechecks: list[Recheck]) -> None:
-    pairs = pair(base.findings, found)
-    for position, finding in enumerate(found):
+def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: list[Recheck]) -> None:
+    pairs = pair(base.findings, new.findings)
+    lacked = set(new.checks) - set(base.checks or format_1.CHECKS) - {one.check for one in base.findings}
+    for position, finding in enumerate(new.findings):
         if position in pairs:
             diff.findings_persistent.append(_listed(finding))
         elif finding.dismissed:
             diff.findings_dismissed.append(_listed(finding))
+        elif finding.check in lacked:
+            diff.findings_of_new_checks.append(_listed(finding))
         else:
             diff.findings_new.append(
                 _listed(finding, "It came back after a fix." if finding.regression else "")
@@ -105,6 +109,8 @@ def _listed(finding: Finding, note: str = "") -> DiffFinding:
 
 
 def _notes(base: Baseline, walk: Walk | None, diff: Diff) -> Iterator[str]:
+    for check in sorted({one.check for one in diff.findings_of_new_checks}):
+        yield f"The baseline lacks {check}, whose findings fail no gate until it is set again."
     if walk is None:
         return
     if count := serious_doubts(walk):

@@ -3,6 +3,7 @@
     StartWalk -> Expand -> Expanded ... Drained -> Conclude -> RecordHistory -> Assemble -> Publish
                    '-> CheckEvidence -> Sighted -> (Replay) -> Proven -> (Replay)
     Replay -> CheckReplay -> Replayed, for whoever asked
+    With an experiment's proposal: Sighted -> (Replay) -> (Replay) -> Proven
     With checkpoints: Assemble -> AwaitVerdicts -> Publish
     With a baseline: LoadBaseline -> (Replay) -> StartWalk ... ExplorationIdle -> (Replay) ... Drained
     With a model: AskModel -> Advised;  CheckEvidence -> JudgeScreenshot -> Noticed;
@@ -14,6 +15,7 @@ Its `item_id` derives from its content, so the same work is never registered twi
 """
 
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -21,6 +23,7 @@ from pydantic import Field, model_validator
 from appwalker.records.base import Record
 from appwalker.records.baseline import Baseline
 from appwalker.records.evidence import Evidence
+from appwalker.records.experiment import Proposal
 from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
 from appwalker.records.finding import Candidate, Finding, Shot, Sighting, asks_the_judge
 from appwalker.records.guidance import Advice, Question
@@ -42,6 +45,8 @@ class Message(Record):
     waits_for_model: ClassVar[Literal["expand", "replay"] | None] = None
     """Set on work that may wait for a model. It runs on threads of its own, so that it holds up no other
     work, and is called off together with the browser work of this kind."""
+    told_apart_by: ClassVar[str] = ""
+    """The field that tells it from the walk's other messages of its kind, where there can be others."""
 
     @property
     def recipient(self) -> ServiceName | Literal["client"]:
@@ -49,16 +54,13 @@ class Message(Record):
 
     @property
     def item_id(self) -> str:
-        return self.kind
+        return f"{self.kind}:{attrgetter(self.told_apart_by)(self)}" if self.told_apart_by else self.kind
 
 
 class _Numbered(Message):
+    told_apart_by = "seq"
     seq: int
     """The frontier numbers expansions from 0, with no gaps, in the order in which it sends them."""
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.seq}"
 
 
 class LoadBaseline(Message):
@@ -114,12 +116,9 @@ class Tallied(Message):
 
     kind: Literal["tallied"] = "tallied"
     to = "frontier"
+    told_apart_by = "replay_id"
     replay_id: str
     tally: Tally
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.replay_id}"
 
 
 class CheckEvidence(_Numbered):
@@ -135,6 +134,11 @@ class Sighted(_Numbered):
     to = "deduper"
     candidates: list[Candidate] = []
     notes: list[str] = []
+    checks: list[str] = []
+    """See `Walk.checks`."""
+    proposals: list[Proposal] = []
+    error: str | None = None
+    """Why the walk cannot do what its job asks."""
     excused: dict[str, list[str]] = {}
     """By rule, a name for each sighting that it excused."""
 
@@ -144,6 +148,7 @@ class Replay(Message):
 
     kind: Literal["replay"] = "replay"
     to = "actuator"
+    told_apart_by = "replay_id"
     priority: int = 1
     replay_id: str
     asker: Asker
@@ -168,24 +173,18 @@ class Replay(Message):
         self.screenshots = self.screenshots or any(map(asks_the_judge, self.steps))
         return self
 
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.replay_id}"
-
 
 class CheckReplay(Message):
     kind: Literal["judge_replay"] = "judge_replay"
     to = "diagnostics"
+    told_apart_by = "replay.replay_id"
     replay: Replay
     run: Run
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.replay.replay_id}"
 
 
 class Replayed(Message):
     kind: Literal["replayed"] = "replayed"
+    told_apart_by = "replay_id"
     replay_id: str
     asker: Asker
     result: ScenarioResult
@@ -202,18 +201,10 @@ class Replayed(Message):
     def recipient(self) -> Asker:
         return self.asker
 
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.replay_id}"
-
 
 class _Named(Message):
+    told_apart_by = "name"
     name: str
-    """Tells it from the walk's other messages of its kind."""
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.name}"
 
 
 class AskModel(_Named):
@@ -281,12 +272,9 @@ class RejudgeScreenshot(Message):
     kind: Literal["reappraise"] = "reappraise"
     to = "diagnostics"
     waits_for_model = "replay"
+    told_apart_by = "replay.replay_id"
     replay: Replay
     replayed: Replayed
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.replay.replay_id}"
 
 
 class Noticed(_Named):
@@ -301,12 +289,9 @@ class Noticed(_Named):
 class Proven(Message):
     kind: Literal["proven"] = "proven"
     to = "emitter"
+    told_apart_by = "finding.finding_id"
     finding: Finding
     sighting: Sighting
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.finding.finding_id}"
 
 
 class Drained(Message):
@@ -364,15 +349,12 @@ class AwaitVerdicts(Message):
 
     kind: Literal["review"] = "review"
     to = "emitter"
+    told_apart_by = "round"
     walk: Walk
     scenarios: list[Scenario]
     round: int = 0
     sleep_ms: int = 0
     """The ledger keeps it from every worker for this long, or until a verdict comes."""
-
-    @property
-    def item_id(self) -> str:
-        return f"{self.kind}:{self.round}"
 
 
 AnyMessage = Annotated[

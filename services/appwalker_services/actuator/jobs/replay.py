@@ -12,6 +12,7 @@ from appwalker.traces import Picture, trace_zip
 from appwalker_services.actuator.driver import (
     DriverError,
 )
+from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
@@ -34,7 +35,8 @@ class ReplayJob:
         steps = message.steps
         self._actions = [index for index, step in enumerate(steps) if not step.is_assertion]
         self._asserted = {index - 1 for index, step in enumerate(steps) if step.is_assertion}
-        self._watched = {*message.watch, *self._asserted, *self._actions[-1:]}
+        experimental = (index for index, step in enumerate(steps) if step.experiment)
+        self._watched = {*message.watch, *self._asserted, *self._actions[-1:], *experimental}
 
     def carry_out(self) -> Run:
         for attempt in range(MAX_DISTURBANCES + 1):
@@ -111,6 +113,8 @@ class ReplayJob:
             run.before[index] = acted.before
         if not surface.driver.is_fit:
             return
+        if acted.step.experiment:
+            note_content(surface, evidence)
         with contextlib.suppress(DriverError):
             if index in self._asserted:
                 note_asserted(surface, evidence, self._message.steps[index + 1 :])

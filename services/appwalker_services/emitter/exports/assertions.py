@@ -189,6 +189,16 @@ class _Writer:
             self._elements(), "SHOWS_TEXT", f"[{self._fact('text')}, {self._fact('attribute')}]"
         )
 
+    def text_shown(self) -> Assertion:
+        """In the page's text or in a field."""
+        if not self.expect.facts.get("text"):
+            return self.beyond_playwright()
+        elements = css(self.code, self.expect.selector or "body, input, textarea")
+        shown = self.code.method(elements, "evaluate_all", "SHOWS_TEXT", f'[{self._fact("text")}, ""]')
+        return Assertion(
+            after=[self.code.assert_that(shown, quoted(self.expect.message))], looks_at_page=True
+        )
+
     def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")
 

@@ -48,6 +48,7 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
     finding = card.finding
     yield f"### {card.number}. {titled(finding.severity)}: {text(card.title)}"
     yield f"{text(titled(card.kind))} on {code(finding.route_template)}. {card.proof}"
+    yield from (f"**{heading}:** {text(words)}" for heading, words in finding.contrast)
     for figure in card.figures:
         if path := pictures.path(figure.shot):
             yield f"![{figure.caption}]({path})"

@@ -22,7 +22,7 @@ def finding_brief(finding: Finding, *, whole: bool = False) -> dict[str, Any]:
     brief = picked(
         finding,
         *("finding_id", "severity", "category", "message", "url", "target_label", "selector", "state_id"),
-        *("steps", "reproduction", "seen_count", "verdict", "scenario_id"),
+        *("check", "expected", "actual", "steps", "reproduction", "seen_count", "verdict", "scenario_id"),
         *(("route_template", "dedup_key", "cause_key", "places") if whole else ()),
     )
     details = finding.evidence.details[: None if whole else _MOST_DETAILS]

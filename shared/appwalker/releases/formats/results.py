@@ -9,7 +9,7 @@ from appwalker.records.walk import Walk
 from appwalker.releases.signal import is_failing
 from appwalker.views.outcome import may_fail
 
-Standing = Literal["found", "new", "persistent", "not rechecked", "resolved", "dismissed"]
+Standing = Literal["found", "new", "new check", "persistent", "not rechecked", "resolved", "dismissed"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ def results_of(walk: Walk, diff: Diff | None, fail_on: str | None = None) -> lis
     if diff:
         groups = [
             ("new", [*diff.findings_new]),
+            ("new check", [*diff.findings_of_new_checks]),
             ("persistent", [*diff.findings_persistent]),
             ("not rechecked", [*diff.findings_not_rechecked]),
             ("resolved", [*diff.findings_resolved]),
@@ -43,4 +44,7 @@ def results_of(walk: Walk, diff: Diff | None, fail_on: str | None = None) -> lis
 def account_of(finding: Finding) -> str:
     """In plain text."""
     steps = [f"{number}. {step}" for number, step in enumerate(finding.steps, 1)]
-    return "\n".join([finding.message, f"Page: {finding.url}", *steps, *finding.evidence.details[:20]])
+    contrast = [f"{name}: {words}" for name, words in finding.contrast]
+    return "\n".join(
+        [finding.message, f"Page: {finding.url}", *contrast, *steps, *finding.evidence.details[:20]]
+    )

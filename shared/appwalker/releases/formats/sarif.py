@@ -14,7 +14,6 @@ from appwalker.text.formatting import one_line, printable, titled
 
 MAX_TEXT_CHARS = 4000
 _LEVELS = {"blocker": "error", "major": "error", "minor": "warning", "info": "note"}
-_STATES = {"new": "new", "persistent": "unchanged", "not rechecked": "unchanged", "dismissed": "unchanged"}
 
 
 def sarif_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult]) -> bytes:
@@ -64,8 +63,10 @@ def _result(result: CiResult, *, has_baseline: bool) -> dict[str, Any]:
         fields["level"] = fields["level"] if result.fails else "note"
         fields["partialFingerprints"]["primaryLocationLineHash"] = finding.cause_key
         fields["properties"]["byModel"] = True
+    if result.standing == "new check":
+        fields["level"] = "note"
     if has_baseline:
-        fields["baselineState"] = _STATES[result.standing]
+        fields["baselineState"] = "new" if result.standing == "new" else "unchanged"
     if finding.dismissed:
         fields["suppressions"] = [
             {"kind": "external", "status": "accepted", "justification": finding.verdict}

@@ -13,6 +13,7 @@ MESSAGE_CHARS = 200
 def finding_groups(diff: Diff) -> dict[str, list[DiffFinding]]:
     return {
         "New": diff.findings_new,
+        "From new checks": diff.findings_of_new_checks,
         "Resolved": diff.findings_resolved,
         "Not rechecked": diff.findings_not_rechecked,
         "Persistent": diff.findings_persistent,

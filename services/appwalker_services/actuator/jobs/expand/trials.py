@@ -8,6 +8,7 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Expand
 from appwalker.web.urls import rough_route
+from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.navigator import Navigator
 from appwalker_services.actuator.session.surface import Surface
@@ -75,6 +76,12 @@ class Trials:
             if acted.page.cut_off:
                 note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
                 self._surface.job_log.notes.append(note)
+        is_ordinary = not (sequel or action.probing or trial.dead_end or trial.failed)
+        if is_ordinary and self._surface.cache.job.config.experiments != ["none"]:
+            evidence.page = trial.page if evidence.look != self._message.look else None
+            is_sent_as_it_was = action.form and acted.step.wrote and not evidence.submission
+            if is_sent_as_it_was or evidence.submission in ("accepted", "unconfirmed"):
+                note_content(self._surface, evidence)
         return trial
 
     def add_evidence(self, done: Sequence[Acted], *, probing: bool, after: Sequence[Step] = ()) -> None:

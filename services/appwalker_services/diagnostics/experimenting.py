@@ -1,0 +1,72 @@
+"""Asks the experiments for proposals, and has them judge the replays that hold their steps."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from appwalker.checks import Context, Inconclusive
+from appwalker.records.evidence import Evidence
+from appwalker.records.experiment import Proposal
+from appwalker.records.exploration import Run
+from appwalker.records.finding import Place, Sighting
+from appwalker.records.step import Step
+from appwalker_services.diagnostics.actions import action_of, brief
+from appwalker_services.diagnostics.judging import MAX_SIGHTINGS_PER_CHECK, stamped
+from appwalker_services.diagnostics.registry import Registry
+
+
+def proposals_for(
+    evidence: Sequence[Evidence], context: Context, registry: Registry, *, may_write: bool
+) -> tuple[list[Proposal], list[str]]:
+    """The proposals, and notes on what was left out."""
+    proposals, notes = [], []
+    for name, experiment in registry.chosen(context.config.experiments).items():
+        if not may_write and getattr(experiment, "WRITES", False):
+            if any(one.control and one.control.form and one.held for one in evidence):
+                notes.append(f"The experiment {name} did not run: it writes, and the walk is read-only.")
+            continue
+        for one in (one for one in evidence if one.page):
+            try:
+                proposed = islice(experiment.propose(one, context) or (), MAX_SIGHTINGS_PER_CHECK)
+                proposals += [_placed(Proposal.model_validate(each), name, one) for each in proposed]
+            except Exception as error:
+                notes.append(_failed(name, error))
+    return proposals, notes
+
+
+def _placed(proposal: Proposal, name: str, evidence: Evidence) -> Proposal:
+    action, url = action_of(evidence), (proposal.steps[0].page_url or evidence.url).removesuffix("#")
+    place = Place(
+        url=url, selector=action.selector, target_label=action.target_label, state_id=evidence.state_id
+    )
+    steps = [step.model_copy(update={"experiment": name}) for step in proposal.steps]
+    return proposal.model_copy(update={"place": place, "steps": steps})
+
+
+def judge_experiments(
+    steps: Sequence[Step], run: Run, context: Context, registry: Registry
+) -> dict[int, list[Sighting]]:
+    """The sightings at each experiment's last step. Where one cannot tell, the run is blocked there."""
+    sightings = {}
+    for name in dict.fromkeys(step.experiment for step in steps if step.experiment):
+        own = [index for index, step in enumerate(steps) if step.experiment == name and not step.is_assertion]
+        if not own or (run.blocked_at is not None and run.blocked_at <= own[-1]):
+            continue
+        evidence = [run.evidence[index] for index in own]
+        try:
+            if name not in registry.experiments:
+                raise Inconclusive(f"the experiment {name} is not installed")
+            if not all(one.page and one.content for one in evidence):
+                raise Inconclusive("a page could not be read")
+            seen = registry.experiments[name].judge(evidence, context) or ()
+            sightings[own[-1]] = [
+                stamped(Sighting.model_validate(one), name, registry.traits.get(name))
+                for one in islice(seen, MAX_SIGHTINGS_PER_CHECK)
+            ]
+        except Exception as error:
+            reason = str(error) if isinstance(error, Inconclusive) else _failed(name, error)
+            run.blocked_at, run.blocked_reason = own[-1], reason or "its control did not hold"
+    return sightings
+
+
+def _failed(name: str, error: Exception) -> str:
+    return f"The experiment {name} failed: {type(error).__name__}: {brief(str(error))}"

@@ -1,0 +1,1 @@
+"""One experiment in each file, named after it. See `appwalker.checks.Experiment`."""

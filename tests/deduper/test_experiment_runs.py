@@ -1,0 +1,90 @@
+"""Which proposals are run, and how what they show is proven."""
+
+import pytest
+
+from appwalker.records.experiment import Proposal
+from appwalker.records.finding import Place
+from appwalker.records.job import WalkJob
+from appwalker.records.scenario import ScenarioResult
+from appwalker.records.step import Step
+from appwalker.runtime.messages import Conclude, Replay, Replayed, Sighted
+from appwalker_services.deduper.experimenting import MAX_RUNS
+from appwalker_services.deduper.machine import Deduper
+from appwalker_services.emitter.shrinking import Shrink
+from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting
+
+LOST = sighting("title", "kept", category="wrong_behaviour", severity="major", expected="Kept", actual="Gone")
+
+
+def proposal(subject, name="kept", by="Save"):
+    steps = [click(by, "/notes", experiment=name), Step(action_type="reload", experiment=name)]
+    place = Place(url=f"{APP}/{subject}", target_label=by)
+    return Proposal(subject=str(subject), path=[opening("/notes")], steps=steps, place=place)
+
+
+def answer(replay, *seen, blocked=""):
+    result = ScenarioResult(outcome="blocked" if blocked else "passed", reason=blocked)
+    return Replayed(replay_id=replay.replay_id, asker="deduper", result=result, sightings={2: list(seen)})
+
+
+def concluded(deduper):
+    return deduper.apply(Conclude(walk=finished_walk()))[0].walk
+
+
+@pytest.fixture
+def deduper():
+    return Deduper(WalkJob(app_url=APP))
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_subject_is_run_once_as_the_earliest_expansion_proposed_it(deduper, order):
+    sighted = [
+        Sighted(seq=0, proposals=[proposal("notes")]),
+        Sighted(seq=1, proposals=[proposal("notes", by="Add"), proposal("notes", "other", "Sort")]),
+    ]
+
+    replays = [replay for seq in order for replay in deduper.apply(sighted[seq])]
+
+    assert [replay.steps[1].target_label for replay in replays] == ["Save", "Sort"]
+
+
+def test_the_notes_say_what_has_no_result(deduper):
+    first, second, *others = deduper.apply(
+        Sighted(seq=0, proposals=list(map(proposal, "abcdefghijklmnopqrstuvwxyz")))
+    )
+    for replayed in (answer(first, blocked="it led nowhere"), *map(answer, others)):
+        assert deduper.apply(replayed) == []
+
+    assert len([first, second, *others]) == MAX_RUNS
+    assert concluded(deduper).coverage.notes == [
+        f"The experiment kept ran in its first {MAX_RUNS} places only.",
+        "The experiment kept has no result on /a: it led nowhere.",
+        "The experiment kept has no result on /b: the walk ended before it was replayed.",
+    ]
+
+
+@pytest.mark.parametrize(("second", "count"), [([LOST], 1), ([], 0)])
+def test_its_own_sighting_is_a_finding_only_if_both_proofs_show_it(deduper, second, count):
+    [first] = deduper.apply(Sighted(seq=0, checks=["kept"], proposals=[proposal("notes")]))
+    proofs = deduper.apply(answer(first, LOST, sighting()))
+    assert [(type(one), one.steps) for one in proofs] == [(Replay, first.steps)] * 2
+    deduper.apply(answer(proofs[0], LOST))
+    deduper.apply(answer(proofs[1], *second))
+
+    walk = concluded(deduper)
+
+    found = [one.model_dump(include={"check", "expected", "actual", "url"}) for one in walk.findings]
+    assert found == [{"check": "kept", "expected": "Kept", "actual": "Gone", "url": f"{APP}/notes"}] * count
+    assert (walk.checks, walk.coverage.dropped_candidates) == (["kept"], 1 - count)
+
+
+def test_shrinking_cuts_the_way_there_and_no_step_of_the_experiment():
+    own = [click(label, "/notes", experiment="kept") for label in ("Sort", "Reverse", "Clear")]
+    path = [opening(), click("Notes", role="link"), click("Help", "/notes"), *own]
+    shrink = Shrink(finding(LOST, path, at="/notes"), LOST)
+
+    while shrink.trying:
+        assert shrink.trying[-3:] == own
+        shrink.take([LOST], {})
+
+    assert shrink.best == [opening("/notes"), *own]
