@@ -240,5 +240,5 @@ def test_an_outside_explorer_finishes_its_walk(api):
 @pytest.mark.slow
 @with_every_kind
 def test_the_latest_walkthrough_is_found(gateway):
-    _, finished = Walkthroughs(gateway.desk, User("ann")).get(None)
+    _, finished = Walkthroughs(gateway.operations, User("ann")).get(None)
     assert "the form was accepted" in finished.record.reason
