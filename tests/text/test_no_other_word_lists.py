@@ -23,13 +23,19 @@ NO_LANGUAGE = {
     "what an engine or a model's server says": """model/refusals:* model/replies:* model/schema:*
         diagnostics/symptoms:* diagnostics/checks/console_error:* diagnostics/checks/policy_violation:*
         gateway/mcp/*""",
+    "what frameworks, dev servers and languages print, and what libraries are called": """*:_DEV_SERVER
+        diagnostics/leaks:_OBJECT diagnostics/leaks:_WORD diagnostics/leaks:_COMPARED *:_FORMATTING
+        diagnostics/excuses/*:_*FAULT *:_CHATTER *:_ADVICE_CHANNELS diagnostics/folding:_RENDERER
+        diagnostics/excuses/third_party_outage:*""",
+    "tags, roles, class names, file endings and a router's query keys": """*:_PASSIVE_* *:_GROUP_CLASS
+        *:_IN_LIST *:_TEXT_FILE *:_FILE_OR_HOST *:_ROUTING_KEYS diagnostics/leaks:_is_key""",
+    "what App Walker pads a long value with": "diagnostics/excuses/own_input:_PADDING",
     "the keys and codes of an API's JSON": "forms/responses:*",
     "App Walker's own names": """*:__all__ *:_PLACEHOLDER runtime/metrics:* forms/edges:*
         actuator/page/sources:* emitter/exports/*""",
 }
 NOT_YET_CONVERTED = [
     "actuator/*",
-    "diagnostics/*",
     "frontier/model_guide/shortlist",
     "records/evidence",
 ]

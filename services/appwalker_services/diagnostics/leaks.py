@@ -6,7 +6,7 @@ from typing import Literal
 
 from appwalker.records.audit import OddText
 from appwalker.records.base import Record
-from appwalker.text.words import says
+from appwalker.text.words import says, words
 
 Kind = Literal["value", "template", "translation key", "formatting"]
 
@@ -47,7 +47,8 @@ _FORMATTING = re.compile(
     r"(?<![\w.])\d+\.\d{0,6}(?:0{8,}|9{8,})\d{1,3}(?![\d.])|&(?:amp|lt|gt|quot|nbsp|#\d+|#x[0-9a-f]+);"
     r"|Ã[\u00a1-\u00bf]|â€."
 )
-_COMPARED = re.compile(r"\b(null|undefined|nan),? (?:and|or|vs\.?) (?!\1)(?:null|undefined|nan)\b", re.I)
+_COMPARES = "|".join(map(re.escape, words("compares_values").entries))
+_COMPARED = re.compile(rf"\b(null|undefined|nan),? (?:{_COMPARES}) (?!\1)(?:null|undefined|nan)\b", re.I)
 _QUOTES = "\"'`“”‘’«»"
 _PROSE_WORDS = 30
 
@@ -69,13 +70,11 @@ def leaks_in(odd: OddText) -> Iterator[Leak]:
     elif _CONSTANT_KEY.fullmatch(odd.text) and not (odd.label or odd.repeated or odd.attribute == "value"):
         yield Leak(kind="translation key", text=odd.text)
     else:
-        yield from (
-            Leak(kind="translation key", text=key) for key in _KEY.findall(odd.own) if _is_key(key, odd)
-        )
+        keys = (key for key in _KEY.findall(odd.own) if _is_key(key, odd))
+        yield from (Leak(kind="translation key", text=key) for key in keys)
     for match in _FORMATTING.finditer(odd.own):
-        is_raw_data = match[0][0].isdigit() and not (
-            re.search(r"[$€£¥%]", odd.text) or says("money", odd.text)
-        )
+        is_money = re.search(r"[$€£¥%]", odd.text) or says("money", odd.text)
+        is_raw_data = match[0][0].isdigit() and not is_money
         if not is_raw_data and odd.attribute != "value" and not _is_mentioned(match[0], odd):
             yield Leak(kind="formatting", text=match[0])
 
@@ -100,9 +99,8 @@ def _is_greeted(before: str) -> bool:
 
 
 def _stands_as_data(before: str) -> bool:
-    return (
-        before.rstrip().endswith(tuple(":=$€£¥#(")) or _is_greeted(before) or _follows("before_data", before)
-    )
+    after_sign = before.rstrip().endswith(tuple(":=$€£¥#("))
+    return after_sign or _is_greeted(before) or _follows("before_data", before)
 
 
 def _is_mentioned(token: str, odd: OddText) -> bool:
@@ -158,11 +156,8 @@ def _is_leaked_common_word(word: str, before: str, after: str, odd: OddText) -> 
         return False
     if not f"{before}{after}".strip():
         return word == "null"
-    if (
-        _follows("before_adjective", before)
-        or _follows("before_null", before)
-        or _precedes("after_null", after)
-    ):
+    is_adjective = _follows("before_adjective", before) or _precedes("after_null", after)
+    if is_adjective or _follows("before_null", before):
         return False
     is_short = len(f"{before} {after}".split()) < 8
     return _stands_as_data(before) or (word == "null" and (is_short or odd.own.strip() == word))
@@ -193,10 +188,8 @@ def _is_key(key: str, odd: OddText) -> bool:
     if says("translation_key", key):
         return True
     # Without a telling word, it must stand where only wording does, and not in a list of records.
-    is_wording = odd.tag in ("button", "label", "legend", "th") or odd.attribute in (
-        "placeholder",
-        "aria-label",
-    )
+    in_hint = odd.attribute in ("placeholder", "aria-label")
+    is_wording = in_hint or odd.tag in ("button", "label", "legend", "th")
     is_long = key.count(".") >= 2
     is_plain_text = is_long and odd.tag not in ("td", "dd", "li", "h1", "title") and not rest.strip()
     return not odd.repeated and ((is_wording and (is_long or "_" in key)) or is_plain_text)

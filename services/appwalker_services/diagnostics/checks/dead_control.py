@@ -28,7 +28,8 @@ _PASSIVE_ROLES = {
     "tabpanel",
     "gridcell",
 }
-_BUTTON_LOOK = re.compile(r"\b(?:btn|button|cta)\b", re.I)
+_BUTTON_CLASS = re.compile(r"\b(?:btn|button|cta)\b", re.I)
+_GROUP_CLASS = re.compile(r"group|toolbar|\bbar\b|wrap|container")
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
@@ -59,7 +60,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
 
 
 def _looks_like_button(control: Control) -> bool:
-    return control.role == "button" or bool(_BUTTON_LOOK.search(control.hints))
+    return control.role == "button" or bool(_BUTTON_CLASS.search(control.hints))
 
 
 def _promises_something(control: Control, evidence: Evidence) -> bool:
@@ -70,14 +71,11 @@ def _promises_something(control: Control, evidence: Evidence) -> bool:
     if control.tag in _PASSIVE_TAGS or control.role in _PASSIVE_ROLES:
         return False
     if control.guessed:
-        is_group = re.search(r"group|toolbar|\bbar\b|wrap|container", control.hints)
-        return _looks_like_button(control) and bool(control.name) and not is_group
+        return _looks_like_button(control) and bool(control.name) and not _GROUP_CLASS.search(control.hints)
     if control.href:
         here = evidence.url_before.rstrip("#/")
-        return control.href.startswith("http") and control.href.rstrip("#/") not in (
-            here,
-            urldefrag(here).url,
-        )
+        leads_away = control.href.rstrip("#/") not in (here, urldefrag(here).url)
+        return control.href.startswith("http") and leads_away
     return True
 
 
@@ -89,20 +87,12 @@ def _was_fair_try(evidence: Evidence) -> bool:
         return False
     if evidence.held or evidence.errors or evidence.hung or evidence.crashed or evidence.new_document:
         return False
-    if evidence.probing or any(
-        line.level == "error" and line.channel != "network" for line in evidence.console
-    ):
-        return False
-    if gave_input(evidence) and evidence.complaints:
+    logged = any(line.level == "error" and line.channel != "network" for line in evidence.console)
+    if evidence.probing or logged or (gave_input(evidence) and evidence.complaints):
         return False
     # `Show details` has nothing left to do when it is clicked again.
-    earlier = evidence.steps[-2] if len(evidence.steps) > 1 else None
-    same = earlier and (earlier.action_type, earlier.selector, earlier.page_url) == (
-        "click",
-        step.selector,
-        step.page_url,
-    )
-    return not same
+    earlier = [(one.action_type, one.selector, one.page_url) for one in evidence.steps[-2:-1]]
+    return ("click", step.selector, step.page_url) not in earlier
 
 
 def _had_effect(control: Control, evidence: Evidence) -> bool:
