@@ -35,8 +35,7 @@ class Cause:
         """Start on the next way to the bug, unless one is being tried or has settled the matter."""
         if self.attempts and self.standing not in ("dropped", "blocked"):
             return None
-        untried = self._ways()[len(self.attempts) :]
-        if not untried:
+        if not (untried := self._ways()[len(self.attempts) :]):
             return None
         self.attempts.append(Attempt(self.finding_id, *untried[0]))
         return self.attempts[-1]

@@ -29,22 +29,18 @@ def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes:
             walk.coverage.dropped_candidates += 1
 
     # An element that is at fault in one state is not listed again for a state in which it is excused.
-    ranked = {
-        (one.category, one.route_template, one.selector) for one in walk.findings if one.severity != "info"
-    }
-    walk.findings = [
-        one
-        for one in walk.findings
-        if one.severity != "info"
-        or not one.selector
-        or (one.category, one.route_template, one.selector) not in ranked
-    ]
+    at_fault = {_element(one) for one in walk.findings if one.severity != "info" and one.selector}
+    walk.findings = [one for one in walk.findings if one.severity != "info" or _element(one) not in at_fault]
     walk.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     walk.coverage.unproven.sort(key=lambda unproven: SEVERITIES.index(unproven.severity))
     walk.coverage.ignored_findings = ignored
     walk.coverage.notes = list(dict.fromkeys([*walk.coverage.notes, *notes]))
     walk.totals.findings_by_severity = SeverityCounts(**Counter[str](one.severity for one in walk.findings))
     return walk
+
+
+def _element(finding: Finding) -> tuple[str, str, str | None]:
+    return finding.category, finding.route_template, finding.selector
 
 
 class _Atlas:
@@ -83,12 +79,8 @@ def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | 
     places: dict[tuple[str, str | None], Place] = {}
     for place in [home, *(atlas.place(candidate) for cause in alike for candidate in cause.places)]:
         places.setdefault((place.url, place.selector), place)
-    return finding.model_copy(
-        update={
-            "cause_key": cause_key,
-            "dedup_key": dedup_key(finding.category, home.route_template, home.selector, finding.message),
-            "route_template": home.route_template,
-            "state_id": home.state_id,
-            "places": list(places.values())[:MAX_PLACES],
-        }
-    )
+    finding.cause_key = cause_key
+    finding.route_template, finding.state_id = home.route_template, home.state_id
+    finding.dedup_key = dedup_key(finding.category, home.route_template, home.selector, finding.message)
+    finding.places = list(places.values())[:MAX_PLACES]
+    return finding

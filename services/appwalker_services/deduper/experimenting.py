@@ -45,10 +45,8 @@ class Experimenting:
         """What the checks see on the way is left out: an experiment may provoke it."""
         proposal, self._untold[replayed.replay_id] = self.sent[replayed.replay_id], replayed.result.reason
         steps, place = [*proposal.path, *proposal.steps], proposal.place.model_dump()
-        seen = replayed.sightings.get(len(steps) - 1, [])
-        return [
-            Candidate(sighting=one, steps=steps, **place) for one in seen if one.check == steps[-1].experiment
-        ]
+        own = (one for one in replayed.sightings.get(len(steps) - 1, []) if one.check == steps[-1].experiment)
+        return [Candidate(sighting=one, steps=steps, **place) for one in own]
 
     def notes(self) -> list[str]:
         return self._cut_off + [

@@ -31,6 +31,8 @@ COUNTERS = ("candidates", "proving", "reproduced", "flaky", "dropped", "blocked"
 
 
 class Deduper:
+    TAKES = (LoadBaseline, Noticed, Sighted, Replayed, ExplorationIdle, Conclude)
+
     def __init__(self, job: WalkJob) -> None:
         self._job = job
         self._rules = job.config.ignore
@@ -65,7 +67,7 @@ class Deduper:
                 return self._rechecking.take(message)
             case Replayed() if message.replay_id in self._experimenting.sent:
                 return self._send(self._add(self._experimenting.take(message)))
-            case Replayed():
+            case Replayed() if message.replay_id in self._awaited:
                 return self._take_answer(message)
             case Conclude():
                 return [self._conclude(message)]
@@ -109,12 +111,9 @@ class Deduper:
         return asks
 
     def _take_answer(self, replayed: Replayed) -> list[Message]:
-        batch = self._awaited.pop(replayed.replay_id, None)
-        if batch is None:
-            return []
         asks: list[Ask] = []
         proven: list[Message] = []
-        for ask, outcome in batch.read(replayed):
+        for ask, outcome in self._awaited.pop(replayed.replay_id).read(replayed):
             if outcome is None:
                 asks.append(replace(ask, alone=True))
                 continue
@@ -136,12 +135,9 @@ class Deduper:
         return [Proven(finding=finding, sighting=cause.witness.sighting)]
 
     def _send(self, asks: Iterable[Ask]) -> list[Message]:
-        sent: list[Message] = []
-        for batch in batches(asks):
-            replay = batch.replay()
-            self._awaited[replay.replay_id] = batch
-            sent.append(replay)
-        return sent
+        replays = [(batch.replay(), batch) for batch in batches(asks)]
+        self._awaited |= {replay.replay_id: batch for replay, batch in replays}
+        return [replay for replay, _ in replays]
 
     def _conclude(self, message: Conclude) -> RecordHistory:
         self._concluded = True

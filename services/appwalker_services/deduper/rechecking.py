@@ -16,8 +16,9 @@ from appwalker.records.step import Step
 from appwalker.releases.matching import pair
 from appwalker.releases.rechecks import moved, overall, result_for, runs_for, steps_for
 from appwalker.runtime.messages import BEFORE_THE_CLOCK, Message, Replay, Replayed, StartWalk
+from appwalker_services.deduper.attempt import UNANSWERED
 
-_UNANSWERED = ScenarioResult(outcome="blocked", reason="the walk ended before it was replayed")
+_UNANSWERED = ScenarioResult(outcome="blocked", reason=UNANSWERED)
 _NO_LOGIN = ScenarioResult(outcome="blocked", reason="it needs a login, and this walk has none")
 
 
@@ -36,6 +37,9 @@ class _Case:
     @property
     def is_settled(self) -> bool:
         return len(self.results) == self.runs or any(one.outcome != "passed" for one in self.results)
+
+    def recheck(self) -> Recheck:
+        return self.about.model_copy(update=dict(overall(self.results) if self.is_settled else _UNANSWERED))
 
 
 class Rechecking:
@@ -77,10 +81,7 @@ class Rechecking:
         return self._send([case]) + self._go_on()
 
     def rechecks(self) -> list[Recheck]:
-        results = (overall(case.results) if case.is_settled else _UNANSWERED for case in self._cases)
-        return [
-            case.about.model_copy(update=dict(one)) for case, one in zip(self._cases, results, strict=True)
-        ]
+        return [case.recheck() for case in self._cases]
 
     def _add(self, case: _Case, needs_login: bool, job: WalkJob) -> None:
         # Logged out, the steps would end on a login page, which shows no bug and would pass.

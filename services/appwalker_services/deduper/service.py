@@ -5,24 +5,14 @@ from collections.abc import Sequence
 from appwalker.records.job import WalkJob
 from appwalker.releases import history
 from appwalker.releases.journal import enter_in_history
-from appwalker.runtime.messages import (
-    Assemble,
-    Conclude,
-    ExplorationIdle,
-    LoadBaseline,
-    Message,
-    Noticed,
-    RecordHistory,
-    Replayed,
-    Sighted,
-)
+from appwalker.runtime.messages import Assemble, Message, RecordHistory
 from appwalker.runtime.service import Machine, Service, Work
 from appwalker_services.deduper.machine import Deduper
 
 
 class DeduperService(Service):
     name = "deduper"
-    remembers = (LoadBaseline, Noticed, Sighted, Replayed, ExplorationIdle, Conclude)
+    remembers = Deduper.TAKES
 
     def machine(self, job: WalkJob) -> Machine:
         return Deduper(job)

@@ -9,7 +9,6 @@ from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.web.urls import rough_route
 
-_INPUTS = {"fill", "select", "check", "uncheck", "upload"}
 _MIN_TYPED_CHARS = 3
 
 
@@ -38,7 +37,7 @@ def arrived(evidence: Evidence) -> bool:
 
 def gave_input(evidence: Evidence) -> bool:
     """Whether the action enters a value, or directly follows one that did."""
-    return any(step.action_type in _INPUTS for step in evidence.steps[-2:])
+    return any(step.is_input for step in evidence.steps[-2:])
 
 
 def submitted(evidence: Evidence) -> bool:
@@ -77,6 +76,11 @@ def has_appeared(text: str, evidence: Evidence) -> bool:
     """Whether the action itself put this text on the page."""
     wanted = mask(text)[:80]
     return bool(wanted) and any(wanted in mask(line) for line in evidence.appeared)
+
+
+def is_news(text: str, evidence: Evidence) -> bool:
+    """Whether the action put this text on a page that was there already."""
+    return not arrived(evidence) and has_appeared(text, evidence)
 
 
 def healthy_audit(evidence: Evidence) -> Audit | None:

@@ -107,9 +107,8 @@ def _failure(step: Step, since: Sequence[Sighting], last: Sequence[Sighting]) ->
 
 
 def _is_expected(sighting: Sighting, expect: Expectation) -> bool:
-    return sighting.cause == expect.cause or (
-        sighting.signature == expect.signature and sighting.severity != "info"
-    )
+    is_alike = sighting.signature == expect.signature and sighting.severity != "info"
+    return sighting.cause == expect.cause or is_alike
 
 
 def _is_the_error(sighting: Sighting, step: Step) -> bool:

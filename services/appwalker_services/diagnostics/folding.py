@@ -58,9 +58,7 @@ def _link(root: Sighting, other: Sighting, evidence: Evidence, context: Context)
         return 0
     if root.traits.role in _FAILURES:
         return _link_to_failure(root, other, evidence)
-    if root.traits.role in SCRIPT_ERRORS:
-        return _link_to_error(root, other, evidence, context)
-    return 0
+    return _link_to_error(root, other, evidence, context) if root.traits.role in SCRIPT_ERRORS else 0
 
 
 def _link_to_failure(root: Sighting, other: Sighting, evidence: Evidence) -> int:
@@ -103,7 +101,7 @@ def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence
     if symptoms.speaks_of(message, request):
         return 2
     if request.kind == "script":
-        if not symptoms.lacks_script(message):
+        if not symptoms.NO_SCRIPT.search(message):
             return 0
         name = symptoms.missing_name(message)
         file_words = symptoms.words_in(request.url.rpartition("/")[2])
@@ -112,15 +110,16 @@ def _link_error_to_request(request: Request, error: Sighting, evidence: Evidence
         return int(any(word in message.lower() for word in ("socket", "eventsource", "stream", "connect")))
     if request.kind not in DATA_TYPES:
         return 0
-    if symptoms.speaks_of_bad_answer(message):
+    if symptoms.speaks_of_network(message) or symptoms.BAD_ANSWER.search(message):
         return 1
     if request.ambient:
         return 0
+    lacks_data = bool(symptoms.NO_DATA.search(message))
     if not arrived(evidence):
-        return int(error.traits.role != "exception" or symptoms.lacks_data(message))
+        return int(error.traits.role != "exception" or lacks_data)
     # Code that awaits a fetch rejects. A plain exception during a load is a mistake of its own.
     awaited = error.traits.role != "exception" or request.kind == "xhr"
-    return int(awaited and symptoms.lacks_data(message) and "of null" not in message)
+    return int(awaited and lacks_data and "of null" not in message)
 
 
 def _link_to_error(root: Sighting, other: Sighting, evidence: Evidence, context: Context) -> int:
@@ -150,10 +149,6 @@ def _merge(root: Sighting, consequences: list[Sighting]) -> Sighting:
     worst_first = sorted(consequences, key=lambda sighting: SEVERITIES.index(sighting.severity))
     named = "".join(f"; then: {brief(s.message, 140)}" for s in worst_first[:_NAMED_CONSEQUENCES])
     lines = [line for s in worst_first for line in (f"It led to: {s.message}", *s.details[1:4])]
-    return root.model_copy(
-        update={
-            "severity": min(root.severity, worst_first[0].severity, key=SEVERITIES.index),
-            "message": root.message + named,
-            "details": [*root.details, *lines],
-        }
-    )
+    severity = min(root.severity, worst_first[0].severity, key=SEVERITIES.index)
+    merged = {"severity": severity, "message": root.message + named, "details": [*root.details, *lines]}
+    return root.model_copy(update=merged)

@@ -55,9 +55,8 @@ def last_url(request: Request) -> str:
 
 
 def is_foreign_request(request: Request, context: Context) -> bool:
-    return context.is_foreign(last_url(request)) or (
-        not request.is_page and context.is_foreign(request.document_url)
-    )
+    in_foreign_frame = not request.is_page and context.is_foreign(request.document_url)
+    return in_foreign_frame or context.is_foreign(last_url(request))
 
 
 def picture_source(src: str, request: Request | None, context: Context) -> str:
@@ -82,16 +81,11 @@ def broke_policy(request: Request) -> bool:
     return (request.blocked_reason or "").startswith(POLICY_REASONS)
 
 
-def outcome_of(request: Request) -> str:
-    if (request.status or 0) >= 400:
-        return str(request.status)
-    return request.blocked_reason or request.error or str(request.status)
-
-
 def describe(request: Request) -> str:
-    verb = "answered" if (request.status or 0) >= 400 else "failed with"
+    failure = request.blocked_reason or request.error or request.status
+    outcome = f"answered {request.status}" if (request.status or 0) >= 400 else f"failed with {failure}"
     operation = f" ({request.operation})" if request.operation else ""
-    return f"{request.method} {brief(request.url, 200)}{operation} {verb} {outcome_of(request)}"
+    return f"{request.method} {brief(request.url, 200)}{operation} {outcome}"
 
 
 def request_details(request: Request) -> list[str]:
@@ -102,9 +96,8 @@ def request_details(request: Request) -> list[str]:
 
 def said(evidence: Evidence) -> list[str]:
     """What the page told the user after the action."""
-    return [
-        line for line in (*evidence.complaints, *evidence.appeared) if not line.strip().endswith(("…", "..."))
-    ]
+    lines = (*evidence.complaints, *evidence.appeared)
+    return [line for line in lines if not line.strip().endswith(("…", "..."))]
 
 
 def is_stock_phrase(text: str) -> bool:
@@ -126,6 +119,5 @@ def is_explained(request: Request, evidence: Evidence) -> bool:
     if arrived(evidence) and not submitted(evidence) and request.status not in (401, 403):
         return False
     lines = said(evidence)
-    return any(says("trouble", line) for line in lines) or (
-        bool(lines) and not any(says("claims_success", line) for line in lines)
-    )
+    claims_success = any(says("claims_success", line) for line in lines)
+    return any(says("trouble", line) for line in lines) or (bool(lines) and not claims_success)

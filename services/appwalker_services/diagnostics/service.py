@@ -10,17 +10,8 @@ from appwalker.model import Model, model_for
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import VISUAL_JUDGE
 from appwalker.records.scenario import ScenarioResult
-from appwalker.runtime.messages import (
-    CheckEvidence,
-    CheckMission,
-    CheckReplay,
-    JudgeScreenshot,
-    Message,
-    Noticed,
-    RejudgeScreenshot,
-    Replayed,
-    Sighted,
-)
+from appwalker.runtime import messages
+from appwalker.runtime.messages import Message, Noticed, Replayed, Sighted
 from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker.web.scope import Scope
@@ -44,45 +35,40 @@ class DiagnosticsService(Service):
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         match message:
-            case CheckEvidence():
+            case messages.CheckEvidence():
                 model = self._model(work)
-                return [
-                    self._sighted(message, work),
-                    *(screens_to_judge(message.evidence, model, work) if model else ()),
-                ]
-            case CheckReplay(replay=replay):
+                sighted = self._sighted(message, work)
+                return [sighted, *(screens_to_judge(message.evidence, model, work) if model else ())]
+            case messages.CheckReplay(replay=replay):
                 replayed = self._replayed(message, work)
                 if not needs_judge(replay, replayed):
                     return [replayed]
                 if work.job.config.mode == "mechanical":
                     return [unjudged(replay, replayed, NO_MODEL)]
-                return [RejudgeScreenshot(replay=replay, replayed=replayed)]
-            case CheckMission():
+                return [messages.RejudgeScreenshot(replay=replay, replayed=replayed)]
+            case messages.CheckMission():
                 return self._mission_checked(message, work)
-            case JudgeScreenshot():
+            case messages.JudgeScreenshot():
                 seen = self._judge(message.evidence, work).unfolded
                 measured = {kind for one in seen for kind in one.traits.measures}
                 return [judge_screen(message, measured, self._model(work), work)]
-            case RejudgeScreenshot():
+            case messages.RejudgeScreenshot():
                 return [judge_replay(message, self._model(work), work)]
         raise TypeError(f"Diagnostics takes no {message.kind} message.")
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
-        if isinstance(message, CheckEvidence):
+        if isinstance(message, messages.CheckEvidence):
             return [Sighted(seq=message.seq, notes=[f"Some actions were not judged: {reason}"])]
-        if isinstance(message, CheckReplay):
+        if isinstance(message, messages.CheckReplay):
             result = ScenarioResult(outcome="blocked", reason=f"The replay was not judged: {reason}")
             return [Replayed(replay_id=message.replay.replay_id, asker=message.replay.asker, result=result)]
-        if isinstance(message, RejudgeScreenshot):
+        if isinstance(message, messages.RejudgeScreenshot):
             return [unjudged(message.replay, message.replayed, f"the model did not judge it again: {reason}")]
-        if isinstance(message, CheckMission) and message.pursued:
+        if isinstance(message, messages.CheckMission) and message.pursued:
             unchecked = {"outcome": "not_run", "end": "error", "reason": f"It was not judged: {reason}"}
-            return [
-                message.pursued.model_copy(
-                    update={"result": message.pursued.result.model_copy(update=unchecked)}
-                )
-            ]
-        if isinstance(message, JudgeScreenshot | CheckMission):
+            not_run = message.pursued.result.model_copy(update=unchecked)
+            return [message.pursued.model_copy(update={"result": not_run})]
+        if isinstance(message, messages.JudgeScreenshot | messages.CheckMission):
             return [Noticed(name=message.item_id, notes=[f"A page was not judged: {reason}"])]
         return None
 
@@ -98,7 +84,7 @@ class DiagnosticsService(Service):
         context = Context(Scope.of(work.job), work.job.config, original, threw_before)
         return judge(evidence, context, self._registry)
 
-    def _sighted(self, message: CheckEvidence, work: Work) -> Sighted:
+    def _sighted(self, message: messages.CheckEvidence, work: Work) -> Sighted:
         judged = [(evidence, self._judge(evidence, work)) for evidence in message.evidence]
         excused = defaultdict(list)
         for rule, name in sorted({one for _, result in judged for one in result.excused}):
@@ -128,25 +114,21 @@ class DiagnosticsService(Service):
             threw = threw or bool(evidence.errors)
         return judged
 
-    def _mission_checked(self, message: CheckMission, work: Work) -> list[Message]:
+    def _mission_checked(self, message: messages.CheckMission, work: Work) -> list[Message]:
         evidence = message.evidence
         for at in message.excused:
             evidence[at].speculative = True
         judged = self._judge_in_a_row(dict(enumerate(evidence)), work)
-        candidates = [
-            candidate_of(one, evidence[at]) for at, result in judged.items() for one in result.sightings
-        ]
+        candidates = [candidate_of(one, evidence[at]) for at in judged for one in judged[at].sightings]
         notes = list(dict.fromkeys(note for result in judged.values() for note in result.notes))
         answers: list[Message] = [Noticed(name=message.item_id, candidates=candidates, notes=notes)]
         if message.pursued and message.card:
-            seen = [
-                (len(evidence[at].steps), one) for at, result in judged.items() for one in result.unfolded
-            ]
+            seen = [(len(evidence[at].steps), one) for at in judged for one in judged[at].unfolded]
             result = with_errors(message.pursued.result, message.card, seen)
             answers.append(message.pursued.model_copy(update={"result": result}))
         return answers
 
-    def _replayed(self, message: CheckReplay, work: Work) -> Replayed:
+    def _replayed(self, message: messages.CheckReplay, work: Work) -> Replayed:
         replay, run, context = message.replay, message.run, Context(Scope.of(work.job), work.job.config)
         by_experiments = judge_experiments(replay.steps, run, context, self._registry)
         judged = self._judge_in_a_row(run.evidence, work)

@@ -38,9 +38,8 @@ class DecodedMap:
         source, line, column = self._origins[3 * index : 3 * index + 3]
         if not 0 <= source < len(self._sources):
             return None
-        return StackFrame(
-            url=self._sources[source], function=frame.function, line=line + 1, column=column + 1
-        )
+        url = self._sources[source]
+        return StackFrame(url=url, function=frame.function, line=line + 1, column=column + 1)
 
     def _add(self, document: Any, first_line: int, first_column: int) -> None:
         source, line, column = len(self._sources), 0, 0

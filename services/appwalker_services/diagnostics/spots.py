@@ -4,13 +4,7 @@ from typing import Literal
 
 from appwalker.records.audit import Spot
 from appwalker.records.base import Record, Severity
-from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Sighting
-from appwalker_services.diagnostics.actions import arrived, has_appeared
-
-
-def about_text(text: str, evidence: Evidence) -> Literal["action", "page"]:
-    return "action" if not arrived(evidence) and has_appeared(text, evidence) else "page"
 
 
 def spot_sighting(

@@ -63,6 +63,7 @@ def error_sighting(
     place = "" if error.source == "page" else f" in a {error.source}"
     text = headline(error.message)
     overlay = evidence.audit.dev_overlay if evidence.audit else None
+    of_server = [f"The dev server says: {brief(overlay, 600)}"] if overlay else []
     return Sighting(
         category="console_error",
         severity=severity,
@@ -70,11 +71,7 @@ def error_sighting(
         cause=error_cause(error.message, error.stack, evidence, context),
         signature=signature_of(f"{title}{place}: {text}", of_script=True),
         about=about_of(evidence),
-        details=[
-            text,
-            *stack_lines(error.stack, context),
-            *([f"The dev server says: {brief(overlay, 600)}"] if overlay else []),
-        ],
+        details=[text, *stack_lines(error.stack, context), *of_server],
         facts={"error": literal_part(error.message, evidence)},
         basis=[error],
     )

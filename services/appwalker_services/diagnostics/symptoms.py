@@ -20,13 +20,9 @@ _NETWORK = re.compile(
     r"|request failed|response was not ok|\b(?:HTTP|status)\b\D{0,16}(?:[45]\d\d|0)\b|Internal Server Error",
     re.I,
 )
-_BAD_ANSWER = re.compile(r"JSON|Unexpected token|(?:fail\w*|unable|error) (?:to )?(?:load|fetch|sav)", re.I)
-_NO_DATA = re.compile(
-    r"of undefined|of null|is not iterable|\.(?:map|forEach|filter|slice) is not a function"
-)
-_NO_SCRIPT = re.compile(
-    r"is not defined|is not a (?:function|constructor)|Unexpected token '<'|Loading chunk"
-)
+BAD_ANSWER = re.compile(r"JSON|Unexpected token|(?:fail\w*|unable|error) (?:to )?(?:load|fetch|sav)", re.I)
+NO_DATA = re.compile(r"of undefined|of null|is not iterable|\.(?:map|forEach|filter|slice) is not a function")
+NO_SCRIPT = re.compile(r"is not defined|is not a (?:function|constructor)|Unexpected token '<'|Loading chunk")
 _MISSING_NAME = re.compile(
     r"([\w$]+) is not defined|([\w$.]+) is not a (?:function|constructor)|of undefined \(reading '([\w$]+)'"
 )
@@ -80,18 +76,6 @@ def speaks_of(message: str, request: Request) -> bool:
 
 def speaks_of_network(message: str) -> bool:
     return bool(_NETWORK.search(message))
-
-
-def speaks_of_bad_answer(message: str) -> bool:
-    return speaks_of_network(message) or bool(_BAD_ANSWER.search(message))
-
-
-def lacks_data(message: str) -> bool:
-    return bool(_NO_DATA.search(message))
-
-
-def lacks_script(message: str) -> bool:
-    return bool(_NO_SCRIPT.search(message))
 
 
 def missing_name(message: str) -> str:

@@ -73,9 +73,7 @@ def _asked(walk: Walk, scenario: Scenario, work: Work, checkpoints: Checkpoints)
         kind="mine",
         prompt=f"Verify that the proposed scenario {task}",
         context=CheckpointContext(
-            scenario_id=scenario.scenario_id,
-            scenario_steps=scenario.steps,
-            finding=brief,
+            scenario_id=scenario.scenario_id, scenario_steps=scenario.steps, finding=brief
         ),
         created_at=now,
         expires_at=now + timedelta(seconds=walk.config.checkpoint_timeout_s),

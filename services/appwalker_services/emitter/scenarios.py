@@ -23,37 +23,32 @@ TITLE_CHARS = 160
 
 def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     """The same bug of one user's app gets the same id and name in every walk."""
-    own = {
-        "name": _name(finding),
-        "title": " ".join(finding.message.split())[:TITLE_CHARS],
-        "finding_id": finding.finding_id,
-        "cause_key": finding.cause_key,
-        "severity": finding.severity,
-    }
-    scenario = _scenario(walk, finding.finding_id, steps_for(finding, walk.app_url))
-    return scenario.model_copy(update=own)
+    scenario = _scenario(walk, finding.finding_id, steps_for(finding, walk.app_url), finding.message)
+    subject = file_name(finding.target_label or "") or file_name(finding.route_template) or "home"
+    scenario.name = _name(f"{file_name(finding.category)}_{subject}", finding.finding_id)
+    scenario.finding_id, scenario.cause_key = finding.finding_id, finding.cause_key
+    scenario.severity = finding.severity
+    return scenario
 
 
 def scenario_of_mission(walk: Walk, mission: MissionResult) -> Scenario:
     """Of a finished one. Its id and name go by the card's name."""
-    words = f"mission_{file_name(mission.name)}"[:NAME_WORDS_CHARS].strip("_")
-    scenario = _scenario(walk, f"mission {mission.name}", mission.path)
-    scenario.name = f"{words}_{digest(mission.name, length=NAME_ID_DIGITS)}"
-    scenario.title = " ".join(f"Mission {mission.name}{': ' * bool(mission.goal)}{mission.goal}".split())[
-        :TITLE_CHARS
-    ]
+    title = f"Mission {mission.name}{': ' * bool(mission.goal)}{mission.goal}"
+    scenario = _scenario(walk, f"mission {mission.name}", mission.path, title)
+    scenario.name = _name(f"mission_{file_name(mission.name)}", mission.name)
     scenario.mission = mission.name
     if mission.logged_out:
         scenario.needs_login, scenario.login_steps = False, []
     return scenario
 
 
-def _scenario(walk: Walk, subject: str, steps: list[Step]) -> Scenario:
+def _scenario(walk: Walk, subject: str, steps: list[Step], title: str) -> Scenario:
     owner = [] if walk.owner == LOCAL_OWNER else [walk.owner]
     logged_in = walk.logged_in and not log_in(steps)
     return Scenario(
         owner=walk.owner,
         scenario_id=digest(*owner, walk.project, walk.app_name, subject, length=SCENARIO_ID_DIGITS),
+        title=" ".join(title.split())[:TITLE_CHARS],
         app_name=walk.app_name,
         app_url=walk.app_url,
         walk_id=walk.walk_id,
@@ -73,10 +68,8 @@ def file_name(text: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", plain.lower()))
 
 
-def _name(finding: Finding) -> str:
-    subject = file_name(finding.target_label or "") or file_name(finding.route_template) or "home"
-    words = f"{file_name(finding.category)}_{subject}"[:NAME_WORDS_CHARS].strip("_")
-    return f"{words}_{digest(finding.finding_id, length=NAME_ID_DIGITS)}"
+def _name(words: str, identity: str) -> str:
+    return f"{words[:NAME_WORDS_CHARS].strip('_')}_{digest(identity, length=NAME_ID_DIGITS)}"
 
 
 def _blocked_requests(walk: Walk, steps: list[Step]) -> list[BlockedRequest]:

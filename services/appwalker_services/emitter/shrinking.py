@@ -45,8 +45,8 @@ class Shrink:
 
 
 def _cuts(path: "_Path") -> Cuts:
-    for jumps in (_Path.jumps_from_start, _Path.jumps_after_writes):
-        for steps in islice(jumps(path), MAX_JUMPS):
+    for past_writes in (False, True):
+        for steps in islice(path.jumps(past_writes), MAX_JUMPS):
             if (yield steps):
                 path = _Path(steps, path.url, path.sighting)
                 break
@@ -97,14 +97,11 @@ class _Path:
     def _opens_url(self, index: int) -> bool:
         return index < len(self.steps) and self.steps[index].action_type == "open_url"
 
-    def jumps_from_start(self) -> Iterator[list[Step]]:
-        return self._jumps(0)
-
-    def jumps_after_writes(self) -> Iterator[list[Step]]:
-        return self._jumps(self._after_writes) if self._after_writes else iter(())
-
-    def _jumps(self, start: int) -> Iterator[list[Step]]:
-        """Paths that open a later page by its URL in place of the steps from `start` that led there."""
+    def jumps(self, past_writes: bool) -> Iterator[list[Step]]:
+        """Paths that open a later page by its URL, in place of the steps from the start or the last write."""
+        start = self._after_writes if past_writes else 0
+        if past_writes and not start:
+            return
         furthest = min((i for i in self.needed if i >= start), default=len(self.steps))
         for index in range(furthest, start, -1):
             url = self._page_at(index)

@@ -11,12 +11,7 @@ TRAITS = Traits(role="stuck", rank=2, export="content_shown", breaks_page=True, 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     audit = healthy_audit(evidence)
-    if (
-        audit is None
-        or not audit.is_html
-        or evidence.status in (204, 205)
-        or context.is_foreign(evidence.url)
-    ):
+    if not (audit and audit.is_html) or evidence.status in (204, 205) or context.is_foreign(evidence.url):
         return
     if audit.painted and not (audit.empty_outlet and _should_fill_outlet(evidence)):
         return

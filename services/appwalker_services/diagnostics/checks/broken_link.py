@@ -6,15 +6,8 @@ from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import Request
 from appwalker.text.words import says
 from appwalker.web.urls import local_part, rough_route
-from appwalker_services.diagnostics import network
-from appwalker_services.diagnostics.actions import (
-    action_of,
-    arrived,
-    brief,
-    healthy_audit,
-    label_of,
-    submitted,
-)
+from appwalker_services.diagnostics import actions, network
+from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
 from appwalker_services.diagnostics.symptoms import announces
 
@@ -40,7 +33,7 @@ def _sighting(request: Request, evidence: Evidence) -> Sighting:
         severity="major",
         message=f"{title}: {network.describe(request)}",
         cause=f"{endpoint_of(request, evidence)} {'loop' if loops else request.status or 'unanswered'}",
-        about="action" if submitted(evidence) else "link",
+        about="action" if actions.submitted(evidence) else "link",
         details=network.request_details(request),
         facts=request_facts(request, evidence),
         basis=[request],
@@ -49,28 +42,22 @@ def _sighting(request: Request, evidence: Evidence) -> Sighting:
 
 def _soft_404(evidence: Evidence) -> Iterable[Sighting]:
     """An app with a router of its own shows its page for missing routes under status 200."""
-    audit = healthy_audit(evidence)
-    if (
-        not audit
-        or not arrived(evidence)
-        or submitted(evidence)
-        or action_of(evidence).action_type != "click"
-    ):
+    audit = actions.healthy_audit(evidence)
+    is_click = actions.action_of(evidence).action_type == "click"
+    if not (audit and is_click and actions.arrived(evidence)) or actions.submitted(evidence):
         return
     lines = audit.headings[:2] or [audit.text]
     heading = next((one for one in lines if announces("not_found", one) or says("no_such_page", one)), None)
     target = (evidence.control.href if evidence.control else None) or evidence.url
     if heading and audit.prose_words < 60:
+        link, text = f"{actions.label_of(evidence)} leads to {local_part(target)}", brief(heading, 60)
         yield Sighting(
             category="failed_request",
             severity="major",
-            message=(
-                f"Broken link: {label_of(evidence)} leads to {local_part(target)}, "
-                f'which says "{brief(heading, 60)}"'
-            ),
+            message=f'Broken link: {link}, which says "{text}"',
             cause=f"GET {rough_route(target)} not found",
             about="link",
             details=[f"{target} shows: {brief(audit.text, 300)}"],
-            facts={"text": brief(heading, 60)},
+            facts={"text": text},
             basis=[audit],
         )

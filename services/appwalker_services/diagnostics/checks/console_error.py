@@ -6,15 +6,9 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import ConsoleLine
 from appwalker.text.masking import mask, signature_of
+from appwalker_services.diagnostics import stacks
 from appwalker_services.diagnostics.actions import about_of
 from appwalker_services.diagnostics.network import has_failed
-from appwalker_services.diagnostics.stacks import (
-    error_cause,
-    headline,
-    literal_part,
-    source_site,
-    stack_lines,
-)
 
 TRAITS = Traits(role="log", export="no_error_logged", is_error=True)
 
@@ -37,17 +31,15 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             continue
         if not line.text.strip() or _is_no_news(line, evidence):
             continue
-        title = "Framework warning" if warns else "Console error"
+        title, text = "Framework warning" if warns else "Console error", stacks.headline(line.text)
         yield Sighting(
             severity="info" if warns else "minor",
-            message=f"{title}: {headline(line.text)}{source_site(line.stack, context)}",
-            cause=mask(headline(line.text))[:80]
-            if warns
-            else error_cause(line.text, line.stack, evidence, context),
-            signature=signature_of(f"{title}: {headline(line.text)}", of_script=True),
+            message=f"{title}: {text}{stacks.source_site(line.stack, context)}",
+            cause=mask(text)[:80] if warns else stacks.error_cause(line.text, line.stack, evidence, context),
+            signature=signature_of(f"{title}: {text}", of_script=True),
             about=about_of(evidence),
-            details=[*line.text[:1200].splitlines()[:8], *stack_lines(line.stack, context)],
-            facts={"error": literal_part(line.text, evidence)},
+            details=[*line.text[:1200].splitlines()[:8], *stacks.stack_lines(line.stack, context)],
+            facts={"error": stacks.literal_part(line.text, evidence)},
             basis=[line],
         )
 
@@ -60,5 +52,5 @@ def _is_no_news(line: ConsoleLine, evidence: Evidence) -> bool:
             return True
         if line.channel == "worker" and evidence.errors:
             return True
-    thrown = (headline(error.message).split(": ", 1)[-1] for error in evidence.errors)
+    thrown = (stacks.headline(error.message).split(": ", 1)[-1] for error in evidence.errors)
     return any(len(text) > 3 and text in " ".join(line.text.split()) for text in thrown)

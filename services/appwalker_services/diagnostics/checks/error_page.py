@@ -2,19 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from typing import Literal
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import Audit, Spot, Trace
 from appwalker.text.masking import mask
 from appwalker.text.words import says
-from appwalker_services.diagnostics.actions import (
-    about_of,
-    arrived,
-    brief,
-    has_appeared,
-    healthy_audit,
-    without_typed,
-)
+from appwalker_services.diagnostics import actions
+from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.symptoms import FEW_WORDS, announces, has_stack
 
 TRAITS = Traits(
@@ -39,7 +34,7 @@ _HANDLED = re.compile(
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.audit and evidence.audit.dev_overlay and not evidence.errors:
         yield from _overlay(evidence.audit.dev_overlay, evidence)
-    audit = healthy_audit(evidence)
+    audit = actions.healthy_audit(evidence)
     if audit is None or context.is_foreign(evidence.url):
         return
     traces = [trace for trace in audit.traces if _is_raw_error(trace, audit, evidence)]
@@ -55,7 +50,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             message=f'Error page: "{brief(headline, 100)}" is shown with status {evidence.status or 200}',
             cause=mask(headline),
             per_route=True,
-            about=about_of(evidence) if arrived(evidence) or has_appeared(headline, evidence) else "page",
+            about=_about(headline, evidence),
             details=[f"The page says: {brief(audit.text, 500)}"],
             facts={"text": _lasting_part(headline, evidence)},
             basis=[audit],
@@ -70,22 +65,22 @@ def _is_raw_error(trace: Trace, audit: Audit, evidence: Evidence) -> bool:
     message = _MESSAGE.search(trace.text)
     if message is None or _HANDLED.search(message[0]) or not audit.is_html:
         return False
-    is_news = not arrived(evidence) and has_appeared(trace.text, evidence)
-    return len(trace.text[: message.start()].split()) <= 6 and (is_news or audit.prose_words <= FEW_WORDS)
+    stands_out = actions.is_news(trace.text, evidence) or audit.prose_words <= FEW_WORDS
+    return len(trace.text[: message.start()].split()) <= 6 and stands_out
 
 
 def _of_trace(trace: Trace, with_stack: bool, audit: Audit, evidence: Evidence) -> Sighting:
     messages = _MESSAGE.findall(trace.text) or [trace.text.strip().partition("\n")[0]]
     # Python puts the error last, and everything else puts it first.
     message = brief(messages[-1] if "Traceback" in trace.text else messages[0], 160)
-    is_news = not arrived(evidence) and has_appeared(trace.text[:80], evidence)
-    is_whole_page = not is_news and (with_stack or len(audit.text) < 2 * len(trace.text))
+    is_new = actions.is_news(trace.text[:80], evidence)
+    is_whole_page = not is_new and (with_stack or len(audit.text) < 2 * len(trace.text))
     return Sighting(
         severity="blocker" if is_whole_page else "major",
         message=f"{'A stack trace' if with_stack else 'A raw error'} is shown on the page: {message}",
-        cause=mask(without_typed(message, evidence)),
+        cause=mask(actions.without_typed(message, evidence)),
         per_route=True,
-        about=about_of(evidence) if arrived(evidence) or is_news else "page",
+        about=_about(trace.text[:80], evidence),
         selector=trace.selector or None,
         details=[brief(line, 200) for line in trace.text.splitlines()[:12] if line.strip()],
         facts={"text": _lasting_part(message, evidence)},
@@ -94,14 +89,19 @@ def _of_trace(trace: Trace, with_stack: bool, audit: Audit, evidence: Evidence) 
     )
 
 
+def _about(text: str, evidence: Evidence) -> Literal["action", "page"]:
+    is_caused = actions.arrived(evidence) or actions.has_appeared(text, evidence)
+    return actions.about_of(evidence) if is_caused else "page"
+
+
 def _lasting_part(text: str, evidence: Evidence) -> str:
-    return max(map(str.strip, mask(without_typed(text, evidence)).rstrip("…").split("#")), key=len)
+    return max(map(str.strip, mask(actions.without_typed(text, evidence)).rstrip("…").split("#")), key=len)
 
 
 def _overlay(text: str, evidence: Evidence) -> Iterable[Sighting]:
     """A build error throws nothing in the page. Where the console has the error, that speaks for it."""
     logged = any(line.level == "error" and line.channel == "console" for line in evidence.console)
-    if arrived(evidence) and not logged:
+    if actions.arrived(evidence) and not logged:
         yield Sighting(
             severity="blocker",
             message=f"The dev server shows an error: {brief(text, 160)}",

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
-from appwalker.records.evidence import Request
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import about_of, brief, without_typed
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
@@ -28,18 +27,16 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             code = extensions.get("code", "") if isinstance(extensions, dict) else ""
             error = GraphqlError(request=request, message=str(fields.get("message", "")), code=str(code))
             if not _HANDSHAKE.search(f"{error.code} {error.message}"):
-                yield _sighting(error, request, evidence, group=str(position))
+                yield _sighting(error, evidence, group=str(position))
 
 
-def _sighting(error: GraphqlError, request: Request, evidence: Evidence, group: str) -> Sighting:
-    message = brief(error.message or "an error without a message", 200)
+def _sighting(error: GraphqlError, evidence: Evidence, group: str) -> Sighting:
+    request, message = error.request, brief(error.message or "an error without a message", 200)
     operation = f" ({request.operation})" if request.operation else ""
+    call = f"{request.method} {brief(request.url, 200)}{operation}"
     return Sighting(
         severity="major",
-        message=(
-            f"GraphQL error: {request.method} {brief(request.url, 200)}{operation} "
-            f"answered {request.status} with: {message}"
-        ),
+        message=f"GraphQL error: {call} answered {request.status} with: {message}",
         cause=f"{endpoint_of(request, evidence)} {mask(without_typed(message, evidence))[:120]}",
         about="page" if request.ambient else about_of(evidence),
         details=[f"The answer: {brief(request.body or '', 600)}"],

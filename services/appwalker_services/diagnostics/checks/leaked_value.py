@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.audit import Audit, OddText
 from appwalker.text.masking import mask
-from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit
+from appwalker_services.diagnostics.actions import arrived, brief, healthy_audit, is_news
 from appwalker_services.diagnostics.causes import spot_key
 from appwalker_services.diagnostics.leaks import Leak, leaks_in
-from appwalker_services.diagnostics.spots import about_text, spot_sighting
+from appwalker_services.diagnostics.spots import spot_sighting
 
 TRAITS = Traits(role="leak", export="text_absent", measures=("placeholder_text",))
 
@@ -63,7 +63,7 @@ def _sighting(leak: Leak, odd: OddText, evidence: Evidence, group: str) -> Sight
         "minor" if odd.unseen or leak.kind == "formatting" else "major",
         f"{_TITLES[leak.kind]} {line}" + (f' under "{odd.label}"' if odd.label else ""),
         cause=f"{mask(leak.text)} {odd.attribute} {where}".strip(),
-        about=about_text(odd.own, evidence),
+        about="action" if is_news(odd.own, evidence) else "page",
         details=[f"{odd.selector or 'A message'} reads: {odd.text}"],
         facts={"text": leak.text} | ({"attribute": odd.attribute} if odd.attribute else {}),
         also=leak,

@@ -13,10 +13,10 @@ _FEEDBACK = {"navigation", "dom", "value", "canvas", "dialog", "popup", "downloa
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    field = evidence.control.field if evidence.control else None
     # A field or a switch that saves itself shows its new value.
-    if action_of(evidence).action_type not in ("click", "press") or (
-        evidence.control and evidence.control.field and evidence.control.field.kind in ("checkbox", "radio")
-    ):
+    saves_itself = field is not None and field.kind in ("checkbox", "radio")
+    if saves_itself or action_of(evidence).action_type not in ("click", "press"):
         return
     if arrived(evidence) or _FEEDBACK & set(evidence.effects) or said(evidence) or evidence.errors:
         return

@@ -19,15 +19,13 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         is_known = bool(involved & {overlap.selector, other.selector})
         involved |= {overlap.selector, other.selector}
         if not is_known:
+            area = f"{overlap.width:.0f} by {overlap.height:.0f} px"
             yield spot_sighting(
                 overlap,
                 "minor",
                 f'Overlapping text: "{brief(overlap.text, 50)}" and "{brief(other.text, 50)}"',
                 cause=f"{spot_key(overlap)} {spot_key(other)}",
-                details=[
-                    f"The letters of {overlap.selector} and {other.selector} share "
-                    f"{overlap.width:.0f} by {overlap.height:.0f} px."
-                ],
+                details=[f"The letters of {overlap.selector} and {other.selector} share {area}."],
                 facts={"other": other.selector},
                 also=other,
             )

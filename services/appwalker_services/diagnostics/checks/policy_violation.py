@@ -24,19 +24,18 @@ _NO_NEWS = re.compile(r"^Fetch API cannot load|^Unrecognized|(?:is|will be) igno
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if evidence.new_document and (evidence.status or 0) >= 400:
         return
-    lines = [
-        line for line in evidence.console if line.channel != "console" and not _NO_NEWS.search(line.text)
-    ]
-    lines = [line for line in lines if _POLICY.search(line.text) or line.text.startswith("Mixed Content")]
+    lines = [line for line in evidence.console if line.channel != "console" and _is_refusal(line.text)]
     for line in lines:
         yield from _of_line(line, evidence, context)
     for request in filter(network.broke_policy, evidence.requests):
-        if not any(request.url[:200] in line.text for line in lines) and not network.is_dev_server(
-            request.url
-        ):
-            mixed = (request.blocked_reason or "").startswith("mixed")
-            directive = "mixed-content" if mixed else ""
+        is_logged = any(request.url[:200] in line.text for line in lines)
+        if not is_logged and not network.is_dev_server(request.url):
+            directive = "mixed-content" if (request.blocked_reason or "").startswith("mixed") else ""
             yield _sighting(directive, request.url, request, evidence, context)
+
+
+def _is_refusal(text: str) -> bool:
+    return bool(_POLICY.search(text) or text.startswith("Mixed Content")) and not _NO_NEWS.search(text)
 
 
 def _of_line(line: ConsoleLine, evidence: Evidence, context: Context) -> Iterable[Sighting]:

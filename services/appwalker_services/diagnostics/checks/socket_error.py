@@ -36,6 +36,5 @@ def _sockets(evidence: Evidence) -> list[Request]:
     """A worker's socket may show only in the console."""
     sockets = [request for request in evidence.requests if request.kind in network.SOCKET_TYPES]
     known = {request.url for request in sockets}
-    return sockets + [
-        line.socket for line in evidence.console if line.socket and line.socket.url not in known
-    ]
+    logged = (line.socket for line in evidence.console if line.socket)
+    return sockets + [socket for socket in logged if socket.url not in known]

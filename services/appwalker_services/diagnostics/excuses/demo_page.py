@@ -21,9 +21,8 @@ def is_exhibit(audit: Audit, case: Case) -> bool:
     # Being sent to `/error` is a failure. Following a link that names it is not.
     link = control if arrived(evidence) else None
     label = link.name if link and not in_row(link) and not link.name.isdigit() else ""
-    *folders, file = (
-        local_part((link.href or "") if link else evidence.url).partition("?")[0].rstrip("/").split("/")
-    )
+    url = (link.href or "") if link else evidence.url
+    *folders, file = local_part(url).partition("?")[0].rstrip("/").split("/")
     # A bare number is a record's id, unless its folder holds error pages.
     address = f"{''.join(folders[-1:])} {file}" if file.partition(".")[0].isdigit() else file
     names = [name for name in (label, address) if _names_error_page(name)]

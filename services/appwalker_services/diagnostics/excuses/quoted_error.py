@@ -21,9 +21,8 @@ def is_data(trace: Trace, case: Case) -> bool:
     if trace.in_link or says("explains_error", f"{trace.lead} {'' if is_stack else trace.text}"):
         return True
     if not audit.is_html:
-        return bool(
-            _TEXT_FILE.search(path) or (says("log_address", path) and _TIME.search(trace.lead + trace.text))
-        )
+        is_log = says("log_address", path) and _TIME.search(trace.lead + trace.text)
+        return bool(_TEXT_FILE.search(path) or is_log)
     headings = " ".join(audit.headings[:3])
     if words("log_page").search(words("other_log").strip_from(plain(headings))):
         return True

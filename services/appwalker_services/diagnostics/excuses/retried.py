@@ -16,7 +16,6 @@ def worked_later(request: Request, case: Case) -> bool:
         opened = any(r.url == request.url and r.status in (101, 200) and not r.error for r in requests)
         return opened or bool(_HAS_FALLBACK.search(request.url))
     later = requests[requests.index(request) + 1 :] if request in requests and has_failed(request) else []
-    same = (
-        r for r in later if (r.method, r.url, r.operation) == (request.method, request.url, request.operation)
-    )
+    call = (request.method, request.url, request.operation)
+    same = (r for r in later if (r.method, r.url, r.operation) == call)
     return any(200 <= (r.status or 0) < 400 and not r.error for r in same)

@@ -14,7 +14,6 @@ def is_exhibit(spinner: Spinner, case: Case) -> bool:
         return spinner.exhibited
     given = sum(one.from_load for one in evidence.audit.spinners) if evidence.audit else 0
     # A veil that came with the page or with a tab, over content that is there.
-    is_veil = spinner.over_content and (
-        spinner.from_load or any(s.role == "tab" for s in evidence.steps[-2:])
-    )
+    with_tab = any(step.role == "tab" for step in evidence.steps[-2:])
+    is_veil = spinner.over_content and (spinner.from_load or with_tab)
     return (spinner.from_load and given >= _MANY_KINDS) or (is_veil and not evidence.errors)

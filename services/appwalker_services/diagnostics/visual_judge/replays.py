@@ -19,9 +19,8 @@ def needs_judge(replay: Replay, replayed: Replayed) -> bool:
 
 def unjudged(replay: Replay, replayed: Replayed, reason: str) -> Replayed:
     action, _ = _questions(replay)[0]
-    return replayed.model_copy(
-        update={"result": ScenarioResult(outcome="blocked", step=action, reason=reason)}
-    )
+    result = ScenarioResult(outcome="blocked", step=action, reason=reason)
+    return replayed.model_copy(update={"result": result})
 
 
 def judge_replay(message: RejudgeScreenshot, model: Model | None, work: Work) -> Replayed:

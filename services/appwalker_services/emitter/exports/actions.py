@@ -17,7 +17,6 @@ _ROLES = {
 }  # fmt: skip
 _TICKED_ROLES = {"checkbox", "radio", "switch"}
 """The real input is often hidden behind a drawn one."""
-_FIELD_ACTIONS = {"fill", "select", "check", "uncheck", "upload"}
 _PLAIN_METHODS = {"click": "click", "double_click": "dblclick", "hover": "hover"}
 
 
@@ -44,7 +43,7 @@ def locator(code: Dialect, step: Step) -> str:
         return code.method(scope, "get_by_role", quoted(step.role), name=name, **hidden)
     if step.selector:
         return css(code, step.selector, scope) + code.first
-    finder = "get_by_label" if step.action_type in _FIELD_ACTIONS else "get_by_text"
+    finder = "get_by_label" if step.is_input else "get_by_text"
     return code.method(scope, finder, name) + code.first
 
 

@@ -48,22 +48,19 @@ def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
     if step.action_type == "assert_request":
         wanted, answers = WantedRequest.of(value), f"answers{suffix}"
         watch = code.call("watch_answers", "page", *map(quoted, (wanted.method, wanted.url, wanted.status)))
-        line = code.assert_that(
-            code.call("is_answered", "page", answers), quoted(f"No request {value} was answered")
-        )
+        unanswered = quoted(f"No request {value} was answered")
+        line = code.assert_that(code.call("is_answered", "page", answers), unanswered)
         return Assertion(from_start=[code.assign(answers, watch)], after=[line], waits=False)
-    if step.action_type == "assert_url":
-        line = code.do(code.call("expect_url", "page", quoted(url_regex(value))))
-        return Assertion(after=[line], waits=False, looks_at_page=True)
-    if step.action_type == "assert_selector":
-        elements = css(code, value)
-    else:
-        elements = code.method("page", "get_by_text", code.text(value))
+    is_selector = step.action_type == "assert_selector"
+    elements = css(code, value) if is_selector else code.method("page", "get_by_text", code.text(value))
     shown = f'expect({elements}.locator("visible=true"){code.first})'
-    if step.action_type == "assert_no_text":
-        lines = [code.do("settle()"), code.do(code.method(shown, "to_be_hidden"))]
-        return Assertion(after=lines, waits=False, looks_at_page=True)
-    return Assertion(after=[code.do(code.method(shown, "to_be_visible"))], waits=False, looks_at_page=True)
+    if step.action_type == "assert_url":
+        calls = [code.call("expect_url", "page", quoted(url_regex(value)))]
+    elif step.action_type == "assert_no_text":
+        calls = ["settle()", code.method(shown, "to_be_hidden")]
+    else:
+        calls = [code.method(shown, "to_be_visible")]
+    return Assertion(after=[code.do(call) for call in calls], waits=False, looks_at_page=True)
 
 
 @dataclass
@@ -89,12 +86,12 @@ class _Writer:
         start = self.code.assign(variable, self.code.call(watcher, "page", *arguments))
         return Assertion(from_start=[start], after=[self.code.assert_empty(variable)])
 
-    def _absent(self, condition: str) -> Assertion:
-        line = self.code.assert_that(condition, quoted(self.expect.message), holds=False)
+    def _on_page(self, condition: str, *, holds: bool) -> Assertion:
+        line = self.code.assert_that(condition, quoted(self.expect.message), holds=holds)
         return Assertion(after=[line], looks_at_page=True)
 
-    def _probe(self, elements: str, probe: str, *arguments: str) -> Assertion:
-        return self._absent(self.code.method(elements, "evaluate_all", probe, *arguments))
+    def _probe(self, elements: str, probe: str, *arguments: str, holds: bool = False) -> Assertion:
+        return self._on_page(self.code.method(elements, "evaluate_all", probe, *arguments), holds=holds)
 
     def _effect(self, watcher: str, *, waits: bool) -> Assertion:
         code, control, effects = self.code, f"control{self.suffix}", f"effects{self.suffix}"
@@ -169,35 +166,30 @@ class _Writer:
 
     def page_responds(self) -> Assertion:
         code = self.code
-        return Assertion(
-            before_action=[code.do(code.method("page", "set_default_timeout", str(STUCK_MS)))],
-            after=[code.assert_that(code.call("is_responsive", "page"), quoted(self.expect.message))],
-            looks_at_page=True,
-        )
+        assertion = self._on_page(code.call("is_responsive", "page"), holds=True)
+        assertion.before_action = [code.do(code.method("page", "set_default_timeout", str(STUCK_MS)))]
+        return assertion
 
     def content_shown(self) -> Assertion:
         line = self.code.do(self.code.call("expect_content", self._elements()))
         return Assertion(after=[line], looks_at_page=True)
 
     def loading_ends(self) -> Assertion:
-        return self._absent(self.code.call("stays", self._elements(), "IS_LOADING", self._fact("text")))
+        stays = self.code.call("stays", self._elements(), "IS_LOADING", self._fact("text"))
+        return self._on_page(stays, holds=False)
 
     def text_absent(self) -> Assertion:
         if not self.expect.facts.get("text"):
             return self.beyond_playwright()
-        return self._probe(
-            self._elements(), "SHOWS_TEXT", f"[{self._fact('text')}, {self._fact('attribute')}]"
-        )
+        wanted = f"[{self._fact('text')}, {self._fact('attribute')}]"
+        return self._probe(self._elements(), "SHOWS_TEXT", wanted)
 
     def text_shown(self) -> Assertion:
         """In the page's text or in a field."""
         if not self.expect.facts.get("text"):
             return self.beyond_playwright()
-        elements = css(self.code, self.expect.selector or "body, input, textarea")
-        shown = self.code.method(elements, "evaluate_all", "SHOWS_TEXT", f'[{self._fact("text")}, ""]')
-        return Assertion(
-            after=[self.code.assert_that(shown, quoted(self.expect.message))], looks_at_page=True
-        )
+        elements = self._elements("body, input, textarea")
+        return self._probe(elements, "SHOWS_TEXT", f'[{self._fact("text")}, ""]', holds=True)
 
     def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")

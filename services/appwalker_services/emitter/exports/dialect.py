@@ -16,6 +16,10 @@ class Dialect(ABC):
     """What narrows a locator to its first match."""
     app_url: str
     """The base URL, inside a test."""
+    session: str
+    """The path of a saved login, from the environment."""
+    size: str
+    """A viewport, to be formatted with its width and height."""
 
     def text(self, text: str, *, secrets: bool = False) -> str:
         parts = split_placeholders(text, secrets=secrets)
@@ -30,6 +34,19 @@ class Dialect(ABC):
 
     def method(self, owner: str, method: str, /, *arguments: str, **options: str) -> str:
         return f"{owner}.{self.call(method, *arguments, **options)}"
+
+    def context_options(self, scenario: Scenario) -> list[tuple[str, str]]:
+        screen = scenario.viewport
+        options = {
+            "viewport": self.size.format(screen.width, screen.height),
+            "is_mobile": screen.mobile and self.true,
+            "has_touch": screen.mobile and self.true,
+            "user_agent": screen.user_agent and quoted(screen.user_agent),
+            "locale": scenario.locale and quoted(scenario.locale),
+            "ignore_https_errors": scenario.insecure and self.true,
+            "storage_state": scenario.needs_login and self.session,
+        }
+        return [(self.name(key), value) for key, value in options.items() if value]
 
     @abstractmethod
     def name(self, name: str) -> str: ...

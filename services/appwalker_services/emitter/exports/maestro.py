@@ -9,17 +9,13 @@ from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
-from appwalker_services.emitter.exports.texts import (
-    SECRET_VARIABLES,
-    SHADOW_BOUNDARY,
-    home_of,
-    one_line,
-    split_placeholders,
-)
+from appwalker_services.emitter.exports import texts
+from appwalker_services.emitter.exports.texts import SECRET_VARIABLES, SHADOW_BOUNDARY, one_line
 
 Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
+_TEXT_ASSERTIONS = {"assert_text": "assertVisible", "assert_no_text": "assertNotVisible"}
 _IMPOSSIBLE = {"hover", "right_click", "upload", "reload"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
@@ -80,10 +76,8 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
 
 
 def _assertion(step: Step) -> Iterator[Command]:
-    if step.action_type == "assert_text":
-        yield {"assertVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
-    elif step.action_type == "assert_no_text":
-        yield {"assertNotVisible": {"text": f".*{_pattern(step.value or '')}.*"}}
+    if step.action_type in _TEXT_ASSERTIONS:
+        yield {_TEXT_ASSERTIONS[step.action_type]: {"text": f".*{_pattern(step.value or '')}.*"}}
     elif step.action_type == "assert_selector" and SHADOW_BOUNDARY not in (step.value or ""):
         yield {"assertVisible": {"css": _typed(step.value or "")}}
     elif step.expect and step.expect.traits.export in ("text_absent", "page_loads"):
@@ -105,17 +99,17 @@ def _target(step: Step) -> dict[str, str]:
 
 
 def _url(url: str, scenario: Scenario) -> str:
-    return _typed(home_of(scenario) + url if url.startswith("/") else url)
+    return _typed(texts.home_of(scenario) + url if url.startswith("/") else url)
 
 
 def _typed(text: str, *, secrets: bool = False) -> str:
     """Maestro runs `${...}` as JavaScript unless a backslash stands before it."""
-    parts = split_placeholders(text, secrets=secrets)
+    parts = texts.split_placeholders(text, secrets=secrets)
     return "".join(_VARIABLES[part] if i % 2 else part.replace("${", "\\${") for i, part in enumerate(parts))
 
 
 def _pattern(text: str) -> str:
-    parts = split_placeholders(text, secrets=False)
+    parts = texts.split_placeholders(text, secrets=False)
     return "".join(
         _VARIABLES[part] if i % 2 else re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", part)
         for i, part in enumerate(parts)

@@ -41,6 +41,8 @@ class Python(Dialect):
     false = "False"
     first = ".first"
     app_url = "base_url or WALKED_URL"
+    session = 'os.environ.get("APPWALKER_SESSION") or None'
+    size = '{{"width": {}, "height": {}}}'
 
     def name(self, name: str) -> str:
         return name
@@ -73,11 +75,12 @@ class Python(Dialect):
         return f"pytest.fail({message})"
 
     def file(self, scenario: Scenario, body: Sequence[str]) -> str:
+        options = [("base_url", self.app_url), *self.context_options(scenario)]
         test = _TEST.format(
             name=scenario.name,
             fixtures="page: Page, base_url: str | None" if scenario.needs_login else "page: Page",
             body="\n".join(_INDENT + line if line else "" for line in body),
-            options="\n".join(f'{_INDENT * 2}"{key}": {value},' for key, value in self._options(scenario)),
+            options="\n".join(f'{_INDENT * 2}"{key}": {value},' for key, value in options),
         )
         imports, helpers = read_library("helpers.py")
         probes = {name: _as_string(name, code) for name, code in read_library("probes.ts")[1].items()}
@@ -93,20 +96,6 @@ class Python(Dialect):
             test=test,
             definitions=definitions,
         )
-
-    def _options(self, scenario: Scenario) -> list[tuple[str, str]]:
-        screen = scenario.viewport
-        options = {
-            "base_url": self.app_url,
-            "viewport": f'{{"width": {screen.width}, "height": {screen.height}}}',
-            "is_mobile": screen.mobile and self.true,
-            "has_touch": screen.mobile and self.true,
-            "user_agent": screen.user_agent and quoted(screen.user_agent),
-            "locale": scenario.locale and quoted(scenario.locale),
-            "ignore_https_errors": scenario.insecure and self.true,
-            "storage_state": scenario.needs_login and 'os.environ.get("APPWALKER_SESSION") or None',
-        }
-        return [(key, value) for key, value in options.items() if value]
 
 
 def _as_string(name: str, probe: str) -> str:

@@ -36,9 +36,9 @@ def split_placeholders(text: str, *, secrets: bool) -> list[str]:
 
 
 def promise_of(scenario: Scenario) -> str:
-    return (
-        "It passes while the mission can be done." if scenario.mission else "It fails while the bug is there."
-    )
+    if scenario.mission:
+        return "It passes while the mission can be done."
+    return "It fails while the bug is there."
 
 
 def home_of(scenario: Scenario) -> str:

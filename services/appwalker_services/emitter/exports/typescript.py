@@ -38,9 +38,11 @@ class TypeScript(Dialect):
     false = "false"
     first = ".first()"
     app_url = "baseURL!"
+    session = "process.env.APPWALKER_SESSION || undefined"
+    size = "{{ width: {}, height: {} }}"
 
     def name(self, name: str) -> str:
-        return re.sub("_([a-z])", lambda letter: letter[1].upper(), name)
+        return re.sub("_([a-z])", lambda letter: letter[1].upper(), name).replace("Https", "HTTPS")
 
     def call(self, function: str, /, *arguments: str, **options: str) -> str:
         fields = ", ".join(f"{self.name(key)}: {value}" for key, value in options.items())
@@ -76,7 +78,7 @@ class TypeScript(Dialect):
             title=quoted(one_line(title or scenario.name)),
             fixtures="page, baseURL" if scenario.needs_login else "page",
             body="\n".join(_INDENT + line if line else "" for line in body),
-            options="\n".join(f"{_INDENT}{key}: {value}," for key, value in self._options(scenario)),
+            options="\n".join(f"{_INDENT}{key}: {value}," for key, value in self.context_options(scenario)),
         )
         imports, helpers = read_library("helpers.ts")
         definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1]))
@@ -88,16 +90,3 @@ class TypeScript(Dialect):
             test=test,
             definitions=definitions,
         )
-
-    def _options(self, scenario: Scenario) -> list[tuple[str, str]]:
-        screen = scenario.viewport
-        options = {
-            "viewport": f"{{ width: {screen.width}, height: {screen.height} }}",
-            "isMobile": screen.mobile and self.true,
-            "hasTouch": screen.mobile and self.true,
-            "userAgent": screen.user_agent and quoted(screen.user_agent),
-            "locale": scenario.locale and quoted(scenario.locale),
-            "ignoreHTTPSErrors": scenario.insecure and self.true,
-            "storageState": scenario.needs_login and "process.env.APPWALKER_SESSION || undefined",
-        }
-        return [(key, value) for key, value in options.items() if value]

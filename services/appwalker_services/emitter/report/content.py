@@ -120,9 +120,8 @@ class Content:
         if not (state := self.ai_state):
             return []
         is_cut = state.usage.given_up or state.usage.budget_spent
-        return [
-            Fact("Model", usage_line(state.usage) + "; then the walk went on mechanically" * is_cut, "model")
-        ]
+        words = usage_line(state.usage) + "; then the walk went on mechanically" * is_cut
+        return [Fact("Model", words, "model")]
 
     @property
     def writing(self) -> str:

@@ -28,13 +28,8 @@ def _overview(content: Content) -> Iterator[str]:
     yield f"# App Walker report: {text(walk.app_name)}"
     yield f"**{text(content.headline)}**"
     yield table([titled(name) for name in SEVERITIES], [[str(counts[name]) for name in SEVERITIES]])
-    yield bullets(
-        [
-            f"App: {code(walk.app_url)}",
-            f"Walk: {code(walk.walk_id)}, {content.when}",
-            *(f"{fact.name}: {text(fact.words)}" for fact in content.facts),
-        ]
-    )
+    names = [f"App: {code(walk.app_url)}", f"Walk: {code(walk.walk_id)}, {content.when}"]
+    yield bullets([*names, *(f"{fact.name}: {text(fact.words)}" for fact in content.facts)])
 
 
 def _findings(content: Content) -> Iterator[str]:
@@ -102,22 +97,19 @@ def _model(content: Content) -> Iterator[str]:
 def _screens(content: Content) -> Iterator[str]:
     if not content.screens:
         return
-    numbers = content.numbers
     yield "## By screen"
     yield "The state graph is in [graph.mmd](graph.mmd), and drawn in [report.html](report.html)."
-    yield table(
-        ("Screen", "Route", "States", "Actions", "Untried", "Findings"),
+    rows = (
         (
-            (
-                text(screen.name, 80),
-                code(screen.route),
-                *(str(count) for count in (len(screen.visits), screen.actions, screen.untried)),
-                ", ".join(f"{numbers[one.finding_id]} ({one.severity})" for one in screen.findings),
-            )
-            for group in content.screen_groups.values()
-            for screen in group
-        ),
+            text(screen.name, 80),
+            code(screen.route),
+            *(str(count) for count in (len(screen.visits), screen.actions, screen.untried)),
+            ", ".join(f"{content.numbers[one.finding_id]} ({one.severity})" for one in screen.findings),
+        )
+        for group in content.screen_groups.values()
+        for screen in group
     )
+    yield table(("Screen", "Route", "States", "Actions", "Untried", "Findings"), rows)
 
 
 def _scenarios(content: Content) -> Iterator[str]:
@@ -143,9 +135,7 @@ def _not_covered(content: Content) -> Iterator[str]:
     shares = [f"{s.name}: {s.part:,} of {s.whole:,} ({s.percent}%)" for s in content.shares]
     yield bullets([*shares, *(text(line) for line in content.omissions)])
     for gap in tables.gaps(content.walk):
-        yield f"### {gap.title}"
-        yield _table(gap)
-        yield gap.rest
+        yield from (f"### {gap.title}", _table(gap), gap.rest)
 
 
 def _table(data: Table) -> str:

@@ -25,19 +25,16 @@ _CLASSES = (
 
 
 def mermaid_of(walk: Walk, screens: Sequence[ShownScreen]) -> str:
-    visits = sorted(
-        ((v, screen) for screen in screens for v in screen.visits), key=lambda pair: pair[0].number
-    )
+    visits = [(visit, screen) for screen in screens for visit in screen.visits]
+    visits.sort(key=lambda pair: pair[0].number)
     lines: list[str] = []
     names: dict[str | None, str] = {}
     drawn: set[tuple[str, str]] = set()
     chars_left = MAX_TEXT_CHARS
     for visit, screen in visits:
         name, parent = f"s{visit.number}", names.get(visit.state.parent_state_id)
-        own = [
-            _node(name, visit, screen),
-            *([_edge(parent, "-->", visit.reached_by, name)] if parent else []),
-        ]
+        edges = [_edge(parent, "-->", visit.reached_by, name)] if parent else []
+        own = [_node(name, visit, screen), *edges]
         chars_left -= sum(len(line) + 1 for line in own)
         if chars_left < 0 or len(drawn) >= MAX_EDGES:
             break
@@ -70,9 +67,8 @@ def _node(name: str, visit: Visit, screen: ShownScreen) -> str:
 
 
 def _edge(source: str, arrow: str, label: str, target: str) -> str:
-    return (
-        f'  {source} {arrow}|"{_label(label)}"| {target}' if label.strip() else f"  {source} {arrow} {target}"
-    )
+    caption = f'|"{_label(label)}"|' if label.strip() else ""
+    return f"  {source} {arrow}{caption} {target}"
 
 
 def _cross_edges(walk: Walk, names: dict[str | None, str], drawn: set[tuple[str, str]]) -> Iterator[str]:

@@ -66,13 +66,8 @@ def _some(urls: list[str]) -> str:
 
 def _unproven(walk: Walk) -> Table:
     rows: list[tuple[str, ...]] = [
-        (
-            titled(candidate.severity),
-            candidate.message,
-            Code(short_url(candidate.url, walk.app_url)),
-            candidate.reason,
-        )
-        for candidate in sorted(walk.coverage.unproven, key=lambda one: SEVERITIES.index(one.severity))
+        (titled(one.severity), one.message, Code(short_url(one.url, walk.app_url)), one.reason)
+        for one in sorted(walk.coverage.unproven, key=lambda one: SEVERITIES.index(one.severity))
     ]
     columns = ("Would be", "Seen once", "Where", "Why it is unproven")
     return Table("Unproven candidates", columns, rows, MAX_GAP_ROWS, urgent=True)
