@@ -5,16 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from appwalker.forms.choosing import (
-    SourceMatches,
-    fields_in,
-    is_incidental,
-    is_login_page,
-    loose_button,
-    marks_of,
-    next_form,
-    same_form,
-)
+from appwalker.forms import choosing
+from appwalker.forms.choosing import SourceMatches
 from appwalker.forms.responses import confirms
 from appwalker.forms.wording import counts_steps, is_bad_news, is_denial, is_failure, is_good_news, is_onward
 from appwalker.records.inspection import Done, FormView, Notice
@@ -68,8 +60,8 @@ class Submit:
 class SubmitEffects:
     def __init__(self, submit: Submit, after: PageSnapshot) -> None:
         self.submit, self.after, self.done = submit, after, submit.done
-        self.marks = marks_of(submit.before.page, submit.form_key)
-        self.key = same_form(self.marks, after.page)
+        self.marks = choosing.marks_of(submit.before.page, submit.form_key)
+        self.key = choosing.same_form(self.marks, after.page)
         """The form's, if it is still there."""
         calls = [one for one in self.done.calls if not (one.held or (one.cancelled and not one.download))]
         self.calls = calls
@@ -132,11 +124,11 @@ class SubmitEffects:
     def goes_on(self) -> bool:
         """Whether what is shown now is the same form's next page, and not what the app offers afterwards."""
         page, source = self.after.page, self.after.source
-        form = next_form(page, self.submit.before.page, source)
-        if self.submit.is_login or is_login_page(page):
+        form = choosing.next_form(page, self.submit.before.page, source)
+        if self.submit.is_login or choosing.is_login_page(page):
             return self.submit.is_login and login_form(page, under_way=True) is not None
-        form = form if form and not is_incidental(form, page) else None
-        if not (form or loose_button(page)) or not (self.fresh or form):
+        form = form if form and not choosing.is_incidental(form, page) else None
+        if not (form or choosing.loose_button(page)) or not (self.fresh or form):
             return False
         counted, onward = counts_steps(self.after.text), is_onward(self.done.step.target_label or "")
         if self.good:
@@ -152,7 +144,7 @@ class SubmitEffects:
             return asks or (not self.sent and old == new and bool(page.dialog))
         is_sibling = old == new or (old.count("/") > 1 and old.rpartition("/")[0] == new.rpartition("/")[0])
         is_blank = not any(
-            self._echoes(self.after.values.get(c.selector, "")) for c in fields_in(page, form.key)
+            self._echoes(self.after.values.get(c.selector, "")) for c in choosing.fields_in(page, form.key)
         )
         was, now = self.submit.before.source.get(self.submit.form_key), source.get(form.key)
         return is_blank and (is_sibling or bool(was and now and was.place == now.place))
@@ -197,7 +189,7 @@ class SubmitEffects:
         kinds = ("checkbox", "radio", "select", "password", "range", "color")
         return [
             c
-            for c in fields_in(snapshot.page, key)
+            for c in choosing.fields_in(snapshot.page, key)
             if c.field and c.field.kind not in kinds and not c.field.value
         ]
 

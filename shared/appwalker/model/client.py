@@ -2,17 +2,9 @@
 
 from dataclasses import replace
 
+from appwalker.model import failures
 from appwalker.model.cache import Cache
 from appwalker.model.exchange import ModelConnection, ModelExchange
-from appwalker.model.failures import (
-    BudgetSpent,
-    CannotSee,
-    ModelFailure,
-    QuestionCancelled,
-    TooSlow,
-    Unreachable,
-    Unusable,
-)
 from appwalker.model.prompt import PreparedPrompt, Prompt
 from appwalker.model.replies import T
 from appwalker.model.schema import schema_of
@@ -55,30 +47,30 @@ class Model:
         """Raises `ModelFailure`. With `fresh`, the cache is neither read nor written."""
         try:
             return self._ask(reply, prompt, None if fresh else self._cache)
-        except CannotSee:
+        except failures.CannotSee:
             if not prompt.images_optional:
                 raise
         return self.ask(reply, replace(prompt, images=()), fresh=fresh)
 
     def _ask(self, reply: type[T], prompt: Prompt, cache: Cache | None) -> T:
         if self._connection.cancelled.is_set():
-            raise QuestionCancelled("The question to the model was called off.")
+            raise failures.QuestionCancelled("The question to the model was called off.")
         if prompt.images and not self.sees:
-            raise CannotSee("The model takes no images.")
+            raise failures.CannotSee("The model takes no images.")
         self._budget.keep("name", self.name)
         question = PreparedPrompt.of(prompt, schema_of(reply), self._redactor)
         if cache and (known := cache.get(question, reply)) is not None:
             self._budget.count("cached")
             return known
         if reason := self._budget.recall("given_up"):
-            raise ModelFailure(reason)
+            raise failures.ModelFailure(reason)
         if spent := self._budget.recall("spent"):
-            raise BudgetSpent(f"{spent}.")
+            raise failures.BudgetSpent(f"{spent}.")
         try:
             record = ModelExchange(self._connection).answer(question, reply)
-        except (BudgetSpent, QuestionCancelled):
+        except (failures.BudgetSpent, failures.QuestionCancelled):
             raise
-        except ModelFailure as failure:
+        except failures.ModelFailure as failure:
             self._strike(failure, question)
             raise
         self._budget.count("answered")
@@ -88,17 +80,17 @@ class Model:
             cache.put(question, record)
         return record
 
-    def _strike(self, failure: ModelFailure, question: PreparedPrompt) -> None:
+    def _strike(self, failure: failures.ModelFailure, question: PreparedPrompt) -> None:
         """Where images may be to blame, the failure has a streak of its own, which ends only the images."""
         budget = self._budget
-        streak = _IMAGES if question.images and not isinstance(failure, Unreachable) else _TEXT
+        streak = _IMAGES if question.images and not isinstance(failure, failures.Unreachable) else _TEXT
         budget.count("failed")
         at_last_answer = int(budget.recall(streak) or 0)
-        strikes = budget.count(streak, 2 if isinstance(failure, TooSlow) else 1) - at_last_answer
-        if isinstance(failure, Unusable) or (strikes >= STRIKES and streak == _TEXT):
+        strikes = budget.count(streak, 2 if isinstance(failure, failures.TooSlow) else 1) - at_last_answer
+        if isinstance(failure, failures.Unusable) or (strikes >= STRIKES and streak == _TEXT):
             budget.keep("given_up", str(failure))
             budget.note("given_up", f"The model was given up, so the work went on mechanically. {failure}")
-        elif isinstance(failure, CannotSee) or strikes >= STRIKES:
+        elif isinstance(failure, failures.CannotSee) or strikes >= STRIKES:
             budget.keep("blind", str(failure))
             budget.note("blind", f"The model was shown no more screenshots. {failure}")
         else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.libraries.chains import is_form_schema
 from appwalker.walkthrough.source.libraries.field_options import lay_out_options
@@ -15,34 +16,11 @@ from appwalker.walkthrough.source.markup.outline import FormContent
 from appwalker.walkthrough.source.meaning import gist, others_in, renamed
 from appwalker.walkthrough.source.names import is_tail, key_of
 from appwalker.walkthrough.source.records import Rule, SourceField, SourceForm, Term
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.complaints import Convention
 from appwalker.walkthrough.source.script.expressions import AWAITED
 from appwalker.walkthrough.source.script.interpreter import Declared, ErrorReport, Interpreter
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Branches,
-    Foreign,
-    Function,
-    Native,
-    Object,
-    Schema,
-    Value,
-    alternatives,
-    literal,
-)
-from appwalker.walkthrough.source.terms import (
-    NOTHING,
-    TRUE,
-    all_of,
-    conjuncts,
-    field,
-    fields_in,
-    parts_of,
-    unknown,
-    unknown_in,
-    with_fields,
-)
 
 MIN_LIKENESS = 0.6
 """Of a schema that only lies near a form: the share of their fields that they must have in common."""
@@ -56,7 +34,7 @@ _SWITCH = re.compile(
 _SECRET = re.compile("passw|passcode|passphrase|pwd|secret|token|api_?key", re.IGNORECASE)
 
 
-def book_of(interpreter: Interpreter, schema: Value, place: SourcePosition) -> Rulebook:
+def book_of(interpreter: Interpreter, schema: symbols.Value, place: SourcePosition) -> Rulebook:
     book = empty_book(interpreter)
     with interpreter.watching():
         book.lay_out(schema, slot_at("", place))
@@ -75,9 +53,9 @@ def assemble(
     declared = [d for d in content.noticed.declared if not (d.name and neighbours.own_options(d))]
     handlers = [handler for handler in content.noticed.handlers if not neighbours.own_handler(handler)]
     for handler in handlers or content.noticed.clicks:
-        if isinstance(handler, Function | Native) and not neighbours.own_handler(handler):
+        if isinstance(handler, symbols.Function | symbols.Native) and not neighbours.own_handler(handler):
             with interpreter.watching() as noticed:
-                call(interpreter, handler, [Foreign("event")])
+                call(interpreter, handler, [symbols.Foreign("event")])
             is_shared = neighbours.may_own_handler(handler)
             complaints += (_doubted(c, neighbours) if is_shared else c for c in noticed.complaints)
             declared += noticed.declared
@@ -92,9 +70,9 @@ def assemble(
 
 
 def _doubted(complaint: ErrorReport, neighbours: Neighbours) -> ErrorReport:
-    if not any(map(neighbours.may_own, fields_in(*complaint.conditions))):
+    if not any(map(neighbours.may_own, terms.fields_in(*complaint.conditions))):
         return complaint
-    return complaint._replace(conditions=(unknown(WHICH_FORM), *complaint.conditions))
+    return complaint._replace(conditions=(terms.unknown(WHICH_FORM), *complaint.conditions))
 
 
 def _merged(drafts: list[Draft]) -> list[Draft]:
@@ -122,7 +100,7 @@ def _variants(
         return len(keys & names) / max(len(keys | names), 1)
 
     def books_in(entry: Declared, rivals: list[FormContent]) -> list[Rulebook]:
-        schemas = filter(is_form_schema, alternatives(entry.value))
+        schemas = filter(is_form_schema, symbols.alternatives(entry.value))
         books = [book_of(interpreter, schema, entry.place) for schema in list(schemas)[:MAX_VARIANTS]]
         # The live page tells schemas apart only if their fields differ.
         for names in {frozenset(book.fields) for book in books}:
@@ -151,26 +129,30 @@ def _variants(
             covered |= names
             variants = [[*books, book] for books in variants for book in group][:MAX_VARIANTS]
     if variants == [[]]:
-        unread = (d for d in declared if not any(isinstance(one, Schema) for one in alternatives(d.value)))
+        unread = (
+            d
+            for d in declared
+            if not any(isinstance(one, symbols.Schema) for one in symbols.alternatives(d.value))
+        )
         return [[book_of(interpreter, _named(d.value), d.place) for d in unread]]
     return variants
 
 
 def _is_sure(entry: Declared) -> bool:
     """Whether some schema is used whichever way the code goes."""
-    is_reached = all(_without_readiness(condition) == TRUE for condition in entry.conditions)
-    return is_reached and all(map(is_form_schema, alternatives(entry.value)))
+    is_reached = all(_without_readiness(condition) == terms.TRUE for condition in entry.conditions)
+    return is_reached and all(map(is_form_schema, symbols.alternatives(entry.value)))
 
 
-def _branches(value: Value, depth: int = 6) -> Iterator[Value]:
-    if isinstance(value, Branches) and depth:
+def _branches(value: symbols.Value, depth: int = 6) -> Iterator[symbols.Value]:
+    if isinstance(value, symbols.Branches) and depth:
         for side in (value.yes, value.no):
             yield side
             yield from _branches(side, depth - 1)
 
 
-def _named(check: Value) -> Value:
-    return Foreign("a resolver function") if isinstance(check, Function) else check
+def _named(check: symbols.Value) -> symbols.Value:
+    return symbols.Foreign("a resolver function") if isinstance(check, symbols.Function) else check
 
 
 class _Form:
@@ -204,15 +186,15 @@ class _Form:
             done.add((name, id(value)))
             is_react = not place.file.endswith((".vue", ".svelte"))
             origin = "code" if key != "rules" else "react-hook-form" if is_react else "vee-validate"
-            is_hook_form = origin == "react-hook-form" and not isinstance(value, Array)
+            is_hook_form = origin == "react-hook-form" and not isinstance(value, symbols.Array)
             if is_hook_form and has_resolver:
                 continue
             books.append(book := empty_book(self._interpreter))
-            if is_hook_form and value != NOTHING:
+            if is_hook_form and value != terms.NOTHING:
                 rivals.setdefault(name, []).append(book)
             is_formik = key == "validators" or (key == "validate" and is_react)
             convention: Convention = "message" if is_formik else "true_or_message"
-            table = value.props if key == "validators" and isinstance(value, Object) else {key: value}
+            table = value.props if key == "validators" and isinstance(value, symbols.Object) else {key: value}
             for check in table.values():
                 with self._interpreter.watching():
                     lay_out_options(book, check, slot_at(name, place, origin), convention)
@@ -225,9 +207,9 @@ class _Form:
         """A complaint that tests none of the form's fields is about something else, like a failed request."""
         own = []
         for complaint in complaints:
-            resolved = (with_fields(condition, self._reached) for condition in complaint.conditions)
-            conditions = tuple(filter(lambda term: term != TRUE, map(_without_readiness, resolved)))
-            if conditions and fields_in(conditions[-1]):
+            resolved = (terms.with_fields(condition, self._reached) for condition in complaint.conditions)
+            conditions = tuple(filter(lambda term: term != terms.TRUE, map(_without_readiness, resolved)))
+            if conditions and terms.fields_in(conditions[-1]):
                 about = self._name_of(complaint.about) or ""
                 own.append(complaint._replace(conditions=conditions, about=about))
         for name, rule in rules_from(own, "code"):
@@ -256,25 +238,27 @@ class _Form:
         return next(same, None) or (None if is_property else next(tails, None))
 
     def _reached(self, name: str) -> Term:
-        return unknown("a field of another form") if self._neighbours.own(name) else self._resolved(name)
+        return (
+            terms.unknown("a field of another form") if self._neighbours.own(name) else self._resolved(name)
+        )
 
     def _resolved(self, name: str) -> Term:
         if known := self._name_of(name):
-            return field(known)
+            return terms.field(known)
         owner = self._name_of(name.rpartition(".")[0])
-        return unknown(name or "the whole form", *([field(owner)] if owner else []))
+        return terms.unknown(name or "the whole form", *([terms.field(owner)] if owner else []))
 
     def _settled(self, rule: Rule, name: str) -> Rule:
         """With the form's own names for the fields that it reads."""
         if self._holds_password(rule, name):
             return _given_up(rule, "a comparison with a fixed password")
-        if rule.origin == "code" and (what := unknown_in(rule.when)).startswith(AWAITED):
+        if rule.origin == "code" and (what := terms.unknown_in(rule.when)).startswith(AWAITED):
             return _given_up(rule, what)
         if rule.other and not self._name_of(rule.other):
             return _given_up(rule, rule.other)
         if others_in(rule, name):
             rule = renamed(rule, self._resolved)
-        return _given_up(rule, what) if (what := unknown_in(rule.test, rule.subject)) else rule
+        return _given_up(rule, what) if (what := terms.unknown_in(rule.test, rule.subject)) else rule
 
     def _holds_password(self, rule: Rule, name: str) -> bool:
         """A rule is shown in reports and to a model, where no password may go."""
@@ -283,23 +267,23 @@ class _Form:
             is_masked = other in self._fields and self._fields[other].type == "password"
             return is_masked or bool(_SECRET.search(other))
 
-        compared = (part for part in parts_of(rule.test, rule.when) if part.op in ("===", "=="))
+        compared = (part for part in terms.parts_of(rule.test, rule.when) if part.op in ("===", "=="))
         return (rule.kind == "one_of" and is_secret(name)) or any(
-            any(map(is_secret, fields_in(part)))
-            and any(isinstance(t := literal(s), str) and t for s in part.terms)
+            any(map(is_secret, terms.fields_in(part)))
+            and any(isinstance(t := symbols.literal(s), str) and t for s in part.terms)
             for part in compared
         )
 
 
 def _without_readiness(condition: Term) -> Term:
     """That a form is not busy, and that the checks before have passed, goes without saying."""
-    parts = conjuncts(condition)
-    kept = [part for part in parts if fields_in(part) or not _is_readiness(part)]
-    return condition if kept == parts else all_of(kept)
+    parts = terms.conjuncts(condition)
+    kept = [part for part in parts if terms.fields_in(part) or not _is_readiness(part)]
+    return condition if kept == parts else terms.all_of(kept)
 
 
 def _is_readiness(term: Term) -> bool:
-    names = [str(part.value) for part in parts_of(term) if part.op == "unknown"]
+    names = [str(part.value) for part in terms.parts_of(term) if part.op == "unknown"]
     return bool(names) and all(_READINESS.search(name) and not _SWITCH.search(name) for name in names)
 
 

@@ -2,17 +2,9 @@
 
 from dataclasses import replace
 
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.interpreter import Declared, Interpreter
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Foreign,
-    Link,
-    Object,
-    Schema,
-    Value,
-    items_of,
-    literal,
-)
+from appwalker.walkthrough.source.script.symbols import Array, Foreign, Link, Object, Schema, Value
 
 _OBJECTS = ("object", "strictObject", "looseObject")
 _CHECKING = ("parse", "safeParse", "parseAsync", "safeParseAsync", "validate", "validateSync", "isValid")
@@ -54,7 +46,9 @@ def continued(interpreter: Interpreter, schema: Schema, link: Link) -> Value:
     if method in ("extend", "safeExtend", "merge", "shape", "concat", "and"):
         return _merged(schema, link)
     if method in ("pick", "omit") and isinstance(first, Object | Array):
-        keys = set(first.props) if isinstance(first, Object) else {literal(item) for item in first.items}
+        keys = (
+            set(first.props) if isinstance(first, Object) else {symbols.literal(item) for item in first.items}
+        )
         return replace(
             schema, shape={k: v for k, v in schema.shape.items() if (k in keys) == (method == "pick")}
         )
@@ -71,7 +65,7 @@ def continued(interpreter: Interpreter, schema: Schema, link: Link) -> Value:
 def is_form_schema(value: Value) -> bool:
     if not isinstance(value, Schema):
         return False
-    inner = [item for a in value.start.arguments for item in items_of(a)]
+    inner = [item for a in value.start.arguments for item in symbols.items_of(a)]
     is_wrapper = value.start.method in ("union", "discriminatedUnion", "preprocess")
     return value.shape is not None or (is_wrapper and any(isinstance(i, Schema) and i.shape for i in inner))
 

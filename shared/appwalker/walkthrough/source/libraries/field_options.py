@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.libraries.predicates import complaints_of
 from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot
 from appwalker.walkthrough.source.records import RuleKind, Term
@@ -21,16 +22,6 @@ from appwalker.walkthrough.source.script.symbols import (
     prop,
     truth_of,
     words_of,
-)
-from appwalker.walkthrough.source.terms import (
-    FALSE,
-    NOTHING,
-    applied,
-    constant,
-    field,
-    negated,
-    regex,
-    unknown_in,
 )
 
 _HOOK_FORM: dict[str, RuleKind] = {
@@ -73,12 +64,12 @@ def lay_out_options(
                 book.lay_out(rules, slot)
             case Branches():
                 lay_out_options(book, rules.yes, slot.under(rules.test), convention)
-                lay_out_options(book, rules.no, slot.under(negated(rules.test)), convention)
+                lay_out_options(book, rules.no, slot.under(terms.negated(rules.test)), convention)
             case Array():
                 for item in rules.items:
                     lay_out_options(book, item, replace(slot, origin="code"), convention)
             case Function():
-                arguments: list[Value] = [slot.subject, field("")]
+                arguments: list[Value] = [slot.subject, terms.field("")]
                 book.complaints(
                     slot, complaints_of(book.interpreter, rules, arguments, convention, rules.place)
                 )
@@ -86,18 +77,20 @@ def lay_out_options(
                 _options(book, rules, slot)
             case Term(op="value", value=str(text)):
                 for name, _, given in (part.strip().partition(":") for part in text.split("|") if part):
-                    _vee_rule(book, name, Array([constant(item) for item in given.split(",")]), slot)
-            case _ if rules not in (NOTHING, FALSE):
-                book.unknown(slot, unknown_in(as_term(rules)) or "rules that are worked out on the page")
+                    _vee_rule(book, name, Array([terms.constant(item) for item in given.split(",")]), slot)
+            case _ if rules not in (terms.NOTHING, terms.FALSE):
+                book.unknown(
+                    slot, terms.unknown_in(as_term(rules)) or "rules that are worked out on the page"
+                )
 
 
 def _options(book: Rulebook, options: Object, slot: SchemaSlot) -> None:
     is_off = truth_of(prop(options, "disabled", "warningOnly"))
     if literal(is_off):
         return
-    slot = slot if is_off.op == "value" else slot.under(negated(is_off))
+    slot = slot if is_off.op == "value" else slot.under(terms.negated(is_off))
     if literal(prop(options, "valueAsNumber")):
-        slot = replace(slot, subject=applied("Number", slot.subject))
+        slot = replace(slot, subject=terms.applied("Number", slot.subject))
     elif "setValueAs" in options.props:
         cast = call(book.interpreter, options.props["setValueAs"], [slot.subject])
         slot = replace(slot, subject=as_term(cast))
@@ -107,11 +100,11 @@ def _options(book: Rulebook, options: Object, slot: SchemaSlot) -> None:
     is_number = literal(prop(options, "type")) in ("number", "integer")
     for key, given in options.props.items():
         here = slot.at(options.places.get(key, slot.place))
-        if isinstance(given, Branches) and given.no in (NOTHING, FALSE):
+        if isinstance(given, Branches) and given.no in (terms.NOTHING, terms.FALSE):
             here, given = here.under(given.test), given.yes
         value = prop(given, "value") if isinstance(given, Object) else given
         worded = replace(here, skips_empty=True, message=words_of(prop(given, "message")) or shared)
-        if _NOT_RULES.fullmatch(key) or given in (NOTHING, FALSE) or value == FALSE:
+        if _NOT_RULES.fullmatch(key) or given in (terms.NOTHING, terms.FALSE) or value == terms.FALSE:
             continue
         if key == "required":
             _required(book, value, worded)
@@ -139,7 +132,7 @@ def _required(book: Rulebook, value: Value, slot: SchemaSlot) -> None:
 
 def _vee_rule(book: Rulebook, name: str, given: Value, slot: SchemaSlot) -> None:
     listed = list(given.props.values()) if isinstance(given, Object) else items_of(given)
-    first, slot = listed[0] if listed else NOTHING, replace(slot, skips_empty=True)
+    first, slot = listed[0] if listed else terms.NOTHING, replace(slot, skips_empty=True)
     unworded = slot.at(slot.place)
     if name == "required":
         book.plain(unworded, "required")
@@ -148,7 +141,7 @@ def _vee_rule(book: Rulebook, name: str, given: Value, slot: SchemaSlot) -> None
     elif name in ("email", "url"):
         book.plain(slot, "format", name)
     elif name in _VEE_PATTERNS or name == "digits":
-        book.pattern(slot, regex(_VEE_PATTERNS.get(name) or rf"^\d{{{words_of(first)}}}$", "u"))
+        book.pattern(slot, terms.regex(_VEE_PATTERNS.get(name) or rf"^\d{{{words_of(first)}}}$", "u"))
     elif name == "regex":
         book.pattern(slot, first)
     elif name == "between" and len(listed) == 2:
@@ -157,7 +150,7 @@ def _vee_rule(book: Rulebook, name: str, given: Value, slot: SchemaSlot) -> None
     elif name in ("one_of", "not_one_of", "is", "is_not"):
         book.choices(unworded, Array(listed), wanted="not" not in name)
     elif name == "confirmed":
-        other = field(words_of(first).lstrip("@")) if words_of(first) else as_term(first)
-        book.condition(unworded, applied("===", slot.subject, other))
+        other = terms.field(words_of(first).lstrip("@")) if words_of(first) else as_term(first)
+        book.condition(unworded, terms.applied("===", slot.subject, other))
     elif name not in ("string", "number", "array"):
         book.unknown(slot, name)

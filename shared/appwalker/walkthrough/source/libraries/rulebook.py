@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.libraries.predicates import rule_for, rules_from
 from appwalker.walkthrough.source.meaning import COMPARISONS, SIZES, gist
@@ -19,17 +20,6 @@ from appwalker.walkthrough.source.script.symbols import (
     literal,
     prop,
     words_of,
-)
-from appwalker.walkthrough.source.terms import (
-    NOTHING,
-    TRUE,
-    all_of,
-    applied,
-    constant,
-    negated,
-    regex,
-    unknown,
-    unknown_in,
 )
 from appwalker.walkthrough.source.terms import field as field_term
 
@@ -68,13 +58,13 @@ class Rulebook:
         """Returns what the schema makes of the value, which is what a check on the whole object gets."""
         with self.interpreter.deeper():
             if isinstance(schema, Branches):
-                self.lay_out(schema.no, slot.under(negated(schema.test)))
+                self.lay_out(schema.no, slot.under(terms.negated(schema.test)))
                 return self.lay_out(schema.yes, slot.under(schema.test))
             if isinstance(schema, Schema):
                 inside = replace(slot, origin=schema.library).at(schema.start.place)
                 return self.readers[schema.library](self, schema, inside)
-            if schema != NOTHING:
-                self.unknown(slot, unknown_in(as_term(schema)) or "a schema")
+            if schema != terms.NOTHING:
+                self.unknown(slot, terms.unknown_in(as_term(schema)) or "a schema")
             return slot.subject
 
     def lay_out_shape(self, schema: Schema, slot: SchemaSlot) -> Object:
@@ -97,10 +87,10 @@ class Rulebook:
         return self.fields.setdefault(name, SourceField(name=name, file=place.file, line=place.line))
 
     def add(self, slot: SchemaSlot, rule: Rule) -> None:
-        guards = [guard for guard in (*slot.guards, rule.when) if guard and guard != TRUE]
+        guards = [guard for guard in (*slot.guards, rule.when) if guard and guard != terms.TRUE]
         is_presence = rule.kind in ("required", "checked")
         changes = {
-            "when": all_of(guards) if guards else None,
+            "when": terms.all_of(guards) if guards else None,
             "skips_empty": rule.skips_empty or (slot.skips_empty and not is_presence),
             "message": rule.message or slot.message,
             "origin": slot.origin,
@@ -123,24 +113,26 @@ class Rulebook:
         if isinstance(literal(limit), float | str) and slot.subject.op != "Date":
             self.plain(slot, kind, words_of(limit))
         elif kind in SIZES:
-            self.condition(slot, applied(SIZES[kind], applied("length", slot.subject), as_term(limit)))
+            self.condition(
+                slot, terms.applied(SIZES[kind], terms.applied("length", slot.subject), as_term(limit))
+            )
         else:
-            other = applied("Date", as_term(limit)) if slot.subject.op == "Date" else as_term(limit)
-            self.condition(slot, applied(COMPARISONS.get(kind, "multiple"), slot.subject, other))
+            other = terms.applied("Date", as_term(limit)) if slot.subject.op == "Date" else as_term(limit)
+            self.condition(slot, terms.applied(COMPARISONS.get(kind, "multiple"), slot.subject, other))
 
     def pattern(self, slot: SchemaSlot, pattern: Value) -> None:
-        wanted = regex(text) if isinstance(text := literal(pattern), str) else as_term(pattern)
-        self.condition(slot, applied("test", wanted, slot.subject))
+        wanted = terms.regex(text) if isinstance(text := literal(pattern), str) else as_term(pattern)
+        self.condition(slot, terms.applied("test", wanted, slot.subject))
 
     def choices(self, slot: SchemaSlot, allowed: Value, wanted: bool = True) -> None:
         listed = as_term(allowed)
         if listed.op == "list" and len(listed.terms) == 1 and listed.terms[0].op == "field":
-            test = applied("===", field_term(slot.name), listed.terms[0])
-        elif listed.op == "list" and listed.terms == [constant(True)]:
-            test = applied("===", field_term(slot.name), constant(True))
+            test = terms.applied("===", field_term(slot.name), listed.terms[0])
+        elif listed.op == "list" and listed.terms == [terms.constant(True)]:
+            test = terms.applied("===", field_term(slot.name), terms.constant(True))
         else:
-            test = applied("includes", listed, slot.subject)
-        self.condition(slot, test if wanted else applied("!", test))
+            test = terms.applied("includes", listed, slot.subject)
+        self.condition(slot, test if wanted else terms.applied("!", test))
 
     def complaints(self, slot: SchemaSlot, complaints: list[ErrorReport], own: bool = True) -> None:
         """Those that are not the slot's `own` come from a whole object, and go to the fields tested."""
@@ -155,7 +147,7 @@ def hedge(books: list[Rulebook], doubt: str) -> None:
         for name, known in book.fields.items():
             for rule in known.rules:
                 if rule.kind != "unknown" and not all((name, gist(rule)) in facts for facts in stated):
-                    rule.when = all_of([unknown(doubt), rule.when or TRUE])
+                    rule.when = terms.all_of([terms.unknown(doubt), rule.when or terms.TRUE])
 
 
 def message_in(link: Link, index: int) -> str:

@@ -7,35 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.libraries.predicates import complaints_of
 from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot, message_in
 from appwalker.walkthrough.source.names import child, dotted
 from appwalker.walkthrough.source.records import RuleKind, Term
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Branches,
-    Function,
-    Link,
-    Object,
-    Schema,
-    Value,
-    as_term,
-    items_of,
-    prop,
-    truth_of,
-    words_of,
-)
-from appwalker.walkthrough.source.terms import (
-    NOTHING,
-    TRUE,
-    all_of,
-    applied,
-    constant,
-    field,
-    negated,
-    unknown,
-)
+from appwalker.walkthrough.source.script.symbols import Array, Branches, Function, Link, Object, Schema, Value
 
 _LIMITS: dict[str, dict[str, RuleKind]] = {
     "string": {"min": "min_length", "max": "max_length", "length": "length"},
@@ -72,7 +51,7 @@ def lay_out(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
         book.entry(slot.name, place)
     slot = replace(slot, skips_empty=schema.shape is None)
     methods = {link.method for link in schema.links}
-    if kind in ("number", "date") and schema.start.arguments != [TRUE] and "transform" not in methods:
+    if kind in ("number", "date") and schema.start.arguments != [terms.TRUE] and "transform" not in methods:
         mistyped = next((message_in(link, 0) for link in schema.links if link.method == "typeError"), "")
         book.plain(
             slot.at(place, mistyped), "number" if kind == "number" else "format", "date" * (kind == "date")
@@ -93,7 +72,7 @@ def lay_out(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
         here = slot
         for guard, branch in chain.from_iterable(branches.values()):
             if isinstance(branch, Schema) and _overrides(branch.links, link):
-                here = here.under(negated(guard))
+                here = here.under(terms.negated(guard))
         if link.method != "required":
             _link(book, schema, link, here, value)
         elif schema.shape is None and kind not in ("boolean", "bool", "array") and not _has_default(schema):
@@ -106,16 +85,16 @@ def _cast(book: Rulebook, schema: Schema, slot: SchemaSlot) -> SchemaSlot:
     kind = schema.start.method
     if kind in ("number", "date"):
         if slot.subject.op != kind.title():
-            slot = replace(slot, subject=applied(kind.title(), slot.subject))
+            slot = replace(slot, subject=terms.applied(kind.title(), slot.subject))
         # A transform of these says what becomes of a text that is neither.
         is_lenient = any(link.method == "transform" for link in schema.links)
-        slot = slot.under(applied("isFinite", slot.subject)) if is_lenient else slot
+        slot = slot.under(terms.applied("isFinite", slot.subject)) if is_lenient else slot
     for link in schema.links:
         if link.method in _CASTS:
-            slot = replace(slot, subject=applied(_CASTS[link.method], slot.subject))
+            slot = replace(slot, subject=terms.applied(_CASTS[link.method], slot.subject))
         elif link.method == "transform" and kind == "string":
-            result = call(book.interpreter, link.argument(0), [slot.subject, field(slot.name)])
-            slot = replace(slot, subject=as_term(result))
+            result = call(book.interpreter, link.argument(0), [slot.subject, terms.field(slot.name)])
+            slot = replace(slot, subject=symbols.as_term(result))
     return slot
 
 
@@ -125,7 +104,7 @@ def _overrides(later: tuple[Link, ...], link: Link) -> bool:
 
 def _has_default(schema: Schema) -> bool:
     defaults = (link.argument(0) for link in schema.links if link.method == "default")
-    return any(value not in (NOTHING, constant("")) for value in defaults)
+    return any(value not in (terms.NOTHING, terms.constant("")) for value in defaults)
 
 
 def _link(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot, value: Value) -> None:
@@ -141,10 +120,10 @@ def _link(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot, value: V
     elif method == "matches":
         book.pattern(slot.at_call(link, 1), first)
     elif method in ("oneOf", "equals", "notOneOf", "isTrue"):
-        allowed = Array([TRUE]) if method == "isTrue" else first
+        allowed = Array([terms.TRUE]) if method == "isTrue" else first
         lists = [_resolved(other.argument(0), slot) for other in schema.links if other.method == "oneOf"]
         if method == "oneOf" and len(lists) > 1:
-            items = [item for one in lists for item in items_of(one)]
+            items = [item for one in lists for item in symbols.items_of(one)]
             allowed = Array(items, any(not isinstance(one, Array) or one.is_open for one in lists))
         book.choices(slot.at_call(link, int(method != "isTrue")), allowed, wanted=method != "notOneOf")
     elif method == "test":
@@ -155,8 +134,8 @@ def _link(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot, value: V
 
 def _sibling(name: str, slot: SchemaSlot) -> Term:
     if name.startswith("$"):
-        return unknown("the form's context")
-    return field(child(slot.name.rpartition(".")[0], dotted(name)))
+        return terms.unknown("the form's context")
+    return terms.field(child(slot.name.rpartition(".")[0], dotted(name)))
 
 
 def _resolved(value: Value, slot: SchemaSlot) -> Value:
@@ -165,19 +144,27 @@ def _resolved(value: Value, slot: SchemaSlot) -> Value:
         items = [_resolved(item, slot) if isinstance(item, Schema) else item for item in value.items]
         has_ref = any(isinstance(item, Schema) for item in value.items)
         return Array(
-            [i for i in items if i != NOTHING and (not has_ref or as_term(i).value != "")], value.is_open
+            [i for i in items if i != terms.NOTHING and (not has_ref or symbols.as_term(i).value != "")],
+            value.is_open,
         )
     if isinstance(value, Schema) and value.start.method == "ref":
-        return _sibling(words_of(value.start.argument(0)), slot)
+        return _sibling(symbols.words_of(value.start.argument(0)), slot)
     return value
 
 
 def _test(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
     options = link.argument(0)
-    check = prop(options, "test") if isinstance(options, Object) else link.argument(len(link.arguments) - 1)
-    message = words_of(prop(options, "message")) or (message_in(link, 1) if len(link.arguments) > 2 else "")
+    check = (
+        symbols.prop(options, "test")
+        if isinstance(options, Object)
+        else link.argument(len(link.arguments) - 1)
+    )
+    message = symbols.words_of(symbols.prop(options, "message")) or (
+        message_in(link, 1) if len(link.arguments) > 2 else ""
+    )
     context = Object(
-        {"parent": field(slot.name.rpartition(".")[0]), "originalValue": field(slot.name)}, is_open=True
+        {"parent": terms.field(slot.name.rpartition(".")[0]), "originalValue": terms.field(slot.name)},
+        is_open=True,
     )
     found = complaints_of(book.interpreter, check, [value, context], "truthy", link.place, context)
     slot = replace(slot, skips_empty=False, message=message)
@@ -187,25 +174,25 @@ def _test(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
 def _branches(book: Rulebook, schema: Schema, link: Link, slot: SchemaSlot) -> Iterator[tuple[Term, Value]]:
     """What a `when` adds, and under which condition."""
     named, options = link.argument(0), link.argument(1)
-    others: list[Value] = [_sibling(words_of(n), slot) for n in items_of(named)]
-    bare = Schema("yup", Link(schema.start.method, [TRUE], link.place))
+    others: list[Value] = [_sibling(symbols.words_of(n), slot) for n in symbols.items_of(named)]
+    bare = Schema("yup", Link(schema.start.method, [terms.TRUE], link.place))
     if not isinstance(options, Object):
         # yup 1 passes a list of the values; before that, each was an argument.
         takes_list = isinstance(options, Function) and b"[" in (options.node.text or b"").partition(b")")[0]
         given: list[Value] = [Array(others), bare] if takes_list else [*others, bare]
         result = call(book.interpreter, options, given)
         if isinstance(result, Branches):
-            yield from ((negated(result.test), result.no), (result.test, result.yes))
+            yield from ((terms.negated(result.test), result.no), (result.test, result.yes))
         else:
-            yield TRUE, result
+            yield terms.TRUE, result
         return
-    wanted = prop(options, "is")
+    wanted = symbols.prop(options, "is")
     if "is" not in options.props:
-        test = all_of(map(as_term, others))
+        test = terms.all_of(map(symbols.as_term, others))
     elif isinstance(wanted, Term):
-        test = all_of(applied("==", as_term(other), wanted) for other in others)
+        test = terms.all_of(terms.applied("==", symbols.as_term(other), wanted) for other in others)
     else:
-        test = truth_of(call(book.interpreter, wanted, others))
-    for key, guard in (("then", test), ("otherwise", negated(test))):
-        branch = prop(options, key)
+        test = symbols.truth_of(call(book.interpreter, wanted, others))
+    for key, guard in (("then", test), ("otherwise", terms.negated(test))):
+        branch = symbols.prop(options, key)
         yield guard, call(book.interpreter, branch, [bare]) if isinstance(branch, Function) else branch

@@ -11,21 +11,10 @@ from appwalker.walkthrough.source.libraries.rulebook import Rulebook, SchemaSlot
 from appwalker.walkthrough.source.meaning import demand_of
 from appwalker.walkthrough.source.names import child
 from appwalker.walkthrough.source.records import RuleKind, Term
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.complaints import Convention, path_in
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Foreign,
-    Link,
-    Object,
-    Schema,
-    Value,
-    as_term,
-    items_of,
-    literal,
-    prop,
-    words_of,
-)
+from appwalker.walkthrough.source.script.symbols import Array, Foreign, Link, Object, Schema, Value
 from appwalker.walkthrough.source.terms import all_of, any_of, applied, constant, field, regex
 
 _FORMAT_NAMES = {"guid": "uuid", "uuidv4": "uuid", "httpUrl": "url", "ip": "ipv4"}
@@ -80,7 +69,7 @@ def _start(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
     if kind in ("union", "discriminatedUnion"):
         return _union(book, link, slot)
     if kind == "preprocess":
-        subject = as_term(call(book.interpreter, first, [slot.subject]))
+        subject = symbols.as_term(call(book.interpreter, first, [slot.subject]))
         return book.lay_out(link.argument(1), replace(slot, subject=subject).at(place))
     if kind == "lazy":
         book.unknown(slot.at(place), "lazy()")
@@ -126,7 +115,7 @@ def _link(book: Rulebook, link: Link, slot: SchemaSlot, value: Value, family: st
     elif method in ("lowercase", "uppercase"):
         book.pattern(slot.at_call(link, 0), regex("^[^A-Z]*$" if method[0] == "l" else "^[^a-z]*$"))
     elif method in ("includes", "startsWith", "endsWith"):
-        book.condition(slot.at_call(link, 1), applied(method, slot.subject, as_term(first)))
+        book.condition(slot.at_call(link, 1), applied(method, slot.subject, symbols.as_term(first)))
     elif method in ("trim", "toLowerCase", "toUpperCase"):
         return applied(method, slot.subject)
     elif method in ("transform", "overwrite"):
@@ -134,7 +123,7 @@ def _link(book: Rulebook, link: Link, slot: SchemaSlot, value: Value, family: st
             context: list[Value] = [] if isinstance(first, Foreign) else [Foreign("ctx")]
             value = call(book.interpreter, first, [value, *context])
         book.complaints(slot, noticed.complaints)
-        return value if isinstance(value, Object) else as_term(value)
+        return value if isinstance(value, Object) else symbols.as_term(value)
     elif method in ("pipe", "and"):
         return book.lay_out(first, slot.at(place))
     elif method in ("refine", "superRefine", "check"):
@@ -155,7 +144,7 @@ def _refine(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
     )
     convention: Convention | None = "truthy" if link.method == "refine" else None
     found = complaints_of(book.interpreter, link.argument(0), arguments, convention, link.place)
-    path = path_in(prop(link.argument(1), "path"))
+    path = path_in(symbols.prop(link.argument(1), "path"))
     placed = [c._replace(about=child(slot.name, c.about or path) if c.about or path else "") for c in found]
     book.complaints(slot.at_call(link, 1), placed, own=not isinstance(value, Object))
 
@@ -164,7 +153,11 @@ def _union(book: Rulebook, link: Link, slot: SchemaSlot) -> Value:
     listed = link.argument(int(link.method != "union"))
     options = listed.items if isinstance(listed, Array) and not listed.is_open else []
     shaped = [option for option in options if isinstance(option, Schema) and option.shape]
-    if shaped and len(shaped) == len(options) and (key := words_of(link.argument(0)) or _telling_key(shaped)):
+    if (
+        shaped
+        and len(shaped) == len(options)
+        and (key := symbols.words_of(link.argument(0)) or _telling_key(shaped))
+    ):
         return _tagged_union(book, shaped, key, slot, link)
     filled = [option for option in options if not _is_empty(option)]
     slot = replace(slot, skips_empty=slot.skips_empty or len(filled) < len(options))
@@ -185,13 +178,13 @@ def _tagged_union(book: Rulebook, options: list[Schema], key: str, slot: SchemaS
     for option in options:
         tag = (option.shape or {}).get(key)
         given = tag.start.argument(0) if isinstance(tag, Schema) else Foreign(key)
-        own = items_of(given)
-        guard = any_of(applied("==", field(name), as_term(item)) for item in own)
+        own = symbols.items_of(given)
+        guard = any_of(applied("==", field(name), symbols.as_term(item)) for item in own)
         rest = replace(option, shape={k: v for k, v in (option.shape or {}).items() if k != key})
         result = book.lay_out(rest, slot.under(guard).at(link.place))
         values.props |= result.props if isinstance(result, Object) else {}
         tags += own
-    if not any(isinstance(literal(tag), bool) for tag in tags):
+    if not any(isinstance(symbols.literal(tag), bool) for tag in tags):
         book.choices(replace(slot, name=name, subject=field(name)).at(link.place), Array(tags))
     book.entry(name, link.place)
     values.props[key] = field(name)

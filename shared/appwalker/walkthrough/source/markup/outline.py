@@ -8,20 +8,9 @@ from appwalker.text.words import says
 from appwalker.walkthrough.source.files.syntax import SourcePosition
 from appwalker.walkthrough.source.libraries.hooks import declare_checks
 from appwalker.walkthrough.source.markup.drafts import Draft, attribute, draft_of, is_option, text_in
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.interpreter import Declared, Exhausted, Interpreter, Notes
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Branches,
-    Element,
-    Foreign,
-    Function,
-    Link,
-    Native,
-    Object,
-    Value,
-    prop,
-)
 
 _FORM_TAG = re.compile(r"(?:^|[a-zA-Z.-])Form(?:ik)?$|(?:^|[.-])form$")
 _HANDLERS = ("onSubmit", "onFinish", "action")
@@ -57,22 +46,24 @@ class FormContent:
 class Outline:
     def __init__(self, interpreter: Interpreter) -> None:
         self.forms: list[FormContent] = []
-        self.too_deep: list[Element] = []
+        self.too_deep: list[symbols.Element] = []
         self._interpreter = interpreter
         self._around: list[tuple[object, str, Notes]] = []
         """The components that are being gone through, the outermost first."""
-        self._seen: set[Element] = set()
+        self._seen: set[symbols.Element] = set()
         self._in_form = False
         self._label = ""
         self._labels: dict[str, str] = {}
 
-    def read(self, component: Value, name: str, place: SourcePosition) -> None:
-        loose = self._expand(component, Foreign("props"), name, place)
+    def read(self, component: symbols.Value, name: str, place: SourcePosition) -> None:
+        loose = self._expand(component, symbols.Foreign("props"), name, place)
         if loose.drafts:
             self._close(loose, name, place)
 
-    def _expand(self, component: Value, props: Value, name: str, place: SourcePosition) -> FormContent:
-        identity = component.node if isinstance(component, Function) else component
+    def _expand(
+        self, component: symbols.Value, props: symbols.Value, name: str, place: SourcePosition
+    ) -> FormContent:
+        identity = component.node if isinstance(component, symbols.Function) else component
         if sum(known == identity for known, _, _ in self._around) >= _MAX_SELF_NESTING:
             return FormContent()
         with self._interpreter.watching() as noticed:
@@ -101,26 +92,28 @@ class Outline:
         content.name, content.place = name, place
         self.forms.append(content)
 
-    def _walk(self, value: Value) -> FormContent:
+    def _walk(self, value: symbols.Value) -> FormContent:
         content = FormContent()
-        if isinstance(value, Element | Array | Branches | Function):
+        if isinstance(value, symbols.Element | symbols.Array | symbols.Branches | symbols.Function):
             with self._interpreter.deeper():
-                if isinstance(value, Element):
+                if isinstance(value, symbols.Element):
                     return self._element(value) if value not in self._seen else content
-                if isinstance(value, Function):
-                    return self._expand(value, Foreign("props"), "", value.place)
-                for inner in value.items if isinstance(value, Array) else (value.yes, value.no):
+                if isinstance(value, symbols.Function):
+                    return self._expand(value, symbols.Foreign("props"), "", value.place)
+                for inner in value.items if isinstance(value, symbols.Array) else (value.yes, value.no):
                     content.add(self._walk(inner))
         return content
 
-    def _element(self, element: Element) -> FormContent:
+    def _element(self, element: symbols.Element) -> FormContent:
         self._seen.add(element)
-        is_own = isinstance(element.component, Function | Native)
+        is_own = isinstance(element.component, symbols.Function | symbols.Native)
         is_form = bool(_FORM_TAG.search(element.tag))
         opens = is_form and not is_own and not self._in_form
         draft = None if is_form else draft_of(element)
         if element.tag.lower().endswith("label"):
-            self._label = text_in(Array([*element.children, prop(element.attributes, "children")]))
+            self._label = text_in(
+                symbols.Array([*element.children, symbols.prop(element.attributes, "children")])
+            )
             if target := attribute(element, "htmlFor", "for"):
                 self._labels[target] = self._label
         label = self._label
@@ -129,9 +122,9 @@ class Outline:
         content.ids |= {attribute(element, "id")} - {""}
         if is_form and not is_own:
             with self._interpreter.watching() as noticed:
-                declare_checks(self._interpreter, element.attributes, Link("", [], element.place))
-                table = prop(element.attributes, "rules")
-                for name, rules in table.props.items() if isinstance(table, Object) else ():
+                declare_checks(self._interpreter, element.attributes, symbols.Link("", [], element.place))
+                table = symbols.prop(element.attributes, "rules")
+                for name, rules in table.props.items() if isinstance(table, symbols.Object) else ():
                     noticed.declared.append(Declared(rules, element.place, name))
             content.hear(noticed)
         content.noticed.handlers += [
@@ -145,17 +138,17 @@ class Outline:
             self._close(content, attribute(element, "id", "name") or around, element.place)
             return FormContent()
         if is_option(element) and not (draft and draft.models):
-            text = text_in(Array(element.children)) or attribute(element, "label") or label
+            text = text_in(symbols.Array(element.children)) or attribute(element, "label") or label
             value = attribute(element, "value") if "value" in element.attributes.props else text
             return FormContent(options=[Option(label=text, value=value)] if text else [])
         if draft:
             self._settle(draft, content, element, label)
         return content
 
-    def _inside(self, element: Element, is_own: bool) -> FormContent:
+    def _inside(self, element: symbols.Element, is_own: bool) -> FormContent:
         content, given = FormContent(), element.attributes
         if element.component and is_own:
-            children = element.children[0] if len(element.children) == 1 else Array(element.children)
+            children = element.children[0] if len(element.children) == 1 else symbols.Array(element.children)
             props = replace(given, props=given.props | ({"children": children} if element.children else {}))
             in_form = self._in_form
             try:
@@ -167,14 +160,16 @@ class Outline:
                 self._in_form = in_form
                 self.too_deep.append(element)
         drawn = [
-            v for k, v in given.props.items() if isinstance(v, Element) or k in ("render", "children", "as")
+            v
+            for k, v in given.props.items()
+            if isinstance(v, symbols.Element) or k in ("render", "children", "as")
         ]
         for inner in (*element.children, *drawn):
-            if not (isinstance(inner, Function) and content.drafts and is_own):
+            if not (isinstance(inner, symbols.Function) and content.drafts and is_own):
                 content.add(self._walk(inner))
         return content
 
-    def _settle(self, draft: Draft, content: FormContent, element: Element, label: str) -> None:
+    def _settle(self, draft: Draft, content: FormContent, element: symbols.Element, label: str) -> None:
         """An element around one field, or around none, is that field. One around several is only a group."""
         names = {inner.name for inner in content.drafts} - {"", draft.name}
         if (len(content.drafts) > 1 and (len(names) > 1 or not (draft.name or draft.models))) or (
@@ -191,6 +186,6 @@ class Outline:
             content.drafts, content.options = [draft], []
 
 
-def _sends(element: Element) -> bool:
+def _sends(element: symbols.Element) -> bool:
     kind = attribute(element, "htmlType", "type") or "submit" * (element.tag == "button")
-    return kind == "submit" or says("sends_step", text_in(Array(element.children)))
+    return kind == "submit" or says("sends_step", text_in(symbols.Array(element.children)))

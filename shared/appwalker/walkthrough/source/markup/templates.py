@@ -5,23 +5,12 @@ import re
 
 from appwalker.walkthrough.source.files.syntax import SourcePosition, SourceText, first_part, parts
 from appwalker.walkthrough.source.markup.tags import Attribute, Tag
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.expressions import STYLING, evaluate, spread_into
 from appwalker.walkthrough.source.script.interpreter import Interpreter
 from appwalker.walkthrough.source.script.members import member
 from appwalker.walkthrough.source.script.statements import run_all
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Element,
-    Foreign,
-    Function,
-    Native,
-    Object,
-    Value,
-    VariableScope,
-    as_term,
-    prop,
-)
 from appwalker.walkthrough.source.terms import NOTHING, TRUE, applied, constant
 
 MODEL = "(model)"
@@ -35,69 +24,74 @@ MAX_BINDING_CHARS = 4000
 
 
 class Template:
-    def __init__(self, interpreter: Interpreter, dialect: str, props: Value) -> None:
+    def __init__(self, interpreter: Interpreter, dialect: str, props: symbols.Value) -> None:
         self._interpreter, self._dialect, self._props = interpreter, dialect, props
 
-    def render(self, tag: Tag, scope: VariableScope, repeated: bool = False) -> Value:
+    def render(self, tag: Tag, scope: symbols.VariableScope, repeated: bool = False) -> symbols.Value:
         with self._interpreter.deeper():
             if not tag.name:
                 return self._text(html.unescape(tag.text[:MAX_BINDING_CHARS]), tag.place, scope)
             if tag.name == "@const":
                 code = self._code(f"const {tag.text}", tag.place)
-                run_all(self._interpreter, parts(code.root), VariableScope(code, scope, scope.names))
+                run_all(self._interpreter, parts(code.root), symbols.VariableScope(code, scope, scope.names))
                 return NOTHING
             loop = _EACH.fullmatch(tag.text[:500]) or _V_FOR.fullmatch(tag.attribute("v-for")[:500])
             if loop and not repeated:
                 return self._repeat(tag, loop["names"], loop["list"], scope)
             children = [self.render(child, scope) for child in tag.children if child.name != "style"]
             if tag.name == "slot":
-                return Array([prop(self._props, "children"), *children])
-            attributes = Object()
+                return symbols.Array([symbols.prop(self._props, "children"), *children])
+            attributes = symbols.Object()
             for attribute in tag.attributes:
                 self._attribute(attribute, attributes, scope)
-            return Element(tag.name, self._component(tag.name, scope), attributes, children, tag.place)
+            return symbols.Element(
+                tag.name, self._component(tag.name, scope), attributes, children, tag.place
+            )
 
     def _code(self, text: str, place: SourcePosition) -> SourceText:
         self._interpreter.spend(5 + len(text) // 20)
         return SourceText(text, "typescript", place)
 
-    def _value(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
+    def _value(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
         code = self._code(f"({text})", place)
-        return evaluate(self._interpreter, first_part(code.root), VariableScope(code, scope))
+        return evaluate(self._interpreter, first_part(code.root), symbols.VariableScope(code, scope))
 
-    def _text(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
+    def _text(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
         pieces = re.split(_HOLES[self._dialect], text, flags=re.DOTALL)
         if len(pieces) == 3 and not pieces[0] and not pieces[2]:
             return self._value(pieces[1], place, scope)
         whole = constant("")
         for at, piece in enumerate(pieces):
             whole = applied(
-                "+", whole, as_term(self._value(piece, place, scope)) if at % 2 else constant(piece)
+                "+", whole, symbols.as_term(self._value(piece, place, scope)) if at % 2 else constant(piece)
             )
         return whole
 
-    def _repeat(self, tag: Tag, names: str, listed: str, scope: VariableScope) -> Value:
+    def _repeat(self, tag: Tag, names: str, listed: str, scope: symbols.VariableScope) -> symbols.Value:
         whole = self._value(listed, tag.place, scope)
         variables = ", ".join(re.findall(r"[\w$]+", names))
         binder = self._value(f"({names}) => ({{{variables}}})", tag.place, scope)
-        rounds: list[list[Value]] = [[Foreign("item"), Foreign("index")]]
-        if isinstance(whole, Array | Object):
-            entries = enumerate(whole.items) if isinstance(whole, Array) else whole.props.items()
+        rounds: list[list[symbols.Value]] = [[symbols.Foreign("item"), symbols.Foreign("index")]]
+        if isinstance(whole, symbols.Array | symbols.Object):
+            entries = enumerate(whole.items) if isinstance(whole, symbols.Array) else whole.props.items()
             rounds = [[item, constant(key)] for key, item in entries] or rounds
         bound = (call(self._interpreter, binder, arguments) for arguments in rounds)
-        scopes = (VariableScope(scope.code, scope, b.props if isinstance(b, Object) else {}) for b in bound)
-        return Array([self.render(tag, inner, repeated=True) for inner in scopes])
+        scopes = (
+            symbols.VariableScope(scope.code, scope, b.props if isinstance(b, symbols.Object) else {})
+            for b in bound
+        )
+        return symbols.Array([self.render(tag, inner, repeated=True) for inner in scopes])
 
-    def _component(self, name: str, scope: VariableScope) -> Value | None:
+    def _component(self, name: str, scope: symbols.VariableScope) -> symbols.Value | None:
         if self._dialect == "html" or re.fullmatch(r"[#a-z][a-z\d:]*|", name):
             return None
         first, *rest = camel(name).split(".")
-        found = scope.find(first[:1].upper() + first[1:]) or Foreign(name)
+        found = scope.find(first[:1].upper() + first[1:]) or symbols.Foreign(name)
         for key in rest:
             found = member(self._interpreter, found, constant(key))
         return found
 
-    def _attribute(self, attribute: Attribute, into: Object, scope: VariableScope) -> None:
+    def _attribute(self, attribute: Attribute, into: symbols.Object, scope: symbols.VariableScope) -> None:
         name, text, place = attribute.name, (attribute.value or "")[:MAX_BINDING_CHARS], attribute.place
         is_svelte = self._dialect == "svelte"
         key = re.sub(r"^(?:v-bind)?:|\..*", "", name)
@@ -111,7 +105,7 @@ class Template:
             or (key[:2] in ("v-", "on") and not self._is_read(name))
         ):
             return
-        value: Value
+        value: symbols.Value
         if name.startswith("{"):
             key, value = name[1:-1].strip(), self._value(name[1:-1], place, scope)
         elif _BINDING.fullmatch(name):
@@ -130,15 +124,15 @@ class Template:
     def _is_read(self, name: str) -> bool:
         return bool(_BINDING.fullmatch(name) or _HANDLER.fullmatch(name))
 
-    def _handler(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
+    def _handler(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
         """Either a function, or code to run when the event comes."""
 
-        def handle(arguments: list[Value]) -> Value:
+        def handle(arguments: list[symbols.Value]) -> symbols.Value:
             value = self._value(text.strip().removeprefix("return ").rstrip(";"), place, scope)
-            is_callable = isinstance(value, Function | Native)
+            is_callable = isinstance(value, symbols.Function | symbols.Native)
             return call(self._interpreter, value, arguments, scope.find("this")) if is_callable else value
 
-        return Native(handle)
+        return symbols.Native(handle)
 
 
 def camel(name: str) -> str:

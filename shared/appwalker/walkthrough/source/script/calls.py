@@ -6,27 +6,14 @@ from tree_sitter import Node
 
 from appwalker.walkthrough.source.files.syntax import SourcePosition, text_of
 from appwalker.walkthrough.source.records import Term
-from appwalker.walkthrough.source.script import complaints, expressions, members, statements
+from appwalker.walkthrough.source.script import complaints, expressions, members, statements, symbols
 from appwalker.walkthrough.source.script.interpreter import Interpreter
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Branches,
-    Foreign,
-    Function,
-    Link,
-    Native,
-    Schema,
-    Value,
-    VariableScope,
-    as_term,
-    choose,
-)
 from appwalker.walkthrough.source.terms import NOTHING, constant, negated
 
 _NOWHERE = SourcePosition("", 0)
 
 
-def call_at(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
+def call_at(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
     callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
     given = node.child_by_field_name("arguments")
     if not callee or (given and given.type != "arguments"):
@@ -35,7 +22,9 @@ def call_at(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value
     target = callee.child_by_field_name("object") if is_method else callee
     named = (is_method and callee.child_by_field_name("property")) or callee
     owner = expressions.evaluate(interpreter, target, scope)
-    link = Link(text_of(named), expressions.listed(interpreter, given, scope).items, scope.code.place(named))
+    link = symbols.Link(
+        text_of(named), expressions.listed(interpreter, given, scope).items, scope.code.place(named)
+    )
     complaints.note_call(interpreter, text_of(callee)[-80:], link)
     if not is_method:
         return call(interpreter, owner, link.arguments, place=link.place)
@@ -48,49 +37,53 @@ def call_at(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value
 
 def call(
     interpreter: Interpreter,
-    callee: Value,
-    arguments: list[Value],
-    this: Value | None = None,
+    callee: symbols.Value,
+    arguments: list[symbols.Value],
+    this: symbols.Value | None = None,
     place: SourcePosition = _NOWHERE,
-) -> Value:
+) -> symbols.Value:
     with interpreter.deeper():
         match callee:
-            case Function():
+            case symbols.Function():
                 return statements.run_function(interpreter, callee, arguments, this)
-            case Native():
+            case symbols.Native():
                 return callee.call(arguments)
-            case Foreign():
-                return interpreter.call_foreign(interpreter, callee, Link(callee.last, arguments, place))
-            case Branches():
+            case symbols.Foreign():
+                return interpreter.call_foreign(
+                    interpreter, callee, symbols.Link(callee.last, arguments, place)
+                )
+            case symbols.Branches():
                 with interpreter.assuming(callee.test):
                     yes = call(interpreter, callee.yes, arguments, this, place)
                 with interpreter.assuming(negated(callee.test)):
-                    return choose(callee.test, yes, call(interpreter, callee.no, arguments, this, place))
-    return Foreign("a call", inputs=tuple(map(as_term, arguments)))
+                    return symbols.choose(
+                        callee.test, yes, call(interpreter, callee.no, arguments, this, place)
+                    )
+    return symbols.Foreign("a call", inputs=tuple(map(symbols.as_term, arguments)))
 
 
-def _method(interpreter: Interpreter, owner: Value, link: Link) -> Value:
+def _method(interpreter: Interpreter, owner: symbols.Value, link: symbols.Link) -> symbols.Value:
     with interpreter.deeper():
         match owner:
-            case Branches():
+            case symbols.Branches():
                 yes = _method(interpreter, owner.yes, link)
-                return choose(owner.test, yes, _method(interpreter, owner.no, link))
-            case Function() if link.method == "bind" and len(link.arguments) == 1:
+                return symbols.choose(owner.test, yes, _method(interpreter, owner.no, link))
+            case symbols.Function() if link.method == "bind" and len(link.arguments) == 1:
                 return owner
-            case Schema():
+            case symbols.Schema():
                 return interpreter.call_schema(interpreter, owner, link)
-            case Array():
+            case symbols.Array():
                 return members.array_method(interpreter, owner, link.method, link.arguments)
             case Term() if link.method != "addEventListener":
                 return members.term_method(interpreter, owner, link.method, link.arguments)
             case Term():
-                callee: Value = Foreign(link.method, inputs=(owner,))
+                callee: symbols.Value = symbols.Foreign(link.method, inputs=(owner,))
             case _:
                 callee = members.member(interpreter, owner, constant(link.method))
         return call(interpreter, callee, link.arguments, owner, link.place)
 
 
-def listener(interpreter: Interpreter, handler: Value, target: Term | None = None) -> Native:
+def listener(interpreter: Interpreter, handler: symbols.Value, target: Term | None = None) -> symbols.Native:
     """A handler that is named for the element that it listens to, where that is known."""
     name = str(target.value) if target and target.op == "field" else ""
-    return Native(lambda arguments: call(interpreter, handler, arguments), name)
+    return symbols.Native(lambda arguments: call(interpreter, handler, arguments), name)

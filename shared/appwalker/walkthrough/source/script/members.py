@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.evaluation import LOOPS
 from appwalker.walkthrough.source.names import child
 from appwalker.walkthrough.source.operations import METHODS, as_text
@@ -25,17 +26,6 @@ from appwalker.walkthrough.source.script.symbols import (
     nth,
     truth_of,
 )
-from appwalker.walkthrough.source.terms import (
-    NOTHING,
-    TRUE,
-    all_of,
-    any_of,
-    applied,
-    bounded,
-    constant,
-    field,
-    unknown,
-)
 
 _OWN_VALUE = ("value", "checked", "current", "elements")
 """A Vue ref, a React ref and a DOM element all stand for the field that they hold."""
@@ -56,7 +46,11 @@ def member(interpreter: Interpreter, owner: Value, key: Term) -> Value:
                 return owner.props.get(name) or (Foreign(name) if owner.is_open else _unwrapped(owner, name))
             case Array() if name is not None:
                 if name in ("length", "size"):
-                    return unknown("a list's length") if owner.is_open else constant(len(owner.items))
+                    return (
+                        terms.unknown("a list's length")
+                        if owner.is_open
+                        else terms.constant(len(owner.items))
+                    )
                 return nth(owner.items, int(name)) if name.isdecimal() else _unwrapped(owner, name)
             case Namespace() if name:
                 return owner.export(name) or Foreign(name)
@@ -73,39 +67,39 @@ def member(interpreter: Interpreter, owner: Value, key: Term) -> Value:
 
 def _unwrapped(owner: Value, name: str) -> Value:
     """`computed` and `ref` are read as what they hold."""
-    return owner if name == "value" and isinstance(owner, Array) else NOTHING
+    return owner if name == "value" and isinstance(owner, Array) else terms.NOTHING
 
 
 def _any_member(owner: Object | Array, key: Term) -> Value:
     pairs = (
         owner.props.items() if isinstance(owner, Object) else ((str(n), v) for n, v in enumerate(owner.items))
     )
-    result: Value = NOTHING
+    result: Value = terms.NOTHING
     if len(entries := list(pairs)) > MAX_ALTERNATIVES // 2:
-        return unknown("a long table", key)
+        return terms.unknown("a long table", key)
     for name, value in reversed(entries):
-        result = choose(applied("==", key, constant(name)), value, result)
+        result = choose(terms.applied("==", key, terms.constant(name)), value, result)
     return result
 
 
 def _term_member(owner: Term, name: str | None, key: Term) -> Value:
-    if name in _OWN_VALUE or owner == NOTHING:
+    if name in _OWN_VALUE or owner == terms.NOTHING:
         return owner
     if name == "length" or (name == "size" and owner.op == "distinct"):
-        return applied("length", owner)
+        return terms.applied("length", owner)
     if name == "source" and owner.op == "regex":
         return owner.terms[0]
     if name is None or name.isdecimal():
-        return applied("at", owner, key)
-    return field(child(str(owner.value), name)) if owner.op == "field" else unknown(name, owner)
+        return terms.applied("at", owner, key)
+    return terms.field(child(str(owner.value), name)) if owner.op == "field" else terms.unknown(name, owner)
 
 
 def term_method(interpreter: Interpreter, owner: Term, name: str, arguments: list[Value]) -> Value:
     name = _SYNONYMS.get(name, name)
     if name == "exec":
-        return applied("match", as_term(nth(arguments, 0)), owner)
-    if name == "get" and owner == field("") and isinstance(key := literal(nth(arguments, 0)), str):
-        return field(key)
+        return terms.applied("match", as_term(nth(arguments, 0)), owner)
+    if name == "get" and owner == terms.field("") and isinstance(key := literal(nth(arguments, 0)), str):
+        return terms.field(key)
     if name in LOOPS and isinstance(nth(arguments, 0), Function):
         prefix = str(interpreter.nesting)
         variables = ["sum", "item", "index"][name != "reduce" :]
@@ -114,33 +108,34 @@ def term_method(interpreter: Interpreter, owner: Term, name: str, arguments: lis
         )
         if not isinstance(body, Term):
             return Array([body], is_open=True)
-        return bounded(Term(op=name, value=prefix, terms=[owner, body, *map(as_term, arguments[1:2])]))
-    terms = [owner, *map(as_term, arguments)]
-    return applied(name, *terms) if name in METHODS else Foreign(f"{name}()", inputs=tuple(terms))
+        return terms.bounded(Term(op=name, value=prefix, terms=[owner, body, *map(as_term, arguments[1:2])]))
+    operands = [owner, *map(as_term, arguments)]
+    return terms.applied(name, *operands) if name in METHODS else Foreign(f"{name}()", inputs=tuple(operands))
 
 
 def array_method(interpreter: Interpreter, owner: Array, name: str, arguments: list[Value]) -> Value:
     first = nth(arguments, 0)
     interpreter.spend(len(owner.items) // 10)
     if not owner.items and name in ("includes", "has", "indexOf", "some", "every", "find"):
-        return unknown("a list that is filled later", as_term(first))
+        return terms.unknown("a list that is filled later", as_term(first))
     if name in ("map", "flatMap", "forEach", "filter", "some", "every", "find"):
         results = [
-            calls.call(interpreter, first, [item, constant(at)]) for at, item in enumerate(list(owner.items))
+            calls.call(interpreter, first, [item, terms.constant(at)])
+            for at, item in enumerate(list(owner.items))
         ]
         return _gathered(owner, name, results)
     match name:
         case "push":
             owner.items += arguments
-            owner.is_open |= all_of(interpreter.conditions) != TRUE
-            return NOTHING
+            owner.is_open |= terms.all_of(interpreter.conditions) != terms.TRUE
+            return terms.NOTHING
         case "concat":
             more = (item for a in arguments for item in items_of(a))
             return Array([*owner.items, *more], owner.is_open)
         case "reduce" if len(arguments) == 2:
             total = arguments[1]
             for at, item in enumerate(list(owner.items)):
-                total = calls.call(interpreter, first, [total, item, constant(at)])
+                total = calls.call(interpreter, first, [total, item, terms.constant(at)])
             return total
         case "sort" | "toSorted":
             return owner
@@ -150,20 +145,20 @@ def array_method(interpreter: Interpreter, owner: Array, name: str, arguments: l
 def _gathered(owner: Array, name: str, results: list[Value]) -> Value:
     if name in ("map", "flatMap", "forEach"):
         return Array(results, owner.is_open)
-    tests = [applied("Boolean", truth_of(result)) for result in results]
+    tests = [terms.applied("Boolean", truth_of(result)) for result in results]
     if name in ("some", "every"):
-        whole = any_of(tests) if name == "some" else all_of(tests)
-        return unknown("a list that is not known", whole) if owner.is_open else whole
+        whole = terms.any_of(tests) if name == "some" else terms.all_of(tests)
+        return terms.unknown("a list that is not known", whole) if owner.is_open else whole
     kept = [
         (test, item) for test, item in zip(tests, owner.items, strict=False) if literal(test) is not False
     ]
     if name == "filter":
-        if any(test != TRUE for test in tests if test.op != "value") and all(
+        if any(test != terms.TRUE for test in tests if test.op != "value") and all(
             isinstance(i, Term) for _, i in kept
         ):
-            return unknown("a filtered list", *tests) if owner.is_open else _kept_terms(kept)
-        return Array([item for _, item in kept], owner.is_open or any(test != TRUE for test, _ in kept))
-    found: Value = NOTHING
+            return terms.unknown("a filtered list", *tests) if owner.is_open else _kept_terms(kept)
+        return Array([item for _, item in kept], owner.is_open or any(test != terms.TRUE for test, _ in kept))
+    found: Value = terms.NOTHING
     for test, item in reversed(kept):
         found = choose(test, item, found)
     return found
@@ -171,5 +166,5 @@ def _gathered(owner: Array, name: str, results: list[Value]) -> Value:
 
 def _kept_terms(kept: list[tuple[Term, Value]]) -> Term:
     """As in `[hasDigit, hasCapital].filter(Boolean).length`."""
-    items = Term(op="list", terms=[applied("&&", test, as_term(item)) for test, item in kept])
-    return bounded(Term(op="filter", value="0", terms=[items, Term(op="variable", value="0item")]))
+    items = Term(op="list", terms=[terms.applied("&&", test, as_term(item)) for test, item in kept])
+    return terms.bounded(Term(op="filter", value="0", terms=[items, Term(op="variable", value="0item")]))

@@ -9,17 +9,11 @@ from functools import partial
 from tree_sitter import Node
 
 from appwalker.walkthrough.source.files.syntax import SourceText, first_part, parts, string_in, text_of
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.expressions import evaluate, part
 from appwalker.walkthrough.source.script.interpreter import Interpreter
 from appwalker.walkthrough.source.script.statements import bind, declared_value
-from appwalker.walkthrough.source.script.symbols import (
-    Foreign,
-    Namespace,
-    Object,
-    Value,
-    VariableScope,
-    literal,
-)
+from appwalker.walkthrough.source.script.symbols import Foreign, Namespace, Object, Value, VariableScope
 from appwalker.walkthrough.source.terms import constant
 
 Importer = Callable[[str], Namespace | None]
@@ -99,7 +93,7 @@ class Module:
             has_value = entry.type == "enum_assignment"
             value = part(self._interpreter, entry, "value", self.scope) if has_value else constant(number)
             members.props[string_in(entry.child_by_field_name("name") or entry)] = value
-            number = last + 1 if isinstance(last := literal(value), float) else number
+            number = last + 1 if isinstance(last := symbols.literal(value), float) else number
         return members
 
     def _import(self, node: Node) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.files.syntax import first_part, parts, string_in, text_of
 from appwalker.walkthrough.source.records import Term
 from appwalker.walkthrough.source.script import expressions, members
@@ -25,17 +26,6 @@ from appwalker.walkthrough.source.script.symbols import (
     prop,
     truth_of,
     words_of,
-)
-from appwalker.walkthrough.source.terms import (
-    NOTHING,
-    TRUE,
-    all_of,
-    any_of,
-    applied,
-    constant,
-    field,
-    negated,
-    unknown,
 )
 
 STATE = "(state)"
@@ -62,7 +52,7 @@ def run_function(
     try:
         if not body or body.type != "statement_block":
             return expressions.evaluate(interpreter, body, scope)
-        result: Value = frame.returns.pop()[1] if run_all(interpreter, parts(body), scope) else NOTHING
+        result: Value = frame.returns.pop()[1] if run_all(interpreter, parts(body), scope) else terms.NOTHING
     finally:
         interpreter.frames.pop()
     for test, value in reversed(frame.returns):
@@ -136,11 +126,11 @@ def _leave(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     frame, value = interpreter.frames[-1], expressions.evaluate(interpreter, first_part(node), scope)
     if node.type == "throw_statement":
         interpreter.complain(words_of(prop(value, "message")), scope.code.place(node))
-    test, conditions = all_of(interpreter.conditions[frame.conditions :]), interpreter.conditions
+    test, conditions = terms.all_of(interpreter.conditions[frame.conditions :]), interpreter.conditions
     frame.returns.append((test, value))
     has_complained = any(c.conditions[-1:] == conditions[-1:] for c in interpreter.noticed.complaints[-4:])
     if test.op != "value" and not has_complained and not isinstance(value, Element):
-        frame.guards.append(negated(test))
+        frame.guards.append(terms.negated(test))
 
 
 def _try(interpreter: Interpreter, node: Node, scope: VariableScope) -> bool:
@@ -148,7 +138,7 @@ def _try(interpreter: Interpreter, node: Node, scope: VariableScope) -> bool:
     body, handler = node.child_by_field_name("body"), node.child_by_field_name("handler")
     if handler and "await" not in text_of(body) and _GIVES_RESULT.search(text_of(handler)):
         used = filter(None, map(scope.find, re.findall(r"\(\s*(\w+)\s*\)", text_of(body))))
-        with interpreter.assuming(unknown("a try block", *map(as_term, used))):
+        with interpreter.assuming(terms.unknown("a try block", *map(as_term, used))):
             run(interpreter, handler.child_by_field_name("body"), scope)
     return run(interpreter, body, scope)
 
@@ -158,11 +148,11 @@ def _branch(interpreter: Interpreter, node: Node, scope: VariableScope, rest: li
     yes, no = node.child_by_field_name("consequence"), node.child_by_field_name("alternative")
     otherwise = [no, *rest] if no else rest
     if test.op == "value":
-        is_taken = applied("Boolean", test) == TRUE
+        is_taken = terms.applied("Boolean", test) == terms.TRUE
         return run(interpreter, yes, scope) if is_taken else run_all(interpreter, otherwise, scope)
     with interpreter.assuming(test):
         leaves = run(interpreter, yes, scope)
-    with interpreter.assuming(negated(test)):
+    with interpreter.assuming(terms.negated(test)):
         return run_all(interpreter, otherwise, scope) and leaves
 
 
@@ -172,14 +162,14 @@ def _switch(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     falling: list[Term] = []
     for case in parts(node.child_by_field_name("body")):
         if case.type == "switch_default":
-            falling.append(negated(any_of(earlier)))
+            falling.append(terms.negated(terms.any_of(earlier)))
         else:
             earlier.append(
-                applied("===", subject, as_term(expressions.part(interpreter, case, "value", scope)))
+                terms.applied("===", subject, as_term(expressions.part(interpreter, case, "value", scope)))
             )
             falling.append(earlier[-1])
         if body := case.children_by_field_name("body"):
-            if (test := any_of(falling)) != constant(False):
+            if (test := terms.any_of(falling)) != terms.constant(False):
                 with interpreter.assuming(test):
                     run_all(interpreter, body, scope)
             falling = []
@@ -188,7 +178,7 @@ def _switch(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
 def _loop(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     whole = expressions.part(interpreter, node, "right", scope)
     if isinstance(whole, Object) and not whole.is_open:
-        whole = Array([constant(key) for key in whole.props])
+        whole = Array([terms.constant(key) for key in whole.props])
     inner, body = _inner(interpreter, scope), node.child_by_field_name("body")
     if isinstance(whole, Array) and not whole.is_open:
         for item in list(whole.items):
@@ -196,7 +186,7 @@ def _loop(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
             run(interpreter, body, inner)
         return
     bind(interpreter, node.child_by_field_name("left"), Foreign("a loop", inputs=(as_term(whole),)), inner)
-    with interpreter.assuming(unknown("a loop", as_term(whole))):
+    with interpreter.assuming(terms.unknown("a loop", as_term(whole))):
         run(interpreter, body, inner)
 
 
@@ -205,11 +195,11 @@ def bind(interpreter: Interpreter, pattern: Node | None, value: Value, scope: Va
         return
     with interpreter.deeper():
         if default := pattern.child_by_field_name("right") or pattern.child_by_field_name("value"):
-            value = expressions.evaluate(interpreter, default, scope) if value == NOTHING else value
+            value = expressions.evaluate(interpreter, default, scope) if value == terms.NOTHING else value
         match pattern.type:
             case "identifier" | "shorthand_property_identifier_pattern":
                 is_state = isinstance(value, Foreign) and value.name == STATE
-                scope.names[text_of(pattern)] = field(text_of(pattern)) if is_state else value
+                scope.names[text_of(pattern)] = terms.field(text_of(pattern)) if is_state else value
             case "object_pattern":
                 _bind_object(interpreter, pattern, value, scope)
             case "array_pattern":
@@ -230,7 +220,7 @@ def _bind_object(interpreter: Interpreter, pattern: Node, value: Value, scope: V
         key = string_in(first_part(entry) or entry)
         taken.add(key)
         target = entry.child_by_field_name("value") if entry.type == "pair_pattern" else entry
-        bind(interpreter, target, members.member(interpreter, value, constant(key)), scope)
+        bind(interpreter, target, members.member(interpreter, value, terms.constant(key)), scope)
 
 
 def _bind_list(interpreter: Interpreter, patterns: list[Node], value: Value, scope: VariableScope) -> None:
@@ -238,4 +228,4 @@ def _bind_list(interpreter: Interpreter, patterns: list[Node], value: Value, sco
         if text_of(pattern).startswith("...") and isinstance(value, Array):
             bind(interpreter, pattern, Array(value.items[index:]), scope)
         elif not isinstance(value, Schema):
-            bind(interpreter, pattern, members.member(interpreter, value, constant(index)), scope)
+            bind(interpreter, pattern, members.member(interpreter, value, terms.constant(index)), scope)
