@@ -154,10 +154,8 @@ class Client:
             for summary in self.archive.summaries():
                 walk = summary.walk
                 if walk.status == "running" and not (summary.outside or self.ledger.entry(walk.walk_id)):
-                    ended = self.archive.finished(walk.walk_id) or failed(
-                        walk, "Redis lost the running walk."
-                    )
-                    self.archive.announce(Summary.of(ended))
+                    lost = failed(walk, "Redis lost the running walk.")
+                    self.archive.announce(Summary.of(self.archive.finished(walk.walk_id) or lost))
             return self.archive.reindex()
 
     def replay(

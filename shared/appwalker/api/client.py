@@ -193,9 +193,8 @@ class GatewayClient:
         return self._ask(Diff, "GET", "app-diffs", params={"new_walk_id": new_walk_id, **query})
 
     def diff_report(self, new_walk_id: str, name: str = "diff.html", **query: Any) -> str:
-        return self.request(
-            "GET", _path("app-diffs", name), params={"new_walk_id": new_walk_id, **query}
-        ).text
+        params = {"new_walk_id": new_walk_id, **query}
+        return self.request("GET", _path("app-diffs", name), params=params).text
 
     def tracked_findings(self, **query: Any) -> releases.TrackedPage:
         return self._ask(releases.TrackedPage, "GET", "app-findings", params=query)
@@ -239,9 +238,7 @@ class GatewayClient:
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Any route, by its path below `/api/tests/`. The options are httpx's."""
         if "params" in options:
-            options["params"] = {
-                name: value for name, value in options["params"].items() if value is not None
-            }
+            options["params"] = {key: one for key, one in options["params"].items() if one is not None}
         try:
             return _checked(self._http.request(method, path, **options))
         except httpx.HTTPError as error:
@@ -290,8 +287,8 @@ def _walk(*parts: str) -> str:
 
 
 def _checkpoint(*parts: str) -> str:
-    return "/".join(["app-checkpoints", *(quote(part, safe="") for part in parts)])
+    return _path("app-checkpoints", *parts)
 
 
 def _scenario(scenario_id: str) -> str:
-    return f"app-scenarios/{quote(scenario_id, safe='')}"
+    return _path("app-scenarios", scenario_id)

@@ -72,19 +72,15 @@ class _Judging(SubmitEffects):
             return _as("held", f"the leash held it back: {done.reason}")
         if done.outside:
             origin = origin_of(done.outside[0])
-            if any(
-                one.redirects and origin_of(one.url) != origin for one in done.calls if one.method != "GET"
-            ):
+            posts = (one for one in done.calls if one.method != "GET")
+            if any(one.redirects and origin_of(one.url) != origin for one in posts):
                 return _as("accepted", f"the server took it and sent the browser on to {origin}")
-            return _as(
-                "held", f"the form leads to {origin}, outside the app", flag=f"--allow-origin {origin}"
-            )
+            flag = f"--allow-origin {origin}"
+            return _as("held", f"the form leads to {origin}, outside the app", flag=flag)
         if done.result != "done":
-            is_disabled = bool(done.evidence.control and done.evidence.control.disabled)
-            reason = (
-                "its button stays disabled" if is_disabled else f"its button cannot be used: {done.reason}"
-            )
-            return _as("rejected" if is_disabled else "ignored", reason, complaints=self.complaints())
+            if done.evidence.control and done.evidence.control.disabled:
+                return _as("rejected", "its button stays disabled", complaints=self.complaints())
+            return _as("ignored", f"its button cannot be used: {done.reason}", complaints=self.complaints())
         return None
 
     def _not_taken(self) -> Submission | None:
@@ -96,11 +92,8 @@ class _Judging(SubmitEffects):
             calls = [call for call in calls if call.status not in _NOT_SERVED]
         for call in calls:
             status = call.status or 0
-            if (
-                status >= 500
-                or (not status and not call.download)
-                or (status in _NOT_SERVED and not call.body)
-            ):
+            is_unanswered = not status and not call.download
+            if status >= 500 or is_unanswered or (status in _NOT_SERVED and not call.body):
                 return _as("broke", said_of(call), complaints=self.complaints() if self.key else [])
         if refused := next(filter(refuses, calls), None):
             complaints = self.complaints()
@@ -146,12 +139,9 @@ class _Judging(SubmitEffects):
                 return _as("accepted", f"{said_of(call)} with the form's values, and the page changed")
         if self.done.stored and self.is_emptied(key):
             return _as("accepted", "the page stored it in the browser, and emptied the form")
-        if self.sent and self.fresh:
-            return _as(
-                "unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with {_quoted(self.fresh[0])}"
-            )
         if self.sent:
-            return _as("unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with no word on it")
+            shown = _quoted(self.fresh[0]) if self.fresh else "no word on it"
+            return _as("unconfirmed", f"{said_of(self.sent[-1])}, and the form stays, with {shown}")
         if "validation" in self.done.evidence.effects:
             standing = complaints_on(page, key, Observation(url=""))
             where = "" if standing else " at a field that is not shown"
@@ -183,11 +173,8 @@ class _Judging(SubmitEffects):
                 complaints = [Complaint(message=line) for line in bad]
                 return _as("rejected", f"{self._how_sent()}the page objects", complaints=complaints)
             return _as("broke", f"{self._how_sent()}the page says {_quoted(bad[0])}")
-        if (
-            not (self.good or self._is_shown())
-            and page.url != before.url
-            and is_failure(local_part(page.url))
-        ):
+        is_on_error_page = page.url != before.url and is_failure(local_part(page.url))
+        if is_on_error_page and not (self.good or self._is_shown()):
             return _as("broke", f"{self._how_sent()}the app went on to {one_line(local_part(page.url), 120)}")
         if goes_on:
             return _as("advanced", f"{self._how_sent()}the next page came")
@@ -245,11 +232,8 @@ class _Judging(SubmitEffects):
 
     def _is_shown(self) -> bool:
         """Whether the server sent the browser on to a page that shows what was typed."""
-        return (
-            any(call.redirects for call in self.posted)
-            and bool(echo := self.echo())
-            and not is_bad_news(echo)
-        )
+        echo = self.echo()
+        return bool(echo) and not is_bad_news(echo) and any(call.redirects for call in self.posted)
 
     def _is_closed(self) -> bool:
         """Whether a script put the form away after the server's answer, and has nothing to say."""

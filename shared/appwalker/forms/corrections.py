@@ -65,10 +65,8 @@ def named_by(alert: str, slots: list[Slot]) -> list[Slot]:
 
     def mention(slot: Slot) -> int:
         names = (plain(re.sub(r"\(.*\)", "", slot.control.name)), plain(slot.field.name))
-        return max(
-            len(name) if f" {name} " in words or (not name.isascii() and name in words) else 0
-            for name in names
-        )
+        found = (name for name in names if f" {name} " in words or (not name.isascii() and name in words))
+        return max(map(len, found), default=0)
 
     longest = max(map(mention, slots), default=0)
     if longest > 1:

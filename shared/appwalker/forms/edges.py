@@ -59,13 +59,8 @@ def _is_login(slots: list[Slot]) -> bool:
 def _may_vary(slot: Slot) -> bool:
     is_fixed = slot.pinned is not None or slot.repeats is not None or slot.holds_document
     is_secret = slot.field.kind == "password" and slot.is_prefilled
-    return (
-        slot.is_typed
-        and not is_fixed
-        and not is_secret
-        and slot.meaning != "trap"
-        and slot.field.kind != "color"
-    )
+    is_exempt = slot.meaning == "trap" or slot.field.kind == "color"
+    return slot.is_typed and not (is_fixed or is_secret or is_exempt)
 
 
 def _distinct(slots: list[Slot], changes: list[Values], valid: Values) -> list[Values]:
@@ -108,11 +103,8 @@ def _other_choices(slots: list[Slot], valid: Values) -> Values:
     """The far end of each list and group, and the optional checkboxes."""
     changes: Values = {}
     for slot in slots:
-        if (
-            slot.field.kind == "select"
-            and slot.pinned is None
-            and (labels := options_of(slot, plain_only=True))
-        ):
+        is_free_select = slot.field.kind == "select" and slot.pinned is None
+        if is_free_select and (labels := options_of(slot, plain_only=True)):
             changes[slot.index] = labels[-1]
     for group in groups_of(slots):
         free = tickable(group, plain_only=True)

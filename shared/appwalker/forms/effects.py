@@ -11,7 +11,7 @@ from appwalker.forms.responses import confirms
 from appwalker.forms.wording import counts_steps, is_bad_news, is_denial, is_failure, is_good_news, is_onward
 from appwalker.records.inspection import Done, FormView, Notice
 from appwalker.records.submission import Complaint
-from appwalker.records.surface import Control, Observation
+from appwalker.records.surface import Observation
 from appwalker.records.walk import HeldBack
 from appwalker.text.words import says
 from appwalker.web.login_pages import login_form
@@ -63,9 +63,8 @@ class SubmitEffects:
         self.marks = choosing.marks_of(submit.before.page, submit.form_key)
         self.key = choosing.same_form(self.marks, after.page)
         """The form's, if it is still there."""
-        calls = [one for one in self.done.calls if not (one.held or (one.cancelled and not one.download))]
-        self.calls = calls
-        self.sent = [one for one in calls if one.method != "GET" or one.is_page]
+        self.calls = [c for c in self.done.calls if not (c.held or (c.cancelled and not c.download))]
+        self.sent = [one for one in self.calls if one.method != "GET" or one.is_page]
         self.posted = [one for one in self.sent if one.method != "GET"]
         old = set(submit.untouched.lines)
         shown = dict.fromkeys([*after.lines, *self.done.evidence.appeared])
@@ -105,12 +104,9 @@ class SubmitEffects:
         lines = [*self.fresh] if is_all_about_it else [one.text for one in self.after.page.headings[:2]]
         if self.good in self.fresh:
             lines += self.fresh[self.fresh.index(self.good) :][: _NEARBY_LINES + 1]
-        lines += [
-            line for one in self._fresh_notices if one.is_boxed for line in self.fresh if one.text in line
-        ]
-        is_cheered = self.key is None and any(
-            one.tone == "good" and one.is_boxed for one in self._fresh_notices
-        )
+        boxed = [one for one in self._fresh_notices if one.is_boxed]
+        lines += [line for one in boxed for line in self.fresh if one.text in line]
+        is_cheered = self.key is None and any(one.tone == "good" for one in boxed)
         marked = [
             one.text
             for one in self._fresh_notices
@@ -137,15 +133,12 @@ class SubmitEffects:
             return True
         old, new = (urlsplit(one.url).path.rstrip("/") for one in (self.submit.before.page, page))
         if form is None:
-            asks = any(
-                says("finish", one.text) or says("review", one.text) or is_onward(one.text)
-                for one in page.headings
-            )
+            headings = (one.text for one in page.headings)
+            asks = any(says("finish", one) or says("review", one) or is_onward(one) for one in headings)
             return asks or (not self.sent and old == new and bool(page.dialog))
         is_sibling = old == new or (old.count("/") > 1 and old.rpartition("/")[0] == new.rpartition("/")[0])
-        is_blank = not any(
-            self._echoes(self.after.values.get(c.selector, "")) for c in choosing.fields_in(page, form.key)
-        )
+        held = (self.after.values.get(c.selector, "") for c in choosing.fields_in(page, form.key))
+        is_blank = not any(map(self._echoes, held))
         was, now = self.submit.before.source.get(self.submit.form_key), source.get(form.key)
         return is_blank and (is_sibling or bool(was and now and was.place == now.place))
 
@@ -178,17 +171,13 @@ class SubmitEffects:
         return self.fresh[0] if is_asked and self.fresh and not objects else ""
 
     def is_emptied(self, key: str) -> bool:
-        was = [
-            self.submit.before.values.get(c.selector, "")
-            for c in self._typed_in(self.submit.before, self.submit.form_key)
-        ]
-        now = [self.after.values.get(c.selector, "") for c in self._typed_in(self.after, key)]
-        return any(was) and not set(filter(None, was)) & set(now)
+        was = set(filter(None, self._typed_in(self.submit.before, self.submit.form_key)))
+        return bool(was) and was.isdisjoint(self._typed_in(self.after, key))
 
-    def _typed_in(self, snapshot: PageSnapshot, key: str) -> list[Control]:
+    def _typed_in(self, snapshot: PageSnapshot, key: str) -> list[str]:
         kinds = ("checkbox", "radio", "select", "password", "range", "color")
         return [
-            c
+            snapshot.values.get(c.selector, "")
             for c in choosing.fields_in(snapshot.page, key)
             if c.field and c.field.kind not in kinds and not c.field.value
         ]
@@ -219,9 +208,8 @@ def complaints_on(
         for c in page.fields_of(key)
         if c.field and c.field.complaint and c.field.complaint not in standing
     ]
-    for line in sorted(
-        dict.fromkeys([*(one for one in page.alerts if one not in standing), *lines]), key=len
-    ):
+    alerts = [one for one in page.alerts if one not in standing]
+    for line in sorted(dict.fromkeys([*alerts, *lines]), key=len):
         is_good = line not in lines and is_good_news(line)
         if not is_good and not any(line in one.message or one.message in line for one in found):
             found.append(Complaint(message=line))

@@ -105,9 +105,8 @@ class Filler:
         steps = [step for slot, step in placed if slot is None]
         for index in sorted(values):
             step = _step(slots[index], values[index])
-            steps.append(
-                earlier[index].model_copy(update={"value": step.value}) if index in earlier else step
-            )
+            kept = earlier.get(index, step)
+            steps.append(kept.model_copy(update={"value": step.value}))
         return steps
 
     def named_by(self, message: str, controls: list[Control]) -> list[Control]:

@@ -32,11 +32,8 @@ def moments_for(slot: Slot, start: str | None = None) -> list[str]:
     elif slot.meaning == "birth":
         moments = [datetime(now.year - years, 6, 15) for years in (ADULT_YEARS, 20, 10)]
     else:
-        ahead = [
-            _midweek(now + timedelta(days=DAYS_AHEAD)),
-            now + timedelta(days=2),
-            now + timedelta(days=400),
-        ]
+        usual = _midweek(now + timedelta(days=DAYS_AHEAD))
+        ahead = [usual, now + timedelta(days=2), now + timedelta(days=400)]
         behind = [_midweek(now - timedelta(days=14)), now - timedelta(days=1)]
         tense = slot.rules.tense or ("past" if field_says("past_date", slot.control) else "")
         moments = {"past": behind, "future": ahead}.get(tense, [ahead[0], behind[0], *ahead[1:]])

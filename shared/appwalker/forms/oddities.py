@@ -204,20 +204,12 @@ def _of_moment(slot: Slot, valid: str, start: str | None) -> list[Oddity]:
     native = replace(
         slot, rules=replace(slot.rules, earliest=slot.native.earliest, latest=slot.native.latest)
     )
-    return _listed(
-        {
-            kind: moments.written(slot, at)
-            for kind, at in table.items()
-            if moments.is_within_limits(native, at)
-        }
-    )
+    allowed = {kind: at for kind, at in table.items() if moments.is_within_limits(native, at)}
+    return _listed({kind: moments.written(slot, at) for kind, at in allowed.items()})
 
 
 def _leap_day(moment: datetime, way: int) -> datetime:
     """The next one after the moment, or with a `way` of -1 the last one before it."""
-    days = (
-        datetime(year, 2, 29)
-        for year in range(moment.year, moment.year + 9 * way, way)
-        if calendar.isleap(year)
-    )
+    years = range(moment.year, moment.year + 9 * way, way)
+    days = (datetime(year, 2, 29) for year in years if calendar.isleap(year))
     return next(day for day in days if (day > moment) == (way > 0))

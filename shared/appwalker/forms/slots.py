@@ -105,11 +105,8 @@ def _linked(slot: Slot, earlier: list[Slot]) -> Slot:
     is_second_password = slot.meaning == "password" and not field_says("again", last.control)
     if is_second_password or (field_says("again", slot.control) and not field_says("again", last.control)):
         return replace(slot, repeats=last.index)
-    is_range = (
-        field_says("range_end", slot.control)
-        or field_says("range_start", last.control)
-        or slot.meaning == "date"
-    )
+    is_named_so = field_says("range_end", slot.control) or field_says("range_start", last.control)
+    is_range = is_named_so or slot.meaning == "date"
     if slot.meaning in MOMENTS | NUMBERS and slot.meaning != "birth" and is_range:
         starts = [other for other in alike if field_says("range_start", other.control)]
         if not field_says("range_start", slot.control) and not field_says("past_date", slot.control):

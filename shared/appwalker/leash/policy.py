@@ -173,11 +173,8 @@ class Leash:
         reason = f"{risk.source} shows that it {risk.danger.effect}"
         names = (ruling.label, text, *risk.names)
         ruling = self._risky(replace(ruling, label=label or risk.danger.word), reason, names, by_get=by_get)
-        return (
-            replace(ruling, verdict="hold")
-            if risk.doubtful and not ruling.permitted and not by_get
-            else ruling
-        )
+        is_held = risk.doubtful and not ruling.permitted and not by_get
+        return replace(ruling, verdict="hold") if is_held else ruling
 
     def _risky(self, ruling: Ruling, reason: str, names: tuple[str, ...], *, by_get: bool = False) -> Ruling:
         ruling = replace(ruling, writes=True, permitted=self._permits(ruling.label, *names))

@@ -94,10 +94,8 @@ def _of(verb: str, argument: YamlNode, details: dict[str, YamlNode]) -> list[Ste
     action = meaning_of(verb, argument.line, "a step", _ACTIONS)
     if action == "expect":
         is_text = isinstance(argument.value, str)
-        return [
-            assertion_of(one)
-            for one in (conditions_of("text", argument) if is_text else conditions_in(argument))
-        ]
+        conditions = conditions_of("text", argument) if is_text else conditions_in(argument)
+        return [assertion_of(one) for one in conditions]
     if isinstance(argument.value, list):
         return [step for member in argument.value for step in _of(verb, member, details)]
     if isinstance(argument.value, str):

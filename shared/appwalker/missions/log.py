@@ -123,10 +123,8 @@ class MissionLog:
         if end in _NOT_RUN or end == "blocked":
             return []
         held = [turn for turn in self.turns if "the leash" in turn.outcome]
-        return [
-            None if end == "unmet" else self.lack,
-            *(f"{one.action}: {one.outcome}." for one in held[-1:]),
-        ]
+        lack = None if end == "unmet" else self.lack
+        return [lack, *(f"{one.action}: {one.outcome}." for one in held[-1:])]
 
     def _lasting(self, step: Step) -> Step:
         """The next run has another unique word."""

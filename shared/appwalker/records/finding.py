@@ -14,10 +14,8 @@ _Part = TypeVar("_Part", bound=Record)
 
 
 def asks_the_judge(step: Step) -> bool:
-    return (
-        step.action_type == "assert_check"
-        and (step.expect.check if step.expect else step.value) == VISUAL_JUDGE
-    )
+    check = step.expect.check if step.expect else step.value
+    return step.action_type == "assert_check" and check == VISUAL_JUDGE
 
 
 class Sighting(Expectation):

@@ -56,10 +56,8 @@ def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) ->
     _sort_findings(diff, base, new, rechecks)
     fail_on = fail_on or after.config.fail_on
     failures = [*signal.failures(diff, fail_on, after.config), *signal.unfinished(walk, "failed", fail_on)]
-    doubts = [
-        *signal.doubts(diff, base, after, walk, screens.shared),
-        *signal.unfinished(walk, "not_run", fail_on),
-    ]
+    doubts = list(signal.doubts(diff, base, after, walk, screens.shared))
+    doubts += signal.unfinished(walk, "not_run", fail_on)
     diff.signal = "fail" if failures else "inconclusive" if doubts else "pass"
     diff.reasons = failures + doubts
     diff.notes = list(_notes(base, walk, diff))
@@ -77,9 +75,8 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
         elif finding.check in lacked:
             diff.findings_of_new_checks.append(_listed(finding))
         else:
-            diff.findings_new.append(
-                _listed(finding, "It came back after a fix." if finding.regression else "")
-            )
+            note = "It came back after a fix." if finding.regression else ""
+            diff.findings_new.append(_listed(finding, note))
 
     replays = {recheck.cause_key: recheck for recheck in rechecks}
     seen = set(pairs.values())
@@ -90,9 +87,8 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
         elif recheck.outcome == "blocked":
             diff.findings_not_rechecked.append(_listed(finding, f"Its replay was blocked: {recheck.reason}"))
         elif recheck.outcome == "failed":
-            diff.findings_persistent.append(
-                _listed(finding, "The walk did not list it, but its replay fails.")
-            )
+            note = "The walk did not list it, but its replay fails."
+            diff.findings_persistent.append(_listed(finding, note))
         else:
             diff.findings_resolved.append(_listed(finding))
     for group in (

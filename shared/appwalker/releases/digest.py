@@ -38,9 +38,8 @@ def digest_of(histories: Mapping[str, History]) -> Digest:
         blocks.append(f"## {text(app.app_name, 100)}: {counted(len(app.findings), 'new finding')}")
         lines = [f"{finding_line(one)} {code(one.finding_id)}" for one in app.findings[:MOST_LISTED]]
         lines += [f"and {len(app.findings) - MOST_LISTED} more"] * (len(app.findings) > MOST_LISTED)
-        blocks.append(
-            bullets([*lines, *(f"The check {code(one)} is switched off." for one in app.checks_off)])
-        )
+        lines += [f"The check {code(one)} is switched off." for one in app.checks_off]
+        blocks.append(bullets(lines))
     return Digest(apps=apps, markdown="\n\n".join(blocks) + "\n")
 
 
@@ -61,17 +60,11 @@ def post(digest: Digest, url: str) -> None:
 
 def _news(app_name: str, history: History) -> AppNews:
     off = [row.check for row in precisions(history) if not row.enabled]
-    findings = [
-        one.finding.model_copy(
-            update={
-                "finding_id": one.finding_id,
-                "verdict": one.verdict,
-                "regression": bool(one.regressed_in),
-            }
-        )
-        for one in history.findings
-        if not one.announced and one.status == "open" and one.finding.check not in off
-    ]
+    findings = []
+    for one in history.findings:
+        if not one.announced and one.status == "open" and one.finding.check not in off:
+            known = {"finding_id": one.finding_id, "verdict": one.verdict}
+            findings.append(one.finding.model_copy(update={**known, "regression": bool(one.regressed_in)}))
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     return AppNews(app_name=app_name, findings=[one for one in findings if not one.dismissed], checks_off=off)
 

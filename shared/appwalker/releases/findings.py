@@ -104,9 +104,8 @@ class Findings:
         if len(note) > MAX_NOTE_CHARS:
             raise AppWalkerError(f"A note holds at most {MAX_NOTE_CHARS:,} characters.")
         tracked = self.find(finding_id, app_name)
-        self._add(
-            tracked.app_name, judgement=Judgement(finding_id=tracked.finding_id, verdict=verdict, note=note)
-        )
+        judgement = Judgement(finding_id=tracked.finding_id, verdict=verdict, note=note)
+        self._add(tracked.app_name, judgement=judgement)
         return self.find(tracked.finding_id, tracked.app_name)
 
     def adopt(self, walk: Walk) -> None:
@@ -118,9 +117,8 @@ class Findings:
 
     def verified(self, app_name: str, finding: Finding, result: ScenarioResult) -> None:
         if result.outcome != "blocked":
-            self._add(
-                app_name, **{"fixed" if result.outcome == "passed" else "still_there": [trace(finding)]}
-            )
+            standing = "fixed" if result.outcome == "passed" else "still_there"
+            self._add(app_name, **{standing: [trace(finding)]})
 
     def current(self, walk: Walk) -> Walk:
         """The walk with the verdicts that were given since."""
@@ -154,11 +152,8 @@ class Findings:
     def file(self, github: "GitHub", walk: Walk, findings: Sequence[Finding]) -> list[Filed]:
         """Those of the findings that were judged real, each at most once."""
         tracked = tracked_for(self._journal(walk.app_name).read(), findings)
-        real = [
-            (finding, one)
-            for finding, one in zip(findings, tracked, strict=True)
-            if one and one.verdict == "real"
-        ]
+        pairs = zip(findings, tracked, strict=True)
+        real = [(finding, one) for finding, one in pairs if one and one.verdict == "real"]
         # GitHub itself is asked too: another machine may have filed it, or this one died before noting it.
         issues = github.issues_by_first_line() if any(not one.issue_url for _, one in real) else {}
         filed = []
@@ -176,9 +171,8 @@ class Findings:
         walk = self._archive.finished(tracked.last_walk_id)
         if walk is None or walk.owner != self._owner:
             return None
-        return next(
-            ((walk, one) for one in walk.findings if one.finding_id == tracked.finding.finding_id), None
-        )
+        wanted = tracked.finding.finding_id
+        return next(((walk, one) for one in walk.findings if one.finding_id == wanted), None)
 
     def _histories(self, app_name: str | None) -> dict[str, History]:
         names = app_names(self._archive.store, self._owner)

@@ -22,9 +22,8 @@ def pair(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
             for name in () if position in taken else names_of(finding):
                 free[name].append(position)
         for position, finding in enumerate(new):
-            namesakes = (
-                one for name in (() if position in pairs else names_of(finding)) for one in free[name]
-            )
+            names = () if position in pairs else names_of(finding)
+            namesakes = (one for name in names for one in free[name])
             if (match := next((one for one in namesakes if one not in taken), None)) is not None:
                 pairs[position] = match
                 taken.add(match)

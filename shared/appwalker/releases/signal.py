@@ -68,11 +68,8 @@ def doubts(
 
 def differences(base: Baseline, new: Baseline) -> list[Difference]:
     before, after = _settings(base), _settings(new)
-    return [
-        Difference(setting=key, base=before[key], new=after[key])
-        for key in before
-        if before[key] != after[key]
-    ]
+    differing = (key for key in before if before[key] != after[key])
+    return [Difference(setting=key, base=before[key], new=after[key]) for key in differing]
 
 
 def _ended_sooner(base: Baseline, new: Baseline) -> bool:

@@ -83,10 +83,8 @@ def _jira(walk: Walk, card: Card, project: str) -> dict[str, Any]:
         listed = [{"type": "listItem", "content": [node("paragraph", line)]} for line in lines]
         return {"type": kind, "content": listed}
 
-    content = [
-        node("paragraph", one_line(card.finding.message, 600)),
-        items("bulletList", _facts(walk, card)),
-    ]
+    message = one_line(card.finding.message, 600)
+    content = [node("paragraph", message), items("bulletList", _facts(walk, card))]
     if steps := _steps(card):
         content += [node("heading", "Steps", level=3), items("orderedList", steps)]
     content += [node("heading", "Where", level=3), items("bulletList", _places(card))]

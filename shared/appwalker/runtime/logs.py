@@ -31,11 +31,8 @@ def log_to(path: Path | None, level: str = "info", *, fallback: bool = False) ->
     ]
     handler = logging.FileHandler(path, encoding="utf-8") if path else logging.StreamHandler(sys.stderr)
     handler.name = _FALLBACK if fallback else _CHOSEN
-    handler.setFormatter(
-        structlog.stdlib.ProcessorFormatter(
-            processor=structlog.processors.JSONRenderer(), foreign_pre_chain=common
-        )
-    )
+    as_json = structlog.processors.JSONRenderer()
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=as_json, foreign_pre_chain=common))
     root.addHandler(handler)
 
     # Libraries stay at the root's level, warning: below it they print URLs and message bodies.

@@ -139,11 +139,8 @@ class Redactor:
             return self.record(value)
         if isinstance(value, list | tuple):
             items = [self._value(item) for item in value]
-            return (
-                value
-                if all(new is old for new, old in zip(items, value, strict=True))
-                else type(value)(items)
-            )
+            is_unchanged = all(new is old for new, old in zip(items, value, strict=True))
+            return value if is_unchanged else type(value)(items)
         if isinstance(value, dict):
             return {self._value(key): self._value(item) for key, item in value.items()}
         return value
@@ -219,8 +216,5 @@ def _hide_value(match: re.Match[str]) -> str:
     is_record = match[1].lower().startswith("session") and len(value) < MIN_TOKEN_CHARS and is_weak(value)
     if value.lower() in _NOT_A_VALUE or is_record:
         return match[0]
-    return (
-        match.string[match.start() : match.start(last)]
-        + REDACTED
-        + match.string[match.end(last) : match.end()]
-    )
+    start, end = match.span(last)
+    return match.string[match.start() : start] + REDACTED + match.string[end : match.end()]

@@ -176,14 +176,12 @@ def _json_origin(entry: object) -> OriginStorage:
     fields = _fields(entry, "an entry of origins")
     if not (origin := origin_of(str(fields.get("origin", "")).strip())):
         raise ValueError("an entry of origins names no origin")
-    local, session = (
-        dict(
-            _name_and_value(_fields(item, f"an item of {key}"), f"an item of {key}")
-            for item in _items(fields, key)
-        )
-        for key in ("localStorage", "sessionStorage")
-    )
-    return OriginStorage(origin=origin, local=local, session=session)
+
+    def storage(key: str) -> dict[str, str]:
+        label = f"an item of {key}"
+        return dict(_name_and_value(_fields(item, label), label) for item in _items(fields, key))
+
+    return OriginStorage(origin=origin, local=storage("localStorage"), session=storage("sessionStorage"))
 
 
 def _from_jar(text: str) -> list[Cookie]:
@@ -225,12 +223,8 @@ def _from_header(text: str) -> list[Cookie]:
     if not pairs or (len(pairs) < len(parts) and not named):
         raise ValueError(f"it is not a saved login; give {_FORMATS}")
     # Browsers refuse a cookie with one of these prefixes unless it is marked secure.
-    return [
-        Cookie(
-            name=pair[1], value=pair[2].strip(), secure=pair[1].lower().startswith(("__host-", "__secure-"))
-        )
-        for pair in pairs
-    ]
+    prefixes = ("__host-", "__secure-")
+    return [Cookie(name=p[1], value=p[2].strip(), secure=p[1].lower().startswith(prefixes)) for p in pairs]
 
 
 def _true(value: object) -> bool:

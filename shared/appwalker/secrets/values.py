@@ -88,11 +88,8 @@ def _tokens_in(name: str, value: str, hidden: bool, depth: int = 4) -> list[str]
     if value.startswith(("{", "[", '"')):
         with suppress(ValueError, RecursionError):
             return _tokens_in_json(name, json.loads(value), depth)
-    if (
-        len(value) > MAX_TOKEN_CHARS
-        or not re.fullmatch(r"[\w.~+/=%:|-]+", value)
-        or value.startswith(("/", "http"))
-    ):
+    is_address = value.startswith(("/", "http"))
+    if len(value) > MAX_TOKEN_CHARS or is_address or not re.fullmatch(r"[\w.~+/=%:|-]+", value):
         return []
     if is_named:
         return [] if is_weak(value) else [value]
@@ -110,8 +107,6 @@ def _tokens_in_json(name: str, value: object, depth: int) -> list[str]:
     if not isinstance(value, dict):
         return []
     # Stored app data is full of ids and hashes, so only a member's name makes it a secret.
-    members = [
-        (key, item) for key, item in value.items() if not isinstance(item, str) or item.startswith("{")
-    ]
+    members = [(key, one) for key, one in value.items() if not isinstance(one, str) or one.startswith("{")]
     members += [(key, item) for key, item in value.items() if re.search(SECRET_KEY, key, re.IGNORECASE)]
     return [token for key, item in members for token in _tokens_in_json(key, item, depth - 1)]

@@ -46,13 +46,8 @@ def rebase(scenario: Scenario, base_url: str) -> Scenario:
         urls = {"page_url": step.page_url} | ({"value": step.value} if step.action_type == "open_url" else {})
         return step.model_copy(update={k: _moved(url, home, base_url) for k, url in urls.items() if url})
 
-    return scenario.model_copy(
-        update={
-            "app_url": _moved(home or "/", home, base_url),
-            "steps": [moved(step) for step in scenario.steps],
-            "login_steps": [moved(step) for step in scenario.login_steps],
-        }
-    )
+    steps = {name: [moved(step) for step in getattr(scenario, name)] for name in ("steps", "login_steps")}
+    return scenario.model_copy(update={"app_url": _moved(home or "/", home, base_url), **steps})
 
 
 def _moved(url: str, home: str, base_url: str) -> str:
@@ -74,11 +69,8 @@ def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     folder = path / "scenarios" if (path / "scenarios").is_dir() else path
-    files = sorted(
-        file
-        for file in folder.iterdir()
-        if file.suffix.lower() == ".json" and not file.name.startswith(".") and file.name != "walk.json"
-    )
+    documents = (file for file in folder.iterdir() if file.suffix.lower() == ".json")
+    files = sorted(file for file in documents if not file.name.startswith(".") and file.name != "walk.json")
     if not files:
         raise AppWalkerError(f"There is no scenario file (*.json) in {folder}")
     return files

@@ -101,9 +101,8 @@ def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:
     by_finding = {scenario.finding_id: scenario for scenario in scenarios}
     cards = []
     for number, finding in enumerate(ranked(walk.findings), start=1):
-        scenario = (
-            by_id.get(finding.scenario_id) if finding.scenario_id else by_finding.get(finding.finding_id)
-        )
+        named = finding.scenario_id
+        scenario = by_id.get(named) if named else by_finding.get(finding.finding_id)
         cards.append(Card(number, finding, scenario, _commands(walk, finding, scenario), walk.logged_in))
     return cards
 

@@ -49,13 +49,10 @@ class GraphNode:
     @property
     def dots(self) -> list[Dot]:
         visits = self.screen.visits if len(self.screen.visits) > 1 else []
+        cells = (divmod(index, DOTS_PER_ROW) for index in range(len(visits)))
         return [
-            Dot(
-                visit,
-                x=DOT_PITCH_PX * (1 + index % DOTS_PER_ROW),
-                y=NODE_HEIGHT_PX + 4 + DOT_PITCH_PX * (index // DOTS_PER_ROW),
-            )
-            for index, visit in enumerate(visits)
+            Dot(visit, x=DOT_PITCH_PX * (1 + column), y=NODE_HEIGHT_PX + 4 + DOT_PITCH_PX * row)
+            for visit, (row, column) in zip(visits, cells, strict=True)
         ]
 
 

@@ -53,7 +53,7 @@ def facts_of(state: AiState) -> dict[str, str]:
 
 def tables_of(state: AiState) -> list[Table]:
     """Those that have a row."""
-    values: list[tuple[str, ...]] = [
+    values = [
         (
             one.page,
             "; ".join(one.complaints),
@@ -62,16 +62,11 @@ def tables_of(state: AiState) -> list[Table]:
         )
         for one in state.values
     ]
-    seen: list[tuple[str, ...]] = [
-        (
-            one.label,
-            titled(one.kind),
-            one.page,
-            Code(one.selector or f"at {one.point.x:.0f}, {one.point.y:.0f}"),
-        )
-        for one in state.controls_seen
-    ]
-    refused: list[tuple[str, ...]] = [(one.action, one.page, one.reason) for one in state.refused]
+    seen = []
+    for one in state.controls_seen:
+        element = one.selector or f"at {one.point.x:.0f}, {one.point.y:.0f}"
+        seen.append((one.label, titled(one.kind), one.page, Code(element)))
+    refused = [(one.action, one.page, one.reason) for one in state.refused]
     tables = [
         _decisions("Decisions", state.decisions),
         _decisions("Dead ends", state.dead_ends),
@@ -83,7 +78,5 @@ def tables_of(state: AiState) -> list[Table]:
 
 
 def _decisions(title: str, decisions: list[Decision]) -> Table:
-    rows: list[tuple[str, ...]] = [
-        (one.action, one.page, one.reason, _EFFECTS[one.effect]) for one in decisions
-    ]
+    rows = [(one.action, one.page, one.reason, _EFFECTS[one.effect]) for one in decisions]
     return Table(title, ("Action", "Where", "The model's reason", "Effect"), rows, MAX_ROWS)

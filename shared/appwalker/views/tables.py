@@ -1,5 +1,6 @@
 """Tables, before they are set as HTML or Markdown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from appwalker.records.walk import Walk
@@ -18,12 +19,12 @@ class Flag(Code):
 class Table:
     title: str
     columns: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     limit: int | None = None
     urgent: bool = False
 
     @property
-    def shown(self) -> list[tuple[str, ...]]:
+    def shown(self) -> Sequence[tuple[str, ...]]:
         return self.rows[: self.limit]
 
     @property
@@ -34,7 +35,7 @@ class Table:
 
 def phases(walk: Walk) -> Table:
     whole = sum(walk.seconds_by_phase.values())
-    rows: list[tuple[str, ...]] = [
+    rows = [
         (titled(phase), f"{seconds:,.1f}", f"{seconds / whole:.0%}")
         for phase, seconds in sorted(walk.seconds_by_phase.items(), key=lambda pair: -pair[1])
         if seconds > 0

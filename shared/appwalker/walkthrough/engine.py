@@ -65,10 +65,8 @@ def walk_through(
         if not (cancelled and cancelled.is_set()):
             record.status, record.reason = "blocked", str(error)
         if brief.analyze_only and source.forms:
-            record.status, record.reason = (
-                "analyzed",
-                f"from the source alone, since the page was not read: {error}",
-            )
+            record.status = "analyzed"
+            record.reason = f"from the source alone, since the page was not read: {error}"
     finally:
         browser.close()
     _add_unseen(brief, happy_path, narrator)
@@ -95,10 +93,8 @@ def _is_the_login(url: str, login: Login | None) -> bool:
 def _tell_source(source: SourceAnalysis, narrator: Narrator) -> None:
     if source != SourceAnalysis():
         entry = f", from {source.entry}" if source.entry else ""
-        narrator.say(
-            f"Read {counted(len(source.files), 'source file')}{entry}: {counted(len(source.forms), 'form')}",
-            "heading",
-        )
+        files, forms = counted(len(source.files), "source file"), counted(len(source.forms), "form")
+        narrator.say(f"Read {files}{entry}: {forms}", "heading")
     for note in source.notes:
         narrator.note(note)
 
@@ -130,10 +126,7 @@ def _conclusion(last: SubmitAttempt, record: Walkthrough, brief: Brief) -> tuple
 
 def _add_unseen(brief: Brief, happy_path: HappyPath, narrator: Narrator) -> None:
     """What the source or the user names, and no page showed."""
-    record, live = (
-        narrator.record,
-        [one for form_page in happy_path.form_pages for one in form_page.form.fields],
-    )
+    live = [one for form_page in happy_path.form_pages for one in form_page.form.fields]
     joined = [form_page.form.source for form_page in happy_path.form_pages if form_page.form.source]
     if brief.source.forms and happy_path.form_pages and not joined:
         narrator.note(
@@ -143,13 +136,11 @@ def _add_unseen(brief: Brief, happy_path: HappyPath, narrator: Narrator) -> None
     for form in brief.source.forms[:_MOST_SOURCE_FORMS]:
         is_relevant = not joined or form in joined or (brief.analyze_only and form.distance is not None)
         if is_relevant and (fields := [source_report(one) for one in form.fields if one not in seen]):
-            record.source_only.append(
-                PageReport(title=form.name, source=f"{form.name} in {form.file}", fields=fields)
-            )
+            report = PageReport(title=form.name, source=f"{form.name} in {form.file}", fields=fields)
+            narrator.record.source_only.append(report)
     controls = [(control, control.field) for one in live for control in one.controls if control.field]
-    names = {plain(one.name) for one in live} | {
-        plain(t) for c, f in controls for t in (c.name, f.name, f.id, f.placeholder)
-    }
+    names = {plain(one.name) for one in live}
+    names |= {plain(t) for c, f in controls for t in (c.name, f.name, f.id, f.placeholder)}
     unknown = [key for key in brief.inputs if plain(key) not in names and not key.startswith("re:")]
     if unknown and live:
         narrator.note(f"No field that was shown is called {listed(unknown)}.")

@@ -67,17 +67,14 @@ def with_linked(form: JoinedForm, given: dict[str, str], config: WalkConfig) -> 
     """Answers for values that are given by name or label, and for the fields that confirm or follow them."""
     given = {key: value for key, value in given.items() if value != MASK}
     named = {one.name: given[one.name] for one in form.fields if one.name in given}
-    pins = given | {
-        one.controls[0].name: named[one.name] for one in form.fields if one.name in named and one.source
-    }
+    known = [one for one in form.fields if one.name in named and one.source]
+    pins = given | {one.controls[0].name: named[one.name] for one in known}
     page = Observation(url="", controls=[control for one in form.fields for control in one.controls])
     usual, pinned = (
         answers_in(form, Filler(config.model_copy(update={"values": values})).valid(page, form.form_key))
         for values in (config.values, pins | config.values)
     )
-    groups = {
-        one.name: named[one.name] for one in form.fields if one.name in named and "\n" in named[one.name]
-    }
+    groups = {name: answer for name, answer in named.items() if "\n" in answer}
     changed = {name: answer for name, answer in pinned.items() if name in named or answer != usual.get(name)}
     return changed | groups
 

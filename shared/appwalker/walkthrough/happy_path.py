@@ -21,7 +21,7 @@ from appwalker.text.formatting import counted, listed, one_line
 from appwalker.walkthrough.form_page import FormPage
 from appwalker.walkthrough.narrator import Narrator
 from appwalker.walkthrough.page_filler import CannotFill, LiveForm, PageFiller, SubmitResult
-from appwalker.walkthrough.records import OUTCOMES, Brief, PageReport, SubmitAttempt
+from appwalker.walkthrough.records import OUTCOMES, Brief, PageReport, SubmitAttempt, Tone
 from appwalker.walkthrough.remote_browser import RemoteBrowser
 from appwalker.walkthrough.source import join, valid_answers
 from appwalker.walkthrough.source.records import Answers
@@ -74,8 +74,8 @@ class HappyPath:
             raise AppWalkerError(f"the leash held back {url}: {result.done[0].reason}{flag}")
         if not is_quiet:
             self._narrator.say(f"Open {url}", screenshot=self._narrator.keep(result.pictures[0], "page load"))
-        snapshot, evidence = result.snapshot, result.done[0].evidence
-        if snapshot and not main_form(snapshot.page, snapshot.source) and (evidence.status or 0) < 400:
+        snapshot, status = result.snapshot, result.done[0].evidence.status or 0
+        if snapshot and not main_form(snapshot.page, snapshot.source) and status < 400:
             snapshot = self._browser.linger().snapshot
         if snapshot is None:
             raise AppWalkerError(f"{url} hung or crashed as it loaded")
@@ -84,10 +84,8 @@ class HappyPath:
         if asked not in (got, "") and is_login_page(page) and not self._is_login:
             raise AppWalkerError(f"{url} leads to a login page: give --username and --password, or --session")
         form = main_form(page, snapshot.source, self.brief.form)
-        if (evidence.status or 0) >= 400 and (
-            form is None or evidence.status == 404 or is_incidental(form, page)
-        ):
-            raise AppWalkerError(f"{url} answers {evidence.status}")
+        if status >= 400 and (form is None or status == 404 or is_incidental(form, page)):
+            raise AppWalkerError(f"{url} answers {status}")
         if form is None:
             others = listed([f'"{name_of(one, page)}"' for one in forms_of(page)[:5]])
             hint = f", but for {others} in its header or footer: --form names one" if others else ""
@@ -118,10 +116,8 @@ class HappyPath:
         self.form_pages.append(form_page)
         self._narrator.record.pages.append(report)
         joined = f", joined with {report.source}" if report.source else ""
-        self._narrator.say(
-            f'Page {index + 1}, "{one_line(title, 80)}": {counted(len(form.fields), "field")}{joined}',
-            "heading",
-        )
+        fields = counted(len(form.fields), "field")
+        self._narrator.say(f'Page {index + 1}, "{one_line(title, 80)}": {fields}{joined}', "heading")
         if self._is_login:
             form_page.answers |= _credentials(live)
         else:
@@ -146,28 +142,24 @@ class HappyPath:
             attempt.outcome, attempt.reason = "rejected", "the form went back to an earlier page"
         self.place(sent, index, live)
         form_page.report.attempts.append(attempt)
-        self._narrator.say(
-            f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", "good" if attempt.is_passed else "bad"
-        )
+        tone: Tone = "good" if attempt.is_passed else "bad"
+        self._narrator.say(f"{OUTCOMES[attempt.outcome]}: {attempt.reason}", tone)
         for one in attempt.complaints:
             about = one.field or ("The server" if one.origin == "server" else "The page")
             self._narrator.say(f'{about}: "{one.message}"', "bad")
         return sent
 
     def _is_back_at(self, index: int, after: PageSnapshot) -> bool:
-        for form_page in self.form_pages[:index]:
-            key = same_form(form_page.marks, after.page)
-            if key and complaints_on(after.page, key, form_page.snapshot.page):
-                return True
-        return False
+        return any(
+            (key := same_form(one.marks, after.page)) and complaints_on(after.page, key, one.snapshot.page)
+            for one in self.form_pages[:index]
+        )
 
     def place(self, sent: SubmitResult, index: int, live: LiveForm) -> None:
         """Name the field that each complaint is about."""
         attempt, now = sent.attempt, None
-        for marks, form_page in [
-            (live.marks, None),
-            *((form_page.marks, form_page) for form_page in reversed(self.form_pages[:index])),
-        ]:
+        earlier = [(one.marks, one) for one in reversed(self.form_pages[:index])]
+        for marks, form_page in [(live.marks, None), *earlier]:
             if sent.after and (key := same_form(marks, page := sent.after.page)):
                 now = join(self.brief.source, page, key)
                 if form_page and attempt.outcome == "rejected":

@@ -13,6 +13,7 @@ from appwalker.walkthrough.source.records import Answers, Breach
 MAX_CHECKS = 150
 _TYPED_AS_IS = ("checkbox", "radio", "select", "combobox", "file", "richtext", "code")
 
+_TONES: dict[Enforcement, Tone] = {"enforced": "good", "not_enforced": "bad", "untested": "plain"}
 _Result = tuple[Enforcement, str]
 
 
@@ -40,12 +41,8 @@ class RuleTester:
                     screenshot=self._narrator.keep(self._picture, f"break {breach.field} {breach.rule.kind}"),
                 )
                 checks.append(check)
-                tone: Tone = (
-                    "good" if result == "enforced" else "bad" if result == "not_enforced" else "plain"
-                )
-                self._narrator.tell(
-                    f"{ENFORCEMENTS[result]}: {check.field}, {check.rule.text} ({reason})", tone
-                )
+                line = f"{ENFORCEMENTS[result]}: {check.field}, {check.rule.text} ({reason})"
+                self._narrator.tell(line, _TONES[result])
         if not checks:
             self._narrator.note(
                 "The form shows no rules to break. With --folder they are read from its source."
@@ -113,15 +110,11 @@ def _past_the_fields_limit(breach: Breach, form_page: FormPage) -> Breach:
     """A field should cut a text at its `maxlength`, which is worth seeing too."""
     if breach.answers is not None or breach.rule.kind != "max_length" or not breach.rule.argument.isdigit():
         return breach
-    text = form_page.answers.get(breach.field, "").rjust(
-        min(int(breach.rule.argument), MAX_VALUE_CHARS) + 1, "a"
-    )
-    is_longer = len(text) > int(breach.rule.argument) and breach.rule.when is None
-    return (
-        breach.model_copy(update={"answers": form_page.answers | {breach.field: text}})
-        if is_longer
-        else breach
-    )
+    limit = int(breach.rule.argument)
+    text = form_page.answers.get(breach.field, "").rjust(min(limit, MAX_VALUE_CHARS) + 1, "a")
+    if len(text) <= limit or breach.rule.when is not None:
+        return breach
+    return breach.model_copy(update={"answers": form_page.answers | {breach.field: text}})
 
 
 def _result_of(sent: SubmitResult, breach: Breach, form_page: FormPage, *, has_baseline: bool) -> _Result:
@@ -132,26 +125,18 @@ def _result_of(sent: SubmitResult, breach: Breach, form_page: FormPage, *, has_b
         return "not_enforced", f"the app broke instead of rejecting it: {attempt.reason}"
     if attempt.outcome not in ("rejected", "ignored"):
         return "untested", attempt.reason
-    changed = {
-        name for name, answer in form_page.answers.items() if (breach.answers or {}).get(name) != answer
-    }
+    tried = breach.answers or {}
+    changed = {name for name, answer in form_page.answers.items() if tried.get(name) != answer}
     concerned = {breach.field, breach.rule.other, *changed} - {""}
     own = [one for one in attempt.complaints if one.field in concerned]
     own.sort(key=lambda one: one.field != breach.field)
     if not own and not has_baseline:
         return "untested", "its page let it pass, and a later one takes no valid values either"
-    if attempt.complaints and all(one.field for one in attempt.complaints) and not own:
-        return (
-            "untested",
-            f"the form objected to {listed(sorted({one.field for one in attempt.complaints}))} instead",
-        )
-    said = (own or attempt.complaints)[:1]
-    reason = (
-        f'"{one_line(said[0].message, 160)}"'
-        if said
-        else "the form was not sent"
-        if attempt.outcome == "ignored"
-        else attempt.reason
-    )
+    named = {one.field for one in attempt.complaints}
+    if named and all(named) and not own:
+        return "untested", f"the form objected to {listed(sorted(named))} instead"
+    reason = "the form was not sent" if attempt.outcome == "ignored" else attempt.reason
+    if said := own or attempt.complaints:
+        reason = f'"{one_line(said[0].message, 160)}"'
     others = [rule_in_words(one.rule).text for one in breach.also_breaks]
     return "enforced", reason + (f"; the value also goes against: {listed(others)}" if others else "")

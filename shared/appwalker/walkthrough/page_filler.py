@@ -72,10 +72,8 @@ class PageFiller:
         tries: Counter[str] = Counter()
         while len(tries) < MAX_FIELDS:
             names = {one.name for one in live.form.fields}
-            fixed = (
-                {name: answer for name, answer in earlier.items() if name not in names} | live.typed | wanted
-            )
-            plan = valid_answers(live.form, self._brief.job.config, fixed=fixed)
+            elsewhere = {name: answer for name, answer in earlier.items() if name not in names}
+            plan = valid_answers(live.form, self._brief.job.config, fixed=elsewhere | live.typed | wanted)
             due = [
                 one
                 for one in live.form.fields
@@ -132,9 +130,8 @@ class PageFiller:
         for (joined, step), done, picture in zip(batch, result.done, result.pictures, strict=False):
             tries[joined.name] += 1
             if done.result == "leashed":
-                raise CannotFill(
-                    _judged(Submit(live.untouched, live.snapshot, "", done, live.snapshot, result.held))
-                )
+                held = Submit(live.untouched, live.snapshot, "", done, live.snapshot, result.held)
+                raise CannotFill(_judged(held))
             if done.result == "done":
                 chosen = done.step.value if step.action_type == "select" and not step.value else None
                 live.typed[joined.name] = chosen or plan[joined.name]
@@ -146,15 +143,13 @@ class PageFiller:
 
     def _see(self, live: LiveForm, result: CallResult) -> None:
         if result.snapshot is None:
-            raise CannotFill(
-                SubmitAttempt(outcome="broke", reason="the page hung or crashed while it was filled in")
-            )
+            reason = "the page hung or crashed while it was filled in"
+            raise CannotFill(SubmitAttempt(outcome="broke", reason=reason))
         page, key = result.snapshot.page, live.form.form_key
         found = same_form(live.marks, page) or (key if page.fields_of(key) else None)
         if found is None and key:
-            raise CannotFill(
-                SubmitAttempt(outcome="unconfirmed", reason="the form went away while it was filled in")
-            )
+            reason = "the form went away while it was filled in"
+            raise CannotFill(SubmitAttempt(outcome="unconfirmed", reason=reason))
         live.snapshot, live.form = result.snapshot, join(self._brief.source, page, found or "")
 
     def _tell(self, joined: JoinedField, step: Step, picture: bytes | None) -> None:
@@ -164,9 +159,8 @@ class PageFiller:
         words = in_words([step.model_copy(update={"value": value, "target_label": label})])[0]
         if is_secret(joined) and value:
             words = f'Type a password into "{one_line(label, 80)}"'
-        self._narrator.say(
-            words, screenshot=self._narrator.keep(picture, f"{step.action_type} {joined.name}")
-        )
+        screenshot = self._narrator.keep(picture, f"{step.action_type} {joined.name}")
+        self._narrator.say(words, screenshot=screenshot)
 
 
 def _judged(submit: Submit) -> SubmitAttempt:
@@ -176,6 +170,5 @@ def _judged(submit: Submit) -> SubmitAttempt:
 def _with_later(done: Done, later: Done) -> Done:
     first, then = done.evidence, later.evidence
     more = {name: getattr(first, name) + getattr(then, name) for name in ("errors", "appeared", "held")}
-    return done.model_copy(
-        update={"calls": done.calls + later.calls, "evidence": first.model_copy(update=more)}
-    )
+    evidence = first.model_copy(update=more)
+    return done.model_copy(update={"calls": done.calls + later.calls, "evidence": evidence})

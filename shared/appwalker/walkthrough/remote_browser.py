@@ -70,11 +70,8 @@ class RemoteBrowser:
         return self._call([], pictures=False, lingers=True)
 
     def typed(self, answer: str) -> str:
-        return (
-            answer.replace(UNIQUE, self.token)
-            .replace(TOKEN, self.token)
-            .replace(TOKEN.upper(), self.token.upper())
-        )
+        answer = answer.replace(UNIQUE, self.token).replace(TOKEN, self.token)
+        return answer.replace(TOKEN.upper(), self.token.upper())
 
     def close(self) -> None:
         if self._opened:

@@ -25,11 +25,8 @@ def _summary(record: Walkthrough) -> Iterator[str]:
     facts = [f"Started {record.started_at:%Y-%m-%d %H:%M:%S} UTC, and took {record.seconds:.1f} s."]
     entry = f", from {code(record.entry)}" if record.entry else ""
     files = counted(len(record.source_files), "source file")
-    facts.append(
-        f"Rules come from the page and {files}{entry}."
-        if record.source_files
-        else "Rules come from the page alone."
-    )
+    sources = f"and {files}{entry}" if record.source_files else "alone"
+    facts.append(f"Rules come from the page {sources}.")
     if usage := record.model:
         spent = f"{counted(usage.calls, 'call')} and {counted(usage.tokens, 'token')}"
         facts.append(f"The model {code(usage.model)} was used for {spent}.")
@@ -66,10 +63,8 @@ def _value(value: str | None) -> str:
 def _attempt(number: int, attempt: SubmitAttempt) -> str:
     lines = [f"{number}. **{OUTCOMES[attempt.outcome]}:** {text(attempt.reason)}"]
     for one in attempt.complaints:
-        lines.append(
-            f"   - {code(one.field) or 'The page'}: {text(one.message)}"
-            + " (from the server)" * (one.origin == "server")
-        )
+        origin = " (from the server)" if one.origin == "server" else ""
+        lines.append(f"   - {code(one.field) or 'The page'}: {text(one.message)}{origin}")
     for change in attempt.changes:
         who = "The model changed" if change.by_model else "Changed"
         lines.append(f"   - {who} {code(change.field)} from {_value(change.old)} to {_value(change.new)}")
@@ -81,20 +76,18 @@ def _checks(record: Walkthrough) -> Iterator[str]:
         return
     yield "## Rules, each broken in turn"
     order = ("not_enforced", "untested", "enforced")
-    yield table(
-        ("Result", "Page", "Field", "Rule", "Tried", "What happened"),
+    rows = (
         (
-            (
-                ENFORCEMENTS[one.result],
-                str(one.page),
-                code(one.field),
-                f"{text(one.rule.text, 200)} ({text(one.rule.place)})",
-                _value(one.value) if one.screenshot or one.value is not None else "",
-                text(one.reason) + (f" ([screenshot]({one.screenshot}))" if one.screenshot else ""),
-            )
-            for one in sorted(record.checks, key=lambda check: order.index(check.result))
-        ),
+            ENFORCEMENTS[one.result],
+            str(one.page),
+            code(one.field),
+            f"{text(one.rule.text, 200)} ({text(one.rule.place)})",
+            _value(one.value) if one.screenshot or one.value is not None else "",
+            text(one.reason) + (f" ([screenshot]({one.screenshot}))" if one.screenshot else ""),
+        )
+        for one in sorted(record.checks, key=lambda check: order.index(check.result))
     )
+    yield table(("Result", "Page", "Field", "Rule", "Tried", "What happened"), rows)
 
 
 def _steps(record: Walkthrough) -> Iterator[str]:

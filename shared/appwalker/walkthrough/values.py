@@ -52,9 +52,8 @@ class ValueChooser:
         earlier = self.earlier(index)
         form_page.answers = self._kept_to_rules(index, {}) | given
         unkept = [(one.field, one.rule) for one in broken_rules(form_page.form, earlier | form_page.answers)]
-        unkept += [
-            (one.name, rule) for one in form_page.form.fields for rule in one.rules if rule.kind == "unknown"
-        ]
+        for one in form_page.form.fields:
+            unkept += [(one.name, rule) for rule in one.rules if rule.kind == "unknown"]
         problems = [
             Complaint(field=name, message=describe(rule)) for name, rule in unkept if name not in given
         ]

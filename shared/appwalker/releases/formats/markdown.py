@@ -27,10 +27,8 @@ def summary_of(walk: Walk | None, diff: Diff | None) -> str:
         blocks += [f"## App Walker: {text(walk.app_name, 100)}", f"**{text(outcome.headline(walk))}**"]
         blocks += [_list(standing, SUMMARY_ROWS), bullets(text(one) for one in walk.coverage.notes[:5])]
     if walk and walk.missions:
-        blocks += [
-            "### Missions",
-            bullets(text(outcome.mission_line(one)) for one in walk.missions[:SUMMARY_ROWS]),
-        ]
+        missions = (text(outcome.mission_line(one)) for one in walk.missions[:SUMMARY_ROWS])
+        blocks += ["### Missions", bullets(missions)]
     return _joined(blocks)
 
 

@@ -45,6 +45,5 @@ def account_of(finding: Finding) -> str:
     """In plain text."""
     steps = [f"{number}. {step}" for number, step in enumerate(finding.steps, 1)]
     contrast = [f"{name}: {words}" for name, words in finding.contrast]
-    return "\n".join(
-        [finding.message, f"Page: {finding.url}", *contrast, *steps, *finding.evidence.details[:20]]
-    )
+    details = finding.evidence.details[:20]
+    return "\n".join([finding.message, f"Page: {finding.url}", *contrast, *steps, *details])

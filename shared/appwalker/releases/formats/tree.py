@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Diff, Screen
 from appwalker.records.finding import Finding
+from appwalker.releases.formats.wording import screen_groups
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,7 @@ def tree_of(diff: Diff, new: Baseline) -> list[Branch]:
     screens = [*new.screens, *diff.states_removed, *diff.states_not_reached]
     numbers: dict[str | None, int] = {screen.screen_id: number for number, screen in enumerate(screens)}
     numbers |= {one.before.screen_id: numbers[one.screen_id] for one in diff.states_changed}
-    groups: dict[str, Sequence[Screen]] = {
-        "added": diff.states_added,
-        "removed": diff.states_removed,
-        "changed": diff.states_changed,
-        "not reached": diff.states_not_reached,
-    }
-    changes = {screen.screen_id: name for name, group in groups.items() for screen in group}
+    changes = {screen.screen_id: name for name, group in screen_groups(diff).items() for screen in group}
     fresh, resolved = (_homes(group, screens) for group in (diff.findings_new, diff.findings_resolved))
     return [
         Branch(at, numbers.get(one.parent_id), one, changes.get(one.screen_id, ""), fresh[at], resolved[at])

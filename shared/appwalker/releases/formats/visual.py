@@ -46,9 +46,8 @@ def visual_diff(before: bytes, after: bytes) -> VisualDiff | None:
         for box in (*volatile_regions_in(before), *volatile_regions_in(after))
     ]
     red, green, blue = ImageChops.difference(old, new).split()
-    moved = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(
-        lambda level: 255 * (level > NOISE)
-    )
+    largest = ImageChops.lighter(ImageChops.lighter(red, green), blue)
+    moved = largest.point(lambda level: 255 * (level > NOISE))
     picture = Image.blend(new, Image.new("RGB", new.size, "white"), 0.55)
     for mask in masks:
         ImageDraw.Draw(moved).rectangle(mask, fill=0)

@@ -1,8 +1,8 @@
 """A diff in words."""
 
-from collections.abc import Sized
+from collections.abc import Sequence
 
-from appwalker.records.diff import Diff, DiffFinding
+from appwalker.records.diff import Diff, DiffFinding, Screen
 from appwalker.records.finding import Finding
 from appwalker.text.formatting import counted, listed
 from appwalker.text.markdown import code, text
@@ -27,14 +27,17 @@ def headline(diff: Diff) -> str:
     return f"{diff.signal.capitalize()}: {', '.join([new, *counts[bool(diff.findings_new) :]])}."
 
 
-def screens_line(diff: Diff) -> str:
-    groups: dict[str, Sized] = {
+def screen_groups(diff: Diff) -> dict[str, Sequence[Screen]]:
+    return {
         "added": diff.states_added,
         "removed": diff.states_removed,
         "changed": diff.states_changed,
         "not reached": diff.states_not_reached,
     }
-    counts = [f"{len(group)} {name}" for name, group in groups.items() if group]
+
+
+def screens_line(diff: Diff) -> str:
+    counts = [f"{len(group)} {name}" for name, group in screen_groups(diff).items() if group]
     return f"Screens: {listed(counts)}." if counts else "No screen changed."
 
 

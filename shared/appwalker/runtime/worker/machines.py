@@ -48,9 +48,8 @@ class Machines:
         memory = self._cache.pop(claim.walk_id, None)
         if memory is None or not self._agrees(memory, claim):
             memory = Memory(self._service.machine(claim.job))
-        for item_id in self._ledger.journal(
-            claim.walk_id, self._service.name, memory.taken, claim.journal_length
-        ):
+        missed = self._ledger.journal(claim.walk_id, self._service.name, memory.taken, claim.journal_length)
+        for item_id in missed:
             message = self._ledger.message(claim.walk_id, item_id)
             if message is None:
                 raise WorkLost

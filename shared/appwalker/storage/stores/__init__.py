@@ -63,12 +63,8 @@ class WrappedStore:
 
 def is_key(key: str) -> bool:
     """Whether a key stays below the store's root, and means the same in every store."""
-    return (
-        key.isprintable()
-        and "\\" not in key
-        and len(key.encode()) <= MAX_KEY_BYTES
-        and all(part not in ("", ".", "..") for part in key.split("/"))
-    )
+    stays_below = "\\" not in key and all(part not in ("", ".", "..") for part in key.split("/"))
+    return stays_below and key.isprintable() and len(key.encode()) <= MAX_KEY_BYTES
 
 
 def checked(key: str) -> str:

@@ -21,6 +21,7 @@ from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.complaints import Convention
 from appwalker.walkthrough.source.script.expressions import AWAITED
 from appwalker.walkthrough.source.script.interpreter import Declared, ErrorReport, Interpreter
+from appwalker.walkthrough.source.script.symbols import Value
 
 MIN_LIKENESS = 0.6
 """Of a schema that only lies near a form: the share of their fields that they must have in common."""
@@ -34,7 +35,7 @@ _SWITCH = re.compile(
 _SECRET = re.compile("passw|passcode|passphrase|pwd|secret|token|api_?key", re.IGNORECASE)
 
 
-def book_of(interpreter: Interpreter, schema: symbols.Value, place: SourcePosition) -> Rulebook:
+def book_of(interpreter: Interpreter, schema: Value, place: SourcePosition) -> Rulebook:
     book = empty_book(interpreter)
     with interpreter.watching():
         book.lay_out(schema, slot_at("", place))
@@ -144,14 +145,14 @@ def _is_sure(entry: Declared) -> bool:
     return is_reached and all(map(is_form_schema, symbols.alternatives(entry.value)))
 
 
-def _branches(value: symbols.Value, depth: int = 6) -> Iterator[symbols.Value]:
+def _branches(value: Value, depth: int = 6) -> Iterator[Value]:
     if isinstance(value, symbols.Branches) and depth:
         for side in (value.yes, value.no):
             yield side
             yield from _branches(side, depth - 1)
 
 
-def _named(check: symbols.Value) -> symbols.Value:
+def _named(check: Value) -> Value:
     return symbols.Foreign("a resolver function") if isinstance(check, symbols.Function) else check
 
 

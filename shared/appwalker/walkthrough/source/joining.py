@@ -91,19 +91,15 @@ def _among_neighbours(
     for at, (known, _) in _pairs(first, groups).items():
         for rule in known.rules:
             if rule.kind != "unknown" and rule.origin != "markup" and (at, gist(rule)) not in sure:
-                rule.when = all_of(
-                    [unknown("the page shows this one of the file's forms"), rule.when or TRUE]
-                )
+                doubt = unknown("the page shows this one of the file's forms")
+                rule.when = all_of([doubt, rule.when or TRUE])
     return first
 
 
 def _signs(known: SourceField, control: Control) -> int:
     live = field_of(control)
-    return (
-        _same_name(known.id, live.id)
-        + _same_words(known.label, control.name)
-        + _same_words(known.placeholder, live.placeholder)
-    )
+    worded = _same_words(known.label, control.name) + _same_words(known.placeholder, live.placeholder)
+    return _same_name(known.id, live.id) + worded
 
 
 def _score(form: SourceForm, pairs: dict[int, tuple[SourceField, Match]], live_count: int) -> float:
@@ -187,9 +183,8 @@ def _joined(group: list[Control], source: SourceField | None, match: Match | Lit
 def _page_rules(group: list[Control]) -> Iterator[Rule]:
     live = field_of(group[0])
     if any(field_of(control).required for control in group):
-        yield Rule(
-            kind="checked" if live.kind == "checkbox" and len(group) == 1 else "required", origin="page"
-        )
+        is_box = live.kind == "checkbox" and len(group) == 1
+        yield Rule(kind="checked" if is_box else "required", origin="page")
     yield from (rule.model_copy(update={"origin": "page"}) for rule in attribute_rules(live))
 
 

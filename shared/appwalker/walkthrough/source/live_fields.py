@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from appwalker.forms.filler import FILLING
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.rules import TOKEN
 from appwalker.forms.slots import TICK, UNTICK
@@ -96,8 +97,7 @@ def label_of(control: Control) -> str:
 
 
 def _is_for(step: Step, control: Control) -> bool:
-    is_filling = step.action_type in ("fill", "select", "check", "uncheck", "upload")
-    return is_filling and step.selector == control.selector and step.frames == control.frames
+    return step.action_type in FILLING and (step.selector, step.frames) == (control.selector, control.frames)
 
 
 def answers_in(form: JoinedForm, steps: Sequence[Step]) -> Answers:

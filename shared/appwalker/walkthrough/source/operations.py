@@ -52,9 +52,8 @@ def as_text(value: Any) -> str:
 def as_date(*parts: Any) -> float:
     if len(parts) > 1:
         year, month, day = (int(as_number(part)) for part in (*parts, 1)[:3])
-        return (
-            datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC).timestamp() + (day - 1) * 86400
-        ) * 1e3
+        first = datetime(year + month // 12, month % 12 + 1, 1, tzinfo=UTC)
+        return (first.timestamp() + (day - 1) * 86400) * 1e3
     if not isinstance(parts[0], str):
         return as_number(parts[0])
     text = re.sub(r"^(\d\d)/(\d\d)/(\d{4})$", r"\3-\1-\2", parts[0].strip())

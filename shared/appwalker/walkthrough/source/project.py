@@ -28,12 +28,8 @@ class Project:
         """By page, the file names of scripts that it loads and that are not at hand."""
         self._imports = Imports(folder)
         self._modules: dict[str, Module | None] = {}
-        self._registered = {
-            spelling: name
-            for name in reversed(folder.sources)
-            if name.endswith(".vue")
-            for spelling in _tag_names(name)
-        }
+        components = (name for name in reversed(folder.sources) if name.endswith(".vue"))
+        self._registered = {spelling: name for name in components for spelling in _tag_names(name)}
 
     def module(self, name: str) -> Module | None:
         if name not in self._modules:
@@ -46,15 +42,11 @@ class Project:
         text = self.folder.read(name) or ""
         found = [self._find(specifier, name) for specifier in _MENTION.findall(text)]
         if name.endswith(".vue"):
-            found += [
-                self._registered.get(tag.replace("-", "").lower())
-                for tag in _TAG.findall(text)
-                if not tag.isalpha() or not tag.islower()
-            ]
+            custom = (tag for tag in _TAG.findall(text) if not tag.isalpha() or not tag.islower())
+            found += [self._registered.get(tag.replace("-", "").lower()) for tag in custom]
         if name.endswith("+page.svelte"):
-            loaders = (
-                name.removesuffix("svelte") + ending for ending in ("server.ts", "server.js", "ts", "js")
-            )
+            stem = name.removesuffix("svelte")
+            loaders = (stem + ending for ending in ("server.ts", "server.js", "ts", "js"))
             found += [loader for loader in loaders if loader in self.folder.sources]
         return list(dict.fromkeys(filter(None, found)))
 

@@ -63,9 +63,8 @@ class _Reading:
                 self._read_file(name, distances.get(name))
         self._note_unread()
         forms = self._with_lone_schemas(_without_repeats(self._forms))
-        passed_over = [
-            PassedOver(path=_printable(path), reason=why) for path, why in folder.passed_over.items()
-        ]
+        reasons = folder.passed_over.items()
+        passed_over = [PassedOver(path=_printable(path), reason=why) for path, why in reasons]
         notes = list(dict.fromkeys(self._notes))[:MAX_LISTED]
         if len(passed_over) > MAX_LISTED:
             notes.append(f"{len(passed_over) - MAX_LISTED} more files were passed over than are listed")
@@ -86,10 +85,9 @@ class _Reading:
             if not _FIELD_TAG.search(text):
                 continue
             if unread := self._project.unread_scripts.get(file):
+                names = ", ".join(unread[:8]) + f" and {len(unread) - 8} more" * (len(unread) > 8)
                 self._notes.append(
-                    f"{file} loads scripts that were not read, so their checks are missing: "
-                    + ", ".join(unread[:8])
-                    + f" and {len(unread) - 8} more" * (len(unread) > 8)
+                    f"{file} loads scripts that were not read, so their checks are missing: {names}"
                 )
             if _FORM_TAG.search(text) and file not in self._files_with_fields:
                 self._notes.append(f"{file} seems to hold a form, but no field of it could be read")
@@ -129,9 +127,8 @@ class _Reading:
         outline = Outline(self._interpreter)
         with self._within_limits(place.file, name):
             outline.read(component, name, place)
-        self._notes += [
-            f"{one.place.file}: <{one.tag}> is too deeply nested to be read" for one in outline.too_deep
-        ]
+        for one in outline.too_deep:
+            self._notes.append(f"{one.place.file}: <{one.tag}> is too deeply nested to be read")
         for content in outline.forms:
             if content.drafts:
                 self._files_with_fields |= {content.place.file, *(d.place.file for d in content.drafts)}

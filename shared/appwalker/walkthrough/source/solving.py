@@ -132,9 +132,8 @@ class _Solver:
             tried = self._best(changed, answers, demands, goal, spoiling=True, may_be_empty=may_be_empty)
             if holds(goal, self._values(tried)):
                 tried = self.mended(tried, {name, changed, *guards}, goal)
-                others = [
-                    broken for broken in self.broken(tried) if broken != FieldRule(field=name, rule=rule)
-                ]
+                own = FieldRule(field=name, rule=rule)
+                others = [broken for broken in self.broken(tried) if broken != own]
                 return Breach(field=name, rule=rule, answers=tried, also_breaks=others)
         return Breach(field=name, rule=rule, reason="no value that breaks it was found that the field takes")
 
@@ -190,9 +189,8 @@ def _assumed(rule: Rule) -> Rule:
 
 def _worlds(values: dict[str, Any]) -> list[dict[str, Any]]:
     """The unique token has other letters in each run, so an answer must be right whatever they are."""
-    changed = {
-        k: v.replace(TOKEN, _OTHER_TOKEN) for k, v in values.items() if isinstance(v, str) and TOKEN in v
-    }
+    unique = {name: value for name, value in values.items() if isinstance(value, str) and TOKEN in value}
+    changed = {name: value.replace(TOKEN, _OTHER_TOKEN) for name, value in unique.items()}
     return [values, values | changed] if changed else [values]
 
 

@@ -51,16 +51,14 @@ def _segments(url: str) -> list[str]:
 
 
 def _score(path: PurePosixPath, root: Path, wanted: list[str]) -> float:
-    stem, is_html = path.stem.lower(), path.suffix.lower() in (".html", ".htm")
-    route = _route([part.lower() for part in (*root.parts, *path.parts[:-1])], stem, path.suffix.lower())
+    stem, suffix = path.stem.lower(), path.suffix.lower()
+    is_html = suffix in (".html", ".htm")
+    route = _route([part.lower() for part in (*root.parts, *path.parts[:-1])], stem, suffix)
     if route is not None and (fit := _fit(route, wanted)):
         return 100 + fit
     own = (root / path).parent.name if stem in _OWN_PAGE else stem
-    is_named = bool(wanted) and _DECORATION.sub("", own.lower()) == _DECORATION.sub("", wanted[-1])
-    if is_named:
-        return (
-            50 + (path.suffix.lower() not in (".ts", ".js")) + (path.parent.name.lower() in wanted) + is_html
-        )
+    if wanted and _DECORATION.sub("", own.lower()) == _DECORATION.sub("", wanted[-1]):
+        return 50 + (suffix not in (".ts", ".js")) + (path.parent.name.lower() in wanted) + is_html
     if stem in _STARTS and path.parent.as_posix() in (".", "src"):
         return 20 if is_html and stem == "index" else 10 - _STARTS.index(stem)
     return 0

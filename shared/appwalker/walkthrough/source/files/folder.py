@@ -80,9 +80,8 @@ class Folder:
 
     def _load(self, name: str) -> None:
         try:
-            with os.fdopen(
-                os.open(self.root / name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb"
-            ) as file:
+            descriptor = os.open(self.root / name, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+            with os.fdopen(descriptor, "rb") as file:
                 data = file.read(MAX_FILE_BYTES) or b""
             self._bytes += len(data)
             text = decode(data, name)
@@ -134,9 +133,8 @@ class Folder:
                 count += 1
                 path = parent / entry.name
                 if entry.is_dir(follow_symlinks=False):
-                    too_deep = f"it is over {MAX_FOLDER_DEPTH} folders deep" * (
-                        len(path.parts) > MAX_FOLDER_DEPTH
-                    )
+                    is_too_deep = len(path.parts) > MAX_FOLDER_DEPTH
+                    too_deep = f"it is over {MAX_FOLDER_DEPTH} folders deep" if is_too_deep else ""
                     if reason := self._folder_refusal(path) or too_deep:
                         self.passed_over[f"{path}/"] = reason
                     else:

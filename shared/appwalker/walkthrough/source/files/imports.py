@@ -57,9 +57,8 @@ class Imports:
         homes = [PurePosixPath(parent), *PurePosixPath(parent).parents]
         for alias in next(filter(None, map(self._aliases_in, homes)), []):
             before, star, after = alias.pattern.partition("*")
-            if specifier == alias.pattern or (
-                star and specifier.startswith(before) and specifier.endswith(after)
-            ):
+            fits_star = star and specifier.startswith(before) and specifier.endswith(after)
+            if specifier == alias.pattern or fits_star:
                 yield alias.target.replace("*", specifier.removeprefix(before).removesuffix(after))
         if (usual := _USUAL_ALIAS.match(specifier)) or specifier.startswith("/"):
             rest = specifier[usual.end() if usual else 1 :]
@@ -89,9 +88,8 @@ class Imports:
             extended = config.get("extends", [])
             for parent in [extended] if isinstance(extended, str) else extended:
                 if parent.startswith("."):
-                    aliases += self._declared(
-                        posixpath.join(home, parent.removesuffix(".json") + ".json"), seen
-                    )
+                    path = posixpath.join(home, parent.removesuffix(".json") + ".json")
+                    aliases += self._declared(path, seen)
             aliases += [_Alias("*", posixpath.join(base, "*"))] if "baseUrl" in options else []
         return aliases
 

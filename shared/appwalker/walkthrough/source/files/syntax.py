@@ -30,9 +30,8 @@ class SourceText:
         self._line_ends = [found.end() for found in re.finditer(b"\n", data)]
 
     def place(self, node: Node) -> SourcePosition:
-        return SourcePosition(
-            self.start.file, self.start.line + bisect_right(self._line_ends, node.start_byte)
-        )
+        line = self.start.line + bisect_right(self._line_ends, node.start_byte)
+        return SourcePosition(self.start.file, line)
 
     @cached_property
     def shared_variables(self) -> set[str]:
@@ -44,9 +43,8 @@ class SourceText:
                 declared.add((text_of(node.named_child(0)), function))
             elif node.type in ASSIGNMENT_NODES and function:
                 changed.add((text_of(node.named_child(0)), function))
-            waiting += (
-                (part, node.id if node.type in FUNCTION_NODES else function) for part in node.named_children
-            )
+            function = node.id if node.type in FUNCTION_NODES else function
+            waiting += ((part, function) for part in node.named_children)
         return {name for name, _ in changed - declared}
 
 

@@ -37,21 +37,17 @@ def continued(interpreter: Interpreter, schema: Schema, link: Link) -> Value:
     if method == "of":
         return replace(schema, start=schema.start._replace(arguments=[first]))
     if schema.shape is None:
-        is_joined = method in ("concat", "and") and isinstance(first, Schema)
         interpreter.spend(len(schema.links))
-        if is_joined and isinstance(first, Schema) and method == "concat":
+        if isinstance(first, Schema) and method == "concat":
             return replace(schema, links=schema.links + first.links)
         return _linked(schema, link)
     interpreter.spend(len(schema.shape) + len(schema.links))
     if method in ("extend", "safeExtend", "merge", "shape", "concat", "and"):
         return _merged(schema, link)
     if method in ("pick", "omit") and isinstance(first, Object | Array):
-        keys = (
-            set(first.props) if isinstance(first, Object) else {symbols.literal(item) for item in first.items}
-        )
-        return replace(
-            schema, shape={k: v for k, v in schema.shape.items() if (k in keys) == (method == "pick")}
-        )
+        keys = set(first.props if isinstance(first, Object) else map(symbols.literal, first.items))
+        shape = {k: v for k, v in schema.shape.items() if (k in keys) == (method == "pick")}
+        return replace(schema, shape=shape)
     if method in ("partial", "deepPartial"):
         optional = link._replace(method="optional")
         chosen = first.props if isinstance(first, Object) else schema.shape

@@ -70,18 +70,16 @@ def lay_out_options(
                     lay_out_options(book, item, replace(slot, origin="code"), convention)
             case Function():
                 arguments: list[Value] = [slot.subject, terms.field("")]
-                book.complaints(
-                    slot, complaints_of(book.interpreter, rules, arguments, convention, rules.place)
-                )
+                found = complaints_of(book.interpreter, rules, arguments, convention, rules.place)
+                book.complaints(slot, found)
             case Object():
                 _options(book, rules, slot)
             case Term(op="value", value=str(text)):
                 for name, _, given in (part.strip().partition(":") for part in text.split("|") if part):
                     _vee_rule(book, name, Array([terms.constant(item) for item in given.split(",")]), slot)
             case _ if rules not in (terms.NOTHING, terms.FALSE):
-                book.unknown(
-                    slot, terms.unknown_in(as_term(rules)) or "rules that are worked out on the page"
-                )
+                what = terms.unknown_in(as_term(rules))
+                book.unknown(slot, what or "rules that are worked out on the page")
 
 
 def _options(book: Rulebook, options: Object, slot: SchemaSlot) -> None:

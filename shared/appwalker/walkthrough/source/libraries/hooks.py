@@ -52,9 +52,8 @@ def call_foreign(interpreter: Interpreter, callee: Foreign, link: Link) -> Value
         if result := reader(interpreter, callee, link):
             return result
     if link.method in ("map", "flatMap") and isinstance(link.argument(0), Function):
-        return Array(
-            [calls.call(interpreter, link.argument(0), [Foreign("item"), Foreign("index")])], is_open=True
-        )
+        item = calls.call(interpreter, link.argument(0), [Foreign("item"), Foreign("index")])
+        return Array([item], is_open=True)
     inputs = (as_term(argument) for argument in link.arguments if isinstance(argument, Term | Foreign))
     return Foreign(f"{callee.name}()", callee.package, (*callee.inputs, *inputs)[:8])
 
@@ -183,9 +182,8 @@ def declare_checks(interpreter: Interpreter, options: Value, link: Link) -> None
         if isinstance(value, Object):
             for name, rules in value.props.items():
                 is_whole = is_form_schema(rules) and name.startswith("on")
-                interpreter.declare(
-                    Declared(rules, value.places.get(name, link.place), name * (not is_whole))
-                )
+                place = value.places.get(name, link.place)
+                interpreter.declare(Declared(rules, place, "" if is_whole else name))
         elif not isinstance(value, Term):
             interpreter.declare(Declared(value, link.place, is_resolver=key == "resolver"))
 

@@ -134,9 +134,8 @@ def _plain(test: Term, name: str) -> Rule | None:
             return Rule(kind="pattern", argument=source, flags=flags, subject=_subject(value, name))
     if op == "includes" and terms[0].op == "list" and all(item.op == "value" for item in terms[0].terms):
         choices = [as_text(item.value) for item in terms[0].terms]
-        return Rule(
-            kind="none_of" if is_denied else "one_of", choices=choices, subject=_subject(terms[1], name)
-        )
+        kind: RuleKind = "none_of" if is_denied else "one_of"
+        return Rule(kind=kind, choices=choices, subject=_subject(terms[1], name))
     if op not in _MIRRORED:
         return None
     value, other = terms

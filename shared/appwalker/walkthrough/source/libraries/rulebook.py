@@ -113,9 +113,8 @@ class Rulebook:
         if isinstance(literal(limit), float | str) and slot.subject.op != "Date":
             self.plain(slot, kind, words_of(limit))
         elif kind in SIZES:
-            self.condition(
-                slot, terms.applied(SIZES[kind], terms.applied("length", slot.subject), as_term(limit))
-            )
+            size = terms.applied("length", slot.subject)
+            self.condition(slot, terms.applied(SIZES[kind], size, as_term(limit)))
         else:
             other = terms.applied("Date", as_term(limit)) if slot.subject.op == "Date" else as_term(limit)
             self.condition(slot, terms.applied(COMPARISONS.get(kind, "multiple"), slot.subject, other))
@@ -126,10 +125,9 @@ class Rulebook:
 
     def choices(self, slot: SchemaSlot, allowed: Value, wanted: bool = True) -> None:
         listed = as_term(allowed)
-        if listed.op == "list" and len(listed.terms) == 1 and listed.terms[0].op == "field":
-            test = terms.applied("===", field_term(slot.name), listed.terms[0])
-        elif listed.op == "list" and listed.terms == [terms.constant(True)]:
-            test = terms.applied("===", field_term(slot.name), terms.constant(True))
+        only = listed.terms[0] if listed.op == "list" and len(listed.terms) == 1 else None
+        if only and (only.op == "field" or only == terms.TRUE):
+            test = terms.applied("===", field_term(slot.name), only)
         else:
             test = terms.applied("includes", listed, slot.subject)
         self.condition(slot, test if wanted else terms.applied("!", test))

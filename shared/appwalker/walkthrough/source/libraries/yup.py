@@ -53,17 +53,13 @@ def lay_out(book: Rulebook, schema: Schema, slot: SchemaSlot) -> Value:
     methods = {link.method for link in schema.links}
     if kind in ("number", "date") and schema.start.arguments != [terms.TRUE] and "transform" not in methods:
         mistyped = next((message_in(link, 0) for link in schema.links if link.method == "typeError"), "")
-        book.plain(
-            slot.at(place, mistyped), "number" if kind == "number" else "format", "date" * (kind == "date")
-        )
+        worded = slot.at(place, mistyped)
+        book.plain(worded, "number" if kind == "number" else "format", "date" * (kind == "date"))
     if schema.shape is None:
         slot = _cast(book, schema, slot)
         value = slot.subject
-    branches = {
-        at: list(_branches(book, schema, link, slot))
-        for at, link in enumerate(schema.links)
-        if link.method == "when"
-    }
+    whens = ((at, link) for at, link in enumerate(schema.links) if link.method == "when")
+    branches = {at: list(_branches(book, schema, link, slot)) for at, link in whens}
     for at, link in enumerate(schema.links):
         for guard, branch in branches.get(at, ()):
             book.lay_out(branch, slot.under(guard).at(link.place))
@@ -143,10 +139,8 @@ def _resolved(value: Value, slot: SchemaSlot) -> Value:
     if isinstance(value, Array):
         items = [_resolved(item, slot) if isinstance(item, Schema) else item for item in value.items]
         has_ref = any(isinstance(item, Schema) for item in value.items)
-        return Array(
-            [i for i in items if i != terms.NOTHING and (not has_ref or symbols.as_term(i).value != "")],
-            value.is_open,
-        )
+        kept = [i for i in items if i != terms.NOTHING and (not has_ref or symbols.as_term(i).value != "")]
+        return Array(kept, value.is_open)
     if isinstance(value, Schema) and value.start.method == "ref":
         return _sibling(symbols.words_of(value.start.argument(0)), slot)
     return value
@@ -154,18 +148,12 @@ def _resolved(value: Value, slot: SchemaSlot) -> Value:
 
 def _test(book: Rulebook, link: Link, slot: SchemaSlot, value: Value) -> None:
     options = link.argument(0)
-    check = (
-        symbols.prop(options, "test")
-        if isinstance(options, Object)
-        else link.argument(len(link.arguments) - 1)
-    )
-    message = symbols.words_of(symbols.prop(options, "message")) or (
-        message_in(link, 1) if len(link.arguments) > 2 else ""
-    )
-    context = Object(
-        {"parent": terms.field(slot.name.rpartition(".")[0]), "originalValue": terms.field(slot.name)},
-        is_open=True,
-    )
+    last = link.argument(len(link.arguments) - 1)
+    check = symbols.prop(options, "test") if isinstance(options, Object) else last
+    positional = message_in(link, 1) if len(link.arguments) > 2 else ""
+    message = symbols.words_of(symbols.prop(options, "message")) or positional
+    parent = terms.field(slot.name.rpartition(".")[0])
+    context = Object({"parent": parent, "originalValue": terms.field(slot.name)}, is_open=True)
     found = complaints_of(book.interpreter, check, [value, context], "truthy", link.place, context)
     slot = replace(slot, skips_empty=False, message=message)
     book.complaints(slot, found, own=not isinstance(value, Object))

@@ -153,11 +153,8 @@ def _union(book: Rulebook, link: Link, slot: SchemaSlot) -> Value:
     listed = link.argument(int(link.method != "union"))
     options = listed.items if isinstance(listed, Array) and not listed.is_open else []
     shaped = [option for option in options if isinstance(option, Schema) and option.shape]
-    if (
-        shaped
-        and len(shaped) == len(options)
-        and (key := symbols.words_of(link.argument(0)) or _telling_key(shaped))
-    ):
+    are_all_shaped = shaped and len(shaped) == len(options)
+    if are_all_shaped and (key := symbols.words_of(link.argument(0)) or _telling_key(shaped)):
         return _tagged_union(book, shaped, key, slot, link)
     filled = [option for option in options if not _is_empty(option)]
     slot = replace(slot, skips_empty=slot.skips_empty or len(filled) < len(options))

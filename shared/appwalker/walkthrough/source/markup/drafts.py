@@ -33,6 +33,7 @@ _OTHER_TAG = re.compile(
     r"error|message|icon|array|label|option|trigger|content|value|(?<!form)(?<!form\W)item", re.I
 )
 _SERVER_TEMPLATE = re.compile(r"\{[{%]|<[%?]|\$\{")
+_HOLDER = re.compile(r"^(?:\w*(?:form|data|state|values|model)\w*\.)+", re.IGNORECASE)
 _BUTTONS = ("submit", "button", "reset", "image", "hidden")
 
 
@@ -59,9 +60,7 @@ class Draft:
 
     @property
     def key(self) -> str:
-        held = (
-            re.sub(r"^(?:\w*(?:form|data|state|values|model)\w*\.)+", "", m, flags=re.I) for m in self.models
-        )
+        held = (_HOLDER.sub("", model) for model in self.models)
         return self.name or next(held, "") or self.id
 
     @property
@@ -93,9 +92,8 @@ def text_in(value: Value, depth: int = 4) -> str:
 
 def is_option(element: Element) -> bool:
     is_named_so = re.search(r"option$|item$|radio(?:button)?$", element.tag, re.IGNORECASE)
-    return element.tag == "option" or bool(
-        is_named_so and attribute(element, "value") and not attribute(element, "name")
-    )
+    is_unnamed_value = attribute(element, "value") and not attribute(element, "name")
+    return element.tag == "option" or bool(is_named_so and is_unnamed_value)
 
 
 def draft_of(element: Element) -> Draft | None:
@@ -108,9 +106,8 @@ def draft_of(element: Element) -> Draft | None:
     is_component = element.component is not None or "-" in tag
     is_named_so = bool(_FIELD_TAG.search(tag)) and not _OTHER_TAG.search(tag)
     is_labelled = bool(attribute(element, "name") and attribute(element, "label"))
-    if kind in _BUTTONS or not (
-        tag in INPUTS or (is_component and (is_marked or is_named_so or is_labelled))
-    ):
+    is_field = tag in INPUTS or (is_component and (is_marked or is_named_so or is_labelled))
+    if kind in _BUTTONS or not is_field:
         return None
     draft = Draft(
         element.place,
@@ -137,8 +134,7 @@ def _models(value: Value) -> list[str]:
     if isinstance(value, Foreign):
         tail = re.search(r"(?:values|data|form)\.([\w.*]+)$", value.name, re.IGNORECASE)
         return [tail[1]] if tail and tail[1] != "value" else []
-    is_held = isinstance(value, Term) and value.op in ("field", "||", "??")
-    return fields_in(value)[:1] if isinstance(value, Term) and is_held else []
+    return fields_in(value)[:1] if isinstance(value, Term) and value.op in ("field", "||", "??") else []
 
 
 def _attribute_rules(element: Element, kind: str) -> list[Rule]:

@@ -11,6 +11,7 @@ from appwalker.walkthrough.source.markup.drafts import Draft, attribute, draft_o
 from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.interpreter import Declared, Exhausted, Interpreter, Notes
+from appwalker.walkthrough.source.script.symbols import Value
 
 _FORM_TAG = re.compile(r"(?:^|[a-zA-Z.-])Form(?:ik)?$|(?:^|[.-])form$")
 _HANDLERS = ("onSubmit", "onFinish", "action")
@@ -55,14 +56,12 @@ class Outline:
         self._label = ""
         self._labels: dict[str, str] = {}
 
-    def read(self, component: symbols.Value, name: str, place: SourcePosition) -> None:
+    def read(self, component: Value, name: str, place: SourcePosition) -> None:
         loose = self._expand(component, symbols.Foreign("props"), name, place)
         if loose.drafts:
             self._close(loose, name, place)
 
-    def _expand(
-        self, component: symbols.Value, props: symbols.Value, name: str, place: SourcePosition
-    ) -> FormContent:
+    def _expand(self, component: Value, props: Value, name: str, place: SourcePosition) -> FormContent:
         identity = component.node if isinstance(component, symbols.Function) else component
         if sum(known == identity for known, _, _ in self._around) >= _MAX_SELF_NESTING:
             return FormContent()
@@ -92,7 +91,7 @@ class Outline:
         content.name, content.place = name, place
         self.forms.append(content)
 
-    def _walk(self, value: symbols.Value) -> FormContent:
+    def _walk(self, value: Value) -> FormContent:
         content = FormContent()
         if isinstance(value, symbols.Element | symbols.Array | symbols.Branches | symbols.Function):
             with self._interpreter.deeper():
@@ -111,9 +110,8 @@ class Outline:
         opens = is_form and not is_own and not self._in_form
         draft = None if is_form else draft_of(element)
         if element.tag.lower().endswith("label"):
-            self._label = text_in(
-                symbols.Array([*element.children, symbols.prop(element.attributes, "children")])
-            )
+            children = [*element.children, symbols.prop(element.attributes, "children")]
+            self._label = text_in(symbols.Array(children))
             if target := attribute(element, "htmlFor", "for"):
                 self._labels[target] = self._label
         label = self._label
@@ -127,10 +125,9 @@ class Outline:
                 for name, rules in table.props.items() if isinstance(table, symbols.Object) else ():
                     noticed.declared.append(Declared(rules, element.place, name))
             content.hear(noticed)
-        content.noticed.handlers += [
-            element.attributes.props[k] for k in _HANDLERS if k in element.attributes.props
-        ]
-        if click := element.attributes.props.get("onClick"):
+        props = element.attributes.props
+        content.noticed.handlers += [props[key] for key in _HANDLERS if key in props]
+        if click := props.get("onClick"):
             (content.noticed.handlers if _sends(element) else content.noticed.clicks).append(click)
         if opens:
             self._in_form = False
@@ -139,7 +136,7 @@ class Outline:
             return FormContent()
         if is_option(element) and not (draft and draft.models):
             text = text_in(symbols.Array(element.children)) or attribute(element, "label") or label
-            value = attribute(element, "value") if "value" in element.attributes.props else text
+            value = attribute(element, "value") if "value" in props else text
             return FormContent(options=[Option(label=text, value=value)] if text else [])
         if draft:
             self._settle(draft, content, element, label)
@@ -159,11 +156,8 @@ class Outline:
                 # One widget that is too deep must not cost the form around it.
                 self._in_form = in_form
                 self.too_deep.append(element)
-        drawn = [
-            v
-            for k, v in given.props.items()
-            if isinstance(v, symbols.Element) or k in ("render", "children", "as")
-        ]
+        drawing = ("render", "children", "as")
+        drawn = [v for k, v in given.props.items() if isinstance(v, symbols.Element) or k in drawing]
         for inner in (*element.children, *drawn):
             if not (isinstance(inner, symbols.Function) and content.drafts and is_own):
                 content.add(self._walk(inner))
@@ -172,9 +166,8 @@ class Outline:
     def _settle(self, draft: Draft, content: FormContent, element: symbols.Element, label: str) -> None:
         """An element around one field, or around none, is that field. One around several is only a group."""
         names = {inner.name for inner in content.drafts} - {"", draft.name}
-        if (len(content.drafts) > 1 and (len(names) > 1 or not (draft.name or draft.models))) or (
-            names and draft.name
-        ):
+        is_group = len(content.drafts) > 1 and (len(names) > 1 or not (draft.name or draft.models))
+        if is_group or (names and draft.name):
             return
         for inner in content.drafts:
             draft.absorb(inner)

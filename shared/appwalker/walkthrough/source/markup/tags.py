@@ -47,13 +47,10 @@ class MarkupFile:
         self.dialect = dialect
         self._data = text.encode(errors="replace")
         # Marks that the grammar would trip over give way to others of the same length.
-        masked = (
-            _MUSTACHE.sub(lambda found: re.sub("[<>]", "~", found[0]), text) if dialect != "svelte" else text
-        )
-        self.code = SourceText(
-            masked.replace("&", "+"), "svelte" if dialect == "svelte" else "html", SourcePosition(file, 1)
-        )
-        self.root = Tag("template", SourcePosition(file, 1))
+        is_svelte, start = dialect == "svelte", SourcePosition(file, 1)
+        masked = text if is_svelte else _MUSTACHE.sub(lambda found: re.sub("[<>]", "~", found[0]), text)
+        self.code = SourceText(masked.replace("&", "+"), "svelte" if is_svelte else "html", start)
+        self.root = Tag("template", start)
         self.scripts: list[Tag] = []
         self._open = [self.root]
         waiting = [self.code.root]
@@ -71,10 +68,7 @@ class MarkupFile:
 
     def _text(self, node: Node) -> None:
         text, place, siblings = self._source(node), self.code.place(node), self._open[-1].children
-        if node.type == "render_tag":
-            siblings.append(Tag("slot", place))
-        else:
-            siblings.append(Tag("", place, text))
+        siblings.append(Tag("slot", place) if node.type == "render_tag" else Tag("", place, text))
 
     def _token(self, node: Node) -> None:
         text, place = self._source(node), self.code.place(node)
@@ -82,10 +76,8 @@ class MarkupFile:
         name = name.lower() if self.dialect == "html" else name
         if "end" in node.type:
             name = "#each" if node.type == "each_end" else name
-            depth = next(
-                (at for at in range(len(self._open) - 1, 0, -1) if self._open[at].name == name), None
-            )
-            del self._open[depth or len(self._open) :]
+            depths = (at for at in range(1, len(self._open)) if self._open[at].name == name)
+            del self._open[max(depths, default=len(self._open)) :]
             return
         if name in _CLOSED_BY_NEXT and self._open[-1].name == name:
             self._open.pop()

@@ -11,6 +11,7 @@ from appwalker.walkthrough.source.script.expressions import STYLING, evaluate, s
 from appwalker.walkthrough.source.script.interpreter import Interpreter
 from appwalker.walkthrough.source.script.members import member
 from appwalker.walkthrough.source.script.statements import run_all
+from appwalker.walkthrough.source.script.symbols import Value, VariableScope
 from appwalker.walkthrough.source.terms import NOTHING, TRUE, applied, constant
 
 MODEL = "(model)"
@@ -24,16 +25,16 @@ MAX_BINDING_CHARS = 4000
 
 
 class Template:
-    def __init__(self, interpreter: Interpreter, dialect: str, props: symbols.Value) -> None:
+    def __init__(self, interpreter: Interpreter, dialect: str, props: Value) -> None:
         self._interpreter, self._dialect, self._props = interpreter, dialect, props
 
-    def render(self, tag: Tag, scope: symbols.VariableScope, repeated: bool = False) -> symbols.Value:
+    def render(self, tag: Tag, scope: VariableScope, repeated: bool = False) -> Value:
         with self._interpreter.deeper():
             if not tag.name:
                 return self._text(html.unescape(tag.text[:MAX_BINDING_CHARS]), tag.place, scope)
             if tag.name == "@const":
                 code = self._code(f"const {tag.text}", tag.place)
-                run_all(self._interpreter, parts(code.root), symbols.VariableScope(code, scope, scope.names))
+                run_all(self._interpreter, parts(code.root), VariableScope(code, scope, scope.names))
                 return NOTHING
             loop = _EACH.fullmatch(tag.text[:500]) or _V_FOR.fullmatch(tag.attribute("v-for")[:500])
             if loop and not repeated:
@@ -44,45 +45,41 @@ class Template:
             attributes = symbols.Object()
             for attribute in tag.attributes:
                 self._attribute(attribute, attributes, scope)
-            return symbols.Element(
-                tag.name, self._component(tag.name, scope), attributes, children, tag.place
-            )
+            component = self._component(tag.name, scope)
+            return symbols.Element(tag.name, component, attributes, children, tag.place)
 
     def _code(self, text: str, place: SourcePosition) -> SourceText:
         self._interpreter.spend(5 + len(text) // 20)
         return SourceText(text, "typescript", place)
 
-    def _value(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
+    def _value(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
         code = self._code(f"({text})", place)
-        return evaluate(self._interpreter, first_part(code.root), symbols.VariableScope(code, scope))
+        return evaluate(self._interpreter, first_part(code.root), VariableScope(code, scope))
 
-    def _text(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
+    def _text(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
         pieces = re.split(_HOLES[self._dialect], text, flags=re.DOTALL)
         if len(pieces) == 3 and not pieces[0] and not pieces[2]:
             return self._value(pieces[1], place, scope)
         whole = constant("")
         for at, piece in enumerate(pieces):
-            whole = applied(
-                "+", whole, symbols.as_term(self._value(piece, place, scope)) if at % 2 else constant(piece)
-            )
+            term = symbols.as_term(self._value(piece, place, scope)) if at % 2 else constant(piece)
+            whole = applied("+", whole, term)
         return whole
 
-    def _repeat(self, tag: Tag, names: str, listed: str, scope: symbols.VariableScope) -> symbols.Value:
+    def _repeat(self, tag: Tag, names: str, listed: str, scope: VariableScope) -> Value:
         whole = self._value(listed, tag.place, scope)
         variables = ", ".join(re.findall(r"[\w$]+", names))
         binder = self._value(f"({names}) => ({{{variables}}})", tag.place, scope)
-        rounds: list[list[symbols.Value]] = [[symbols.Foreign("item"), symbols.Foreign("index")]]
+        rounds: list[list[Value]] = [[symbols.Foreign("item"), symbols.Foreign("index")]]
         if isinstance(whole, symbols.Array | symbols.Object):
             entries = enumerate(whole.items) if isinstance(whole, symbols.Array) else whole.props.items()
             rounds = [[item, constant(key)] for key, item in entries] or rounds
         bound = (call(self._interpreter, binder, arguments) for arguments in rounds)
-        scopes = (
-            symbols.VariableScope(scope.code, scope, b.props if isinstance(b, symbols.Object) else {})
-            for b in bound
-        )
+        tables = (b.props if isinstance(b, symbols.Object) else {} for b in bound)
+        scopes = (VariableScope(scope.code, scope, table) for table in tables)
         return symbols.Array([self.render(tag, inner, repeated=True) for inner in scopes])
 
-    def _component(self, name: str, scope: symbols.VariableScope) -> symbols.Value | None:
+    def _component(self, name: str, scope: VariableScope) -> Value | None:
         if self._dialect == "html" or re.fullmatch(r"[#a-z][a-z\d:]*|", name):
             return None
         first, *rest = camel(name).split(".")
@@ -91,7 +88,7 @@ class Template:
             found = member(self._interpreter, found, constant(key))
         return found
 
-    def _attribute(self, attribute: Attribute, into: symbols.Object, scope: symbols.VariableScope) -> None:
+    def _attribute(self, attribute: Attribute, into: symbols.Object, scope: VariableScope) -> None:
         name, text, place = attribute.name, (attribute.value or "")[:MAX_BINDING_CHARS], attribute.place
         is_svelte = self._dialect == "svelte"
         key = re.sub(r"^(?:v-bind)?:|\..*", "", name)
@@ -99,13 +96,10 @@ class Template:
         if name.startswith("{...") or name == "v-bind":
             spread_into(into, self._value(name[4:-1] if is_svelte else text, place, scope))
             return
-        if (
-            key in STYLING
-            or key.startswith(("#", "class:", "use:"))
-            or (key[:2] in ("v-", "on") and not self._is_read(name))
-        ):
+        is_unread = key[:2] in ("v-", "on") and not (_BINDING.fullmatch(name) or _HANDLER.fullmatch(name))
+        if key in STYLING or key.startswith(("#", "class:", "use:")) or is_unread:
             return
-        value: symbols.Value
+        value: Value
         if name.startswith("{"):
             key, value = name[1:-1].strip(), self._value(name[1:-1], place, scope)
         elif _BINDING.fullmatch(name):
@@ -121,13 +115,10 @@ class Template:
         key = key.lower() if self._dialect == "html" and key[:2] != "on" else camel(key)
         into.props[key], into.places[key] = value, place
 
-    def _is_read(self, name: str) -> bool:
-        return bool(_BINDING.fullmatch(name) or _HANDLER.fullmatch(name))
-
-    def _handler(self, text: str, place: SourcePosition, scope: symbols.VariableScope) -> symbols.Value:
+    def _handler(self, text: str, place: SourcePosition, scope: VariableScope) -> Value:
         """Either a function, or code to run when the event comes."""
 
-        def handle(arguments: list[symbols.Value]) -> symbols.Value:
+        def handle(arguments: list[Value]) -> Value:
             value = self._value(text.strip().removeprefix("return ").rstrip(";"), place, scope)
             is_callable = isinstance(value, symbols.Function | symbols.Native)
             return call(self._interpreter, value, arguments, scope.find("this")) if is_callable else value

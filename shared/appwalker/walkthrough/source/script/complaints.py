@@ -58,9 +58,7 @@ def _failures(value: Value, convention: Convention, path: tuple[Term, ...]) -> I
             yield path, symbols.words_of(value)
     elif (term := symbols.as_term(value)).op != "value":
         yield (*path, term if convention == "message" else negated(term)), ""
-    elif {"truthy": not term.value, "true_or_message": term.value is False, "message": term.value}[
-        convention
-    ]:
+    elif {"truthy": not term.value, "true_or_message": term.value is False}.get(convention, term.value):
         yield path, ""
 
 

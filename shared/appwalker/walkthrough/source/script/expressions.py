@@ -20,6 +20,7 @@ from appwalker.walkthrough.source.files.syntax import (
 from appwalker.walkthrough.source.records import Term
 from appwalker.walkthrough.source.script import calls, complaints, members, statements, symbols
 from appwalker.walkthrough.source.script.interpreter import Interpreter
+from appwalker.walkthrough.source.script.symbols import Value, VariableScope
 from appwalker.walkthrough.source.terms import (
     FALSE,
     NOTHING,
@@ -41,7 +42,7 @@ STYLING = ("class", "className", "style", "sx", "key")
 AWAITED = "await "
 
 
-def evaluate(interpreter: Interpreter, node: Node | None, scope: symbols.VariableScope) -> symbols.Value:
+def evaluate(interpreter: Interpreter, node: Node | None, scope: VariableScope) -> Value:
     if node is None:
         return NOTHING
     with interpreter.deeper():
@@ -52,11 +53,11 @@ def evaluate(interpreter: Interpreter, node: Node | None, scope: symbols.Variabl
         return _CONSTANTS.get(node.type) or symbols.Foreign(node.type.replace("_", " "))
 
 
-def part(interpreter: Interpreter, node: Node, name: str, scope: symbols.VariableScope) -> symbols.Value:
+def part(interpreter: Interpreter, node: Node, name: str, scope: VariableScope) -> Value:
     return evaluate(interpreter, node.child_by_field_name(name), scope)
 
 
-def listed(interpreter: Interpreter, node: Node | None, scope: symbols.VariableScope) -> symbols.Array:
+def listed(interpreter: Interpreter, node: Node | None, scope: VariableScope) -> symbols.Array:
     array = symbols.Array([])
     for item in parts(node):
         if item.type != "spread_element":
@@ -71,7 +72,7 @@ def listed(interpreter: Interpreter, node: Node | None, scope: symbols.VariableS
     return array
 
 
-def spread_into(target: symbols.Object, source: symbols.Value) -> None:
+def spread_into(target: symbols.Object, source: Value) -> None:
     if isinstance(source, symbols.Branches):
         for side, test in ((source.yes, source.test), (source.no, negated(source.test))):
             for key, value in side.props.items() if isinstance(side, symbols.Object) else ():
@@ -82,12 +83,12 @@ def spread_into(target: symbols.Object, source: symbols.Value) -> None:
     target.is_open |= source.is_open if isinstance(source, symbols.Object) else source != NOTHING
 
 
-def _name(_: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _name(_: Interpreter, node: Node, scope: VariableScope) -> Value:
     name = text_of(node)
     return scope.find(name) or (name[:1] == "$" and scope.find(name[1:])) or symbols.Foreign(name)
 
 
-def _number(_: Interpreter, node: Node, __: symbols.VariableScope) -> symbols.Value:
+def _number(_: Interpreter, node: Node, __: VariableScope) -> Value:
     digits = text_of(node).replace("_", "").removesuffix("n")
     try:
         return constant(int(digits, 0) if digits[:2].lower() in ("0x", "0b", "0o") else float(digits))
@@ -95,7 +96,7 @@ def _number(_: Interpreter, node: Node, __: symbols.VariableScope) -> symbols.Va
         return unknown("a number")
 
 
-def _template(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _template(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     text = constant("")
     for piece in parts(node):
         if piece.type == "template_substitution":
@@ -105,13 +106,13 @@ def _template(interpreter: Interpreter, node: Node, scope: symbols.VariableScope
     return text
 
 
-def _array(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _array(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     array = listed(interpreter, node, scope)
     only = array.items[0] if array.is_open and len(array.items) == 1 else None
     return applied("spread", only.inputs[0]) if isinstance(only, symbols.Foreign) and only.inputs else array
 
 
-def _object(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _object(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     made = symbols.Object()
     for entry in parts(node):
         if entry.type == "spread_element":
@@ -126,7 +127,7 @@ def _object(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) 
     return made
 
 
-def _unary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _unary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     value = part(interpreter, node, "argument", scope)
     match text_of(node.child_by_field_name("operator")):
         case "!":
@@ -136,15 +137,13 @@ def _unary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -
         case "+":
             return applied("Number", symbols.as_term(value))
         case "typeof":
-            return (
-                constant("function")
-                if isinstance(value, symbols.Function)
-                else applied("typeof", symbols.as_term(value))
-            )
+            if isinstance(value, symbols.Function):
+                return constant("function")
+            return applied("typeof", symbols.as_term(value))
     return NOTHING
 
 
-def _binary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _binary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     op, left = text_of(node.child_by_field_name("operator")), part(interpreter, node, "left", scope)
     if op in ("&&", "||", "??"):
         test = applied("==", symbols.truth_of(left), NOTHING) if op == "??" else symbols.truth_of(left)
@@ -162,7 +161,7 @@ def _binary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) 
     return applied(op, a, b) if op in _BINARY else unknown(op, a, b)
 
 
-def _ternary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _ternary(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     test = symbols.truth_of(part(interpreter, node, "condition", scope))
     if test.op == "value":
         taken = "consequence" if applied("Boolean", test) == TRUE else "alternative"
@@ -173,18 +172,18 @@ def _ternary(interpreter: Interpreter, node: Node, scope: symbols.VariableScope)
         return symbols.choose(test, yes, part(interpreter, node, "alternative", scope))
 
 
-def _member(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _member(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     owner = part(interpreter, node, "object", scope)
     return members.member(interpreter, owner, key_in(interpreter, node, scope))
 
 
-def key_in(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> Term:
+def key_in(interpreter: Interpreter, node: Node, scope: VariableScope) -> Term:
     if node.type == "member_expression":
         return constant(text_of(node.child_by_field_name("property")))
     return symbols.as_term(part(interpreter, node, "index", scope))
 
 
-def _assignment(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _assignment(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     target = node.child_by_field_name("left") or node.child_by_field_name("argument") or node
     value = part(interpreter, node, "right", scope)
     is_member = target.type in ("member_expression", "subscript_expression")
@@ -212,16 +211,15 @@ def _assignment(interpreter: Interpreter, node: Node, scope: symbols.VariableSco
     return value
 
 
-def assign(interpreter: Interpreter, name: str, value: symbols.Value, scope: symbols.VariableScope) -> None:
+def assign(interpreter: Interpreter, name: str, value: Value, scope: VariableScope) -> None:
     holder = scope.holder(name)
     before = holder.names.get(name, NOTHING)
     if not (isinstance(before, Term) and before.op == "field" and before.value == name):
-        holder.names[name] = symbols.choose(
-            all_of(interpreter.conditions[holder.conditions :]), value, before
-        )
+        test = all_of(interpreter.conditions[holder.conditions :])
+        holder.names[name] = symbols.choose(test, value, before)
 
 
-def _awaited(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _awaited(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     """What a server answers is no rule of the fields that were sent to it."""
     value = evaluate(interpreter, first_part(node), scope)
     if not isinstance(value, symbols.Foreign):
@@ -229,13 +227,13 @@ def _awaited(interpreter: Interpreter, node: Node, scope: symbols.VariableScope)
     return symbols.Foreign(AWAITED + value.name.removeprefix(AWAITED), value.package)
 
 
-def _class(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _class(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     """A React class component. Its constructor is not followed."""
     entries = {text_of(e.child_by_field_name("name")): e for e in parts(node.child_by_field_name("body"))}
 
-    def render(arguments: list[symbols.Value]) -> symbols.Value:
+    def render(arguments: list[Value]) -> Value:
         this = symbols.Object({"props": symbols.nth(arguments, 0), "state": field("state")}, is_open=True)
-        inner = symbols.VariableScope(scope.code, scope, {"this": this})
+        inner = VariableScope(scope.code, scope, {"this": this})
         for name, entry in entries.items():
             if name not in this.props:
                 this.props[name] = evaluate(interpreter, entry.child_by_field_name("value") or entry, inner)
@@ -244,7 +242,7 @@ def _class(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -
     return symbols.Native(render) if "render" in entries else symbols.Foreign("a class")
 
 
-def _jsx(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> symbols.Value:
+def _jsx(interpreter: Interpreter, node: Node, scope: VariableScope) -> Value:
     opening = node.child_by_field_name("open_tag") or node
     name = opening.child_by_field_name("name")
     tag, attributes = text_of(name), symbols.Object()
@@ -264,7 +262,7 @@ def _jsx(interpreter: Interpreter, node: Node, scope: symbols.VariableScope) -> 
     return symbols.Element(tag, component, attributes, children, scope.code.place(node))
 
 
-_READERS: dict[str, Callable[[Interpreter, Node, symbols.VariableScope], symbols.Value]] = {
+_READERS: dict[str, Callable[[Interpreter, Node, VariableScope], Value]] = {
     **dict.fromkeys(("identifier", "shorthand_property_identifier", "this"), _name),
     **dict.fromkeys(("member_expression", "subscript_expression"), _member),
     **dict.fromkeys(("call_expression", "new_expression"), lambda m, n, s: calls.call_at(m, n, s)),

@@ -37,20 +37,17 @@ def member(interpreter: Interpreter, owner: Value, key: Term) -> Value:
     with interpreter.deeper():
         match owner:
             case Branches():
-                return choose(
-                    owner.test, member(interpreter, owner.yes, key), member(interpreter, owner.no, key)
-                )
+                yes, no = member(interpreter, owner.yes, key), member(interpreter, owner.no, key)
+                return choose(owner.test, yes, no)
             case Object() | Array() if name is None:
                 return _any_member(owner, key)
             case Object() if name is not None:
                 return owner.props.get(name) or (Foreign(name) if owner.is_open else _unwrapped(owner, name))
             case Array() if name is not None:
                 if name in ("length", "size"):
-                    return (
-                        terms.unknown("a list's length")
-                        if owner.is_open
-                        else terms.constant(len(owner.items))
-                    )
+                    if owner.is_open:
+                        return terms.unknown("a list's length")
+                    return terms.constant(len(owner.items))
                 return nth(owner.items, int(name)) if name.isdecimal() else _unwrapped(owner, name)
             case Namespace() if name:
                 return owner.export(name) or Foreign(name)
@@ -71,13 +68,11 @@ def _unwrapped(owner: Value, name: str) -> Value:
 
 
 def _any_member(owner: Object | Array, key: Term) -> Value:
-    pairs = (
-        owner.props.items() if isinstance(owner, Object) else ((str(n), v) for n, v in enumerate(owner.items))
-    )
-    result: Value = terms.NOTHING
-    if len(entries := list(pairs)) > MAX_ALTERNATIVES // 2:
+    table = owner.props if isinstance(owner, Object) else {str(n): v for n, v in enumerate(owner.items)}
+    if len(table) > MAX_ALTERNATIVES // 2:
         return terms.unknown("a long table", key)
-    for name, value in reversed(entries):
+    result: Value = terms.NOTHING
+    for name, value in reversed(table.items()):
         result = choose(terms.applied("==", key, terms.constant(name)), value, result)
     return result
 
@@ -102,10 +97,8 @@ def term_method(interpreter: Interpreter, owner: Term, name: str, arguments: lis
         return terms.field(key)
     if name in LOOPS and isinstance(nth(arguments, 0), Function):
         prefix = str(interpreter.nesting)
-        variables = ["sum", "item", "index"][name != "reduce" :]
-        body = calls.call(
-            interpreter, arguments[0], [Term(op="variable", value=prefix + v) for v in variables]
-        )
+        names = ["sum", "item", "index"][name != "reduce" :]
+        body = calls.call(interpreter, arguments[0], [Term(op="variable", value=prefix + n) for n in names])
         if not isinstance(body, Term):
             return Array([body], is_open=True)
         return terms.bounded(Term(op=name, value=prefix, terms=[owner, body, *map(as_term, arguments[1:2])]))
@@ -119,10 +112,8 @@ def array_method(interpreter: Interpreter, owner: Array, name: str, arguments: l
     if not owner.items and name in ("includes", "has", "indexOf", "some", "every", "find"):
         return terms.unknown("a list that is filled later", as_term(first))
     if name in ("map", "flatMap", "forEach", "filter", "some", "every", "find"):
-        results = [
-            calls.call(interpreter, first, [item, terms.constant(at)])
-            for at, item in enumerate(list(owner.items))
-        ]
+        items = enumerate(list(owner.items))
+        results = [calls.call(interpreter, first, [item, terms.constant(at)]) for at, item in items]
         return _gathered(owner, name, results)
     match name:
         case "push":
@@ -153,9 +144,8 @@ def _gathered(owner: Array, name: str, results: list[Value]) -> Value:
         (test, item) for test, item in zip(tests, owner.items, strict=False) if literal(test) is not False
     ]
     if name == "filter":
-        if any(test != terms.TRUE for test in tests if test.op != "value") and all(
-            isinstance(i, Term) for _, i in kept
-        ):
+        is_undecided = any(test.op != "value" for test in tests)
+        if is_undecided and all(isinstance(item, Term) for _, item in kept):
             return terms.unknown("a filtered list", *tests) if owner.is_open else _kept_terms(kept)
         return Array([item for _, item in kept], owner.is_open or any(test != terms.TRUE for test, _ in kept))
     found: Value = terms.NOTHING

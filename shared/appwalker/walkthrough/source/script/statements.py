@@ -164,12 +164,11 @@ def _switch(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
         if case.type == "switch_default":
             falling.append(terms.negated(terms.any_of(earlier)))
         else:
-            earlier.append(
-                terms.applied("===", subject, as_term(expressions.part(interpreter, case, "value", scope)))
-            )
+            label = as_term(expressions.part(interpreter, case, "value", scope))
+            earlier.append(terms.applied("===", subject, label))
             falling.append(earlier[-1])
         if body := case.children_by_field_name("body"):
-            if (test := terms.any_of(falling)) != terms.constant(False):
+            if (test := terms.any_of(falling)) != terms.FALSE:
                 with interpreter.assuming(test):
                     run_all(interpreter, body, scope)
             falling = []
