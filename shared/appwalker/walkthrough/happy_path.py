@@ -4,17 +4,8 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms import choosing
 from appwalker.forms.acceptance import refuses_account
-from appwalker.forms.choosing import (
-    forms_of,
-    is_incidental,
-    is_login_page,
-    main_form,
-    name_of,
-    next_form,
-    same_form,
-    submit_step,
-)
 from appwalker.forms.effects import PageSnapshot, complaints_on
 from appwalker.model import Model
 from appwalker.text.formatting import counted, listed, one_line
@@ -75,30 +66,30 @@ class HappyPath:
         if not is_quiet:
             self._narrator.say(f"Open {url}", screenshot=self._narrator.keep(result.pictures[0], "page load"))
         snapshot, status = result.snapshot, result.done[0].evidence.status or 0
-        if snapshot and not main_form(snapshot.page, snapshot.source) and status < 400:
+        if snapshot and not choosing.main_form(snapshot.page, snapshot.source) and status < 400:
             snapshot = self._browser.linger().snapshot
         if snapshot is None:
             raise AppWalkerError(f"{url} hung or crashed as it loaded")
         page = snapshot.page
         asked, got = (urlsplit(one).path.rstrip("/") for one in (url, page.url))
-        if asked not in (got, "") and is_login_page(page) and not self._is_login:
+        if asked not in (got, "") and choosing.is_login_page(page) and not self._is_login:
             raise AppWalkerError(f"{url} leads to a login page: give --username and --password, or --session")
-        form = main_form(page, snapshot.source, self.brief.form)
-        if status >= 400 and (form is None or status == 404 or is_incidental(form, page)):
+        form = choosing.main_form(page, snapshot.source, self.brief.form)
+        if status >= 400 and (form is None or status == 404 or choosing.is_incidental(form, page)):
             raise AppWalkerError(f"{url} answers {status}")
         if form is None:
-            others = listed([f'"{name_of(one, page)}"' for one in forms_of(page)[:5]])
+            others = listed([f'"{choosing.name_of(one, page)}"' for one in choosing.forms_of(page)[:5]])
             hint = f", but for {others} in its header or footer: --form names one" if others else ""
             raise AppWalkerError(f"{url} shows no form{hint}")
         return self._live_form(snapshot, form.key)
 
     def next_live_form(self, last: LiveForm, after: PageSnapshot) -> LiveForm:
         """A page may only have grown, and keeps what was typed then."""
-        page, key = after.page, same_form(last.marks, after.page)
+        page, key = after.page, choosing.same_form(last.marks, after.page)
         if key and last.has_grown_in(after):
             return replace(self._live_form(after, key), typed=dict(last.typed))
-        form = next_form(page, last.snapshot.page, after.source)
-        is_next = form and form.key != key and not is_incidental(form, page)
+        form = choosing.next_form(page, last.snapshot.page, after.source)
+        is_next = form and form.key != key and not choosing.is_incidental(form, page)
         return self._live_form(after, form.key if form and is_next else "")
 
     def _live_form(self, snapshot: PageSnapshot, key: str) -> LiveForm:
@@ -108,7 +99,10 @@ class HappyPath:
         if index < len(self.form_pages):
             return self.form_pages[index]
         page, form = live.snapshot.page, live.form
-        step, sections = submit_step(page, form.form_key), [one.controls[0].section for one in form.fields]
+        step, sections = (
+            choosing.submit_step(page, form.form_key),
+            [one.controls[0].section for one in form.fields],
+        )
         title = page.dialog or next(filter(None, [*sections, *(h.text for h in page.headings)]), page.title)
         report = PageReport(url=page.url, title=title, button=(step and step.target_label) or "")
         report.source = f"{form.source.name} in {form.source.file}" if form.source else ""
@@ -151,7 +145,8 @@ class HappyPath:
 
     def _is_back_at(self, index: int, after: PageSnapshot) -> bool:
         return any(
-            (key := same_form(one.marks, after.page)) and complaints_on(after.page, key, one.snapshot.page)
+            (key := choosing.same_form(one.marks, after.page))
+            and complaints_on(after.page, key, one.snapshot.page)
             for one in self.form_pages[:index]
         )
 
@@ -160,7 +155,7 @@ class HappyPath:
         attempt, now = sent.attempt, None
         earlier = [(one.marks, one) for one in reversed(self.form_pages[:index])]
         for marks, form_page in [(live.marks, None), *earlier]:
-            if sent.after and (key := same_form(marks, page := sent.after.page)):
+            if sent.after and (key := choosing.same_form(marks, page := sent.after.page)):
                 now = join(self.brief.source, page, key)
                 if form_page and attempt.outcome == "rejected":
                     attempt.complaints += complaints_on(page, key, form_page.snapshot.page)
@@ -201,7 +196,7 @@ class HappyPath:
 
     def _take_up(self, live: LiveForm, sent: SubmitResult) -> bool:
         """Go on with the form that the page still shows, if it does."""
-        key = sent.after and same_form(live.marks, sent.after.page)
+        key = sent.after and choosing.same_form(live.marks, sent.after.page)
         if not (sent.after and key):
             return False
         was, now = live.snapshot.values, sent.after.values

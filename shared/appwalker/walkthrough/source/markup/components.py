@@ -9,21 +9,13 @@ from appwalker.walkthrough.source.files.syntax import SourceText, parts, text_of
 from appwalker.walkthrough.source.markup.tags import MarkupFile, Tag
 from appwalker.walkthrough.source.markup.templates import Template
 from appwalker.walkthrough.source.records import Term
+from appwalker.walkthrough.source.script import symbols
 from appwalker.walkthrough.source.script.calls import call
 from appwalker.walkthrough.source.script.expressions import part
 from appwalker.walkthrough.source.script.interpreter import Interpreter
 from appwalker.walkthrough.source.script.modules import Module, top_level
 from appwalker.walkthrough.source.script.statements import run
-from appwalker.walkthrough.source.script.symbols import (
-    Foreign,
-    Function,
-    Native,
-    Object,
-    Value,
-    VariableScope,
-    nth,
-    prop,
-)
+from appwalker.walkthrough.source.script.symbols import Value, VariableScope
 from appwalker.walkthrough.source.terms import NOTHING, field
 
 _BOUND = re.compile(r"""(?:v-model[\w.:-]*=["']|bind:(?:value|checked|group)=["']?\{|bind:)\s*([\w$]+)""")
@@ -61,9 +53,9 @@ class Component:
         self._changed = set(_CHANGED.findall(text))
 
     def instance(self, arguments: list[Value]) -> Value:
-        props = nth(arguments, 0)
-        given = props.props if isinstance(props, Object) else {}
-        getter = Native(lambda _: props)
+        props = symbols.nth(arguments, 0)
+        given = props.props if isinstance(props, symbols.Object) else {}
+        getter = symbols.Native(lambda _: props)
         outer = VariableScope(self._module.scope.code, self._module.scope, fallback=given.get)
         names: dict[str, Value] = {
             "defineProps": getter,
@@ -83,7 +75,7 @@ class Component:
         nodes = list(top_level(scope.code.root))
         for node in nodes:
             if node.type == "function_declaration":
-                scope.names[text_of(node.child_by_field_name("name"))] = Function(node, scope)
+                scope.names[text_of(node.child_by_field_name("name"))] = symbols.Function(node, scope)
         for node in nodes:
             declaration = node.child_by_field_name("declaration")
             run(self._interpreter, declaration or node, scope)
@@ -103,16 +95,20 @@ class Component:
     def _add_options(self, scope: VariableScope, props: Value) -> None:
         """Vue's options API."""
         options = scope.names.get("default", NOTHING)
-        if not isinstance(options, Object):
+        if not isinstance(options, symbols.Object):
             return
-        this = scope.names["this"] = Object(scope.names, is_open=True)
+        this = scope.names["this"] = symbols.Object(scope.names, is_open=True)
         for key in ("components", "methods", "setup", "data"):
-            group = prop(options, key)
-            group = call(self._interpreter, group, [props], this) if isinstance(group, Function) else group
-            for name, value in group.props.items() if isinstance(group, Object) else ():
+            group = symbols.prop(options, key)
+            group = (
+                call(self._interpreter, group, [props], this)
+                if isinstance(group, symbols.Function)
+                else group
+            )
+            for name, value in group.props.items() if isinstance(group, symbols.Object) else ():
                 is_changed = key == "data" and name in self._changed and isinstance(value, Term)
-                value = Foreign(name) if is_changed else value
+                value = symbols.Foreign(name) if is_changed else value
                 scope.names[name] = field(name) if key == "data" and name in self._bound else value
-        computed = prop(options, "computed")
-        for name, value in computed.props.items() if isinstance(computed, Object) else ():
+        computed = symbols.prop(options, "computed")
+        for name, value in computed.props.items() if isinstance(computed, symbols.Object) else ():
             scope.names[name] = call(self._interpreter, value, [], this)

@@ -10,23 +10,9 @@ from tree_sitter import Node
 from appwalker.walkthrough.source import terms
 from appwalker.walkthrough.source.files.syntax import first_part, parts, string_in, text_of
 from appwalker.walkthrough.source.records import Term
-from appwalker.walkthrough.source.script import expressions, members
+from appwalker.walkthrough.source.script import expressions, members, symbols
 from appwalker.walkthrough.source.script.interpreter import CallFrame, Interpreter
-from appwalker.walkthrough.source.script.symbols import (
-    Array,
-    Element,
-    Foreign,
-    Function,
-    Object,
-    Schema,
-    Value,
-    VariableScope,
-    as_term,
-    choose,
-    prop,
-    truth_of,
-    words_of,
-)
+from appwalker.walkthrough.source.script.symbols import Value, VariableScope
 
 STATE = "(state)"
 """The name of a `Foreign` that becomes a field once it is known what variable holds it."""
@@ -34,18 +20,21 @@ _GIVES_RESULT = re.compile(r"""(?:\breturn|=)\s*(?:false|true|["'`])""")
 
 
 def run_function(
-    interpreter: Interpreter, function: Function, arguments: list[Value], this: Value | None
+    interpreter: Interpreter, function: symbols.Function, arguments: list[Value], this: Value | None
 ) -> Value:
     node = function.node
     if sum(frame.node == node for frame in interpreter.frames) > 1:
-        return Foreign("a function that calls itself", inputs=tuple(map(as_term, arguments)))
+        return symbols.Foreign("a function that calls itself", inputs=tuple(map(symbols.as_term, arguments)))
     scope = _inner(interpreter, function.scope)
     if this and node.type != "arrow_function":
         scope.names["this"] = this
     lone = node.child_by_field_name("parameter")
     patterns = [lone] if lone else parts(node.child_by_field_name("parameters"))
     _bind_list(
-        interpreter, [p for p in patterns if not text_of(p).startswith("this:")], Array(arguments), scope
+        interpreter,
+        [p for p in patterns if not text_of(p).startswith("this:")],
+        symbols.Array(arguments),
+        scope,
     )
     body, frame = node.child_by_field_name("body"), CallFrame(node, len(interpreter.conditions))
     interpreter.frames.append(frame)
@@ -56,7 +45,7 @@ def run_function(
     finally:
         interpreter.frames.pop()
     for test, value in reversed(frame.returns):
-        result = choose(test, value, result)
+        result = symbols.choose(test, value, result)
     return result
 
 
@@ -64,7 +53,7 @@ def run_all(interpreter: Interpreter, nodes: list[Node], scope: VariableScope) -
     """Whether every way through them leaves the function."""
     for node in nodes:
         if node.type == "function_declaration":
-            scope.names[text_of(node.child_by_field_name("name"))] = Function(node, scope)
+            scope.names[text_of(node.child_by_field_name("name"))] = symbols.Function(node, scope)
     for at, node in enumerate(nodes):
         if _may_jump(node):
             return _branch(interpreter, node, scope, nodes[at + 1 :])
@@ -90,7 +79,7 @@ def declared_value(interpreter: Interpreter, declarator: Node, scope: VariableSc
     value = expressions.part(interpreter, declarator, "value", scope)
     name = text_of(declarator.child_by_field_name("name"))
     is_plain = isinstance(value, Term) and value.op == "value"
-    return Foreign(name) if is_plain and name in scope.code.shared_variables else value
+    return symbols.Foreign(name) if is_plain and name in scope.code.shared_variables else value
 
 
 def run(interpreter: Interpreter, node: Node | None, scope: VariableScope) -> bool:
@@ -125,11 +114,11 @@ def run(interpreter: Interpreter, node: Node | None, scope: VariableScope) -> bo
 def _leave(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     frame, value = interpreter.frames[-1], expressions.evaluate(interpreter, first_part(node), scope)
     if node.type == "throw_statement":
-        interpreter.complain(words_of(prop(value, "message")), scope.code.place(node))
+        interpreter.complain(symbols.words_of(symbols.prop(value, "message")), scope.code.place(node))
     test, conditions = terms.all_of(interpreter.conditions[frame.conditions :]), interpreter.conditions
     frame.returns.append((test, value))
     has_complained = any(c.conditions[-1:] == conditions[-1:] for c in interpreter.noticed.complaints[-4:])
-    if test.op != "value" and not has_complained and not isinstance(value, Element):
+    if test.op != "value" and not has_complained and not isinstance(value, symbols.Element):
         frame.guards.append(terms.negated(test))
 
 
@@ -138,13 +127,13 @@ def _try(interpreter: Interpreter, node: Node, scope: VariableScope) -> bool:
     body, handler = node.child_by_field_name("body"), node.child_by_field_name("handler")
     if handler and "await" not in text_of(body) and _GIVES_RESULT.search(text_of(handler)):
         used = filter(None, map(scope.find, re.findall(r"\(\s*(\w+)\s*\)", text_of(body))))
-        with interpreter.assuming(terms.unknown("a try block", *map(as_term, used))):
+        with interpreter.assuming(terms.unknown("a try block", *map(symbols.as_term, used))):
             run(interpreter, handler.child_by_field_name("body"), scope)
     return run(interpreter, body, scope)
 
 
 def _branch(interpreter: Interpreter, node: Node, scope: VariableScope, rest: list[Node]) -> bool:
-    test = truth_of(expressions.part(interpreter, node, "condition", scope))
+    test = symbols.truth_of(expressions.part(interpreter, node, "condition", scope))
     yes, no = node.child_by_field_name("consequence"), node.child_by_field_name("alternative")
     otherwise = [no, *rest] if no else rest
     if test.op == "value":
@@ -157,14 +146,14 @@ def _branch(interpreter: Interpreter, node: Node, scope: VariableScope, rest: li
 
 
 def _switch(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
-    subject = as_term(expressions.part(interpreter, node, "value", scope))
+    subject = symbols.as_term(expressions.part(interpreter, node, "value", scope))
     earlier: list[Term] = []
     falling: list[Term] = []
     for case in parts(node.child_by_field_name("body")):
         if case.type == "switch_default":
             falling.append(terms.negated(terms.any_of(earlier)))
         else:
-            label = as_term(expressions.part(interpreter, case, "value", scope))
+            label = symbols.as_term(expressions.part(interpreter, case, "value", scope))
             earlier.append(terms.applied("===", subject, label))
             falling.append(earlier[-1])
         if body := case.children_by_field_name("body"):
@@ -176,16 +165,21 @@ def _switch(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
 
 def _loop(interpreter: Interpreter, node: Node, scope: VariableScope) -> None:
     whole = expressions.part(interpreter, node, "right", scope)
-    if isinstance(whole, Object) and not whole.is_open:
-        whole = Array([terms.constant(key) for key in whole.props])
+    if isinstance(whole, symbols.Object) and not whole.is_open:
+        whole = symbols.Array([terms.constant(key) for key in whole.props])
     inner, body = _inner(interpreter, scope), node.child_by_field_name("body")
-    if isinstance(whole, Array) and not whole.is_open:
+    if isinstance(whole, symbols.Array) and not whole.is_open:
         for item in list(whole.items):
             bind(interpreter, node.child_by_field_name("left"), item, inner)
             run(interpreter, body, inner)
         return
-    bind(interpreter, node.child_by_field_name("left"), Foreign("a loop", inputs=(as_term(whole),)), inner)
-    with interpreter.assuming(terms.unknown("a loop", as_term(whole))):
+    bind(
+        interpreter,
+        node.child_by_field_name("left"),
+        symbols.Foreign("a loop", inputs=(symbols.as_term(whole),)),
+        inner,
+    )
+    with interpreter.assuming(terms.unknown("a loop", symbols.as_term(whole))):
         run(interpreter, body, inner)
 
 
@@ -197,7 +191,7 @@ def bind(interpreter: Interpreter, pattern: Node | None, value: Value, scope: Va
             value = expressions.evaluate(interpreter, default, scope) if value == terms.NOTHING else value
         match pattern.type:
             case "identifier" | "shorthand_property_identifier_pattern":
-                is_state = isinstance(value, Foreign) and value.name == STATE
+                is_state = isinstance(value, symbols.Foreign) and value.name == STATE
                 scope.names[text_of(pattern)] = terms.field(text_of(pattern)) if is_state else value
             case "object_pattern":
                 _bind_object(interpreter, pattern, value, scope)
@@ -212,7 +206,7 @@ def _bind_object(interpreter: Interpreter, pattern: Node, value: Value, scope: V
     for entry in parts(pattern):
         if entry.type == "rest_pattern":
             rest = value
-            if isinstance(value, Object):
+            if isinstance(value, symbols.Object):
                 rest = replace(value, props={k: v for k, v in value.props.items() if k not in taken})
             bind(interpreter, entry, rest, scope)
             continue
@@ -224,7 +218,7 @@ def _bind_object(interpreter: Interpreter, pattern: Node, value: Value, scope: V
 
 def _bind_list(interpreter: Interpreter, patterns: list[Node], value: Value, scope: VariableScope) -> None:
     for index, pattern in enumerate(patterns):
-        if text_of(pattern).startswith("...") and isinstance(value, Array):
-            bind(interpreter, pattern, Array(value.items[index:]), scope)
-        elif not isinstance(value, Schema):
+        if text_of(pattern).startswith("...") and isinstance(value, symbols.Array):
+            bind(interpreter, pattern, symbols.Array(value.items[index:]), scope)
+        elif not isinstance(value, symbols.Schema):
             bind(interpreter, pattern, members.member(interpreter, value, terms.constant(index)), scope)
