@@ -34,11 +34,6 @@ NO_LANGUAGE = {
     "App Walker's own names": """*:__all__ *:_PLACEHOLDER runtime/metrics:* forms/edges:*
         actuator/page/sources:* emitter/exports/*""",
 }
-NOT_YET_CONVERTED = [
-    "actuator/*",
-    "frontier/model_guide/shortlist",
-    "records/evidence",
-]
 
 HTML_TERMS = """text search email url tel number password checkbox radio select combobox textarea richtext
 code file submit button image reset hidden range color switch option link tab menuitem listbox textbox
@@ -117,7 +112,7 @@ def found(trees, terms):
 
 def test_no_module_keeps_a_list_of_words_of_its_own(found):
     allowed = [pattern for patterns in NO_LANGUAGE.values() for pattern in patterns.split()]
-    allowed += ["text/words/*", *(f"{module}:*" for module in NOT_YET_CONVERTED)]
+    allowed.append("text/words/*")
     assert [name for name in found if not any(fnmatch(name, pattern) for pattern in allowed)] == []
 
 

@@ -18,7 +18,7 @@ LISTS = [
     for meaning, lists in meanings.items()
     for language, entries in lists.items()
 ]
-READERS = {"says", "words", "field_says"}
+READERS = {"says", "words", "spelled", "field_says"}
 
 
 @pytest.fixture(scope="module")

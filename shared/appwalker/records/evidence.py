@@ -11,6 +11,7 @@ from appwalker.records.step import Step
 from appwalker.records.submission import SubmitOutcome
 from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
+from appwalker.text.words import spelled
 
 Source = Literal["page", "frame", "worker", "popup"]
 Effect = Literal[
@@ -27,9 +28,6 @@ Failure = Literal[
     "called_off", "unreachable", "certificate", "authentication", "redirect_loop", "bad_redirect", "other"
 ]  # fmt: skip
 _CALLS = ("document", "xhr", "fetch", "script", "websocket", "eventsource")
-_TELEMETRY = re.compile(
-    r"analytics|telemetry|sentry|/(collect|track(ing)?|beacon|metrics|rum|vitals|stats/hit)/?(\?|$)", re.I
-)
 
 
 def kind_named(name: str) -> RequestKind:
@@ -90,7 +88,8 @@ class Request(Record):
 
     @property
     def is_telemetry(self) -> bool:
-        return self.kind == "ping" or (self.method == "POST" and bool(_TELEMETRY.search(self.url)))
+        pattern = rf"(?i){spelled('telemetry_name')}|/{spelled('telemetry_path')}/?(\?|$)"
+        return self.kind == "ping" or (self.method == "POST" and bool(re.search(pattern, self.url)))
 
     @property
     def is_call(self) -> bool:

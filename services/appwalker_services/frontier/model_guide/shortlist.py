@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from appwalker.records.exploration import Action
 from appwalker.records.surface import Control
+from appwalker.text.words import words
 from appwalker_services.frontier.planning.explorer import Arrival, Explorer
 from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
 
@@ -14,7 +15,6 @@ MAX_SHOWN = 40
 MAX_SHOWN_PER_PAGE = 80
 MAX_SPARES_SHOWN = 10
 _STEM_LETTERS = 5
-_FILLERS = frozenset({"the", "and", "for", "with", "from", "that", "find", "then", "into", "all"})
 
 
 @dataclass(eq=False)
@@ -48,9 +48,8 @@ class Shortlist:
 
     def is_due(self, node: Node, offer: Offer) -> bool:
         """Whether it is still to be shown. Odd values and second links to a page never are."""
-        is_plain = offer.priority not in (Priority.REPEATED_LINK, Priority.VARIATION) and not (
-            offer.action.probing and offer.covers
-        )
+        is_odd = offer.action.probing and offer.covers
+        is_plain = offer.priority not in (Priority.REPEATED_LINK, Priority.VARIATION) and not is_odd
         return is_plain and offer not in self._shown and self._shown_on[node] < MAX_SHOWN_PER_PAGE
 
     def next(self) -> list[ShortlistEntry]:
@@ -98,5 +97,5 @@ def _near(control: Control) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    words = set(re.findall(r"[^\W\d_]{3,}|\d+", text.casefold())) - _FILLERS
-    return {word[:_STEM_LETTERS] for word in words}
+    found = set(re.findall(r"[^\W\d_]{3,}|\d+", text.casefold()))
+    return {word[:_STEM_LETTERS] for word in found.difference(words("goal_filler").entries)}

@@ -26,6 +26,12 @@ def words(meaning: str) -> Phrases:
 
 
 @cache
+def spelled(meaning: str) -> str:
+    """A regex for any of its words as they are written, for text that is not made `plain`."""
+    return f"(?:{'|'.join(words(meaning).entries)})"
+
+
+@cache
 def subjects() -> dict[str, dict[str, dict[str, str]]]:
     """The lists as they are written: by file, meaning and language."""
     files = sorted(Path(__file__).parent.glob("*.toml"))

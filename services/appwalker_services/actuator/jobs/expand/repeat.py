@@ -6,7 +6,7 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
-from appwalker.text.words import says
+from appwalker.text.words import says, spelled
 from appwalker_services.actuator.jobs.expand.revisit import Revisit
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
@@ -16,10 +16,8 @@ from appwalker_services.actuator.session.session import Session
 
 MAX_REPEATS = 3
 MAX_PAGES = 12
-_PAGER = re.compile(
-    r"^\W*(next|older|(load|show|see) more|more|weiter|suivant|siguiente)\b|^[›»>→]$", re.IGNORECASE
-)
-_KEEPS = re.compile(r"\b(like|favou?rite|wish|bookmark|star|pin|follow|compare|select)", re.IGNORECASE)
+_PAGER = re.compile(rf"^\W*{spelled('pager')}\b|^[›»>→]$", re.IGNORECASE)
+_KEEPS = re.compile(rf"\b{spelled('keeps')}", re.IGNORECASE)
 
 
 class Repeat:
@@ -36,9 +34,8 @@ class Repeat:
             return
         acted = done[-1]
         wrote = any(one.step.wrote for one in done) and (trial.accepted or not action.fills)
-        steps = (
-            self._repeat(action, acted, trial) if not (action.fills or wrote or trial.failed) else trial.steps
-        )
+        if not (action.fills or wrote or trial.failed):
+            self._repeat(action, acted, trial)
         control, page = acted.evidence.control, self._surface.page
         if not control or not page or control.region == "notice" or not self._surface.driver.is_fit:
             return
@@ -47,27 +44,20 @@ class Repeat:
         in_memory = in_memory and (trial.accepted or says("create", name) or bool(_KEEPS.search(name)))
         wrote = wrote and not _only_fetched_markup(action, acted)
         # The same control in another row changes the same kind of data.
-        if (wrote or trial.stored or in_memory) and (
-            action.fills or control.shape + name not in self._revisited
-        ):
+        is_new_kind = action.fills or control.shape + name not in self._revisited
+        if (wrote or trial.stored or in_memory) and is_new_kind:
             self._revisited.add(control.shape + name)
             self._navigator.leave()
             revisit = Revisit(self._session, self._message, self._trials, action, self._navigator.route)
-            revisit.run(steps, page, by_links_only=not (wrote or trial.stored))
+            revisit.run(trial.steps, page, by_links_only=not (wrote or trial.stored))
 
-    def _repeat(self, action: Action, acted: Acted, trial: Trial) -> list[Step]:
+    def _repeat(self, action: Action, acted: Acted, trial: Trial) -> None:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""
         steps, step = trial.steps, acted.step
         is_pager = bool(_PAGER.search(step.target_label or ""))
         goes_on = (is_pager or trial.look == self._message.look) and bool(acted.evidence.appeared)
-        repeats = (
-            MAX_PAGES
-            if goes_on and is_pager
-            else MAX_REPEATS
-            if goes_on or step.action_type == "scroll"
-            else 1
-        )
-        for _ in range(repeats):
+        repeats = MAX_REPEATS if goes_on or step.action_type == "scroll" else 1
+        for _ in range(MAX_PAGES if goes_on and is_pager else repeats):
             evidence = acted.evidence
             moved = evidence.url.rstrip("#") != evidence.url_before.rstrip("#") or evidence.new_document
             if moved or "dom" not in evidence.effects or not (again := _again(step, self._surface.page)):
@@ -88,7 +78,6 @@ class Repeat:
                 if self._trials.has_room() and (again := _again(step, self._surface.page)):
                     self._session.act(again, Capture.PAGE)
                 break
-        return trial.steps
 
 
 def _only_fetched_markup(action: Action, acted: Acted) -> bool:
