@@ -6,9 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 
 from appwalker.runtime.service import Work
-from appwalker_services.actuator.driver import (
-    Platform,
-)
+from appwalker_services.actuator.driver import Platform
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.session.walk_cache import WalkCache
 

@@ -28,11 +28,7 @@ from appwalker.runtime.remote_calls import CallQueue
 from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker_services.actuator import platforms
-from appwalker_services.actuator.driver import (
-    DriverError,
-    Platform,
-    PlatformLost,
-)
+from appwalker_services.actuator.driver import DriverError, Platform, PlatformLost
 from appwalker_services.actuator.jobs.expand.expansion import Expansion
 from appwalker_services.actuator.jobs.job import BrowserJob
 from appwalker_services.actuator.jobs.remote.sessions import RemoteSessions

@@ -12,7 +12,7 @@ from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.login.session import session_on
 from appwalker_services.actuator.session.job_log import JobLog, WalkFailure
 from appwalker_services.actuator.session.session import Session
-from appwalker_services.actuator.session.surface import Surface
+from appwalker_services.actuator.session.surface import Provide, Surface
 from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCache
 
 
@@ -66,7 +66,7 @@ class BrowserJob:
             write.maybe_repeated = self.work.attempt > 1
         return tally
 
-    def _session(self, provide: Callable[[], LeashedDriver], *, is_proof: bool) -> Session:
+    def _session(self, provide: Provide, *, is_proof: bool) -> Session:
         return session_on(Surface(self.cache, self.work, self.log, provide, is_proof=is_proof), self.login)
 
     @contextlib.contextmanager

@@ -5,7 +5,6 @@ import re
 
 from appwalker.records.evidence import Evidence, PageContent
 from appwalker.records.step import Step
-from appwalker.text.masking import UNIQUE
 from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.session.submits import read_form
 from appwalker_services.actuator.session.surface import Surface
@@ -14,7 +13,7 @@ MAX_MENTIONS = 6
 
 
 def note_content(surface: Surface, evidence: Evidence) -> None:
-    driver, unique = surface.driver, surface.value_of(Step(action_type="fill", value=UNIQUE))
+    driver, unique = surface.driver, surface.placeholders.unique
     view = read_form(driver, surface.page)
     with contextlib.suppress(DriverError):
         text = driver.text()  # the view has only its start

@@ -9,9 +9,7 @@ from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay
 from appwalker.text.masking import digest
 from appwalker.traces import Picture, trace_zip
-from appwalker_services.actuator.driver import (
-    DriverError,
-)
+from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
@@ -64,11 +62,8 @@ class ReplayJob:
             return acted
 
         done = run_steps(self._surface, message.steps, act)
-        run.blocked_at, run.blocked_reason, acted = (
-            done.stopped_at,
-            done.obstacle,
-            next(reversed(done.acted), None),
-        )
+        run.blocked_at, run.blocked_reason = done.stopped_at, done.obstacle
+        acted = done.acted[-1] if done.acted else None
         if tracer:
             tracer.end()
         if self._surface.driver.is_fit:
@@ -98,13 +93,10 @@ class ReplayJob:
             log.warning("a trace was not stored", error=type(error).__name__)
 
     def _record(self, run: Run, index: int, acted: Acted, photograph: bool) -> None:
-        surface, evidence = self._surface, acted.evidence
-        covered = acted.is_covered
+        surface, evidence, covered = self._surface, acted.evidence, acted.is_covered
         if acted.result != "done" and not covered:
             return
-        evidence.steps = [step for step in self._message.steps[:index] if not step.is_assertion] + [
-            acted.step
-        ]
+        evidence.steps = [*(one for one in self._message.steps[:index] if not one.is_assertion), acted.step]
         evidence.probing = self._message.probing
         run.evidence[index] = evidence
         if acted.steps[:-1]:

@@ -54,10 +54,8 @@ class LogoutControls:
         shared, step = surface.work.board, steps[-1]
         self.catch_up(shared)
         shared.set(_KNOWN, json.dumps([*self._known, name_of(step)]))
-        url = step.page_url or step.value or ""
-        surface.job_log.held.append(
-            HeldBack(kind="control", what=_label_of(step), url=url, reason=ENDS_LOGIN)
-        )
+        what, url = _label_of(step), step.page_url or step.value or ""
+        surface.job_log.held.append(HeldBack(kind="control", what=what, url=url, reason=ENDS_LOGIN))
         return True
 
 

@@ -150,8 +150,7 @@ class LoginManager:
             _go_alone(surface)
         elif not self.logout_controls.identify(surface, lambda steps: self._ends_login(surface, steps)):
             # It has expired, or its tokens rotate under names that do not say so.
-            self._rotates = True
-            self.state.rotates = True
+            self._rotates = self.state.rotates = True
             if not self._can_sign_in:
                 _go_alone(surface)
         self._is_lost = False
@@ -159,9 +158,8 @@ class LoginManager:
     def _evicts(self, surface: Surface) -> bool:
         """Whether a new login ends the one before. Tried once in a walk."""
         earlier, shared = self.state, surface.work.board
-        if earlier.in_memory or self._login.totp_secret or not self._can_sign_in:
-            return False
-        if not shared.first("eviction"):
+        can_try = self._can_sign_in and not (earlier.in_memory or self._login.totp_secret)
+        if not (can_try and shared.first("eviction")):
             return False
         self._enter(surface)
         return not earlier.survives_reset(surface)

@@ -35,6 +35,7 @@ class SigningIn:
     def __init__(self, surface: Surface, login: Login, capture: Capture = Capture.PAGE) -> None:
         """`capture` is for the steps that may end the login, so that the page behind it is audited."""
         self._surface = surface
+        self._session = Session(surface)
         self._login = login
         self._capture = capture
         self._app_url = surface.cache.job.app_url
@@ -54,17 +55,14 @@ class SigningIn:
                 self._linger_while(lambda: not self._page.controls)
             wants_basic_auth = opened.evidence.status == 401 or opened.failure == "authentication"
             if wants_basic_auth and not (steps or login_form(self._page) or entrances(self._page)):
-                if self._use_basic_auth(url):
-                    return
-                self._seek_or_explain("the app answers 401 to the user name and password")
+                if not self._use_basic_auth(url):
+                    self._seek_or_explain("the app answers 401 to the user name and password")
                 return
         self.from_here()
 
     def by_single_sign_on(self, url: str) -> None:
         """The provider may still know the browser, and send it straight back."""
-        self.last = Session(self._surface).act(
-            Step(action_type="open_url", value=url), self._capture, trusted=True
-        )
+        self.last = self._session.act(Step(action_type="open_url", value=url), self._capture, trusted=True)
         if login_pages.asks_for_login(self._page):
             self.from_here()
 
@@ -131,8 +129,7 @@ class SigningIn:
         urls = [urljoin(self._app_url, path) for path in _USUAL_PATHS]
         urls = [] if self._login.login_url else list(dict.fromkeys(urls))
         for _ in range(MAX_PAGES):
-            form = self._next_form()
-            if form:
+            if form := self._next_form():
                 self._submit(form)
             elif "password" in self._given:
                 return
@@ -173,7 +170,7 @@ class SigningIn:
         for control in (*ways, *menus):
             if control.selector not in self._clicked:
                 self._clicked.add(control.selector)
-                acted = Session(self._surface).act(control.step("click"), trusted=control in ways)
+                acted = self._session.act(control.step("click"), trusted=control in ways)
                 if acted.result == "done":
                     self.steps += acted.steps
                     return True
@@ -240,9 +237,7 @@ class SigningIn:
         is_on_the_way = step.action_type in ("open_url", "check") or step.value == "{{username}}"
         key = next((one.form for one in self._page.controls if one.selector == step.selector), "")
         form = None if step.action_type == "open_url" else WatchedForm(self._surface, key)
-        acted = Session(self._surface).act(
-            step, Capture.PAGE if is_on_the_way else self._capture, trusted=True
-        )
+        acted = self._session.act(step, Capture.PAGE if is_on_the_way else self._capture, trusted=True)
         if step.action_type == "open_url" and acted.failure != "authentication":
             check_opened(acted, with_status=False)
         if acted.result != "done":

@@ -12,9 +12,7 @@ from appwalker.web.identity import fingerprint_of
 from appwalker.web.login_pages import asks_for_login, entrances, offers_logout
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, rough_route
-from appwalker_services.actuator.driver import (
-    Cancelled,
-)
+from appwalker_services.actuator.driver import Cancelled
 from appwalker_services.actuator.login.signing_in import LoginError, SigningIn
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.placeholders import seconds_to_next_code

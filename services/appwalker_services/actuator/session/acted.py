@@ -52,9 +52,8 @@ class Acted:
         if document and document.held:
             return "the leash holds its request back"
         if document and self.is_unanswered:
-            return (
-                f"{self.step.value or document.url} could not be opened: {document.error or 'no answer came'}"
-            )
+            error = document.error or "no answer came"
+            return f"{self.step.value or document.url} could not be opened: {error}"
         return None
 
     @property

@@ -42,16 +42,14 @@ def collect_evidence(leashed: LeashedDriver, evidence: Evidence, step: Step, job
     return events
 
 
-def retry_after_s(exchanges: Sequence[Exchange]) -> float | None:
+def retry_after_s(exchanges: Sequence[Exchange], scope: Scope) -> float | None:
     """How long the app asked to be left alone, if it did."""
     for exchange in exchanges:
         asked = exchange.headers.get("retry-after", "").strip()
-        if exchange.request.status == 429 and asked:
+        if exchange.request.status == 429 and asked and scope.is_app(exchange.request.url):
             with contextlib.suppress(ValueError):
-                seconds = (
-                    float(asked) if asked.isdigit() else parsedate_to_datetime(asked).timestamp() - time()
-                )
-                return min(max(seconds, 0), MAX_RETRY_AFTER_S)
+                delay = float(asked) if asked.isdigit() else parsedate_to_datetime(asked).timestamp() - time()
+                return min(max(delay, 0), MAX_RETRY_AFTER_S)
     return None
 
 

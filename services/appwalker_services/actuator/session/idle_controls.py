@@ -13,12 +13,8 @@ _SAME_LINE_PX = 6
 def may_be_idle(acted: Acted) -> bool:
     """Whether a click was heard, and changed nothing."""
     evidence, control, reach = acted.evidence, acted.evidence.control, acted.evidence.reach
-    if (
-        acted.result != "done"
-        or acted.step.action_type != "click"
-        or evidence.errors
-        or not (control and reach)
-    ):
+    is_clicked = acted.result == "done" and acted.step.action_type == "click"
+    if not (is_clicked and control and reach) or evidence.errors:
         return False
     heard = reach.listener == "own" or (reach.listener == "delegated" and not control.placeholder)
     return heard and not (evidence.effects or control.selected or control.field or control.href)
@@ -51,7 +47,5 @@ def neighbours(page: Observation, selector: str | None) -> list[Control]:
         is_plain = not (other.href or other.field or other.submits or other.disabled or other.obscured)
         return (in_line or in_menu) and is_plain and other.tag == own.tag and not says("create", other.name)
 
-    near = (
-        page.controls[index] for index in (at + 1, at - 1, at + 2, at - 2) if 0 <= index < len(page.controls)
-    )
+    near = [page.controls[i] for i in (at + 1, at - 1, at + 2, at - 2) if 0 <= i < len(page.controls)]
     return [other for other in near if belongs(other)][:MAX_NEIGHBOURS]

@@ -8,9 +8,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
 from appwalker.web.identity import fingerprint_of, same_face
-from appwalker_services.actuator.driver import (
-    PageChanged,
-)
+from appwalker_services.actuator.driver import PageChanged
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
@@ -39,10 +37,8 @@ class Navigator:
     @property
     def route(self) -> list[Step]:
         """For a replay. A path that wrote stays whole, since another server will not have its record."""
-        message = self._message
-        return (
-            message.shortcut if self._by_shortcut and not any(s.wrote for s in message.path) else message.path
-        )
+        wrote = any(step.wrote for step in self._message.path)
+        return self._message.shortcut if self._by_shortcut and not wrote else self._message.path
 
     def stand_in(self, action: Action) -> Step | None:
         """A menu that pages share can be used from wherever its last entry led."""
@@ -107,9 +103,7 @@ class Navigator:
         page, start, step = self._surface.page, self._start, action.step
         if not (page and start and self._here and self._surface.driver.is_fit) or action.fills or action.href:
             return False
-        if self._here[1] != self._url or fingerprint_of(_without_menus(page)) != fingerprint_of(
-            _without_menus(start)
-        ):
+        if self._here[1] != self._url or _fingerprint_but_menus(page) != _fingerprint_but_menus(start):
             return False
         now, before = (
             [
@@ -135,11 +129,8 @@ class Navigator:
         self._here = self._start = None
         self._session.reset()
         surface, last = self._surface, Capture.NONE if self._glances else Capture.PAGE
-        done = run_steps(
-            surface,
-            steps,
-            lambda at, step: self._session.act(step, last if at == len(steps) - 1 else Capture.NONE),
-        )
+        captures = [*[Capture.NONE] * (len(steps) - 1), last]
+        done = run_steps(surface, steps, lambda at, step: self._session.act(step, captures[at]))
         failed = bool(done.obstacle) or not surface.driver.is_fit
         if self._glances and done.acted and not failed and self._is_on_its_screen():
             self._here = (self._message.look, self._url)
@@ -162,8 +153,9 @@ class Navigator:
         return not strictly or bool(self._here and same_face(self._here[0], self._message.look))
 
 
-def _without_menus(page: Observation) -> Observation:
-    return page.model_copy(update={"controls": [one for one in page.controls if not one.in_nav]})
+def _fingerprint_but_menus(page: Observation) -> str:
+    controls = [one for one in page.controls if not one.in_nav]
+    return fingerprint_of(page.model_copy(update={"controls": controls}))
 
 
 def has_navigated(acted: Acted) -> bool:

@@ -3,9 +3,7 @@
 import time
 
 from appwalker.records.step import Step
-from appwalker_services.actuator.driver import (
-    Cancelled,
-)
+from appwalker_services.actuator.driver import Cancelled
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.job_log import WalkFailure

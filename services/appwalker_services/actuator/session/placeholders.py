@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 
 from appwalker.records.login import Login
 from appwalker.text.masking import unique_token
-from appwalker_services.actuator.driver import (
-    Impossible,
-)
+from appwalker_services.actuator.driver import Impossible
 
 if TYPE_CHECKING:
     from pyotp import TOTP
@@ -20,10 +18,10 @@ _PLACEHOLDER = re.compile(r"\{\{(unique|username|password|totp)\}\}")
 class Placeholders:
     def __init__(self, login: Login | None) -> None:
         self._login = login or Login()
-        self._unique = unique_token()
+        self.renew()
 
     def renew(self) -> None:
-        self._unique = unique_token()
+        self.unique = unique_token()
 
     def fill(self, value: str | None) -> str | None:
         return value and _PLACEHOLDER.sub(lambda found: self._value_of(found[1]), value)
@@ -32,7 +30,7 @@ class Placeholders:
         login = self._login
         if name == "totp" and login.totp_secret:
             return _generator(login.totp_secret).now()
-        value = {"unique": self._unique, "username": login.username, "password": login.password}.get(name)
+        value = {"unique": self.unique, "username": login.username, "password": login.password}.get(name)
         if value is None:
             raise Impossible(f"it needs a {'TOTP secret' if name == 'totp' else name}, and none was given")
         return value

@@ -1,9 +1,7 @@
 """Tells an app that cannot be reached from a page that is broken."""
 
 from appwalker.web.urls import origin_of
-from appwalker_services.actuator.driver import (
-    ADDRESS_REFUSED,
-)
+from appwalker_services.actuator.driver import ADDRESS_REFUSED
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.job_log import WalkFailure
 

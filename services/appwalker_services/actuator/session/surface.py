@@ -35,18 +35,14 @@ _TYPING = ("fill", "select", "check", "uncheck", "upload")
 _MAX_EARLIER_FAILURES = 20
 _CRASH_SHOWS_S = 0.2
 
+Provide = Callable[[], LeashedDriver]
+"""Gives a fit driver: the same one again, or a new one after a hang."""
+
 
 class Surface:
     def __init__(
-        self,
-        cache: WalkCache,
-        work: Work,
-        job_log: JobLog,
-        provide: Callable[[], LeashedDriver],
-        *,
-        is_proof: bool,
+        self, cache: WalkCache, work: Work, job_log: JobLog, provide: Provide, *, is_proof: bool
     ) -> None:
-        """`provide` gives a fit driver: the same one again, or a new one after a hang."""
         self.cache = cache
         self.work = work
         self.job_log = job_log
@@ -57,7 +53,7 @@ class Surface:
         """A control that is missing is likely to stay so, as on a path that was cut short on trial."""
         self._provide = provide
         self._is_proof = is_proof
-        self._placeholders = Placeholders(cache.login)
+        self.placeholders = Placeholders(cache.login)
         self._failures: list[Request] = []
         self._old_spinners: set[str] = set()
         self._take_driver()
@@ -78,7 +74,7 @@ class Surface:
             self._take_driver()
             self.driver.reset(session)
         self.page, self.trail = None, []
-        self._placeholders.renew()
+        self.placeholders.renew()
 
     def act(self, step: Step, capture: Capture, *, trusted: bool = False, photograph: bool = False) -> Acted:
         """`trusted` is for the steps of a login, which the leash exempts."""
@@ -124,10 +120,6 @@ class Surface:
                 self.page = self.driver.observe()
         return self.page or Observation(url=self.driver.window.url)
 
-    def value_of(self, step: Step) -> str:
-        """As it is typed since the last reset."""
-        return self._placeholders.fill(step.value) or ""
-
     def linger(self) -> None:
         """For what the page does late, such as the redirect after a login."""
         after = self._after_action(Evidence(steps=[]), Capture.TRIAL)
@@ -164,9 +156,7 @@ class Surface:
         after.follow(is_typing=is_typing, promises_effect=is_click, old_spinners=self._old_spinners)
         acted.page, self.page = after.page, after.latest
         evidence.new_document = after.is_new_document
-        step.opens_popup = driver.window.id != window.id and any(
-            one.id == window.id for one in driver.windows
-        )
+        step.opens_popup = driver.window.id != window.id and window.id in (one.id for one in driver.windows)
         is_link = step.navigates or bool(target and target.control.href and evidence.new_document)
         acted.stored = not is_link and None not in (stored, after.stored) and stored != after.stored
         if not evidence.effects and known and acted.page and target and _revealed(known, acted.page, target):
@@ -184,7 +174,7 @@ class Surface:
         )
 
     def _perform(self, step: Step, target: Target | None, ruling: Ruling | None) -> int | None:
-        value, leash, job = self._placeholders.fill(step.value), self._leashed.leash, self.cache.job
+        value, leash, job = self.placeholders.fill(step.value), self._leashed.leash, self.cache.job
         is_held = ruling and (ruling.verdict != "allow" or (ruling.writes and not job.may_write))
         leash.retracing = step.action_type in ("back", "reload")
         if step.action_type == "open_url":
@@ -205,15 +195,10 @@ class Surface:
     def _conclude(self, acted: Acted) -> None:
         driver, evidence, window = self.driver, acted.evidence, self.driver.window
         self.collect(acted)
-        acted.retry_after_s = retry_after_s(
-            [one for one in acted.exchanges if self.scope.is_app(one.request.url)]
-        )
+        acted.retry_after_s = retry_after_s(acted.exchanges, self.scope)
         evidence.crashed, evidence.url, evidence.status = driver.has_crashed(), window.url, window.status
-        if (
-            acted.step.opens_popup
-            and not window.documents
-            and (acted.outside or "download" in evidence.effects)
-        ):
+        is_empty_popup = acted.step.opens_popup and not window.documents
+        if is_empty_popup and (acted.outside or "download" in evidence.effects):
             driver.close_window(window)
             acted.page, acted.step.opens_popup, evidence.new_document, self.page = None, False, False, None
             evidence.url, evidence.audit = driver.window.url, None
@@ -222,17 +207,13 @@ class Surface:
         evidence.effects = sorted(set(evidence.effects))
         evidence.appeared = [] if evidence.new_document else list(dict.fromkeys(evidence.appeared))
         if evidence.new_document:
-            self._failures, self._old_spinners = [], self._old_spinners & _spinners_of(evidence)
+            spinners = evidence.audit.spinners if evidence.audit else []
+            self._failures, self._old_spinners = [], self._old_spinners & {one.selector for one in spinners}
         evidence.earlier_failures = self._failures[-_MAX_EARLIER_FAILURES:]
-        self._failures += [
-            one for one in evidence.requests if one.held or one.error or (one.status or 0) >= 400
-        ]
+        self._failures += [r for r in evidence.requests if r.held or r.error or (r.status or 0) >= 400]
         if page := acted.page:
-            evidence.title, evidence.look, evidence.complaints = (
-                page.title,
-                fingerprint_of(page),
-                page.complaints,
-            )
+            evidence.title, evidence.complaints = page.title, page.complaints
+            evidence.look = fingerprint_of(page)
         evidence.source_maps = self.cache.maps.maps_for(evidence, driver, self.scope, self.work.files)
         if acted.result == "done":
             self.trail.append(acted.step)
@@ -242,7 +223,3 @@ def _revealed(before: Observation, after: Observation, target: Target) -> bool:
     """Whether style rules alone showed controls. Those of a hovered row are not its button's doing."""
     in_row = bool(target.control.pattern) and not target.control.in_menu
     return not in_row and not kinds_of(after) <= kinds_of(before)
-
-
-def _spinners_of(evidence: Evidence) -> set[str]:
-    return {one.selector for one in evidence.audit.spinners} if evidence.audit else set()

@@ -12,13 +12,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.walk import HeldBack
-from appwalker_services.actuator.driver import (
-    LATE_TIMER_MS,
-    Driver,
-    Impossible,
-    Patience,
-    Target,
-)
+from appwalker_services.actuator.driver import LATE_TIMER_MS, Driver, Impossible, Patience, Target
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.request_leash import held_back
 
@@ -57,11 +51,8 @@ class Targeting:
         if step.navigates or not (step.selector or step.target_label or step.point):
             return None, None if trusted else self._ruling(step, None)
         target = self._find(step)
-        if (
-            target.control.submits
-            and step.action_type == "click"
-            and any(s.action_type == "fill" for s in after)
-        ):
+        follows_typing = any(one.action_type == "fill" for one in after)
+        if target.control.submits and step.action_type == "click" and follows_typing:
             # A message that appears when the field is left would move the button from under the pointer.
             self._driver.blur(target)
             self._driver.settle(Patience(quiet_ms=0))
@@ -69,21 +60,21 @@ class Targeting:
         dismissals = 0
         while True:
             ruling = None if trusted else self._ruling(step, target)
-            if obstacle := self._obstacle(step, target, capture):
-                evidence.control, evidence.reach = target.control, target.reach
-                if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
-                    dismissals += 1
-                elif not self._give_time():
-                    if _is_for_keyboard(step, target):
-                        target.takes_enter, evidence.reach = True, None
-                        return target, ruling
-                    if step.action_type != "click" or target.control.field:
-                        evidence.reach = None
-                    raise Impossible(obstacle)
-                target = self._find(step)
-            else:
-                evidence.control, evidence.reach = target.control, target.reach if target.point else None
+            obstacle = self._obstacle(step, target, capture)
+            evidence.control = target.control
+            evidence.reach = target.reach if obstacle or target.point else None
+            if not obstacle:
                 return target, ruling
+            if dismissals < MAX_DISMISSALS and self._dismiss(target, first=not dismissals):
+                dismissals += 1
+            elif not self._give_time():
+                if _is_for_keyboard(step, target):
+                    target.takes_enter, evidence.reach = True, None
+                    return target, ruling
+                if step.action_type != "click" or target.control.field:
+                    evidence.reach = None
+                raise Impossible(obstacle)
+            target = self._find(step)
 
     def _find(self, step: Step) -> Target:
         while (target := self._driver.locate(step)) is None:
@@ -109,11 +100,10 @@ class Targeting:
             return "it is disabled"
         if step.action_type in _POINTED or control.obscured or capture is Capture.PROOF:
             self._driver.aim(step, target)
-        by_overlay = bool(target.reach and target.reach.cover_is_overlay)
         if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
             return None
-        if target.reach and target.reach.covered_by:
-            return f"it is {'behind' if by_overlay else 'covered by'} {target.reach.covered_by}"
+        if (reach := target.reach) and reach.covered_by:
+            return f"it is {'behind' if reach.cover_is_overlay else 'covered by'} {reach.covered_by}"
         return "it cannot be scrolled into view"
 
     def _dismiss(self, target: Target, *, first: bool) -> bool:

@@ -100,7 +100,7 @@ class Tracer:
         if step.action_type != "fill" or not step.value or (control and not takes_password(control)):
             return step
         if control:
-            self.typed.learn(self._surface.value_of(step))
+            self.typed.learn(self._surface.placeholders.fill(step.value) or "")
         return step.model_copy(update={"value": MASK})
 
     def _requests(self, exchanges: Sequence[Exchange]) -> list[Fetched]:

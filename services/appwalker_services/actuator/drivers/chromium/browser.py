@@ -20,14 +20,13 @@ class Owner(Protocol):
 class Browser:
     def __init__(self, settings: Settings, process: Chromium | None = None) -> None:
         self.settings = settings
-        self._cdp_url = settings.cdp_url
         self._process = None if settings.cdp_url else process or Chromium(settings)
         self._owners: dict[str, Owner] = {}
         self._connection: Connection | None = None
 
     @cached_property
     def root(self) -> CdpSession:
-        url = self._process.socket_url() if self._process else remote_socket_url(self._cdp_url or "")
+        url = self._process.socket_url() if self._process else remote_socket_url(self.settings.cdp_url or "")
         try:
             self._connection = Connection(url)
         except (websocket.WebSocketException, OSError, ValueError) as error:
@@ -47,9 +46,8 @@ class Browser:
         return self._connection is not None and not self._connection.is_open
 
     def new_context(self, owner: Owner, **options: object) -> str:
-        context_id: str = self.root.call("Target.createBrowserContext", disposeOnDetach=True, **options)[
-            "browserContextId"
-        ]
+        created = self.root.call("Target.createBrowserContext", disposeOnDetach=True, **options)
+        context_id: str = created["browserContextId"]
         self._owners[context_id] = owner
         self.root.post("Browser.setDownloadBehavior", behavior="deny", browserContextId=context_id)
         return context_id

@@ -14,11 +14,7 @@ import pychrome
 import structlog
 import websocket
 
-from appwalker_services.actuator.driver import (
-    PageChanged,
-    PageHung,
-    PlatformLost,
-)
+from appwalker_services.actuator.driver import PageChanged, PageHung, PlatformLost
 
 Json = dict[str, Any]
 Listener = Callable[[str, Json], None]

@@ -22,11 +22,10 @@ def error_of(details: Json, source: Source, document_url: str) -> PageError:
         line, column = details.get("lineNumber", 0) + 1, details.get("columnNumber", 0) + 1
         stack = [StackFrame(url=details["url"], line=line, column=column)]
     text = details.get("text", "")
+    message = _shown(thrown) if thrown else re.sub(r"^Uncaught (\(in promise\) )?", "", text)
     return PageError(
         kind="rejection" if "(in promise)" in text else "exception",
-        message=(_shown(thrown) if thrown else re.sub(r"^Uncaught (\(in promise\) )?", "", text))[
-            :MAX_TEXT_CHARS
-        ],
+        message=message[:MAX_TEXT_CHARS],
         stack=stack,
         source=source,
         document_url=document_url,

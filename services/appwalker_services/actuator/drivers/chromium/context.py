@@ -8,14 +8,7 @@ from functools import partial
 
 from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source
 from appwalker.web.urls import origin_of, rough_route
-from appwalker_services.actuator.driver import (
-    MAX_BODY_BYTES,
-    MAX_LINES,
-    DriverOptions,
-    Events,
-    Intercepted,
-    PageHung,
-)
+from appwalker_services.actuator import driver
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json
 from appwalker_services.actuator.drivers.chromium.console import error_of, line_of_call, line_of_entry
@@ -45,7 +38,7 @@ _UNAWAITED = frozenset({
 class BrowserContext:
     """Events arrive on the reader's thread. Hold `changed` to read what they leave here."""
 
-    def __init__(self, browser: Browser, options: DriverOptions) -> None:
+    def __init__(self, browser: Browser, options: driver.DriverOptions) -> None:
         config, interceptor = options.job.config, RequestInterceptor(options)
         self.browser = browser
         self.leash = options.leash
@@ -75,7 +68,7 @@ class BrowserContext:
         self.id = browser.new_context(self, **proxy)
         browser.root.call("Target.createTarget", url="about:blank", browserContextId=self.id)
         if not self.wait_until(lambda: bool(self.tabs), CALL_TIMEOUT_S):
-            raise PageHung("Chromium opened no tab.")
+            raise driver.PageHung("Chromium opened no tab.")
         self.tab.session.call("Page.getFrameTree")  # a navigation would overtake the tab's set-up
 
     @property
@@ -91,11 +84,11 @@ class BrowserContext:
         with self.changed:
             return self.changed.wait_for(condition, timeout_s)
 
-    def events(self, *, keep: bool) -> Events:
+    def events(self, *, keep: bool) -> driver.Events:
         with self.changed:
             interceptor, traffic = self.interceptor, self.traffic
             exchanges = list(traffic.recent) if keep else traffic.drain()
-            events = Events(
+            events = driver.Events(
                 errors=list({(e.message, str(e.stack[:1])): e for e in self.errors.values()}.values()),
                 console=self.console,
                 exchanges=[*exchanges],
@@ -107,18 +100,13 @@ class BrowserContext:
             if keep:
                 return events
             events.intercepted = [_matched(id, one, exchanges) for id, one in interceptor.intercepted]
-            page = rough_route(self.tab.url)
+            page, most = rough_route(self.tab.url), driver.MAX_LINES
             if self.cut_off:
-                events.notes.append(f"On {page} the console was cut off at {MAX_LINES} lines for one action.")
+                events.notes.append(f"On {page} the console was cut off at {most} lines for one action.")
             if traffic.cut_off:
                 events.notes.append(f"On {page} requests were cut off at {MAX_REQUESTS} for one action.")
-            self.errors, self.console, self.effects, self.cut_off, traffic.cut_off = (
-                {},
-                [],
-                set(),
-                False,
-                False,
-            )
+            self.errors, self.console, self.effects = {}, [], set()
+            self.cut_off = traffic.cut_off = False
             interceptor.intercepted, interceptor.declined = [], []
             interceptor.dialogs, interceptor.outside = [], []
             return events
@@ -164,7 +152,7 @@ class BrowserContext:
         session.post("Runtime.enable")
         session.post("Log.enable")
         if kind != "service_worker":
-            session.post("Network.enable", maxResourceBufferSize=MAX_BODY_BYTES)
+            session.post("Network.enable", maxResourceBufferSize=driver.MAX_BODY_BYTES)
         if kind != "worker":  # a page's interceptor covers its own workers
             self.interceptor.watch(session)
         if kind in ("page", "iframe"):
@@ -175,14 +163,8 @@ class BrowserContext:
             add_script(source=probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
-            nested = [{"type": "iframe"}, {"type": "worker"}]
-            session.post(
-                "Target.setAutoAttach",
-                autoAttach=True,
-                waitForDebuggerOnStart=True,
-                flatten=True,
-                filter=nested,
-            )
+            nested = {"flatten": True, "filter": [{"type": "iframe"}, {"type": "worker"}]}
+            session.post("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, **nested)
         if kind == "page":
             self._emulate(session)
             session.post("Page.getFrameTree").add_done_callback(partial(self._catch_up, session))
@@ -190,9 +172,8 @@ class BrowserContext:
 
     def _catch_up(self, session: CdpSession, tree: Future[Json]) -> None:
         """A popup's first document may commit before its events are switched on."""
-        if tree.exception() is None and (frame := tree.result()["frameTree"]["frame"])["url"].startswith(
-            "http"
-        ):
+        frame = None if tree.exception() else tree.result()["frameTree"]["frame"]
+        if frame and frame["url"].startswith("http"):
             for tab in self.tabs:
                 if tab.session == session and not tab.documents:
                     self._take(session, tab, "popup", "", "Page.frameNavigated", {"frame": frame})
@@ -201,13 +182,10 @@ class BrowserContext:
         viewport, locale = self.config.viewport, self.config.locale
         session.post("Inspector.enable")
         session.post("Emulation.setFocusEmulationEnabled", enabled=True)
-        size = {"width": viewport.width, "height": viewport.height}
-        session.post(
-            "Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=viewport.mobile
-        )
-        session.post(
-            "Emulation.setUserAgentOverride", userAgent=self._user_agent, acceptLanguage=locale or ""
-        )
+        screen = {"width": viewport.width, "height": viewport.height, "mobile": viewport.mobile}
+        session.post("Emulation.setDeviceMetricsOverride", **screen, deviceScaleFactor=1)
+        agent = {"userAgent": self._user_agent, "acceptLanguage": locale or ""}
+        session.post("Emulation.setUserAgentOverride", **agent)
         if viewport.mobile:
             session.post("Emulation.setTouchEmulationEnabled", enabled=True)
         if locale:
@@ -218,10 +196,8 @@ class BrowserContext:
     def _take(
         self, session: CdpSession, tab: Tab | None, source: Source, own_url: str, method: str, params: Json
     ) -> None:
-        guard = self.interceptor.guard
-        if guard and guard.postpones(
-            method, params, partial(self._take, session, tab, source, own_url, method, params)
-        ):
+        take_again = partial(self._take, session, tab, source, own_url, method, params)
+        if (guard := self.interceptor.guard) and guard.postpones(method, params, take_again):
             return
         with self.changed:
             if tab and source != "worker":
@@ -257,7 +233,7 @@ class BrowserContext:
         line = None
         if method == "Runtime.exceptionThrown":
             details = params["exceptionDetails"]
-            if len(self.errors) < MAX_LINES:
+            if len(self.errors) < driver.MAX_LINES:
                 self.errors[session.id, details["exceptionId"]] = error_of(details, source, url)
         elif method == "Runtime.exceptionRevoked":
             self.errors.pop((session.id, params["exceptionId"]), None)
@@ -265,7 +241,7 @@ class BrowserContext:
             line = line_of_call(params, source, url)
         elif method == "Log.entryAdded":
             line = line_of_entry(params["entry"], source, url)
-        if line and len(self.console) >= MAX_LINES:
+        if line and len(self.console) >= driver.MAX_LINES:
             self.cut_off = True
         elif line and line not in self.console[-5:]:
             self.console.append(line)
@@ -303,7 +279,7 @@ class BrowserContext:
             self.paused_at = params["callFrames"]
 
 
-def _matched(network_id: str, sent: Intercepted, exchanges: list[CdpExchange]) -> Intercepted:
+def _matched(network_id: str, sent: driver.Intercepted, exchanges: list[CdpExchange]) -> driver.Intercepted:
     """What a service worker sends on behalf of the page has an id of its own."""
     same = [one for one in exchanges if one.id == network_id]
     alike = [one for one in exchanges if (one.request.method, one.request.url) == (sent.method, sent.url)]

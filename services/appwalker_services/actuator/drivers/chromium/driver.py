@@ -17,21 +17,7 @@ from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.trace import FrameSnapshot
-from appwalker_services.actuator.driver import (
-    Capabilities,
-    Changes,
-    Driver,
-    DriverError,
-    DriverOptions,
-    Events,
-    Exchange,
-    PageChanged,
-    PageHung,
-    Patience,
-    PlatformLost,
-    Target,
-    Window,
-)
+from appwalker_services.actuator import driver
 from appwalker_services.actuator.drivers.chromium import script_engine, storage
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
@@ -58,18 +44,18 @@ _METRIC_NAMES = {"Nodes": "dom_nodes", "JSEventListeners": "listeners", "JSHeapU
 
 
 class ChromiumPlatform(Browser):
-    capabilities = Capabilities(blocks_requests=True, carries_logins=True)
+    capabilities = driver.Capabilities(blocks_requests=True, carries_logins=True)
 
     @property
     def version(self) -> str:
         return str(self.about["product"])
 
-    def open(self, options: DriverOptions) -> Driver:
+    def open(self, options: driver.DriverOptions) -> driver.Driver:
         return ChromiumDriver(BrowserContext(self, options), options)
 
 
-class ChromiumDriver(Driver):
-    def __init__(self, context: BrowserContext, options: DriverOptions) -> None:
+class ChromiumDriver(driver.Driver):
+    def __init__(self, context: BrowserContext, options: driver.DriverOptions) -> None:
         self.cancelled = threading.Event()
         self._context = context
         self._options = options
@@ -86,11 +72,11 @@ class ChromiumDriver(Driver):
         return Frames(self._context, self.cancelled, is_proof=self._options.is_proof)
 
     @property
-    def window(self) -> Window:
+    def window(self) -> driver.Window:
         return self._window_of(self._context.tab)
 
     @property
-    def windows(self) -> list[Window]:
+    def windows(self) -> list[driver.Window]:
         return [self._window_of(tab) for tab in self._context.tabs if not tab.closed]
 
     @property
@@ -101,16 +87,16 @@ class ChromiumDriver(Driver):
         return self._frames.observe()
 
     def glance(self) -> Observation:
-        return self._frames.glance()
+        return Observation.model_validate_json(self._frames.read_json("glance"))
 
     def audit(self) -> Audit:
-        return self._frames.audit()
+        return Audit.model_validate_json(self._frames.read_json("audit"))
 
     def inspect(self) -> tuple[Observation, Audit]:
         return self._frames.inspect()
 
     def text(self) -> str:
-        return self._frames.text()
+        return "\n".join(self._frames.read("text", frame=one) for one in self._frames.app_frames())
 
     def form_state(self) -> FormView:
         views = [FormView(**self._frames.read("formState", frame=one)) for one in self._frames.app_frames()]
@@ -121,11 +107,9 @@ class ChromiumDriver(Driver):
         )
 
     def screenshot(self, format: Literal["jpeg", "png"] = "jpeg") -> bytes | None:
-        if self._context.tab.is_alive:
-            with contextlib.suppress(DriverError):
-                call = self._context.tab.session.post(
-                    "Page.captureScreenshot", format=format, **_SCREENSHOTS[format]
-                )
+        if (tab := self._context.tab).is_alive:
+            with contextlib.suppress(driver.DriverError):
+                call = tab.session.post("Page.captureScreenshot", format=format, **_SCREENSHOTS[format])
                 return base64.b64decode(result_of(call, _SCREENSHOT_S)["data"])
         return None
 
@@ -133,20 +117,22 @@ class ChromiumDriver(Driver):
         box = self._frames.read("show", selector)
         return Box.model_validate(box) if box else None
 
-    def locate(self, step: Step) -> Target | None:
+    def locate(self, step: Step) -> driver.Target | None:
         return Input(self._frames).locate(step)
 
-    def aim(self, step: Step, target: Target) -> None:
+    def aim(self, step: Step, target: driver.Target) -> None:
         Input(self._frames).aim(step, target)
 
-    def blur(self, target: Target) -> None:
+    def blur(self, target: driver.Target) -> None:
         self._frames.read("blur", frame=target.handle[-1])
 
-    def point_at(self, target: Target) -> None:
+    def point_at(self, target: driver.Target) -> None:
         if target.point:
             Input(self._frames).move(target.point)
 
-    def perform(self, step: Step, value: str | None, target: Target | None, *, may_write: bool) -> int | None:
+    def perform(
+        self, step: Step, value: str | None, target: driver.Target | None, *, may_write: bool
+    ) -> int | None:
         frames, tab = self._frames, self._context.tab
         if step.action_type == "open_url":
             self._navigation.open(frames, value or "")
@@ -158,26 +144,26 @@ class ChromiumDriver(Driver):
                 self._navigation.traverse(frames, step)
             else:
                 Input(frames).do(step, value, target)
-        except PageChanged:
+        except driver.PageChanged:
             if tab.is_alive and not tab.navigating and tab.documents == documents:
                 raise
         return stored
 
-    def settle(self, patience: Patience) -> bool:
+    def settle(self, patience: driver.Patience) -> bool:
         return settle(self._frames, patience)
 
-    def changes(self) -> Changes:
+    def changes(self) -> driver.Changes:
         reports = self._frames.probe_all("report")
-        changes = Changes(storage=reports[0]["stored"] if reports[0] else None)
+        changes = driver.Changes(storage=reports[0]["stored"] if reports[0] else None)
         for report in filter(None, reports):
             changes.effects += report["effects"]
             changes.appeared += filter(None, report["appeared"])
             self._context.cut_off |= bool(report.get("flooded"))
         return changes
 
-    def events(self, *, keep: bool = False) -> Events:
+    def events(self, *, keep: bool = False) -> driver.Events:
         if self._context.browser.is_lost:
-            raise PlatformLost("Chromium has ended.")
+            raise driver.PlatformLost("Chromium has ended.")
         return self._context.events(keep=keep)
 
     def end_action(self) -> None:
@@ -189,19 +175,21 @@ class ChromiumDriver(Driver):
     def resume_action(self) -> None:
         self._frames.probe_all("resume")
 
-    def await_answers(self, exchanges: Sequence[Exchange], within_s: float) -> bool:
+    def await_answers(self, exchanges: Sequence[driver.Exchange], within_s: float) -> bool:
         def is_over() -> bool:
             return all(one.finished or one.answered_at for one in exchanges) or not self.is_fit
 
         return self._context.wait_until(is_over, within_s) and self.is_fit
 
-    def bodies(self, exchanges: Sequence[Exchange], within_s: float) -> Mapping[Exchange, bytes]:
+    def bodies(
+        self, exchanges: Sequence[driver.Exchange], within_s: float
+    ) -> Mapping[driver.Exchange, bytes]:
         own = (one for one in exchanges if isinstance(one, CdpExchange))
         calls = {one: one.session.post("Network.getResponseBody", requestId=one.id) for one in own}
-        bodies: dict[Exchange, bytes] = {}
+        bodies: dict[driver.Exchange, bytes] = {}
         deadline = time.monotonic() + within_s
         for exchange, call in calls.items():
-            with contextlib.suppress(DriverError):
+            with contextlib.suppress(driver.DriverError):
                 reply = result_of(call, max(deadline - time.monotonic(), 0))
                 body = reply["body"]
                 bodies[exchange] = base64.b64decode(body) if reply["base64Encoded"] else body.encode()
@@ -223,7 +211,7 @@ class ChromiumDriver(Driver):
             self.close_window(window)
         try:
             self._frames.probe_all("freeze")
-        except PageHung:
+        except driver.PageHung:
             self.interrupt()
 
     def reset(self, session: SavedSession | None) -> None:
@@ -246,12 +234,12 @@ class ChromiumDriver(Driver):
     def apply_headers(self) -> None:
         self._context.interceptor.watch(self._context.tab.session)
 
-    def close_window(self, window: Window) -> None:
+    def close_window(self, window: driver.Window) -> None:
         for tab in self._context.tabs:
             if tab.id == window.id:
                 self._context.close_tab(tab)
 
-    def facing(self, window: Window) -> Driver:
+    def facing(self, window: driver.Window) -> driver.Driver:
         facing = copy.copy(self)
         facing._context = copy.copy(self._context)
         facing._context.tabs = [tab for tab in self._context.tabs if tab.id == window.id]
@@ -259,7 +247,7 @@ class ChromiumDriver(Driver):
 
     def volatile_regions(self) -> list[Box]:
         tab = self._context.tab
-        with contextlib.suppress(DriverError, TypeError, ValueError):
+        with contextlib.suppress(driver.DriverError, TypeError, ValueError):
             call = tab.start(tab.id, "window.__appwalker?.restless()", isolated=False)
             return [Box.model_validate(box) for box in value_of(result_of(call, _SCREENSHOT_S)) or ()]
         return []
@@ -281,23 +269,20 @@ class ChromiumDriver(Driver):
     def metrics(self) -> dict[str, float]:
         frames, tab = self._frames, self._context.tab
         metrics: dict[str, float] = {}
-        with contextlib.suppress(PageChanged):
+        with contextlib.suppress(driver.PageChanged):
             timings = value_of(frames.wait(tab.start(tab.id, _TIMINGS, isolated=True)))
-            metrics |= {
-                ours: round(timings[name]) for name, ours in _TIMING_NAMES.items() if timings.get(name)
-            }
+            metrics |= {ours: round(ms) for name, ours in _TIMING_NAMES.items() if (ms := timings.get(name))}
             frames.send("Performance.enable")
             counted = {one["name"]: one["value"] for one in frames.send("Performance.getMetrics")["metrics"]}
             metrics |= {ours: counted[name] for name, ours in _METRIC_NAMES.items() if name in counted}
         return metrics
 
-    def _window_of(self, tab: Tab) -> Window:
+    def _window_of(self, tab: Tab) -> driver.Window:
         status = self._context.statuses.get(tab.loader_id)
-        return Window(tab.id, tab.url, status, tab.documents, tab.is_alive and not tab.shows_error)
+        return driver.Window(tab.id, tab.url, status, tab.documents, tab.is_alive and not tab.shows_error)
 
     def _remove_seed(self) -> None:
         if self._seed:
-            self._context.tabs[0].session.post(
-                "Page.removeScriptToEvaluateOnNewDocument", identifier=self._seed
-            )
+            session = self._context.tabs[0].session
+            session.post("Page.removeScriptToEvaluateOnNewDocument", identifier=self._seed)
         self._seed = None

@@ -10,10 +10,7 @@ from typing import Any
 from appwalker.records.audit import Audit
 from appwalker.records.base import Record
 from appwalker.records.surface import Observation
-from appwalker_services.actuator.driver import (
-    PageChanged,
-    PageUnreadable,
-)
+from appwalker_services.actuator.driver import PageChanged, PageUnreadable
 from appwalker_services.actuator.drivers.chromium.cdp import Json
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
@@ -42,7 +39,6 @@ class Frames:
     def __init__(self, context: BrowserContext, cancelled: threading.Event, *, is_proof: bool) -> None:
         self.context = context
         self.cancelled = cancelled
-        self.is_proof = is_proof
         self._hang_s = PROOF_HANG_S if is_proof else HANG_S
 
     def wait(self, answer: Future[Json]) -> Json:
@@ -52,7 +48,7 @@ class Frames:
         return self.wait(self.context.tab.session.post(method, **params))
 
     def read(self, name: str, *arguments: object, frame: str | None = None) -> Any:
-        return json.loads(self._read_json(name, arguments, frame))
+        return json.loads(self.read_json(name, *arguments, frame=frame))
 
     def probe_all(self, name: str, *arguments: object) -> list[Any]:
         """The answers of the app's frames, the top one first. None where a frame gives none."""
@@ -95,30 +91,19 @@ class Frames:
     def observe(self) -> Observation:
         return self._observe(self.context.tab.id, [])
 
-    def glance(self) -> Observation:
-        """Without the controls."""
-        return Observation.model_validate_json(self._read_json("glance", (), None))
-
     def inspect(self) -> tuple[Observation, Audit]:
         """In one call, so that both are of the same moment and share their measurements."""
-        both = _Inspection.model_validate_json(self._read_json("inspect", [self.context.sheets], None))
+        both = _Inspection.model_validate_json(self.read_json("inspect", self.context.sheets))
         for frame in self.app_frames()[1:] if both.page.frames else ():
             with contextlib.suppress(PageChanged):
-                inner = Audit.model_validate_json(self._read_json("audit", (), frame))
+                inner = Audit.model_validate_json(self.read_json("audit", frame=frame))
                 both.audit.odd_texts += inner.odd_texts
                 both.audit.broken_images += inner.broken_images
         return self._with_frames(both.page, self.context.tab.id, []), both.audit
 
-    def audit(self) -> Audit:
-        return Audit.model_validate_json(self._read_json("audit", (), None))
-
-    def text(self) -> str:
-        return "\n".join(self.read("text", frame=frame) for frame in self.app_frames())
-
     def _observe(self, frame: str, path: list[str]) -> Observation:
-        return self._with_frames(
-            _Seen.model_validate_json(self._read_json("observe", [self.context.sheets], frame)), frame, path
-        )
+        page = _Seen.model_validate_json(self.read_json("observe", self.context.sheets, frame=frame))
+        return self._with_frames(page, frame, path)
 
     def _with_frames(self, page: _Seen, frame: str, path: list[str]) -> Observation:
         if len(self.context.sheets) < MAX_SHEETS:
@@ -150,7 +135,7 @@ class Frames:
         frame: str = node.get("frameId", "")
         return frame if tab.has_frame(frame) else None
 
-    def _read_json(self, name: str, arguments: Sequence[object], frame: str | None) -> str:
+    def read_json(self, name: str, *arguments: object, frame: str | None = None) -> str:
         tab = self.context.tab
         expression = f"(async () => JSON.stringify(await {call_of('reader', name, *arguments)} ?? null))()"
         call = tab.start(frame or tab.id, expression, isolated=True)

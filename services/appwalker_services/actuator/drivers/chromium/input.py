@@ -2,17 +2,14 @@
 
 import base64
 import mimetypes
+from typing import Any
 
 from appwalker.forms import sample_file
 from appwalker.records.base import Box, Point
 from appwalker.records.evidence import Reach
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
-from appwalker_services.actuator.driver import (
-    Impossible,
-    Patience,
-    Target,
-)
+from appwalker_services.actuator.driver import Impossible, Patience, Target
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.settling import settle
 
@@ -50,9 +47,7 @@ class Input:
     def aim(self, step: Step, target: Target) -> None:
         """Scroll to the target, and find a point at which the pointer meets it."""
         selectors, offset = target.control.frames, step.point and step.point.model_dump()
-        found = self._frames.read(
-            "aim", bool(selectors), step.action_type == "hover", offset, frame=target.handle[-1]
-        )
+        found = self._read(target, "aim", bool(selectors), step.action_type == "hover", offset)
         left, top = self._frames.offset(selectors, target.handle)
         point, box = found["point"], found["box"]
         target.point = (point["x"] + left, point["y"] + top) if point else None
@@ -71,18 +66,18 @@ class Input:
             self._frames.read("scrollToEnd", target is None, frame=target.handle[-1] if target else None)
         elif action == "press":
             if target:
-                self._frames.read("focus", False, frame=target.handle[-1])
+                self._read(target, "focus", False)
             self._press_chord(value or "Enter", step.key or "Enter")
         elif target is None:
             raise Impossible("the step names no control")
         elif action == "focus":
-            self._frames.read("focus", False, frame=target.handle[-1])
+            self._read(target, "focus", False)
         elif action == "fill":
             self._fill(target, value or "")
         elif action == "select":
             self._select(target, step, value)
         elif action in ("check", "uncheck"):
-            if self._frames.read("isChecked", frame=target.handle[-1]) != (action == "check"):
+            if self._read(target, "isChecked") != (action == "check"):
                 self._point(target, "click")
         elif action == "upload":
             self._upload(target, value or "sample.txt")
@@ -95,11 +90,8 @@ class Input:
         name = key if len(key) > 1 else f"Digit{key}" if key.isdigit() else f"Key{key.upper()}"
         event = {"key": " " if key == "Space" else key, "code": name, "windowsVirtualKeyCode": code}
         event["modifiers"] = modifiers
-        typed = (
-            {"type": "keyDown", "text": text}
-            if text and modifiers in (0, _MODIFIERS["Shift"])
-            else {"type": "rawKeyDown"}
-        )
+        is_typed = text and modifiers in (0, _MODIFIERS["Shift"])
+        typed = {"type": "keyDown", "text": text} if is_typed else {"type": "rawKeyDown"}
         self._frames.send("Input.dispatchKeyEvent", **event, **typed, commands=commands)
         self._frames.send("Input.dispatchKeyEvent", **event, type="keyUp")
 
@@ -115,7 +107,7 @@ class Input:
             key = "Space" if target.control.field else "Enter" if target.takes_enter else None
             if key is None:
                 raise Impossible("the pointer cannot reach it")
-            if not self._frames.read("focus", False, frame=target.handle[-1]) and key == "Enter":
+            if not self._read(target, "focus", False) and key == "Enter":
                 raise Impossible("neither the pointer nor the keyboard can reach it")
             self.press(key)
         elif gesture == "hover":
@@ -129,6 +121,9 @@ class Input:
                     self._frames.cancelled.wait(LONG_PRESS_S)
                 self._mouse("mouseReleased", buttons=0, **event)
 
+    def _read(self, target: Target, name: str, *arguments: object) -> Any:
+        return self._frames.read(name, *arguments, frame=target.handle[-1])
+
     def _mouse(self, kind: str, **event: object) -> None:
         self._frames.context.tab.has_pointer = True
         self._frames.send("Input.dispatchMouseEvent", type=kind, **event)
@@ -137,9 +132,9 @@ class Input:
         field = target.control.field
         kind = field.kind if field else "text"
         if kind in _DRAWN_BY_BROWSER:
-            self._frames.read("setValue", text, frame=target.handle[-1])
+            self._read(target, "setValue", text)
             return
-        self._frames.read("focus", kind != "code", frame=target.handle[-1])
+        self._read(target, "focus", kind != "code")
         if kind == "code":
             self.press("a", _MODIFIERS["Control"], ("selectAll",))
         # The last character is a real key, for pages that listen to keys and not to input.
@@ -151,19 +146,18 @@ class Input:
             self.press(key)
 
     def _select(self, target: Target, step: Step, label: str | None) -> None:
-        frames = self._frames
         if target.control.tag == "select":
-            if not frames.read("choose", label, frame=target.handle[-1]):
+            if not self._read(target, "choose", label):
                 raise Impossible(f'it has no option "{step.value}"' if step.value else "it has no option")
             return
         self.aim(step, target)
         self._point(target, "click")
-        settle(frames, Patience())
-        chosen = frames.read("findOption", label, frame=target.handle[-1])
+        settle(self._frames, Patience())
+        chosen = self._read(target, "findOption", label)
         if chosen is None and target.control.tag == "input":
             self._fill(target, label or "a")
-            settle(frames, Patience())
-            chosen = frames.read("findOption", label, frame=target.handle[-1])
+            settle(self._frames, Patience())
+            chosen = self._read(target, "findOption", label)
         if chosen is not None:
             step.value = chosen
             self.aim(step, target)
@@ -175,6 +169,4 @@ class Input:
     def _upload(self, target: Target, name: str) -> None:
         """Made in the page, so that a browser on another machine needs no file."""
         content = base64.b64encode(sample_file(name)).decode()
-        self._frames.read(
-            "setFile", name, mimetypes.guess_type(name)[0] or "", content, frame=target.handle[-1]
-        )
+        self._read(target, "setFile", name, mimetypes.guess_type(name)[0] or "", content)

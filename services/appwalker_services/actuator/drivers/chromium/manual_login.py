@@ -5,10 +5,7 @@ import threading
 
 from appwalker.records.login import OriginStorage, SavedSession
 from appwalker.settings import Settings
-from appwalker_services.actuator.driver import (
-    DriverError,
-    PlatformLost,
-)
+from appwalker_services.actuator.driver import DriverError, PlatformLost
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json, result_of
 from appwalker_services.actuator.drivers.chromium.storage import cookie_of

@@ -7,9 +7,7 @@ from urllib.parse import unquote, urljoin
 
 from appwalker.records.evidence import StackFrame
 from appwalker.records.exploration import FunctionsRun
-from appwalker_services.actuator.driver import (
-    DriverError,
-)
+from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 
@@ -30,10 +28,8 @@ def functions_run(context: BrowserContext) -> list[FunctionsRun]:
     found = []
     for script in (one for one in scripts if context.leash.scope.is_app(one["url"])):
         ranges = [function["ranges"][0] for function in script["functions"] if not _is_whole(function)]
-        known, run = (
-            [one["startOffset"] for one in ranges],
-            [one["startOffset"] for one in ranges if one["count"]],
-        )
+        known = [one["startOffset"] for one in ranges]
+        run = [one["startOffset"] for one in ranges if one["count"]]
         found.append(FunctionsRun(url=script["url"], known=known, run=run))
     return found
 
@@ -62,11 +58,10 @@ def interrupt(context: BrowserContext) -> list[StackFrame]:
         session.post("Debugger.pause")
         context.wait_until(lambda: bool(context.paused_at), 1)
         for frame in context.paused_at:
-            if script := context.scripts.get(frame["location"]["scriptId"]):
-                line, column = frame["location"]["lineNumber"] + 1, frame["location"]["columnNumber"] + 1
-                stack.append(
-                    StackFrame(url=script["url"], function=frame["functionName"], line=line, column=column)
-                )
+            at, function = frame["location"], frame["functionName"]
+            if script := context.scripts.get(at["scriptId"]):
+                line, column = at["lineNumber"] + 1, at["columnNumber"] + 1
+                stack.append(StackFrame(url=script["url"], function=function, line=line, column=column))
     session.post("Runtime.terminateExecution")
     return stack[:_HANG_FRAMES]
 

@@ -2,11 +2,7 @@
 
 import time
 
-from appwalker_services.actuator.driver import (
-    SHORT_TIMER_MS,
-    Cancelled,
-    Patience,
-)
+from appwalker_services.actuator.driver import SHORT_TIMER_MS, Cancelled, Patience
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.tab import NAVIGATION_TIMEOUT_S
 
@@ -35,7 +31,6 @@ class _Settling:
         self._one_round = patience.real_time or patience.horizon_ms > SHORT_TIMER_MS
         self._documents = self._context.tab.documents
         self._restart_clock()
-        self._timers_until = time.monotonic() + patience.horizon_ms / 1000 * 1.5
 
     def run(self) -> bool:
         context, traffic, timers, late = self._context, self._context.traffic, 0, False
@@ -62,6 +57,7 @@ class _Settling:
         self._since = time.monotonic()
         self._deadline = self._since + SETTLES_WITHIN_S
         self._busy_until = self._since + _BUSY_DOM_S
+        self._timers_until = self._since + self._patience.horizon_ms / 1000 * 1.5
 
     def _await_document(self) -> bool:
         context, tab = self._context, self._context.tab
@@ -75,7 +71,6 @@ class _Settling:
                 tab.end_navigation()
                 tab.session.post("Page.stopLoading")
             self._restart_clock()
-            self._timers_until = time.monotonic() + self._patience.horizon_ms / 1000 * 1.5
             return True
         waited = time.monotonic() - self._since
         if (tab.parsing and waited < _PARSING_S) or (tab.loading and waited < _LOAD_EVENT_S):

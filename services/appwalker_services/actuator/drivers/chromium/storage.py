@@ -5,9 +5,7 @@ import json
 
 from appwalker.records.login import Cookie, OriginStorage, SavedSession
 from appwalker.web.urls import host_of
-from appwalker_services.actuator.driver import (
-    PageChanged,
-)
+from appwalker_services.actuator.driver import PageChanged
 from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 from appwalker_services.actuator.drivers.chromium.frames import Frames

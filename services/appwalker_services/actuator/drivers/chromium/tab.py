@@ -6,12 +6,7 @@ import time
 from concurrent.futures import Future, wait
 from typing import Any
 
-from appwalker_services.actuator.driver import (
-    Cancelled,
-    PageChanged,
-    PageHung,
-    PageUnreadable,
-)
+from appwalker_services.actuator.driver import Cancelled, PageChanged, PageHung, PageUnreadable
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
 from appwalker_services.actuator.page.sources import READER_WORLD
 
@@ -108,10 +103,8 @@ class Tab:
                 left_s -= 0 if self.navigating else _POLL_S
                 if left_s <= 0 and time.monotonic() < drawing_until and not self._runs_script(answer):
                     left_s = timeout_s / 2
-        if (
-            wait([self.session.post("Runtime.evaluate", expression="1")], _INTERRUPT_S)[0]
-            and not answer.done()
-        ):
+        answered, _ = wait([self.session.post("Runtime.evaluate", expression="1")], _INTERRUPT_S)
+        if answered and not answer.done():
             raise PageChanged("The page answers, but runs no timers.")
         if answer.done():
             return answer.result()

@@ -135,13 +135,8 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         is_page=kind == "Document" and frame_id == tab_id,
         prefetch=kind == "Prefetch" or "prefetch" in purpose or "next-router-prefetch" in headers,
     )
-    return CdpExchange(
-        request,
-        id=params["requestId"],
-        session=session,
-        frame_id=frame_id,
-        loader_id=params.get("loaderId", ""),
-    )
+    id, loader_id = params["requestId"], params.get("loaderId", "")
+    return CdpExchange(request, id=id, session=session, frame_id=frame_id, loader_id=loader_id)
 
 
 def _advance(exchange: CdpExchange, method: str, params: Json) -> bool:

@@ -43,7 +43,7 @@ class Expansion:
         culprit = work.board.get(under_way) if work.alone else None
         for action in self._message.actions:
             if action.key == culprit and self._message.path:
-                self.trials.add_untried(action, "unreachable", "it took down the tester that tried it")
+                self.trials.add_unreachable(action, "it took down the tester that tried it")
                 continue
             if work.alone:
                 work.board.set(under_way, action.key)
@@ -51,7 +51,7 @@ class Expansion:
                 self._try_until_undisturbed(action)
             except Lost as error:
                 self._navigator.leave()
-                self.trials.add_untried(action, "unreachable", str(error))
+                self.trials.add_unreachable(action, str(error))
 
     def _try_until_undisturbed(self, action: Action) -> None:
         for attempt in range(MAX_DISTURBANCES + 1):
@@ -64,7 +64,7 @@ class Expansion:
                 self.trials.take_back(mark)
                 self._navigator.leave()
                 if self._session.tolerant:
-                    self.trials.add_untried(action, "unreachable", str(disturbance))
+                    self.trials.add_unreachable(action, str(disturbance))
 
     def _try(self, action: Action) -> None:
         fills, done = action.fills, self._attempt(action, action.fills)
@@ -89,9 +89,8 @@ class Expansion:
         is_doubtful = may_be_idle(acted) and not (fills or action.probing) and self.trials.has_room(2)
         is_accepted = bool(fills and acted.page) and not (sent and sent.has_objections)
         trial = self.trials.add(action, done, accepted=is_accepted)
-        trial.submission = sent and sent.model_copy(
-            update={"reason": ""}
-        )  # it quotes texts that are cut short
+        # The reason quotes texts that are cut short.
+        trial.submission = sent and sent.model_copy(update={"reason": ""})
         is_there = acted.result != "done" or self._session.check_login(acted)
         if acted.result == "done" or len(done) > 1:
             self._navigator.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
@@ -140,17 +139,12 @@ class Expansion:
     def _correction(
         self, action: Action, done: list[Acted], sent: Submission, attempt: int
     ) -> list[Step] | None:
-        form = self._form
-        if (
-            not action.fills
-            or action.probing
-            or sent.outcome == "held"
-            or not self.trials.has_room(len(done))
-        ):
+        form, may_correct = self._form, action.fills and not action.probing and sent.outcome != "held"
+        if not (may_correct and self.trials.has_room(len(done))):
             return None
-        if not (form and form.after and sent.has_objections) or refuses_account(
-            form.untouched.page, sent.complaints
-        ):
+        if not (form and form.after and sent.has_objections):
+            return None
+        if refuses_account(form.untouched.page, sent.complaints):
             return None
         key = same_form(marks_of(form.untouched.page, action.form), form.after.page)
         page, tried = form.after.page if key else form.untouched.page, [one.step for one in done[:-1]]
@@ -168,9 +162,7 @@ def _leaves_nothing(acted: Acted, trial: Trial) -> bool:
     evidence = acted.evidence
     went_away = urldefrag(evidence.url).url != urldefrag(evidence.url_before).url
     typed = "value" in evidence.effects and not went_away
-    # What the next action shows would be put down to this failure.
-    if not evidence.new_document and any(
-        (one.status or 0) >= 400 and not one.ambient for one in evidence.requests
-    ):
+    was_refused = any((one.status or 0) >= 400 and not one.ambient for one in evidence.requests)
+    if was_refused and not evidence.new_document:  # what the next action shows would be put down to it
         return False
     return not (acted.stored or acted.step.wrote or typed or trial.failed or trial.dead_end or evidence.held)

@@ -29,7 +29,8 @@ class Revisit:
 
     def run(self, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
         """By a link where there is one, since a load would lose what the page holds in memory."""
-        typed = (self._surface.value_of(step).strip() for step in steps if step.action_type == "fill")
+        fills = (step.value for step in steps if step.action_type == "fill")
+        typed = ((self._surface.placeholders.fill(value) or "").strip() for value in fills)
         self._typed = [text[:40] for text in typed if len(text) >= _TELLING_CHARS]
         links = {c.href: c for c in reversed(start.controls) if c.href and not (c.obscured or c.frames)}
         urls = list(self._fingerprints)[: MAX_PAGES_AFTER_EDGE if self._action.probing else None]
@@ -47,26 +48,23 @@ class Revisit:
                 self._open_tabs([*steps, *acted.steps], steps)
                 self._open_new_record([*steps, *acted.steps], steps)
 
+    @property
+    def _controls(self) -> list[Control]:
+        return self._surface.page.controls if self._surface.page else []
+
     def _is_offered(self, link: Control) -> bool:
-        page = self._surface.page
-        return bool(
-            page and page.url != link.href and any(c.selector == link.selector for c in page.controls)
-        )
+        is_open = self._surface.page and self._surface.page.url == link.href
+        return not is_open and any(c.selector == link.selector for c in self._controls)
 
     def _open_tabs(self, after: list[Step], write: list[Step]) -> None:
-        page = self._surface.page
-        tabs = [
-            c for c in (page.controls if page else []) if c.role == "tab" and not (c.selected or c.obscured)
-        ]
+        tabs = [c for c in self._controls if c.role == "tab" and not (c.selected or c.obscured)]
         for tab in tabs[: 0 if self._action.probing else MAX_TABS]:
             if self._surface.driver.is_fit:
                 self._visit(tab.step("click"), after, write, known_look="none")
 
     def _open_new_record(self, after: list[Step], write: list[Step]) -> None:
-        scope, page = self._surface.scope, self._surface.page
-        links = [c for c in (page.controls if page else []) if c.href and c.href not in self._fingerprints]
-        own = [c for c in links if scope.may_open(c.href or "") and self._matches(c)]
-        if own:
+        links = [c for c in self._controls if c.href and c.href not in self._fingerprints]
+        if own := [c for c in links if self._surface.scope.may_open(c.href or "") and self._matches(c)]:
             # Earlier tries may have left rows with some of the same values.
             link = max(own, key=self._matches)
             self._typed = []

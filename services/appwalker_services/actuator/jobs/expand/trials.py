@@ -40,8 +40,8 @@ class Trials:
     def take_back(self, mark: tuple[int, int]) -> None:
         del self.trials[mark[0] :], self.evidence[mark[1] :]
 
-    def add_untried(self, action: Action, result: Literal["unreachable", "leashed"], reason: str) -> None:
-        self.trials.append(Trial(key=action.key, result=result, reason=reason))
+    def add_unreachable(self, action: Action, reason: str) -> None:
+        self.trials.append(Trial(key=action.key, result="unreachable", reason=reason))
 
     def add(
         self,
@@ -65,9 +65,8 @@ class Trials:
         trial.look, trial.effects, trial.accepted = evidence.look, evidence.effects, accepted
         trial.stored = any(one.stored for one in done)
         trial.reason = next((held.reason for one in done for held in one.evidence.held), "")
-        is_error = (
-            evidence.new_document and (evidence.status or 400) >= 400 and evidence.url.startswith("http")
-        )
+        is_loaded = evidence.new_document and evidence.url.startswith("http")
+        is_error = is_loaded and (evidence.status or 400) >= 400
         trial.failed = bool(evidence.errors) or evidence.hung or evidence.crashed or is_error
         trial.dead_end = not self._is_explorable(acted)
         if acted.page and not trial.dead_end and self._is_news(acted, known_look):
@@ -88,11 +87,11 @@ class Trials:
         steps, trail = [*self._navigator.route, *after], self._surface.trail
         for acted in done:
             steps, evidence = [*steps, *acted.steps], acted.evidence
-            covered = acted.is_covered
-            if not (covered or (acted.result == "done" and (acted is done[-1] or _is_telling(evidence)))):
+            is_told = acted.result == "done" and (acted is done[-1] or _is_telling(evidence))
+            if not (acted.is_covered or is_told):
                 continue
             evidence.steps, evidence.state_id, evidence.probing = steps, self._message.state_id, probing
-            if acted is done[-1] and len(steps) < len(trail) <= MAX_TRAIL_STEPS and not covered:
+            if acted is done[-1] and len(steps) < len(trail) <= MAX_TRAIL_STEPS and not acted.is_covered:
                 evidence.trail = list(trail)
             self.evidence.append(evidence)
 
@@ -109,11 +108,8 @@ class Trials:
         evidence = acted.evidence
         if known_look:
             return evidence.look != known_look or acted.step.wrote
-        return (
-            evidence.look != self._message.look
-            or bool({"navigation", "request"} & set(evidence.effects))
-            or bool(evidence.appeared)
-        )
+        went_on = {"navigation", "request"} & set(evidence.effects)
+        return evidence.look != self._message.look or bool(went_on or evidence.appeared)
 
 
 def _is_telling(evidence: Evidence) -> bool:

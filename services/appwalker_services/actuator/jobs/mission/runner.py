@@ -11,13 +11,8 @@ from appwalker.records.exploration import Fatal
 from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.step import Step
 from appwalker.storage.scenario_files import step_problem
-from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.driver import (
-    DriverError,
-    Impossible,
-    PageHung,
-)
+from appwalker_services.actuator.driver import DriverError, Impossible, PageHung
 from appwalker_services.actuator.jobs.mission.steering import Steering
 from appwalker_services.actuator.jobs.mission.steps import MissionActor
 from appwalker_services.actuator.session.acted import Acted
@@ -26,14 +21,13 @@ from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.step_loop import run_steps
 
 MAX_STARTS = 3
+_CALLED_OFF = "The walk's time ran out, or it was stopped, before the mission ended."
 
 
 class MissionRunner:
     def __init__(self, card: MissionCard, model: Model | None) -> None:
         self.log = MissionLog(card)
-        self._ended = Ended(
-            "called_off", "The walk's time ran out, or it was stopped, before the mission ended."
-        )
+        self._ended = Ended("called_off", _CALLED_OFF)
         self._card = card
         self._steering = Steering(card, model) if model else None
         self._screenshot: str | None = None
@@ -64,7 +58,7 @@ class MissionRunner:
 
     def _go(self, session: Session) -> Ended:
         session.reset()
-        self.log = MissionLog(self._card, session.surface.value_of(Step(action_type="fill", value=UNIQUE)))
+        self.log = MissionLog(self._card, session.surface.placeholders.unique)
         actor = MissionActor(session, self.log)
         try:
             self._follow(actor)

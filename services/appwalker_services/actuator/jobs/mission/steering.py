@@ -76,12 +76,11 @@ class Steering:
         while True:
             images = images if self._model.sees else []
             told = instructions(card, pictured=bool(images))
+            prompt = Prompt("mission", told, data, images, images_optional=True)
             self.calls += 1
             try:
                 # Past the cache, or a mission that went wrong once would go wrong for ever.
-                choice = self._model.ask(
-                    MissionChoice, Prompt("mission", told, data, images, images_optional=True), fresh=True
-                )
+                choice = self._model.ask(MissionChoice, prompt, fresh=True)
             except ModelFailure as failure:
                 if actor.surface.work.cancelled.is_set():
                     raise Cancelled from None

@@ -8,10 +8,7 @@ from appwalker.records.mission import Turn
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.driver import (
-    DriverError,
-    Impossible,
-)
+from appwalker_services.actuator.driver import DriverError, Impossible
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
@@ -26,10 +23,7 @@ class MissionActor:
         self.surface = session.surface
         self.log = log
         self._session = session
-        self._asserted = [
-            *(step for step in log.card.steps if step.is_assertion),
-            *log.assertions,
-        ]
+        self._asserted = [*(step for step in log.card.steps if step.is_assertion), *log.assertions]
         self._began = time.monotonic()
         self._last: Acted | None = None
 
@@ -67,11 +61,10 @@ class MissionActor:
             log.did(acted.steps[:-1])
             if acted.is_covered:
                 log.was_covered(acted.step, evidence)
-            flags = [one.flag for one in surface.job_log.held[-1:] if one.reason == acted.reason]
-            is_held = acted.result == "leashed"
-            raise self._not_done(
-                step, held_back(acted.reason, next(iter(flags), None)) if is_held else obstacle
-            )
+            if acted.result == "leashed":
+                flags = (one.flag for one in surface.job_log.held[-1:] if one.reason == acted.reason)
+                obstacle = held_back(acted.reason, next(flags, None))
+            raise self._not_done(step, obstacle)
         if surface.driver.is_fit:
             with contextlib.suppress(DriverError):
                 note_asserted(surface, evidence, self._asserted)

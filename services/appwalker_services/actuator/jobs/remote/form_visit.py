@@ -50,12 +50,10 @@ class FormVisit:
         return view
 
     def _do(self, step: Step, seen: FormView, with_picture: bool) -> Acted:
-        sends = step.action_type in ("click", "press")
+        sends, opens = step.action_type in ("click", "press"), step.action_type == "open_url"
         self._tracer.before(step)
-        acted = self._session.act(
-            step, Capture.PAGE if sends or step.action_type == "open_url" else Capture.NONE
-        )
-        if step.action_type == "open_url" and acted.result != "leashed":
+        acted = self._session.act(step, Capture.PAGE if sends or opens else Capture.NONE)
+        if opens and acted.result != "leashed":
             check_opened(acted)
         if sends:
             self._await_answers(acted)
@@ -75,9 +73,8 @@ class FormVisit:
         """A server may take longer over a form than a walk would wait."""
         driver = self._surface.driver
         sent = (one for one in acted.exchanges if one.request.is_call and one.request.method != "GET")
-        if (
-            unanswered := [one for one in sent if not (one.finished or one.answered_at)]
-        ) and driver.await_answers(unanswered, ANSWER_WITHIN_S):
+        unanswered = [one for one in sent if not (one.finished or one.answered_at)]
+        if unanswered and driver.await_answers(unanswered, ANSWER_WITHIN_S):
             with contextlib.suppress(DriverError):
                 driver.resume_action()
                 driver.settle(Patience(quiet_ms=100))

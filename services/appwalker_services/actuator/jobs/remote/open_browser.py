@@ -8,19 +8,13 @@ from collections.abc import Sequence
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.evidence import Evidence
-from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics, FormCall
+from appwalker.records.inspection import BrowserCall, BrowserView, Diagnostics
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.step import Step
 from appwalker.runtime.service import Work
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.driver import (
-    MAX_LINES,
-    Driver,
-    Impossible,
-    PageHung,
-    Platform,
-)
+from appwalker_services.actuator.driver import MAX_LINES, Driver, Impossible, PageHung, Platform
 from appwalker_services.actuator.jobs.remote.form_visit import FormVisit
 from appwalker_services.actuator.jobs.remote.standalone import NoFiles, PrivateState
 from appwalker_services.actuator.login.manager import LoginManager
@@ -46,7 +40,7 @@ class OpenBrowser:
         self._session.tolerant = True
         self._seen = Diagnostics()
         self._documents = [0]
-        self._form_visit = FormVisit(self._session)
+        self.form_visit = FormVisit(self._session)
 
     @property
     def is_fit(self) -> bool:
@@ -75,12 +69,8 @@ class OpenBrowser:
 
         done = run_steps(self._surface, steps, act)
         if (at := done.stopped_at) is not None:
-            self.note(
-                f"Step {at + 1} ({in_words([steps[at]])[0]}) was not done, nor any after it: {done.obstacle}."
-            )
-
-    def serve_form(self, call: BrowserCall, form: FormCall) -> BrowserView:
-        return self._form_visit.serve(call, form)
+            named = f"Step {at + 1} ({in_words([steps[at]])[0]})"
+            self.note(f"{named} was not done, nor any after it: {done.obstacle}.")
 
     def note(self, text: str) -> None:
         self._surface.job_log.notes.append(text)
@@ -144,12 +134,8 @@ class OpenBrowser:
     def _keep(self, evidence: Evidence) -> None:
         if (documents := [one.documents for one in self._surface.driver.windows[:1]]) != self._documents:
             self._seen, self._documents = Diagnostics(), documents
-        seen = self._seen
-        failed = [
-            one
-            for one in evidence.requests
-            if not (one.held or one.cancelled) and (one.error or (one.status or 0) >= 400)
-        ]
+        seen, sent = self._seen, (one for one in evidence.requests if not (one.held or one.cancelled))
+        failed = [one for one in sent if one.error or (one.status or 0) >= 400]
         seen.errors = [*seen.errors, *evidence.errors][-MAX_LINES:]
         seen.console = [*seen.console, *evidence.console][-MAX_LINES:]
         seen.failed_requests = [*seen.failed_requests, *failed][-MAX_LINES:]

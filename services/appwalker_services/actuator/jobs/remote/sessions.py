@@ -23,13 +23,7 @@ from appwalker.secrets.redaction import Redactor
 from appwalker.settings import Settings
 from appwalker.storage.connection import REDIS_AWAY
 from appwalker.web.urls import origin_of
-from appwalker_services.actuator.driver import (
-    Cancelled,
-    PageChanged,
-    PageHung,
-    Platform,
-    PlatformLost,
-)
+from appwalker_services.actuator.driver import Cancelled, PageChanged, PageHung, Platform, PlatformLost
 from appwalker_services.actuator.jobs.remote.open_browser import OpenBrowser
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.pacing import Disturbed
@@ -147,7 +141,7 @@ class RemoteSessions:
                 self._browser_for(remote, call.job, login)
             if remote.browser is None:
                 raise AppWalkerError("The walkthrough's browser has been closed.")
-            return remote.browser.serve_form(call, call.form)
+            return remote.browser.form_visit.serve(call, call.form)
         if position := self._walk_to_show(remote, call, ledger):
             self._follow(remote, position)
         elif call.job:
@@ -218,10 +212,9 @@ class RemoteSessions:
     def _close_idle(self, idle_s: float) -> None:
         since = time.monotonic() - idle_s
         with self._lock:
-            for owner in [
-                o for o, remote in self._remotes.items() if not remote.calls and remote.used_at < since
-            ]:
-                _close_browser(self._remotes.pop(owner))
+            for owner, remote in list(self._remotes.items()):
+                if not remote.calls and remote.used_at < since:
+                    _close_browser(self._remotes.pop(owner))
             for walk_id in [w for w, position in self._walks.items() if position.at < since]:
                 del self._walks[walk_id]
             if self._remotes:
@@ -239,6 +232,5 @@ def _close_browser(remote: RemoteSession) -> None:
 
 
 def _terms(job: WalkJob) -> object:
-    return origin_of(job.app_url), job.model_dump(
-        exclude={"walk_id", "app_url", "app_name", "vm_name", "address_rule"}
-    )
+    incidental = {"walk_id", "app_url", "app_name", "vm_name", "address_rule"}
+    return origin_of(job.app_url), job.model_dump(exclude=incidental)
