@@ -75,13 +75,11 @@ def _texts(name: str, value: object, folder: Path) -> list[str]:
     option = OPTIONS[name]
     if name == "header" and isinstance(value, dict):
         value = [f"{key}: {_scalar(name, content)}" for key, content in value.items()]
-    texts = [
-        _scalar(name, each) for each in (value if option.repeats and isinstance(value, list) else [value])
-    ]
+    values = value if option.repeats and isinstance(value, list) else [value]
+    texts = [_scalar(name, each) for each in values]
     # A path means the same from whichever folder the command is run.
-    is_path = option.parse is parsing.path or (
-        name in ("sitemap", "baseline") and (folder / texts[0]).is_file()
-    )
+    names_file = name in ("sitemap", "baseline") and (folder / texts[0]).is_file()
+    is_path = option.parse is parsing.path or names_file
     return [str(folder / parsing.path(text)) if is_path and text.strip() else text for text in texts]
 
 

@@ -62,10 +62,8 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
         log_to(log_path, settings.log_level, fallback=True)
         if services is None:
             names: list[ServiceName] = ["actuator", "frontier", "diagnostics", "deduper", "emitter"]
-            services = [
-                stack.enter_context(contextlib.closing(make_service(name, settings, started)))
-                for name in names
-            ]
+            made = (make_service(name, settings, started) for name in names)
+            services = [stack.enter_context(contextlib.closing(service)) for service in made]
 
         from appwalker.client import Client
         from appwalker.runtime.ledger import Ledger
@@ -166,9 +164,8 @@ def _await_redis(server: Child, socket_path: str) -> None:
     while not listens(socket_path):
         if not server.running or time.monotonic() > deadline:
             said = Path(socket_path).with_name("redis.log").read_text(errors="replace").strip()
-            raise AppWalkerError(
-                f"Redis did not start: {said.splitlines()[-1] if said else 'it said nothing'}"
-            )
+            last = said.splitlines()[-1] if said else "it said nothing"
+            raise AppWalkerError(f"Redis did not start: {last}")
         time.sleep(0.005)
 
 

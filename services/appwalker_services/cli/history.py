@@ -106,9 +106,8 @@ def _finding(walk: Walk, start: str) -> Finding:
 
 
 def is_path(reference: str) -> bool:
-    return bool(reference) and (
-        "/" in reference or reference.lower().endswith(".json") or Path(reference).exists()
-    )
+    looks_like_one = "/" in reference or reference.lower().endswith(".json")
+    return bool(reference) and (looks_like_one or Path(reference).exists())
 
 
 def walk_or_baseline(reference: str) -> Baseline | Walk:

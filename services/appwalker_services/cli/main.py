@@ -94,10 +94,9 @@ def run(arguments: Sequence[str]) -> int:
     """Carry out a command line and return its exit status."""
     command = typer.main.get_command(build_app(*arguments[:1]))
     _show_switches_bare(command)
+    words = with_baseline_value(arguments) or ["--help"]
     try:
-        status = command.main(
-            with_baseline_value(arguments) or ["--help"], prog_name="appwalker", standalone_mode=False
-        )
+        status = command.main(words, prog_name="appwalker", standalone_mode=False)
     except typer.TyperException as error:
         complain(error.format_message())
     except AppWalkerError as error:

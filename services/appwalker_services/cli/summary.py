@@ -71,10 +71,8 @@ def diff_summary(diff: Diff) -> list[Line]:
     lines += [[clipped(line, 300)] for line in (*diff.reasons, *diff.notes)]
     for name, group in wording.finding_groups(diff).items():
         if group and name != "Persistent":
-            lines += [
-                [(f"{name}:", "bold")],
-                *(line for one in group[:TOP_FINDINGS] for line in _finding(one)),
-            ]
+            lines += [[(f"{name}:", "bold")]]
+            lines += [line for one in group[:TOP_FINDINGS] for line in _finding(one)]
             lines += [[f"  and {len(group) - TOP_FINDINGS} more"]] * (len(group) > TOP_FINDINGS)
     for one in diff.config_differences:
         base, new = (

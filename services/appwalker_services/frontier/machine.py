@@ -5,16 +5,7 @@ from typing import TYPE_CHECKING
 
 from appwalker.records.job import WalkJob
 from appwalker.records.snapshot import Snapshot
-from appwalker.runtime.messages import (
-    Advised,
-    Drained,
-    Expand,
-    Expanded,
-    Message,
-    MissionEnded,
-    StartWalk,
-    Tallied,
-)
+from appwalker.runtime import messages
 from appwalker_services.frontier.mission_queue import MissionQueue
 from appwalker_services.frontier.planning.agenda import Slice
 from appwalker_services.frontier.planning.explorer import Explorer
@@ -32,24 +23,24 @@ class Frontier:
         self._tallies = Tallies()
         self._mission_queue = MissionQueue(job.config.missions)
         self._guide = _guide_for(job, self._explorer)
-        self._early: dict[int, Expanded] = {}
+        self._early: dict[int, messages.Expanded] = {}
         self._next_seq = 0
         self._actions = 0
 
-    def apply(self, message: Message) -> Sequence[Message]:
+    def apply(self, message: messages.Message) -> Sequence[messages.Message]:
         match message:
-            case StartWalk():
+            case messages.StartWalk():
                 return self._release()
-            case Expanded():
+            case messages.Expanded():
                 return self._take_in_order(message)
-            case Tallied():
+            case messages.Tallied():
                 self._tallies.add(message.tally)
-            case MissionEnded() if self._mission_queue.take(message):
+            case messages.MissionEnded() if self._mission_queue.take(message):
                 self._tallies.add(message.tally)
-            case Advised() if self._guide:
+            case messages.Advised() if self._guide:
                 self._guide.take(message)
                 return self._release()
-            case Drained():
+            case messages.Drained():
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
                 ending = conclude(self._job, message, self._explorer, self._tallies, self._actions)
@@ -79,7 +70,7 @@ class Frontier:
             missions=self._mission_queue.so_far(),
         )
 
-    def _take_in_order(self, message: Expanded) -> list[Message]:
+    def _take_in_order(self, message: messages.Expanded) -> list[messages.Message]:
         if message.seq not in self._explorer.agenda.out or message.seq in self._early:
             return []
         self._early[message.seq] = message
@@ -87,33 +78,32 @@ class Frontier:
         self._actions += sum(trial.actions for trial in message.trials)
         if message.tester:
             self._tallies.testers[message.tester] += 1
-        sent: list[Message] = []
+        sent: list[messages.Message] = []
         while self._next_seq in self._early:
             self._take(self._early.pop(self._next_seq))
             self._next_seq += 1
             sent += self._release()
         return sent
 
-    def _take(self, message: Expanded) -> None:
+    def _take(self, message: messages.Expanded) -> None:
         part = self._explorer.agenda.close(message.seq, sum(trial.actions for trial in message.trials))
         arrivals = self._explorer.take(part, message.trials)
         if self._guide:
             self._guide.took(part, message.trials, arrivals)
 
-    def _release(self) -> list[Message]:
+    def _release(self) -> list[messages.Message]:
         if self._tallies.fatal:
             return self._guide.halt() if self._guide else []
-        parts, questions = (
-            self._guide.release() if self._guide else (list(self._explorer.agenda.release()), [])
-        )
+        agenda = self._explorer.agenda
+        parts, questions = self._guide.release() if self._guide else (list(agenda.release()), [])
         sent = [*(self._expand(seq, part) for seq, part in parts), *questions]
         start = self._explorer.start
         return [*sent, *self._mission_queue.send()] if start and start.result == "done" else sent
 
-    def _expand(self, seq: int, part: Slice) -> Expand:
+    def _expand(self, seq: int, part: Slice) -> messages.Expand:
         node = part.node
         only_links = all(offer.action.href for offer in part.offers)
-        expand = Expand(
+        expand = messages.Expand(
             seq=seq,
             state_id=node.state.id if node.state else None,
             look=node.fingerprint,

@@ -58,17 +58,15 @@ def _coverage(graph: FinalGraph, explorer: Explorer, tallies: Tallies) -> Covera
     routes, links = explorer.routes, explorer.planner.links
     visited = {state.route_template: state.url for state in reversed(graph.states)}
     paths = {routes.path(url) for url in (*graph.routes, *explorer.opened)}
+    opened = [RouteCoverage(route_template=one, url=visited[one], visited=True) for one in sorted(visited)]
     coverage = Coverage(
         controls=explorer.coverage.counts(),
         untried=explorer.coverage.untried(graph.ids, graph.routes),
-        routes=[
-            RouteCoverage(route_template=route, url=visited[route], visited=True) for route in sorted(visited)
-        ],
+        routes=opened + links.unvisited(paths),
         scripts=tallies.scripts(),
         held_back=[*tallies.held(), *links.held.values()],
         notes=tallies.notes(),
     )
-    coverage.routes += links.unvisited(paths)
     if len(coverage.untried) == MAX_LISTED:
         coverage.notes.append(
             f"The list of untried controls is cut off at {MAX_LISTED}; the counts are whole."

@@ -6,18 +6,10 @@ from appwalker.records.walk import Walk
 WALKS = "/api/tests/app-walks"
 
 
-def dashboard_path(walk_id: str) -> str:
-    return f"/walks/{walk_id}"
-
-
-def report_path(walk_id: str) -> str:
-    return f"{WALKS}/{walk_id}/report.html"
-
-
 def shown(walk: Walk, base_url: str) -> ShownWalk:
     config = {**dict(walk.config), "destructive_allowed": bool(walk.config.allow_destructive)}
     links = {
-        "dashboard_url": base_url + dashboard_path(walk.walk_id),
-        "report_url": base_url + report_path(walk.walk_id),
+        "dashboard_url": f"{base_url}/walks/{walk.walk_id}",
+        "report_url": f"{base_url}{WALKS}/{walk.walk_id}/report.html",
     }
     return ShownWalk.model_validate({**dict(walk), **links, "config": config})

@@ -11,16 +11,8 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from appwalker.api.replies import Problem
+from appwalker_services.gateway import refusals
 from appwalker_services.gateway.dashboard.routing import problem_page
-from appwalker_services.gateway.refusals import (
-    FAILURES,
-    Invalid,
-    NotSignedIn,
-    Refusal,
-    TooMany,
-    Unavailable,
-    refusal_for,
-)
 
 log = structlog.get_logger()
 
@@ -41,24 +33,24 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 
 
 def answer_problems(app: FastAPI) -> None:
-    for kind in (*FAILURES, RequestValidationError, HTTPException):
+    for kind in (*refusals.FAILURES, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer)
 
 
-def response_for(refusal: Refusal) -> Response:
+def response_for(refusal: refusals.Refusal) -> Response:
     headers = {}
-    if isinstance(refusal, NotSignedIn):
+    if isinstance(refusal, refusals.NotSignedIn):
         headers["WWW-Authenticate"] = "Bearer"
-    elif isinstance(refusal, TooMany):
+    elif isinstance(refusal, refusals.TooMany):
         headers["Retry-After"] = str(refusal.retry_after_s)
-    elif isinstance(refusal, Unavailable):
+    elif isinstance(refusal, refusals.Unavailable):
         headers["Retry-After"] = "5"
         log.warning("a server is away", cause=str(refusal.__cause__))
     return _response(refusal.status, str(refusal), refusal.field, headers)
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    if isinstance(error, NotSignedIn) and _is_navigation(request):
+    if isinstance(error, refusals.NotSignedIn) and _is_navigation(request):
         wanted = request.url.path + (f"?{request.url.query}" if request.url.query else "")
         return RedirectResponse(f"/sign-in?{urlencode({'next': wanted})}", 303)
     if isinstance(error, HTTPException):
@@ -67,18 +59,20 @@ async def _answer(request: Request, error: Exception) -> Response:
         return _response(error.status_code, error.detail, None, dict(error.headers or {}))
     if isinstance(error, RequestValidationError):
         return response_for(_first_problem(error))
-    return response_for(refusal_for(error))
+    return response_for(refusals.refusal_for(error))
 
 
-def _first_problem(error: RequestValidationError) -> Invalid:
+def _first_problem(error: RequestValidationError) -> refusals.Invalid:
     problem = error.errors()[0]
     if problem["type"] == "json_invalid":
-        return Invalid("body", f"it is not JSON: {problem['ctx']['error']} at character {problem['loc'][-1]}")
+        return refusals.Invalid(
+            "body", f"it is not JSON: {problem['ctx']['error']} at character {problem['loc'][-1]}"
+        )
     where, *path = problem["loc"]
     message = "there is no such field" if problem["type"] == "extra_forbidden" else problem["msg"]
     if (where, path) == ("body", []):
         message = "it must be a JSON object, sent as application/json"
-    return Invalid(".".join(map(str, path or [where]))[:200], message)
+    return refusals.Invalid(".".join(map(str, path or [where]))[:200], message)
 
 
 def _is_navigation(request: Request) -> bool:

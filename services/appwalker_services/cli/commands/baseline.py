@@ -55,9 +55,8 @@ def get_baseline(
     """Show an app's baseline."""
     found = [_pins(owner).get(app)] if (app := name or app) else _pins(owner).all()
     if len(found) != 1:
-        raise AppWalkerError(
-            f"{counted(len(found), 'app')} have a baseline; name one from `appwalker baseline list`"
-        )
+        apps = counted(len(found), "app")
+        raise AppWalkerError(f"{apps} have a baseline; name one from `appwalker baseline list`")
     _check_replaceable(file)
     _show(found[0], file, as_json=json)
 

@@ -11,13 +11,8 @@ from appwalker_services.cli.model_bench import BenchLimits, Part
 from appwalker_services.cli.parameters import flag
 from appwalker_services.cli.terminal import note, print_json
 
-_Models = Annotated[
-    list[str] | None,
-    flag(
-        "--model NAME[,url=URL][,key=VARIABLE]",
-        "A model to measure; repeat it to compare. Default: APPWALKER_MODEL.",
-    ),
-]
+_MODELS = "A model to measure; repeat it to compare. Default: APPWALKER_MODEL."
+_Models = Annotated[list[str] | None, flag("--model NAME[,url=URL][,key=VARIABLE]", _MODELS)]
 _Parts = Annotated[
     list[Part] | None, flag("--only PART", "pointing, missions or garden. Repeatable.", case_sensitive=False)
 ]

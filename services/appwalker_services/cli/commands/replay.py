@@ -48,9 +48,8 @@ def command(
     with embedded.connect(settings, verbose=options.verbose) as client, progress.display() as show:
         for job, login, positions in batches:
             show(f"Replaying {counted(len(positions), 'scenario')} at {job.app_url}")
-            results |= zip(
-                positions, client.replay(job, [scenarios[at] for at in positions], login), strict=True
-            )
+            replayed = client.replay(job, [scenarios[at] for at in positions], login)
+            results |= zip(positions, replayed, strict=True)
     return _report([(scenarios[at], results[at]) for at in sorted(results)], as_json=options.json)
 
 
@@ -58,9 +57,8 @@ def _report(outcomes: list[tuple[Scenario, ScenarioResult]], *, as_json: bool) -
     """Print the outcomes, and return the exit status of the worst."""
     counts = Counter(result.outcome for _, result in outcomes)
     if as_json:
-        print_json(
-            [each.model_dump(include={"scenario_id", "name"}) | got.model_dump() for each, got in outcomes]
-        )
+        names = {"scenario_id", "name"}
+        print_json([each.model_dump(include=names) | got.model_dump() for each, got in outcomes])
     else:
         for scenario, result in outcomes:
             say((f"{result.outcome.upper():<8}", _STYLES[result.outcome]), _title(scenario))
@@ -86,15 +84,13 @@ def _find(reference: str, walk: str | None) -> list[Scenario]:
 
     if walk:
         return history.scenarios_of(history.finished_walk(walk), [reference])
-    path = Path(reference)
-    if reference and (path.exists() or path.suffix or "/" in reference):
+    if reference and ((path := Path(reference)).exists() or path.suffix or "/" in reference):
         return load_scenarios(path)
     try:
         return [history.archive().scenario(reference)]
     except AppWalkerError as error:
-        raise AppWalkerError(
-            f"{error} Give a scenario's id, file or folder; a finding's id needs --walk."
-        ) from None
+        hint = "Give a scenario's id, file or folder; a finding's id needs --walk."
+        raise AppWalkerError(f"{error} {hint}") from None
 
 
 def _batches(
@@ -132,10 +128,8 @@ def _login(scenario: Scenario, given: Login | None, options: Options) -> Login |
     from appwalker.records.login import Login
     from appwalker_services.cli.jobs import missing_secret
 
-    missing = missing_secret(scenario.login_steps, options)
-    if scenario.login_steps and not (
-        missing or options.session or options.login_scenario or options.login_url
-    ):
+    is_another_way = options.session or options.login_scenario or options.login_url
+    if scenario.login_steps and not (is_another_way or missing_secret(scenario.login_steps, options)):
         return (given or Login()).model_copy(update={"steps": scenario.login_steps})
     if scenario.needs_login and not (given or options.cdp_url or options.profile):
         raise AppWalkerError(

@@ -197,12 +197,8 @@ def _print_page(title: str, page: PageReport) -> None:
     say((title, "bold"))
     for field in page.fields:
         about = ", ".join(filter(None, (field.type, field.label and f'"{field.label}"')))
-        say(
-            "  ",
-            (field.name, "bold"),
-            f" ({about})" * bool(about),
-            "" if field.value is None else f" = {field.value}",
-        )
+        value = "" if field.value is None else f" = {field.value}"
+        say("  ", (field.name, "bold"), f" ({about})" * bool(about), value)
         for rule in field.rules:
             say(f"    {rule.text} ", (f"({rule.place})", "dim"))
     if page.button:

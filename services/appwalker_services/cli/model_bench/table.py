@@ -45,10 +45,8 @@ def _unfinished(missions: Iterable[MissionOutcome]) -> Iterator[str]:
 def _figures(result: ModelResult) -> Iterator[tuple[str, str]]:
     if pointing := result.pointing:
         hit = f"{pointing.hits} of {pointing.targets} hit, {pointing.strays} stray"
-        yield (
-            "Pointing accuracy",
-            _NOTHING if pointing.accuracy is None else f"{pointing.accuracy:.0%} ({hit})",
-        )
+        accuracy = _NOTHING if pointing.accuracy is None else f"{pointing.accuracy:.0%} ({hit})"
+        yield "Pointing accuracy", accuracy
         yield "Time a picture", _seconds(pointing.seconds_a_picture)
     if missions := result.missions:
         not_run = f", {missions.not_run} not run" * bool(missions.not_run)
@@ -58,10 +56,8 @@ def _figures(result: ModelResult) -> Iterator[tuple[str, str]]:
         yield from _garden(result.garden)
     usages = result.usages
     yield "Calls", f"{sum(one.calls for one in usages)}, {sum(one.malformed for one in usages)} malformed"
-    yield (
-        "Tokens in, out",
-        f"{sum(one.tokens_in for one in usages):,}, {sum(one.tokens_out for one in usages):,}",
-    )
+    tokens_in, tokens_out = sum(one.tokens_in for one in usages), sum(one.tokens_out for one in usages)
+    yield "Tokens in, out", f"{tokens_in:,}, {tokens_out:,}"
 
 
 def _garden(garden: GardenBugs) -> Iterator[tuple[str, str]]:

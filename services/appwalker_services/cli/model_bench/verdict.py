@@ -51,10 +51,8 @@ def _missions(missions: Missions) -> Iterator[Line]:
     else:
         yield None, "Too few missions ran to tell: raise --model-calls, --model-tokens or --time-limit."
     if (missions.seconds_a_step or 0) > SLOW_STEP_S:
-        yield (
-            None,
-            f"A step takes over {SLOW_STEP_S} s: prefer hybrid to ai, and raise a walk's --time-limit.",
-        )
+        advice = "prefer hybrid to ai, and raise a walk's --time-limit"
+        yield None, f"A step takes over {SLOW_STEP_S} s: {advice}."
 
 
 def _garden(guided: GardenBugs, mechanical: GardenBugs) -> Iterator[Line]:
@@ -63,10 +61,8 @@ def _garden(guided: GardenBugs, mechanical: GardenBugs) -> Iterator[Line]:
         gave_out = bool(guided.usage and guided.usage.given_up)
         yield False if gave_out else None, "It did not guide the garden's walk to the end."
     elif not guided.advice_in_time and abs(more) < CLEAR_LEAD:
-        yield (
-            None,
-            "It gave no advice in time to steer the garden's walk, so the bugs found are the rules' own.",
-        )
+        said = "It gave no advice in time to steer the garden's walk, so the bugs found are the rules' own."
+        yield None, said
     elif more >= CLEAR_LEAD:
         yield True, f"It finds {more} more bugs than a walk with no model: use --mode ai for short walks."
     elif more > -CLEAR_LEAD:

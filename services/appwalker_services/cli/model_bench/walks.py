@@ -18,6 +18,7 @@ from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
 
 Walker = Callable[[WalkJob], Walk]
+_KEPT = {"name", "outcome", "end", "reason"}
 
 
 def cards() -> list[MissionCard]:
@@ -35,10 +36,7 @@ def measure_missions(walker: Walker, limits: BenchLimits) -> Missions:
         not_run=sum(one.outcome == "not_run" for one in walk.missions),
         seconds_a_step=round(seconds / steps, 2) if steps else None,
         outcomes=[
-            MissionOutcome(
-                name=one.name, outcome=one.outcome, end=one.end, reason=one.reason, steps=one.model_calls
-            )
-            for one in walk.missions
+            MissionOutcome(**one.model_dump(include=_KEPT), steps=one.model_calls) for one in walk.missions
         ],
         usage=_usage(walk) or ModelUsage(),
     )
@@ -46,10 +44,9 @@ def measure_missions(walker: Walker, limits: BenchLimits) -> Missions:
 
 def measure_garden(walker: Walker, limits: BenchLimits, *, guided: bool) -> GardenBugs:
     """Given time, a walk finds every bug with no model. So the actions are few, and their choice counts."""
+    mode = "ai" if guided else "mechanical"
     with serve() as garden:
-        walk = _walk(
-            walker, garden.url, limits, mode="ai" if guided else "mechanical", max_actions=limits.actions
-        )
+        walk = _walk(walker, garden.url, limits, mode=mode, max_actions=limits.actions)
         result = score(walk, garden.harm())
     judgements = sum(finding.by_model for finding in result.false)
     state = AiState.of(walk)

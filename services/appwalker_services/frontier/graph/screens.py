@@ -21,10 +21,8 @@ class LiveScreen:
     heading_sets: set[tuple[str, ...]] = field(default_factory=set)
 
     def add(self, page: PageSummary) -> None:
-        own = _blanked(page.url)
-        self.shared = {
-            key: value if own[key] == value else SLUG for key, value in self.shared.items() if key in own
-        }
+        own, shared = _blanked(page.url), self.shared.items()
+        self.shared = {key: value if own[key] == value else SLUG for key, value in shared if key in own}
         self.heading_sets.add(page.headings)
 
 
@@ -35,9 +33,8 @@ class Screens:
 
     def find(self, page: PageSummary) -> LiveScreen | None:
         known = [one for one in self._by_path[self._routes.path(page.url)] if one.first.frame == page.frame]
-        alike = (
-            one for one in known if page.headings in one.heading_sets and _is_same_place(page, one.first)
-        )
+        headed = (one for one in known if page.headings in one.heading_sets)
+        alike = (one for one in headed if _is_same_place(page, one.first))
         other_records = (one for one in known if _is_another_record(page, one))
         return next(alike, None) or next(other_records, None)
 

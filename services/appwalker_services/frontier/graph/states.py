@@ -97,10 +97,8 @@ class Graph:
         kept: dict[LiveScreen, list[LiveState]] = defaultdict(list)
         for live in self.states:
             screen = screen_of[live]
-            twins = (
-                one for one in kept[screen] if one.screen is not live.screen and _adds_nothing(live, one)
-            )
-            if twin := next(twins, None):
+            others = (one for one in kept[screen] if one.screen is not live.screen)
+            if twin := next((one for one in others if _adds_nothing(live, one)), None):
                 state_of[live] = state_of[twin]
                 continue
             kept[screen].append(live)

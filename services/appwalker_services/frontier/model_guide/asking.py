@@ -51,12 +51,9 @@ def _ask(model: Model, about: StrategyQuestion | ValuesQuestion | VisionQuestion
             case ValuesQuestion():
                 return Advice(values=model.ask(Values, instructions.values_prompt(about, goal)))
             case VisionQuestion():
-                image = work.files.get(about.screenshot)
-                return (
-                    Advice(sight=model.ask(Sight, vision.prompt_for(image)))
-                    if image
-                    else Advice(lack="failed")
-                )
+                if not (image := work.files.get(about.screenshot)):
+                    return Advice(lack="failed")
+                return Advice(sight=model.ask(Sight, vision.prompt_for(image)))
     except QuestionCancelled:
         return Advice(lack="withdrawn")
     except CannotSee:

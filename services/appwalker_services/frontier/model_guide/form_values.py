@@ -31,11 +31,11 @@ class _Case:
 
 class FormValues:
     def __init__(
-        self, config: WalkConfig, explorer: Explorer, pending_questions: PendingQuestions, state: AiState
+        self, config: WalkConfig, explorer: Explorer, questions: PendingQuestions, state: AiState
     ) -> None:
         self._config = config
         self._explorer = explorer
-        self._pending_questions = pending_questions
+        self._questions = questions
         self._state = state
         self._queue: deque[tuple[_Case, RejectedForm]] = deque()
         self._sent: dict[Offer, _Case] = {}
@@ -56,29 +56,21 @@ class FormValues:
                 self._queue.append((case, form))
 
     def ask_next(self) -> None:
-        while self._queue and self._pending_questions.count("values") < _AT_ONCE:
+        while self._queue and self._questions.count("values") < _AT_ONCE:
             case, form = self._queue.popleft()
-            if self._pending_questions.affords("values"):
+            if self._questions.affords("values"):
                 question = form.question(page_of(case.node), case.first.action.step.target_label or "", {})
-                question.rejected_before = [
-                    f"{name}: {value}" for one in case.rounds for name, value in one.values.items()
-                ]
-                self._pending_questions.ask(
-                    question, partial(self._take, case, form, question), adds_work=True
-                )
+                rejected = (pair for one in case.rounds for pair in one.values.items())
+                question.rejected_before = [f"{name}: {value}" for name, value in rejected]
+                self._questions.ask(question, partial(self._take, case, form, question), adds_work=True)
 
     def _take(self, case: _Case, form: RejectedForm, question: ValuesQuestion, advice: Advice) -> None:
         fills, values = form.refilled(advice.values.values) if advice.values else ([], {})
         if not values:
             return
         complaints = [*question.complaints, *(one.complaint for one in question.fields if one.complaint)]
-        written = WrittenValues(
-            page=question.page,
-            button=question.button,
-            round=len(case.rounds) + 1,
-            complaints=complaints,
-            values=values,
-        )
+        asked = question.model_dump(include={"page", "button"})
+        written = WrittenValues(**asked, round=len(case.rounds) + 1, complaints=complaints, values=values)
         case.rounds.append(written)
         self._state.values.append(written)
         first = case.first.action

@@ -78,11 +78,10 @@ class Guide:
         walk.ai_state = state.model_dump(mode="json")
         walk.coverage.notes[:0] = state.notes
         walk.coverage.held_back += self._vision.held_back
-        has_work = (
-            not self._explorer.agenda.is_empty or self._vision.holds_work or self._questions.may_add_work
-        )
+        agenda = self._explorer.agenda
+        has_work = not agenda.is_empty or self._vision.holds_work or self._questions.may_add_work
         if has_work and walk.end_reason == "exhausted":  # the time ran out while only the model was at work
-            walk.end_reason = "max_actions" if self._explorer.agenda.actions_left == 0 else "time_limit"
+            walk.end_reason = "max_actions" if agenda.actions_left == 0 else "time_limit"
 
     def _must_wait(self, part: Slice) -> bool:
         """The reserve goes one step at a time, each after the model has seen where the last one led."""

@@ -30,9 +30,8 @@ def is_nameless(control: Control) -> bool:
 
 def match_of(seen: Located, controls: list[Control], page: Observation) -> Control | None:
     """The control under the point, or else one of that name, or else one right beside the point."""
-    small = sorted(
-        (one for one in controls if _area(one) <= _LARGEST_CONTROL_PX2 and one.tag != "canvas"), key=_area
-    )
+    small = [one for one in controls if _area(one) <= _LARGEST_CONTROL_PX2 and one.tag != "canvas"]
+    small.sort(key=_area)
     if under := next((one for one in small if holds(one.box, seen.point)), None):
         return under
     if any(holds(canvas, seen.point) for canvas in page.canvases):

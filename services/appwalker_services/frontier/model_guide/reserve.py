@@ -15,12 +15,8 @@ def dips_into_reserve(part: Slice, explorer: Explorer, config: WalkConfig) -> bo
     actions_left = agenda.actions_left
     if actions_left is not None and actions_left - part.most_inputs < ACTIONS_PER_LEVEL * config.max_depth:
         return True
-    at_stake = sum(map(_may_find, (part, *agenda.out.values())))
-    return (
-        states_left > 0
-        and _may_find(part) > 0
-        and states_left - at_stake < STATES_PER_LEVEL * config.max_depth
-    )
+    spare = states_left - sum(map(_may_find, (part, *agenda.out.values())))
+    return states_left > 0 and _may_find(part) > 0 and spare < STATES_PER_LEVEL * config.max_depth
 
 
 def _may_find(part: Slice) -> int:

@@ -146,9 +146,8 @@ class Vision:
     def _offer(self, view: _View, seen: Located) -> None:
         node, point = view.node, on_page(seen.point, view.page)
         cell = (point.x // _SAME_PLACE_PX, point.y // _SAME_PLACE_PX)
-        key = "seen-" + digest(
-            self._explorer.routes.path(node.url), view.page.dialog, mask(seen.label).casefold(), cell
-        )
+        route = self._explorer.routes.path(node.url)
+        key = "seen-" + digest(route, view.page.dialog, mask(seen.label).casefold(), cell)
         if key in self._offered:
             return
         self._offered.add(key)
@@ -180,20 +179,15 @@ class Vision:
         reason = f'a model saw it as "{offer.seen_as}", and {ruling.reason}'
         for key in (offer.action.key, *offer.covers):
             self._explorer.coverage.decide(key, "leashed", reason)
-        held = HeldBack(
-            kind="control", what=offer.seen_as, url=node.url, reason=reason, flag=ruling.flag or None
-        )
+        flag = ruling.flag or None
+        held = HeldBack(kind="control", what=offer.seen_as, url=node.url, reason=reason, flag=flag)
         if held not in self.held_back:
             self.held_back.append(held)
-            self._state.refused.append(
-                Refused(page=page_of(node), action=action_of(offer), reason=ruling.reason)
-            )
+            refused = Refused(page=page_of(node), action=action_of(offer), reason=ruling.reason)
+            self._state.refused.append(refused)
         self._explorer.reconsider()
 
     def _record(self, view: _View, seen: Located, selector: str | None) -> None:
-        point = on_page(seen.point, view.page)
-        self._state.controls_seen.append(
-            SeenControl(
-                page=page_of(view.node), label=seen.label, kind=seen.kind, point=point, selector=selector
-            )
-        )
+        page, point = page_of(view.node), on_page(seen.point, view.page)
+        control = SeenControl(page=page, label=seen.label, kind=seen.kind, point=point, selector=selector)
+        self._state.controls_seen.append(control)

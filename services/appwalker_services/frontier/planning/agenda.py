@@ -52,7 +52,8 @@ class Agenda:
         self.out: dict[int, Slice] = {}
         self.over_budget = False
         self._waiting: list[Slice] = []
-        self._serial = 0
+        self.additions = 0
+        """It grows whenever something joins the agenda."""
         self._next_seq = 0
         self._exploring = 0
         self._most_waiting = 0
@@ -66,11 +67,6 @@ class Agenda:
     @property
     def is_empty(self) -> bool:
         return not (self._waiting or self.out)
-
-    @property
-    def additions(self) -> int:
-        """It grows whenever something joins the agenda."""
-        return self._serial
 
     def waiting(self) -> list[Slice]:
         return sorted(self._waiting)
@@ -98,9 +94,9 @@ class Agenda:
 
     def lead_with(self, node: Node, offer: Offer, position: int) -> None:
         """Before every level. Of one position the newest goes first, so a trail is followed to its end."""
-        self._serial += 1
+        self.additions += 1
         self._exploring += offer.priority.explores
-        heapq.heappush(self._waiting, Slice((_LEADING, position, False, -self._serial), node, [offer]))
+        heapq.heappush(self._waiting, Slice((_LEADING, position, False, -self.additions), node, [offer]))
 
     def pull(self, is_meant: Callable[[Node, Offer], bool]) -> list[tuple[Node, Offer]]:
         """Takes offers off the agenda. Those that are out stay out."""
@@ -159,11 +155,10 @@ class Agenda:
         return part
 
     def _push(self, node: Node, offers: list[Offer], level: float, number: int) -> None:
-        self._serial += 1
+        self.additions += 1
         self._exploring += offers[0].priority.explores
-        heapq.heappush(
-            self._waiting, Slice((level, number, not node.is_new_screen, self._serial), node, offers)
-        )
+        rank = (level, number, not node.is_new_screen, self.additions)
+        heapq.heappush(self._waiting, Slice(rank, node, offers))
 
     def _fit(self, part: Slice) -> bool:
         """Cuts the slice down to the budget. The start pages are free."""

@@ -17,7 +17,6 @@ _PENDING = "the walk ended first"
 class _Entry:
     label: str
     selector: str
-    url: str
     node: Node
     fate: Fate
     reason: str
@@ -36,17 +35,15 @@ class CoverageTracker:
     def note(self, key: str, control: Control, node: Node, fate: Fate, reason: str) -> None:
         """What is known of the control stands, unless this is the first word of it."""
         if key not in self._entries:
-            self._entries[key] = _Entry(control.name, control.selector, node.url, node, fate, reason)
+            self._entries[key] = _Entry(control.name, control.selector, node, fate, reason)
             is_plain = "click" in control.gestures and not (control.field or control.submits)
             is_wanted = self._keeps_left_out and len(self.left_out) < MAX_LISTED
             if is_wanted and is_plain and fate == "sampled_out":
                 self.left_out.append((key, control, node))
 
     def plan(self, key: str, control: Control, node: Node) -> None:
-        if key not in self._entries or self._entries[key].fate != "tried":
-            self._entries[key] = _Entry(
-                control.name, control.selector, node.url, node, "over_budget", _PENDING
-            )
+        if self.of(key) != "tried":
+            self._entries[key] = _Entry(control.name, control.selector, node, "over_budget", _PENDING)
 
     def decide(self, key: str, fate: Fate, reason: str = "") -> None:
         """Of several actions on one control, one that was tried counts, unless another was leashed."""
@@ -59,14 +56,13 @@ class CoverageTracker:
         return {fate: counts[fate] for fate in reversed(_WEIGHT)}
 
     def untried(self, ids: Mapping[str, str], routes: Mapping[str, str]) -> list[ControlFate]:
-        entries = sorted(
-            (one for one in self._entries.values() if one.fate != "tried"), key=lambda e: _WEIGHT[e.fate]
-        )
+        entries = [one for one in self._entries.values() if one.fate != "tried"]
+        entries.sort(key=lambda one: _WEIGHT[one.fate])
         return [
             ControlFate(
                 label=entry.label,
                 selector=entry.selector,
-                route_template=routes.get(entry.url, ""),
+                route_template=routes.get(entry.node.url, ""),
                 state_id=ids.get(entry.node.state.id, "") if entry.node.state else "",
                 fate=entry.fate,
                 reason=entry.reason,

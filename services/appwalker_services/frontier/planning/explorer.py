@@ -7,7 +7,7 @@ from appwalker.records.exploration import Action, Trial
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
-from appwalker.records.walk import EndReason
+from appwalker.records.walk import EndReason, Fate
 from appwalker.text.words import says
 from appwalker.web.login_pages import asks_for_login
 from appwalker.web.urls import local_part
@@ -102,20 +102,17 @@ class Explorer:
             self.opened.add(offer.action.href)
         elif trial.result == "unreachable" and offer.action.href and offer.priority.explores:
             self.planner.links.give_up(offer.action.href)
+        fate: Fate = "unreachable" if trial.result == "unreachable" else "leashed"
+        if trial.result == "done" and not (trial.reason and "navigation" not in trial.effects):
+            fate = "tried"
         for key in (trial.key, *offer.covers):
-            if trial.result == "done" and not (trial.reason and "navigation" not in trial.effects):
-                self.coverage.decide(key, "tried")
-            else:
-                self.coverage.decide(
-                    key, "unreachable" if trial.result == "unreachable" else "leashed", trial.reason
-                )
+            self.coverage.decide(key, fate, "" if fate == "tried" else trial.reason)
 
     def _follow(
         self, node: Node, start: LiveState | None, offer: Offer, trial: Trial, *, stored: bool
     ) -> LiveState | None:
         """The state that the trial ended in, if it is in the graph."""
-        was_held = bool(trial.reason) and "navigation" not in trial.effects
-        if was_held:
+        if trial.reason and "navigation" not in trial.effects:  # it was held
             return None
         if trial.page:
             end = self._arrive(node, start, offer, trial, trial.page, stored)

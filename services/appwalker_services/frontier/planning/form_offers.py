@@ -39,12 +39,9 @@ class FormOffers:
             return [Offer(action, Priority.CONTROL)]
         offers = []
         if fills or not control.disabled:
-            action = Action(
-                key=key, step=click, form=control.form, fills=fills, probing=is_empty and not fills
-            )
-            offers.append(
-                Offer(action, Priority.CONTROL, form=_only(page, control.form) if with_variations else None)
-            )
+            probing, form = is_empty and not fills, _only(page, control.form) if with_variations else None
+            action = Action(key=key, step=click, form=control.form, fills=fills, probing=probing)
+            offers.append(Offer(action, Priority.CONTROL, form=form))
         if fills and with_variations and not control.disabled:
             empty = Action(key=f"{key}/empty", step=click, form=control.form, probing=True)
             offers.append(Offer(empty, Priority.CONTROL, [key]))
@@ -72,15 +69,12 @@ class FormOffers:
 
     def with_nearby_choices(self, key: str, button: Control, page: Observation) -> list[Offer]:
         """A button with nothing to fill in may still read the ticks and lists of its own section."""
-        near = [
-            c for c in page.controls if (c.dialog, c.section, c.region) == (button.dialog, button.section, "")
-        ]
+        place = (button.dialog, button.section, "")
+        near = [c for c in page.controls if (c.dialog, c.section, c.region) == place]
         if sum(not (c.field or c.href) for c in near) > _SHORT_FORM or self._config.fuzz == "off":
             return []
-        own = Observation(
-            url=page.url, controls=[c for c in near if c.field and (c.in_menu or not c.pattern)]
-        )
-        forms = dict.fromkeys(control.form for control in own.controls)
+        fields = [c for c in near if c.field and (c.in_menu or not c.pattern)]
+        own, forms = Observation(url=page.url, controls=fields), dict.fromkeys(c.form for c in fields)
         choices = [step for form_key in forms for step in _other_choices(own, form_key, {})]
         click = Action(key=key, step=button.step("click"))
         return [_variation(click, digest(one.selector, one.value), [one]) for one in choices[:MAX_OPTIONS]]
@@ -136,6 +130,5 @@ def _other_choices(page: Observation, form_key: str, taken: dict[str | None, Ste
 
 
 def _only(page: Observation, form_key: str) -> Observation:
-    return page.model_copy(
-        update={"controls": [c for c in page.controls if c.form == form_key], "layout": []}
-    )
+    controls = [c for c in page.controls if c.form == form_key]
+    return page.model_copy(update={"controls": controls, "layout": []})

@@ -57,9 +57,8 @@ class LinkOffers:
         if url in self.links.claimed:
             return self._again(control, node, url)
         self._labels[url] = {mask(control.name)}
-        return self._offer(
-            _Spare(node, control, url, None), VisitQuota.MENU if control.in_menu else VisitQuota.CONTENT
-        )
+        quota = VisitQuota.MENU if control.in_menu else VisitQuota.CONTENT
+        return self._offer(_Spare(node, control, url, None), quota)
 
     def sample(
         self, members: Sequence[Control], odd: Sequence[Control], group: str, node: Node
@@ -110,17 +109,15 @@ class LinkOffers:
             if url.startswith("http"):
                 self._named.setdefault(self._routes.path(url), url)
             return url
-        origin, flag = origin_of(url), None
+        origin = origin_of(url)
         if not url.startswith("http"):
             reason = "it opens another program"
         elif self.scope.allows_origin(url):
             reason = "--exclude rules it out"
         else:
             reason, flag = "it leads outside the app", f"--allow-origin {shlex.quote(origin)}"
-            what = f"links to {origin}"
-            self.held.setdefault(
-                origin, HeldBack(kind="control", what=what, url=node.url, reason=reason, flag=flag)
-            )
+            held = HeldBack(kind="control", what=f"links to {origin}", url=node.url, reason=reason, flag=flag)
+            self.held.setdefault(origin, held)
         self._coverage.note(key_of(url), control, node, "leashed", reason)
         return None
 
@@ -133,9 +130,8 @@ class LinkOffers:
             if len(self._spares) < MAX_SPARES:
                 self._spares.setdefault(url, spare)
             return []
-        priority = (
-            Priority.LINK if quota is VisitQuota.MENU or self.links.is_new_place(url) else Priority.SAMPLE
-        )
+        is_first = quota is VisitQuota.MENU or self.links.is_new_place(url)
+        priority = Priority.LINK if is_first else Priority.SAMPLE
         self.links.claim(url)
         self._coverage.plan(key_of(url), control, spare.node)
         action = Action(key=key_of(url), step=control.step("click"), href=control.href)

@@ -15,7 +15,7 @@ _SHORT_LIST = 12
 
 class Names:
     def __init__(self, page: Observation, route: str) -> None:
-        self._page = page
+        self.page = page
         self._route = route
         self._title = next(iter(main_headings(page)), "") if "{" in route or "=" in page.url else None
         self._is_blocked = any(control.obscured for control in page.controls)
@@ -23,9 +23,8 @@ class Names:
         self._fields: dict[str, list[str]] = defaultdict(list)
         for control in page.controls:
             self._members[control.pattern].append(control)
-            if control.field and not (
-                control.pattern and not control.in_menu and control.field.kind == "checkbox"
-            ):
+            in_row = control.pattern and not control.in_menu
+            if control.field and not (in_row and control.field.kind == "checkbox"):
                 self._fields[control.form].append(mask(control.field.name or control.name))
         self._verbs = {key: Counter(map(_verb, members)) for key, members in self._members.items()}
         self._twins = Counter[str]()
@@ -57,9 +56,8 @@ class Names:
         name = mask(control.name) or (mask(control.field.name) if control.field else "") or control.selector
         section = "" if control.region or mask(control.section) == self._title else mask(control.section)
         if control.region and control.name:  # a layout may wrap the same menu otherwise on each page
-            own_id = (
-                control.selector if control.selector.startswith("#") and " " not in control.selector else ""
-            )
+            is_id = control.selector.startswith("#") and " " not in control.selector
+            own_id = control.selector if is_id else ""
             return digest(control.tag, control.role, name, own_id, self._form(control), *control.frames)
         return digest(control.shape, control.role, name, section, self._form(control), *control.frames)
 

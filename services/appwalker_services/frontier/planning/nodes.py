@@ -32,9 +32,8 @@ class Node:
             prefix = short[:-1]
         elif not stored and url.startswith("http") and _address(url) != _address(self.url) and self.path:
             short = [*prefix, Step(action_type="open_url", value=url)]
-        return Node(
-            url.removesuffix("#"), trial.look, self.depth + 1, None, [*self.path, *trial.steps], short, prefix
-        )
+        path = [*self.path, *trial.steps]
+        return Node(url.removesuffix("#"), trial.look, self.depth + 1, None, path, short, prefix)
 
 
 class Priority(float, Enum):

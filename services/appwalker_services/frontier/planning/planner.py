@@ -50,10 +50,10 @@ class Planner:
                 groups[names.group(control)].append(control)
             else:
                 offers += self.links.single(control, node) if control.href else []
-                offers += self._single(key, control, page, node, names)
+                offers += self._single(key, control, node, names)
         for group, members in groups.items():
-            offers += self._sample(group, by_novelty(members, self._seed), keys, page, node, names)
-        offers += self._unsent_forms(page, node, names, keys)
+            offers += self._sample(group, by_novelty(members, self._seed), keys, node, names)
+        offers += self._unsent_forms(names, keys)
         if page.scrolls and self._is_new(key := digest(route, page.dialog, "scroll")):
             offers.append(Offer(Action(key=key, step=Step(action_type="scroll")), Priority.CONTROL))
         self._cover_fields(offers, page, node, keys)
@@ -70,27 +70,20 @@ class Planner:
         self._offered.add(key)
         return is_new
 
-    def _single(self, key: str, control: Control, page: Observation, node: Node, names: Names) -> list[Offer]:
+    def _single(self, key: str, control: Control, node: Node, names: Names) -> list[Offer]:
         if (control.href and control.gestures == ["click"]) or not self._is_new(key):
             return []
         if not (control.field or control.form or control.region or control.dialog):
             anywhere = names.anywhere(control) + key.rpartition("-")[2]
             self._routes_tried[anywhere] += 1
             if self._routes_tried[anywhere] > ROUTES_PER_CONTROL:
-                self._coverage.note(
-                    key, control, node, "sampled_out", "the same control was tried on other screens"
-                )
+                why = "the same control was tried on other screens"
+                self._coverage.note(key, control, node, "sampled_out", why)
                 return []
-        return self._actions(key, control, page, node, names)
+        return self._actions(key, control, node, names)
 
     def _sample(
-        self,
-        group: str,
-        members: Sequence[Control],
-        keys: dict[int, str],
-        page: Observation,
-        node: Node,
-        names: Names,
+        self, group: str, members: Sequence[Control], keys: dict[int, str], node: Node, names: Names
     ) -> list[Offer]:
         variants, odd = self._variants[group], []
         is_first = not variants
@@ -108,20 +101,13 @@ class Planner:
             if self._sampled[group] < SAMPLE_SIZE or any(control is one for one in odd):
                 self._sampled[group] += 1
                 self._offered.add(key)
-                offers += self._actions(key, control, page, node, names, only_click=self._sampled[group] > 2)
+                offers += self._actions(key, control, node, names, only_click=self._sampled[group] > 2)
             else:
                 self._coverage.note(key, control, node, "sampled_out", "others of its pattern were tried")
         return offers
 
     def _actions(
-        self,
-        key: str,
-        control: Control,
-        page: Observation,
-        node: Node,
-        names: Names,
-        *,
-        only_click: bool = False,
+        self, key: str, control: Control, node: Node, names: Names, *, only_click: bool = False
     ) -> list[Offer]:
         offers: list[Offer] = []
         for gesture in control.gestures:
@@ -133,14 +119,14 @@ class Planner:
                 offers += self.forms.for_choice(key, control)
             elif control.form:
                 first = control.submits and self._is_new(names.form(control))
-                offers += self.forms.for_button(key, control, page, with_variations=first)
+                offers += self.forms.for_button(key, control, names.page, with_variations=first)
             elif not control.href:
                 priority = Priority.MENU if control.in_nav or control.region == "notice" else Priority.CONTROL
                 offers.append(Offer(Action(key=key, step=control.step("click")), priority))
         is_plain = not (control.href or control.field or control.region or names.is_record(control))
         has_form = any(one.action.fills or one.form for one in offers)
         if is_plain and "click" in control.gestures and not has_form:
-            offers += self.forms.with_nearby_choices(key, control, page)
+            offers += self.forms.with_nearby_choices(key, control, names.page)
         if offers:
             self._coverage.plan(key, control, node)
         elif control.disabled:
@@ -148,19 +134,16 @@ class Planner:
             self._coverage.note(key, control, node, "unreachable", "it is disabled")
         return offers
 
-    def _unsent_forms(self, page: Observation, node: Node, names: Names, keys: dict[int, str]) -> list[Offer]:
+    def _unsent_forms(self, names: Names, keys: dict[int, str]) -> list[Offer]:
         """Fields with no button to send them, and a lone field whose script may listen for Enter."""
-        offers: list[Offer] = []
+        page, offers = names.page, []
         for form in page.forms:
             fields = [control for control in page.fields_of(form.key) if not control.obscured]
             has_button = any(c.submits for c in page.controls if c.form == form.key)
             if not fields or (has_button and (len(fields) > 1 or form.action or form.method)):
                 continue
-            first = fields[0]
-            key = digest(
-                names.group(first) if names.is_record(first) else keys[id(first)], len(fields), "enter"
-            )
-            if self._is_new(key):
+            first = names.group(fields[0]) if names.is_record(fields[0]) else keys[id(fields[0])]
+            if self._is_new(key := digest(first, len(fields), "enter")):
                 offers += self.forms.for_enter(key, page, form.key, with_variations=not has_button)
         return offers
 

@@ -16,9 +16,8 @@ _SHOWN = 20
 def show_checkpoints(user: Caller, ops: Ops, judged: str = "") -> Response:
     pending = ops.checkpoints.pending(user)
     last = ops.checkpoints.get(user, judged) if judged else None
-    return render(
-        "checkpoints", user, shown=pending[:_SHOWN], total=len(pending), judged=last, api=CHECKPOINTS
-    )
+    shown, total = pending[:_SHOWN], len(pending)
+    return render("checkpoints", user, shown=shown, total=total, judged=last, api=CHECKPOINTS)
 
 
 @router.get("/checkpoints/{checkpoint_id}")

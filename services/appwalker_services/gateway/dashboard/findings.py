@@ -100,9 +100,8 @@ def _review_of_all(history: Findings, given: dict[str, str]) -> ReviewQueue:
     entries = []
     for one in history.all():
         known = {"verdict": one.verdict, "regression": one.regressed_in is not None}
-        entries.append(
-            QueueEntry(one.finding_id, one.app_name, one.finding.model_copy(update=known), one.status)
-        )
+        finding = one.finding.model_copy(update=known)
+        entries.append(QueueEntry(one.finding_id, one.app_name, finding, one.status))
     return ReviewQueue(["findings"], checked(Selection, {"show": "waiting", **given}), entries)
 
 
@@ -120,9 +119,8 @@ def _case(ops: Operations, user: User, walk: Walk, finding: Finding, tracked: Tr
     [card] = cards_of(walk.model_copy(update={"findings": [finding]}), [])
     pictures = WalkPictures(ops, user, walk)
     exports = exports_of(finding, sorted(pictures.files))
-    return Case(
-        card, tracked, walk, pictures, frames_of(walk, finding), trajectory_of(walk, finding), exports
-    )
+    frames, stops = frames_of(walk, finding), trajectory_of(walk, finding)
+    return Case(card, tracked, walk, pictures, frames, stops, exports)
 
 
 def _judge(history: Findings, review: ReviewQueue, fields: dict[str, str]) -> Response:

@@ -26,9 +26,8 @@ def show_releases(user: Caller, ops: Ops, app: str = "") -> Response:
     baselines = {one.app_name: one for one in ops.releases.baselines(user)}
     checks = ops.reviews.checks(user).apps
     news = {one.app_name: one.findings for one in ops.reviews.digest(user, api.DigestRequest(peek=True)).apps}
-    return render(
-        "apps", user, names=sorted({*baselines, *checks}), baselines=baselines, checks=checks, news=news
-    )
+    names = sorted({*baselines, *checks})
+    return render("apps", user, names=names, baselines=baselines, checks=checks, news=news)
 
 
 @router.post("/releases/baseline")

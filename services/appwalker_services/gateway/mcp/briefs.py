@@ -26,13 +26,9 @@ def finding_brief(finding: Finding, *, whole: bool = False) -> dict[str, Any]:
         *(("route_template", "dedup_key", "cause_key", "places") if whole else ()),
     )
     details = finding.evidence.details[: None if whole else _MOST_DETAILS]
-    return brief | filled(
-        {
-            "evidence": filled({"details": details, "trace": finding.evidence.trace if whole else None}),
-            "regression": finding.regression or None,
-            "by_model": finding.by_model or None,
-        }
-    )
+    evidence = filled({"details": details, "trace": finding.evidence.trace if whole else None})
+    marks = {"regression": finding.regression or None, "by_model": finding.by_model or None}
+    return brief | filled({"evidence": evidence, **marks})
 
 
 def mission_brief(mission: MissionResult) -> dict[str, Any]:

@@ -69,9 +69,8 @@ def register(box: Toolbox) -> None:
         wanted = {"walk_id": walk_id, "steps": moves, "screenshot": screenshot}
         view = _browse(asker, vm_name, "close" if close else "page", wanted, opening if url else None)
         if close:
-            return reply(
-                "Nothing more to do.", {"vm_name": view.vm_name, "status": "closed"}, from_page=False
-            )
+            closed = {"vm_name": view.vm_name, "status": "closed"}
+            return reply("Nothing more to do.", closed, from_page=False)
         step = "Call enumerate_dom_links for its controls, or get_browser_diagnostics for its errors."
         if view.url == "about:blank":
             step = "Call ensure_tester_vm with a url to open a page, or walk_app to start a walk."
@@ -135,14 +134,13 @@ def _element(idx: int, control: Control, viewport: tuple[int, int]) -> dict[str,
     box, field = control.box, control.field
     bbox = [round(edge) for edge in (box.x, box.y, box.x + box.width, box.y + box.height)] if box else None
     width, height = viewport
+    options = field and [one.label for one in field.options[:20]]
     return {
         "idx": idx,
         **control.model_dump(include={"selector", "tag", "role"}),
         "accessible_name": control.name,
         **picked(control, "href", "frames"),
-        **filled(
-            {"type": field and field.kind, "options": field and [one.label for one in field.options[:20]]}
-        ),
+        **filled({"type": field and field.kind, "options": options}),
         "bbox": bbox,
         "in_viewport": bool(bbox and bbox[2] > 0 and bbox[3] > 0 and bbox[0] < width and bbox[1] < height),
         "visible": control.visible,

@@ -90,9 +90,8 @@ def register(box: Toolbox) -> None:
             login = take_login(fields, url)
             wishes = WalkthroughOptions(source=_source(folder, entry, url), form=form, **wished)
             opening = NewWalk(app_url=url, login=login, **fields)
-            return Walkthroughs(asker.desk, asker.user).carry_out(
-                opening, wishes, lines.append, cancelled, with_model=with_model
-            )
+            walkthroughs = Walkthroughs(asker.desk, asker.user)
+            return walkthroughs.carry_out(opening, wishes, lines.append, cancelled, with_model=with_model)
 
         async def tell() -> None:
             for count in itertools.count(1):
@@ -210,10 +209,8 @@ def _analyzed(finished: Finished) -> Walkthrough:
 
 
 def _form(page: PageReport) -> dict[str, Any]:
-    fields = [
-        picked(one, "name", "label", "type", "selector", "required", "options", "rules")
-        for one in page.fields
-    ]
+    names = "name", "label", "type", "selector", "required", "options", "rules"
+    fields = [picked(one, *names) for one in page.fields]
     return picked(page, "url", "title", "button", "source") | {"fields": fields}
 
 
@@ -224,9 +221,8 @@ def _on_disk(asker: Asker, stored: str, finished: Finished, out_dir: str | None)
         return {}
     folder = Path(out_dir).expanduser() if out_dir else settings.home / "store" / stored
     left = asker.disk.write(finished.files, folder) if out_dir else []
-    return filled(
-        {"report_path": str(folder / REPORT), "trace_path": str(folder / TRACE), "left_alone": left}
-    )
+    paths = {"report_path": str(folder / REPORT), "trace_path": str(folder / TRACE)}
+    return filled({**paths, "left_alone": left})
 
 
 def _attached_trace(finished: Finished) -> EmbeddedResource:
@@ -234,7 +230,6 @@ def _attached_trace(finished: Finished) -> EmbeddedResource:
     if len(trace) > _MAX_TRACE_BYTES:
         raise Invalid("include_trace", f"the trace is over {_MAX_TRACE_BYTES // 1_000_000} MB")
     uri = f"appwalker://walkthroughs/{finished.record.walkthrough_id}/{TRACE}"
-    contents = BlobResourceContents(
-        uri=uri, mime_type="application/zip", blob=base64.b64encode(trace).decode()
-    )
+    blob = base64.b64encode(trace).decode()
+    contents = BlobResourceContents(uri=uri, mime_type="application/zip", blob=blob)
     return EmbeddedResource(type="resource", resource=contents)

@@ -174,9 +174,8 @@ def _verdicts(box: Toolbox) -> None:
     def list_app_findings(asker: Asker, **fields: Any) -> CallToolResult:
         """The findings of all your walks, each bug once, with how often it was seen and its verdict."""
         page = asker.desk.reviews.page(asker.user, api.TrackedQuery(**fields))
-        data = {"findings": list(map(_tracked, page.findings))} | picked(
-            page, "count", "total", "next_offset"
-        )
+        counts = picked(page, "count", "total", "next_offset")
+        data = {"findings": list(map(_tracked, page.findings)), **counts}
         return reply("get_app_walk with a last_walk_id and a finding_id gives the evidence.", data)
 
     @box.tool(STEERS)
@@ -206,15 +205,13 @@ def _verdicts(box: Toolbox) -> None:
     def get_findings_digest(asker: Asker, **fields: Any) -> CallToolResult:
         """What is new since the last digest, as Markdown."""
         made = asker.desk.reviews.digest(asker.user, api.DigestRequest(**fields))
-        return reply(
-            "Judge each with set_finding_verdict.", {"markdown": Whole(made.markdown), "sent": made.sent}
-        )
+        data = {"markdown": Whole(made.markdown), "sent": made.sent}
+        return reply("Judge each with set_finding_verdict.", data)
 
 
 def _tracked(one: TrackedFinding) -> dict[str, Any]:
-    history = picked(
-        one, "finding_id", "app_name", "status", "seen_count", "verdict", "regressed_in", "last_walk_id"
-    )
+    names = "finding_id", "app_name", "status", "seen_count", "verdict", "regressed_in", "last_walk_id"
+    history = picked(one, *names)
     return history | picked(one.finding, "severity", "category", "message", "route_template", "target_label")
 
 

@@ -11,13 +11,7 @@ from appwalker.records.walk import Walk
 from appwalker.views.findings import ranked
 from appwalker.views.outcome import ended_early, headline
 from appwalker_services.gateway.links import shown
-from appwalker_services.gateway.mcp.briefs import (
-    ai_brief,
-    coverage_brief,
-    finding_brief,
-    mission_brief,
-    step_briefs,
-)
+from appwalker_services.gateway.mcp import briefs
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import Asker
 from appwalker_services.gateway.refusals import NoSuchRecord
@@ -74,12 +68,12 @@ def walk_reply(
         changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
         data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
     data |= lists | picked(walk, "scenario_ids")
-    data |= filled({"missions": list(map(mission_brief, walk.missions))})
+    data |= filled({"missions": list(map(briefs.mission_brief, walk.missions))})
     if state := AiState.of(walk):
         end = wanted.offset + wanted.limit
-        data["ai_state"] = ai_brief(state, slice(wanted.offset, end))
+        data["ai_state"] = briefs.ai_brief(state, slice(wanted.offset, end))
         more |= any(isinstance(value, list) and len(value) > end for _, value in state)
-    data |= filled({"coverage": coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
+    data |= filled({"coverage": briefs.coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
     step = _next_step(walk, pending)
     if more:
         data["next_offset"] = wanted.offset + wanted.limit
@@ -92,9 +86,8 @@ def _lists(walk: Walk, wanted: Wanted) -> tuple[dict[str, Any], bool]:
     lists: dict[str, list[dict[str, Any]]] = {}
     if wanted.findings:
         severities = SEVERITIES[: SEVERITIES.index(wanted.min_severity) + 1]
-        lists["findings"] = [
-            finding_brief(one) for one in ranked(walk.findings) if one.severity in severities
-        ]
+        findings = (one for one in ranked(walk.findings) if one.severity in severities)
+        lists["findings"] = [briefs.finding_brief(one) for one in findings]
     if wanted.states:
         lists["states"] = [picked(state, *_OF_A_STATE) for state in walk.states]
     if wanted.transitions:
@@ -127,7 +120,7 @@ def finding_reply(asker: Asker, walk_id: str, finding_id: str, saved: dict[str, 
     finding = next((one for one in walk.findings if one.finding_id == finding_id), None)
     if finding is None:
         raise NoSuchRecord("finding", finding_id)
-    data: dict[str, Any] = {"walk_id": walk_id, "finding": finding_brief(finding, whole=True)}
+    data: dict[str, Any] = {"walk_id": walk_id, "finding": briefs.finding_brief(finding, whole=True)}
     step = "Follow `finding.steps` to see the bug. Once it is fixed, call walk_app again."
     if scenario := _scenario(asker, walk, finding.scenario_id):
         data["scenario"] = scenario
@@ -140,7 +133,10 @@ def _scenario(asker: Asker, walk: Walk, scenario_id: str | None) -> dict[str, An
         scenario = asker.desk.scenarios.get(asker.user, scenario_id or "")
     except NoSuchRecord:
         return None
-    brief = {**picked(scenario, "scenario_id", "name", "needs_login"), "steps": step_briefs(scenario.steps)}
+    brief = {
+        **picked(scenario, "scenario_id", "name", "needs_login"),
+        "steps": briefs.step_briefs(scenario.steps),
+    }
     name = f"scenarios/test_{scenario.name}.py"
     if test := asker.desk.client.archive.files(walk.walk_id).get(name):
         path = asker.disk and asker.disk.path_of(walk.walk_id, name)

@@ -149,9 +149,8 @@ def _cards_in(paths: list[str]) -> list[dict[str, Any]]:
     from appwalker.missions import load_cards
 
     try:
-        return [
-            card.model_dump(mode="json") for path in paths for card in load_cards(Path(path).expanduser())
-        ]
+        cards = (card for path in paths for card in load_cards(Path(path).expanduser()))
+        return [card.model_dump(mode="json") for card in cards]
     except AppWalkerError as error:
         raise Invalid("mission_files", str(error)) from None
 

@@ -110,14 +110,12 @@ def check_fields(job: WalkJob) -> None:
 def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterator[tuple[str, str]]:
     """The field that callers know best comes last, so that it is the one named."""
     login = login or Login()
+    of_missions = [url for card in job.config.missions for url in (card.start or "/", *_opened(card.steps))]
     for field, urls in (
         ("login.steps", _opened(login.steps)),
         ("login.login_url", [login.login_url or "/"]),
         ("steps", _opened(steps)),
-        (
-            "missions",
-            [url for card in job.config.missions for url in (card.start or "/", *_opened(card.steps))],
-        ),
+        ("missions", of_missions),
         ("allow_origins", job.config.allow_origins),
         ("start_urls", job.config.start_urls),
         ("app_url", [job.app_url]),

@@ -37,10 +37,9 @@ class Browsers:
         elif call.walk_id:
             job, walked_on = self._last_place(user, call.walk_id)
             vm_name = vm_name or walked_on
+        call = call.model_copy(update={"owner": user.id, "job": job})
         try:
-            return self._client.browsers.call(
-                call.model_copy(update={"owner": user.id, "job": job}), vm_name or None, login
-            )
+            return self._client.browsers.call(call, vm_name or None, login)
         except AppWalkerError as error:
             raise BrowserFailed(str(error)) from None
 

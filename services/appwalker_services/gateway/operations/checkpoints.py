@@ -5,13 +5,7 @@ import time
 import anyio
 from anyio import to_thread
 
-from appwalker.api.checkpoints import (
-    CHECKPOINTS,
-    CheckpointPage,
-    CheckpointQuery,
-    NewVerdict,
-    ShownCheckpoint,
-)
+from appwalker.api import checkpoints as api
 from appwalker.client import Client
 from appwalker.records.checkpoint import Checkpoint
 from appwalker_services.gateway.operations.walks import Walks
@@ -47,7 +41,7 @@ class CheckpointOperations:
             await anyio.sleep(_POLL_S)
         return found
 
-    def page(self, user: User, query: CheckpointQuery, base_url: str) -> CheckpointPage:
+    def page(self, user: User, query: api.CheckpointQuery, base_url: str) -> api.CheckpointPage:
         """The oldest first."""
         if query.walk_id:
             self._check_walk(user, query.walk_id)
@@ -57,9 +51,9 @@ class CheckpointOperations:
         else:
             found = self.pending(user)
         page, counts = cut([one for one in found if query.status in (None, one.status)], query)
-        return CheckpointPage(checkpoints=[shown_checkpoint(one, base_url) for one in page], **counts)
+        return api.CheckpointPage(checkpoints=[shown_checkpoint(one, base_url) for one in page], **counts)
 
-    def submit(self, user: User, checkpoint_id: str, answer: NewVerdict) -> Checkpoint:
+    def submit(self, user: User, checkpoint_id: str, answer: api.NewVerdict) -> Checkpoint:
         """The first verdict stands. The same one again is harmless, and another is a `Conflict`."""
         self.get(user, checkpoint_id)
         checkpoint, stands = self._checkpoints.submit(checkpoint_id, answer.verdict, answer.notes, by=user.id)
@@ -84,6 +78,6 @@ class CheckpointOperations:
                 raise
 
 
-def shown_checkpoint(checkpoint: Checkpoint, base_url: str) -> ShownCheckpoint:
-    url = f"{base_url}{CHECKPOINTS}/{checkpoint.checkpoint_id}/screenshot"
-    return ShownCheckpoint(**dict(checkpoint), screenshot_url=url if checkpoint.has_screenshot else None)
+def shown_checkpoint(checkpoint: Checkpoint, base_url: str) -> api.ShownCheckpoint:
+    url = f"{base_url}{api.CHECKPOINTS}/{checkpoint.checkpoint_id}/screenshot"
+    return api.ShownCheckpoint(**dict(checkpoint), screenshot_url=url if checkpoint.has_screenshot else None)

@@ -64,9 +64,7 @@ class Walkthroughs:
 
     def get(self, walkthrough_id: str | None) -> tuple[str, Finished]:
         """With no id, the latest."""
-        folders = [
-            one for one in self._folders() if not walkthrough_id or one.endswith(f"-{walkthrough_id}/")
-        ]
+        folders = self._folders(f"-{walkthrough_id}" if walkthrough_id else "")
         if not folders and not walkthrough_id:
             raise Invalid("walkthrough_id", "you have no walkthrough yet; call run_walkthrough first")
         stored = ((key, self._store.get(key)) for folder in folders[-1:] for key in self._store.keys(folder))
@@ -75,7 +73,6 @@ class Walkthroughs:
             raise NoSuchRecord("walkthrough", walkthrough_id or "")
         return folders[-1], Finished(Walkthrough.model_validate_json(files[RECORD]), files)
 
-    def _folders(self) -> list[str]:
-        return [
-            key.removesuffix(RECORD) for key in self._store.keys(self._prefix) if key.endswith(f"/{RECORD}")
-        ]
+    def _folders(self, ending: str = "") -> list[str]:
+        keys = self._store.keys(self._prefix)
+        return [key.removesuffix(RECORD) for key in keys if key.endswith(f"{ending}/{RECORD}")]

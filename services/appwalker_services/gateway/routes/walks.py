@@ -6,15 +6,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
-from appwalker.api.replies import (
-    FindingPage,
-    ShownState,
-    ShownWalk,
-    StatePage,
-    Stopped,
-    TransitionPage,
-    WalkPage,
-)
+from appwalker.api import replies
 from appwalker.api.requests import NewFinding, NewState, NewTransition, NewWalk, Paging, WalkQuery
 from appwalker.records.base import Severity
 from appwalker.records.finding import Finding
@@ -40,13 +32,13 @@ class _Findings(_Parts):
 
 
 @router.post("", status_code=201)
-def start_walk(request: NewWalk, user: Caller, ops: Ops, base_url: BaseUrl) -> ShownWalk:
+def start_walk(request: NewWalk, user: Caller, ops: Ops, base_url: BaseUrl) -> replies.ShownWalk:
     """Answers at once, while the walk runs on."""
     return shown(ops.walks.start(user, request), base_url)
 
 
 @router.get("")
-def list_walks(query: Annotated[WalkQuery, Query()], user: Caller, ops: Ops) -> WalkPage:
+def list_walks(query: Annotated[WalkQuery, Query()], user: Caller, ops: Ops) -> replies.WalkPage:
     """The newest first."""
     return ops.walks.page(user, query)
 
@@ -60,7 +52,7 @@ def get_walk(
     include_states: bool = True,
     include_transitions: bool = True,
     include_findings: bool = True,
-) -> ShownWalk:
+) -> replies.ShownWalk:
     """A running walk comes with its graph and its proven findings so far."""
     wanted = {"states": include_states, "transitions": include_transitions, "findings": include_findings}
     emptied: dict[str, list[object]] = {name: [] for name, is_wanted in wanted.items() if not is_wanted}
@@ -68,21 +60,21 @@ def get_walk(
 
 
 @router.post("/{walk_id}/stop")
-def stop_walk(walk_id: str, user: Caller, ops: Ops) -> Stopped:
+def stop_walk(walk_id: str, user: Caller, ops: Ops) -> replies.Stopped:
     """The walk keeps what it has found."""
     return ops.walks.stop(user, walk_id)
 
 
 @router.post("/{walk_id}/finish")
-def finish_walk(walk_id: str, user: Caller, ops: Ops, base_url: BaseUrl) -> ShownWalk:
+def finish_walk(walk_id: str, user: Caller, ops: Ops, base_url: BaseUrl) -> replies.ShownWalk:
     """End an outside explorer's walk, which then gets its scenarios and report."""
     return shown(ops.walks.finish(user, walk_id), base_url)
 
 
 @router.get("/{walk_id}/states")
-def list_states(walk_id: str, query: Annotated[_Parts, Query()], user: Caller, ops: Ops) -> StatePage:
+def list_states(walk_id: str, query: Annotated[_Parts, Query()], user: Caller, ops: Ops) -> replies.StatePage:
     states, counts = cut(ops.walks.get(user, walk_id).states, query)
-    return StatePage(states=states, **counts)
+    return replies.StatePage(states=states, **counts)
 
 
 @router.post("/{walk_id}/states", status_code=201)
@@ -91,7 +83,7 @@ def add_state(walk_id: str, state: NewState, user: Caller, ops: Ops) -> State:
 
 
 @router.get("/{walk_id}/states/{state_id}")
-def get_state(walk_id: str, state_id: str, user: Caller, ops: Ops) -> ShownState:
+def get_state(walk_id: str, state_id: str, user: Caller, ops: Ops) -> replies.ShownState:
     """With its controls, and what became of each."""
     return ops.walks.state(user, walk_id, state_id)
 
@@ -104,9 +96,9 @@ def get_screenshot(walk_id: str, state_id: str, user: Caller, ops: Ops) -> Respo
 @router.get("/{walk_id}/transitions")
 def list_transitions(
     walk_id: str, query: Annotated[_Parts, Query()], user: Caller, ops: Ops
-) -> TransitionPage:
+) -> replies.TransitionPage:
     transitions, counts = cut(ops.walks.get(user, walk_id).transitions, query)
-    return TransitionPage(transitions=transitions, **counts)
+    return replies.TransitionPage(transitions=transitions, **counts)
 
 
 @router.post("/{walk_id}/transitions", status_code=201)
@@ -115,7 +107,9 @@ def add_transition(walk_id: str, transition: NewTransition, user: Caller, ops: O
 
 
 @router.get("/{walk_id}/findings")
-def list_findings(walk_id: str, query: Annotated[_Findings, Query()], user: Caller, ops: Ops) -> FindingPage:
+def list_findings(
+    walk_id: str, query: Annotated[_Findings, Query()], user: Caller, ops: Ops
+) -> replies.FindingPage:
     """The worst first."""
     wanted = [
         one
@@ -123,7 +117,7 @@ def list_findings(walk_id: str, query: Annotated[_Findings, Query()], user: Call
         if query.severity in (None, one.severity) and query.category in (None, one.category)
     ]
     findings, counts = cut(wanted, query)
-    return FindingPage(findings=findings, **counts)
+    return replies.FindingPage(findings=findings, **counts)
 
 
 @router.post("/{walk_id}/findings", status_code=201)
