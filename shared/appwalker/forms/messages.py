@@ -94,9 +94,8 @@ def kind_asked_for(message: str) -> str:
 
 def limits_value(message: str) -> bool:
     """Whether it ends in a bare number, which is then no length."""
-    return bool(
-        re.search(r"(?:between|than|at least|at most) \D?-?\d[\d.,]*(?: and \D?[\d.,]+)?\.?$", message)
-    )
+    ending = r"(?:between|than|at least|at most) \D?-?\d[\d.,]*(?: and \D?[\d.,]+)?\.?$"
+    return bool(re.search(ending, message))
 
 
 def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
@@ -107,9 +106,8 @@ def read_rules(message: str, rules: Rules, *, numeric: bool) -> Rules:
     rules = _with_dates(text, rules)
     if not numeric and (pattern := _pattern_in(message)):
         return replace(rules, pattern=rules.pattern or pattern)
-    if example := next(
-        filter(_is_example, (match[1].rstrip(".:") for match in _EXAMPLE.finditer(message))), ""
-    ):
+    shown = (match[1].rstrip(".:") for match in _EXAMPLE.finditer(message))
+    if example := next(filter(_is_example, shown), ""):
         rules = replace(rules, example=example)
         text = text.replace(example.lower(), "")
     text = _CASED_RUN.sub(r"\1 letters, only \2", text)
@@ -163,9 +161,8 @@ def _with_limits(text: str, rules: Rules, numeric: bool) -> Rules:
         return _bounded(rules, low, high) if is_number else rules
     if (exact := _EXACT.search(text)) and ((low is None and high is None) or re.search(r"only \d", text)):
         low = high = number_in(exact[1])
-    if re.search(rf"\d[ -]?(?:{_DIGITS})", text) and not re.search(
-        "char|letter|contain at least|include", text
-    ):
+    allows_more = re.search("char|letter|contain at least|include", text)
+    if re.search(rf"\d[ -]?(?:{_DIGITS})", text) and not allows_more:
         rules = replace(rules, alphabet="digits")
     shortest = rules.min_length if low is None else max(int(low), rules.min_length)
     longest = rules.max_length if high is None or high < 1 else min(int(high), rules.max_length)
@@ -214,9 +211,8 @@ def _alphabet(text: str, *, only: bool, forbids: bool) -> Alphabet:
         return "alphanumeric"
     if only and letters:
         return "letters"
-    if (only and digits and not forbids) or re.search(
-        r"(?:must be|enter|not) (?:an? )?(?:valid )?(?:whole )?(?:number|numeric|integer)", text
-    ):
+    wants_number = r"(?:must be|enter|not) (?:an? )?(?:valid )?(?:whole )?(?:number|numeric|integer)"
+    if (only and digits and not forbids) or re.search(wants_number, text):
         return "digits"
     if forbids and says("special_character", text):
         return "alphanumeric"

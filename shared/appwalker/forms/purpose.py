@@ -35,9 +35,7 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     places += [] if in_frame else [_place(page.url), *(h.text for h in page.headings if h.level == 1)]
     creates = _creates(form, page, label, in_frame)
     # A form that the server has sent back holds what was typed, and no record's values.
-    sent_back = any(
-        field.complaint or (page.alerts and UNIQUE_TOKEN.search(field.value)) for _, field in fields
-    )
+    sent_back = any(f.complaint or (page.alerts and UNIQUE_TOKEN.search(f.value)) for _, f in fields)
     weight = _edit_weight(form, [] if sent_back else fields, label, places)
     edits = weight - EDIT_WEIGHT * creates >= EDIT_WEIGHT
     if passwords and (purpose := _with_passwords(fields, [label, *places], creates=creates, edits=edits)):
@@ -46,12 +44,8 @@ def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     if own and (edits or (not creates and any(says("login_name", about) for about in own))):
         return "own_account"
     if edits and username and any(says("own_page", place) for place in places):
-        guards = passwords or any(
-            says("login_detail", _about(*pair)) and pair[1].value
-            for pair in fields
-            if pair[1].kind in _TEXT_KINDS
-        )
-        if guards:
+        filled = (pair for pair in fields if pair[1].kind in _TEXT_KINDS and pair[1].value)
+        if passwords or any(says("login_detail", _about(*pair)) for pair in filled):
             return "own_account"
     return "edit" if edits else "create" if creates else "other"
 
@@ -80,10 +74,8 @@ def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -
         return True
     if says("search", form.hints) and not says("edit", label):
         return True
-    return bool(fields) and all(
-        field.kind == "search" or says("search", f"{control.name} {field.placeholder}")
-        for control, field in fields
-    )
+    searching = (f.kind == "search" or says("search", f"{c.name} {f.placeholder}") for c, f in fields)
+    return bool(fields) and all(searching)
 
 
 def _edits_rows(fields: list[tuple[Control, FormField]], label: str) -> bool:

@@ -53,8 +53,7 @@ class Leash:
             return self._risky(Ruling(label=step.key), "the key may destroy data", (step.key,))
         if control.field and control.field.kind not in ("submit", "button", "image", "reset"):
             if form and step.key == "Enter":
-                button = default_button(form, page)
-                return self._pressing(button, form, page, submits=True)
+                return self._pressing(default_button(form, page), form, page, submits=True)
             return self._changing(step, control, form, page)
         saves = says("save", control.name) or (says("edit", control.name) and not control.href)
         return self._pressing(control, form, page, submits=bool(form) and (control.submits or saves))
@@ -72,9 +71,8 @@ class Leash:
             return Ruling("refuse", _NEVER["password"], writes=True)
         if intent.danger and not during.permitted:
             flag = self._flags(destructive=during.label) if during.label else ""
-            return Ruling(
-                "refuse", f'"{intent.danger.word}" in the request {intent.danger.effect}', flag, writes=True
-            )
+            reason = f'"{intent.danger.word}" in the request {intent.danger.effect}'
+            return Ruling("refuse", reason, flag, writes=True)
         if during.verdict != "allow":
             return Ruling("refuse", during.reason, during.flag, writes=True)
         edits = intent.kind == "edit" or (intent.kind == "post_to_record" and not during.spares_records)
@@ -134,9 +132,7 @@ class Leash:
         if risk := risk_of_choosing(choice):
             return self._ruling_on(risk, ruling)
         if purpose == "edit" and not self._config.allow_edits:
-            return replace(
-                ruling, verdict="hold", reason=_EDITS, flag=self._flags(edits=True), permitted=False
-            )
+            return self._held_as_edit(ruling)
         return ruling
 
     def _pressing(
@@ -160,12 +156,13 @@ class Leash:
             return replace(ruling, spares_records=True)
         ruling = replace(ruling, writes=True, spares_records=purpose == "create")
         if purpose == "edit" and not self._config.allow_edits:
-            return replace(
-                ruling, verdict="hold", reason=_EDITS, flag=self._flags(edits=True), permitted=False
-            )
+            return self._held_as_edit(ruling)
         if not self._may_write:
             return replace(ruling, verdict="hold", reason=_READ_ONLY, flag=self._flags())
         return ruling
+
+    def _held_as_edit(self, ruling: Ruling) -> Ruling:
+        return replace(ruling, verdict="hold", reason=_EDITS, flag=self._flags(edits=True), permitted=False)
 
     def _ruling_on(self, risk: Risk, ruling: Ruling, text: str = "", *, by_get: bool = False) -> Ruling:
         is_choice = risk.source == "the option"
@@ -179,9 +176,8 @@ class Leash:
     def _risky(self, ruling: Ruling, reason: str, names: tuple[str, ...], *, by_get: bool = False) -> Ruling:
         ruling = replace(ruling, writes=True, permitted=self._permits(ruling.label, *names))
         if not ruling.permitted:
-            return replace(
-                ruling, verdict="refuse", reason=reason, flag=self._flags(destructive=ruling.label)
-            )
+            flag = self._flags(destructive=ruling.label)
+            return replace(ruling, verdict="refuse", reason=reason, flag=flag)
         if self._may_write:
             return ruling
         # The network layer cannot tell a link that destroys from one that reads.
@@ -200,8 +196,7 @@ class Leash:
     def _permits(self, *names: str) -> bool:
         return any(
             _squeezed(name) in self._labels or any(pattern.search(name) for pattern in self._patterns)
-            for name in names
-            if name
+            for name in filter(None, names)
         )
 
     def _flags(self, *, edits: bool = False, destructive: str = "") -> str:

@@ -57,10 +57,8 @@ def changes_own_login(request: OutgoingRequest, username: str | None) -> bool:
         return False
     params = [(key, value.casefold()) for key, value in request.params]
     names_self = any(says("login_name", key) and value == username.casefold() for key, value in params)
-    is_own = any(
-        segment == username.casefold() or words("own_record").is_all_of(segment)
-        for segment in map(str.casefold, request.segments[-2:])
-    )
+    ends = [segment.casefold() for segment in request.segments[-2:]]
+    is_own = username.casefold() in ends or any(map(words("own_record").is_all_of, ends))
     return (names_self or is_own) and any(says("login_detail", key) for key, _ in params)
 
 
@@ -118,9 +116,8 @@ def _danger_of(phrase: str, about: str, *, sure: bool) -> Danger | None:
     if says("clear", danger.word) and (is_about_view(about) or says("password", about)):
         return None
     # Where a verb is not expected, `buy-tickets` and `clear-blue-water` are pages.
-    is_slug = phrase != danger.word and (
-        danger.harm == "pay" or (says("clear", phrase) and phrase.count(" ") > 1)
-    )
+    may_be_page = danger.harm == "pay" or (says("clear", phrase) and phrase.count(" ") > 1)
+    is_slug = phrase != danger.word and may_be_page
     return None if is_slug and not sure else danger
 
 
@@ -174,9 +171,8 @@ def _first_harm(verbs: list[str], about: str) -> Danger | None:
 
 
 def _kind_by_address(request: OutgoingRequest, path: list[str], verbs: list[str]) -> Kind:
-    has_id = any(map(is_id, path)) or any(
-        key == "id" and value not in ("", *_OFF) for key, value in request.params
-    )
+    sends_id = any(key == "id" and value not in ("", *_OFF) for key, value in request.params)
+    has_id = sends_id or any(map(is_id, path))
     last, before = plain(path[-1]) if path else "", plain(path[-2]) if len(path) > 1 else ""
     if has_id and any(map(words("record_part").is_all_of, verbs)):
         return "edit"

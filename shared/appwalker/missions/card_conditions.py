@@ -18,12 +18,7 @@ CONDITIONS = spellings(
 _WHAT = "a success condition"
 _TYPED = spellings(type="kind check", value="")
 _REQUEST = spellings(method="", url="path url_contains route", status="status_code")
-_KINDS: dict[str, ConditionKind] = {
-    "text": "text",
-    "no_text": "no_text",
-    "selector": "selector",
-    "request": "request",
-}
+_KINDS: tuple[ConditionKind, ...] = ("text", "no_text", "selector", "request")
 _YES, _NO = ("", "true", "yes", "on"), ("false", "no", "off")
 
 
@@ -41,9 +36,8 @@ def conditions_in(node: YamlNode) -> list[Condition]:
             key = meaning_of(fields.get("type", nothing).text("type"), member.line, _WHAT, CONDITIONS)
             found += conditions_of(key, fields.get("value", nothing))
         else:
-            found += [
-                one for key, value in member.entries(_WHAT, CONDITIONS) for one in conditions_of(key, value)
-            ]
+            for key, value in member.entries(_WHAT, CONDITIONS):
+                found += conditions_of(key, value)
     return found
 
 
@@ -62,7 +56,7 @@ def _condition(key: str, node: YamlNode) -> Condition:
         text = " ".join(fields[part].text(part) for part in ("method", "url", "status") if part in fields)
     else:
         text = node.text(key)
-    kind = _KINDS.get(key, "url")
+    kind: ConditionKind = key if key in _KINDS else "url"
     value = {"url_contains": f"*{text}*", "url_matches": f"re:{text.removeprefix('re:')}"}.get(key, text)
     if lack := condition_problem(kind, value):
         raise CardError(node.line, f"`{key}` needs {lack}")

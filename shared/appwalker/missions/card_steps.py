@@ -108,9 +108,8 @@ def _of(verb: str, argument: YamlNode, details: dict[str, YamlNode]) -> list[Ste
 def _are_details(entries: dict[str, YamlNode]) -> bool:
     """`{label: Email, value: x}` is one field, and `{Name: x, Value: y}` are two."""
     meanings = {_DETAILS.get(key) for key in entries}
-    return None not in meanings and bool(
-        meanings & {"value", "text"} and meanings & {"target_label", "selector"}
-    )
+    has_both = meanings & {"value", "text"} and meanings & {"target_label", "selector"}
+    return None not in meanings and bool(has_both)
 
 
 def _step(action: str, argument: str, details: dict[str, YamlNode]) -> Step:

@@ -78,9 +78,8 @@ def step_of(choice: MissionChoice, stage: Stage) -> Step:
             control = _control(choice, stage)
             if not (control.field and control.field.kind == "file"):
                 raise Unfit(f"control {choice.control} takes no file")
-            return control.step(
-                "upload", choice.text if re.fullmatch(r"[\w-]+\.\w+", choice.text) else "sample.png"
-            )
+            is_file_name = re.fullmatch(r"[\w-]+\.\w+", choice.text)
+            return control.step("upload", choice.text if is_file_name else "sample.png")
     return _control(choice, stage).step(choice.action)
 
 

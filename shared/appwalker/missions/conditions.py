@@ -36,9 +36,8 @@ def url_regex(pattern: str) -> str:
     if pattern == "/":
         return r"^\w+://[^/]*/?(\?[^#]*)?(#!?/?|#[^!/].*)?$"
     literals = (re.sub(r"[^\w\s/]", r"\\\g<0>", part) for part in re.split(r"\*+", pattern.rstrip("/")))
-    wanted = (
-        ".*".join(literals).replace(r"\{\{unique\}\}", UNIQUE_TOKEN.pattern).replace(r"\{id\}", "[^/?#]+")
-    )
+    wanted = ".*".join(literals).replace(r"\{\{unique\}\}", UNIQUE_TOKEN.pattern)
+    wanted = wanted.replace(r"\{id\}", "[^/?#]+")
     before = "" if pattern.startswith("*") else r"([^?#]*|[^#]*#[^?]*)"
     return rf"^\w+://[^/]*(?=/){before}{wanted}/?([?#&].*)?$"
 

@@ -162,9 +162,8 @@ def _mapping(keys: list[YamlNode], values: list[YamlNode]) -> dict[str, YamlNode
         if not isinstance(key.value, str):
             raise CardError(key.line, f"a key must be text. {_QUOTING}")
         if key.value in own:
-            raise CardError(
-                key.line, f"{key.value[:40]!r} is given twice, first on line {own[key.value].line}"
-            )
+            first = own[key.value].line
+            raise CardError(key.line, f"{key.value[:40]!r} is given twice, first on line {first}")
         own[key.value] = replace(node, line=key.line)
     for merged in own.pop("<<").members() if "<<" in own else []:
         own = (merged.value if isinstance(merged.value, dict) else {}) | own

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from appwalker.forms.filler import FILLING
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.records.step import ActionType, Step
 from appwalker.records.surface import Control, Observation
 
-_FIELD_ACTIONS = ("fill", "select", "check", "uncheck", "upload")
 _UNTICKED = ("false", "no", "off", "0", "")
 
 
@@ -17,7 +17,7 @@ def resolved(step: Step, page: Observation) -> Step | None:
     if step.selector or step.point or not step.target_label:
         return step
     controls = [c for c in page.controls if step.role in (None, c.role) and step.frames in ([], c.frames)]
-    if step.action_type in _FIELD_ACTIONS:
+    if step.action_type in FILLING:
         controls = [c for c in controls if c.field or c.role in ("checkbox", "radio", "switch", "combobox")]
     controls.sort(key=lambda control: (control.obscured, control.disabled, control.wraps))
     if control := next(_named(step.target_label, controls), None):
@@ -53,9 +53,7 @@ def _named(label: str, controls: list[Control]) -> Iterator[Control]:
     for control in controls:
         if (field := control.field) and wanted in map(_plain, (field.placeholder, field.name, field.id)):
             yield control
-    holding = [
-        control for control in controls if f" {wanted} " in f" {_plain(control.name)} " and not control.wraps
-    ]
+    holding = [c for c in controls if f" {wanted} " in f" {_plain(c.name)} " and not c.wraps]
     if len({control.name for control in holding}) == 1:
         yield holding[0]
 

@@ -94,6 +94,5 @@ class Model:
             budget.keep("blind", str(failure))
             budget.note("blind", f"The model was shown no more screenshots. {failure}")
         else:
-            budget.note(
-                type(failure).__name__, f"A question to the model failed and was passed over. {failure}"
-            )
+            topic = type(failure).__name__
+            budget.note(topic, f"A question to the model failed and was passed over. {failure}")

@@ -44,9 +44,8 @@ class ModelExchange:
         self._connection = connection
         self._budget = connection.tally
         self._deadline = time.monotonic() + connection.timeout_s
-        self._known = self._dialect = ServerDialect.model_validate_json(
-            connection.tally.recall("dialect") or "{}"
-        )
+        known = connection.tally.recall("dialect") or "{}"
+        self._known = self._dialect = ServerDialect.model_validate_json(known)
         self._retries = 0
 
     def answer(self, question: PreparedPrompt, reply: type[T]) -> T:

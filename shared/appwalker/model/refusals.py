@@ -54,16 +54,13 @@ class ServerRefusal:
 
     def failure(self, endpoint: Endpoint, model: str) -> ModelFailure:
         server = f"The model's server at {endpoint.shown}"
-        said = f"HTTP {self.status}: {self.words}" if self.words else f"HTTP {self.status}"
+        status = f"HTTP {self.status}"
+        said = f"{status}: {self.words}" if self.words else status
         match self.cause:
             case "key" if endpoint.key:  # its words may quote a part of the key
-                return Unusable(
-                    f"{server} refused the API key (HTTP {self.status}). Check APPWALKER_MODEL_API_KEY."
-                )
+                return Unusable(f"{server} refused the API key ({status}). Check APPWALKER_MODEL_API_KEY.")
             case "key":
-                return Unusable(
-                    f"{server} wants an API key (HTTP {self.status}). Set APPWALKER_MODEL_API_KEY."
-                )
+                return Unusable(f"{server} wants an API key ({status}). Set APPWALKER_MODEL_API_KEY.")
             case "quota":
                 return Unusable(f"{server} says that the account has no credit left ({said}).")
             case "model":

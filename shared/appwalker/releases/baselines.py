@@ -107,9 +107,8 @@ def read_file(path: Path) -> Baseline | Walk:
     """A baseline file, a `walk.json`, or the folder that holds one."""
     file = path / "walk.json" if path.is_dir() else path
     if not file.is_file():
-        raise AppWalkerError(
-            f"The folder {path} holds no walk.json." if path.is_dir() else f"There is no file {path}."
-        )
+        problem = f"The folder {path} holds no walk.json." if path.is_dir() else f"There is no file {path}."
+        raise AppWalkerError(problem)
     data = read_text(file, MAX_FILE_BYTES).encode()
     try:
         is_walk = "started_at" in json.loads(data)

@@ -63,9 +63,8 @@ class Findings:
         """By any id that it has had, or the start of one."""
         known = [(one, (one.finding_id, *one.aliases)) for one in self.all(app_name)]
         found = [one for one, ids in known if finding_id in ids]
-        found = found or [
-            one for one, ids in known if finding_id and any(x.startswith(finding_id) for x in ids)
-        ]
+        if finding_id and not found:
+            found = [one for one, ids in known if any(x.startswith(finding_id) for x in ids)]
         if not found:
             raise NotFound(f"There is no finding {finding_id[:80]!r}.")
         if len(apps := sorted({one.app_name for one in found})) > 1:

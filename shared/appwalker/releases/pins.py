@@ -49,8 +49,7 @@ class Pins:
         return baseline
 
     def get(self, app_name: str) -> Baseline:
-        key = self._key(app_name)
-        return read_document(Baseline, self._data(app_name), key)
+        return read_document(Baseline, self._data(app_name), self._key(app_name))
 
     def all(self) -> list[Baseline]:
         stored = ((key, self._store.get(key)) for key in self._store.keys(self._folder))

@@ -49,10 +49,8 @@ def replay_status(finding: Finding) -> str:
 
 def frames_of(walk: Walk, finding: Finding) -> list[Frame]:
     """Made of the pictures that the walk and the proof took anyway, so it costs no browser time."""
-    words = in_words(finding.path)
-    frames = [
-        Frame(caption=line, shot=_page_of(walk, step)) for line, step in zip(words, finding.path, strict=True)
-    ]
+    worded = zip(in_words(finding.path), finding.path, strict=True)
+    frames = [Frame(caption=line, shot=_page_of(walk, step)) for line, step in worded]
     if frames and finding.path[-1].action_type != "open_url":
         frames[-1].shot = finding.evidence.before or frames[-1].shot
     return [*frames, Frame(caption=finding.message, shot=finding.evidence.after)]
@@ -103,9 +101,8 @@ def sheet_of(frames: list[Frame], read: Callable[[str], bytes | None]) -> bytes:
 
 def _page_of(walk: Walk, step: Step) -> Shot | None:
     url = step.value if step.action_type == "open_url" else step.page_url
-    offering = {
-        one.from_state_id for one in walk.transitions if step.selector and one.selector == step.selector
-    }
+    alike = (one for one in walk.transitions if step.selector and one.selector == step.selector)
+    offering = {one.from_state_id for one in alike}
     states = [one for one in walk.states if one.screenshot and (one.url == url or one.state_id in offering)]
     best = max(states, key=lambda one: (one.url == url, one.state_id in offering), default=None)
     return Shot(key=best.screenshot) if best and best.screenshot else None

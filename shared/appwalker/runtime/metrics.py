@@ -64,19 +64,10 @@ class Metrics(Observer):
         self._proofs = self._counter("proofs", "What became of those walks' candidates.", "outcome")
         self._jobs = self._counter("jobs", "JSON jobs taken from the inbox.", "outcome")
         self._store_errors = self._counter("store_errors", "Failed calls to the object store.", "operation")
-        self._item_seconds = Histogram(
-            "appwalker_item_seconds",
-            "The time that one attempt took.",
-            ["component", "kind"],
-            buckets=_ITEM_BUCKETS_S,
-            registry=self.registry,
+        self._item_seconds = self._seconds(
+            "item", "The time that one attempt took.", _ITEM_BUCKETS_S, "component", "kind"
         )
-        self._walk_seconds = Histogram(
-            "appwalker_walk_seconds",
-            "From a walk's submission to its report.",
-            buckets=_WALK_BUCKETS_S,
-            registry=self.registry,
-        )
+        self._walk_seconds = self._seconds("walk", "From a walk's submission to its report.", _WALK_BUCKETS_S)
 
         # A series that first appears at 1 shows no increase, so each known one starts at 0.
         self._retries.labels(service)
@@ -132,6 +123,9 @@ class Metrics(Observer):
         if len(self._phases) < MAX_PHASES:
             self._phases.add(phase)
         return phase if phase in self._phases else "other"
+
+    def _seconds(self, name: str, help: str, buckets: tuple[float, ...], *labels: str) -> Histogram:
+        return Histogram(f"appwalker_{name}_seconds", help, labels, buckets=buckets, registry=self.registry)
 
     def _counter(self, name: str, help: str, *labels: str) -> Counter:
         return Counter(f"appwalker_{name}_total", help, labels, registry=self.registry)

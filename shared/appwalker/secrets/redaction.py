@@ -167,9 +167,8 @@ class Redactor:
             self._secrets.add(in_base64(f"{login.username}:{login.password}"))
         if login.totp_secret:
             compact = login.totp_secret.replace(" ", "")
-            self._secrets |= {
-                s for s in (login.totp_secret, compact, compact.upper()) if len(s) >= MIN_SECRET_CHARS
-            }
+            spellings = (login.totp_secret, compact, compact.upper())
+            self._secrets |= {one for one in spellings if len(one) >= MIN_SECRET_CHARS}
         for name, value in login.headers.items():
             for secret in header_secrets(name, value):
                 self.learn(secret)

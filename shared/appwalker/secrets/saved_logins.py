@@ -46,9 +46,8 @@ def load_session(path: Path, app_url: str, origins: Iterable[str] = ()) -> Saved
     now = time.time()
     if not any(scope.allows_origin(each.origin) for each in stored):
         if not own:
-            places = sorted(
-                {cookie.domain.lstrip(".") for cookie in saved.cookies} | {o.origin for o in stored}
-            )
+            domains = {cookie.domain.lstrip(".") for cookie in saved.cookies}
+            places = sorted(domains | {each.origin for each in stored})
             others = f"; it has one for {', '.join(places[:3])[:200]}" if places else ""
             raise AppWalkerError(f"{path} holds no login for {origin_of(app_url)}{others}")
         if all(_expired(cookie, now) for cookie in own):

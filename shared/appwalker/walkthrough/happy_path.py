@@ -178,9 +178,8 @@ class HappyPath:
             later = {one.name for other in self.form_pages[at + 1 : index + 1] for one in other.form.fields}
             own = [one for one in attempt.complaints if form_page.named(one.field) and one.field not in later]
             unplaced = [one for one in attempt.complaints if not one.field and first is None]
-            if (own or unplaced or at == index) and (
-                changes := self.values.mend(at, form_page, own + unplaced)
-            ):
+            is_concerned = own or unplaced or at == index
+            if is_concerned and (changes := self.values.mend(at, form_page, own + unplaced)):
                 attempt.changes += changes
                 first = at
         if first is None and not (sent.after and live.has_grown_in(sent.after)):

@@ -81,9 +81,8 @@ class RuleTester:
             elif at < index:
                 return "untested", f"page {at + 1} did not take its values again: {sent.attempt.reason}"
             else:
-                return _result_of(
-                    sent, breach, happy_path.form_pages[index], has_baseline=form_page.is_passed
-                )
+                tested = happy_path.form_pages[index]
+                return _result_of(sent, breach, tested, has_baseline=form_page.is_passed)
         return "untested", "the form took another way"
 
     def _not_entered(self, live: LiveForm, breach: Breach, wanted: Answers) -> _Result | None:

@@ -76,9 +76,8 @@ def _definitions(tokens: list[str]) -> list[tuple[list[str], list[str]]]:
                 head, fields = [], []
         elif braces == 0:
             head.append(token)
+        elif braces == 1 and token == ":":  # the name before it was an alias
+            del fields[-1:]
         elif braces == 1:
-            # The name before a colon was an alias.
-            fields = fields[:-1] if token == ":" else fields
-            if token != ":":
-                fields.append(token)
+            fields.append(token)
     return definitions

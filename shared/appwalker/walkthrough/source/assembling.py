@@ -313,6 +313,5 @@ def _field_of(draft: Draft) -> SourceField:
         type=draft.type,
         options=draft.options,
         rules=list(draft.rules),
-        file=draft.place.file,
-        line=draft.place.line,
+        **draft.place._asdict(),
     )
