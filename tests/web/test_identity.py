@@ -1,7 +1,7 @@
 import pytest
 
 from appwalker.text.masking import mask
-from appwalker.web.identity import fingerprint_of, same_face
+from appwalker.web.identity import fingerprint_of, same_screen
 from appwalker.web.urls import rough_route
 from tests.support.paper_app import button, row_link, screen
 
@@ -20,8 +20,8 @@ def test_another_control_changes_the_look_and_not_the_face():
     )
 
     assert one != other
-    assert same_face(one, other)
-    assert not same_face(one, fingerprint_of(screen("Away", button("a"))))
+    assert same_screen(one, other)
+    assert not same_screen(one, fingerprint_of(screen("Away", button("a"))))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from appwalker.records.surface import Control, Observation
 from appwalker.text.masking import digest, mask
 from appwalker.web.urls import rough_route
 
-_FACE_DIGITS = 8
+_SCREEN_DIGITS = 8
 
 
 def main_headings(page: Observation) -> list[str]:
@@ -28,14 +28,14 @@ def kinds_of(page: Observation) -> frozenset[str]:
 
 
 def fingerprint_of(page: Observation) -> str:
-    """A name for how the page looks: its face (route, landmarks, headings, dialog), then its controls.
+    """A hash of the page's screen (route, landmarks, headings, dialog), then one of its controls.
 
     One browser can work this out alone. States and screens need what the whole walk has learned.
     """
-    face = (rough_route(page.url), page.landmarks, main_headings(page), mask(page.dialog))
+    screen = (rough_route(page.url), page.landmarks, main_headings(page), mask(page.dialog))
     rest = [*sorted(kinds_of(page)), *filter(None, [page.picture])]
-    return digest(*face, length=_FACE_DIGITS) + digest(*rest, length=8)
+    return digest(*screen, length=_SCREEN_DIGITS) + digest(*rest, length=8)
 
 
-def same_face(look: str, other: str) -> bool:
-    return look[:_FACE_DIGITS] == other[:_FACE_DIGITS]
+def same_screen(fingerprint: str, other: str) -> bool:
+    return fingerprint[:_SCREEN_DIGITS] == other[:_SCREEN_DIGITS]

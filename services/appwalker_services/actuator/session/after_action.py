@@ -7,7 +7,7 @@ from enum import Enum
 
 from appwalker.records.evidence import Evidence
 from appwalker.records.surface import Observation
-from appwalker.web.identity import fingerprint_of, kinds_of, same_face
+from appwalker.web.identity import fingerprint_of, kinds_of, same_screen
 from appwalker_services.actuator.driver import (
     LATE_TIMER_MS,
     Driver,
@@ -138,7 +138,7 @@ class AfterAction:
         self._read()
         if early and self.page and not (audit and audit.spinners):
             only_lost = kinds_of(self.page) <= kinds_of(early)
-            if only_lost and same_face(fingerprint_of(early), fingerprint_of(self.page)):
+            if only_lost and same_screen(fingerprint_of(early), fingerprint_of(self.page)):
                 self.page = early
 
     def _outwait_spinners(self, old: set[str]) -> None:

@@ -7,7 +7,7 @@ from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
-from appwalker.web.identity import fingerprint_of, same_face
+from appwalker.web.identity import fingerprint_of, same_screen
 from appwalker_services.actuator.driver import PageChanged
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
@@ -117,7 +117,7 @@ class Navigator:
 
     def _is_on_its_screen(self) -> bool:
         with contextlib.suppress(PageChanged):
-            return same_face(fingerprint_of(self._surface.driver.glance()), self._message.look)
+            return same_screen(fingerprint_of(self._surface.driver.glance()), self._message.look)
         return False
 
     def _give_up_shortcut(self) -> None:
@@ -146,11 +146,11 @@ class Navigator:
             reason = done.obstacle if surface.driver.is_fit else "a page on it hangs"
             raise Lost(f"the way to its page is gone: {reason}")
         if page := self._surface.page if steps else None:
-            if strictly and not same_face(fingerprint_of(page), self._message.look):
+            if strictly and not same_screen(fingerprint_of(page), self._message.look):
                 self._surface.linger()
                 page = self._surface.page or page
             self._here, self._start = (fingerprint_of(page), self._url), page
-        return not strictly or bool(self._here and same_face(self._here[0], self._message.look))
+        return not strictly or bool(self._here and same_screen(self._here[0], self._message.look))
 
 
 def _fingerprint_but_menus(page: Observation) -> str:

@@ -33,7 +33,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Case:
+class FindingView:
     """All that is shown of one finding. With its walk gone, that is little."""
 
     card: Card
@@ -58,7 +58,7 @@ def show_findings(given: Arguments, user: Caller, ops: Ops) -> Response:
         try:
             case = _case(ops, user, *history.source(tracked), tracked)
         except errors.NotFound:
-            case = Case(Card(1, entry.finding, None, [], needs_login=False), tracked)
+            case = FindingView(Card(1, entry.finding, None, [], needs_login=False), tracked)
     return render("all_findings", user, review=review, case=case)
 
 
@@ -115,12 +115,12 @@ def _review_of_walk(
     return history, walk, ReviewQueue(["walks", walk_id, "findings"], selection, entries)
 
 
-def _case(ops: Operations, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> Case:
+def _case(ops: Operations, user: User, walk: Walk, finding: Finding, tracked: Tracked | None) -> FindingView:
     [card] = cards_of(walk.model_copy(update={"findings": [finding]}), [])
     pictures = WalkPictures(ops, user, walk)
     exports = exports_of(finding, sorted(pictures.files))
     frames, stops = frames_of(walk, finding), trajectory_of(walk, finding)
-    return Case(card, tracked, walk, pictures, frames, stops, exports)
+    return FindingView(card, tracked, walk, pictures, frames, stops, exports)
 
 
 def _judge(history: Findings, review: ReviewQueue, fields: dict[str, str]) -> Response:
