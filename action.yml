@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: The mildest severity that fails the job (blocker, major, minor or never). Default major.
     default: ""
+  min-coverage:
+    description: The job is inconclusive where under this percentage of the controls that were seen got a try.
+    default: ""
   args:
     description: More flags for `appwalker walk`, with shell quoting and no expansion.
     default: ""
@@ -73,6 +76,7 @@ runs:
         ARGS: ${{ inputs.args }}
         APPWALKER_BASELINE: ${{ inputs.baseline }}
         APPWALKER_FAIL_ON: ${{ inputs.fail-on }}
+        APPWALKER_MIN_COVERAGE: ${{ inputs.min-coverage || env.APPWALKER_MIN_COVERAGE }}
         PASSWORD: ${{ inputs.password }}
         APPWALKER_MODEL: ${{ inputs.model || env.APPWALKER_MODEL }}
         APPWALKER_MODEL_BASE_URL: ${{ inputs.model-base-url || env.APPWALKER_MODEL_BASE_URL }}

@@ -54,6 +54,14 @@ def test_flags_reach_the_job_and_the_settings(planned):
     assert plan.job.vm_name == plan.settings.vm_name == "t1"
 
 
+def test_the_least_coverage_comes_from_the_file_a_variable_or_a_flag(planned, monkeypatch):
+    TOML.write_text("min-coverage = 62.5")
+    assert planned(URL).job.config.min_coverage == 62.5
+    monkeypatch.setenv("APPWALKER_MIN_COVERAGE", "70")
+    assert planned(URL).job.config.min_coverage == 70
+    assert planned(URL, "--min-coverage", "80%").job.config.min_coverage == 80
+
+
 def test_flags_win_over_variables_and_variables_over_the_file(planned, monkeypatch):
     TOML.write_text(f'url = "{URL}"\nmax-states = 1\nmax_depth = 1\nseed = 1\ninsecure = true')
     for name, value in {"MAX_STATES": "2", "MAX_DEPTH": "2", "INSECURE": "0", "SEED": ""}.items():

@@ -86,6 +86,7 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         "values": options.values,
         "ignore": options.ignore,
         "fail_on": options.fail_on,
+        "min_coverage": options.min_coverage,
     }
     job = WalkJob(
         **({} if walk_id is None else {"walk_id": _checked_id(walk_id)}),

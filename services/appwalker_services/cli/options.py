@@ -166,6 +166,9 @@ class Options:
     model_tokens: int | None = _one(
         Group.EXPLORING, "N", parsing.whole_number(0), "The most tokens for those. Default: 500000."
     )
+    min_coverage: float | None = _one(
+        Group.RESULTS, "PERCENT", parsing.percentage, "Exit 2 where fewer of the controls seen were tried."
+    )
     fail_on_judgement: bool = _switch(Group.RESULTS, "Let a model's judgement count for --fail-on.")
 
 

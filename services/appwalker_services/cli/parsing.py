@@ -85,6 +85,13 @@ def whole_number(least: int, most: int = 1_000_000_000) -> Callable[[str], int]:
     return parse
 
 
+def percentage(value: str) -> float:
+    found = re.fullmatch(r"(\d{1,3}(?:\.\d{1,20})?) ?%?", value.strip())
+    if not found or float(found[1]) > 100:
+        raise ValueError(f"{value!r} is not a percentage from 0 to 100, like 80 or 80%")
+    return float(found[1])
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(value: str) -> str:
         if value.strip().lower() not in choices:

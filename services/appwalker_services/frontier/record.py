@@ -29,6 +29,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.logged_in, walk.login_steps = tallies.logged_in, tallies.login_steps
     walk.states, walk.transitions, walk.writes = graph.states, graph.transitions, tallies.writes()
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
+    walk.flows = explorer.flows.final(graph.routes)
     walk.coverage = _coverage(graph, explorer, tallies)
     walk.coverage.notes[:0] = job.notes
     walk.testers = dict(sorted(tallies.testers.items()))

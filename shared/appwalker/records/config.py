@@ -79,6 +79,8 @@ class WalkConfig(Record):
     """Form values that the user pinned, by a field's label, name or `re:` pattern."""
     ignore: list[IgnoreRule] = []
     fail_on: Literal["blocker", "major", "minor", "never"] = "major"
+    min_coverage: float = Field(default=0, ge=0, le=100)
+    """The walk is inconclusive where it tried under this percentage of the controls that it saw."""
 
     mining_verification: Literal["off", "polling"] = "off"
     """With `polling`, each proposed scenario and each replayed step waits for an outside judge's verdict."""

@@ -9,6 +9,7 @@ from appwalker.records.base import Document, Record
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Recheck
 from appwalker.records.finding import Finding, Unproven
+from appwalker.records.flow import Flow
 from appwalker.records.mission import MissionResult
 from appwalker.records.step import ActionType, Step
 
@@ -155,6 +156,8 @@ class Walk(Document):
     states: list[State] = []
     transitions: list[Transition] = []
     findings: list[Finding] = []
+    flows: list[Flow] = []
+    """Empty for an app with no forms, and in a walk from before they were recorded."""
     missions: list[MissionResult] = []
     checks: list[str] = []
     """The checks and experiments that it had. Empty in a walk from before they were recorded."""

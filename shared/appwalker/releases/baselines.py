@@ -21,7 +21,7 @@ MAX_PLACES = 5
 _NOT_IN_A_FILE = {
     "walk_id": True,
     "set_at": True,
-    "config": {"workers", "fail_on"},
+    "config": {"workers", "fail_on", "min_coverage"},
     "findings": {"__all__": {"check", "seen_count", "regression", "scenario_id"}},
     "screens": {"__all__": {"screenshot"}},
     "scenarios": {"__all__": {"walk_id"}},

@@ -14,7 +14,8 @@ from appwalker.releases.baselines import check_same_app, outline
 from appwalker.releases.matching import pair
 from appwalker.releases.screens import compare_screens
 from appwalker.text.formatting import counted
-from appwalker.views.outcome import serious_doubts
+from appwalker.views.outcome import NOTHING_EXPLORED, job_undone, serious_doubts
+from appwalker.views.reach import explored_nothing
 from appwalker.views.steps import in_words
 
 _NOT_REPLAYED = "The walk did not see it, and did not replay it: a walk with a baseline does."
@@ -58,8 +59,10 @@ def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) ->
     failures = [*signal.failures(diff, fail_on, after.config), *signal.unfinished(walk, "failed", fail_on)]
     doubts = list(signal.doubts(diff, base, after, walk, screens.shared))
     doubts += signal.unfinished(walk, "not_run", fail_on)
-    diff.signal = "fail" if failures else "inconclusive" if doubts else "pass"
-    diff.reasons = failures + doubts
+    doubts += [NOTHING_EXPLORED] if walk and explored_nothing(walk) else []
+    undone = job_undone(walk) if walk else []
+    diff.signal = "fail" if failures and not undone else "inconclusive" if undone or doubts else "pass"
+    diff.reasons = list(dict.fromkeys([*undone, *failures, *doubts]))
     diff.notes = list(_notes(base, walk, diff))
     return diff
 

@@ -98,7 +98,7 @@ def _smaller(base: Baseline, new: Baseline, shared: int) -> Iterator[str]:
 def _settings(outline: Baseline) -> dict[str, Any]:
     """Without the host, and without what cannot change a walk's findings."""
     settings = outline.config.model_dump(
-        mode="json", exclude={"workers", "fail_on", "fail_on_judgement", "allow_writes"}
+        mode="json", exclude={"workers", "fail_on", "fail_on_judgement", "min_coverage", "allow_writes"}
     )
     settings["missions"] = [card.name for card in outline.config.missions]
     home = ("", origin_of(outline.app_url))

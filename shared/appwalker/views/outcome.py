@@ -1,16 +1,20 @@
-"""What a walk comes to: its exit status, and the same in words."""
+"""What a walk comes to. Its exit status, its headline and the files for CI all follow from `result_of`."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.config import WalkConfig
+from appwalker.records.diff import Diff, Signal
 from appwalker.records.finding import VISUAL_JUDGE, Finding
 from appwalker.records.mission import MissionResult
 from appwalker.records.walk import EndReason, Walk
 from appwalker.text.formatting import counted, listed, one_line
+from appwalker.views.reach import ControlsTried, explored_nothing, remarks
 
 SERIOUS: tuple[Severity, ...] = ("blocker", "major")
 SIGNAL_STATUS = {"pass": 0, "fail": 1, "inconclusive": 2}
+NOTHING_EXPLORED = "Nothing was explored."
 
 _NOUNS: dict[Severity, str] = {"blocker": "blocker", "major": "major bug", "minor": "minor bug"}
 _ENDINGS: dict[EndReason, str] = {
@@ -28,23 +32,49 @@ _ENDINGS: dict[EndReason, str] = {
 }
 
 
-def exit_status(walk: Walk) -> int:
-    """2 if the walk could not do its job, 1 for a finding at or above `fail_on` or a failed mission, else 0.
+@dataclass(frozen=True)
+class WalkResult:
+    signal: Signal
+    reasons: list[str]
+    """Sentences that say why it is inconclusive."""
+    headline: str
 
-    A mission that could not be run is a job not done. With a baseline, the diff's signal decides.
+
+def result_of(walk: Walk) -> WalkResult:
+    """A walk that could not do its job is inconclusive whatever it found. Then a failure outranks a doubt.
+
+    With a baseline, the diff says what fails and what is in doubt.
     """
-    if walk.diff:
-        return SIGNAL_STATUS[walk.diff.signal]
-    if walk.status == "error":
-        return 2
-    if walk.config.fail_on == "never":
-        return 0
-    failing = SEVERITIES[: SEVERITIES.index(walk.config.fail_on) + 1]
-    counting = (one for one in walk.findings if not one.dismissed and may_fail(one, walk.config))
-    outcomes = {mission.outcome for mission in walk.missions}
-    if "failed" in outcomes or any(finding.severity in failing for finding in counting):
-        return 1
-    return 2 if "not_run" in outcomes else 0
+    flaws, doubts = job_undone(walk), _doubts(walk)
+    signal: Signal = (
+        "inconclusive" if flaws else "fail" if _fails(walk) else "inconclusive" if doubts else "pass"
+    )
+    reasons = list(dict.fromkeys([*flaws, *doubts])) if signal == "inconclusive" else []
+    sentences = [*_verdict(walk, signal), *_asides(walk), *remarks(walk)]
+    return WalkResult(signal, reasons, " ".join(sentences))
+
+
+def exit_status(walk: Walk) -> int:
+    return SIGNAL_STATUS[result_of(walk).signal]
+
+
+def headline(walk: Walk) -> str:
+    return result_of(walk).headline
+
+
+def judged_by(walk: Walk, diff: Diff | None, fail_on: str | None = None) -> Walk:
+    """The walk as if it had been started with that baseline and threshold."""
+    config = walk.config.model_copy(update={"fail_on": fail_on or walk.config.fail_on})
+    return walk.model_copy(update={"diff": diff, "config": config})
+
+
+def job_undone(walk: Walk) -> list[str]:
+    """Sentences that say why the walk counts for no gate, which neither `fail_on` nor a baseline changes."""
+    if walk.status == "error" and walk.error:
+        return [_sentence(f"{ending(walk)}: {one_line(walk.error)}")]
+    if walk.status in ("error", "running"):
+        return [_sentence(ending(walk))]
+    return [_sentence(clause)] if (clause := _too_little(walk)) else []
 
 
 def may_fail(finding: Finding, config: WalkConfig) -> bool:
@@ -84,33 +114,78 @@ def reservations(walk: Walk) -> list[str]:
     return clauses
 
 
-def headline(walk: Walk) -> str:
-    """The outcome in one sentence, and one more each for missions and for a model's judgements."""
+def _too_little(walk: Walk) -> str:
+    controls, least = ControlsTried.of(walk), walk.config.min_coverage
+    return f"{controls.clause}, where --min-coverage asks for {least:g}%" if controls.is_under(least) else ""
+
+
+def _fails(walk: Walk) -> bool:
+    if walk.diff:
+        return walk.diff.signal == "fail"
+    if walk.config.fail_on == "never":
+        return False
+    failing = SEVERITIES[: SEVERITIES.index(walk.config.fail_on) + 1]
+    counting = (one for one in walk.findings if not one.dismissed and may_fail(one, walk.config))
+    has_failed_mission = any(mission.outcome == "failed" for mission in walk.missions)
+    return has_failed_mission or any(finding.severity in failing for finding in counting)
+
+
+def _doubts(walk: Walk) -> list[str]:
+    doubts = [NOTHING_EXPLORED] if explored_nothing(walk) else []
+    if walk.diff and walk.diff.signal == "inconclusive":
+        doubts += walk.diff.reasons or ["The comparison with the baseline is inconclusive."]
+    elif not walk.diff and walk.config.fail_on != "never":
+        doubts += [mission_line(mission) for mission in walk.missions if mission.outcome == "not_run"]
+    return doubts
+
+
+def _verdict(walk: Walk, signal: Signal) -> list[str]:
+    """Only status 2 begins with "Inconclusive" or "The walk failed", and only 0 with "No bugs found"."""
+    counts = Counter(one.severity for one in walk.findings if not (one.dismissed or one.by_model))
+    bugs = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
+    if walk.status == "error":
+        cause = one_line(walk.error or ending(walk)).rstrip(".")
+        return [f"The walk failed after finding {bugs}: {cause}." if bugs else f"The walk failed: {cause}."]
+    states, gaps = counted(len(walk.states) or walk.totals.states, "state"), reservations(walk)
+    if explored_nothing(walk) and signal == "inconclusive":
+        why = f", as {listed(gaps)}" if gaps else ""
+        return [f"Inconclusive: nothing was explored{why}.", *[f"Found {bugs}."] * bool(bugs)]
+    but = listed([*gaps, *filter(None, [_too_little(walk)])])
+    if bugs:
+        found = f"found {bugs} in {states}" + (f"; {but}" if but else "")
+    elif but or signal != "pass":
+        found = f"nothing proven in {states}" + (f", but {but}" if but else "")
+    else:
+        aside = f", with {counted(counts['info'], 'finding')} for information" if counts["info"] else ""
+        found = f"no bugs found in {states}{aside}"
+    if signal == "inconclusive":
+        found = f"inconclusive: {found}"
+    elif signal == "fail" and not bugs:
+        found = f"failed, though no check proved a bug in {states}" + (f"; {but}" if but else "")
+    return [_sentence(found), *_gate(walk, signal, is_serious=any(counts[one] for one in SERIOUS))]
+
+
+def _gate(walk: Walk, signal: Signal, *, is_serious: bool) -> list[str]:
+    """What stands between the findings and the status."""
+    if walk.diff and signal == "pass":
+        return ["It passes against its baseline."]
+    if walk.diff and not job_undone(walk):
+        return [f"Against its baseline: {one_line(reason, 200)}" for reason in walk.diff.reasons[:1]]
+    return [f"It passes with --fail-on {walk.config.fail_on}."] if signal == "pass" and is_serious else []
+
+
+def _asides(walk: Walk) -> list[str]:
+    """One sentence each for missions and for a model's judgements."""
     outcomes = Counter[str](mission.outcome for mission in walk.missions)
     endings = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
     missions = listed(
         [f"{counted(outcomes[name], 'mission')} {words}" for name, words in endings.items() if outcomes[name]]
     )
-    judged = sum(finding.by_model and not finding.dismissed for finding in walk.findings)
-    sentences = [_bugs(walk), missions and f"{missions}."]
-    if judged:
+    sentences = [f"{missions}."] if missions else []
+    if judged := sum(finding.by_model and not finding.dismissed for finding in walk.findings):
         sentences.append(f"A model judged that {counted(judged, 'thing')} look{'s' * (judged == 1)} wrong.")
-    return " ".join(filter(None, sentences))
+    return sentences
 
 
-def _bugs(walk: Walk) -> str:
-    counts = Counter(one.severity for one in walk.findings if not (one.dismissed or one.by_model))
-    bugs = listed([counted(counts[severity], noun) for severity, noun in _NOUNS.items() if counts[severity]])
-    states = counted(len(walk.states) or walk.totals.states, "state")
-    doubts = listed(reservations(walk))
-    if walk.status == "error":
-        cause = one_line(walk.error or ending(walk)).rstrip(".")
-        return f"The walk failed after finding {bugs}: {cause}." if bugs else f"The walk failed: {cause}."
-    if bugs:
-        return f"Found {bugs} in {states}; {doubts}." if doubts else f"Found {bugs} in {states}."
-    if not (walk.states or walk.totals.states):
-        return f"Inconclusive: nothing was explored{f', as {doubts}' if doubts else ''}."
-    if doubts:
-        return f"Inconclusive: nothing proven in {states}, but {doubts}."
-    aside = f", with {counted(counts['info'], 'finding')} for information" if counts["info"] else ""
-    return f"No bugs found in {states}{aside}."
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:].rstrip('.')}."

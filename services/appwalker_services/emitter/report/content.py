@@ -14,7 +14,7 @@ from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
 from appwalker.releases.formats import wording
 from appwalker.text.formatting import counted, duration, listed, titled
-from appwalker.views import outcome
+from appwalker.views import outcome, reach
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
@@ -78,9 +78,9 @@ class Content:
             return "blocker"
         if worst == "major" or "failed" in outcomes:
             return "major"
-        if "not_run" in outcomes:
+        if "not_run" in outcomes or outcome.exit_status(self.walk) or reach.remarks(self.walk):
             return "doubt"
-        return "doubt" if worst == "minor" or outcome.reservations(self.walk) or not self.screens else "clean"
+        return "doubt" if worst == "minor" or outcome.reservations(self.walk) else "clean"
 
     @property
     def when(self) -> str:
@@ -103,16 +103,19 @@ class Content:
         walk, held = self.walk, len(self.walk.coverage.held_back)
         ending, flag = outcome.ending(walk), _LIMIT_FLAGS.get(walk.end_reason)
         explored = (len(self.screens), "screen"), (len(walk.states), "state"), (walk.totals.actions, "action")
-        fail_on = f"--fail-on {walk.config.fail_on}"
+        gate = f"--fail-on {walk.config.fail_on}"
+        gate += f" --min-coverage {walk.config.min_coverage:g}" * bool(walk.config.min_coverage)
+        done = sum(flow.outcome == "done" for flow in walk.flows)
         return [
             Fact("Ended", ending[0].upper() + ending[1:] + (f"; raise {flag} to go on" if flag else "")),
             Fact("Explored", listed([counted(*pair) for pair in explored]), "graph" if walk.states else None),
+            *([Fact("Flows", f"{done:,} of {len(walk.flows):,} done", "flows")] if walk.flows else []),
             Fact("Writes", self.writing, "writes"),
             Fact("Held back", counted(held, "action") if held else "Nothing", "held-back"),
             Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),
             *self._model_facts,
             *([Fact("Against the baseline", wording.headline(walk.diff).rstrip("."))] if walk.diff else []),
-            Fact("Exit status", f"{outcome.exit_status(walk)}, with {fail_on}"),
+            Fact("Exit status", f"{outcome.exit_status(walk)}, with {gate}"),
         ]
 
     @property
@@ -131,10 +134,10 @@ class Content:
 
     @property
     def shares(self) -> list[Share]:
-        coverage = self.walk.coverage
+        coverage, controls = self.walk.coverage, reach.ControlsTried.of(self.walk)
         run = sum(script.functions_run for script in coverage.scripts)
         shares = [
-            Share("Controls tried", coverage.controls.get("tried", 0), sum(coverage.controls.values())),
+            Share("Controls tried, repeats aside", controls.tried, controls.seen),
             Share("Routes visited", sum(route.visited for route in coverage.routes), len(coverage.routes)),
             Share("JavaScript functions run", run, sum(script.functions for script in coverage.scripts)),
         ]

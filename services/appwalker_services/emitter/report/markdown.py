@@ -18,7 +18,7 @@ MAX_FLAG_CHARS = 4000
 
 
 def markdown_of(content: Content) -> str:
-    sections = (_overview, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
+    sections = (_overview, _flows, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
     return "\n\n".join(block for section in sections for block in section(content) if block) + "\n"
 
 
@@ -26,10 +26,16 @@ def _overview(content: Content) -> Iterator[str]:
     walk = content.walk
     counts = Counter(finding.severity for finding in walk.findings)
     yield f"# App Walker report: {text(walk.app_name)}"
-    yield f"**{text(content.headline)}**"
+    yield f"**{text(content.headline, 1000)}**"
     yield table([titled(name) for name in SEVERITIES], [[str(counts[name]) for name in SEVERITIES]])
     names = [f"App: {code(walk.app_url)}", f"Walk: {code(walk.walk_id)}, {content.when}"]
     yield bullets([*names, *(f"{fact.name}: {text(fact.words)}" for fact in content.facts)])
+
+
+def _flows(content: Content) -> Iterator[str]:
+    if content.walk.flows:
+        flows = tables.flows(content.walk)
+        yield from ("## Flows", _table(flows), flows.rest)
 
 
 def _findings(content: Content) -> Iterator[str]:

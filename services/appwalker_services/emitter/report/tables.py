@@ -8,7 +8,7 @@ from appwalker.text.formatting import titled
 from appwalker.views.tables import Code, Flag, Table
 from appwalker.web.urls import short_url
 
-__all__ = ["Code", "Flag", "Table", "gaps", "held_back", "writes"]
+__all__ = ["Code", "Flag", "Table", "flows", "gaps", "held_back", "writes"]
 
 MAX_GAP_ROWS = 300
 """Writes and what was held back are never cut short."""
@@ -20,6 +20,14 @@ _FATES: dict[Fate, str] = {
     "leashed": "Controls that the leash held",
     "sampled_out": "Controls left out as repeats of ones that were tried",
 }
+
+
+def flows(walk: Walk) -> Table:
+    rows: list[tuple[str, ...]] = [
+        (titled(flow.kind), flow.name, Code(flow.route_template), titled(flow.outcome), flow.reason)
+        for flow in walk.flows
+    ]
+    return Table("Flows", ("Kind", "Flow", "Route", "Outcome", "Why"), rows, MAX_GAP_ROWS)
 
 
 def writes(walk: Walk) -> Table:

@@ -16,6 +16,7 @@ from appwalker_services.frontier.graph.routes import Routes
 from appwalker_services.frontier.graph.states import Graph, LiveState
 from appwalker_services.frontier.planning.agenda import Agenda, Slice
 from appwalker_services.frontier.planning.coverage import CoverageTracker
+from appwalker_services.frontier.planning.flows import Flows
 from appwalker_services.frontier.planning.link_offers import key_of
 from appwalker_services.frontier.planning.links import VisitQuota, address_of
 from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
@@ -45,6 +46,7 @@ class Explorer:
         self.planner = Planner(job, self.routes, self.coverage)
         self.agenda = Agenda(job.config.max_actions)
         self.revisits = Revisits()
+        self.flows = Flows()
         self.limits_met: set[EndReason] = set()
         self.start: Trial | None = None
         self.opened: set[str] = set()
@@ -62,6 +64,7 @@ class Explorer:
             if trial.sequel is None:
                 main = trial
                 self._decide(offer, trial)
+                self.flows.take(trial)
             if trial.result == "done" and main:
                 start = part.node.state if trial is main else came_to
                 end = self._follow(part.node, start, offer, trial, stored=main.stored or trial.stored)
@@ -153,6 +156,7 @@ class Explorer:
             about = f"{summary.heading} {summary.dialog} {local_part(page.url)}"
             self.stuck_at_login &= asks_for_login(page) or says("open_to_guests", about.lower())
         offers = self.planner.offers(page, child)
+        self.flows.see(page, child.url, offers)
         self._schedule(child, offers)
         is_new_state = len(self.graph.states) > known
         self._arrivals.append(Arrival(child, page, offers, offer, is_new_state, trial.screenshot))

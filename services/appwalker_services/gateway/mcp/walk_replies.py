@@ -9,7 +9,7 @@ from appwalker.records.ai_state import AiState
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.walk import Walk
 from appwalker.views.findings import ranked
-from appwalker.views.outcome import ended_early, headline
+from appwalker.views.outcome import ended_early, result_of
 from appwalker_services.gateway.links import shown
 from appwalker_services.gateway.mcp import briefs
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
@@ -56,7 +56,8 @@ def walk_reply(
     pending = _pending(asker, walk)
     data = picked(walk, "walk_id", "status", "end_reason", "error", "app_name", "project", "app_url")
     if walk.status != "running":
-        data["summary"] = headline(walk)
+        result = result_of(walk)
+        data |= {"signal": result.signal, "summary": result.headline}
     elif not pending:
         data |= filled({"waiting_for": asker.desk.walks.progress(asker.user, walk_id).waiting_for})
     data |= {"vm_name": walk.vm_name, "config": picked(walk.config, *_ECHOED_CONFIG)}
@@ -68,6 +69,7 @@ def walk_reply(
         changes = {name: len(one) for name, one in walk.diff if name.startswith(("findings_", "states_"))}
         data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
     data |= lists | picked(walk, "scenario_ids")
+    data |= filled({"flows": [filled(dict(flow)) for flow in walk.flows[: wanted.limit]]})
     data |= filled({"missions": list(map(briefs.mission_brief, walk.missions))})
     if state := AiState.of(walk):
         end = wanted.offset + wanted.limit
@@ -109,8 +111,10 @@ def _next_step(walk: Walk, pending: int) -> str:
         return f"For a finding's evidence, scenario and test, call get_app_walk({this}, finding_id=...)."
     if any(mission.outcome != "finished" for mission in walk.missions):
         return "A mission was not finished: see its `reason` in `missions`."
+    if (signal := result_of(walk).signal) != "pass":
+        return f"No bug was proven, yet the walk's signal is `{signal}`: `summary` says why."
     if ended_early(walk):
-        return "The walk ended early with no bug proven, which is no pass: see `summary` and `coverage`."
+        return "No bug was proven, but the walk ended early: `summary` and `coverage` say what it left."
     return "No bug was proven. `coverage` says what was not tried."
 
 

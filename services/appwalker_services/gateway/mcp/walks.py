@@ -55,6 +55,7 @@ _DESCRIBED = {
     "allow_edits": "Also submit forms that change existing records or settings.",
     "allow_requests": "URL patterns of requests that only read, though they are sent by POST.",
     "experiments": "Which experiments run: their names, or `all` or `none` alone.",
+    "min_coverage": "The walk is inconclusive where it tried under this percentage of the controls it saw.",
     "values": "Form values to use, by a field's label or name.",
     "mining_verification": "With `polling`, each scenario is saved only once you pass its checkpoint.",
 }

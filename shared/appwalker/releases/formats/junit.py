@@ -7,6 +7,7 @@ from appwalker.records.diff import Diff
 from appwalker.records.walk import Walk
 from appwalker.releases.formats.results import CiResult, account_of
 from appwalker.text.formatting import one_line, printable
+from appwalker.views.outcome import judged_by, result_of
 
 MAX_TEXT_CHARS = 8000
 _TAGS = {"failed": "failure", "blocked": "error"}
@@ -15,10 +16,9 @@ _MISSION_TAGS = {"failed": "failure", "not_run": "error"}
 
 def junit_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult], fail_on: str | None = None) -> bytes:
     suite = Element("testsuite", name=one_line(f"App Walker: {walk.app_name}"))
-    if diff and diff.signal == "inconclusive":
-        _case(suite, "walk", "The walk is conclusive", "error", " ".join(diff.reasons))
-    else:
-        _case(suite, "walk", "The walk is conclusive", "error" if walk.error else None, walk.error or "")
+    outcome = result_of(judged_by(walk, diff, fail_on))
+    error = "error" if outcome.signal == "inconclusive" else None
+    _case(suite, "walk", "The walk is conclusive", error, " ".join(outcome.reasons), outcome.headline)
     for result in results:
         finding = result.finding
         tag = "failure" if result.fails else None if result.standing == "resolved" else "skipped"

@@ -10,7 +10,7 @@ from appwalker.records.walk import Walk
 from appwalker.releases.formats.tree import Branch
 from appwalker.releases.formats.wording import finding_groups, finding_line, headline, screens_line
 from appwalker.text.markdown import bullets, code, table, text
-from appwalker.views import outcome
+from appwalker.views import outcome, reach
 
 SUMMARY_ROWS = 15
 """For each list, so that the whole fits in a GitHub comment."""
@@ -21,10 +21,11 @@ _DEEPEST = 10
 def summary_of(walk: Walk | None, diff: Diff | None) -> str:
     blocks = []
     if diff:
-        blocks += [*_opening(diff), *_findings(diff, SUMMARY_ROWS), *_settings(diff)]
+        blocks += [*_opening(diff), text(" ".join(reach.remarks(walk))) if walk else ""]
+        blocks += [*_findings(diff, SUMMARY_ROWS), *_settings(diff)]
     elif walk:
         standing = [finding for finding in walk.findings if not finding.dismissed]
-        blocks += [f"## App Walker: {text(walk.app_name, 100)}", f"**{text(outcome.headline(walk))}**"]
+        blocks += [f"## App Walker: {text(walk.app_name, 100)}", f"**{text(outcome.headline(walk), 1000)}**"]
         blocks += [_list(standing, SUMMARY_ROWS), bullets(text(one) for one in walk.coverage.notes[:5])]
     if walk and walk.missions:
         missions = (text(outcome.mission_line(one)) for one in walk.missions[:SUMMARY_ROWS])

@@ -12,11 +12,13 @@ from appwalker.releases.formats.sarif import sarif_of
 from appwalker.releases.formats.tree import tree_of
 from appwalker.storage.stores import Store, is_key
 from appwalker.storage.stores.documents import to_json
+from appwalker.views.outcome import judged_by
 
 
 def ci_files(new: Walk | Baseline, diff: Diff | None, fail_on: str | None = None) -> dict[str, bytes]:
     if not isinstance(new, Walk):
         return {"summary.md": summary_of(None, diff).encode()}
+    new = judged_by(new, diff, fail_on)
     results = results_of(new, diff, fail_on)
     return {
         "summary.md": summary_of(new, diff).encode(),

@@ -11,6 +11,7 @@ from appwalker.records.diff import Diff
 from appwalker.records.walk import Walk
 from appwalker.releases.formats.results import CiResult, account_of
 from appwalker.text.formatting import one_line, printable, titled
+from appwalker.views.outcome import judged_by, result_of
 
 MAX_TEXT_CHARS = 4000
 _LEVELS = {"blocker": "error", "major": "error", "minor": "warning", "info": "note"}
@@ -23,7 +24,7 @@ def sarif_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult]) -> byte
         {"id": check, "shortDescription": {"text": _plain(titled(check))}}
         for check in sorted({one_line(result.finding.check) for result in standing})
     ]
-    problems = diff.reasons if diff and diff.signal == "inconclusive" else filter(None, [walk.error])
+    problems = result_of(judged_by(walk, diff)).reasons
     notifications = [{"level": "error", "message": {"text": _plain(one)}} for one in problems]
     run = {
         "tool": {"driver": {"name": "App Walker", "version": version("appwalker"), "rules": rules}},

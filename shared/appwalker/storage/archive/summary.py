@@ -7,7 +7,7 @@ from appwalker.records.base import Document
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Coverage, EndReason, Walk
 
-_LISTS = ("states", "transitions", "findings", "writes", "login_steps", "rechecks")
+_LISTS = ("states", "transitions", "findings", "flows", "writes", "login_steps", "rechecks")
 
 
 class Summary(Document):

@@ -1,0 +1,61 @@
+from appwalker.views.outcome import exit_status, headline
+from appwalker_services.emitter.report import report_files
+from tests.support.paper_app import link, paper_walk, screen
+from tests.support.sites import Reply, page, redirect
+from tests.support.surfaces import a_field, a_page, a_submit
+
+HOME = """<h1>Shelf</h1>
+<form action="/found"><input type="search" name="q" aria-label="Words"><button>Search</button></form>
+<a href="/books/new">New book</a> <a href="/vouchers/new">New voucher</a> <a href="/settings">Settings</a>"""
+BOOK = """<h1>New book</h1><form method="post" action="/books">
+<label>Title <input name="title"></label><button>Add book</button></form>"""
+VOUCHER = """<h1>New voucher</h1><form method="post" action="/vouchers">{}
+<label>Code <input name="code"></label><button>Add voucher</button></form>"""
+SETTINGS = """<h1>Settings</h1><form method="post">
+<label>Shelf name <input name="name" value="Home library"></label><button>Save changes</button></form>"""
+
+
+def test_each_form_is_one_flow_with_what_came_of_it(site, walk):
+    refusal = Reply(page(VOUCHER.format('<p role="alert">Error: no more vouchers can be issued.</p>')), 422)
+    app = site(
+        {
+            "/": HOME,
+            "/found": "<h1>Results</h1><p>One book.</p>",
+            "/books/new": BOOK,
+            "/books": lambda _: redirect("/"),
+            "/vouchers/new": VOUCHER.format(""),
+            "/vouchers": refusal,
+            "/settings": SETTINGS,
+        }
+    )
+
+    done = walk(app, experiments=["none"])
+
+    flows = {flow.route_template: flow for flow in done.flows}
+    assert {route: (flow.kind, flow.outcome) for route, flow in flows.items() if route != "/vouchers"} == {
+        "/": ("find", "done"),
+        "/books/new": ("create", "done"),
+        "/vouchers/new": ("create", "refused"),
+        "/settings": ("edit", "leashed"),
+    }
+    assert len(flows) == len(done.flows)
+    assert "no more vouchers" in flows["/vouchers/new"].reason
+    assert headline(done).endswith("1 write was held; --allow-edits lets it through.")
+    report = report_files(done, [], lambda _: None)
+    assert b"Add book (Title)" in report["report.html"] and b"Add book" in report["report.md"]
+
+
+def test_a_form_that_the_walk_did_not_get_to_is_over_budget():
+    pages = {"/": screen("Home", link("/new")), "/new": a_page(a_field("Title"), a_submit("Add book"))}
+
+    done, _ = paper_walk(pages.get, max_actions=1, min_coverage=90)
+
+    assert [(flow.route_template, flow.outcome) for flow in done.flows] == [("/new", "over_budget")]
+    assert exit_status(done) == 2
+    assert "finished no flow" in headline(done)
+
+
+def test_an_app_with_no_form_has_no_flow():
+    done, _ = paper_walk({"/": screen("Home", link("/a")), "/a": screen("Attic")}.get)
+
+    assert (done.flows, headline(done)) == ([], "No bugs found in 2 states.")
