@@ -13,6 +13,7 @@ from pydantic import Field
 from appwalker.errors import AppWalkerError
 from appwalker.records.base import Record
 from appwalker.records.baseline import Baseline
+from appwalker.records.config import IgnoreRule
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
@@ -30,6 +31,7 @@ from appwalker.settings import Settings, load_settings
 from appwalker.storage.archive import Archive, Summary, blank_walk
 from appwalker.storage.archive.summary import failed, listens
 from appwalker.storage.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
+from appwalker.storage.scenario_files import resolved
 from appwalker.storage.stores import StoreAway
 from appwalker.storage.vault import Profiles, Vault
 from appwalker.web.urls import app_name_of, origin_of
@@ -164,11 +166,13 @@ class Client:
         """Run each scenario in a fresh browser context. No walk is stored."""
         job, sealed = self._with_login(job, login)
         writes = any(step.wrote for scenario in scenarios for step in scenario.steps)
-        config = job.config.model_copy(update={"workers": 1}) if writes else job.config
+        dismissed, checks_off = self._waived(job)
+        workers = 1 if writes else job.config.workers
+        config = job.config.model_copy(update={"workers": workers, "ignore": job.config.ignore + checks_off})
         job = job.model_copy(update={"walk_id": f"replay-{uuid.uuid4()}", "config": config})
         replays = [
-            Replay(replay_id=f"scenario-{number}", asker="client", steps=scenario.steps)
-            for number, scenario in enumerate(scenarios)
+            Replay(replay_id=f"scenario-{number}", asker="client", steps=steps, dismissed=dismissed)
+            for number, steps in enumerate(resolved(one.steps, job.app_url) for one in scenarios)
         ]
         is_judged = config.mining_verification == "polling"
         for replay in replays if is_judged else ():
@@ -197,6 +201,11 @@ class Client:
                     )
         reason = (entry and entry.error) or "The replay was called off before it ended."
         return [results.get(r.replay_id) or ScenarioResult(outcome="blocked", reason=reason) for r in replays]
+
+    def _waived(self, job: WalkJob) -> tuple[list[str], list[IgnoreRule]]:
+        from appwalker.releases.findings import Findings  # it loads the views, which a walk's start need not
+
+        return Findings(self.archive, job.owner).waived(job.app_name)
 
     def _with_login(self, job: WalkJob, login: Login | None) -> tuple[WalkJob, bytes | None]:
         """A walk keeps a copy of its login, so a profile that changes does not change the walk."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Candidate
 from appwalker.records.job import WalkJob
+from appwalker.releases.ignoring import is_ignored
 from appwalker.runtime.messages import (
     Conclude,
     ExplorationIdle,
@@ -24,7 +25,6 @@ from appwalker_services.deduper.batching import Ask, ReplayBatch, batches
 from appwalker_services.deduper.cause import Cause
 from appwalker_services.deduper.conclusion import conclude
 from appwalker_services.deduper.experimenting import Experimenting
-from appwalker_services.deduper.ignoring import is_ignored
 from appwalker_services.deduper.rechecking import Rechecking
 
 COUNTERS = ("candidates", "proving", "reproduced", "flaky", "dropped", "blocked", *SEVERITIES)

@@ -15,6 +15,7 @@ from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
 from appwalker.releases.matching import pair
 from appwalker.releases.rechecks import moved, overall, result_for, runs_for, steps_for
+from appwalker.releases.scenes import staged
 from appwalker.runtime.messages import BEFORE_THE_CLOCK, Message, Replay, Replayed, StartWalk
 from appwalker_services.deduper.attempt import UNANSWERED
 
@@ -56,7 +57,8 @@ class Rechecking:
             self._add(case, scenario.needs_login, job)
         for finding in baseline.findings:
             about = Recheck(outcome="blocked", cause_key=finding.cause_key)
-            steps = moved(steps_for(finding, baseline.app_url), baseline.app_url, job.app_url)
+            steps = steps_for(staged(finding, baseline.findings, baseline.screens), baseline.app_url)
+            steps = moved(steps, baseline.app_url, job.app_url)
             self._add(_Case(about, steps, runs_for(finding), finding), baseline.logged_in, job)
 
     @property

@@ -11,12 +11,18 @@ from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
 from appwalker.text.masking import mask
 from appwalker_services.diagnostics.actions import brief
-
-_FIND_SOMETHING = {"assert_text", "assert_selector", "assert_request"}
+from appwalker_services.diagnostics.right_screen import FIND_SOMETHING, wrong_screen
 
 
 def result_of(steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[Sighting]]) -> ScenarioResult:
     """`sightings` are by step index, and unfolded."""
+    result = _as_asserted(steps, run, sightings)
+    return wrong_screen(steps, run, result) or result
+
+
+def _as_asserted(
+    steps: Sequence[Step], run: Run, sightings: Mapping[int, Sequence[Sighting]]
+) -> ScenarioResult:
     since: list[Sighting] = []
     action: int | None = None
     for index, step in enumerate(steps):
@@ -68,7 +74,7 @@ def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
         asserted = {step.action_type for step in takewhile(lambda one: one.is_assertion, steps[index + 1 :])}
         # A form may well be answered with a 4xx once it is fixed.
         is_error = (evidence.status or 0) >= (400 if steps[index].action_type == "open_url" else 500)
-        if is_error and asserted and not asserted & _FIND_SOMETHING:
+        if is_error and asserted and not asserted & FIND_SOMETHING:
             reason = f"{evidence.url} answered {evidence.status}, so there is no page to check."
             return ScenarioResult(outcome="blocked", step=index, reason=reason)
     return None

@@ -19,6 +19,7 @@ from appwalker_services.diagnostics.assertions import result_of, unknown_check
 from appwalker_services.diagnostics.experimenting import judge_experiments, proposals_for
 from appwalker_services.diagnostics.judging import CheckResults, candidate_of, judge
 from appwalker_services.diagnostics.missions import with_errors
+from appwalker_services.diagnostics.new_faults import new_fault, with_scenes
 from appwalker_services.diagnostics.registry import Registry, discover
 from appwalker_services.diagnostics.source_maps import SourceMaps
 from appwalker_services.diagnostics.visual_judge.replays import NO_MODEL, judge_replay, needs_judge, unjudged
@@ -140,11 +141,13 @@ class DiagnosticsService(Service):
             # An experiment judges only its own steps, so without them it could never fail.
             present = filter(None, (replay.steps[index].experiment for index in by_experiments))
             result = unknown_check(replay.steps, [*self._registry.checks, VISUAL_JUDGE, *present]) or result
+        if result.outcome == "passed":
+            result = new_fault(replay, run, judged, work.job.config.ignore) or result
         return Replayed(
             replay_id=replay.replay_id,
             asker=replay.asker,
             result=result,
-            sightings={index: j.sightings for index, j in judged.items()},
+            sightings=with_scenes(run, judged),
             cleared=run.cleared,
             before=run.before,
             after=run.after,

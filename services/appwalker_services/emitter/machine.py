@@ -65,6 +65,8 @@ class Emitter:
             if shrink := self._shrinks.get(finding.finding_id):
                 finding.path = shrink.best
                 finding.steps = in_words(shrink.best)
+                if finding.expect and shrink.scene:
+                    finding.expect.scene = shrink.scene
             # A judgement cannot be replayed with no model, and would block the run of its folder.
             if finding.severity in SCENARIO_SEVERITIES and not finding.by_model:
                 scenarios.append(scenario_for(walk, finding))

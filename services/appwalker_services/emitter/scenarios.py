@@ -11,6 +11,7 @@ from appwalker.records.scenario import NAME_ID_DIGITS, BlockedRequest, Scenario
 from appwalker.records.step import Step
 from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import steps_for
+from appwalker.releases.scenes import staged_in
 from appwalker.text.masking import digest
 from appwalker.web.urls import rough_route
 
@@ -23,7 +24,8 @@ TITLE_CHARS = 160
 
 def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     """The same bug of one user's app gets the same id and name in every walk."""
-    scenario = _scenario(walk, finding.finding_id, steps_for(finding, walk.app_url), finding.message)
+    steps = steps_for(staged_in(walk, finding), walk.app_url)
+    scenario = _scenario(walk, finding.finding_id, steps, finding.message)
     subject = file_name(finding.target_label or "") or file_name(finding.route_template) or "home"
     scenario.name = _name(f"{file_name(finding.category)}_{subject}", finding.finding_id)
     scenario.finding_id, scenario.cause_key = finding.finding_id, finding.cause_key

@@ -21,6 +21,8 @@ Cuts = Generator[list[Step], bool, None]
 class Shrink:
     def __init__(self, finding: Finding, sighting: Sighting) -> None:
         self.best = finding.path
+        self.scene = sighting.scene
+        """Of `best`."""
         self._cause = (sighting.check, sighting.cause)
         self._tries_left = MAX_TRIES[finding.severity]
         self._cuts = _cuts(_Path(finding.path, finding.url, sighting))
@@ -33,13 +35,13 @@ class Shrink:
         A replay dismisses banners by itself. An exported test does not, so the path keeps those steps.
         """
         assert self.trying
-        hit = any((one.check, one.cause) == self._cause for one in sightings)
+        hit = next((one for one in sightings if (one.check, one.cause) == self._cause), None)
         done = [one for index, step in enumerate(self.trying) for one in (*cleared.get(index, ()), step)]
         if hit and len(done) <= len(self.best):
-            self.best = done
+            self.best, self.scene = done, hit.scene
         self._tries_left -= 1
         try:
-            self.trying = self._cuts.send(hit) if self._tries_left else None
+            self.trying = self._cuts.send(hit is not None) if self._tries_left else None
         except StopIteration:
             self.trying = None
 

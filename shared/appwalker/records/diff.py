@@ -29,6 +29,7 @@ class Screen(Record):
     screen_id: str
     route_template: str
     name: str = ""
+    title: str = ""
     dialog: str = ""
     parent_id: str | None = None
     """The screen from which it was first reached."""

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from appwalker.records.base import Record
 from appwalker.records.evidence import Effect, Evidence
 from appwalker.records.finding import Shot
+from appwalker.records.scene import ScreensSeen
 from appwalker.records.step import Step
 from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
@@ -85,6 +88,7 @@ class Run(Record):
     """By step index, for each action that was carried out or that met a cover."""
     blocked_at: int | None = None
     blocked_reason: str = ""
+    screens: ScreensSeen = Field(default_factory=ScreensSeen)
     cleared: dict[int, list[Step]] = {}
     """By step index: what was done first, unasked, to get a banner out of the step's way."""
     before: dict[int, Shot] = {}

@@ -52,3 +52,5 @@ class ScenarioResult(Record):
     step: int | None = None
     """The index of the step that failed or was blocked."""
     reason: str = ""
+    new_fault: str | None = None
+    """Set where it failed not by its bug, but by a fault that its steps did not show before."""

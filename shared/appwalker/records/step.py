@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from appwalker.records import format_1
 from appwalker.records.base import Point, Record
+from appwalker.records.scene import Scene
 from appwalker.records.traits import Traits
 
 Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
@@ -32,6 +33,8 @@ class Expectation(Record):
     signature: str = ""
     """Knows the bug again in a build that has moved its cause. By default, a hash of the masked message."""
     traits: Traits = Traits()
+    scene: Scene | None = None
+    """Set by the replay that showed it."""
 
     @model_validator(mode="after")
     def _fill_in(self) -> Self:

@@ -13,6 +13,7 @@ from appwalker.records.walk import Walk
 from appwalker.storage.stores.documents import read_document, to_json
 from appwalker.text.files import read_text
 from appwalker.text.formatting import one_line
+from appwalker.text.masking import mask
 from appwalker.views.screens import screens_of
 from appwalker.web.urls import app_name_of, origin_of
 
@@ -44,7 +45,7 @@ def outline(walk: Walk) -> Baseline:
         controls_tried=walk.coverage.controls.get("tried", 0),
         checks=walk.checks,
         findings=[brief(finding) for finding in walk.findings],
-        screens=_screens(walk),
+        screens=outline_screens(walk),
     )
 
 
@@ -121,7 +122,7 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _screens(walk: Walk) -> list[Screen]:
+def outline_screens(walk: Walk) -> list[Screen]:
     screens = screens_of(walk)
     outlines = []
     for screen in screens:
@@ -132,6 +133,7 @@ def _screens(walk: Walk) -> list[Screen]:
                 screen_id=states[0].screen_id,
                 route_template=screen.route,
                 name=screen.name,
+                title=mask(states[0].title),
                 dialog=states[0].dialog,
                 parent_id=parent,
                 state_ids=sorted(state.state_id for state in states),

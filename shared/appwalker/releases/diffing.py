@@ -90,7 +90,7 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
         elif recheck.outcome == "blocked":
             diff.findings_not_rechecked.append(_listed(finding, f"Its replay was blocked: {recheck.reason}"))
         elif recheck.outcome == "failed":
-            note = "The walk did not list it, but its replay fails."
+            note = recheck.reason if recheck.new_fault else "The walk did not list it, but its replay fails."
             diff.findings_persistent.append(_listed(finding, note))
         else:
             diff.findings_resolved.append(_listed(finding))

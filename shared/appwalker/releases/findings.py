@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.base import SEVERITIES
+from appwalker.records.config import IgnoreRule
 from appwalker.records.finding import VISUAL_JUDGE, Finding
 from appwalker.records.history import Event, History, Judgement, Precision, Switch, TrackedFinding, Verdict
 from appwalker.records.scenario import ScenarioResult
@@ -17,6 +18,7 @@ from appwalker.releases.history import event_of, trace, tracked_for, with_verdic
 from appwalker.releases.journal import Journal, app_names
 from appwalker.releases.precision import precision_of, precisions
 from appwalker.releases.review import Review
+from appwalker.releases.scenes import fault_keys
 from appwalker.releases.signal import is_failing
 from appwalker.releases.tickets import Filed, github_payload, marker
 from appwalker.storage.archive import Archive
@@ -125,6 +127,18 @@ class Findings:
             with contextlib.suppress(UnreadableDocument):  # a damaged history must not hide the walk
                 return with_verdicts(walk, self._journal(walk.app_name).read())
         return walk
+
+    def waived(self, app_name: str) -> tuple[list[str], list[IgnoreRule]]:
+        """What no replay counts as a new fault: the keys of dismissed findings, and checks that are off."""
+        try:
+            history = self._journal(app_name).read()
+        except UnreadableDocument:
+            return [], []
+        judged = (one.finding.model_copy(update={"verdict": one.verdict}) for one in history.findings)
+        keys = {key for one in judged if one.dismissed for key in fault_keys(one.bug)}
+        return sorted(keys), [
+            IgnoreRule(category=row.check) for row in precisions(history) if not row.enabled
+        ]
 
     def precision(self, app_name: str | None = None) -> dict[str, list[Precision]]:
         return {name: precisions(history) for name, history in self._histories(app_name).items()}

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from appwalker.records.finding import Finding
 from appwalker.records.history import Event, History, Tracked
 from appwalker.records.walk import SeverityCounts, Walk
-from appwalker.releases.baselines import brief
+from appwalker.releases.baselines import brief, outline_screens
 from appwalker.releases.matching import pair
 from appwalker.releases.precision import precisions
+from appwalker.releases.scenes import shows_scene
 from appwalker.text.formatting import counted
 
 MAX_ALIASES = 50
@@ -139,6 +140,7 @@ def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str
     routes = {state.state_id: state.route_template for state in walk.states}
     done = {(routes.get(one.from_state_id), one.target_label) for one in walk.transitions}
     done |= {(route, None) for route in routes.values()}
+    screens = outline_screens(walk)
     doubtful = {one.category for one in walk.coverage.unproven}
     return [
         one.finding_id
@@ -151,4 +153,8 @@ def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str
         and one.finding.check not in walk.checks_off
         and one.finding.category not in doubtful
         and one.finding.cause_key not in not_passed
+        and any(
+            screen.route_template == one.finding.route_template and shows_scene(screen, one.finding)
+            for screen in screens
+        )
     ]

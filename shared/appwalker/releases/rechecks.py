@@ -37,14 +37,17 @@ def runs_for(finding: Finding) -> int:
 
 
 def result_for(replayed: Replayed) -> ScenarioResult:
-    """A page that no longer opens cannot show the bug, and that is no fix."""
-    last = max(replayed.sightings, default=None)
-    if replayed.result.outcome == "passed" and last is not None:
+    """A page that no longer opens cannot show the bug, and that is no fix.
+
+    A new fault on the way is left to the walk, which lists it as a finding of its own.
+    """
+    result, last = replayed.result, max(replayed.sightings, default=None)
+    if (result.outcome == "passed" or result.new_fault) and last is not None:
         for sighting in replayed.sightings[last]:
             if sighting.traits.breaks_page and sighting.severity != "info":
                 reason = f"its page now fails in another way: {sighting.message}"
                 return ScenarioResult(outcome="blocked", step=last, reason=reason)
-    return replayed.result
+    return ScenarioResult(outcome="passed") if result.new_fault and result.step != last else result
 
 
 def overall(results: Sequence[ScenarioResult]) -> ScenarioResult:

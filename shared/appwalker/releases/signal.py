@@ -8,6 +8,7 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Difference
 from appwalker.records.walk import BROWSERS_FAILED, EndReason, Walk
+from appwalker.releases.scenes import is_stand_in
 from appwalker.text.formatting import counted, one_line
 from appwalker.views.outcome import ending, may_fail, mission_line
 from appwalker.web.urls import local_part, origin_of
@@ -59,7 +60,10 @@ def doubts(
         yield "The baseline was logged in, and this walk was not."
     if walk and (lost := sum(one.reason.startswith(BROWSERS_FAILED) for one in walk.coverage.untried)):
         yield f"A tester was lost, and {counted(lost, 'control')} went untried."
-    yield from _smaller(base, new, shared_screens)
+    if smaller := list(_smaller(base, new, shared_screens)):
+        yield from smaller
+    elif is_stand_in(base.screens, new.screens):
+        yield "No screen looks like any of the baseline's, as on a login or maintenance page."
     for scenario in diff.scenarios:
         if scenario.outcome == "blocked":
             title = one_line(scenario.title, 80)

@@ -167,6 +167,8 @@ class Replay(Message):
     """Say where a script hangs. That takes the debugger, which slows every load."""
     claims: list[Expectation] = []
     """What a model says of the last page. It is asked again."""
+    dismissed: list[str] = []
+    """The `fault_keys` of what was dismissed since the steps were recorded."""
 
     @model_validator(mode="after")
     def _show_the_judge(self) -> Self:

@@ -39,8 +39,7 @@ def load_scenarios(path: Path | str) -> list[Scenario]:
 
 def rebase(scenario: Scenario, base_url: str) -> Scenario:
     """Move the URLs on the scenario's own origin, and bare paths, to another deployment of the app."""
-    opened = (step.value or "" for step in scenario.steps if step.action_type == "open_url")
-    home = scenario.app_url or next(opened, "")
+    home = home_of(scenario)
 
     def moved(step: Step) -> Step:
         urls = {"page_url": step.page_url} | ({"value": step.value} if step.action_type == "open_url" else {})
@@ -48,6 +47,22 @@ def rebase(scenario: Scenario, base_url: str) -> Scenario:
 
     steps = {name: [moved(step) for step in getattr(scenario, name)] for name in ("steps", "login_steps")}
     return scenario.model_copy(update={"app_url": _moved(home or "/", home, base_url), **steps})
+
+
+def home_of(scenario: Scenario) -> str:
+    """Its `app_url`, or else the first origin that it opens. Empty where it opens only paths."""
+    opened = (origin_of(step.value or "") for step in scenario.steps if step.action_type == "open_url")
+    return scenario.app_url or next(filter(None, opened), "")
+
+
+def resolved(steps: list[Step], app_url: str) -> list[Step]:
+    """With each bare path on the app's origin."""
+    return [
+        step.model_copy(update={"value": origin_of(app_url) + step.value})
+        if step.action_type == "open_url" and step.value and step.value.startswith("/")
+        else step
+        for step in steps
+    ]
 
 
 def _moved(url: str, home: str, base_url: str) -> str:
@@ -117,8 +132,7 @@ def _scenario(document: Any) -> Scenario:
         scenario = Scenario.model_validate(document | steps)
     except ValidationError as error:
         raise _DamageError(_first_problem(error)) from None
-    opened = (origin_of(step.value or "") for step in scenario.steps if step.action_type == "open_url")
-    scenario.app_url = scenario.app_url or next(opened, "")
+    scenario.app_url = home_of(scenario)
     return scenario
 
 

@@ -70,6 +70,20 @@ def asks_for_login(page: Observation) -> bool:
     return login_form(page) is not None and not offers_logout(page)
 
 
+def is_login_wall(page: Observation) -> bool:
+    """The page is there to ask for a login, and is not one of the app's with a login form beside it."""
+    if offers_logout(page):
+        return False
+    own = [one for one in page.controls if not (one.region or one.in_nav or one.obscured)]
+    is_bare = len(own) <= _BARE_PAGE_CONTROLS
+    if not (form := login_form(page)):
+        headings = (heading.text for heading in page.headings)
+        return is_bare and bool(entrances(page)) and any(says("login", text) for text in headings)
+    field = form.password or form.user
+    has_other_work = any(field and one.form != field.form and not one.href for one in own)
+    return _is_announced(page) or (is_bare and field in own and not has_other_work)
+
+
 def refusal_in(text: str) -> str | None:
     """The line in which a page turns a login down."""
     for line in text.splitlines():

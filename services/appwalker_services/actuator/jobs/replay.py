@@ -11,6 +11,7 @@ from appwalker.text.masking import digest
 from appwalker.traces import Picture, trace_zip
 from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.jobs.page_content import note_content
+from appwalker_services.actuator.jobs.screens_seen import note_home, note_screen
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
@@ -55,6 +56,8 @@ class ReplayJob:
             photograph = watched and message.screenshots
             if tracer:
                 tracer.before(step)
+            if watched and step.action_type != "open_url":
+                note_screen(self._surface, run.screens.before, index)
             acted = self._session.act(step, Capture.PROOF if watched else Capture.NONE, photograph=photograph)
             self._record(run, index, acted, photograph)
             if tracer:
@@ -75,6 +78,7 @@ class ReplayJob:
                 self._session.check_login(acted)
         if tracer:
             self._store_trace(run, tracer)
+        note_home(self._session, message.steps, run.screens)
         return run
 
     def _store_trace(self, run: Run, tracer: Tracer) -> None:
@@ -105,6 +109,8 @@ class ReplayJob:
             run.before[index] = acted.before
         if not surface.driver.is_fit:
             return
+        if index in self._watched:
+            note_screen(surface, run.screens.after, index, acted.page)
         if acted.step.experiment:
             note_content(surface, evidence)
         with contextlib.suppress(DriverError):

@@ -102,7 +102,7 @@ def _batches(
     alike = defaultdict(list)
     for position, scenario in enumerate(scenarios):
         set_up = scenario.model_dump_json(include={"viewport", "locale", "needs_login", "login_steps"})
-        alike[options.base_url or _app_url(scenario), set_up].append(position)
+        alike[_app_url(scenario), set_up].append(position)
     for (url, _), positions in alike.items():
         first = scenarios[positions[0]]
         viewport, locale = options.viewport or first.viewport, options.locale or first.locale
@@ -115,10 +115,10 @@ def _batches(
 
 
 def _app_url(scenario: Scenario) -> str:
-    opened = (step.value for step in scenario.steps if step.action_type == "open_url" and step.value)
-    url = scenario.app_url or next(opened, "")
+    from appwalker.storage.scenario_files import home_of
+
     try:
-        return web_url(url)
+        return web_url(home_of(scenario))
     except ValueError:
         raise AppWalkerError(f"the scenario {_title(scenario)!r} names no app; give --base-url") from None
 
@@ -126,11 +126,14 @@ def _app_url(scenario: Scenario) -> str:
 def _login(scenario: Scenario, given: Login | None, options: Options) -> Login | None:
     """Log in as the walk did, unless the user names another way."""
     from appwalker.records.login import Login
+    from appwalker.storage.scenario_files import resolved
     from appwalker_services.cli.jobs import missing_secret
 
     is_another_way = options.session or options.login_scenario or options.login_url
     if scenario.login_steps and not (is_another_way or missing_secret(scenario.login_steps, options)):
-        return (given or Login()).model_copy(update={"steps": scenario.login_steps})
+        return (given or Login()).model_copy(
+            update={"steps": resolved(scenario.login_steps, scenario.app_url)}
+        )
     if scenario.needs_login and not (given or options.cdp_url or options.profile):
         raise AppWalkerError(
             f"the scenario {_title(scenario)!r} needs a login: give --username and --password, or --session"

@@ -30,6 +30,7 @@ _MEANINGS = {
     "persistent": "It is still there.",
     "not_rechecked": "It could not be checked.",
 }
+_NEW_FAULT = "It is not fixed: something else broke."
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,8 @@ def verify_from_form(walk_id: str, finding_id: str, fields: Fields, user: Caller
     request = checked(Verification, {"walk_id": walk_id, **replay_fields(fields)})
     result = ops.reviews.verify(user, finding_id, request)
     back = link("walks", walk_id, "findings", finding=finding_id)
-    return render("run", user, result=result, back=back, meaning=_MEANINGS[result.status])
+    meaning = _NEW_FAULT if result.new_fault else _MEANINGS[result.status]
+    return render("run", user, result=result, back=back, meaning=meaning)
 
 
 def _review_of_all(history: Findings, given: dict[str, str]) -> ReviewQueue:

@@ -36,6 +36,7 @@ _AFTER_A_RECHECK = {
     "persistent": "The bug is still there. Change the app, then call verify_finding again.",
     "not_rechecked": "Its steps could not be carried out, which is no fix. See `reason`.",
 }
+_AFTER_A_NEW_FAULT = "That is no fix: something else broke. Mend `new_fault`, then call verify_finding again."
 
 
 def register(box: Toolbox) -> None:
@@ -152,7 +153,9 @@ def _rechecks(box: Toolbox) -> None:
         login = take_login(fields)
         request = api.Verification(**fields, walk_id=walk_id, app_name=app_name, login=login)
         result = asker.desk.reviews.verify(asker.user, finding_id, request)
-        return reply(_AFTER_A_RECHECK[result.status], dict(result))
+        return reply(
+            _AFTER_A_NEW_FAULT if result.new_fault else _AFTER_A_RECHECK[result.status], dict(result)
+        )
 
     @box.tool(BROWSES)
     @_with_run_options

@@ -14,6 +14,7 @@ from appwalker.releases.findings import Findings, chosen
 from appwalker.releases.github import GitHub
 from appwalker.releases.rechecks import overall, runs_for, steps_for
 from appwalker.releases.review import Review
+from appwalker.releases.scenes import staged_in
 from appwalker.settings import Settings
 from appwalker_services.gateway.operations.releases import Releases
 from appwalker_services.gateway.operations.scenarios import Scenarios
@@ -73,7 +74,7 @@ class Reviews:
         scenario = Scenario(
             **walk.model_dump(include={"owner", "app_name", "app_url", "walk_id", "login_steps"}),
             **walk.config.model_dump(include={"viewport", "locale", "insecure"}),
-            steps=steps_for(finding, walk.app_url),
+            steps=steps_for(staged_in(findings.current(walk), finding), walk.app_url),
             needs_login=walk.logged_in,
         )
         result = overall(self._replay(user, [scenario] * runs_for(finding), request))

@@ -11,7 +11,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
-from appwalker.storage.scenario_files import MAX_STEPS, rebase, step_problem
+from appwalker.storage.scenario_files import MAX_STEPS, home_of, rebase, step_problem
 from appwalker.storage.stores.documents import to_json
 from appwalker.web.urls import app_name_of, is_web_url, origin_of
 from appwalker_services.gateway.operations.admission import Admission
@@ -94,13 +94,14 @@ class Scenarios:
         return self._admission.admit(job, login, scenario.steps), scenario, login
 
     def _permissions(self, user: User, scenario: Scenario) -> dict[str, object]:
-        """What the scenario's walk was allowed to do, at that same origin."""
+        """What the scenario's walk was allowed to do, at that same origin, and what it ignored anywhere."""
         summary = self._client.archive.summary(scenario.walk_id) if scenario.walk_id else None
         walk = summary.walk if summary else None
-        if not walk or not user.may_see(walk.owner) or origin_of(walk.app_url) != origin_of(scenario.app_url):
+        if not walk or not user.may_see(walk.owner):
             return {}
-        names = {name for name in WalkConfig.model_fields if name.startswith("allow_")}
-        return walk.config.model_dump(include=names | {"exclude"})
+        names = {"exclude", *(name for name in WalkConfig.model_fields if name.startswith("allow_"))}
+        is_home = origin_of(walk.app_url) == origin_of(scenario.app_url)
+        return walk.config.model_dump(include={"ignore", *(names if is_home else ())})
 
     def _visible(self, user: User, keys: list[str] | None) -> list[Scenario]:
         return [one for one in self._client.archive.scenarios(keys) if user.may_see(one.owner)]
@@ -122,8 +123,7 @@ def _checked(scenario: Scenario) -> Scenario:
         for number, step in enumerate(steps):
             if problem := step_problem(step):
                 raise Invalid(f"{field}.{number}", f"{step.action_type} needs {problem}")
-    opened = (origin_of(step.value or "") for step in scenario.steps if step.action_type == "open_url")
-    app_url = scenario.app_url or next(opened, "")
+    app_url = home_of(scenario)
     if not is_web_url(app_url):
         raise Invalid("app_url", "give an http or https URL here, or in an open_url step")
     update = {
