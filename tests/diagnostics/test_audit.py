@@ -21,6 +21,9 @@ STYLE = """<style>
 LONG = "A sentence that is much too long for the little box that it was given to stand in."
 MENU = '<nav><a href="/a">Orders</a> <a href="/b">Stock</a></nav>'
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="9"/></svg>'
+BAR = 'role="progressbar" style="height: 12px; background: #ccc"'
+STILL = '<div class="spinner" style="width: 20px; height: 20px; border: 3px solid"></div>'
+GIF = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 NODE_TRACE = "TypeError: rows.map is not a function\n    at list (/srv/app/orders.js:12:9)"
 
 
@@ -101,8 +104,14 @@ BUGS = {
         "bar": "<progress></progress>",
         "button": "Your draft is kept on this device until you choose to send it to us. <button disabled>Saving…</button>",
         "skeleton": '<div style="height: 9px; background: #ccc; animation: pulse 1s infinite"></div>' * 3,
-        "still": '<div class="spinner" style="width: 20px; height: 20px; border: 3px solid"></div>',
+        "still skeleton": '<div class="skeleton" style="height: 20px; background: #ccc"></div>',
         "shadow": shadow('<div class="wheel"></div>'),
+    },
+    "endless_spinner, by a role": {
+        "sliding": f'<div {BAR}><div style="height: 9px; animation: glide 2s infinite"></div></div>',
+        "smil": f'<svg {BAR}><circle r="9"><animate attributeName="r" to="1" dur="1s" repeatCount="indefinite"/></circle></svg>',
+        "gif": f'<div {BAR}><img src="{GIF}" width="9"></div>',
+        "captioned": f"<div {BAR}></div><p>Loading…</p>",
     },
     "broken_image": {
         "missing": '<img src="/gone.png" alt="Fern">',
@@ -141,6 +150,9 @@ HEALTHY = {
     "motion": {
         "hidden": '<div class="wheel" hidden></div><p style="visibility: hidden">Loading…</p>',
         "measured": '<progress value="3" max="9"></progress><div role="progressbar" aria-valuenow="3">3</div>',
+        "at rest": f'<div {BAR}><div style="height: 9px; transform: translateX(-100%)"></div></div>',
+        "sheen": f'<div {BAR} aria-valuenow="40"><div class="loading-bar" style="height: 9px; animation: pulse 1s infinite"></div></div>',
+        "still": STILL,
         "logo": '<img class="logo" src="/ok.svg" width="40" style="animation: turn 2s infinite">',
         "live dot": '<i style="display: block; width: 9px; height: 9px; animation: pulse 1s infinite"></i>',
         "feed": '<div class="wheel"></div> Listening for orders',
@@ -190,7 +202,15 @@ HEALTHY = {
 
 @pytest.mark.parametrize("check", BUGS)
 def test_each_shape_of_a_bug_is_found_once(lab, check):
-    assert lab.flagged(BUGS[check]) == sorted((name, check) for name in BUGS[check])
+    assert lab.flagged(BUGS[check]) == sorted((name, check.partition(",")[0]) for name in BUGS[check])
+
+
+def test_where_motion_is_switched_off_a_spinner_need_not_move(lab):
+    lab.tab.emulate_media(reduced_motion="reduce")
+    try:
+        assert lab.flagged({"still": STILL}) == [("still", "endless_spinner")]
+    finally:
+        lab.tab.emulate_media(reduced_motion="no-preference")
 
 
 @pytest.mark.parametrize("group", HEALTHY)

@@ -4,7 +4,18 @@ import pytest
 
 from appwalker.records.audit import Audit, OddText, Spinner
 from appwalker_services.diagnostics.causes import file_of
-from tests.diagnostics.evidence import call, click, frame, judged, load, logged, only, thrown, verdicts
+from tests.diagnostics.evidence import (
+    button,
+    call,
+    click,
+    frame,
+    judged,
+    load,
+    logged,
+    only,
+    thrown,
+    verdicts,
+)
 
 SPINNING = Audit(spinners=[Spinner(selector="#wheel")])
 NO_DATA = "TypeError: Cannot read properties of undefined (reading 'map')"
@@ -33,7 +44,7 @@ def failing(url, status=500, typed=None, **fields):
     ],
 )
 def test_sightings_of_one_bug_share_a_cause(one, other):
-    assert only(one).cause == only(other).cause
+    assert only(one).identity == only(other).identity
 
 
 @pytest.mark.parametrize(
@@ -49,6 +60,37 @@ def test_sightings_of_one_bug_share_a_cause(one, other):
 )
 def test_two_bugs_have_two_causes(one, other):
     assert only(one).cause != only(other).cause
+
+
+@pytest.mark.parametrize(
+    ("message", "thrower", "findings"),
+    [
+        ("x", frame("/js/plot.min.js", 1), 2),
+        ("x", frame(line=1, function="assertDefined"), 2),
+        ("Error: Invariant failed", frame(line=1, function="e"), 2),
+        ("x", frame(line=1, function="formatPrice"), 1),
+    ],
+)
+def test_what_throws_on_behalf_of_its_callers_joins_no_bugs(message, thrower, findings):
+    errors = [thrown(message, thrower, frame(line=line)) for line in (10, 20)]
+    assert len(judged(click(errors=errors))) == findings
+
+
+def test_a_form_that_throws_and_then_leaves_is_one_cause_by_click_and_by_enter():
+    left = {
+        "errors": [thrown("x", frame("/shop", function="HTMLFormElement.onsubmit"))],
+        "new_document": True,
+    }
+    field = button("Word", selector="#word", tag="input", form="#find")
+    clicked, other = (click(button(form=form, submits=True), "a", **left) for form in ("#find", "#join"))
+    entered = click(field, steps=[*clicked.steps[:-1], field.step("press", "Enter")], **left)
+
+    assert only(clicked).identity == only(entered).identity != only(other).identity
+
+
+def test_the_numbers_of_a_production_builds_errors_tell_them_apart():
+    errors = [thrown(f"Error: Minified React error #{number}", LIBRARY) for number in (31, 130)]
+    assert len(judged(click(errors=errors))) == 2
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from tests.diagnostics.evidence import (
     click,
     document,
     follow,
+    frame,
     load,
     only,
     registry,
@@ -46,8 +47,22 @@ def case(check, name):
     return CASES[check][name][0]
 
 
+def fell_back(failed, then, status=404, **fields):
+    return load(requests=[call(failed, status), call(then, follows=APP + failed)], **fields)
+
+
+def without(script, *errors, **fields):
+    return load(requests=[call(f"{CDN}/{script}", kind="Script", **DOWN)], errors=list(errors), **fields)
+
+
+def later(script, *errors):
+    """The fields of an action on a page that had loaded without that script."""
+    return {"earlier_failures": without(script).requests, "earlier_errors": list(errors)}
+
+
 EXCUSED = {
     "api_console": [case("failed_request", "api console")],
+    "at_rest": [load(audit=spinning(still=True))],
     "before_login": [case("failed_request", "before login"), case("graphql_error", "before login")],
     "demo_page": [
         follow("/pages/500.html", "Error 500", audit=apology("Something went wrong")),
@@ -90,6 +105,13 @@ EXCUSED = {
         traced("/files/app.log", is_html=False),
         traced("/logs", lead="2026-01-05 10:31:07 ERROR worker", is_html=False),
     ],
+    "recovered": [
+        fell_back("/healthz", "/api/boot"),
+        fell_back("/config.local.json", "/config.json"),
+        fell_back("/texts/de-AT.json", "/texts/de.json"),
+        fell_back("/themes/acme", "/themes/default"),
+        load(requests=[call("/shop/core/hosts", 404, document_url=f"{APP}/shop"), call("/core/hosts")]),
+    ],
     "retried": [case("failed_request", "retried")],
     "spinner_exhibit": [case("endless_spinner", "exhibit"), case("endless_spinner", "mock-up card")],
     "static_server": [case("server_error", "static server")],
@@ -103,7 +125,14 @@ EXCUSED = {
         click(
             earlier_failures=[call(f"{CDN}/chart.js", kind="Script", **DOWN)],
             errors=[thrown("Chart is not defined")],
-        )
+        ),
+        idle(**later("plot.js", thrown("Plot is not defined"))),
+        idle(button("Open the map"), "own", **later("maps.js")),
+        click(audit=spinning(text="Loading the map…"), **later("maps.js")),
+        click(
+            errors=[thrown("Cannot access 'plot' before initialization")],
+            **later("plot.js", thrown("Plot is not defined")),
+        ),
     ],
 }
 
@@ -133,6 +162,15 @@ BUGS = {
     "a veil that was left behind": click(reach=Reach(covered_by="div.loading"), audit=Audit()),
     "tracking a parcel": click(button("Track parcel"), effects=["request"], requests=[write("/api/track")]),
     "a guess that broke the server": refused(500, speculative=True),
+    "a 404, and then other data": fell_back("/api/orders", "/api/news"),
+    "a 404, and then another record": fell_back("/api/orders/1", "/api/orders/2"),
+    "a 404 beside its older version": load(requests=[call("/api/v2/cart", 404), call("/api/v1/cart")]),
+    "a 404 beside a shorter path": load(requests=[call("/teams/api/users", 404), call("/api/users")]),
+    "a probe that broke the server": fell_back("/healthz", "/api/boot", 500),
+    "a probe that the page complains of": fell_back("/healthz", "/api/boot", complaints=["No connection"]),
+    "a dead button beside a missing widget": idle(**later("chat.js")),
+    "a dead button beside missing analytics": idle(**later("gtag.js", thrown("gtag is not defined"))),
+    "a later spinner beside a missing widget": click(audit=spinning(), **later("chat.js")),
     "a spinner that waits": load(audit=spinning(caption="Live"), requests=[call(status=None, pending=True)]),
 }
 
@@ -153,6 +191,28 @@ def test_a_look_alike_is_excused_under_its_rules_name(rule, number):
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_word_alone_hides_no_bug(bug):
     assert (len(verdicts(BUGS[bug])), rules(BUGS[bug])) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("script", "error", "severity"),
+    [
+        ("pad.js", thrown("Event {isTrusted: true, type: error, target: script}"), "info"),
+        ("pad.js", thrown("Error: The script failed to load"), "info"),
+        ("pad.js", thrown("Error: No luck", frame(function="HTMLScriptElement.tag.onerror")), "info"),
+        ("pad.js", thrown("Event {isTrusted: true, type: error, target: img}"), "blocker"),
+        ("pad.js", thrown("Error: Failed to load orders"), "blocker"),
+        ("analytics.js", thrown("statsTable is not defined"), "blocker"),
+        ("tag/app.js", thrown("appState is not defined"), "blocker"),
+        ("webfont.js", thrown("WebFont is not defined"), "info"),
+        ("webfont.js", thrown("Basket is not defined"), "blocker"),
+    ],
+)
+def test_an_error_follows_from_a_missing_script_only_on_evidence(script, error, severity):
+    assert verdicts(without(script, error)) == ["failed_request info", f"uncaught_exception {severity}"]
+
+
+def test_missing_fonts_explain_no_spinner():
+    assert "endless_spinner major" in verdicts(without("webfont.js", audit=spinning()))
 
 
 def test_an_excused_error_does_not_hide_the_next_one():

@@ -137,6 +137,8 @@ class Target:
     """The driver's own way back to it."""
     point: tuple[float, float] | None = None
     """Where the pointer meets it, once it is aimed at."""
+    scrolled: bool = False
+    """Aiming had to scroll to it."""
     box: Box | None = None
     reach: Reach | None = None
     dismisser: Control | None = None

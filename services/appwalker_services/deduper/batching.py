@@ -94,9 +94,9 @@ def _outcome(attempt: Attempt, replayed: Replayed, index: int) -> Outcome:
         trace=replayed.trace,
     )
     # A covered control, a hang and a crash block the very step that shows them.
-    for sighting in replayed.sightings.get(index, []):
-        if (sighting.check, sighting.cause) == (wanted.check, wanted.cause):
-            return replace(shots, sighting=sighting)
+    seen = replayed.sightings.get(index, [])
+    if alike := [one for one in seen if (one.check, one.cause) == (wanted.check, wanted.cause)]:
+        return replace(shots, sighting=next((one for one in alike if one.site == wanted.site), alike[0]))
     if result.outcome == "blocked" and (result.step is None or result.step <= index):
         return Outcome(blocked=result.reason or "a step could not be carried out")
     return shots

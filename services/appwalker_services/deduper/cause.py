@@ -23,9 +23,12 @@ class Cause:
         self.finding_id = finding_id
         self.places: list[Candidate] = []
         self.attempts: list[Attempt] = []
+        self.former_keys: set[str] = set()
         self._witnesses: list[Candidate] = []
 
     def add(self, candidate: Candidate) -> None:
+        if (former := keys.former_key(candidate.sighting)) and len(self.former_keys) < MAX_PLACES:
+            self.former_keys.add(former)
         if len(self.places) < MAX_PLACES and _place(candidate) not in map(_place, self.places):
             self.places.append(candidate)
         if len(self._witnesses) < MAX_WITNESSES and all(candidate.steps != w.steps for w in self._witnesses):
@@ -84,6 +87,7 @@ class Cause:
             finding_id=self.finding_id,
             dedup_key=dedup_key(sighting.category, route, selector, sighting.message),
             cause_key=keys.cause_key(sighting, route),
+            former_keys=sorted(self.former_keys),
             category=sighting.category,
             severity=_one_lower(sighting.severity) if status == "flaky" else sighting.severity,
             message=sighting.message,

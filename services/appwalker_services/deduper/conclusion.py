@@ -80,6 +80,7 @@ def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | 
     for place in [home, *(atlas.place(candidate) for cause in alike for candidate in cause.places)]:
         places.setdefault((place.url, place.selector), place)
     finding.cause_key = cause_key
+    finding.former_keys = sorted({key for cause in alike for key in cause.former_keys})[:MAX_PLACES]
     finding.route_template, finding.state_id = home.route_template, home.state_id
     finding.dedup_key = dedup_key(finding.category, home.route_template, home.selector, finding.message)
     finding.places = list(places.values())[:MAX_PLACES]

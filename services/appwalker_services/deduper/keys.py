@@ -10,7 +10,12 @@ FINDING_ID_DIGITS = 12
 
 def cause_key(sighting: Sighting, route_template: str) -> str:
     route = route_template if sighting.per_route else ""
-    return digest(sighting.check, sighting.cause, route, length=SHA256_DIGITS)
+    return digest(sighting.check, sighting.identity, route, length=SHA256_DIGITS)
+
+
+def former_key(sighting: Sighting) -> str | None:
+    """Its key in the releases that knew no `site`."""
+    return digest(sighting.check, sighting.cause, "", length=SHA256_DIGITS) if sighting.site else None
 
 
 def finding_id(candidate: Candidate) -> str:

@@ -13,7 +13,7 @@ from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
-from appwalker.releases.matching import pair
+from appwalker.releases.matching import seen_again
 from appwalker.releases.rechecks import moved, overall, result_for, runs_for, steps_for
 from appwalker.releases.scenes import staged
 from appwalker.runtime.messages import BEFORE_THE_CLOCK, Message, Replay, Replayed, StartWalk
@@ -70,7 +70,7 @@ class Rechecking:
         return self._send(case for case in self._cases if not (case.writes and case.finding)) + self._go_on()
 
     def finish(self, found: Sequence[Finding]) -> list[Message]:
-        seen = [self.known[position] for position in pair(self.known, found).values()]
+        seen = [self.known[position] for position in seen_again(self.known, found)]
         self._last = [case for case in self._cases if not case.is_settled and case.finding not in seen]
         return self._go_on()
 

@@ -43,10 +43,10 @@ def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResu
                 rule, kept = excuse(Case(seen, evidence, context, list(found.values())))
                 if rule:
                     route = rough_route(evidence.url) if seen.per_route else ""
-                    excused.append((rule, digest(seen.check, seen.cause, route)))
+                    excused.append((rule, digest(seen.check, seen.identity, route)))
                 if kept:
                     groups.add(kept.group)
-                    found.setdefault((kept.category, kept.cause), kept)
+                    found.setdefault((kept.category, kept.identity), kept)
         except Exception as error:
             notes.append(f"The check {name} failed: {type(error).__name__}: {brief(str(error))}")
     unfolded = list(found.values())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from appwalker.checks import Context
@@ -9,7 +10,8 @@ from appwalker.records.base import Severity
 from appwalker.records.evidence import Evidence, PageError, StackFrame
 from appwalker.records.finding import Sighting
 from appwalker.text.masking import mask, signature_of
-from appwalker_services.diagnostics.actions import about_of, arrived, brief, without_typed
+from appwalker.text.words import says
+from appwalker_services.diagnostics.actions import about_of, action_of, arrived, brief, without_typed
 from appwalker_services.diagnostics.causes import control_key, file_of, in_row
 
 _SHOWN_FRAMES = 8
@@ -18,6 +20,8 @@ _LIBRARY = re.compile(
     r"node_modules|bower_components|/\.vite/|/@vite/|(?:^|/)(?:vendors?|plugins|third[_-]party)/"
     r"|/(?:chunk-)?(?:vendors?|polyfills?|framework|jquery|react|vue|angular|zone|lodash|axios)\b[^/]*$"
 )
+_LIKELY_LIBRARY = re.compile(r"\.min\.js$|(?:^|/)libs/")
+_ERROR_CODE = re.compile(r"(?:error #|\bNG0|#runtime-)\d+")
 _NAMELESS = re.compile(r"^$|anonymous|(?:^|\.)on[a-z]+$")
 _PREFIX = re.compile(r"^(?:Uncaught(?: \(in promise\))?:? )?")
 _ERROR_NAME = re.compile(r"^\w*(?:Error|Exception): ")
@@ -47,14 +51,34 @@ def source_site(stack: Sequence[StackFrame], context: Context) -> str:
     return f" ({original.url}:{original.line})" if original else ""
 
 
-def error_cause(message: str, stack: Sequence[StackFrame], evidence: Evidence, context: Context) -> str:
+class Origin(NamedTuple):
+    """A sighting's fields of these names."""
+
+    cause: str
+    site: str = ""
+    per_route: bool = False
+
+
+def origin_of(message: str, stack: Sequence[StackFrame], evidence: Evidence, context: Context) -> Origin:
+    """The `cause` needs nothing but the stack, so every replay gives it, and stored scenarios hold it."""
+    text, thrower = _stable_text(message, evidence), _own_frame(stack, context)
+    cause = f"{text} @ {_place(thrower, evidence, context)}"
+    frame = _caller_at_fault(stack, message, context) or thrower
+    where, per_route = _place(frame, evidence, context), False
+    if frame is None or _place_in_file(frame, context) is None:
+        where, per_route = _inline_site(frame, evidence) or (where, False)
+    # A production build has numbers for its messages, and throws them all at one line.
+    site = " ".join([text, *_ERROR_CODE.findall(headline(message))[:1], "@", where])
+    return Origin(cause) if site == cause else Origin(cause, site, per_route)
+
+
+def _stable_text(message: str, evidence: Evidence) -> str:
     text = without_typed(headline(message), evidence)
     control = evidence.control
     if control and in_row(control) and not arrived(evidence):
         names = set(re.findall(r"\b[A-Z]\w+", control.row_text)) - {control.name.partition(" ")[0]}
         text = re.sub(r"(?<=\W)\w+", lambda word: "#" if word[0] in names else word[0], text)
-    text = re.sub(r"#(?: #)+", "#", mask(re.sub(r"\?\w+=\S*", "", text)))
-    return f"{text[:160]} @ {_site(stack, evidence, context)}"
+    return re.sub(r"#(?: #)+", "#", mask(re.sub(r"\?\w+=\S*", "", text)))[:160]
 
 
 def error_sighting(
@@ -68,7 +92,7 @@ def error_sighting(
         category="console_error",
         severity=severity,
         message=f"{title}{place}: {text}{source_site(error.stack, context)}",
-        cause=error_cause(error.message, error.stack, evidence, context),
+        **origin_of(error.message, error.stack, evidence, context)._asdict(),
         signature=signature_of(f"{title}{place}: {text}", of_script=True),
         about=about_of(evidence),
         details=[text, *stack_lines(error.stack, context), *of_server],
@@ -80,19 +104,59 @@ def error_sighting(
 def _own_frame(stack: Sequence[StackFrame], context: Context) -> StackFrame | None:
     """The innermost frame of the app's own code: a library throws at one line for many mistakes."""
     frames = [frame for frame in stack if frame.url]
+    return next((frame for frame in frames if _is_own(frame, context)), frames[0] if frames else None)
+
+
+def _is_own(frame: StackFrame, context: Context) -> bool:
+    return (
+        bool(frame.url) and not context.is_foreign(frame.url) and not _LIBRARY.search(_path(frame, context))
+    )
+
+
+def _path(frame: StackFrame, context: Context) -> str:
+    return urlsplit((context.original(frame) or frame).url).path
+
+
+def _caller_at_fault(stack: Sequence[StackFrame], message: str, context: Context) -> StackFrame | None:
+    """Past what only throws on behalf of its callers: a minified file of its own, or an assertion."""
+    frames = [frame for frame in stack if _is_own(frame, context)]
+    if stack and frames and stack[0] is frames[0] and says("failed_assertion", headline(message)):
+        frames = frames[1:]
     for frame in frames:
-        url = (context.original(frame) or frame).url
-        if not context.is_foreign(frame.url) and not _LIBRARY.search(urlsplit(url).path):
+        asserts = says("assertion", frame.function.rpartition(".")[2])
+        if not asserts and not _LIKELY_LIBRARY.search(_path(frame, context)):
             return frame
-    return frames[0] if frames else None
+    return None
 
 
-def _site(stack: Sequence[StackFrame], evidence: Evidence, context: Context) -> str:
-    frame = _own_frame(stack, context)
-    if frame and (original := context.original(frame)):
+def _place_in_file(frame: StackFrame, context: Context) -> str | None:
+    if original := context.original(frame):
         return f"{original.url}:{original.line}"
-    if frame and _SCRIPT_FILE.search(file := file_of(frame.url)):
-        return f"{file}:{frame.line}:{frame.column}"
+    file = file_of(frame.url)
+    return f"{file}:{frame.line}:{frame.column}" if _SCRIPT_FILE.search(file) else None
+
+
+def _inline_site(frame: StackFrame | None, evidence: Evidence) -> tuple[str, bool] | None:
+    """A script in the page is known by its code. Also says whether that holds for one route only."""
+    control, step = evidence.control, action_of(evidence)
+    sends = control and control.form and (step.key == "Enter" or (control.submits and not step.key))
+    form = f"form {control.region} {mask(control.form)}" if control and sends else ""
+    function = "" if frame is None or _NAMELESS.search(frame.function) else frame.function.rpartition(".")[2]
+    if frame is None or frame.statement is None:
+        # The form's answer has replaced the document that threw.
+        return (form, not control.region) if control and form and not function else None
+    code = f"code {frame.statement.digest}"
+    if frame.is_handler:
+        owner = "" if control is None or evidence.new_document else form or control_key(control)
+        return f"{code} {owner}", False
+    # A template's loop repeats its statements for each row.
+    repeat = 0 if control and in_row(control) and not arrived(evidence) else frame.statement.repeat
+    return f"{code} {repeat} {mask(function)}", False
+
+
+def _place(frame: StackFrame | None, evidence: Evidence, context: Context) -> str:
+    if frame and (place := _place_in_file(frame, context)):
+        return place
     # A script in the page moves with the page's data, so its line says nothing.
     if frame and not _NAMELESS.search(frame.function):
         return f"inline {frame.function}"

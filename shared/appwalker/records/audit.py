@@ -47,6 +47,8 @@ class Trace(Spot):
 class Spinner(Spot):
     caption: str = ""
     """The text beside a spinner that has none of its own."""
+    still: bool = False
+    """It is only marked or named as one: nothing moves it, and no words say that the page waits."""
     in_button: bool = False
     in_view: bool = True
     in_row: bool = False
@@ -109,3 +111,7 @@ class Audit(Record):
     overlaps: list[Overlap] = []
     clips: list[Clip] = []
     overflow: Overflow | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return any(not spinner.still for spinner in self.spinners)

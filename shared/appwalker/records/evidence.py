@@ -34,12 +34,30 @@ def kind_named(name: str) -> RequestKind:
     return next((kind for kind in get_args(RequestKind) if kind == name.lower()), "other")
 
 
+class Statement(Record):
+    """The code at a place in a script, without the data that a template may have put there."""
+
+    digest: str
+    """Also of the statements that gave its variables their values."""
+    repeat: int = 0
+    """How many like it stand before it in its script."""
+    names: list[str] = []
+    """Its variables and properties."""
+
+
 class StackFrame(Record):
     url: str
     function: str = ""
     line: int = 0
     column: int = 0
     """Lines and columns count from 1."""
+    statement: Statement | None = None
+    """For the innermost frames of the app's scripts, while their document is there."""
+
+    @property
+    def is_handler(self) -> bool:
+        """Whether it is named as a handler in an attribute is, such as `onclick`."""
+        return bool(re.fullmatch(r"(?:\w*Element\.)?on[a-z]+", self.function))
 
 
 class PageError(Record):
@@ -85,6 +103,8 @@ class Request(Record):
     held: bool = False
     """The leash blocked it."""
     is_write: bool = False
+    follows: str = ""
+    """The URL of the action's last call that had been answered with an error when this call was made."""
 
     @property
     def is_telemetry(self) -> bool:
@@ -170,6 +190,8 @@ class Evidence(Record):
     requests: list[Request] = []
     earlier_failures: list[Request] = []
     """Requests of the same document that failed or were held before this action."""
+    earlier_errors: list[PageError] = []
+    """The first few that the same document threw before this action, in one in which a script failed."""
     source_maps: list[SourceMap] = []
     effects: list[Effect] = []
     """What the action changed, leaving out hover, ripples, focus styles and what changes by itself."""

@@ -24,6 +24,8 @@ class Sighting(Expectation):
     check: str = ""
     category: str = ""
     severity: Severity
+    site: str = ""
+    """Tells bugs apart in place of `cause`, where more is known. A replay need only show the `cause`."""
     per_route: bool = False
     """The same `cause` on another route is another bug."""
     about: Literal["action", "page", "link"] = "action"
@@ -43,6 +45,10 @@ class Sighting(Expectation):
 
     def get(self, kind: type[_Part]) -> _Part | None:
         return next((part for part in self.basis if isinstance(part, kind)), None)
+
+    @property
+    def identity(self) -> str:
+        return self.site or self.cause
 
     def expectation(self) -> Expectation:
         return Expectation(**self.model_dump(include=set(Expectation.model_fields)))
@@ -96,6 +102,8 @@ class Finding(Record):
     finding_id: str
     dedup_key: str
     cause_key: str
+    former_keys: list[str] = []
+    """The keys that its sightings have by their `cause` alone, as earlier releases stored them."""
     category: str
     severity: Severity
     message: str

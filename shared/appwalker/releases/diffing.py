@@ -11,7 +11,7 @@ from appwalker.records.finding import Finding
 from appwalker.records.walk import Coverage, Walk
 from appwalker.releases import signal
 from appwalker.releases.baselines import check_same_app, outline
-from appwalker.releases.matching import pair
+from appwalker.releases.matching import pair, seen_again
 from appwalker.releases.screens import compare_screens
 from appwalker.text.formatting import counted
 from appwalker.views.outcome import NOTHING_EXPLORED, job_undone, serious_doubts
@@ -82,7 +82,7 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
             diff.findings_new.append(_listed(finding, note))
 
     replays = {recheck.cause_key: recheck for recheck in rechecks}
-    seen = set(pairs.values())
+    seen = seen_again(base.findings, new.findings)
     for finding in (one for position, one in enumerate(base.findings) if position not in seen):
         recheck = replays.get(finding.cause_key)
         if recheck is None:

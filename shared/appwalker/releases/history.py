@@ -7,19 +7,20 @@ from appwalker.records.finding import Finding
 from appwalker.records.history import Event, History, Tracked
 from appwalker.records.walk import SeverityCounts, Walk
 from appwalker.releases.baselines import brief, outline_screens
-from appwalker.releases.matching import pair
+from appwalker.releases.matching import forerunners, pair, seen_again
 from appwalker.releases.precision import precisions
 from appwalker.releases.scenes import shows_scene
 from appwalker.text.formatting import counted
 
 MAX_ALIASES = 50
+_WEIGHTIEST_FIRST = ("real", "not_a_bug", "agent_mistake", None, "duplicate")
 
 
 def take(history: History, event: Event) -> None:
     for known, status in ((event.fixed, "fixed"), (event.still_there, "open")):
         for tracked in filter(None, tracked_for(history, known)):
             tracked.status = "fixed" if status == "fixed" else "open"
-    for finding, seen in zip(event.seen, tracked_for(history, event.seen), strict=True):
+    for finding, seen in zip(event.seen, _regrouped(history, event.seen), strict=True):
         _see(history, seen, finding, event)
     for tracked in history.findings:
         if tracked.finding_id in event.gone and tracked.status == "open":
@@ -41,7 +42,10 @@ def take(history: History, event: Event) -> None:
 
 def tracked_for(history: History, findings: Sequence[Finding]) -> list[Tracked | None]:
     by_id = {name: one for one in history.findings for name in (*one.aliases, one.finding_id)}
-    found = [by_id.get(finding.finding_id) for finding in findings]
+    found = [
+        by_id.get(finding.finding_id) or next(iter(_forerunners(history, finding)), None)
+        for finding in findings
+    ]
     taken = {one.finding_id for one in found if one}
     free = [one for one in history.findings if one.finding_id not in taken]
     unknown = [position for position, one in enumerate(found) if one is None]
@@ -52,9 +56,9 @@ def tracked_for(history: History, findings: Sequence[Finding]) -> list[Tracked |
 
 def event_of(walk: Walk, known: Sequence[Finding], history: History) -> Event:
     """`known` are the findings of the walk's baseline."""
-    seen_again = set(pair(known, walk.findings).values())
+    seen = seen_again(known, walk.findings)
     outcomes = {recheck.cause_key: recheck.outcome for recheck in walk.rechecks}
-    unseen = [trace(one) for position, one in enumerate(known) if position not in seen_again]
+    unseen = [trace(one) for position, one in enumerate(known) if position not in seen]
     return Event(
         at=walk.finished_at or walk.started_at,
         walk_id=walk.walk_id,
@@ -114,6 +118,32 @@ def with_totals(walk: Walk) -> Walk:
         "findings_dismissed": len(walk.findings) - len(standing),
     }
     return walk.model_copy(update={"totals": walk.totals.model_copy(update=totals)})
+
+
+def _forerunners(history: History, finding: Finding) -> list[Tracked]:
+    """First the one whose verdict speaks for all. That one repeats another says nothing of the bug."""
+    found = [history.findings[at] for at in forerunners([one.finding for one in history.findings], finding)]
+    return sorted(found, key=lambda one: _WEIGHTIEST_FIRST.index(one.verdict))
+
+
+def _regrouped(history: History, findings: Sequence[Finding]) -> list[Tracked | None]:
+    """Like `tracked_for`, and brings what an earlier release tracked to one entry for each finding."""
+    found = tracked_for(history, findings)
+    earlier = [_forerunners(history, finding) for finding in findings]
+    for at, (finding, tracked) in enumerate(zip(findings, found, strict=True)):
+        if tracked is None or tracked not in earlier[at]:
+            continue
+        if any(one is tracked for one in found[:at]) or tracked.finding_id in (
+            one.finding_id for one in findings
+        ):
+            tracked = found[at] = tracked.model_copy(update={"finding_id": finding.finding_id, "aliases": []})
+            history.findings.append(tracked)
+        for other in earlier[at][1:]:
+            if other in history.findings and other not in found:
+                history.findings.remove(other)
+                tracked.aliases = [*tracked.aliases, other.finding_id, *other.aliases]
+                tracked.issue_url = tracked.issue_url or other.issue_url
+    return found
 
 
 def _see(history: History, tracked: Tracked | None, finding: Finding, event: Event) -> None:

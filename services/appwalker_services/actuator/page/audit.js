@@ -144,7 +144,7 @@ function audit({ elements }) {
   const content = [...lines.values()].filter((line) => !frameOf(line.el));
   const prose = pieces.filter(({ el }) => !frameOf(el) && !isInControl(el) && !isInHeading(el) && !isCodeSample(el));
   const spinners = spinnerSpots();
-  const painted = pieces.length + spinners.length || elements.filter(isPicture).length;
+  const painted = pieces.length + spinners.filter((one) => !one.still).length || elements.filter(isPicture).length;
   return {
     cut_off: cutOff || survey().cutOff,
     dev_overlay: devOverlayText(),
@@ -152,7 +152,7 @@ function audit({ elements }) {
     headings: headings().filter((el) => !frameOf(el)).slice(0, 8).map((el) => tidy(contentName(el))),
     prose_words: prose.reduce((sum, { text }) => sum + text.trim().split(/\s+/).length, 0),
     painted,
-    empty_outlet: painted && !content.length && !spinners.length ? emptyOutlet(elements) : null,
+    empty_outlet: painted && !content.length && spinners.every((one) => one.still) ? emptyOutlet(elements) : null,
     anchor_missing: lacksAnchor(),
     odd_texts: oddTextSpots(),
     traces: traceSpots(),

@@ -25,13 +25,34 @@ function showsWaiting(animation) {
   const names = [el, parentOf(el)].filter(Boolean).map(labelsOf).join(" ");
   if (/logo|brand|decor/i.test(`${names} ${attr(el, "alt")}`) && !/loader|loading/i.test(names)) return false;
   const { width, height } = boxOf(el);
+  const turns = animation.effect.getKeyframes().some((frame) => /360deg|359deg|1turn/.test(`${frame.transform} ${frame.rotate}`));
+  // The stripes or the sheen of a bar that shows a value.
+  if (!turns && Number(attr(closest(el, "[role=progressbar]") ?? el, "aria-valuenow")) > 0) return false;
   if (duration <= 4000 && BUSY_NAME.test(names)) return true;
   if (/pulse|shimmer|skeleton/i.test(animation.animationName ?? "")) return width > 60 && width > 2 * height && !hasWords(rawTextOf(el)) && !is(el, PAINTED_TAGS);
-  const turns = animation.effect.getKeyframes().some((frame) => /360deg|359deg|1turn/.test(`${frame.transform} ${frame.rotate}`));
   return turns && duration <= 2500 && (Boolean(animation.effect.pseudoElement) || Math.max(width, height) <= 140);
 }
 
-/** A spinner that no CSS animation turns: a GIF, an SVG that animates itself, or a still shape. */
+function isMovedByScript(el) {
+  let moving = false;
+  const take = () => (moving = true);
+  el.addEventListener("appwalker:moving", take);
+  el.dispatchEvent(new CustomEvent("appwalker:moves", { composed: true }));
+  el.removeEventListener("appwalker:moving", take);
+  return moving;
+}
+
+/** Whether nothing moves it, and it is of a kind that shows waiting only by moving. */
+function standsStill(el) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches || is(el, "progress, [aria-busy=true]") || /skeleton/i.test(labelsOf(el))) return false;
+  if (runningAnimations().some((one) => one.effect.getTiming().iterations === Infinity && isInside(one.effect.target, el))) return false;
+  const parts = [el, ...all(el, "*").slice(0, 50)];
+  const isFilm = (part) => is(part, "img[src*='.gif' i], img[src^='data:image/gif'], video, animate, animateTransform, animateMotion") || (is(part, "img") && BUSY_NAME.test(attr(part, "src") ?? ""));
+  const hasPicture = (part) => [null, "::before", "::after"].some((pseudo) => getComputedStyle(part, pseudo).backgroundImage.includes("url("));
+  return !parts.some((part) => isFilm(part) || hasPicture(part)) && !BARE_BUSY_TEXT.test(textWithin(el)) && !trailsOff(textWithin(el)) && !isMovedByScript(el);
+}
+
+/** A spinner that no CSS animation turns: a GIF, an SVG that animates itself, one that a script moves, or a still shape. */
 function isStillSpinner(el) {
   if (tagOf(el) === "img") return /(spinner|loader|loading)[^/]*\.(gif|svg)/i.test(attr(el, "src") ?? "") && !is(el, "[data-src]") && boxOf(el).width <= 200;
   if (!BUSY_NAME.test(labelsOf(el)) || all(el, SEMANTIC).length) return false;
@@ -40,7 +61,7 @@ function isStillSpinner(el) {
   if (text) return (BARE_BUSY_TEXT.test(text) || trailsOff(text)) && !closest(el, "td, a[href]") && BUSY_NOTE_NAME.test(labelsOf(el));
   const style = styleOf(el);
   const drawn = parseFloat(style.borderTopWidth) > 1 || style.backgroundImage !== "none" || (/skeleton/i.test(labelsOf(el)) && alphaOf(style.backgroundColor) > 0);
-  return drawn && PLAIN_BUSY_NAME.test(labelsOf(el));
+  return PLAIN_BUSY_NAME.test(labelsOf(el)) && (drawn || (boxOf(el).width <= 200 && isMovedByScript(el)));
 }
 
 function saysItWaits({ el, text, pieces }) {
@@ -74,12 +95,15 @@ function spinnerSpots() {
   const signs = [...new Set([...marked, ...animated.keys(), ...still, ...worded, ...buttons, ...lists])].filter(isVisible).slice(0, 80);
   // A wheel and its caption, or the bars of one skeleton, are one spinner.
   const kept = [];
+  const waiting = new Set();
+  const told = new Set([...animated.keys(), ...worded, ...buttons, ...lists]);
   for (const el of signs) {
     const isPartOf = (other) => isInside(el, other) || isInside(other, el) || (parentOf(el) === parentOf(other) && textWithin(parentOf(el)).length < 60);
     if (!kept.some(isPartOf)) kept.push(el);
+    if (told.has(el) || !standsStill(el)) waiting.add(kept.find(isPartOf));
   }
   const loadedAt = performance.getEntriesByType("navigation")[0]?.loadEventEnd || Infinity;
-  return fewOf(kept.map((el) => ({ el }))).map(({ el }) => {
+  return fewOf([...waiting, ...kept.filter((el) => !waiting.has(el))].map((el) => ({ el }))).map(({ el }) => {
     const holder = parentOf(el) ?? el;
     // The title of a card says what is to come, and not what is going on.
     const beside = all(holder, HEADING).slice(0, 3).reduce((text, title) => text.replace(textWithin(title), ""), textWithin(holder));
@@ -87,6 +111,7 @@ function spinnerSpots() {
     return {
       ...spotOf(el, textWithin(el)),
       caption: tidy(attr(el, "aria-label") || (beside.length < 60 ? beside : "") || attr(el, "title") || attr(el, "alt"), 80),
+      still: !waiting.has(el),
       in_button: Boolean(closest(el, BUTTON)),
       in_view: Boolean(crossing(drawnBox(el), new DOMRect(0, 0, innerWidth, innerHeight))),
       in_row: Boolean(closest(el, "tr, li")) && (rowOf(el)?.count ?? 0) > 1,

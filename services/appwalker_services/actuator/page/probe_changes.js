@@ -24,6 +24,7 @@ function takeChanges(records) {
     const record = records[i];
     const element = record.target.nodeType === 3 ? record.target.parentNode : record.target;
     if (!element) continue;
+    if (record.type === "attributes") noteMove(element);
     if (ambient) restless.add(element);
     else if (isEffect(record, element)) {
       action.effects.dom = true;
@@ -152,6 +153,7 @@ function watchCalls(owner, names, effect) {
   for (let i = 0; i < names.length; i++) {
     wrap(owner, names[i], (original, self, args) => {
       note(effect);
+      if (effect === "canvas") noteMove(self.canvas);
       return apply(original, self, args);
     });
   }
@@ -177,6 +179,14 @@ watchCalls(window, ["open"], "popup");
 watchCalls(window.Clipboard?.prototype, ["read", "readText"], "clipboard");
 watchCalls(Document.prototype, ["execCommand"], "value");
 watchCalls(Selection.prototype, ["addRange", "selectAllChildren"], "focus");
+// A field that had the focus before the click shows no change when it is given the focus again.
+for (const [owner, name] of [[HTMLElement, "focus"], [HTMLInputElement, "select"], [HTMLTextAreaElement, "select"]]) {
+  wrap(owner.prototype, name, (original, field, args) => {
+    const isField = field?.isContentEditable || /^(INPUT|TEXTAREA|SELECT)$/.test(field?.nodeName);
+    if (isField && !isAmbient() && !(window.event instanceof FocusEvent)) action.focusGiven = field;
+    return apply(original, field, args);
+  });
+}
 wrap(window, "print", () => note("print")); // the real dialog would block the page
 // A walk must not overwrite the clipboard of the person who runs it.
 for (const name of ["write", "writeText"]) {

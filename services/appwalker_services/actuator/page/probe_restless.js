@@ -31,3 +31,25 @@ function restlessBoxes() {
   }
   return boxes;
 }
+
+const MOVES = 3;
+const MOVE_GAP_MS = 1200;
+const moves = new WeakMap();
+
+function noteMove(element) {
+  if (!element) return;
+  const last = moves.get(element);
+  const time = now();
+  if (!last || time - last.time > MOVE_GAP_MS) moves.set(element, { time, count: 1 });
+  else if (time - last.time > 2) moves.set(element, { time, count: last.count + 1 });
+}
+
+// The reader's world asks whether a script keeps an element moving. A second event says yes.
+listen(window, "appwalker:moves", (event) => {
+  const asked = event.composedPath()[0];
+  const parts = apply(queryIn[1], asked, ["*"]);
+  for (let i = -1; i < parts.length && i < 100; i++) {
+    const move = moves.get(i < 0 ? asked : parts[i]);
+    if (move?.count >= MOVES && now() - move.time < MOVE_GAP_MS) return void apply(nativeDispatch, asked, [new NativeCustomEvent("appwalker:moving")]);
+  }
+});

@@ -13,6 +13,14 @@ listen(window, "pointerdown", (event) => {
   action.pressedClass = action.pressed?.getAttribute("class");
 });
 
+// What the walk's own scroll starts between two actions is waited for, like the work of an action.
+listen(window, "appwalker:scrolls", () => {
+  if (!idle) return;
+  flushChanges();
+  action = newAction();
+  idle = false;
+});
+
 /** Jump transitions to their end. Endless animations cannot be finished, and don't count. */
 function finishAnimations() {
   const animations = document.getAnimations();
@@ -103,7 +111,7 @@ const probe = {
       add("dom", classesDiffer(classes, action.pressedClass) || classesDiffer(action.pressedClass, classes));
       add("storage", before.stored !== storedData());
       add("value", before.values !== fieldValues());
-      add("focus", focus && focus !== before.focus && focus !== document.body && !onControl);
+      add("focus", focus && (focus !== before.focus || focus === action.focusGiven) && focus !== document.body && !onControl);
       // A link to "#" jumps to the top whether or not anything was meant by it.
       const jumped = scrollY === 0 && location.href.endsWith("#");
       add("scroll", (before.x !== scrollX || before.y !== scrollY) && !jumped);

@@ -77,11 +77,18 @@ const afterFrame = () => hasTimers() && new Promise((done) => (requestAnimationF
 /** In a frame the target is always scrolled to, since the frame itself may be out of view. */
 async function aim(inFrame, hovering, offset) {
   let found = {};
+  let scrolled = false;
   for (const block of [inFrame ? "center" : null, "center", "end", "start"]) {
     const face = faceOf(target);
     if (block) {
+      const { x, y } = rectOf(face);
+      dispatchEvent(new CustomEvent("appwalker:scrolls"));
       Element.prototype.scrollIntoView.call(tagOf(face) === "area" ? imageOfArea(face) : face, { block, inline: "nearest", behavior: "instant" });
       await afterFrame(); // let the scroll event pass, so that it is not taken for the action's effect
+      if (rectOf(face).x !== x || rectOf(face).y !== y) {
+        scrolled = true;
+        await afterFrame(); // intersection observers are told after the frame
+      }
       memories = new Map();
     }
     found = offset ? givenPoint(target, offset) : freePoint(face, hovering);
@@ -92,6 +99,7 @@ async function aim(inFrame, hovering, offset) {
   const own = listensTo(target, ...PRESS) || (target.form && target.type === "submit" && listensTo(target.form, "submit"));
   return {
     point,
+    scrolled,
     box: drawnBox(faceOf(target)).toJSON(),
     dismisser: dismisser ? describe(dismisser) : null,
     reach: {

@@ -136,7 +136,7 @@ class AfterAction:
         early, audit = self.page, self._evidence.audit
         self._settle(replace(self._patience, horizon_ms=LATE_TIMER_MS))
         self._read()
-        if early and self.page and not (audit and audit.spinners):
+        if early and self.page and not (audit and audit.is_busy):
             only_lost = kinds_of(self.page) <= kinds_of(early)
             if only_lost and same_screen(fingerprint_of(early), fingerprint_of(self.page)):
                 self.page = early
@@ -145,7 +145,7 @@ class AfterAction:
         """`old` holds those that have outlasted the wait before, on this page."""
         shown: set[str] = set()
         while (audit := self._evidence.audit) and not self._driver.cancelled.is_set():
-            spinning = {one.selector for one in audit.spinners if not one.exhibited} - old
+            spinning = {one.selector for one in audit.spinners if not (one.exhibited or one.still)} - old
             is_empty = not audit.painted or audit.empty_outlet is not None
             pending = any(not one.finished for one in self._calls())
             if not (spinning or (is_empty and pending)):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from appwalker.leash import Ruling
-from appwalker.records.evidence import Evidence, Request
+from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
@@ -33,6 +33,7 @@ from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCa
 
 _TYPING = ("fill", "select", "check", "uncheck", "upload")
 _MAX_EARLIER_FAILURES = 20
+_MAX_EARLIER_ERRORS = 5
 _CRASH_SHOWS_S = 0.2
 
 Provide = Callable[[], LeashedDriver]
@@ -55,6 +56,7 @@ class Surface:
         self._is_proof = is_proof
         self.placeholders = Placeholders(cache.login)
         self._failures: list[Request] = []
+        self._errors: list[PageError] = []
         self._old_spinners: set[str] = set()
         self._take_driver()
 
@@ -209,6 +211,11 @@ class Surface:
         if evidence.new_document:
             spinners = evidence.audit.spinners if evidence.audit else []
             self._failures, self._old_spinners = [], self._old_spinners & {one.selector for one in spinners}
+        evidence.earlier_errors = [] if evidence.new_document else self._errors
+        lost_script = any(r.kind == "script" and r.error for r in evidence.requests)
+        self._errors = [*evidence.earlier_errors, *(evidence.errors if lost_script else ())][
+            :_MAX_EARLIER_ERRORS
+        ]
         evidence.earlier_failures = self._failures[-_MAX_EARLIER_FAILURES:]
         self._failures += [r for r in evidence.requests if r.held or r.error or (r.status or 0) >= 400]
         if page := acted.page:

@@ -23,6 +23,7 @@ _VERDICTS = ("allow", "hold", "refuse")
 _GRACE_S = 0.15
 _PROOF_GRACE_S = 0.6
 _GRACES = 3
+_MAX_SCROLLS = 2
 
 
 class StepRefused(Exception):
@@ -57,10 +58,16 @@ class Targeting:
             self._driver.blur(target)
             self._driver.settle(Patience(quiet_ms=0))
             target = self._find(step)
-        dismissals = 0
+        dismissals = scrolls = 0
         while True:
             ruling = None if trusted else self._ruling(step, target)
             obstacle = self._obstacle(step, target, capture)
+            if target.scrolled and target.point and scrolls < _MAX_SCROLLS:
+                # What comes into view may only now load its script, and may move or replace the control.
+                scrolls += 1
+                self._driver.settle(Patience())
+                target = self._find(step)
+                continue
             evidence.control = target.control
             evidence.reach = target.reach if obstacle or target.point else None
             if not obstacle:

@@ -32,10 +32,11 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         if not line.text.strip() or _is_no_news(line, evidence):
             continue
         title, text = "Framework warning" if warns else "Console error", stacks.headline(line.text)
+        origin = stacks.origin_of(line.text, line.stack, evidence, context)
         yield Sighting(
             severity="info" if warns else "minor",
             message=f"{title}: {text}{stacks.source_site(line.stack, context)}",
-            cause=mask(text)[:80] if warns else stacks.error_cause(line.text, line.stack, evidence, context),
+            **(stacks.Origin(mask(text)[:80]) if warns else origin)._asdict(),
             signature=signature_of(f"{title}: {text}", of_script=True),
             about=about_of(evidence),
             details=[*line.text[:1200].splitlines()[:8], *stacks.stack_lines(line.stack, context)],

@@ -21,5 +21,5 @@ def is_status(spinner: Spinner, case: Case) -> bool:
 def covers_while_loading(reach: Reach, case: Case) -> bool:
     """A veil that is only named so, and shows nothing, was left behind."""
     audit = case.evidence.audit
-    is_busy = bool(audit and audit.spinners) or any(request.pending for request in case.evidence.requests)
+    is_busy = bool(audit and audit.is_busy) or any(request.pending for request in case.evidence.requests)
     return says("busy_cover", f"{reach.covered_by if is_busy else ''} {reach.cover_text}")

@@ -4,18 +4,29 @@ import re
 from collections.abc import Iterator, Sequence
 
 from appwalker.checks import Evidence, Sighting
-from appwalker.records.evidence import Request
-from appwalker.text.words import says
+from appwalker.records.audit import Spinner
+from appwalker.records.evidence import ConsoleLine, PageError, Request, StackFrame
+from appwalker.records.surface import Control
+from appwalker.text.phrases import plain
+from appwalker.text.words import says, words
 from appwalker_services.diagnostics import symptoms
 from appwalker_services.diagnostics.excuses import Case, lowers
 from appwalker_services.diagnostics.network import DATA_TYPES, broke_policy, describe, has_failed
+from appwalker_services.diagnostics.stacks import headline
 from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, words_in
 
 _SHORT_GLOBALS = {"$": "jquery", "_": "lodash|underscore", "L": "leaflet", "io": "socket", "ko": "knockout"}
 _RENDERERS = re.compile(r"angular|vue|handlebars|mustache|ractive|polymer", re.I)
 _WIDGETS = re.compile(r"bootstrap|jquery|alpine|htmx|stimulus|turbo|flowbite|uikit|foundation")
 _START_UP = {"init", "initialize", "load", "boot", "setup", "start", "mount", "configure"}
-_PLAIN_URL_WORDS = {"http", "https", "www", "com", "net", "org", "cdn", "min", "js", "example", "dist", "npm"}
+_PLAIN_URL_WORDS = {
+    *("http", "https", "www", "com", "net", "org", "cdn", "min", "js", "example", "dist", "npm"),
+    *("api", "app", "assets", "static", "lib", "libs", "ajax", "main", "index", "bundle", "script", "latest"),
+}
+_NO_REASON = re.compile(r"^Event \{.*target: script|\[object Event\]|^undefined$")
+"""What a promise is rejected with when its `reject` is a script's `onerror`."""
+_ON_ERROR = re.compile(r"(?!XMLHttp|HTMLImage|WebSocket|FileReader)(?:.*\.)?onerror")
+_UNSET = re.compile(r"of undefined|of null|is not defined|is not a function|before initialization")
 
 
 @lowers(Sighting, *SCRIPT_ERRORS, "stuck", "leak", "error_text", "layout", "no_effect")
@@ -30,52 +41,148 @@ def follows(sighting: Sighting, case: Case) -> Sighting | None:
 
 def _outages(sighting: Sighting, down: Sequence[Request], case: Case) -> Iterator[Request]:
     evidence, role = case.evidence, sighting.traits.role
-    if role in SCRIPT_ERRORS:
-        yield from _behind_error(sighting, down, evidence)
-    waits_for_app = any(r.pending and not case.context.is_foreign(r.url) for r in evidence.requests)
-    if (role == "stuck" or (role == "error_text" and sighting.selector is None)) and not waits_for_app:
-        needed = (r for r in down if r in evidence.requests and not says("tracking", r.url))
-        yield from (r for r in needed if r.kind in {*DATA_TYPES, "script", "document"})
+    if role in SCRIPT_ERRORS and (error := sighting.get(PageError) or sighting.get(ConsoleLine)):
+        yield from _behind_error(error, down, evidence)
+        yield from _behind_unset_variable(error, down, evidence)
+    if role == "stuck" or (role == "error_text" and sighting.selector is None):
+        yield from _behind_wait(sighting, down, case)
     if is_raw := symptoms.is_raw_template(sighting):
         yield from (r for r in down if r.kind == "script" and _RENDERERS.search(r.url))
     if role == "layout":
         # A missing icon font leaves its ligatures as words, and a missing framework leaves no layout.
         styles = (r for r in down if r.kind == "stylesheet")
         yield from (r for r in styles if re.search(r"icon|symbol|^(?!.*font)", r.url, re.I))
-    if role == "no_effect" and (evidence.reach is None or evidence.reach.listener == "none"):
-        yield from (r for r in down if r.kind == "script" and _WIDGETS.search(r.url))
+    if role == "no_effect" and (control := sighting.get(Control)):
+        yield from _behind_dead_control(control, down, evidence)
     # A page whose script died with the third party stays blank for the same reason.
-    errors = [one for one in case.earlier if one.traits.role in SCRIPT_ERRORS]
-    if (role == "stuck" or is_raw) and all(one.severity == "info" for one in errors):
-        yield from (request for one in errors for request in _behind_error(one, down, evidence))
+    if (role == "stuck" or is_raw) and not _threw_by_itself(case):
+        yield from (request for one in evidence.errors for request in _behind_error(one, down, evidence))
+        yield from (request for _, request in _earlier_deaths(down, evidence))
 
 
-def _behind_error(error: Sighting, down: Sequence[Request], evidence: Evidence) -> Iterator[Request]:
-    text = symptoms.error_text(error)
-    of_network = symptoms.speaks_of_network(text)
-    own_failure = any(has_failed(r) and r not in down and r.kind in DATA_TYPES for r in evidence.requests)
-    for request in down:
-        now = request in evidence.requests
-        is_named = symptoms.speaks_of(text, request) and (now or request.url in text)
-        is_its_call = request.kind in DATA_TYPES and now and not own_failure and of_network
-        if is_named or is_its_call or (request.kind == "script" and _would_define(request, text, now)):
+def _is_needed(request: Request) -> bool:
+    """A page works without its analytics and its fonts."""
+    return not (says("tracking", request.url) or says("typeface", request.url))
+
+
+def _threw_by_itself(case: Case) -> bool:
+    return any(
+        one.traits.role in ("exception", "rejection") and one.severity != "info" for one in case.earlier
+    )
+
+
+def _behind_wait(sighting: Sighting, down: Sequence[Request], case: Case) -> Iterator[Request]:
+    evidence, spinner = case.evidence, sighting.get(Spinner)
+    waits_for_app = any(r.pending and not case.context.is_foreign(r.url) for r in evidence.requests)
+    if waits_for_app or _threw_by_itself(case):
+        return
+    needed = [r for r in down if _is_needed(r) and r.kind in {*DATA_TYPES, "script", "document"}]
+    yield from (r for r in needed if r in evidence.requests)
+    if spinner:
+        label = evidence.control.name if evidence.control and sighting.about == "action" else ""
+        yield from _named_in(f"{spinner.text} {spinner.caption} {spinner.selector} {label}", needed)
+
+
+def _behind_dead_control(control: Control, down: Sequence[Request], evidence: Evidence) -> Iterator[Request]:
+    scripts = [r for r in down if r.kind == "script" and _is_needed(r)]
+    listener = evidence.reach.listener if evidence.reach else "none"
+    if listener == "none":
+        yield from (r for r in scripts if _WIDGETS.search(r.url))
+    if listener != "own":  # the script that was to wire it up got no further than the third party's name
+        yield from (request for _, request in _earlier_deaths(scripts, evidence))
+    yield from _named_in(f"{control.name} {control.hints}", scripts)
+
+
+def _named_in(text: str, requests: Sequence[Request]) -> Iterator[Request]:
+    """As `Open the map` names `maps.js`."""
+    wanted = {word.removesuffix("s") for word in words_in(text) - {"button", "btn", "the", "and", "for"}}
+    for request in requests:
+        if any(len(word) > 2 and word.removesuffix("s") in wanted for word in _url_words(request)):
             yield request
 
 
-def _would_define(script: Request, message: str, just_failed: bool) -> bool:
+def _earlier_deaths(down: Sequence[Request], evidence: Evidence) -> Iterator[tuple[PageError, Request]]:
+    needed = [r for r in down if r.kind == "script" and _is_needed(r)]
+    for error in evidence.earlier_errors:
+        yield from ((error, r) for r in needed if _lacks_script(error, r, just_failed=True))
+
+
+def _behind_unset_variable(
+    error: PageError | ConsoleLine, down: Sequence[Request], evidence: Evidence
+) -> Iterator[Request]:
+    """It uses a variable that a statement which died with the third party was to set."""
+    text = _text_of(error)
+    if not _UNSET.search(text):
+        return
+    for earlier, request in _earlier_deaths(down, evidence):
+        is_unreached = earlier.kind == "exception" and "before initialization" in text
+        if is_unreached or set(_names_at(earlier.stack)[:1]) & set(_names_at(error.stack)):
+            yield request
+
+
+def _behind_error(
+    error: PageError | ConsoleLine, down: Sequence[Request], evidence: Evidence
+) -> Iterator[Request]:
+    text = _text_of(error)
+    of_network = symptoms.speaks_of_network(text)
+    own_failures = {r.kind for r in evidence.requests if has_failed(r) and r not in down}
+    for request in down:
+        now = request in evidence.requests
+        is_named = symptoms.speaks_of(text, request) and (now or request.url in text)
+        is_its_call = request.kind in DATA_TYPES and now and of_network and not own_failures & DATA_TYPES
+        just_failed = now and "script" not in own_failures
+        if (
+            is_named
+            or is_its_call
+            or (request.kind == "script" and _lacks_script(error, request, just_failed))
+        ):
+            yield request
+
+
+def _lacks_script(error: PageError | ConsoleLine, script: Request, just_failed: bool) -> bool:
+    text = _text_of(error)
+    if name := symptoms.missing_name(text):
+        # `Editor.create()` fails with a word about `create` only.
+        names = _names_at(error.stack)
+        owner = names[names.index(name) - 1] if name in names[1:] and "of undefined" in text else ""
+        is_owner = owner[:1].isupper() and _would_define(script, owner, is_global=True, just_failed=False)
+        return is_owner or _would_define(script, name, "is not defined" in text, just_failed)
+    if says("not_loaded", text) and words_in(text) & _url_words(script):
+        return True
+    in_onerror = any(_ON_ERROR.fullmatch(frame.function) for frame in error.stack[:2])
+    is_bare = bool(_NO_REASON.search(text))
+    is_vague = says("not_loaded", text) and says("script", text)
+    return script.url in text or (just_failed and (is_bare or is_vague or in_onerror))
+
+
+def _would_define(script: Request, name: str, is_global: bool, just_failed: bool) -> bool:
     """Whether the missing name is likely to come from this script, and is no typo of the app."""
-    url = script.url.lower()
-    url_words = words_in(url) - _PLAIN_URL_WORDS
-    name = symptoms.missing_name(message)
-    if not name:
-        return says("not_loaded", message) and bool(words_in(message) & url_words)
+    url, is_needed = script.url.lower(), _is_needed(script)
     if name in _SHORT_GLOBALS:
         return bool(re.search(_SHORT_GLOBALS[name], url))
-    if words_in(name) & url_words or (len(name) > 2 and name.lower() in url.partition("//")[2]):
+    if len(name) > 2 and name.lower() in url.partition("//")[2] and name.lower() not in _PLAIN_URL_WORDS:
         return True
-    if says("tracking", name):
+    owner = plain(name.partition(".")[0])
+    if words("tracking").is_all_of(owner) or (not is_needed and owner.startswith("track")):
         return True
-    if "is not defined" not in message:
+    if not is_needed:
+        is_named = bool(words_in(owner)) and words_in(owner) <= _url_words(script)
+        return is_named or (not is_global and just_failed and name in _START_UP and says("tracking", url))
+    if words_in(name) & _url_words(script):
+        return True
+    if not is_global:
         return just_failed and name in _START_UP
     # Libraries name their globals `Chart` or `dayjs`, and apps name their functions `saveDraft`.
-    return not says("tracking", url) and (name[0].isupper() or (just_failed and name.islower()))
+    return name[0].isupper() or (just_failed and name.islower())
+
+
+def _url_words(request: Request) -> set[str]:
+    return words_in(request.url.partition("?")[0].lower()) - _PLAIN_URL_WORDS
+
+
+def _names_at(stack: Sequence[StackFrame]) -> list[str]:
+    return next((frame.statement.names for frame in stack if frame.statement), [])
+
+
+def _text_of(error: PageError | ConsoleLine) -> str:
+    return headline(error.message if isinstance(error, PageError) else error.text)

@@ -159,7 +159,7 @@ def _rule_out_another_view(sent: _Page, reloaded: _Page, rows: list[Control], ty
     evidence, audit = reloaded.evidence, healthy_audit(reloaded.evidence)
     calls = (one for one in evidence.requests if one.kind in ("xhr", "fetch", "script"))
     failed = evidence.errors or any(one.pending or (one.status or 500) >= 400 for one in calls)
-    if failed or not audit or audit.spinners:
+    if failed or not audit or audit.is_busy:
         raise Inconclusive("the page did not load in full after the reload")
     own = [line for line in sent.text.splitlines() if sent.content.unique in line]
     own += [*(one.step.value or "" for one in typing), *(f"{one.row_text} {one.name}" for one in rows)]

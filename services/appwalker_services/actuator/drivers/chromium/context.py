@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 
-from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source
+from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source, StackFrame
 from appwalker.web.urls import origin_of, rough_route
 from appwalker_services.actuator import driver
 from appwalker_services.actuator.drivers.chromium.browser import Browser
@@ -48,6 +48,8 @@ class BrowserContext:
         self.tabs: list[Tab] = []
         self.errors: dict[tuple[str, int], PageError] = {}
         self.console: list[ConsoleLine] = []
+        self._stacks: list[tuple[str, list[StackFrame]]] = []
+        """Of those errors and lines, each with the loader of the tab's document at its time."""
         self.effects: set[Effect] = set()
         self.statuses: dict[str, int] = {}
         """Of each tab's latest document, by its loader."""
@@ -84,6 +86,11 @@ class BrowserContext:
         with self.changed:
             return self.changed.wait_for(condition, timeout_s)
 
+    def current_stacks(self) -> list[list[StackFrame]]:
+        """Of the errors that the document which is shown has thrown or logged since the last `events`."""
+        with self.changed:
+            return [stack for loader_id, stack in self._stacks if loader_id == self.tab.loader_id]
+
     def events(self, *, keep: bool) -> driver.Events:
         with self.changed:
             interceptor, traffic = self.interceptor, self.traffic
@@ -105,7 +112,7 @@ class BrowserContext:
                 events.notes.append(f"On {page} the console was cut off at {most} lines for one action.")
             if traffic.cut_off:
                 events.notes.append(f"On {page} requests were cut off at {MAX_REQUESTS} for one action.")
-            self.errors, self.console, self.effects = {}, [], set()
+            self.errors, self.console, self._stacks, self.effects = {}, [], [], set()
             self.cut_off = traffic.cut_off = False
             interceptor.intercepted, interceptor.declined = [], []
             interceptor.dialogs, interceptor.outside = [], []
@@ -234,7 +241,8 @@ class BrowserContext:
         if method == "Runtime.exceptionThrown":
             details = params["exceptionDetails"]
             if len(self.errors) < driver.MAX_LINES:
-                self.errors[session.id, details["exceptionId"]] = error_of(details, source, url)
+                self.errors[session.id, details["exceptionId"]] = error = error_of(details, source, url)
+                self._stacks.append((self.tab.loader_id, error.stack))
         elif method == "Runtime.exceptionRevoked":
             self.errors.pop((session.id, params["exceptionId"]), None)
         elif method == "Runtime.consoleAPICalled":
@@ -245,6 +253,8 @@ class BrowserContext:
             self.cut_off = True
         elif line and line not in self.console[-5:]:
             self.console.append(line)
+            if line.level == "error" and line.channel == "console":
+                self._stacks.append((self.tab.loader_id, line.stack))
 
     def _take_page(self, session: CdpSession, tab: Tab, method: str, params: Json) -> None:
         if effect := _EFFECTS.get(method):

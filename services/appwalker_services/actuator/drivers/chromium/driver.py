@@ -164,7 +164,10 @@ class ChromiumDriver(driver.Driver):
     def events(self, *, keep: bool = False) -> driver.Events:
         if self._context.browser.is_lost:
             raise driver.PlatformLost("Chromium has ended.")
-        return self._context.events(keep=keep)
+        current = [] if keep else self._context.current_stacks()
+        events = self._context.events(keep=keep)
+        script_engine.add_statements(self._context, current)
+        return events
 
     def end_action(self) -> None:
         polled = [url for urls in self._frames.probe_all("end") for url in urls or ()]

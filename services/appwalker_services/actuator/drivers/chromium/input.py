@@ -51,6 +51,7 @@ class Input:
         left, top = self._frames.offset(selectors, target.handle)
         point, box = found["point"], found["box"]
         target.point = (point["x"] + left, point["y"] + top) if point else None
+        target.scrolled = found["scrolled"]
         target.box = Box.model_validate(box | {"x": box["x"] + left, "y": box["y"] + top})
         target.reach = Reach.model_validate(found["reach"])
         dismisser = found["dismisser"]

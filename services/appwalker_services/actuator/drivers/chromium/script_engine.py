@@ -1,18 +1,24 @@
-"""What the JavaScript engine knows of the app's scripts: coverage, source maps, and where a hang is."""
+"""What the JavaScript engine knows of the app's scripts: coverage, source maps, statements, and hangs."""
 
 import base64
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from urllib.parse import unquote, urljoin
 
 from appwalker.records.evidence import StackFrame
 from appwalker.records.exploration import FunctionsRun
+from appwalker.web.statements import statement_at
 from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 
 MAX_MAP_BYTES = 32 * 1024 * 1024
 _HANG_FRAMES = 6
+_READ_FRAMES = 3
+_READ_STACKS = 10
+_MAX_READ_CHARS = 500_000
+_READ_S = 2.0
 
 
 def count_functions(context: BrowserContext) -> None:
@@ -44,6 +50,25 @@ def source_maps(context: BrowserContext, script_urls: Collection[str]) -> dict[s
     return maps
 
 
+def add_statements(context: BrowserContext, stacks: Sequence[Sequence[StackFrame]]) -> None:
+    """Give their innermost frames the code that they point at."""
+    is_app, session = context.leash.scope.is_app, context.tab.session
+    own = ([frame for frame in stack if is_app(frame.url)][:_READ_FRAMES] for stack in stacks)
+    frames = [frame for stack in islice(filter(None, own), _READ_STACKS) for frame in stack]
+    if not frames or not context.is_fit or context.tab.navigating:
+        return
+    sources: dict[str, str] = {}
+    with contextlib.suppress(DriverError), _loaded_scripts(context) as scripts:
+        for frame in frames:
+            if (script := _script_of(frame, scripts)) and script["length"] <= _MAX_READ_CHARS:
+                id, line = script["scriptId"], frame.line - 1 - script["startLine"]
+                if id not in sources:
+                    call = session.post("Debugger.getScriptSource", scriptId=id)
+                    sources[id] = result_of(call, _READ_S)["scriptSource"]
+                column = frame.column - 1 - (0 if line else script["startColumn"])
+                frame.statement = statement_at(sources[id], line, column, frame.url)
+
+
 def watch_scripts(context: BrowserContext) -> None:
     """A script that hangs can only be paused by a debugger that was on before."""
     context.tab.session.post("Debugger.enable")
@@ -71,13 +96,38 @@ def _is_whole(function: Json) -> bool:
     return not function["functionName"] and function["ranges"][0]["startOffset"] == 0
 
 
-def _map_urls(context: BrowserContext) -> dict[str, str]:
+@contextlib.contextmanager
+def _loaded_scripts(context: BrowserContext) -> Iterator[list[Json]]:
     session = context.tab.session
-    if not context.debugging:
-        session.call("Debugger.enable")  # which names every script that is loaded
-        session.call("Debugger.disable")
-    with context.changed:
-        return {script["url"]: script.get("sourceMapURL", "") for script in context.scripts.values()}
+    try:
+        if not context.debugging:
+            with context.changed:
+                context.scripts.clear()
+            session.call("Debugger.enable")  # which names every script that is loaded
+        with context.changed:
+            scripts = list(context.scripts.values())
+        yield scripts
+    finally:
+        if not context.debugging:
+            session.post("Debugger.disable")
+
+
+def _script_of(frame: StackFrame, scripts: Sequence[Json]) -> Json | None:
+    """A handler in an attribute is said to start where its tag ends, so it may overlap what follows."""
+    at = (frame.line - 1, frame.column - 1)
+    around = [
+        one
+        for one in scripts
+        if one["url"] == frame.url
+        and (one["startLine"], one["startColumn"]) <= at <= (one["endLine"], one["endColumn"])
+    ]
+    pick = min if frame.is_handler else max
+    return pick(around, key=lambda one: one["length"], default=None)
+
+
+def _map_urls(context: BrowserContext) -> dict[str, str]:
+    with _loaded_scripts(context) as scripts:
+        return {script["url"]: script.get("sourceMapURL", "") for script in scripts}
 
 
 def _load(context: BrowserContext, script_url: str, map_url: str) -> bytes | None:

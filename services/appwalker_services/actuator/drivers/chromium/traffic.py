@@ -20,6 +20,7 @@ _BODY_WAIT_S = 1.5
 """An answer that has begun and does not end is a stream."""
 _KNOWN_SLOW_WAIT_S = 0.2
 
+_DATA = ("xhr", "fetch")
 _NEVER_AWAITED = {"eventsource", "media", "ping", "prefetch", "manifest", "report", "preflight"}
 
 
@@ -41,6 +42,7 @@ class Traffic:
         self._open: dict[str, CdpExchange] = {}
         self.recent: list[CdpExchange] = []
         """Begun or failed since the last `drain`."""
+        self._last_failed = ""
         self.endings = 0
         self.cut_off = False
 
@@ -58,9 +60,17 @@ class Traffic:
         elif method == "Network.webSocketCreated":
             request = Request(method="GET", url=params["url"], resource_type="WebSocket", source=source)
             self._begin(CdpExchange(request, id=params["requestId"], session=session))
-        elif exchange and _advance(exchange, method, params):
-            self._end(exchange)
-            return exchange
+        elif exchange:
+            has_ended, request = _advance(exchange, method, params), exchange.request
+            if (
+                method == "Network.responseReceived"
+                and request.kind in _DATA
+                and (request.status or 0) >= 400
+            ):
+                self._last_failed = request.url
+            if has_ended:
+                self._end(exchange)
+                return exchange
         return None
 
     def abandon(self, frame_ids: Iterable[str], but_loader: str = "") -> None:
@@ -74,7 +84,7 @@ class Traffic:
     def mark_ambient(self, urls: Iterable[str]) -> None:
         wanted = {urldefrag(url).url for url in urls}
         for exchange in self.recent:
-            if exchange.request.url in wanted and exchange.request.kind in ("xhr", "fetch"):
+            if exchange.request.url in wanted and exchange.request.kind in _DATA:
                 exchange.request.ambient = True
 
     def awaited(self, scope: Scope) -> bool:
@@ -82,7 +92,7 @@ class Traffic:
         return any(not one.finished and now < self._given_until(one, scope) for one in self.recent)
 
     def drain(self) -> list[CdpExchange]:
-        drained, self.recent = self.recent, []
+        drained, self.recent, self._last_failed = self.recent, [], ""
         for exchange in drained:
             exchange.request.pending = not exchange.finished
             if not exchange.finished and time.monotonic() - exchange.started_at >= _BODY_WAIT_S:
@@ -109,6 +119,8 @@ class Traffic:
         if len(self.recent) >= MAX_REQUESTS and not exchange.request.is_page:
             self.cut_off = True
             return
+        if exchange.request.kind in _DATA:
+            exchange.request.follows = self._last_failed
         self._open[exchange.id] = exchange
         self.recent.append(exchange)
 

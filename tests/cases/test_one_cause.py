@@ -1,0 +1,56 @@
+"""Errors of inline scripts and handlers, whose line and column move with a page's data."""
+
+from tests.support.sites import Reply, page
+
+LAYOUT = "<script>const user = {name: '%s'}; user.team.size</script>"
+
+
+def places(result):
+    found = [one for one in result.findings if one.severity != "info"]
+    return sorted(sorted({place.url.split("/", 3)[3] for place in one.places}) for one in found)
+
+
+def test_a_shared_script_is_one_cause_and_each_pages_own_is_another(site, walk):
+    def shown(body, lines):
+        return Reply(page("\n" * lines + " " * lines + body))
+
+    def order(hit):
+        number = int(hit.path[-1])
+        return shown(f"<h1>Order</h1><script>const o = {{id: {number}}}; o.lines.length</script>", number * 4)
+
+    def panel(name):
+        return f"<h1>{name}</h1><script>function init() {{ const el = document.getElementById('{name}')\nel.id }}\ninit()</script>"
+
+    paths = ["orders/1", "orders/2", "news", "help", "left", "right"]
+    app = site(
+        {
+            "/": "<h1>Home</h1>" + "".join(f'<p><a href="/{path}">Open</a></p>' for path in paths),
+            "/orders/*": order,
+            "/news": shown("<h1>News</h1>" + LAYOUT % "Ann", 0),
+            "/help": shown("<h1>Help</h1>" + LAYOUT % "Bartholomew", 9),
+            "/left": panel("left"),
+            "/right": panel("right"),
+        }
+    )
+
+    result = walk(app, start_urls=[f"{app.url}/{path}" for path in paths])
+
+    assert places(result) == [["help", "news"], ["left"], ["orders/1", "orders/2"], ["right"]]
+
+
+def test_a_handler_is_one_cause_however_it_is_set_off(site, walk):
+    field = "<label>Word <input name=word required></label><button>Look up</button>"
+    app = site(
+        {
+            "/": """<h1>Home</h1><a href="/listener">Listener</a>
+            <div id=bar><button>Print</button> or <span><button>Share</button></span></div>
+            <script>bar.addEventListener("click", () => { window.tools.run() })</script>""",
+            "/listener": f"""<h1>Listener</h1><form id=find>{field}</form><script>
+            document.forms[0].addEventListener("submit", (event) => {{ event.preventDefault(); window.index.run() }})</script>""",
+        }
+    )
+
+    result = walk(app)
+
+    assert places(result) == [[""], ["listener"]]
+    assert [len(one.places) for one in result.findings] == [2, 2]
