@@ -19,7 +19,8 @@ NO_LANGUAGE = {
     "the names of credentials in protocols, found by position in raw text": """secrets/*
         runtime/jobs:SECRET_WORD""",
     "JavaScript, its libraries, GraphQL, SQL and file endings": """walkthrough/source/* web/graphql:_START
-        text/danger:_STATEMENT leash/requests:_ASSET leash/requests:_EXTENSION diagnostics/stacks:*""",
+        text/danger:_STATEMENT leash/requests:_ASSET leash/requests:_EXTENSION diagnostics/stacks:*
+        web/statements:*""",
     "what an engine or a model's server says": """model/refusals:* model/replies:* model/schema:*
         diagnostics/symptoms:* diagnostics/checks/console_error:* diagnostics/checks/policy_violation:*
         gateway/mcp/*""",
