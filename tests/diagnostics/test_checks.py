@@ -6,7 +6,7 @@ import pytest
 
 from appwalker.forms.rules import Rules
 from appwalker.records.audit import Audit, BrokenImage, Clip, Overflow, Overlap, Spinner, Spot, Trace
-from appwalker.records.evidence import Reach
+from appwalker.records.evidence import Reach, SecondTry
 from appwalker.records.walk import HeldBack
 from tests.diagnostics.evidence import (
     APP,
@@ -42,6 +42,11 @@ TRACEBACK = "Traceback (most recent call last):\n  File \"a.py\", line 3\nKeyErr
 
 def idle(control=None, listener="none", **fields):
     return click(control, effects=[], reach=Reach(listener=listener), **fields)
+
+
+def tried_again(handler, name="Export", **second):
+    reach = Reach(listener="delegated", handler=handler)
+    return click(button(name), effects=[], reach=reach, second_try=SecondTry(**second))
 
 
 def spinning(**fields):
@@ -125,6 +130,16 @@ CASES = {
         "button": (idle(), "major"),
         "placeholder": (idle(button("Story", tag="a", role="link", placeholder=True)), "minor"),
         "nothing to clear": (idle(button("Clear"), "own"), "info"),
+        "a handler, and no second try": (idle(listener="own"), "info"),
+        "only a framework's root listens": (tried_again("none"), "major"),
+        "only the page listens": (tried_again("page"), "major"),
+        "alive after a move": (tried_again("page", responded=True), None),
+        "idle beside a sibling that works": (tried_again("plain", moved="sibling"), "major"),
+        "a framework's, beside such a sibling": (tried_again("reactive", moved="sibling"), "info"),
+        "reset, beside such a sibling": (tried_again("plain", "Reset", moved="sibling"), "info"),
+        "idle with its form filled": (tried_again("reactive", "Search", moved="fields"), "major"),
+        "idle when no longer chosen": (tried_again("reactive", "All", moved="choice"), "major"),
+        "a drag handle": (click(effects=[], reach=Reach(drags=True)), None),
         "selected": (idle(button(selected=True)), None),
         "disabled": (idle(button(disabled=True)), None),
         "this page": (idle(button(tag="a", role="link", href=PAGE)), None),

@@ -24,7 +24,18 @@ from tests.diagnostics.evidence import (
     thrown,
     verdicts,
 )
-from tests.diagnostics.test_checks import CASES, CDN, DOWN, TRACEBACK, apology, graphql, idle, spinning, write
+from tests.diagnostics.test_checks import (
+    CASES,
+    CDN,
+    DOWN,
+    TRACEBACK,
+    apology,
+    graphql,
+    idle,
+    spinning,
+    tried_again,
+    write,
+)
 from tests.diagnostics.test_leaks import odd, showing
 
 OUTLET = Audit(empty_outlet="main")
@@ -152,10 +163,10 @@ BUGS = {
     "a page to log in": traced("/login", "Log in"),
     "logs in the address": traced("/logs", is_html=False),
     "a script's file name": traced("/report.php", is_html=False),
-    "top products": idle(button("Top products"), "own"),
+    "top products": tried_again("plain", "Top products", moved="sibling"),
     "back to top, with no script": idle(button("Back to top")),
-    "all products": idle(button("All products"), "delegated"),
-    "go, with no form": idle(button("Go premium"), "delegated"),
+    "all products": tried_again("page", "All products"),
+    "go, with no form": tried_again("page", "Go premium"),
     "a 400 from a link": refused(400),
     "a starter plan": follow("/plans/starter", "Starter", audit=OUTLET),
     "a callback that is linked": follow("/callback", "Call me", audit=Audit(painted=0)),

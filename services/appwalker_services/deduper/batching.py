@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from appwalker.records.finding import SECOND_TRY
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay, Replayed
 from appwalker.text.masking import digest
@@ -25,7 +26,8 @@ class Ask:
     @property
     def may_batch(self) -> bool:
         """A dead click changes nothing, so the next one can follow it on the same page."""
-        is_dead = self.attempt.candidate.sighting.traits.role == "no_effect"
+        sighting = self.attempt.candidate.sighting
+        is_dead = sighting.traits.role == "no_effect" and SECOND_TRY not in sighting.facts
         return is_dead and self.attempt.steps[-1].action_type == "click" and not self.alone
 
 

@@ -2,6 +2,7 @@
 
 import re
 from typing import Literal, get_args
+from urllib.parse import urldefrag
 
 from pydantic import Field
 
@@ -27,11 +28,21 @@ RequestKind = Literal[
 Failure = Literal[
     "called_off", "unreachable", "certificate", "authentication", "redirect_loop", "bad_redirect", "other"
 ]  # fmt: skip
+Handler = Literal["none", "page", "plain", "reactive"]
+"""What could act on a click. `page`: only a listener for the whole page, which may not know the control.
+`reactive`: one that a framework calls, which draws nothing where the state stays as it was."""
+Moved = Literal["choice", "fields", "sibling"]
+"""`choice`: a sibling took the control's styling from it. `fields`: its form was filled in.
+`sibling`: one responded, and left the control as it was."""
 _CALLS = ("document", "xhr", "fetch", "script", "websocket", "eventsource")
 
 
 def kind_named(name: str) -> RequestKind:
     return next((kind for kind in get_args(RequestKind) if kind == name.lower()), "other")
+
+
+def _handler_for(listener: str) -> Handler:
+    return "none" if listener == "none" else "plain"
 
 
 class Statement(Record):
@@ -141,6 +152,22 @@ class Reach(Record):
     cover_is_overlay: bool = False
     """The cover is something that a user dismisses: a dialog, its backdrop, a banner, an open menu."""
     listener: Literal["own", "delegated", "none"] = "none"
+    """Who hears a click, a framework's root included. Messages go by it, and decisions by `handler`."""
+    handler: Handler = Field(default_factory=lambda known: _handler_for(known.get("listener", "none")))
+    drags: bool = False
+    """It offers itself to be dragged."""
+    styling: str = ""
+    """A hash of its classes and inline style, which is all that marks many a chosen tab."""
+
+
+class SecondTry(Record):
+    """What came of moving the state that an idle control could act on, and clicking it again."""
+
+    responded: bool = False
+    moved: Moved | None = None
+    """The best reason to think that it then had something to do."""
+    steps: list[Step] = []
+    """Those that gave that reason."""
 
 
 class SourceMap(Record):
@@ -169,6 +196,7 @@ class Evidence(Record):
     """The state that the action was tried in."""
     control: Control | None = None
     reach: Reach | None = None
+    second_try: SecondTry | None = None
     url_before: str = ""
     url: str = ""
     title: str = ""
@@ -215,3 +243,18 @@ class Evidence(Record):
     """After each step of an experiment, and after a form with ordinary values that the app did not refuse."""
     shown: list[str] = []
     """Of the selectors that the following assertions name, those that match a visible element."""
+
+    @property
+    def had_effect(self) -> bool:
+        effects = set(self.effects)
+        if self.control and self.control.placeholder and self.url == urldefrag(self.url_before).url + "#":
+            effects -= {"scroll", "navigation"}  # All that the browser does for `href="#"`.
+        return bool(effects or self.appeared)
+
+    @property
+    def may_be_handled(self) -> bool:
+        """Whether some code may have taken the click, and found nothing to do."""
+        control, handler = self.control, self.reach.handler if self.reach else "none"
+        if control is None or control.href or handler == "none":
+            return False
+        return not (handler == "page" and control.placeholder)

@@ -18,6 +18,10 @@ def asks_the_judge(step: Step) -> bool:
     return step.action_type == "assert_check" and check == VISUAL_JUDGE
 
 
+SECOND_TRY = "second_try"
+"""Among the `facts` of a sighting whose replay goes on to change the page, so that no other can share it."""
+
+
 class Sighting(Expectation):
     """What a check returns. Diagnostics adds the check's traits, and its name where these two are empty."""
 

@@ -85,6 +85,8 @@ class Control(Record):
     """The name of the dialog that holds it."""
     shape: str = ""
     """A hash of its tag path, free of positions and generated names."""
+    parent: str = ""
+    """Shared by the children of one element."""
     pattern: str = ""
     """Shared by the same control in each repeated row or card. Empty outside of one."""
     variant: str = ""

@@ -15,6 +15,7 @@ from appwalker_services.actuator.jobs.screens_seen import note_home, note_screen
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
+from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.step_loop import run_steps
@@ -78,8 +79,17 @@ class ReplayJob:
                 self._session.check_login(acted)
         if tracer:
             self._store_trace(run, tracer)
+        if acted and done.stopped_at is None and self._is_judged_for_effect() and may_be_idle(acted):
+            acted.evidence.second_try = try_again(self._session, acted)
         note_home(self._session, message.steps, run.screens)
         return run
+
+    def _is_judged_for_effect(self) -> bool:
+        """Of the last action. After an earlier one, a second try would spoil the steps that follow."""
+        last, *assertions = self._message.steps[self._actions[-1] :]
+        checks = (step for step in assertions if step.action_type == "assert_check")
+        is_asked = any(not step.expect or step.expect.traits.role == "no_effect" for step in checks)
+        return is_asked or not (assertions or last.experiment)
 
     def _store_trace(self, run: Run, tracer: Tracer) -> None:
         """Its pictures are those that the replay has taken anyway."""

@@ -173,7 +173,7 @@ watchCalls(window.Notification, ["requestPermission"], "dialog");
 watchCalls(window.Geolocation?.prototype, ["getCurrentPosition", "watchPosition"], "dialog");
 watchCalls(window.MediaDevices?.prototype, ["getUserMedia", "getDisplayMedia"], "dialog");
 watchCalls(Navigator.prototype, ["share"], "dialog");
-watchCalls(History.prototype, ["back", "forward", "go"], "navigation");
+watchCalls(History.prototype, ["back", "forward", "go", "pushState", "replaceState"], "navigation");
 watchCalls(window, ["close"], "navigation");
 watchCalls(window, ["open"], "popup");
 watchCalls(window.Clipboard?.prototype, ["read", "readText"], "clipboard");

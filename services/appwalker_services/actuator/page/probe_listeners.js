@@ -11,12 +11,22 @@ const isWanted = table();
 const HANDLERS = TYPES.map((type) => `on${type}`);
 for (let i = 0; i < TYPES.length; i++) isWanted[TYPES[i]] = true;
 
+const PRESSES = /^(click|mousedown|mouseup|pointerdown|pointerup)$/;
+const EMPTY_FUNCTION = /^(async)?(function[\w$]*\([\w$]*\)|\(?[\w$]*\)?=>)\{?(([\w$]+\.(preventDefault|stopPropagation)\(\)|console\.\w+\([^()]*\)|return(false|!1)?|void0|null|undefined)[;,]?)*\}?$/;
+
+/** False for a stub, whose body is empty or only logs or stops the event. */
+function works(handler) {
+  if (typeof handler !== "function") return true;
+  const source = apply(sourceOf, handler, []);
+  return source.length > 300 || !EMPTY_FUNCTION.test(source.replace(/\/\*[^]*?\*\/|(^|[\s{;])\/\/.*/g, "$1").replace(/\s/g, ""));
+}
+
 const listening = new WeakMap();
 wrap(EventTarget.prototype, "addEventListener", (original, target, args) => {
   if (isWanted[args[0]] && args[1]) {
     const owner = target ?? window;
     if (!listening.has(owner)) listening.set(owner, table());
-    listening.get(owner)[args[0]] = true;
+    listening.get(owner)[args[0]] ||= works(args[1]);
   }
   return apply(original, target, args);
 });
@@ -27,28 +37,40 @@ wrap(IntersectionObserver.prototype, "observe", (original, self, args) => {
   return apply(original, self, args);
 });
 
+/** Also `handles` where a press reaches more than a stub, and `reactive` where a framework set that up. */
 function typesOf(target) {
   let types = "";
+  let handles = false;
+  let reactive = false;
+  const add = (type, isWorking) => {
+    types += ` ${type}`;
+    handles ||= isWorking && PRESSES.test(type);
+  };
   const added = listening.get(target);
   const delegated = added && jQueryHandlers(target);
   for (const type in added) {
-    if (!delegated?.[type] || delegated[type].length > delegated[type].delegateCount) types += ` ${type}`;
+    if (!delegated?.[type] || delegated[type].length > delegated[type].delegateCount) add(type, added[type]);
   }
   const names = target.nodeType === 1 ? ownKeys(target) : [];
   let react = false;
   for (let i = 0; i < names.length; i++) {
     const name = names[i];
-    if (typeof name !== "string") continue;
-    if (/^__react(Props|EventHandlers)\$/.test(name)) {
+    if (typeof name !== "string") {
+      reactive ||= name.description === "_vei" || name.description === "events"; // Vue, Svelte
+      if (name.description === "events") for (const type in target[name]) if (isWanted[type]) add(type, works(target[name][type]));
+    } else if (/^__react(Props|EventHandlers)\$/.test(name)) {
       react = true;
       for (const prop in target[name]) {
         const type = prop.slice(2).toLowerCase().replace("doubleclick", "dblclick");
-        if (isWanted[type] && typeof target[name][prop] === "function") types += ` ${type}`;
+        if (isWanted[type] && typeof target[name][prop] === "function") add(type, works(target[name][prop]));
       }
-    } else if (/^(__|\$\$)/.test(name) && isWanted[name.slice(2)]) types += ` ${name.slice(2)}`; // Svelte, Solid
+    } else if (/^(__|\$\$)/.test(name) && isWanted[name.slice(2)]) {
+      reactive = true; // Svelte, Solid
+      add(name.slice(2), works(target[name]));
+    } else reactive ||= name === "_vei" || name === "__ngContext__"; // Vue, Angular
   }
-  for (let i = 0; i < TYPES.length && !react; i++) if (target[HANDLERS[i]]) types += ` ${TYPES[i]}`;
-  return types;
+  for (let i = 0; i < TYPES.length && !react; i++) if (target[HANDLERS[i]]) add(TYPES[i], works(target[HANDLERS[i]]));
+  return types + (handles ? " handles" : "") + (types && (react || reactive) ? " reactive" : "");
 }
 
 function jQueryHandlers(target) {
@@ -70,7 +92,7 @@ function tellDelegated(root) {
     for (let i = 0; isWanted[type] && i < handlers[type].delegateCount; i++) {
       try {
         const targets = apply(queryIn[root.nodeType], root, [handlers[type][i].selector]);
-        for (let t = 0; t < targets.length && t < 500; t++) tell(targets[t], type);
+        for (let t = 0; t < targets.length && t < 500; t++) tell(targets[t], PRESSES.test(type) ? `${type} handles` : type);
       } catch {
         // A selector in jQuery's own dialect.
       }

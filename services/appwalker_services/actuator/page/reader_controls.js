@@ -22,7 +22,7 @@ function placeOf(el) {
 }
 
 // A framework's root listens to everything, which says nothing about any one element.
-const isFrameworkRoot = (el) => (listeners().get(el)?.size ?? 0) > 12;
+const isFrameworkRoot = (el) => [...(listeners().get(el) ?? [])].filter((type) => type !== "handles" && type !== "reactive").length > 12;
 const isPageSized = (el) => is(el, "html, body") || (boxOf(el).width > innerWidth * 0.9 && boxOf(el).height > innerHeight * 0.9 && el !== veil());
 const holdsControls = (el) => all(el, SEMANTIC).length > 0 || el.shadowRoot instanceof ShadowRoot;
 const onlyWraps = (el) => all(el, SEMANTIC).some((inner) => tidy(rawTextOf(inner)) === tidy(rawTextOf(el)));
@@ -176,6 +176,7 @@ function describe(el, gestures = gesturesOf(el)) {
     section: sectionOf(el),
     dialog: dialog ? dialogName(dialog) : "",
     shape: shapeOf(el),
+    parent: parentOf(el) ? hash(barePath(parentOf(el))) : "",
     pattern: patternOf(el),
     variant: row ? variantOf(row) : "",
     row_text: row ? rowTextOf(row) : "",

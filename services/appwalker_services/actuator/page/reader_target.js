@@ -71,6 +71,19 @@ function dismisserOf(cover) {
   return buttons.find((button) => isVisible(button) && DISMISS.test(nameOf(button)));
 }
 
+/** What could act on a click: a handler on it, in it, around it or on its form, else one for the whole page. */
+function handlerOf(el) {
+  const isForPage = (at) => at !== el && (isFrameworkRoot(at) || isPageSized(at) || all(at, "main").length > 0);
+  const handles = (at) => listensTo(at, "handles") && !isForPage(at);
+  const form = el.form && el.type === "submit" && listensTo(el.form, "submit") ? el.form : null;
+  const owner = closest(el, handles) ?? form ?? all(el, "*").slice(0, 20).find(handles);
+  if (owner) return listensTo(owner, "reactive") ? "reactive" : "plain";
+  if (!isHeard(el, "handles")) return "none";
+  if (is(el, COMMANDS.join(", "))) return "plain";
+  // Under such a root each handler is known, and the document's listeners only close what is open.
+  return isFrameworkRoot(document) || closest(el, isFrameworkRoot) ? "none" : "page";
+}
+
 const hasTimers = () => !matchMedia("(scripting: none)").matches && origin !== "null";
 const afterFrame = () => hasTimers() && new Promise((done) => (requestAnimationFrame(() => done()), setTimeout(done, 60)));
 
@@ -107,6 +120,9 @@ async function aim(inFrame, hovering, offset) {
       cover_text: cover && !isInside(target, cover) ? tidy(rawTextOf(cover), 80) : "",
       cover_is_overlay: Boolean(cover) && isOverlay(cover),
       listener: own ? "own" : isHeard(target, ...PRESS) ? "delegated" : "none",
+      handler: handlerOf(target),
+      drags: /grab|move|resize/.test(styleOf(target).cursor) || is(target, "[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]"),
+      styling: hash([target, parentOf(target), ...all(target, "*").slice(0, 5)].map((el) => el && `${attr(el, "class")} ${attr(el, "style")}`).join()),
     },
   };
 }

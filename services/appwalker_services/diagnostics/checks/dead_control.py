@@ -6,7 +6,9 @@ from urllib.parse import urldefrag
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.base import Severity
+from appwalker.records.finding import SECOND_TRY
 from appwalker.records.surface import Control
+from appwalker.views.steps import in_words
 from appwalker_services.diagnostics.actions import action_of, gave_input, label_of
 from appwalker_services.diagnostics.causes import control_key
 
@@ -43,7 +45,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     if _jumped_nowhere(control, evidence):
         why = "The page has no element with that id."
         severity, message = "minor", f"Dead link: {label} points to #{urldefrag(evidence.url).fragment}"
-    elif _had_effect(control, evidence):
+    elif evidence.had_effect:
         return
     elif control.placeholder and not _looks_like_button(control):
         severity, message = "minor", f"Placeholder link: {label} leads nowhere"
@@ -54,9 +56,15 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         message=f"{message}. {why}",
         cause=control_key(control),
         per_route=not control.region,
-        details=[why, "No request, dialog or change to the page followed the click."],
+        details=[why, "No request, dialog or change to the page followed the click.", *_second_try(evidence)],
+        facts={SECOND_TRY: "needed"} if evidence.may_be_handled else {},
         basis=[control],
     )
+
+
+def _second_try(evidence: Evidence) -> list[str]:
+    steps = in_words(evidence.second_try.steps) if evidence.second_try else []
+    return [f"It did nothing after this either: {'; '.join(steps)}."] if steps else []
 
 
 def _looks_like_button(control: Control) -> bool:
@@ -65,6 +73,8 @@ def _looks_like_button(control: Control) -> bool:
 
 def _promises_something(control: Control, evidence: Evidence) -> bool:
     if control.disabled or control.selected or control.obscured or control.field:
+        return False
+    if evidence.reach and evidence.reach.drags:
         return False
     if control.wraps and control.tag not in ("a", "button"):
         return False  # A tree's item or a card leaves the work to the link that it holds.
@@ -93,13 +103,6 @@ def _was_fair_try(evidence: Evidence) -> bool:
     # `Show details` has nothing left to do when it is clicked again.
     earlier = [(one.action_type, one.selector, one.page_url) for one in evidence.steps[-2:-1]]
     return ("click", step.selector, step.page_url) not in earlier
-
-
-def _had_effect(control: Control, evidence: Evidence) -> bool:
-    effects = set(evidence.effects)
-    if control.placeholder and evidence.url == urldefrag(evidence.url_before).url + "#":
-        effects -= {"scroll", "navigation"}  # All that the browser does for `href="#"`.
-    return bool(effects or evidence.appeared)
 
 
 def _jumped_nowhere(control: Control, evidence: Evidence) -> bool:

@@ -1,30 +1,45 @@
-"""A control is wired up, and has nothing to do yet: "Clear" before any input, "Back to top" at the top."""
+"""A control is wired up, and had nothing to do: the tab that is shown, "Add" beside an empty field."""
 
 from appwalker.checks import Sighting
+from appwalker.records.evidence import Evidence
 from appwalker.records.surface import Control
 from appwalker.text.masking import signature_of
 from appwalker.text.words import says
-from appwalker_services.diagnostics.actions import gave_input
 from appwalker_services.diagnostics.excuses import Case, drops, lowers
 
 _REMARK = " There may have been nothing for it to do."
 
 
 @drops(Control, "no_effect")
+def responds_in_another_state(control: Control, case: Case) -> bool:
+    return bool(case.evidence.second_try and case.evidence.second_try.responded)
+
+
+@drops(Control, "no_effect")
 def goes_to_top(control: Control, case: Case) -> bool:
     """`href="#"` goes there with no script."""
     is_named_so = says("to_top", control.name) or control.name.strip() in tuple("↑⬆▲^")
-    return is_named_so and not control.href and (control.placeholder or _listener(case) != "none")
+    return is_named_so and not control.href and (control.placeholder or case.evidence.may_be_handled)
 
 
 @lowers(Control, "no_effect")
-def is_idle(control: Control, case: Case) -> Sighting | None:
-    is_heard = _listener(case) == "own" or (_listener(case) == "delegated" and not control.placeholder)
-    if not is_heard or gave_input(case.evidence) or not _needs_something_first(control):
+def is_unsettled(control: Control, case: Case) -> Sighting | None:
+    if not case.evidence.may_be_handled or _had_something_to_do(control, case.evidence):
         return None
     message, details = case.sighting.message + _REMARK, case.sighting.details
     details = [*(line + _REMARK for line in details[:1]), *details[1:]]
     return case.amended(message=message, details=details, signature=signature_of(message))
+
+
+def _had_something_to_do(control: Control, evidence: Evidence) -> bool:
+    moved = evidence.second_try.moved if evidence.second_try else None
+    if moved in ("choice", "fields"):
+        return True
+    if evidence.reach is None or _needs_something_first(control):
+        return False
+    # A sibling that responds only shows that this is no set of choices. That says little of a framework's
+    # handler, which is just as silent whenever it sets any state to what it was.
+    return evidence.reach.handler == "page" or (evidence.reach.handler == "plain" and moved == "sibling")
 
 
 def _needs_something_first(control: Control) -> bool:
@@ -32,7 +47,3 @@ def _needs_something_first(control: Control) -> bool:
     if says("takes_back", name) or name in tuple("-−–‹«<←") or (not name and "scroll" in control.hints):
         return True
     return bool(control.form) and (says("uses_input", name) or (says("cancel", name) and not control.dialog))
-
-
-def _listener(case: Case) -> str:
-    return case.evidence.reach.listener if case.evidence.reach else "none"

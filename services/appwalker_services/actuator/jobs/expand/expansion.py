@@ -14,7 +14,7 @@ from appwalker_services.actuator.jobs.expand.repeat import Repeat
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.idle_controls import may_be_idle, works_after_a_neighbour
+from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
 from appwalker_services.actuator.session.navigator import Lost, Navigator, has_navigated
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.reachability import check_opened
@@ -86,7 +86,7 @@ class Expansion:
         if action.step.action_type == "open_url" and action.step.value == self._surface.cache.job.app_url:
             check_opened(acted)
             self._surface.work.board.set("reached", "yes")
-        is_doubtful = may_be_idle(acted) and not (fills or action.probing) and self.trials.has_room(2)
+        is_doubtful = may_be_idle(acted) and not (fills or action.probing)
         is_accepted = bool(fills and acted.page) and not (sent and sent.has_objections)
         trial = self.trials.add(action, done, accepted=is_accepted)
         # The reason quotes texts that are cut short.
@@ -94,14 +94,19 @@ class Expansion:
         is_there = acted.result != "done" or self._session.check_login(acted)
         if acted.result == "done" or len(done) > 1:
             self._navigator.did(acted, stays=is_there and len(done) == 1 and _leaves_nothing(acted, trial))
-        if is_there and is_doubtful and acted.page:
-            steps = len(self._surface.trail)
-            if works_after_a_neighbour(self._session, acted, acted.page):
-                acted.evidence.effects = ["dom"]
-            if len(self._surface.trail) > steps:
-                self._navigator.leave()
+        if is_there and is_doubtful:
+            self._try_again(acted)
         elif acted.result == "done" and is_there and not _only_asked(done, trial):
             self._repeat_after.follow(action, done, trial)
+
+    def _try_again(self, acted: Acted) -> None:
+        evidence, steps = acted.evidence, len(self._surface.trail)
+        evidence.second_try = second = try_again(self._session, acted, self.trials.has_room)
+        if second.moved in ("choice", "fields"):
+            # An exported test makes no second try, and must pass once the control is mended.
+            evidence.steps = [*evidence.steps[:-1], *second.steps, evidence.steps[-1]]
+        if len(self._surface.trail) > steps:
+            self._navigator.leave()
 
     def _attempt(self, action: Action, fills: list[Step]) -> list[Acted]:
         """The last is the action itself, unless the leash stopped one of the fills."""
