@@ -16,9 +16,10 @@ for (const name of ["Small", "Large"]) {
   sizes.append(Object.assign(document.createElement("button"), { textContent: name, onclick }));
 }
 paint()</script>"""
-ARCHIVE = """<h1>Rooms</h1><p><button onclick="enter('')">Library</button> <span id="where"></span></p>
+ARCHIVE = """<h1>Rooms</h1><p><button onclick="enter('')">Library</button> 
+<button id="where" hidden onclick="enter(room)"></button></p>
 <ul id="rooms" style="margin-top: 5em"><li><button onclick="enter('Maps')">Maps</button></ul><script>let room = "";
-const enter = (name) => name !== room && ((where.textContent = room = name), (rooms.hidden = Boolean(name)))</script>"""
+const enter = (name) => name !== room && ((where.textContent = room = name), (rooms.hidden = !(where.hidden = !name)))</script>"""
 TAGS = """<h1>Tags</h1><div><input id="tag" aria-label="Tag"><button onclick="{}">Add</button></div><p id="out"></p>"""
 
 PANTRY = """

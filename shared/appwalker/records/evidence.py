@@ -164,6 +164,8 @@ class SecondTry(Record):
     """What came of moving the state that an idle control could act on, and clicking it again."""
 
     responded: bool = False
+    went_away: bool = False
+    """A sibling took it off the page and stayed, as a crumb does to those after it."""
     moved: Moved | None = None
     """The best reason to think that it then had something to do."""
     steps: list[Step] = []

@@ -109,6 +109,11 @@ class _Tries:
         if used.result != "done" or not _did_something(used.evidence) or not self._surface.driver.is_fit:
             return
         has_stayed = self._come_back(used)
+        locate = self._surface.driver.locate
+        is_its_own = self._first.evidence.reach and self._first.evidence.reach.handler != "page"
+        if settles and is_its_own and locate(step) and not locate(self._first.step):
+            self.result.went_away = self._is_lost = True
+            return
         again = self._stays_idle()
         if again and settles and has_stayed:
             before, after = self._first.evidence.reach, again.reach

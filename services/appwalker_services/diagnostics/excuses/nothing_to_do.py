@@ -11,8 +11,9 @@ _REMARK = " There may have been nothing for it to do."
 
 
 @drops(Control, "no_effect")
-def responds_in_another_state(control: Control, case: Case) -> bool:
-    return bool(case.evidence.second_try and case.evidence.second_try.responded)
+def stands_for_the_present_state(control: Control, case: Case) -> bool:
+    second = case.evidence.second_try
+    return second is not None and (second.responded or second.went_away)
 
 
 @drops(Control, "no_effect")
