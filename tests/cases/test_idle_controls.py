@@ -16,7 +16,7 @@ for (const name of ["Small", "Large"]) {
   sizes.append(Object.assign(document.createElement("button"), { textContent: name, onclick }));
 }
 paint()</script>"""
-ARCHIVE = """<h1>Rooms</h1><p><button onclick="enter('')">Library</button> 
+ARCHIVE = """<h1>Rooms</h1><p><button onclick="enter('')">Library</button>
 <button id="where" hidden onclick="enter(room)"></button></p>
 <ul id="rooms" style="margin-top: 5em"><li><button onclick="enter('Maps')">Maps</button></ul><script>let room = "";
 const enter = (name) => name !== room && ((where.textContent = room = name), (rooms.hidden = !(where.hidden = !name)))</script>"""
@@ -108,3 +108,10 @@ def test_a_replay_makes_the_second_try_too(site, client):
 
     assert (healthy.outcome, stuck.outcome) == ("passed", "failed")
     assert "nothing for it to do" not in stuck.reason
+
+
+def test_a_window_that_a_sibling_opens_is_no_response(site, walk):
+    home = """<h1>Ferry</h1><p><button onclick="window.open('/map')">Map</button>
+    <button onclick="window.fares?.show()">Fares</button> <button onclick="print()">Print</button></p>"""
+
+    assert severities(walk(site({"/": home, "/map": "<h1>Map</h1>"}))) == {"Fares": "major"}

@@ -125,6 +125,7 @@ class _Tries:
         driver = self._surface.driver
         if used.step.opens_popup:
             driver.close_window(driver.window)
+            self._surface.page = None
         elif used.page and used.page.dialog != self._page.dialog:
             self._session.act(Step(action_type="press", value="Escape"), Capture.NONE)
         elif used.evidence.url == used.evidence.url_before and not used.evidence.new_document:
