@@ -46,7 +46,7 @@ def test_a_destructive_button_is_refused(label):
         Payment methods, Deleted items, Show deleted, Removed users, Lockscreen, DELETEME, Clearance,
         Presets, Display, Paypal help, Remove this filter, Remove from sorting, Clear selection,
         Clear search, Clear filters, CLEAR RESPONSE, Reset zoom, Reset form, Filter zurücksetzen, Cancel,
-        Close, Undo, Restore, Add to cart, Order history, Sort order, Subscribe, Book now, Send, Sign in,
+        Close, Undo, Restore, Add to cart, Order history, Sort order, Subscribe, Book now, Sign in,
         Sign up, Leave a review, Forgot your password?, Export, Edit, Refresh, Next, Blog output,
         Gelöschte Elemente, 已删除, Silver, Design office"""
     ),

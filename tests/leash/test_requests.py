@@ -17,10 +17,13 @@ def graphql(query):
     return f"POST /graphql {json.dumps({'query': query})}"
 
 
-def verdicts(line):
+ADDS = Ruling(cause="adds", says_so=True)
+
+
+def verdicts(line, during=None):
     """When read-only, by default, and with edits allowed."""
     configs = ({"allow_writes": False}, {}, {"allow_edits": True})
-    return [a_leash(**config).request(request(line)).verdict for config in configs]
+    return [a_leash(**config).request(request(line), during).verdict for config in configs]
 
 
 @pytest.mark.parametrize(
@@ -67,8 +70,9 @@ def test_reads_and_logins_always_pass(line):
         graphql("mutation { addNote { id } }"),
     ],
 )
-def test_an_addition_needs_only_writes(line):
-    assert verdicts(line) == ["refuse", "allow", "allow"]
+def test_a_write_is_an_addition_only_where_its_control_adds(line):
+    assert verdicts(line, ADDS) == ["refuse", "allow", "allow"]
+    assert verdicts(line) == ["refuse", "refuse", "allow"]
     assert a_leash().is_write(request(line))
 
 
@@ -91,7 +95,7 @@ def test_an_addition_needs_only_writes(line):
     ],
 )
 def test_an_edit_needs_its_flag(line):
-    assert verdicts(line) == ["refuse", "refuse", "allow"]
+    assert verdicts(line) == verdicts(line, ADDS) == ["refuse", "refuse", "allow"]
     assert a_leash().request(request(line)).flag == "--allow-edits"
 
 
@@ -140,14 +144,16 @@ def test_a_block_names_the_control_that_would_allow_it():
 
 def test_off_loopback_a_walk_is_read_only_unless_told_otherwise():
     sent = OutgoingRequest("POST", "https://app.example.com/notes")
-    ruling = a_leash("https://app.example.com").request(sent)
+    ruling = a_leash("https://app.example.com").request(sent, ADDS)
     assert (ruling.verdict, ruling.flag) == ("refuse", "--allow-writes")
-    assert a_leash("https://app.example.com", allow_writes=True).request(sent).verdict == "allow"
+    assert a_leash("https://app.example.com", allow_writes=True).request(sent, ADDS).verdict == "allow"
 
 
 def test_only_the_app_is_written_to():
-    assert a_leash().request(OutgoingRequest("POST", "https://stats.example.net/hit")).verdict == "refuse"
-    assert a_leash().request(OutgoingRequest("POST", "http://localhost:4000/notes")).verdict == "allow"
+    assert (
+        a_leash().request(OutgoingRequest("POST", "https://stats.example.net/hit"), ADDS).verdict == "refuse"
+    )
+    assert a_leash().request(OutgoingRequest("POST", "http://localhost:4000/notes"), ADDS).verdict == "allow"
 
 
 def test_a_post_can_be_named_as_a_read_but_a_wide_pattern_frees_no_harm():

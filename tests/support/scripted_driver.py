@@ -141,7 +141,7 @@ class ScriptedDriver(Driver):
     def aim(self, step, target):
         target.point, target.reach = (1, 1), Reach(listener="own")
 
-    def perform(self, step, value, target, *, may_write):
+    def perform(self, step, value, target):
         what = target.control.name if target else (value or "").removeprefix(APP)
         self._app.log.append(f"{step.action_type} {what}".strip())
         if step.action_type == "open_url":

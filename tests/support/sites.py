@@ -1,5 +1,7 @@
 """Tiny sites, served on loopback, and a way to walk them with the real services."""
 
+import base64
+import hashlib
 import json
 import threading
 from dataclasses import dataclass, field
@@ -8,9 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+import websocket
 
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
+
+SOCKET_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
 @dataclass
@@ -60,8 +65,9 @@ def as_json(value, status=200):
 class Site:
     """Routes map a path, or a prefix that ends in `*`, to a page's body, a Reply or a function of the Hit."""
 
-    def __init__(self, routes, host="127.0.0.1"):
+    def __init__(self, routes, host="127.0.0.1", sockets=None):
         self.routes = routes
+        self.sockets = sockets or {}
         self.hits = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
         self._server.handle_error = lambda *_: None  # browsers hang up whenever they like
@@ -87,6 +93,8 @@ def _handler_for(site):
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             url = urlsplit(self.path)
+            if self.headers.get("Upgrade") == "websocket" and url.path in site.sockets:
+                return self.talk(url.path)
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             reply = site.answer(Hit(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body))
             self.send_response(reply.status)
@@ -95,6 +103,18 @@ def _handler_for(site):
             self.end_headers()
             for chunk in [reply.body] if isinstance(reply.body, str | bytes) else reply.body:
                 self.wfile.write(chunk.encode() if isinstance(chunk, str) else chunk)
+
+        def talk(self, path):
+            """Each message is a hit with the method SOCKET, and is answered with what its route gives."""
+            proof = hashlib.sha1((self.headers["Sec-WebSocket-Key"] + SOCKET_GUID).encode()).digest()
+            head = "HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
+            self.wfile.write(head.encode() + base64.b64encode(proof) + b"\r\n\r\n")
+            frames = websocket.frame_buffer(self.rfile.read, skip_utf8_validation=True)
+            while self.rfile.peek(1) and (frame := frames.recv_frame()).opcode != websocket.ABNF.OPCODE_CLOSE:
+                site.hits.append(hit := Hit("SOCKET", path, {}, self.headers, frame.data))
+                self.wfile.write(
+                    websocket.ABNF(1, opcode=1, mask_value=0, data=site.sockets[path](hit)).format()
+                )
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = respond
 

@@ -80,6 +80,7 @@ class RequestDecision:
     leaves_app: bool = False
     """It would take a window out of the walk's scope, and is not sent."""
     operation: str | None = None
+    adds: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Intercepted:
     url: str
     decision: RequestDecision
     request: Request | None = None
-    """As it is among the exchanges."""
+    """As it is among the exchanges. A socket's message is not among them."""
 
 
 class LeashCallback(Protocol):
@@ -98,7 +99,8 @@ class LeashCallback(Protocol):
     headers: dict[str, str]
     """To add to the requests that go to the scope's origins."""
 
-    def request(self, request: OutgoingRequest, *, is_page: bool, page_url: str) -> RequestDecision: ...
+    def request(self, request: OutgoingRequest, *, is_page: bool, page_url: str) -> RequestDecision:
+        """Also for each message that a socket is about to send."""
 
     def dialog(self, kind: str, message: str, page_url: str) -> HeldBack | None:
         """None where it is to be accepted."""
@@ -257,7 +259,7 @@ class Driver(Protocol):
     def aim(self, step: Step, target: Target) -> None:
         """Scroll to the target, and note where the pointer meets it, or what lies on it."""
 
-    def perform(self, step: Step, value: str | None, target: Target | None, *, may_write: bool) -> int | None:
+    def perform(self, step: Step, value: str | None, target: Target | None) -> int | None:
         """Begin an action. `value` has its placeholders filled in. Returns `Changes.storage` from before."""
 
     def settle(self, patience: Patience) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from appwalker.records.exploration import Fatal, Tally
 from appwalker.records.step import Step
-from appwalker.records.walk import HeldBack, ScriptCoverage, Write
+from appwalker.records.walk import HeldBack, OwnRecord, ScriptCoverage, Write
 from appwalker.text.masking import mask
 from appwalker.web.urls import origin_of, rough_route
 
@@ -18,6 +18,7 @@ class Tallies:
         self.login_steps: list[Step] = []
         self.seconds: dict[str, float] = defaultdict(float)
         self.testers = Counter[str]()
+        self.added: list[OwnRecord] = []
         self._notes: set[str] = set()
         self._writes: dict[tuple[str, str, str, int], Write] = {}
         self._held: dict[tuple[str, str, str], HeldBack] = {}
@@ -28,6 +29,7 @@ class Tallies:
         self.fatal = self.fatal or tally.fatal
         self.logged_in = self.logged_in or tally.logged_in
         self.login_steps = self.login_steps or tally.login_steps
+        self.added += tally.added
         self._notes.update(tally.notes)
         for phase, seconds in tally.seconds_by_phase.items():
             self.seconds[phase] += seconds
@@ -64,4 +66,4 @@ def _subject(held: HeldBack) -> str:
     if held.kind != "request":
         return f"{rough_route(held.url)} {mask(held.what)}"
     method, _, url = held.what.partition(" ")
-    return f"{method} {origin_of(url)}{rough_route(url)}"
+    return f"{method} {origin_of(url)}{rough_route(url)} {mask(held.target_label or '')}"

@@ -23,7 +23,7 @@ _TEXT_KINDS = EDITORS | {"text", "email", "tel", "url"}
 def purpose_of(form: Form, page: Observation, username: str | None) -> Purpose:
     fields = [(control, control.field) for control in page.fields_of(form.key) if control.field]
     button = default_button(form, page)
-    label = button.name if button else ""
+    label = words("stays_on_form").strip_from(plain(button.name)) if button else ""
     passwords = [(control, field) for control, field in fields if field.kind == "password"]
     if _edits_rows(fields, label):
         return "edit"
@@ -55,6 +55,11 @@ def default_button(form: Form, page: Observation) -> Control | None:
     return next((control for control in page.controls if control.form == form.key and control.submits), None)
 
 
+def is_among_settings(page: Observation) -> bool:
+    places = (_place(page.url), page.dialog, *(one.text for one in page.headings if one.level == 1))
+    return any(says("settings", place) for place in places)
+
+
 def _about(control: Control, field: FormField) -> str:
     return plain(f"{control.name} {field.name} {field.id} {field.autocomplete}")
 
@@ -68,7 +73,7 @@ def _place(url: str) -> str:
 
 
 def _searches(form: Form, fields: list[tuple[Control, FormField]], label: str) -> bool:
-    if "_method" in form.hidden or (says("save", label.replace("Apply", "")) and not says("search", label)):
+    if "_method" in form.hidden or (says("save", label.replace("apply", "")) and not says("search", label)):
         return False
     if form.method == "get" or words("search").starts(plain(label)) or says("view", label):
         return True

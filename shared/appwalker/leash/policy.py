@@ -1,125 +1,106 @@
 """Holds what a control, a request or a dialog would do against what the user allowed."""
 
-import re
-import shlex
 from dataclasses import replace
 
-from appwalker.errors import AppWalkerError
-from appwalker.forms.meanings import EDITORS, TOGGLES
+from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES
 from appwalker.forms.purpose import Purpose, default_button, purpose_of
+from appwalker.leash import causes
 from appwalker.leash.controls import Risk, danger_at, risk_of_choosing, risk_of_pressing, risk_of_submitting
-from appwalker.leash.requests import Intent, changes_own_login, intent_of, sends_password
-from appwalker.leash.ruling import ALLOW, Ruling
+from appwalker.leash.links import address_acts, link_acts
+from appwalker.leash.mail import made_up_addresses, mails_others
+from appwalker.leash.own_records import OwnRecords
+from appwalker.leash.permissions import (
+    EDITS,
+    MAILS,
+    OWN_ACCOUNT,
+    PASSWORD,
+    READ_ONLY,
+    Permissions,
+    destroys_only_data,
+)
+from appwalker.leash.places import place_of
+from appwalker.leash.ruling import ALLOW, NO_LEAD, READS, Lead, Ruling
+from appwalker.leash.writes import WriteRules
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.danger import danger_asked, danger_run
 from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
-from appwalker.web.scope import Scope
-from appwalker.web.urls import local_part, matches
+from appwalker.web.urls import local_part
 
 _PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload"})
-_READ_ONLY = "the walk is read-only"
-_EDITS = "it changes an existing record or a setting"
-_NEVER: dict[Purpose, str] = {
-    "own_account": "it changes the account that the walk is logged in with",
-    "password": "it changes a password",
-}
+_NEVER: dict[Purpose, str] = {"own_account": OWN_ACCOUNT, "password": PASSWORD}
 
 
 class Leash:
     def __init__(self, job: WalkJob, username: str | None = None) -> None:
-        self._config = job.config
-        self._may_write = job.may_write
-        self._scope = Scope.of(job)
-        self._username = username
-        allowed = job.config.allow_destructive
-        self._labels = {_squeezed(label) for label in allowed if not label.startswith("re:")}
-        self._patterns = [_compiled(label[3:]) for label in allowed if label.startswith("re:")]
+        self.own = OwnRecords()
+        self._may = Permissions(job, username)
+        self._writes = WriteRules(job, self._may, self.own)
         self._purposes: tuple[Observation | None, dict[str, Purpose]] = (None, {})
 
-    def control(self, step: Step, control: Control | None, page: Observation) -> Ruling:
+    def control(self, step: Step, control: Control | None, page: Observation, lead: Lead = NO_LEAD) -> Ruling:
         """Rule on a step before it is carried out. `control` is its target as `page` shows it."""
-        if step.action_type in _PASSIVE or step.is_assertion:
-            return ALLOW
+        if step.action_type in _PASSIVE or step.is_assertion or step.key == "Escape":
+            return READS
         if step.action_type == "open_url":
             return self._opening(step.value or "")
         if step.action_type == "press" and step.key not in ("Enter", "Space", " ", "Delete", "Backspace"):
-            return ALLOW
+            return Ruling(label=step.value or "")
         control = control or Control(selector="", name=step.target_label or "", role=step.role or "button")
-        form = page.form_of(control)
+        form, start = page.form_of(control), Ruling(place=place_of(control, page, lead, self.own))
         if step.key in ("Delete", "Backspace") and not control.field:
             return self._risky(Ruling(label=step.key), "the key may destroy data", (step.key,))
         if control.field and control.field.kind not in ("submit", "button", "image", "reset"):
             if form and step.key == "Enter":
-                return self._pressing(default_button(form, page), form, page, submits=True)
-            return self._changing(step, control, form, page)
+                return self._pressing(default_button(form, page), form, page, lead, start)
+            return self._changing(step, control, page, lead, start)
         saves = says("save", control.name) or (says("edit", control.name) and not control.href)
-        return self._pressing(control, form, page, submits=bool(form) and (control.submits or saves))
+        submits = (control.submits or saves) and not says("dismiss", control.name)
+        return self._pressing(control, form if submits else None, page, lead, start)
 
     def request(self, request: OutgoingRequest, during: Ruling | None = None) -> Ruling:
-        """Rule on a request. `during` is the ruling on the step that caused it."""
-        intent, during = self._intent(request), during or ALLOW
-        if intent.kind in ("read", "refresh"):
-            return ALLOW
-        if not self._scope.is_app(request.url):
-            return Ruling("refuse", "it writes to a host outside the app", writes=True)
-        if intent.kind == "login" or (during.logs_in and intent.kind == "create" and sends_password(request)):
-            return ALLOW
-        if intent.kind == "password":
-            return Ruling("refuse", _NEVER["password"], writes=True)
-        if intent.danger and not during.permitted:
-            flag = self._flags(destructive=during.label) if during.label else ""
-            reason = f'"{intent.danger.word}" in the request {intent.danger.effect}'
-            return Ruling("refuse", reason, flag, writes=True)
-        if during.verdict != "allow":
-            return Ruling("refuse", during.reason, during.flag, writes=True)
-        edits = intent.kind == "edit" or (intent.kind == "post_to_record" and not during.spares_records)
-        if edits and changes_own_login(request, self._username):
-            return Ruling("refuse", _NEVER["own_account"], writes=True)
-        if edits and not self._config.allow_edits and not during.permitted:
-            return Ruling("refuse", _EDITS, self._flags(edits=True), writes=True)
-        if not self._may_write:
-            return Ruling("refuse", _READ_ONLY, self._flags(), writes=True)
-        return Ruling(permitted=during.permitted, writes=True)
+        """Rule on a request or a socket message. `during` is the ruling on the step that caused it."""
+        return self._writes.rule(request, during or ALLOW)
 
     def dialog(self, kind: str, message: str, during: Ruling | None = None) -> Ruling:
         """Whether to accept a native `alert`, `confirm`, `prompt` or `beforeunload` dialog."""
-        during = during or ALLOW
-        if kind in ("alert", "beforeunload") or during.permitted:
+        during, danger = during or ALLOW, danger_asked(message)
+        if kind in ("alert", "beforeunload") or during.permitted or (kind == "prompt" and not danger):
             return ALLOW
-        if kind == "prompt" and not danger_asked(message):
-            return ALLOW
-        flag = self._flags(destructive=during.label) if during.label else ""
-        return Ruling("refuse", "it asks for confirmation", flag)
+        is_cleaning = during.destroys or (during.place == "own" and self._may.may_destroy_own)
+        if danger:
+            is_covered = (is_cleaning and destroys_only_data(danger)) or self._may.disposes_of(
+                danger, message
+            )
+        else:
+            is_covered = (is_cleaning or self._may.is_disposable) and not says("mail", message)
+        return (
+            ALLOW
+            if is_covered
+            else Ruling("refuse", "it asks for confirmation", self._may.flag_to_name(during))
+        )
 
     def is_write(self, request: OutgoingRequest) -> bool:
-        return self._intent(request).kind not in ("read", "login", "refresh")
-
-    def _intent(self, request: OutgoingRequest) -> Intent:
-        intent = intent_of(request)
-        if intent.kind == "read" or request.operations or request.effective_method not in ("GET", "POST"):
-            return intent
-        # A wide pattern such as /api/* does not make a read of /api/items/3/delete.
-        word = intent.danger.word if intent.danger else "password" if intent.kind == "password" else ""
-        patterns = self._config.allow_requests
-        named = any(word in pattern.lower() and matches(pattern, request.url) for pattern in patterns)
-        return Intent("read") if named else intent
+        """Whether it may be one, where its cause is not known."""
+        return self._writes.intent(request, ALLOW).kind not in ("read", "query", "login", "refresh")
 
     def _opening(self, url: str) -> Ruling:
         if danger := danger_at(url):
-            names = (danger.word, local_part(url))
-            return self._risky(Ruling(label=danger.word), f"its address {danger.effect}", names, by_get=True)
-        return ALLOW
+            ruling = Ruling(label=danger.word, href=url)
+            return self._ruling_on(Risk(danger, "its address", (local_part(url),)), ruling, by_get=True)
+        return READS
 
-    def _changing(self, step: Step, control: Control, form: Form | None, page: Observation) -> Ruling:
+    def _changing(self, step: Step, control: Control, page: Observation, lead: Lead, start: Ruling) -> Ruling:
         assert control.field
+        form = page.form_of(control)
         purpose = self._purpose(form, page) if form else "other"
         if purpose in _NEVER:
             return Ruling("refuse", _NEVER[purpose])
         blanks = step.action_type == "fill" and not (step.value or "").strip()
-        if blanks and control.field.kind in EDITORS and control.field.value.strip() and purpose != "search":
+        is_spare = purpose == "search" or start.place == "own" or self._may.is_disposable
+        if blanks and control.field.kind in EDITORS and control.field.value.strip() and not is_spare:
             return Ruling("refuse", "it would blank existing content")
         if step.action_type == "fill" and (danger := danger_run(step.value or "")):
             return self._ruling_on(Risk(danger, "the command"), Ruling(label=danger.word))
@@ -128,60 +109,138 @@ class Leash:
             choice = step.value or ""
         elif control.field.kind in TOGGLES and step.action_type != "uncheck":
             choice = control.name or control.field.name
-        ruling = Ruling(label=choice or control.name, permitted=self._permits(choice or control.name))
+        label, cause = choice or control.name, causes.cause_of_input(control, purpose, page, lead)
+        lends = cause if control.field.kind in LISTS or cause == "reads" else "unknown"
+        ruling = replace(start, label=label, permitted=self._may.names(label), cause=cause, lends=lends)
         if risk := risk_of_choosing(choice):
-            return self._ruling_on(risk, ruling)
-        if purpose == "edit" and not self._config.allow_edits:
-            return self._held_as_edit(ruling)
-        return ruling
+            return self._ruling_on(risk, replace(ruling, cause="changes"))
+        if cause != "reads" and says("mail", choice) and not ruling.permitted:
+            return self._held_as_mail(ruling)
+        if purpose == "edit" and cause != "reads":
+            return self._as_edit(ruling)
+        is_draft = cause == "types" and purpose != "login"
+        return self._as_write(ruling) if is_draft else ruling
 
     def _pressing(
-        self, control: Control | None, form: Form | None, page: Observation, *, submits: bool
+        self, control: Control | None, form: Form | None, page: Observation, lead: Lead, start: Ruling
     ) -> Ruling:
+        """`form` is the one that it sends. With no `control`, Enter in one of its fields does."""
         name, text = (control.name, control.text) if control else ("", "")
-        ruling = Ruling(label=name or text, permitted=self._permits(name, text))
+        href = (control.href if control else None) or ""
+        ruling = replace(start, label=name or text, permitted=self._may.names(name, text), href=href)
         risk = risk_of_pressing(control, page) if control else None
-        purpose: Purpose | None = None
-        if form and submits and not says("dismiss", name):
-            purpose = self._purpose(form, page)
-            if purpose in _NEVER:
-                return Ruling("refuse", _NEVER[purpose], writes=True)
-            if risk is None or risk.doubtful:
-                risk = risk_of_submitting(form, page, control) or risk
+        purpose = self._purpose(form, page) if form else None
+        if purpose in _NEVER:
+            return Ruling("refuse", _NEVER[purpose], writes=True)
+        if form and (risk is None or risk.doubtful):
+            risk = risk_of_submitting(form, page, control) or risk
         if risk:
-            return self._ruling_on(risk, ruling, text, by_get=bool(control and control.href))
-        if purpose in (None, "login"):
-            return replace(ruling, logs_in=purpose == "login" and says("login", name))
-        if purpose == "search" or (says("preview", name) and not says("save", name)):
+            about = (control.record, control.dialog) if control else ()
+            return self._ruling_on(risk, replace(ruling, cause="changes"), text, about, by_get=bool(href))
+        if purpose == "login":
+            return replace(ruling, logs_in=says("login", name) or control is None)
+        if form and purpose:
+            return self._submitting(control, form, purpose, page, lead, ruling)
+        assert control
+        return self._following(control, ruling) if href else self._using(control, page, lead, ruling)
+
+    def _following(self, link: Control, ruling: Ruling) -> Ruling:
+        if not link_acts(link):
+            ruling = replace(ruling, cause=causes.cause_of_link(link), says_so=True)
+            return (
+                self._held_as_mail(ruling) if says("mail", ruling.label) and not ruling.permitted else ruling
+            )
+        request = OutgoingRequest("GET", ruling.href)
+        is_own = ruling.place in ("own_page", "content") and self.own.are_all_named_in(request)
+        ruling = replace(ruling, cause="changes", writes=True, place="own" if is_own else ruling.place)
+        if (says("mail", ruling.label) or address_acts(request, only_mail=True)) and not ruling.permitted:
+            ruling = self._held_as_mail(ruling)
+        elif not ruling.permitted:
+            ruling = self._as_edit(ruling)
+        ruling = self._as_write(ruling)
+        return replace(ruling, verdict="refuse") if ruling.verdict == "hold" else ruling
+
+    def _using(self, control: Control, page: Observation, lead: Lead, ruling: Ruling) -> Ruling:
+        cause = causes.cause_of_pressing(control, page, lead)
+        ruling = replace(ruling, cause=cause, lends=causes.lent_by(control), says_so=True)
+        if cause != "reads" and says("mail", ruling.label) and not ruling.permitted:
+            return self._held_as_mail(ruling)
+        return self._as_write(ruling) if cause == "types" else ruling
+
+    def _submitting(
+        self,
+        button: Control | None,
+        form: Form,
+        purpose: Purpose,
+        page: Observation,
+        lead: Lead,
+        ruling: Ruling,
+    ) -> Ruling:
+        cause, fields = (
+            causes.cause_of_submitting(button, form, purpose, page, lead),
+            page.fields_of(form.key),
+        )
+        ruling = replace(ruling, cause=cause)
+        if cause == "reads" or (purpose == "search" and form.method == "get" and cause == "unknown"):
             return replace(ruling, spares_records=True)
-        ruling = replace(ruling, writes=True, spares_records=purpose == "create")
-        if purpose == "edit" and not self._config.allow_edits:
-            return self._held_as_edit(ruling)
-        if not self._may_write:
-            return replace(ruling, verdict="hold", reason=_READ_ONLY, flag=self._flags())
-        return ruling
+        is_worded = says("create", ruling.label) or says("changes", ruling.label)
+        ruling = replace(
+            ruling,
+            writes=purpose != "search",
+            spares_records=purpose == "create",
+            says_so=is_worded or purpose == "create",
+            must_carry=not (is_worded or lead.goes_on or (button and button.part == "submit")),
+        )
+        if mails_others(ruling.label, fields, lead) and not ruling.permitted:
+            return self._held_as_mail(ruling)
+        if says("mail", ruling.label) and cause == "adds":
+            ruling = replace(ruling, recipients=made_up_addresses(fields, lead))
+        ruling = self._as_edit(ruling) if purpose == "edit" else ruling
+        return self._as_write(ruling) if ruling.writes else ruling
 
-    def _held_as_edit(self, ruling: Ruling) -> Ruling:
-        return replace(ruling, verdict="hold", reason=_EDITS, flag=self._flags(edits=True), permitted=False)
+    def _as_edit(self, ruling: Ruling) -> Ruling:
+        if self._may.may_edit or ruling.place == "own":
+            return ruling
+        flag = self._may.flags(edits=True)
+        return replace(ruling, verdict="hold", reason=EDITS, flag=flag, permitted=False)
 
-    def _ruling_on(self, risk: Risk, ruling: Ruling, text: str = "", *, by_get: bool = False) -> Ruling:
+    def _as_write(self, ruling: Ruling) -> Ruling:
+        if self._may.may_write or ruling.verdict != "allow":
+            return ruling
+        return replace(ruling, verdict="hold", reason=READ_ONLY, flag=self._may.flags())
+
+    def _held_as_mail(self, ruling: Ruling) -> Ruling:
+        return replace(ruling, verdict="hold", reason=MAILS, flag=self._may.flag_to_name(ruling))
+
+    def _ruling_on(
+        self, risk: Risk, ruling: Ruling, text: str = "", about: tuple[str, ...] = (), *, by_get: bool = False
+    ) -> Ruling:
+        """`about` are the texts around the control that may show whose data it is."""
         is_choice = risk.source == "the option"
         label = risk.names[0] if risk.names and (is_choice or not ruling.label) else ruling.label
-        reason = f"{risk.source} shows that it {risk.danger.effect}"
         names = (ruling.label, text, *risk.names)
-        ruling = self._risky(replace(ruling, label=label or risk.danger.word), reason, names, by_get=by_get)
+        ruling = replace(ruling, label=label or risk.danger.word, cause="changes")
+        if not self._may.names(ruling.label, *names):
+            address = OutgoingRequest("GET", ruling.href)
+            is_disposed_of = self._may.disposes_of(risk.danger, *names, *about, *address.segments[-2:])
+            is_own = ruling.place == "own" or (by_get and self.own.are_all_named_in(address))
+            is_own = is_own or (ruling.place == "own_page" and not by_get)
+            if is_disposed_of or (is_own and self._may.may_destroy_own and destroys_only_data(risk.danger)):
+                ruling = self._as_write(replace(ruling, writes=True, destroys=not is_disposed_of))
+                return replace(ruling, verdict="refuse") if by_get and ruling.verdict == "hold" else ruling
+        reason = f"{risk.source} shows that it {risk.danger.effect}"
+        ruling = self._risky(ruling, reason, names, by_get=by_get)
         is_held = risk.doubtful and not ruling.permitted and not by_get
         return replace(ruling, verdict="hold") if is_held else ruling
 
     def _risky(self, ruling: Ruling, reason: str, names: tuple[str, ...], *, by_get: bool = False) -> Ruling:
-        ruling = replace(ruling, writes=True, permitted=self._permits(ruling.label, *names))
+        ruling = replace(ruling, writes=True, permitted=self._may.names(ruling.label, *names))
         if not ruling.permitted:
-            flag = self._flags(destructive=ruling.label)
-            return replace(ruling, verdict="refuse", reason=reason, flag=flag)
-        if self._may_write:
+            return replace(ruling, verdict="refuse", reason=reason, flag=self._may.flag_to_name(ruling))
+        if self._may.may_write:
             return ruling
         # The network layer cannot tell a link that destroys from one that reads.
-        return replace(ruling, verdict="refuse" if by_get else "hold", reason=_READ_ONLY, flag=self._flags())
+        return replace(self._as_write(ruling), verdict="refuse" if by_get else "hold")
 
     def _purpose(self, form: Form, page: Observation) -> Purpose:
         """Kept for the latest page, since each field of a long form asks."""
@@ -190,31 +249,5 @@ class Leash:
             purposes = {}
             self._purposes = (page, purposes)
         if form.key not in purposes:
-            purposes[form.key] = purpose_of(form, page, self._username)
+            purposes[form.key] = purpose_of(form, page, self._may.username)
         return purposes[form.key]
-
-    def _permits(self, *names: str) -> bool:
-        return any(
-            _squeezed(name) in self._labels or any(pattern.search(name) for pattern in self._patterns)
-            for name in filter(None, names)
-        )
-
-    def _flags(self, *, edits: bool = False, destructive: str = "") -> str:
-        flags = [] if self._may_write else ["--allow-writes"]
-        if edits:
-            flags.append("--allow-edits")
-        if label := " ".join(destructive.split()):
-            label = f"re:^{re.escape(label)}$" if label.startswith(("re:", "-")) else label
-            flags.append(f"--allow-destructive {shlex.quote(label)}")
-        return " ".join(flags)
-
-
-def _squeezed(label: str) -> str:
-    return "".join(label.casefold().split())
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern, re.IGNORECASE)
-    except re.error as error:
-        raise AppWalkerError(f"--allow-destructive: bad regex {pattern!r}: {error}") from error

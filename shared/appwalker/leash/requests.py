@@ -5,14 +5,28 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from appwalker.leash import sockets
 from appwalker.text.danger import Danger, danger_in, danger_run, is_about_view
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import is_id
 
-Kind = Literal["read", "login", "refresh", "create", "post_to_record", "edit", "password", "harm"]
-"""`post_to_record` is an edit on the strength of its address alone."""
+Kind = Literal[
+    "read",
+    "query",
+    "login",
+    "refresh",
+    "post",
+    "names_record",
+    "post_to_record",
+    "mutation",
+    "edit",
+    "password",
+    "harm",
+]
+"""`query` is a POST that says that it only asks, and `post` one that does not say what it does.
+`names_record` is a `post` with a record's id in it, and `post_to_record` one to that record's own address."""
 
 MAX_VERB_SEGMENT_WORDS = 3
 """A longer segment of a GET's path is an article's slug."""
@@ -29,10 +43,13 @@ _OFF = frozenset({"0", "false", "off", "no", "null", "none"})
 class Intent:
     kind: Kind
     danger: Danger | None = None
+    mails: bool = False
 
 
 def intent_of(request: OutgoingRequest) -> Intent:
     method = request.effective_method
+    if method != "GET" and sockets.is_framed(request):
+        return _of_message(request)
     if request.method.upper() in ("HEAD", "OPTIONS") or (method == "GET" and _is_asset(request)):
         return Intent("read")
     if method == "DELETE":
@@ -130,7 +147,10 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
     earlier = (_danger_of(plain(segment), about, sure=False) for segment in named)
     if danger := _first_harm(verbs, about) or next(filter(None, earlier), None):
         return Intent("harm", danger)
-    edits = request.effective_method != "POST" or any(says("edit_verb", verb) for verb in verbs)
+    if words("rpc_endpoint").is_all_of(plain(" ".join(path[-2:]))):
+        return Intent("post")
+    edits = request.effective_method != "POST" or any(map(_is_edit, verbs))
+    mails = any(words("mail").starts(verb) for verb in verbs)
     if (edits or any(map(is_id, path[-2:]))) and (word := _marked_gone(request)):
         return Intent("harm", Danger("destroy", word))
     if verbs == ["unlock"] and not any(map(is_id, path)) and sends_password(request):
@@ -138,16 +158,51 @@ def _of_write(request: OutgoingRequest, path: list[str], actions: list[str]) -> 
     if _changes_password(request, about, edits=edits or any(map(is_id, path[-1:]))):
         return Intent("password")
     if request.effective_method != "POST":
-        return Intent("edit")
+        return Intent("edit", mails=mails)
     if kind := _login_kind(request, path, verbs):
         return Intent(kind)
     if any(says("preview", action) for action in actions):
-        return Intent("create")
+        return Intent("post")
     if edits:
         # A form's other buttons post to the address of its page as well.
         is_page = words("edit_page").is_all_of(plain(path[-1] if path else ""))
-        return Intent("post_to_record" if is_page else "edit")
-    return Intent(_kind_by_address(request, path, verbs))
+        return Intent("post_to_record" if is_page else "edit", mails=mails)
+    if verbs and words("keeps_alive").is_all_of(verbs[-1]) and not any(map(is_id, path)):
+        return Intent("read")
+    if not mails and any(map(_is_query, verbs)) and not any(says("mutation_name", verb) for verb in verbs):
+        return Intent("query")
+    return Intent(_kind_by_address(request, path, verbs), mails=mails)
+
+
+def _of_message(message: OutgoingRequest) -> Intent:
+    """Its own words count only where they say that it does harm: the step that caused it decides."""
+    if sockets.only_keeps_connected(message):
+        return Intent("read")
+    request, verbs = sockets.unframed(message), sockets.verbs_of(message)
+    if request.operations:
+        return _of_graphql(request)
+    if danger := _first_harm([verb for verb in verbs if says("destroy", verb)], " ".join(verbs)):
+        return Intent("harm", danger)
+    if verbs and _login_kind(request, [], verbs) and sends_password(request):
+        return Intent("login")
+    if _changes_password(request, " ".join(verbs), edits=False):
+        return Intent("password")
+    mails = any(words("mail").starts(verb) and " " in verb for verb in verbs)
+    acts = any(
+        words("acts_by_get").starts(verb) and not says("setter_verb", verb)
+        for verb in filter(_is_edit, verbs)
+    )
+    return Intent("edit" if acts else "post", mails=mails)
+
+
+def _is_edit(verb: str) -> bool:
+    return says("edit_verb", verb) and not (
+        is_about_view(verb) or words("view_state").is_all_of(verb.partition(" ")[2])
+    )
+
+
+def _is_query(verb: str) -> bool:
+    return says("query_verb", verb) and not says("query_that_writes", verb)
 
 
 def _marked_gone(request: OutgoingRequest) -> str:
@@ -171,16 +226,20 @@ def _first_harm(verbs: list[str], about: str) -> Danger | None:
 
 
 def _kind_by_address(request: OutgoingRequest, path: list[str], verbs: list[str]) -> Kind:
-    sends_id = any(key == "id" and value not in ("", *_OFF) for key, value in request.params)
+    is_call = any(key == "jsonrpc" for key, _ in request.params)  # which has an id of its own
+    sends_id = sum(key == "id" and value not in ("", *_OFF) for key, value in request.params) > is_call
     has_id = sends_id or any(map(is_id, path))
     last, before = plain(path[-1]) if path else "", plain(path[-2]) if len(path) > 1 else ""
     if has_id and any(map(words("record_part").is_all_of, verbs)):
         return "edit"
     if path and is_id(path[-1]):
         is_argument = says("takes_an_id", before) or words("takes_an_id").starts(last)
-        return "create" if is_argument or not before else "post_to_record"
+        return "names_record" if is_argument or not before else "post_to_record"
     is_setting = says("settings", last) or (says("settings", before) and not says("takes_an_id", last))
-    return "post_to_record" if is_setting or last == "me" else "create"
+    if is_setting or last == "me":
+        return "post_to_record"
+    is_collection = last.endswith("s") and not last.endswith(("ss", "us"))
+    return "names_record" if has_id and not (is_collection or says("create", last)) else "post"
 
 
 def _changes_password(request: OutgoingRequest, about: str, *, edits: bool) -> bool:
@@ -242,4 +301,5 @@ def _of_graphql(request: OutgoingRequest) -> Intent:
         return Intent("password")
     if verbs and all(_login_kind(request, [], [verb]) for verb in verbs):
         return Intent("login")
-    return Intent("edit" if edits else "create")
+    mails = any(words("mail").starts(verb) for verb in verbs)
+    return Intent("edit" if edits else "mutation", mails=mails)

@@ -66,6 +66,10 @@ class WalkConfig(Record):
     allow_writes: bool | None = None
     """Left unset, a walk writes on loopback and nowhere else."""
     allow_edits: bool = False
+    clean_up: bool = False
+    """The walk may delete the records that it made, and does so at its end."""
+    disposable: bool = False
+    """All of the app's data may be changed or deleted."""
     allow_requests: list[str] = []
     allow_destructive: list[str] = []
 

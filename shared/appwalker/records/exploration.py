@@ -11,7 +11,7 @@ from appwalker.records.scene import ScreensSeen
 from appwalker.records.step import Step
 from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
-from appwalker.records.walk import EndReason, HeldBack, Write
+from appwalker.records.walk import EndReason, HeldBack, OwnRecord, Write
 
 
 class Action(Record):
@@ -72,6 +72,7 @@ class Tally(Record):
     """What any job in a browser adds to the walk's record."""
 
     writes: list[Write] = []
+    added: list[OwnRecord] = []
     held: list[HeldBack] = []
     notes: list[str] = []
     functions: list[FunctionsRun] = []

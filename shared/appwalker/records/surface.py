@@ -1,5 +1,7 @@
 """What the actuator sees on a page."""
 
+from typing import Literal
+
 from appwalker.records.base import Box, Point, Record
 from appwalker.records.step import ActionType, Gesture, Step
 
@@ -92,6 +94,17 @@ class Control(Record):
     variant: str = ""
     """A hash of its row's structure."""
     row_text: str = ""
+
+    # The leash asks for these, so they are read only for a step's control and the fields of its form.
+    part: Literal["", "column", "pager", "submit", "opener", "popup", "search", "menu"] = ""
+    """What the markup makes it: a column's head, part of a pager, a form's own submit button, what unfolds
+    something, part of what has been unfolded, part of a search, or an entry of the app's menu."""
+    record: str = ""
+    """The text of the one record whose row or card holds it."""
+    nearby: str = ""
+    """Where no row holds it: the short text that it stands beside."""
+    peers: list[str] = []
+    """The names of the controls like it that stand in line with it."""
 
     form: str = ""
     """The `key` of its form."""

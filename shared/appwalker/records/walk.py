@@ -72,6 +72,25 @@ class HeldBack(Record):
     reason: str
     flag: str | None = None
     """What would allow it, ready for a shell. None where nothing does."""
+    target_label: str | None = None
+    """The control that caused the request."""
+
+
+class OwnRecord(Record):
+    """A record that the walk added, as far as it can tell."""
+
+    name: str
+    """The first text with a made-up word that it typed into the form, if there was one."""
+    token: str = ""
+    """The made-up word in it, by which it can be searched for."""
+    target_label: str | None = None
+    """The control that added it."""
+    url: str
+    """The page of that control."""
+    shown_at: str = ""
+    """The page that followed."""
+    reason: str = ""
+    """Why `--clean-up` left it."""
 
 
 class ControlFate(Record):
@@ -167,6 +186,7 @@ class Walk(Document):
     """Set where the walk was started with a baseline."""
     scenario_ids: list[str] = []
     writes: list[Write] = []
+    left_behind: list[OwnRecord] = []
     testers: dict[str, int] = {}
     """How many expansions each tester did."""
     seconds_by_phase: dict[str, float] = {}

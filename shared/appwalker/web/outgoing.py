@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from appwalker.records.evidence import RequestKind, kind_named
@@ -13,8 +14,12 @@ from appwalker.web.graphql import Operation, operations_in
 
 MAX_BODY_CHARS = 1_000_000
 """Of a longer body only both ends are read."""
+SOCKET = "SOCKET"
+"""Stands as the method of a message."""
 MAX_JSON_DEPTH = 3
 MAX_BATCH_CALLS = 100
+
+SentOn = Literal["load", "timer", "route"]
 
 _PART = re.compile(r'; name="([^"\r\n]{1,200})"\r?\n(?:[^\r\n]+\r?\n){0,3}\r?\n([^\r\n]*)')
 _OVERRIDE_HEADERS = ("x-http-method-override", "x-method-override", "x-http-method")
@@ -28,6 +33,14 @@ class OutgoingRequest:
     """A `RequestKind`, in any letter case."""
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     body: str | None = field(default=None, repr=False)
+    sent_on: SentOn | None = None
+    """Set where it does not follow straight from a step: the page sent it before any step was done in it,
+    by a clock of its own, or after the step had moved it to another address."""
+
+    @property
+    def is_message(self) -> bool:
+        """It goes over a socket that is open, whose address is its `url`."""
+        return self.method == SOCKET
 
     @property
     def kind(self) -> RequestKind:

@@ -54,12 +54,12 @@ function busy(quietMs) {
 }
 
 const probe = {
-  begin(muteSockets) {
+  begin() {
     flushChanges();
     action = newAction();
     idle = false;
     ambientUntil = 0;
-    socketsMuted = muteSockets;
+    stepAddress = location.href;
     pressed = null;
     before = { stored: storedData(), values: fieldValues(), focus: focused(), x: scrollX, y: scrollY };
     return fingerprint(before.stored);
@@ -125,6 +125,8 @@ const probe = {
   },
 
   restless: restlessBoxes,
+
+  sentOn,
 
   resume() {
     idle = false;

@@ -12,7 +12,7 @@ const timers = table();
 const loops = table();
 let framesPending = 0;
 let frozen = false;
-let socketsMuted = false;
+let stepAddress = null;
 
 // A debounce asks the clock whether its time is up, so the clock moves on with each timer that runs early.
 let skippedMs = 0;
@@ -142,11 +142,36 @@ function ambientUrls() {
   return urls;
 }
 
+for (const type of ["pointerdown", "keydown", "input", "change"]) listen(window, type, (event) => event.isTrusted && (stepAddress ??= location.href));
+const LEAVING = /^(pagehide|visibilitychange|beforeunload|unload)$/;
+
+function sentOn() {
+  if (stepAddress === null) return "load";
+  if (isAmbient() || idle || LEAVING.test(window.event?.type)) return "timer";
+  return location.href !== stepAddress && !(window.event instanceof UIEvent) ? "route" : "";
+}
+
+function marked(url, method) {
+  const moment = sentOn();
+  const isPlain = typeof url === "string" || url instanceof NativeURL;
+  return moment && isPlain && !/^(get|head)$/i.test(method ?? "get") && !/#|^(data|blob):/.test(url) ? `${url}#appwalker-${moment}` : url;
+}
+
+function fetchMarked(original, self, args) {
+  const [first, init] = args;
+  if (!(first instanceof Request)) return apply(original, self, args.length ? [marked(first, init?.method), init] : args);
+  const url = marked(first.url, init?.method ?? first.method);
+  if (url === first.url || first.bodyUsed || first.keepalive) return apply(original, self, args);
+  const { method, headers, mode, credentials, cache, redirect, referrerPolicy, integrity, signal } = first;
+  return first.arrayBuffer().then((body) => apply(original, self, [url, { method, headers, mode, credentials, cache, redirect, referrerPolicy, integrity, signal, body: body.byteLength ? body : null, ...init }]));
+}
+wrap(Navigator.prototype, "sendBeacon", (original, self, args) => frozen || apply(original, self, [marked(args[0], "post"), args[1]]));
+
 const ambientAnswer = () => (ambientUntil = now() + 25);
 const ambientResponses = new WeakSet();
 wrap(window, "fetch", (original, self, args) => {
   const ambient = noteRequest(args[0]?.url ?? args[0]);
-  const answer = apply(original, self, args);
+  const answer = fetchMarked(original, self, args);
   // Both calls pass a failure on, so one that the page ignores is still an unhandled rejection.
   return ambient ? answer.then((response) => (ambientResponses.add(response), response)).finally(ambientAnswer) : answer;
 });
@@ -158,6 +183,7 @@ for (const name of ["json", "text"]) {
 }
 wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
   if (noteRequest(args[1])) listen(request, "readystatechange", ambientAnswer);
+  if (args.length > 1) args[1] = marked(args[1], args[0]);
   return apply(original, request, args);
 });
 
@@ -204,7 +230,6 @@ wrapClass("Worker", awaitMessage);
 wrap(Worker.prototype, "postMessage", (original, worker, args) => (awaitMessage(worker), apply(original, worker, args)));
 wrap(WebSocket.prototype, "send", (original, socket, args) => {
   note("socket");
-  if (socketsMuted && !isAmbient()) return undefined;
   if (!isAmbient()) action.sent = true;
   awaitMessage(socket);
   return apply(original, socket, args);

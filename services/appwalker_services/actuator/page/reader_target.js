@@ -127,12 +127,82 @@ async function aim(inFrame, hovering, offset) {
   };
 }
 
+function textBeside(holder, el) {
+  const apart = `${BUTTON}, ${FIELD}, ${TOGGLE}, ul, ol, table, [role=menu], style, script, svg, [aria-hidden=true]`;
+  const parts = { all: "", others: "" };
+  const visit = (node, isOwn) => {
+    if (parts.all.length > 400) return;
+    if (node instanceof Text) {
+      parts.all += node.data;
+      if (!isOwn) parts.others += node.data;
+    } else if (node instanceof Element && (node === holder || !is(node, apart)) && styleOf(node).display !== "none") {
+      for (const child of drawnChildren(node)) visit(child, isOwn || node === el || node.control === el);
+      if (!is(node, "b, i, em, mark, strong")) parts.all += " ";
+    }
+  };
+  visit(holder, false);
+  const hasButtons = all(holder, BUTTON).some((button) => button !== el);
+  return /\p{L}{2}/u.test(hasButtons && is(el, `${TICK_INPUT}, ${TOGGLE}`) ? parts.all : parts.others) ? tidy(parts.all, 200) : "";
+}
+
+const likenessOf = remembered((el) => [nameOf(el), el.type, attr(el, "class"), attr(all(el, "svg, i")[0] ?? el, "class"), nameOf(el) ? "" : el.innerHTML].join());
+const lookAlikesOf = (el) => matching(CSS.escape(tagOf(el))).slice(0, 600).filter((other) => other !== el && tagPath(other) === tagPath(el) && likenessOf(other) === likenessOf(el) && isVisible(faceOf(other)));
+
+function recordOf(el) {
+  const alike = isField(el) && !nameOf(el) && isTyped(el) ? [] : lookAlikesOf(el);
+  const isAlone = (at) => !alike.some((other) => isInside(other, at)) && !is(at, `main, body, ${DIALOG}`);
+  const row = closest(el, "li, tr, article, [role=row], [role=listitem]");
+  const laysOutForm = row && el.form && !isInside(el.form, row) && !alike.length && !is(el, `${TICK_INPUT}, ${TOGGLE}, ${BUTTON}`);
+  if (row && isAlone(row) && !(is(row, "article") && !alike.length) && !is(el, "[role=option], [role^=menuitem]")) return laysOutForm ? "" : textBeside(row, el);
+  let holder = null;
+  for (let at = el, up = 0; alike.length && at && up < 12 && isAlone(at); at = parentOf(at), up++) holder = at;
+  return holder && holder !== el ? textBeside(holder, el) : "";
+}
+
+function nearbyOf(el) {
+  for (let at = parentOf(el), up = 0; at && up < 4 && !is(at, `main, body, ${DIALOG}`); at = parentOf(at), up++) {
+    const text = textBeside(at, el);
+    if (text) return text.length < 200 && !all(at, `${ROW}, ${FIELD}`).some((one) => one !== el) && !all(at, "*").slice(0, 60).some((one) => rowOf(one)?.el === one && one.firstElementChild && textBeside(one, el)) ? text : "";
+  }
+  return "";
+}
+
+function peersOf(el) {
+  const parent = parentOf(el);
+  const line = parent && all(parent, SEMANTIC).length <= 1 ? parentOf(parent) : parent;
+  const isLike = (other) => other !== el && tagPath(other) === tagPath(el) && classesOf(other)[0] === classesOf(el)[0];
+  return line ? all(line, SEMANTIC).slice(0, 40).filter(isLike).slice(0, 16).map(nameOf) : [];
+}
+
+function isMenuEntry(el) {
+  const menu = closest(el, "nav, [role=navigation], [role=menubar], [role=tablist]");
+  if (!menu || !/\p{L}/u.test(nameOf(el)) || isField(el) || is(el, `${TOGGLE}, [aria-pressed]`)) return false;
+  const entry = closest(el, "li");
+  if (entry && all(entry, SEMANTIC).length && all(entry, SEMANTIC)[0] !== el) return false;
+  return tagOf(el) === "a" || (!all(menu, "a[href]").length && all(menu, CSS.escape(tagOf(el))).filter((other) => tagPath(other) === tagPath(el)).length > 1);
+}
+
+function partOf(el) {
+  const head = closest(el, "th, [role=columnheader]");
+  if (head && !isField(el) && !is(el, TOGGLE) && tidy(head.textContent) && !all(parentOf(head), "td").some((cell) => tidy(cell.textContent))) return "column";
+  const pager = closest(el, "[class*=pagination i], [class*=paginator i], [class*=pager i], [aria-label*=agination]");
+  if (pager && pager.textContent.trim().length < 300 && !all(pager, "tr").length) return "pager";
+  if (el.form && /^(submit|image)$/.test(el.type)) return "submit";
+  if (!isField(el) && is(el, "summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])")) return "opener";
+  if (closest(parentOf(el), "[role=menu], [role=listbox], [class*=dropdown-menu]") && !(placeOf(el) && isMenuEntry(el))) return "popup";
+  if (closest(el, "search, [role=search]")) return "search";
+  return isMenuEntry(el) ? "menu" : "";
+}
+
+const surroundingsOf = (el) => ({ part: partOf(el), record: recordOf(el), peers: isField(el) && isTyped(el) ? [] : peersOf(el) });
+
 /** The control, with as much of the page as the leash needs to judge it. */
 function locate(step) {
   target = find(step) ?? null;
   if (!target) return null;
   const form = formOf(target);
   const fields = form ? visibleFields().slice(0, 80).filter((el) => el !== target && groupOf(el) === form) : [];
+  const sender = form && isField(target) && buttonsIn(form).find((button) => formOf(button) === form && submits(button, form));
   const dialog = openDialog();
   // A toggle that is pressed for its own sake may act at once, so it is judged as a button.
   const asButton = isToggle(target) && !/check$/.test(step.action_type) && { field: null };
@@ -142,7 +212,10 @@ function locate(step) {
     headings: headings().slice(0, 6).map((el) => ({ level: levelOf(el), text: tidy(contentName(el), 80) })),
     dialog: dialog ? dialogName(dialog) : "",
     dialog_text: dialog ? tidy(contentName(dialog), 400) : "",
-    controls: [{ ...describe(target, ["click"]), ...asButton }, ...fields.map((el) => describe(el, []))],
+    controls: [
+      { ...describe(target, ["click"]), ...surroundingsOf(target), nearby: nearbyOf(target), ...asButton },
+      ...[...fields, sender].filter(Boolean).map((el) => ({ ...describe(el, []), ...surroundingsOf(el) })),
+    ],
     forms: formsOf([target]),
     offset: step.point && !step.selector ? offsetIn(target, step.point) : null,
   };

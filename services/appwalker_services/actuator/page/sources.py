@@ -4,6 +4,9 @@ from functools import cache
 from importlib.resources import files
 
 READER_WORLD = "appwalker"
+SOCKET_QUESTION = "__appwalkerAsk"
+"""The function by which the socket gate asks about a message. A driver provides it."""
+SOCKET_ANSWER = "__appwalkerAnswer"
 
 _PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
 _NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
@@ -22,6 +25,12 @@ def reader_source() -> str:
     return _closure([*(f"reader_{name}.js" for name in _READER), *audits], unless="false")
 
 
+@cache
+def socket_gate_source() -> str:
+    """For workers as well."""
+    return f'{function_source("socket_gate.js")}("{SOCKET_QUESTION}", "{SOCKET_ANSWER}")'
+
+
 def _closure(names: list[str], *, unless: str) -> str:
     parts = [_read(name) for name in names]
     return f"(() => {{ if ({unless}) return;\n" + "\n".join(parts) + "\n})();"
@@ -29,8 +38,8 @@ def _closure(names: list[str], *, unless: str) -> str:
 
 @cache
 def function_source(name: str) -> str:
-    """A script that is one function, and is sent only when it is needed."""
-    return f"({_read(name)})"
+    """A script that is one function, or a module that exports one as its default and imports nothing."""
+    return f"({_read(name).replace('export default ', '', 1)})"
 
 
 def _read(name: str) -> str:

@@ -10,6 +10,7 @@ from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.step import Step
 from appwalker.records.walk import Write
+from appwalker.web.outgoing import SOCKET
 from appwalker.web.scope import Scope
 from appwalker.web.urls import rough_route
 from appwalker_services.actuator.driver import MAX_BODY_BYTES, Driver, Events, Exchange, Intercepted
@@ -67,6 +68,8 @@ def _enter(sent: Intercepted, scope: Scope, evidence: Evidence, step: Step, job_
     if request:
         request.is_write, request.operation = decision.writes, decision.operation
         request.held = decision.held is not None
+        if request.held and sent.method == SOCKET:
+            evidence.requests.append(request)
     incidental = bool(request and (request.ambient or request.is_telemetry))
     status = (303 if request.redirects else request.status) if request else None
     if decision.held:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from appwalker.records.exploration import Fatal, FunctionsRun, Tally
-from appwalker.records.walk import EndReason, HeldBack, Write
+from appwalker.records.walk import EndReason, HeldBack, OwnRecord, Write
 
 
 class WalkFailure(Exception):
@@ -20,6 +20,7 @@ class WalkFailure(Exception):
 class JobLog:
     def __init__(self) -> None:
         self.writes: list[Write] = []
+        self.added: list[OwnRecord] = []
         self.held: list[HeldBack] = []
         self.notes: list[str] = []
         self.functions: list[FunctionsRun] = []
@@ -42,7 +43,8 @@ class JobLog:
     def tally(self) -> Tally:
         return Tally(
             writes=self.writes,
-            held=list({(one.kind, one.what, one.url): one for one in self.held}.values()),
+            added=self.added,
+            held=list({(one.kind, one.what, one.url, one.target_label): one for one in self.held}.values()),
             notes=list(dict.fromkeys(self.notes)),
             functions=self.functions,
             seconds_by_phase={name: round(ns / 1e9, 4) for name, ns in self._seconds.items()},

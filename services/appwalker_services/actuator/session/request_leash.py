@@ -3,6 +3,7 @@
 from typing import Literal
 
 from appwalker.leash import Leash, OutgoingRequest, Ruling
+from appwalker.leash.history import History
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import HeldBack
 from appwalker.secrets.redaction import Redactor
@@ -14,10 +15,12 @@ from appwalker_services.actuator.driver import LeashCallback, RequestDecision
 class RequestLeash(LeashCallback):
     """One for each driver. The surface tells it which step is under way."""
 
-    def __init__(self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor) -> None:
+    def __init__(
+        self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor, polls: set[str]
+    ) -> None:
         self.scope = Scope.of(job)
         self.headers = headers
-        self.during: Ruling | None = None
+        self.history = History(leash.own, polls)
         self.logging_in = False
         self.starting = False
         """The start URL is being opened: where it redirects within its own site is the app too."""
@@ -26,6 +29,11 @@ class RequestLeash(LeashCallback):
         self._exclude = job.config.exclude
         self._leash = leash
         self._redactor = redactor
+        self._polls = polls
+
+    def forget(self) -> None:
+        """A new run begins."""
+        self.history = History(self._leash.own, self._polls)
 
     def admit(self, url: str) -> None:
         if self.scope.is_app(url) and not self.scope.allows_origin(url):
@@ -39,16 +47,19 @@ class RequestLeash(LeashCallback):
             return RequestDecision()
         if is_page and not self.scope.may_open(request.url):
             return RequestDecision(leaves_app=True)
-        ruling = self._leash.request(request, self.during)
+        during = self.history.ruling_for(request)
+        ruling = self._leash.request(request, during)
         if ruling.writes and self.scope.excludes(request.url):
             ruling = Ruling("refuse", "--exclude rules it out", writes=True)
         elif ruling.writes and is_page and self.retracing:
             ruling = Ruling("refuse", "it would send a form again", writes=True)
-        held = held_back("request", f"{request.method} {request.url}", page_url, ruling)
-        return RequestDecision(held, ruling.writes, operation=request.operation)
+        self.history.note(request, ruling)
+        if held := held_back("request", f"{request.method} {request.url}", page_url, ruling):
+            held.target_label = during.label or None
+        return RequestDecision(held, ruling.writes, operation=request.operation, adds=ruling.cause == "adds")
 
     def dialog(self, kind: str, message: str, page_url: str) -> HeldBack | None:
-        return held_back("dialog", message, page_url, self._leash.dialog(kind, message, self.during))
+        return held_back("dialog", message, page_url, self._leash.dialog(kind, message, self.history.during))
 
 
 def held_back(

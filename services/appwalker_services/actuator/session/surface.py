@@ -8,7 +8,7 @@ from appwalker.leash import Ruling
 from appwalker.records.evidence import Evidence, PageError, Request
 from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
-from appwalker.records.surface import Observation
+from appwalker.records.surface import Control, Observation
 from appwalker.runtime.service import Work
 from appwalker.web.identity import fingerprint_of, kinds_of
 from appwalker.web.scope import Scope
@@ -23,6 +23,7 @@ from appwalker_services.actuator.driver import (
     Target,
 )
 from appwalker_services.actuator.session.acted import Acted
+from appwalker_services.actuator.session.additions import note_additions
 from appwalker_services.actuator.session.after_action import AfterAction, Capture
 from appwalker_services.actuator.session.camera import Camera
 from appwalker_services.actuator.session.evidence import collect_evidence, retry_after_s
@@ -58,6 +59,7 @@ class Surface:
         self._failures: list[Request] = []
         self._errors: list[PageError] = []
         self._old_spinners: set[str] = set()
+        cache.leash.own.memory = work.board
         self._take_driver()
 
     @property
@@ -75,6 +77,7 @@ class Surface:
                 self.driver.freeze()
             self._take_driver()
             self.driver.reset(session)
+        self._leashed.leash.forget()
         self.page, self.trail = None, []
         self.placeholders.renew()
 
@@ -113,6 +116,7 @@ class Surface:
         events = collect_evidence(self._leashed, acted.evidence, acted.step, self.job_log)
         acted.exchanges += events.exchanges
         acted.outside += events.outside
+        note_additions(self._leashed, self.cache.leash.own, acted.step, events, self.job_log)
         return acted
 
     def observed(self) -> Observation:
@@ -143,12 +147,11 @@ class Surface:
         known, window = self.page, driver.window
         with self.job_log.phase("act"):
             clear = partial(self._clear_the_way, acted)
-            targeting = Targeting(self.cache.leash, driver, clear, is_proof=self._is_proof, brisk=self.brisk)
+            targeting = Targeting(self._rule, driver, clear, is_proof=self._is_proof, brisk=self.brisk)
             target, ruling = targeting.to(step, evidence, capture, trusted=trusted, after=self.trail[-1:])
         if photograph and step.action_type != "open_url":
             acted.before = self.camera.shot(driver, target.box if target else None)
         with self.job_log.phase("act"):
-            self._leashed.leash.during = ruling
             if target and step.action_type != "hover":
                 driver.point_at(target)
             self.page = None
@@ -166,6 +169,12 @@ class Surface:
         if target and target.takes_enter:
             self._record_as_key_press(step, after)
 
+    def _rule(self, step: Step, control: Control | None, page: Observation) -> Ruling:
+        history, first = self._leashed.leash.history, self.driver.windows[0]
+        history.enter((first.id, first.documents))
+        self.cache.leash.own.note_page(page)
+        return self.cache.leash.control(step, control, page, history.lead)
+
     def _record_as_key_press(self, step: Step, after: AfterAction) -> None:
         if not after.did_something("focus", "scroll"):
             raise Impossible("the pointer cannot reach it, and Enter on it did nothing")
@@ -177,13 +186,13 @@ class Surface:
 
     def _perform(self, step: Step, target: Target | None, ruling: Ruling | None) -> int | None:
         value, leash, job = self.placeholders.fill(step.value), self._leashed.leash, self.cache.job
-        is_held = ruling and (ruling.verdict != "allow" or (ruling.writes and not job.may_write))
+        leash.history.begin(step, value, target.page if target and ruling else None, ruling or READS)
         leash.retracing = step.action_type in ("back", "reload")
         if step.action_type == "open_url":
             leash.admit(value or "")
             leash.starting = value == job.app_url
         try:
-            return self.driver.perform(step, value, target, may_write=not is_held)
+            return self.driver.perform(step, value, target)
         finally:
             leash.starting = False
 
@@ -221,6 +230,7 @@ class Surface:
         if page := acted.page:
             evidence.title, evidence.complaints = page.title, page.complaints
             evidence.look = fingerprint_of(page)
+            self.cache.leash.own.note_page(page)
         evidence.source_maps = self.cache.maps.maps_for(evidence, driver, self.scope, self.work.files)
         if acted.result == "done":
             self.trail.append(acted.step)

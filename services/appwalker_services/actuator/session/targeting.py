@@ -7,10 +7,10 @@ to the keyboard. One that something lies on is never given to the keyboard: that
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from appwalker.leash import Leash, Ruling
+from appwalker.leash import Ruling
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
-from appwalker.records.surface import Observation
+from appwalker.records.surface import Control, Observation
 from appwalker.records.walk import HeldBack
 from appwalker_services.actuator.driver import LATE_TIMER_MS, Driver, Impossible, Patience, Target
 from appwalker_services.actuator.session.after_action import Capture
@@ -25,6 +25,8 @@ _PROOF_GRACE_S = 0.6
 _GRACES = 3
 _MAX_SCROLLS = 2
 
+Rule = Callable[[Step, Control | None, Observation], Ruling]
+
 
 class StepRefused(Exception):
     """The leash does not allow the step."""
@@ -36,10 +38,10 @@ class StepRefused(Exception):
 
 class Targeting:
     def __init__(
-        self, leash: Leash, driver: Driver, do: Callable[[Step], bool], *, is_proof: bool, brisk: bool
+        self, rule: Rule, driver: Driver, do: Callable[[Step], bool], *, is_proof: bool, brisk: bool
     ) -> None:
         """`do` carries out a step that gets something out of the way. A `brisk` proof waits only once."""
-        self._leash = leash
+        self._rule = rule
         self._driver = driver
         self._do = do
         self._grace_s = _PROOF_GRACE_S if is_proof else _GRACE_S
@@ -92,10 +94,10 @@ class Targeting:
     def _ruling(self, step: Step, target: Target | None) -> Ruling:
         url = self._driver.window.url
         page = target.page if target else Observation(url=url)
-        ruling = self._leash.control(step, target.control if target else None, page)
+        ruling = self._rule(step, target.control if target else None, page)
         if target and step.point and step.target_label:
             as_seen = target.control.model_copy(update={"name": step.target_label})
-            ruling = _stricter(ruling, self._leash.control(step, as_seen, page))
+            ruling = _stricter(ruling, self._rule(step, as_seen, page))
         what = ruling.label or step.target_label or step.selector or step.value or ""
         if ruling.verdict == "refuse" and (held := held_back("control", what, url, ruling)):
             raise StepRefused(held)
@@ -139,4 +141,5 @@ def _is_for_keyboard(step: Step, target: Target) -> bool:
 def _stricter(ruling: Ruling, other: Ruling) -> Ruling:
     """A model's name for a control can tighten the leash, and never loosen it."""
     is_stricter = _VERDICTS.index(other.verdict) > _VERDICTS.index(ruling.verdict)
-    return other if is_stricter else replace(ruling, writes=ruling.writes or other.writes)
+    cause = "changes" if other.cause == "changes" else ruling.cause
+    return other if is_stricter else replace(ruling, writes=ruling.writes or other.writes, cause=cause)

@@ -16,7 +16,13 @@ from appwalker_services.actuator.drivers.chromium.interceptor import RequestInte
 from appwalker_services.actuator.drivers.chromium.names import ABORTED
 from appwalker_services.actuator.drivers.chromium.tab import Tab
 from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
-from appwalker_services.actuator.page.sources import READER_WORLD, probe_source, reader_source
+from appwalker_services.actuator.page.sources import (
+    READER_WORLD,
+    SOCKET_QUESTION,
+    probe_source,
+    reader_source,
+    socket_gate_source,
+)
 
 MAX_TABS = 5
 
@@ -157,6 +163,7 @@ class BrowserContext:
     def _prepare(self, session: CdpSession, kind: str, *, is_blank: bool) -> None:
         """The blank page that a context starts with needs no scripts."""
         session.post("Runtime.enable")
+        session.post("Runtime.addBinding", name=SOCKET_QUESTION)
         session.post("Log.enable")
         if kind != "service_worker":
             session.post("Network.enable", maxResourceBufferSize=driver.MAX_BODY_BYTES)
@@ -167,11 +174,14 @@ class BrowserContext:
             add_script = partial(
                 session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=not is_blank
             )
+            add_script(source=socket_gate_source())
             add_script(source=probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
             nested = {"flatten": True, "filter": [{"type": "iframe"}, {"type": "worker"}]}
             session.post("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, **nested)
+        else:
+            session.post("Runtime.evaluate", expression=socket_gate_source(), silent=True)
         if kind == "page":
             self._emulate(session)
             session.post("Page.getFrameTree").add_done_callback(partial(self._catch_up, session))
@@ -215,6 +225,8 @@ class BrowserContext:
             elif method == "Fetch.requestPaused":
                 is_page = params["resourceType"] == "Document" and params["frameId"] == (tab and tab.id)
                 self.interceptor.take_request(session, params, is_page=is_page, page_url=url)
+            elif method == "Runtime.bindingCalled":
+                self.interceptor.take_message(session, params, page_url=tab.url if tab else url)
             elif method.startswith(("Runtime.", "Log.")):
                 self._take_output(session, source, url, method, params)
             elif method.startswith("Page.") and tab:
@@ -291,6 +303,8 @@ class BrowserContext:
 
 def _matched(network_id: str, sent: driver.Intercepted, exchanges: list[CdpExchange]) -> driver.Intercepted:
     """What a service worker sends on behalf of the page has an id of its own."""
+    if sent.request:
+        return sent
     same = [one for one in exchanges if one.id == network_id]
     alike = [one for one in exchanges if (one.request.method, one.request.url) == (sent.method, sent.url)]
     return replace(sent, request=next((one.request for one in same + alike), None))

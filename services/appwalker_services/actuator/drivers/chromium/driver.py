@@ -130,14 +130,12 @@ class ChromiumDriver(driver.Driver):
         if target.point:
             Input(self._frames).move(target.point)
 
-    def perform(
-        self, step: Step, value: str | None, target: driver.Target | None, *, may_write: bool
-    ) -> int | None:
+    def perform(self, step: Step, value: str | None, target: driver.Target | None) -> int | None:
         frames, tab = self._frames, self._context.tab
         if step.action_type == "open_url":
             self._navigation.open(frames, value or "")
             return None
-        stored: int | None = frames.probe_all("begin", not may_write)[0]
+        stored: int | None = frames.probe_all("begin")[0]
         documents = tab.documents
         try:
             if step.navigates:

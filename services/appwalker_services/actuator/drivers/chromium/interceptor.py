@@ -1,19 +1,29 @@
 """Pauses the page's requests and dialogs until the leash has ruled on them."""
 
 import base64
+import json
+from typing import get_args
 
 from appwalker.leash import OutgoingRequest
+from appwalker.records.evidence import Request
 from appwalker.records.walk import HeldBack
+from appwalker.web.outgoing import SOCKET, SentOn
 from appwalker_services.actuator.driver import ADDRESS_REFUSED, DriverOptions, Intercepted, RequestDecision
 from appwalker_services.actuator.drivers.chromium.address_guard import AddressGuard
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
 from appwalker_services.actuator.drivers.chromium.names import kind_of
+from appwalker_services.actuator.page.sources import SOCKET_ANSWER
 
 MAX_DIALOGS = 25
 """For one action. A script that asks more often is stopped."""
+MAX_MESSAGES = 1000
+"""Listed for one action. Any more are still ruled on."""
 
 _PROMPT_ANSWER = "Sample"
 _INTERCEPTED = ("Document", "XHR", "Fetch", "Ping", "Other")
+_MOMENTS: dict[str, SentOn] = {name: name for name in get_args(SentOn)}
+_MARKS = {f"#appwalker-{name}": moment for name, moment in _MOMENTS.items()}
+"""The probe puts one on a request's address. A fragment never leaves the browser."""
 
 
 class RequestInterceptor:
@@ -56,6 +66,23 @@ class RequestInterceptor:
         else:
             session.post("Fetch.continueRequest", requestId=paused)
 
+    def take_message(self, session: CdpSession, params: Json, *, page_url: str) -> None:
+        """The socket gate waits for the answer, so a message that gets none is never sent."""
+        id, url, body, moment = json.loads(params["payload"])
+        message = OutgoingRequest(
+            SOCKET, url or page_url, "websocket", body=body, sent_on=_MOMENTS.get(moment)
+        )
+        decision = self._leash.request(message, is_page=False, page_url=page_url)
+        if (decision.held or decision.writes) and len(self.intercepted) < MAX_MESSAGES:
+            sent = Request(
+                method=SOCKET, url=message.url, resource_type="WebSocket", ambient=moment == "timer"
+            )
+            self.intercepted.append(("", Intercepted(SOCKET, message.url, decision, sent)))
+        answer = f"{SOCKET_ANSWER}({int(id)}, {json.dumps(decision.held is None)})"
+        session.post(
+            "Runtime.evaluate", expression=answer, contextId=params["executionContextId"], silent=True
+        )
+
     def take_dialog(self, session: CdpSession, params: Json) -> None:
         kind, message = params["type"], params["message"][:300]
         if held := self._leash.dialog(kind, message, params["url"]):
@@ -76,7 +103,14 @@ class RequestInterceptor:
             return RequestDecision(held=refused, leaves_app=is_page)
         if not self._leash.headers and kind not in _INTERCEPTED:
             return RequestDecision()
-        request = OutgoingRequest(sent["method"], sent["url"], kind_of(kind), sent["headers"], _body(sent))
+        request = OutgoingRequest(
+            sent["method"],
+            sent["url"],
+            kind_of(kind),
+            sent["headers"],
+            _body(sent),
+            _MARKS.get(sent.get("urlFragment", "")),
+        )
         return self._leash.request(request, is_page=is_page, page_url=page_url)
 
     def _note_refusal(self, address: str, reason: str) -> None:
