@@ -94,7 +94,8 @@ def _handler_for(site):
         def respond(self):
             url = urlsplit(self.path)
             if self.headers.get("Upgrade") == "websocket" and url.path in site.sockets:
-                return self.talk(url.path)
+                self.talk(url.path)
+                return
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             reply = site.answer(Hit(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body))
             self.send_response(reply.status)
@@ -107,8 +108,8 @@ def _handler_for(site):
         def talk(self, path):
             """Each message is a hit with the method SOCKET, and is answered with what its route gives."""
             proof = hashlib.sha1((self.headers["Sec-WebSocket-Key"] + SOCKET_GUID).encode()).digest()
-            head = "HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
-            self.wfile.write(head.encode() + base64.b64encode(proof) + b"\r\n\r\n")
+            self.wfile.write(b"HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
+            self.wfile.write(b"Sec-WebSocket-Accept: " + base64.b64encode(proof) + b"\r\n\r\n")
             frames = websocket.frame_buffer(self.rfile.read, skip_utf8_validation=True)
             while self.rfile.peek(1) and (frame := frames.recv_frame()).opcode != websocket.ABNF.OPCODE_CLOSE:
                 site.hits.append(hit := Hit("SOCKET", path, {}, self.headers, frame.data))

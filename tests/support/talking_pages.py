@@ -3,8 +3,10 @@
 from tests.support.sites import Reply, as_json
 
 SCRIPT = """<p id=out role=status></p><script>
-const said = () => (out.textContent = `Answer ${performance.now()}`), failed = () => (out.textContent = "Offline");
-const post = (url, body, headers) => fetch(url, {method: "POST", headers, body: JSON.stringify(body)}).then(said, failed);
+const said = () => (out.textContent = `Answer ${performance.now()}`);
+const failed = () => (out.textContent = "Offline");
+const post = (url, body, headers) =>
+  fetch(url, {method: "POST", headers, body: JSON.stringify(body)}).then(said, failed);
 const rpc = (name, more) => post("/rpc", {n: name, ...more});
 let live; const connect = () => new Promise((open) => {
   live = new WebSocket(`ws://${location.host}/live`); live.onmessage = said; live.onopen = open });

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from appwalker.forms.meanings import takes_password
 from appwalker.leash.causes import is_choice
-from appwalker.leash.own_records import OwnRecords, tokens_in
+from appwalker.leash.own_records import OwnRecords
 from appwalker.leash.ruling import ALLOW, READS, Lead, Ruling
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
-from appwalker.text.masking import digest, mask
+from appwalker.text.masking import digest, mask, tokens_in
 from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 

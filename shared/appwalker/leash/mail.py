@@ -22,7 +22,9 @@ def mails_others(label: str, fields: list[Control], lead: Lead) -> bool:
     has_message = any(says("message", _about(one)) for one in typed)
     if not asked:
         return not label and has_message and not made_up_addresses(fields, lead)  # a chat's box
-    is_prose = has_message or len(typed) < 2 or any(one.field and one.field.kind in EDITORS for one in typed)
+    is_labelled = any(one.field and one.name != one.field.placeholder for one in typed)
+    is_prose = any(one.field and one.field.kind in EDITORS for one in typed)
+    is_prose = is_prose or has_message or (len(typed) < 2 and not is_labelled)
     if asked == [label] and words("submit").is_all_of(plain(label)) and not is_prose:
         return False
     chosen = (one.name for one in fields if one not in typed)

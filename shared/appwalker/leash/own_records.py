@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from appwalker.records.surface import Observation
-from appwalker.text.masking import UNIQUE_TOKEN, mask
+from appwalker.text.masking import UNIQUE_TOKEN, mask, tokens_in
 from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import is_id
@@ -123,10 +123,6 @@ class OwnRecords:
         is_bare = len(objects) == 1 and not _first_words(objects[0])
         ids = (one.get(key) for one in (objects if is_bare else named) for key in _ID_KEYS)
         return [str(id) for id in ids if isinstance(id, str | int) and is_id(str(id))]
-
-
-def tokens_in(*texts: str) -> set[str]:
-    return {token.lower() for text in texts for token in UNIQUE_TOKEN.findall(text)}
 
 
 def _key(path: Sequence[str]) -> str:

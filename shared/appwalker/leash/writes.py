@@ -14,7 +14,7 @@ from appwalker.leash.permissions import (
     destroys_only_data,
 )
 from appwalker.leash.requests import Intent, changes_own_login, intent_of, sends_password
-from appwalker.leash.ruling import ALLOW, Ruling
+from appwalker.leash.ruling import ALLOW, Place, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.scope import Scope
@@ -58,7 +58,7 @@ class WriteRules:
             return _refused(EDITS if is_known else UNKNOWN_WRITE, self._may.flags(edits=True))
         if not self._may.may_write:
             return _refused(READ_ONLY, self._may.flags())
-        place = "own" if is_own else "content"
+        place: Place = "own" if is_own else "content"
         return Ruling(
             permitted=during.permitted, writes=True, cause="adds" if adds else "changes", place=place
         )

@@ -37,6 +37,10 @@ def unique_token() -> str:
     return "zq" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(5))
 
 
+def tokens_in(*texts: str) -> set[str]:
+    return {token.lower() for text in texts for token in UNIQUE_TOKEN.findall(text)}
+
+
 @lru_cache(maxsize=8192)
 def mask(text: str) -> str:
     """Drop origins, and turn numbers, dates, ids and unique tokens into `#`."""

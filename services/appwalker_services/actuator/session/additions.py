@@ -1,9 +1,10 @@
 """Notes the records that an action has added, for the leash and for the walk's record."""
 
-from appwalker.leash.own_records import OwnRecords, tokens_in
+from appwalker.leash import Leash
 from appwalker.records.step import Step
 from appwalker.records.walk import OwnRecord
 from appwalker.text.formatting import one_line
+from appwalker.text.masking import tokens_in
 from appwalker_services.actuator.driver import MAX_BODY_BYTES, Events
 from appwalker_services.actuator.session.job_log import JobLog
 from appwalker_services.actuator.session.walk_cache import LeashedDriver
@@ -12,9 +13,7 @@ MAX_NAME_CHARS = 80
 _ANSWERS_S = 1.0
 
 
-def note_additions(
-    leashed: LeashedDriver, own: OwnRecords, step: Step, events: Events, job_log: JobLog
-) -> None:
+def note_additions(leashed: LeashedDriver, leash: Leash, step: Step, events: Events, job_log: JobLog) -> None:
     sent = [one for one in events.intercepted if one.decision.adds and not one.decision.held]
     taken = [one for one in sent if not one.request or (one.request.status or 0) < 400]
     if not (taken and step.wrote):
@@ -23,7 +22,7 @@ def note_additions(
     readable = [one for one in calls if "json" in one.request.mime_type and one.size <= MAX_BODY_BYTES]
     answers = leashed.driver.bodies(readable, _ANSWERS_S)
     for call in calls:
-        own.note_addition(call.request.url, answers.get(call, b"").decode(errors="replace"))
+        leash.own.note_addition(call.request.url, answers.get(call, b"").decode(errors="replace"))
     typed = leashed.leash.history.added
     name = next((value for value in typed if tokens_in(value)), "")
     record = OwnRecord(

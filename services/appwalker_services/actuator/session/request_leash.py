@@ -3,7 +3,6 @@
 from typing import Literal
 
 from appwalker.leash import Leash, OutgoingRequest, Ruling
-from appwalker.leash.history import History
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import HeldBack
 from appwalker.secrets.redaction import Redactor
@@ -15,12 +14,10 @@ from appwalker_services.actuator.driver import LeashCallback, RequestDecision
 class RequestLeash(LeashCallback):
     """One for each driver. The surface tells it which step is under way."""
 
-    def __init__(
-        self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor, polls: set[str]
-    ) -> None:
+    def __init__(self, job: WalkJob, leash: Leash, headers: dict[str, str], redactor: Redactor) -> None:
         self.scope = Scope.of(job)
         self.headers = headers
-        self.history = History(leash.own, polls)
+        self.history = leash.new_history()
         self.logging_in = False
         self.starting = False
         """The start URL is being opened: where it redirects within its own site is the app too."""
@@ -29,11 +26,10 @@ class RequestLeash(LeashCallback):
         self._exclude = job.config.exclude
         self._leash = leash
         self._redactor = redactor
-        self._polls = polls
 
     def forget(self) -> None:
         """A new run begins."""
-        self.history = History(self._leash.own, self._polls)
+        self.history = self._leash.new_history()
 
     def admit(self, url: str) -> None:
         if self.scope.is_app(url) and not self.scope.allows_origin(url):
@@ -51,7 +47,7 @@ class RequestLeash(LeashCallback):
         ruling = self._leash.request(request, during)
         if ruling.writes and self.scope.excludes(request.url):
             ruling = Ruling("refuse", "--exclude rules it out", writes=True)
-        elif ruling.writes and is_page and self.retracing:
+        elif (ruling.writes or request.method != "GET") and is_page and self.retracing:
             ruling = Ruling("refuse", "it would send a form again", writes=True)
         self.history.note(request, ruling)
         if held := held_back("request", f"{request.method} {request.url}", page_url, ruling):

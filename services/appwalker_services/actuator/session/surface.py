@@ -116,7 +116,7 @@ class Surface:
         events = collect_evidence(self._leashed, acted.evidence, acted.step, self.job_log)
         acted.exchanges += events.exchanges
         acted.outside += events.outside
-        note_additions(self._leashed, self.cache.leash.own, acted.step, events, self.job_log)
+        note_additions(self._leashed, self.cache.leash, acted.step, events, self.job_log)
         return acted
 
     def observed(self) -> Observation:
@@ -186,7 +186,8 @@ class Surface:
 
     def _perform(self, step: Step, target: Target | None, ruling: Ruling | None) -> int | None:
         value, leash, job = self.placeholders.fill(step.value), self._leashed.leash, self.cache.job
-        leash.history.begin(step, value, target.page if target and ruling else None, ruling or READS)
+        if ruling:
+            leash.history.begin(step, value, target.page if target else None, ruling)
         leash.retracing = step.action_type in ("back", "reload")
         if step.action_type == "open_url":
             leash.admit(value or "")

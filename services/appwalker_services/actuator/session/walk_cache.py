@@ -34,7 +34,6 @@ class WalkCache:
         self.maps = MapFinder()
         self.bad_shortcuts: set[str] = set()
         self._slow_endpoints: set[str] = set()
-        self._polls: set[str] = set()
         self._warm: LeashedDriver | None = None
 
     def new_driver(
@@ -42,7 +41,7 @@ class WalkCache:
     ) -> LeashedDriver:
         if lack := platform.capabilities.lack(self.job, self.login):
             raise AppWalkerError(lack)
-        leash = RequestLeash(self.job, self.leash, self.headers, self.redactor, self._polls)
+        leash = RequestLeash(self.job, self.leash, self.headers, self.redactor)
         options = DriverOptions(self.job, leash, is_proof, locates_hangs, self._slow_endpoints)
         return LeashedDriver(platform, platform.open(options), leash)
 
