@@ -46,6 +46,8 @@ def url(site):
         ("walk URL --mode hybrid", "no model is set up"),
         ("walk URL --read-only --allow-writes", "contradict"),
         ("walk URL --read-only --allow-edits", "contradict"),
+        ("walk URL --read-only --clean-up", "contradict"),
+        ("walk URL --read-only --disposable", "contradict"),
         ("walk URL --basic-auth a:s3cret --header 'authorization: s3cret'", "conflict"),
         ("walk URL --username ann", "APPWALKER_PASSWORD"),
         ("walk URL --start-url http://localhost:1/", "--allow-origin http://localhost:1"),

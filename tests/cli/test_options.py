@@ -11,6 +11,7 @@ from appwalker_services.cli import walks
 from appwalker_services.cli.config_file import read_config
 from appwalker_services.cli.layers import resolve
 from appwalker_services.cli.options import OPTIONS, flag_of
+from appwalker_services.cli.summary import write_policy
 
 URL = "http://localhost:3000/"
 TOML = Path("appwalker.toml")
@@ -81,6 +82,35 @@ def test_a_flag_overrules_its_rival_in_the_file(planned, toml, flag, writes):
     TOML.write_text(toml)
     config = planned(URL, flag).job.config
     assert (config.allow_writes, config.allow_edits) == (writes, False)
+
+
+@pytest.mark.parametrize("name", ["clean-up", "disposable"])
+def test_a_right_to_delete_comes_from_the_file_a_variable_or_a_flag(planned, appwalker, monkeypatch, name):
+    field = name.replace("-", "_")
+    assert planned(URL, f"--{name}").job.config == WalkConfig(**{field: True})
+    TOML.write_text(f"{name} = true")
+    assert planned(URL).job.config == WalkConfig(**{field: True})
+    assert planned(URL, "--read-only").job.config == WalkConfig(allow_writes=False)
+    TOML.write_text("read-only = true")
+    monkeypatch.setenv(f"APPWALKER_{field.upper()}", "1")
+    assert f"--{name} cannot hold" in appwalker("walk", URL).stderr
+    assert planned(URL, "--allow-writes").job.config == WalkConfig(allow_writes=True, **{field: True})
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        (URL, "add records and change those that it added, and holds any other write. --read-only"),
+        (f"{URL} --allow-edits", "add records and change existing ones. --read-only"),
+        (f"{URL} --clean-up", "holds any other write. At its end it deletes the records that it added."),
+        (f"{URL} --disposable --allow-edits", "add, change and delete any of the app's data. --read-only"),
+        (f"{URL} --read-only --allow-destructive Empty", "requests that may change data are blocked.$"),
+        ("http://app.test --clean-up --disposable", "nothing is changed under --clean-up and --disposable"),
+        ("http://app.test --clean-up --allow-writes", "will write.*At its end it deletes"),
+    ],
+)
+def test_the_opening_line_says_what_the_walk_may_do(planned, line, said):
+    assert re.search(said, write_policy(planned(*line.split()).job))
 
 
 @pytest.mark.parametrize("text", ["/a,/b\nre:c{1,2}", '["/a", "/b", "re:c{1,2}"]'])

@@ -140,6 +140,11 @@ def test_screens_are_added_removed_or_changed():
     assert (cut_short.states_removed, cut_short.states_not_reached) == ([], diff.states_removed)
 
 
+def test_the_rights_to_delete_are_among_the_settings_that_differ():
+    diff = diff_of(walk_with(), walk_with(config=WalkConfig(clean_up=True, disposable=True)))
+    assert {one.setting for one in diff.config_differences} == {"clean_up", "disposable"}
+
+
 def test_hosts_may_differ_but_apps_may_not():
     def at(port, **fields):
         return walk_with(app_url=f"http://localhost:{port}/", app_name=f"localhost-{port}", **fields)

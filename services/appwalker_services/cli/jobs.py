@@ -20,7 +20,7 @@ from appwalker.settings import Settings, load_settings
 from appwalker.web.scope import Scope
 from appwalker.web.urls import app_name_of, origin_of
 from appwalker_services.cli.addresses import page_url, split_userinfo
-from appwalker_services.cli.options import MAX_WORKERS, Options, flag_of, variable_of
+from appwalker_services.cli.options import MAX_WORKERS, WRITING, Options, flag_of, variable_of
 
 if TYPE_CHECKING:
     from appwalker.runtime.roster import Member
@@ -54,10 +54,11 @@ def check_browser(settings: Settings) -> None:
 
 def job_for(url: str, options: Options, settings: Settings, walk_id: str | None = None) -> WalkJob:
     app_url = split_userinfo(url)[0]
-    if options.read_only and options.allow_edits:
-        raise AppWalkerError(
-            "--allow-edits cannot hold in a walk that is set to read-only; add --allow-writes"
-        )
+    for name in WRITING:
+        if options.read_only and getattr(options, name):
+            raise AppWalkerError(
+                f"{flag_of(name)} cannot hold in a walk that is set to read-only; add --allow-writes"
+            )
     given = {
         "goal": _goal(options),
         "missions": _cards(options),
@@ -76,6 +77,8 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         "exclude": options.exclude,
         "allow_writes": False if options.read_only else options.allow_writes or None,
         "allow_edits": options.allow_edits,
+        "clean_up": options.clean_up,
+        "disposable": options.disposable,
         "allow_requests": options.allow_request,
         "allow_destructive": options.allow_destructive,
         "insecure": options.insecure,

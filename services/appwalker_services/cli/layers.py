@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from appwalker.errors import AppWalkerError
-from appwalker_services.cli.options import OPTIONS, Group, Options, flag_of, key_of, variable_of
+from appwalker_services.cli.options import OPTIONS, WRITING, Group, Options, flag_of, key_of, variable_of
 from appwalker_services.cli.parameters import flag
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ Command = Callable[..., int | None]
 Texts = Mapping[str, Sequence[str]]
 """What one source says about each option, before it is parsed."""
 
-# One source may not set both. Across sources the stronger one wins.
-_RIVALS = (("read_only", "allow_writes"), ("read_only", "allow_edits"))
+# One source may not set one of them and `read_only`. Across sources the stronger one wins.
+_RIVALS = ("allow_writes", *WRITING)
 _COMMA_SEPARATED = ("allow_origin", "exclude", "allow_request")
 
 
@@ -64,11 +64,11 @@ def resolve(flags: Mapping[str, Any], environ: Mapping[str, str], file: "ConfigF
     chosen: dict[str, Any] = {}
     for texts, label in sources:
         layer = {name: _parse(name, given, label(name)) for name, given in texts.items() if name in flags}
-        for one, other in _RIVALS:
-            if layer.get(one) and layer.get(other):
-                raise AppWalkerError(f"{label(one)} and {label(other)} contradict each other; give only one")
         if layer.get("read_only"):
-            chosen |= {"allow_writes": False, "allow_edits": False}
+            if rival := next(filter(layer.get, _RIVALS), None):
+                both = f"{label('read_only')} and {label(rival)}"
+                raise AppWalkerError(f"{both} contradict each other; give only one")
+            chosen |= dict.fromkeys(_RIVALS, False)
         if layer.get("allow_writes"):
             chosen["read_only"] = False
         chosen |= layer

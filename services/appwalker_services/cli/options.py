@@ -22,6 +22,10 @@ MAX_WORKERS = 64
 """On this machine. A fleet has a limit of its own."""
 
 
+WRITING = ("allow_edits", "clean_up", "disposable")
+"""The switches that mean nothing in a walk that may not write."""
+
+
 class Group(Enum):
     """Commands take options by the group. The value is its heading in --help."""
 
@@ -109,6 +113,8 @@ class Options:
     read_only: bool = _switch(Group.LEASH, "Block every request that may change data.")
     allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback.")
     allow_edits: bool = _switch(Group.LEASH, "Submit forms that change existing records or settings.")
+    clean_up: bool = _switch(Group.LEASH, "Delete the records that the walk made, at its end.")
+    disposable: bool = _switch(Group.LEASH, "All of the app's data may be changed or deleted.")
     allow_request: tuple[str, ...] = _many(
         Group.LEASH, "PATTERN", parsing.pattern, "A request that only reads, though it is sent by POST."
     )

@@ -3,15 +3,18 @@
 import json
 
 from appwalker.records.ai_state import DEAD_END, AiState
+from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff
 from appwalker.records.finding import Finding
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker.releases.formats import wording
+from appwalker.text.formatting import listed
 from appwalker.views.findings import ranked
 from appwalker.views.guidance import deeds_line, usage_line
 from appwalker.views.outcome import SIGNAL_STATUS, exit_status, headline, mission_line
 from appwalker.web.urls import local_part
+from appwalker_services.cli.options import WRITING, flag_of
 from appwalker_services.cli.terminal import STATUS_STYLES, Part, clipped, clock, counted
 
 TOP_FINDINGS = 8
@@ -25,15 +28,27 @@ _MISSION_STYLES = {"finished": "green", "failed": "red", "not_run": "yellow"}
 
 def write_policy(job: WalkJob) -> str:
     config = job.config
-    if job.may_write:
-        edits = "and change existing ones" if config.allow_edits else "but leaves existing ones alone"
-        policy = f"This walk will write: it may create records, {edits}. --read-only prevents that."
-    elif config.allow_writes is None:
-        policy = "This walk is read-only, as the app is not on loopback. --allow-writes lets it write."
-    else:
-        policy = "This walk is read-only: requests that may change data are blocked."
     allowed = ", ".join(config.allow_destructive)
-    return policy + (f" It may use these destructive controls: {allowed}." if allowed else "")
+    if job.may_write:
+        policy = f"This walk will write: {_writes(config)} --read-only prevents that."
+        return policy + (f" It may also use these destructive controls: {allowed}." if allowed else "")
+    idle = [flag_of(name) for name in WRITING if getattr(config, name)] + ["--allow-destructive"] * bool(
+        allowed
+    )
+    if config.allow_writes is not None:
+        return "This walk is read-only: requests that may change data are blocked."
+    policy = "This walk is read-only, as the app is not on loopback. --allow-writes lets it write"
+    return policy + (f"; without that, nothing is changed under {listed(idle)}." if idle else ".")
+
+
+def _writes(config: WalkConfig) -> str:
+    if config.disposable:
+        rights = "it may add, change and delete any of the app's data."
+    elif config.allow_edits:
+        rights = "it may add records and change existing ones."
+    else:
+        rights = "it may add records and change those that it added, and holds any other write."
+    return rights + " At its end it deletes the records that it added." * config.clean_up
 
 
 def model_policy(job: WalkJob) -> list[str]:

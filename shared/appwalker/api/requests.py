@@ -129,6 +129,8 @@ class RunOptions(Submitted):
     login_profile: Name | None = None
     allow_writes: bool | None = None
     allow_edits: bool | None = None
+    clean_up: bool | None = None
+    disposable: bool | None = None
     allow_requests: list[Line] | None = None
     allow_destructive: list[Line] | None = None
     allow_origins: list[Url] | None = None

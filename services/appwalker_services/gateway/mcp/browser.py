@@ -23,8 +23,8 @@ TabFilter = Annotated[
 ]
 
 LEASH_FIELDS = (
-    "allow_origins", "allow_writes", "allow_edits", "allow_requests", "destructive_allowed",
-    "destructive_label_allowlist", "insecure", "viewport", "locale", "login_profile",
+    "allow_origins", "allow_writes", "allow_edits", "clean_up", "disposable", "allow_requests",
+    "destructive_allowed", "destructive_label_allowlist", "insecure", "viewport", "locale", "login_profile",
 )  # fmt: skip
 _VIOLATION_CHANNELS = ("security", "violation", "intervention", "deprecation")
 _MOST_LINES = 30

@@ -53,6 +53,8 @@ _DESCRIBED = {
     "exclude": "Pages to stay out of: a glob over the path, or `re:` and a regex.",
     "allow_writes": "Submit forms. Left out, a walk does so on loopback and is read-only elsewhere.",
     "allow_edits": "Also submit forms that change existing records or settings.",
+    "clean_up": "Delete the records that the walk made, at its end. Off loopback it needs allow_writes.",
+    "disposable": "All of the app's data may be changed or deleted. Off loopback it needs allow_writes.",
     "allow_requests": "URL patterns of requests that only read, though they are sent by POST.",
     "experiments": "Which experiments run: their names, or `all` or `none` alone.",
     "min_coverage": "The walk is inconclusive where it tried under this percentage of the controls it saw.",

@@ -99,7 +99,8 @@ class Scenarios:
         walk = summary.walk if summary else None
         if not walk or not user.may_see(walk.owner):
             return {}
-        names = {"exclude", *(name for name in WalkConfig.model_fields if name.startswith("allow_"))}
+        allowing = (name for name in WalkConfig.model_fields if name.startswith("allow_"))
+        names = {"exclude", "clean_up", "disposable", *allowing}
         is_home = origin_of(walk.app_url) == origin_of(scenario.app_url)
         return walk.config.model_dump(include={"ignore", *(names if is_home else ())})
 
