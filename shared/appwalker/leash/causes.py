@@ -3,6 +3,7 @@
 from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.forms.purpose import Purpose, default_button, is_among_settings
 from appwalker.leash.ruling import Cause, Lead
+from appwalker.records.step import Step
 from appwalker.records.surface import Control, Form, Observation
 from appwalker.text.danger import is_about_view
 from appwalker.text.masking import UNIQUE_TOKEN, mask
@@ -22,6 +23,15 @@ def says_change(label: str) -> bool:
 def is_choice(control: Control) -> bool:
     """Whether it is in a list or a menu that another control has opened."""
     return control.role in _CHOICES or control.part == "popup"
+
+
+def sets_value(step: Step, control: Control) -> bool:
+    is_tick = (
+        control.role in _SWITCHES
+        or control.role == "option"
+        or bool(control.field and control.field.kind in TOGGLES)
+    )
+    return step.is_input or (is_tick and step.action_type in ("click", "press"))
 
 
 def cause_of_link(control: Control) -> Cause:

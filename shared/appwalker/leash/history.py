@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from appwalker.forms.meanings import takes_password
-from appwalker.leash.causes import is_choice
+from appwalker.leash.causes import is_choice, sets_value
 from appwalker.leash.own_records import OwnRecords
 from appwalker.leash.ruling import ALLOW, READS, Lead, Ruling
 from appwalker.records.step import Step
@@ -57,7 +57,12 @@ class History:
             self._unsent.pop(selector, None)
         if self._unsent or self._has_held:
             ruling = _doubted(ruling) if not step.navigates else ruling
-        if control and step.is_input and ruling.cause not in ("reads", "types") and ruling.place != "own":
+        if (
+            control
+            and sets_value(step, control)
+            and ruling.cause not in ("reads", "types")
+            and ruling.place != "own"
+        ):
             self._unsent[control.selector] = value or ""
         self._own.doubted = self._saved_elsewhere | tokens_in(*self._unsent.values())
         self._own.claim(self.added)
