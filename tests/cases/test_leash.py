@@ -113,4 +113,8 @@ def test_a_read_only_walk_logs_in_and_reads_and_writes_nothing(site, walk):
     assert changes(served) == {"/login", "/graphql", "/api/totals"}
     assert all(hit.json["query"].startswith("query") for hit in served.asked("/graphql"))
     assert not done.writes
-    assert {held.flag for held in done.coverage.held_back if held.kind == "request"} == {"--allow-writes"}
+    assert {held.target_label: held.flag for held in done.coverage.held_back if held.kind == "request"} == {
+        "Like": "--allow-writes --allow-edits",
+        "Add note": "--allow-writes",
+        "Send": "--allow-writes",
+    }

@@ -17,7 +17,7 @@ MAX_REMEMBERED = 2000
 MIN_TELLING_CHARS = 4
 
 
-class History:
+class RunHistory:
     """Of one run, from a reset on. A write may leave long after its step: as an autosave, or as a retry."""
 
     def __init__(self, own: OwnRecords, polls: set[str]) -> None:

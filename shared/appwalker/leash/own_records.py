@@ -20,7 +20,7 @@ OPAQUE_ID_CHARS = 16
 _ID_KEYS = ("id", "_id", "uuid", "pk")
 
 
-class Memory(Protocol):
+class WalkMemory(Protocol):
     """Shared by all of a walk's browsers."""
 
     def get(self, name: str) -> str | None: ...
@@ -37,7 +37,7 @@ class OwnRecords:
     """Each run types a token of its own. A record is the walk's where its name is a value with one."""
 
     def __init__(self) -> None:
-        self.memory: Memory = _Local()
+        self.memory: WalkMemory = _Local()
         self.doubted: set[str] = set()
         """Tokens that the present run has also typed into somebody else's record."""
 

@@ -6,7 +6,7 @@ from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES
 from appwalker.forms.purpose import Purpose, default_button, purpose_of
 from appwalker.leash import causes
 from appwalker.leash.controls import Risk, danger_at, risk_of_choosing, risk_of_pressing, risk_of_submitting
-from appwalker.leash.history import History
+from appwalker.leash.history import RunHistory
 from appwalker.leash.links import address_acts, link_acts
 from appwalker.leash.mail import made_up_addresses, mails_others
 from appwalker.leash.own_records import OwnRecords
@@ -42,9 +42,9 @@ class Leash:
         self._polls: set[str] = set()
         self._purposes: tuple[Observation | None, dict[str, Purpose]] = (None, {})
 
-    def new_history(self) -> History:
+    def new_history(self) -> RunHistory:
         """For a run that begins."""
-        return History(self.own, self._polls)
+        return RunHistory(self.own, self._polls)
 
     def control(self, step: Step, control: Control | None, page: Observation, lead: Lead = NO_LEAD) -> Ruling:
         """Rule on a step before it is carried out. `control` is its target as `page` shows it."""

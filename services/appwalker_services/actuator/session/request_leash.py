@@ -45,7 +45,7 @@ class RequestLeash(LeashCallback):
             return RequestDecision(leaves_app=True)
         during = self.history.ruling_for(request)
         ruling = self._leash.request(request, during)
-        if ruling.writes and self.scope.excludes(request.url):
+        if self.scope.excludes(request.url) and (ruling.writes or self._leash.is_write(request)):
             ruling = Ruling("refuse", "--exclude rules it out", writes=True)
         elif (ruling.writes or request.method != "GET") and is_page and self.retracing:
             ruling = Ruling("refuse", "it would send a form again", writes=True)
