@@ -6,7 +6,7 @@ import pytest
 
 from appwalker.checks import Context
 from appwalker.records.audit import Audit, Clip, Trace
-from appwalker.records.evidence import Reach
+from appwalker.records.evidence import Reach, Statement
 from appwalker.web.scope import Scope
 from appwalker_services.diagnostics import excuses
 from appwalker_services.diagnostics.judging import judge
@@ -64,6 +64,11 @@ def fell_back(failed, then, status=404, **fields):
 
 def without(script, *errors, **fields):
     return load(requests=[call(f"{CDN}/{script}", kind="Script", **DOWN)], errors=list(errors), **fields)
+
+
+def unset(*names):
+    at = frame().model_copy(update={"statement": Statement(digest="", names=list(names))})
+    return thrown(f"TypeError: Cannot read properties of undefined (reading '{names[-1]}')", at)
 
 
 def later(script, *errors):
@@ -212,6 +217,10 @@ def test_a_word_alone_hides_no_bug(bug):
         ("pad.js", thrown("Error: No luck", frame(function="HTMLScriptElement.tag.onerror")), "info"),
         ("pad.js", thrown("Event {isTrusted: true, type: error, target: img}"), "blocker"),
         ("pad.js", thrown("Error: Failed to load orders"), "blocker"),
+        ("pad.js", thrown("undefined"), "info"),
+        ("metrics.js", unset("analytics", "init"), "info"),
+        ("metrics.js", unset("Basket", "init"), "blocker"),
+        ("analytics.js", thrown("undefined"), "blocker"),
         ("analytics.js", thrown("statsTable is not defined"), "blocker"),
         ("tag/app.js", thrown("appState is not defined"), "blocker"),
         ("webfont.js", thrown("WebFont is not defined"), "info"),

@@ -54,6 +54,8 @@ class Statement(Record):
     """How many like it stand before it in its script."""
     names: list[str] = []
     """Its variables and properties."""
+    sets: str | None = None
+    """The variable that it gives a value."""
 
 
 class StackFrame(Record):

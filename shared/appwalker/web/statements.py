@@ -48,6 +48,7 @@ def statement_at(source: str, line: int, column: int, url: str) -> Statement | N
                 digest=digest(code.words, *(origins[name] for name in names if name in origins)),
                 repeat=sum(one.words == code.words for one in earlier),
                 names=[name[:60] for name in names if name not in _KEYWORDS][:_MAX_NAMES],
+                sets=code.assigned,
             )
         earlier.append(code)
     return None

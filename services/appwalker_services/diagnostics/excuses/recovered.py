@@ -33,9 +33,10 @@ def _stands_in(other: Request, failed: Request) -> bool:
         return True
     if other.follows != failed.url:
         return False
-    if says("probe", wanted.rpartition("/")[2]) or says("probe", got.rpartition("/")[2]):
+    wanted_name, got_name = (path.rpartition("/")[2] for path in (wanted, got))
+    if says("probe", f"{wanted_name} {got_name}") or says("fallback", got_name):
         return True
-    return says("fallback", got) or (wanted != got and _subject(wanted) == _subject(got))
+    return wanted != got and _subject(wanted) == _subject(got)
 
 
 def _is_pages_prefix(request: Request, rest: str) -> bool:

@@ -5,27 +5,22 @@ from collections.abc import Iterator, Sequence
 
 from appwalker.checks import Evidence, Sighting
 from appwalker.records.audit import Spinner
-from appwalker.records.evidence import ConsoleLine, PageError, Request, StackFrame
+from appwalker.records.evidence import ConsoleLine, PageError, Request
 from appwalker.records.surface import Control
-from appwalker.text.phrases import plain
-from appwalker.text.words import says, words
 from appwalker_services.diagnostics import symptoms
 from appwalker_services.diagnostics.excuses import Case, lowers
+from appwalker_services.diagnostics.missing_scripts import (
+    is_needed,
+    lacks_script,
+    statement_of,
+    text_of,
+    url_words,
+)
 from appwalker_services.diagnostics.network import DATA_TYPES, broke_policy, describe, has_failed
-from appwalker_services.diagnostics.stacks import headline
 from appwalker_services.diagnostics.symptoms import SCRIPT_ERRORS, words_in
 
-_SHORT_GLOBALS = {"$": "jquery", "_": "lodash|underscore", "L": "leaflet", "io": "socket", "ko": "knockout"}
 _RENDERERS = re.compile(r"angular|vue|handlebars|mustache|ractive|polymer", re.I)
 _WIDGETS = re.compile(r"bootstrap|jquery|alpine|htmx|stimulus|turbo|flowbite|uikit|foundation")
-_START_UP = {"init", "initialize", "load", "boot", "setup", "start", "mount", "configure"}
-_PLAIN_URL_WORDS = {
-    *("http", "https", "www", "com", "net", "org", "cdn", "min", "js", "example", "dist", "npm"),
-    *("api", "app", "assets", "static", "lib", "libs", "ajax", "main", "index", "bundle", "script", "latest"),
-}
-_NO_REASON = re.compile(r"^Event \{.*target: script|\[object Event\]|^undefined$")
-"""What a promise is rejected with when its `reject` is a script's `onerror`."""
-_ON_ERROR = re.compile(r"(?!XMLHttp|HTMLImage|WebSocket|FileReader)(?:.*\.)?onerror")
 _UNSET = re.compile(r"of undefined|of null|is not defined|is not a function|before initialization")
 
 
@@ -60,11 +55,6 @@ def _outages(sighting: Sighting, down: Sequence[Request], case: Case) -> Iterato
         yield from (request for _, request in _earlier_deaths(down, evidence))
 
 
-def _is_needed(request: Request) -> bool:
-    """A page works without its analytics and its fonts."""
-    return not (says("tracking", request.url) or says("typeface", request.url))
-
-
 def _threw_by_itself(case: Case) -> bool:
     return any(
         one.traits.role in ("exception", "rejection") and one.severity != "info" for one in case.earlier
@@ -76,7 +66,7 @@ def _behind_wait(sighting: Sighting, down: Sequence[Request], case: Case) -> Ite
     waits_for_app = any(r.pending and not case.context.is_foreign(r.url) for r in evidence.requests)
     if waits_for_app or _threw_by_itself(case):
         return
-    needed = [r for r in down if _is_needed(r) and r.kind in {*DATA_TYPES, "script", "document"}]
+    needed = [r for r in down if is_needed(r) and r.kind in {*DATA_TYPES, "script", "document"}]
     yield from (r for r in needed if r in evidence.requests)
     if spinner:
         label = evidence.control.name if evidence.control and sighting.about == "action" else ""
@@ -84,7 +74,7 @@ def _behind_wait(sighting: Sighting, down: Sequence[Request], case: Case) -> Ite
 
 
 def _behind_dead_control(control: Control, down: Sequence[Request], evidence: Evidence) -> Iterator[Request]:
-    scripts = [r for r in down if r.kind == "script" and _is_needed(r)]
+    scripts = [r for r in down if r.kind == "script" and is_needed(r)]
     listener = evidence.reach.listener if evidence.reach else "none"
     if listener == "none":
         yield from (r for r in scripts if _WIDGETS.search(r.url))
@@ -97,33 +87,33 @@ def _named_in(text: str, requests: Sequence[Request]) -> Iterator[Request]:
     """As `Open the map` names `maps.js`."""
     wanted = {word.removesuffix("s") for word in words_in(text) - {"button", "btn", "the", "and", "for"}}
     for request in requests:
-        if any(len(word) > 2 and word.removesuffix("s") in wanted for word in _url_words(request)):
+        if any(len(word) > 2 and word.removesuffix("s") in wanted for word in url_words(request)):
             yield request
 
 
 def _earlier_deaths(down: Sequence[Request], evidence: Evidence) -> Iterator[tuple[PageError, Request]]:
-    needed = [r for r in down if r.kind == "script" and _is_needed(r)]
+    needed = [r for r in down if r.kind == "script" and is_needed(r)]
     for error in evidence.earlier_errors:
-        yield from ((error, r) for r in needed if _lacks_script(error, r, just_failed=True))
+        yield from ((error, r) for r in needed if lacks_script(error, r, just_failed=True))
 
 
 def _behind_unset_variable(
     error: PageError | ConsoleLine, down: Sequence[Request], evidence: Evidence
 ) -> Iterator[Request]:
     """It uses a variable that a statement which died with the third party was to set."""
-    text = _text_of(error)
+    text = text_of(error)
     if not _UNSET.search(text):
         return
     for earlier, request in _earlier_deaths(down, evidence):
         is_unreached = earlier.kind == "exception" and "before initialization" in text
-        if is_unreached or set(_names_at(earlier.stack)[:1]) & set(_names_at(error.stack)):
+        if is_unreached or statement_of(earlier.stack).sets in statement_of(error.stack).names:
             yield request
 
 
 def _behind_error(
     error: PageError | ConsoleLine, down: Sequence[Request], evidence: Evidence
 ) -> Iterator[Request]:
-    text = _text_of(error)
+    text = text_of(error)
     of_network = symptoms.speaks_of_network(text)
     own_failures = {r.kind for r in evidence.requests if has_failed(r) and r not in down}
     for request in down:
@@ -134,55 +124,6 @@ def _behind_error(
         if (
             is_named
             or is_its_call
-            or (request.kind == "script" and _lacks_script(error, request, just_failed))
+            or (request.kind == "script" and lacks_script(error, request, just_failed))
         ):
             yield request
-
-
-def _lacks_script(error: PageError | ConsoleLine, script: Request, just_failed: bool) -> bool:
-    text = _text_of(error)
-    if name := symptoms.missing_name(text):
-        # `Editor.create()` fails with a word about `create` only.
-        names = _names_at(error.stack)
-        owner = names[names.index(name) - 1] if name in names[1:] and "of undefined" in text else ""
-        is_owner = owner[:1].isupper() and _would_define(script, owner, is_global=True, just_failed=False)
-        return is_owner or _would_define(script, name, "is not defined" in text, just_failed)
-    if says("not_loaded", text) and words_in(text) & _url_words(script):
-        return True
-    in_onerror = any(_ON_ERROR.fullmatch(frame.function) for frame in error.stack[:2])
-    is_bare = bool(_NO_REASON.search(text))
-    is_vague = says("not_loaded", text) and says("script", text)
-    return script.url in text or (just_failed and (is_bare or is_vague or in_onerror))
-
-
-def _would_define(script: Request, name: str, is_global: bool, just_failed: bool) -> bool:
-    """Whether the missing name is likely to come from this script, and is no typo of the app."""
-    url, is_needed = script.url.lower(), _is_needed(script)
-    if name in _SHORT_GLOBALS:
-        return bool(re.search(_SHORT_GLOBALS[name], url))
-    if len(name) > 2 and name.lower() in url.partition("//")[2] and name.lower() not in _PLAIN_URL_WORDS:
-        return True
-    owner = plain(name.partition(".")[0])
-    if words("tracking").is_all_of(owner) or (not is_needed and owner.startswith("track")):
-        return True
-    if not is_needed:
-        is_named = bool(words_in(owner)) and words_in(owner) <= _url_words(script)
-        return is_named or (not is_global and just_failed and name in _START_UP and says("tracking", url))
-    if words_in(name) & _url_words(script):
-        return True
-    if not is_global:
-        return just_failed and name in _START_UP
-    # Libraries name their globals `Chart` or `dayjs`, and apps name their functions `saveDraft`.
-    return name[0].isupper() or (just_failed and name.islower())
-
-
-def _url_words(request: Request) -> set[str]:
-    return words_in(request.url.partition("?")[0].lower()) - _PLAIN_URL_WORDS
-
-
-def _names_at(stack: Sequence[StackFrame]) -> list[str]:
-    return next((frame.statement.names for frame in stack if frame.statement), [])
-
-
-def _text_of(error: PageError | ConsoleLine) -> str:
-    return headline(error.message if isinstance(error, PageError) else error.text)
