@@ -19,14 +19,16 @@ from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.walk import Status, Walk
 from appwalker.releases.opening import attach
+from appwalker.releases.rechecks import noting_lost_secrets
 from appwalker.runtime.checkpoints import Checkpoints
 from appwalker.runtime.checkpoints.replays import judged_result
 from appwalker.runtime.inbox import Inbox
-from appwalker.runtime.jobs import check_holds_no_password, check_job
+from appwalker.runtime.jobs import check_holds_no_password, check_job, check_login
 from appwalker.runtime.ledger import Entry, Ledger
 from appwalker.runtime.messages import Replay, Replayed, StartWalk
 from appwalker.runtime.remote_calls import OpenBrowsers
 from appwalker.runtime.roster import Roster
+from appwalker.secrets.urls import UrlSecrets, without_secrets
 from appwalker.settings import Settings, load_settings
 from appwalker.storage.archive import Archive, Summary, blank_walk
 from appwalker.storage.archive.summary import failed, listens
@@ -90,13 +92,15 @@ class Client:
     def admit(self, job: WalkJob, login: Login | None = None, baseline: Baseline | None = None) -> str:
         """Like `submit`, for a caller that handles Redis's own errors."""
         check_job(job)
+        check_login(login)
+        job, login = without_secrets(job, login)
         if login:
             check_holds_no_password(job, login)
         if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
             return job.walk_id
         job, sealed = self._with_login(job, login)
         first = attach(self.archive, job, baseline) if baseline or job.baseline else StartWalk()
-        if login and sealed and job.login_profile and not self._redis_socket:
+        if login and login.has_credentials and sealed and job.login_profile and not self._redis_socket:
             self.profiles.save(job.owner, job.login_profile, origin_of(job.app_url), sealed)
         started_at = datetime.now(UTC)
         self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
@@ -164,7 +168,11 @@ class Client:
         self, job: WalkJob, scenarios: Sequence[Scenario], login: Login | None = None
     ) -> list[ScenarioResult]:
         """Run each scenario in a fresh browser context. No walk is stored."""
-        job, sealed = self._with_login(job, login)
+        check_login(login)
+        secrets = UrlSecrets(login)
+        job = secrets.job(job)
+        paths = [secrets.steps(resolved(one.steps, job.app_url), job.app_url) for one in scenarios]
+        job, sealed = self._with_login(job, secrets.login)
         writes = any(step.wrote for scenario in scenarios for step in scenario.steps)
         dismissed, checks_off = self._waived(job)
         workers = 1 if writes else job.config.workers
@@ -172,7 +180,7 @@ class Client:
         job = job.model_copy(update={"walk_id": f"replay-{uuid.uuid4()}", "config": config})
         replays = [
             Replay(replay_id=f"scenario-{number}", asker="client", steps=steps, dismissed=dismissed)
-            for number, steps in enumerate(resolved(one.steps, job.app_url) for one in scenarios)
+            for number, steps in enumerate(paths)
         ]
         is_judged = config.mining_verification == "polling"
         for replay in replays if is_judged else ():
@@ -200,7 +208,11 @@ class Client:
                         self.checkpoints, job, number, scenarios[number], result, shots[replay.replay_id]
                     )
         reason = (entry and entry.error) or "The replay was called off before it ended."
-        return [results.get(r.replay_id) or ScenarioResult(outcome="blocked", reason=reason) for r in replays]
+        unanswered = ScenarioResult(outcome="blocked", reason=reason)
+        return [
+            noting_lost_secrets(results.get(one.replay_id) or unanswered, one.steps, secrets.login)
+            for one in replays
+        ]
 
     def _waived(self, job: WalkJob) -> tuple[list[str], list[IgnoreRule]]:
         from appwalker.releases.findings import Findings  # it loads the views, which a walk's start need not
@@ -209,16 +221,18 @@ class Client:
 
     def _with_login(self, job: WalkJob, login: Login | None) -> tuple[WalkJob, bytes | None]:
         """A walk keeps a copy of its login, so a profile that changes does not change the walk."""
+        login = login and login.model_copy(update={"steps": resolved(login.steps, job.app_url)})
         job = job.model_copy(update={"app_name": job.app_name or app_name_of(job.app_url)})
-        if login:
+        if login and login.has_credentials:
             named = job.model_copy(update={"login_profile": job.login_profile or job.app_name})
             return named, self._vault.seal_login(login)
         if job.login_profile is None:
-            return job, None
+            return job, self._vault.seal_login(login) if login else None
         profile = self.profiles.get(job.owner, job.login_profile)
         if profile.origin != origin_of(job.app_url):
             raise AppWalkerError(f"The login profile is for {profile.origin}, and is sent nowhere else.")
-        return job, profile.sealed_login.encode()
+        sealed = profile.sealed_login.encode()
+        return job, self._vault.seal_login(login.onto(self._vault.unseal_login(sealed))) if login else sealed
 
     def _await_end(self, walk_id: str, timeout_s: float | None) -> bool:
         """True as well for a walk that the ledger does not have."""

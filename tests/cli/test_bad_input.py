@@ -89,7 +89,14 @@ def test_a_bad_command_line_is_one_line_that_names_the_cause(refusal, url, line,
         ("[values]\n're:(' = 'a'", "not a valid regex"),
         ("[[ignore]]\nmesage = 'a'", "in ignore rule 1; did you mean 'message'?"),
         ("[[ignore]]\nreason = 'noise'", "every finding"),
-        pytest.param("seed = " + "[" * 50_000, "nested", id="deep"),
+        ("[login]\nusernme = 'ada'", "no key 'usernme' either; did you mean 'username'?"),
+        pytest.param("seed = " + "[" * 50_000, "nested too deeply; the limit is 16", id="deep"),
+        pytest.param("a" + '."b"' * 50_000 + " = 1", "more parts than the limit of 8", id="long key"),
+        pytest.param("[a" + ".b" * 50_000 + "]", "more parts than the limit of 8", id="long table"),
+        pytest.param("".join(f"values.k{n} = 1\n" for n in range(5000)), "limit of 1,000", id="many keys"),
+        pytest.param(
+            "# [[[" * 20 + "\nsed = '" + "a.[" * 2000 + "'", "did you mean 'seed'", id="dots in text"
+        ),
     ],
 )
 def test_a_bad_config_file_is_one_line_that_names_the_cause(refusal, url, toml, cause):

@@ -45,6 +45,13 @@ def ada(operations_only):
         ({"mode": "ai"}, "mode"),
         ({"app_name": "two\nlines"}, "app_name"),
         ({"app_name": "\ud800"}, "app_name"),
+        ({"exclude": ["/a", "\udc00"]}, "exclude.1"),
+        ({"values": {"\ud800": "a"}}, "values"),
+        ({"login": {"password": "hunter2\ud800"}}, "login.password"),
+        ({"login": {"username": "ada"}}, "login.password"),
+        ({"login": {"username": "ada", "pasword": "hunter2"}}, "login"),
+        ({"login": {"hunter2": "ada"}}, "login"),
+        ({"login": {"session": {"cookie": [{"name": "a", "value": "hunter2"}]}}}, "login.session"),
         (
             {"destructive_allowed": True, "destructive_label_allowlist": ["re:("]},
             "destructive_label_allowlist",
@@ -88,6 +95,27 @@ def test_no_path_leads_out_of_a_walks_folder(ada, path):
 def test_a_body_that_is_no_json_object_is_refused(ada, body):
     reply = ada.post(WALKS, content=body, headers=JSON)
     assert reply.status_code in (400, 422) and "body" in reply.json()["detail"]
+
+
+def test_a_misspelt_login_key_is_answered_with_the_nearest(ada):
+    reply = ada.post(WALKS, json={"app_url": APP, "login": {"user": "ada", "password": "hunter2"}})
+    assert "the nearest key is 'username'" in reply.json()["detail"]
+
+
+@pytest.mark.parametrize("path", ["/api/tests/app-scenarios", "/api/tests/app-scenario-runs", "/mcp"])
+def test_a_lone_surrogate_is_refused_on_any_route(ada, path):
+    body = {"title": "\ud800", "steps": [{"action_type": "open_url", "value": APP}]}
+    reply = ada.post(path, content=json.dumps(body), headers=JSON)
+    assert (reply.status_code, reply.json()["field"]) == (422, "title")
+
+
+def test_no_reply_repeats_the_secret_of_a_url(ada):
+    url = f"{APP}?token=hunter2hunter2"
+    walk = ada.post(WALKS, json={"app_url": url, "explorer": "outside"})
+    state = ada.post(f"{WALKS}/{walk.json()['walk_id']}/states", json={"url": url})
+    saved = ada.post("/api/tests/app-scenarios", json={"steps": [{"action_type": "open_url", "value": url}]})
+    for reply in (ada.post(WALKS, json={"app_url": url}), walk, state, saved):
+        assert "?token=[redacted]" in reply.text and "hunter2" not in reply.text
 
 
 def test_a_large_body_gets_413_whether_or_not_it_says_its_size(ada):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from appwalker.runtime.service import Work
 from appwalker_services.actuator.driver import Platform
-from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.login.manager import LoginManager, manager_for
 from appwalker_services.actuator.session.walk_cache import WalkCache
 
 JOBS_PER_BROWSER = 400
@@ -38,7 +38,7 @@ class BrowserSlot:
         self._jobs += 1
         job, login = work.job, work.login
         if job.walk_id not in self._walks:
-            self._walks[job.walk_id] = WalkCache(job, login), LoginManager(login) if login else None
+            self._walks[job.walk_id] = WalkCache(job, login), manager_for(login)
         self._walks.move_to_end(job.walk_id)
         while len(self._walks) > WALKS_REMEMBERED:
             self._walks.popitem(last=False)[1][0].close()

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,22 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.config import IgnoreRule
 from appwalker.text.files import read_text
 from appwalker_services.cli import parsing
-from appwalker_services.cli.options import OPTIONS, key_of
+from appwalker_services.cli.options import OPTIONS, Group, key_of
 
 DEFAULT_PATH = Path("appwalker.toml")
 MAX_BYTES = 1_000_000
+MAX_KEY_PARTS = 8
+MAX_DOTS = 1000
+MAX_NESTING = 16
 
 _PASTED = re.compile("```|[\xa0\u201c\u201d\u2018\u2019]")
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''(?:[^']|'(?!''))*+(?:'{3,5})?|'[^'\n]*+'?|#[^\n]*",
+    re.DOTALL,
+)
 _TABLES = ("values", "ignore")
+_PAIRS = {"header": ": ", "url_secret": "="}
 _RULE_PARSERS = {"url": parsing.url_pattern, "message": parsing.pattern, "label": parsing.pattern}
 
 
@@ -35,14 +45,25 @@ def read_config(path: Path | None) -> ConfigFile:
     path = path or DEFAULT_PATH
     text = read_text(path, MAX_BYTES)
     try:
+        _check_shape(text)
         return _understand(path, tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         hint = "; is a code fence, a curly quote or a no-break space in the way?" * bool(_PASTED.search(text))
         raise AppWalkerError(f"{path} is not valid TOML: {error}{hint}") from None
-    except RecursionError:
-        raise AppWalkerError(f"{path} is nested too deeply") from None
     except ValueError as error:
         raise AppWalkerError(f"{path}: {error}") from None
+
+
+def _check_shape(text: str) -> None:
+    """The parser's time and memory grow with the square of a key's parts."""
+    bare = _STRING_OR_COMMENT.sub("", text)
+    if any(part.count(".") >= MAX_KEY_PARTS for part in re.split(r"[\n=,]", bare)):
+        raise ValueError(f"a dotted key has more parts than the limit of {MAX_KEY_PARTS}")
+    if bare.count(".") > MAX_DOTS:
+        raise ValueError(f"it has more dots in its keys than the limit of {MAX_DOTS:,}; use a [table]")
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
+    if max(depths, default=0) > MAX_NESTING:
+        raise ValueError(f"it is nested too deeply; the limit is {MAX_NESTING}")
 
 
 def _understand(path: Path, document: dict[str, Any]) -> ConfigFile:
@@ -60,11 +81,20 @@ def _by_name(table: dict[str, Any], known: list[str], where: str) -> dict[str, A
             hint = parsing.nearest(key_of(name), [key_of(each) for each in known])
             if name in OPTIONS or (isinstance(value, dict) and _holds_option(value)):
                 hint = "; options belong at the top of the file, before any [table]"
-            raise ValueError(f"unknown key {key!r}{where}{hint}")
+            if name == "login" and isinstance(value, dict):
+                hint = _login_hint(value)
+            raise ValueError(f"unknown key {key[:80]!r}{where}{hint}")
         if name in named:
             raise ValueError(f"{key_of(name)}{where} is given twice")
         named[name] = value
     return named
+
+
+def _login_hint(table: dict[str, Any]) -> str:
+    known = [key_of(name) for name, option in OPTIONS.items() if option.group is Group.LOGIN]
+    misspelt = (key for key in table if key_of(key) not in known and (parsing.nearest(key, known)))
+    hint = next((f". It has no key {key!r} either{parsing.nearest(key, known)}" for key in misspelt), "")
+    return f"; options belong at the top of the file, before any [table]{hint}"
 
 
 def _holds_option(table: dict[str, Any]) -> bool:
@@ -73,8 +103,8 @@ def _holds_option(table: dict[str, Any]) -> bool:
 
 def _texts(name: str, value: object, folder: Path) -> list[str]:
     option = OPTIONS[name]
-    if name == "header" and isinstance(value, dict):
-        value = [f"{key}: {_scalar(name, content)}" for key, content in value.items()]
+    if name in _PAIRS and isinstance(value, dict):
+        value = [f"{key}{_PAIRS[name]}{_scalar(name, content)}" for key, content in value.items()]
     values = value if option.repeats and isinstance(value, list) else [value]
     texts = [_scalar(name, each) for each in values]
     # A path means the same from whichever folder the command is run.

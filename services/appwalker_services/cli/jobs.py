@@ -16,6 +16,7 @@ from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.runtime import jobs
 from appwalker.secrets.saved_logins import load_session
+from appwalker.secrets.urls import secrets_in
 from appwalker.settings import Settings, load_settings
 from appwalker.web.scope import Scope
 from appwalker.web.urls import app_name_of, origin_of
@@ -157,8 +158,9 @@ def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
         steps=steps,
         headers=_headers(options, options.basic_auth or split_userinfo(url)[1]),
         session=load_session(options.session, job.app_url, origins) if options.session else None,
+        url_secrets=dict(options.url_secret),
     )
-    return None if login == Login() else login
+    return secrets_in(url, login)
 
 
 def missing_secret(steps: list[Step], options: Options) -> str | None:

@@ -176,6 +176,9 @@ class Options:
         Group.RESULTS, "PERCENT", parsing.percentage, "Exit 2 where fewer of the controls seen were tried."
     )
     fail_on_judgement: bool = _switch(Group.RESULTS, "Let a model's judgement count for --fail-on.")
+    url_secret: tuple[tuple[str, str], ...] = _many(
+        Group.LOGIN, "NAME=VALUE", parsing.url_secret, "What stands for NAME=[redacted] in the app's URLs."
+    )
 
 
 OPTIONS: dict[str, CliOption] = {

@@ -152,6 +152,14 @@ def header(value: str) -> tuple[str, str]:
     return key, content
 
 
+def url_secret(value: str) -> tuple[str, str]:
+    """The message never repeats the text."""
+    key, _, secret = (part.strip() for part in value.partition("="))
+    if not (key and secret.strip("=") and value.isprintable()):
+        raise ValueError("write it as NAME=VALUE, like token=...")
+    return key, secret
+
+
 def basic_auth(value: str) -> str:
     if ":" not in text(value):
         raise ValueError("write it as USER:PASS")

@@ -72,7 +72,10 @@ def note(*parts: Part) -> None:
 
 
 def complain(message: str) -> None:
-    note(("appwalker: ", "bold red"), message)
+    """A message may quote a URL as it was typed."""
+    from appwalker.secrets.urls import hidden_in_text
+
+    note(("appwalker: ", "bold red"), hidden_in_text(message))
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]], if_empty: str = "") -> None:

@@ -17,6 +17,7 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.walk import Walk
+from appwalker.secrets.urls import lacking, without_secrets
 from appwalker.settings import Settings
 from appwalker.views.outcome import exit_status
 from appwalker.web.urls import app_name_of
@@ -64,6 +65,11 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
     check_reachable(job.app_url, settings, insecure=options.insecure)
     if options.sitemap:
         _add_sitemap(options.sitemap, job, login)
+    job, login = without_secrets(job, login)
+    if not options.profile and (lost := lacking([job.app_url], login)):
+        raise AppWalkerError(
+            f"the URL has lost its secret: put it back, or give --url-secret {lost[0]}=VALUE"
+        )
     return Plan(options, settings, job, login, baseline)
 
 

@@ -11,14 +11,12 @@ from appwalker.records.scenario import ScenarioResult
 from appwalker.records.scene import Scene, ScreenFeatures
 from appwalker.records.step import Expectation, Step
 from appwalker.text.words import says
-from appwalker.web.resemblance import app_votes, is_same_route, resembles
+from appwalker.web.resemblance import app_votes, is_same_route, may_hide_content, resembles
 from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import brief
 
 FIND_SOMETHING = {"assert_text", "assert_selector", "assert_request"}
 """Assertions that show by themselves that the page is the right one."""
-
-_TAKE_THE_PLACE_OF_CONTENT = ("request", "exception", "rejection", "stuck", "leak")
 
 
 def wrong_screen(steps: Sequence[Step], run: Run, result: ScenarioResult) -> ScenarioResult | None:
@@ -126,7 +124,7 @@ class _Stop:
         if scene.after and not scene.is_broken:
             if any(resembles(then, now) for then in scene.after):
                 return True
-            may_differ = self.bug and self.bug.traits.role in _TAKE_THE_PLACE_OF_CONTENT
+            may_differ = self.bug and may_hide_content(self.bug.traits)
             if not (may_differ and any(_may_have_become(then, now) for then in scene.after)):
                 return False
         if self.before and scene.before:

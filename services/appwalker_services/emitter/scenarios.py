@@ -12,6 +12,7 @@ from appwalker.records.step import Step
 from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import steps_for
 from appwalker.releases.scenes import staged_in
+from appwalker.secrets.urls import hidden_url
 from appwalker.text.masking import digest
 from appwalker.web.urls import rough_route
 
@@ -46,13 +47,13 @@ def scenario_of_mission(walk: Walk, mission: MissionResult) -> Scenario:
 
 def _scenario(walk: Walk, subject: str, steps: list[Step], title: str) -> Scenario:
     owner = [] if walk.owner == LOCAL_OWNER else [walk.owner]
-    logged_in = walk.logged_in and not log_in(steps)
+    logged_in = walk.had_login and not log_in(steps)
     return Scenario(
         owner=walk.owner,
         scenario_id=digest(*owner, walk.project, walk.app_name, subject, length=SCENARIO_ID_DIGITS),
         title=" ".join(title.split())[:TITLE_CHARS],
         app_name=walk.app_name,
-        app_url=walk.app_url,
+        app_url=hidden_url(walk.app_url),
         walk_id=walk.walk_id,
         steps=steps,
         needs_login=logged_in,

@@ -15,6 +15,7 @@ from appwalker_services.frontier.tallies import Tallies
 _STUCK = (
     "The walk never got past the login page. Give --username and --password, or a saved login with --session."
 )
+_UNPROVEN = "Nothing shows that the login took: the app looks the same without it."
 
 
 def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallies, actions: int) -> Conclude:
@@ -32,7 +33,8 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
     walk.flows = explorer.flows.final(graph.routes)
     walk.coverage = _coverage(graph, explorer, tallies)
-    walk.coverage.notes[:0] = job.notes
+    walk.login_unproven = not tallies.logged_in if tallies.used_login else None
+    walk.coverage.notes[:0] = [*job.notes, *[_UNPROVEN] * bool(walk.login_unproven)]
     walk.testers = dict(sorted(tallies.testers.items()))
     walk.vm_name = walk.vm_name or next(iter(tallies.testers), None)
     walk.seconds_by_phase = {phase: round(seconds, 2) for phase, seconds in sorted(tallies.seconds.items())}

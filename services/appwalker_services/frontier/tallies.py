@@ -14,7 +14,7 @@ MAX_NOTES = 100
 class Tallies:
     def __init__(self) -> None:
         self.fatal: Fatal | None = None
-        self.logged_in = False
+        self.logged_in = self.used_login = False
         self.login_steps: list[Step] = []
         self.seconds: dict[str, float] = defaultdict(float)
         self.testers = Counter[str]()
@@ -28,6 +28,7 @@ class Tallies:
     def add(self, tally: Tally) -> None:
         self.fatal = self.fatal or tally.fatal
         self.logged_in = self.logged_in or tally.logged_in
+        self.used_login = self.used_login or tally.used_login
         self.login_steps = self.login_steps or tally.login_steps
         self.added += tally.added
         self._notes.update(tally.notes)

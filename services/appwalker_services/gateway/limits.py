@@ -1,10 +1,12 @@
-"""Refuses a body that is too large or too deep before anything parses it, and adds protective headers."""
+"""Refuses a body that is too large, too deep or not Unicode, and adds protective headers."""
 
+import json
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from appwalker.text.files import NOT_UNICODE, lone_surrogate_in
 from appwalker_services.gateway.problems import response_for
 from appwalker_services.gateway.refusals import Invalid, Refusal, TooLarge
 
@@ -69,5 +71,15 @@ async def _whole_request(headers: Headers, receive: Receive) -> Message:
         if not message.get("more_body"):
             if is_too_deep(bytes(body)):
                 raise Invalid("body", f"it is nested more than {MAX_NESTING} deep")
+            _check_text(bytes(body))
             return {"type": "http.request", "body": bytes(body)}
     return message
+
+
+def _check_text(body: bytes) -> None:
+    try:
+        place = lone_surrogate_in(json.loads(body))
+    except (ValueError, RecursionError):
+        return  # a form, or what its route will refuse
+    if place is not None:
+        raise Invalid(place[:200] or "body", NOT_UNICODE)

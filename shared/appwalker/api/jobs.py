@@ -14,6 +14,7 @@ from appwalker.records.mission import MissionCard
 from appwalker.runtime.inbox import Taken
 from appwalker.runtime.jobs import MAX_JOB_BYTES, MAX_MISSIONS, SECRET_WORD
 from appwalker.settings import Settings
+from appwalker.text.files import NOT_UNICODE, lone_surrogate_in
 
 
 def start_pushed(client: Client, settings: Settings | None, pushed: Taken) -> str:
@@ -35,6 +36,8 @@ def read_job(text: bytes, default_id: str) -> WalkJob:
         raise AppWalkerError("The job is not JSON: it is not text, or it is nested too deeply.") from None
     if not isinstance(fields, dict):
         raise AppWalkerError('The job must be a JSON object, like {"app_url": "https://app.example"}.')
+    if (place := lone_surrogate_in(fields)) is not None:
+        raise AppWalkerError(f"{place[:100] or 'The job'}: {NOT_UNICODE}.")
     if isinstance(config := fields.get("config"), dict) and "missions" in config:
         fields["config"] = config | {"missions": cards_in(config["missions"], "config.missions")}
     try:

@@ -26,6 +26,8 @@ class Baseline(Document):
     config: WalkConfig
     may_write: bool = False
     logged_in: bool = False
+    login_unproven: bool | None = None
+    """See `Walk.login_unproven`."""
     controls_tried: int = 0
     checks: list[str] = []
     """See `Walk.checks`."""

@@ -79,6 +79,7 @@ class Tally(Record):
     seconds_by_phase: dict[str, float] = {}
     login_steps: list[Step] = []
     logged_in: bool = False
+    used_login: bool = False
     fatal: Fatal | None = None
 
 

@@ -167,6 +167,9 @@ class Walk(Document):
     config: WalkConfig
     may_write: bool = False
     logged_in: bool = False
+    """Something showed that the login took."""
+    login_unproven: bool | None = None
+    """True where the app looked the same without its login. None with no login, and in earlier releases."""
     login_steps: list[Step] = []
     started_at: datetime
     finished_at: datetime | None = None
@@ -192,3 +195,7 @@ class Walk(Document):
     seconds_by_phase: dict[str, float] = {}
     """Browser time, summed over all browsers."""
     ai_state: dict[str, Any] | None = None
+
+    @property
+    def had_login(self) -> bool:
+        return self.logged_in or bool(self.login_unproven)

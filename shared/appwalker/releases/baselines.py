@@ -10,6 +10,7 @@ from appwalker.records.baseline import Baseline
 from appwalker.records.diff import Screen
 from appwalker.records.finding import Finding, FindingEvidence
 from appwalker.records.walk import Walk
+from appwalker.secrets.urls import hidden_baseline
 from appwalker.storage.stores.documents import read_document, to_json
 from appwalker.text.files import read_text
 from appwalker.text.formatting import one_line
@@ -42,6 +43,7 @@ def outline(walk: Walk) -> Baseline:
         config=walk.config,
         may_write=walk.may_write,
         logged_in=walk.logged_in,
+        login_unproven=walk.login_unproven,
         controls_tried=walk.coverage.controls.get("tried", 0),
         checks=walk.checks,
         findings=[brief(finding) for finding in walk.findings],
@@ -54,7 +56,7 @@ def baseline_of(walk: Walk) -> Baseline:
     if walk.status == "error":
         cause = one_line(walk.error or "it failed").rstrip(".")
         raise AppWalkerError(f"Walk {walk.walk_id} failed, so it cannot be a baseline: {cause}.")
-    return outline(walk)
+    return hidden_baseline(outline(walk))
 
 
 def brief(finding: Finding) -> Finding:
@@ -80,6 +82,7 @@ def check_same_app(baseline: Baseline, app_name: str, app_url: str) -> None:
 
 def file_text(baseline: Baseline) -> str:
     """The same text for two walks that found the same, wherever and whenever they ran."""
+    baseline = hidden_baseline(baseline)
     stable = baseline.model_copy(
         update={
             "app_name": given_name(baseline.app_name, baseline.app_url),

@@ -13,6 +13,7 @@ from appwalker.releases import signal
 from appwalker.releases.baselines import check_same_app, outline
 from appwalker.releases.matching import pair, seen_again
 from appwalker.releases.screens import compare_screens
+from appwalker.secrets.urls import hidden_baseline
 from appwalker.text.formatting import counted
 from appwalker.views.outcome import NOTHING_EXPLORED, job_undone, serious_doubts
 from appwalker.views.reach import explored_nothing
@@ -39,7 +40,7 @@ def diff_of(base: Baseline | Walk, new: Baseline | Walk, fail_on: str | None = N
 def compare(base: Baseline, new: Baseline | Walk, fail_on: str | None = None) -> Diff:
     """`fail_on` is by default the new walk's own."""
     walk = new if isinstance(new, Walk) else None
-    after = outline(new) if isinstance(new, Walk) else new
+    base, after = hidden_baseline(base), hidden_baseline(outline(new) if isinstance(new, Walk) else new)
     rechecks = walk.rechecks if walk else []
     screens = compare_screens(base, after, walk.coverage if walk else Coverage())
     diff = Diff(

@@ -7,6 +7,7 @@ from appwalker.releases.baselines import baseline_of, check_same_app
 from appwalker.releases.pins import Pins, owned_walk
 from appwalker.runtime.messages import LoadBaseline
 from appwalker.runtime.service import Files
+from appwalker.secrets.urls import hidden_baseline
 from appwalker.storage.archive import Archive
 from appwalker.storage.stores.documents import find_document, to_json
 
@@ -26,9 +27,9 @@ def attach(archive: Archive, job: WalkJob, baseline: Baseline | None) -> LoadBas
     check_same_app(baseline, job.app_name, job.app_url)
     marked = [one for one in app_scenarios(archive, job.owner, job.app_name) if one.important]
     scenarios = {one.scenario_id or one.name: one for one in [*baseline.scenarios, *marked]}
-    baseline = baseline.model_copy(update={"scenarios": list(scenarios.values())})
+    baseline = hidden_baseline(baseline.model_copy(update={"scenarios": list(scenarios.values())}))
     archive.files(job.walk_id).put(ATTACHED, to_json(baseline))
-    return LoadBaseline(baseline=baseline.model_copy(update={"screens": []}))
+    return LoadBaseline(baseline=baseline)
 
 
 def attached(files: Files) -> Baseline | None:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from appwalker.records.finding import Finding
+from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replayed
+from appwalker.secrets.urls import lacking
 from appwalker.storage.scenario_files import rebase
 from appwalker.web.urls import origin_of
 
@@ -48,6 +50,15 @@ def result_for(replayed: Replayed) -> ScenarioResult:
                 reason = f"its page now fails in another way: {sighting.message}"
                 return ScenarioResult(outcome="blocked", step=last, reason=reason)
     return ScenarioResult(outcome="passed") if result.new_fault and result.step != last else result
+
+
+def noting_lost_secrets(result: ScenarioResult, steps: Sequence[Step], login: Login | None) -> ScenarioResult:
+    """A page may open without its secret, but only a bug's own steps can tell that it did."""
+    names = lacking((step.value or "" for step in steps if step.action_type == "open_url"), login)
+    if not names or (steps[-1].expect and result.outcome != "blocked"):
+        return result
+    hint = f"Its URL needs the secret `{names[0]}`: give it in the base URL, or as a URL secret."
+    return ScenarioResult(outcome="blocked", step=result.step, reason=f"{hint} {result.reason}".strip())
 
 
 def overall(results: Sequence[ScenarioResult]) -> ScenarioResult:

@@ -56,7 +56,9 @@ def doubts(
         detail = f": {one_line(walk.error).rstrip('.')}" if walk and walk.error else ""
         sooner = ", sooner than the baseline" if new.status == "completed" else ""
         yield f"{why[0].upper()}{why[1:]}{sooner}{detail}."
-    if base.logged_in and not new.logged_in and new.end_reason != "login_failed":
+    # An earlier release called a walk logged in wherever it had a login.
+    is_as_before = new.login_unproven and base.login_unproven is None
+    if base.logged_in and not (new.logged_in or is_as_before) and new.end_reason != "login_failed":
         yield "The baseline was logged in, and this walk was not."
     if walk and (lost := sum(one.reason.startswith(BROWSERS_FAILED) for one in walk.coverage.untried)):
         yield f"A tester was lost, and {counted(lost, 'control')} went untried."

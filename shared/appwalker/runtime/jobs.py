@@ -30,6 +30,11 @@ def check_job(job: WalkJob) -> None:
         raise AppWalkerError(f"{place}: {problem}.")
 
 
+def check_login(login: Login | None) -> None:
+    if login and (lack := login.lack()):
+        raise AppWalkerError("login.{}: {}.".format(*lack))
+
+
 def check_holds_no_password(job: WalkJob, login: Login) -> None:
     """Cards and the goal go into queue messages and reports as they stand."""
     password = login.password

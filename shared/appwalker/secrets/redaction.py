@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.secrets.values import (
+    DOUBTFUL_KEY,
     MAX_TOKEN_CHARS,
     MIN_SECRET_CHARS,
     MIN_TOKEN_CHARS,
@@ -47,6 +48,13 @@ _VENDOR_KEY = re.compile(
 )
 _SCHEME = re.compile(r"\b(Bearer|Basic) ([\w.~+/-]{6,}=*)", re.IGNORECASE)
 _USERINFO = re.compile(r"(?<=://)[^/\s@'\"?#]{1,300}(?=@)")
+_WEB_USERINFO = re.compile(r"\b((?:http|ws)s?://)[^/\s'\"?#]{1,300}@")
+"""It is left out, since a URL with brackets there cannot be parsed."""
+_RANDOM_PARAMETER = re.compile(
+    rf"(?<=[?&;#])({DOUBTFUL_KEY})=(?![\da-f]{{8}}(?:-[\da-f]{{4}}){{3}}-)"
+    rf"((?=[\w%+/.~-]*?(?:\d[a-z]|[a-z]\d))[\w%+/.~-]{{{MIN_TOKEN_CHARS},}}=*)",
+    re.IGNORECASE,
+)
 _PARAMETER = re.compile(
     rf"({SECRET_KEY})(?:%5D|\])?=(?![\"'=]|\{{\{{|\[redacted)([^&\s\"'<>#;,)\]]+)", re.IGNORECASE
 )
@@ -172,6 +180,12 @@ class Redactor:
         for name, value in login.headers.items():
             for secret in header_secrets(name, value):
                 self.learn(secret)
+        for place, value in login.url_secrets.items():
+            if not is_weak(value):
+                self._secrets |= spellings_of(value)
+            elif value:
+                name = re.escape(place.rpartition(" ")[2])
+                self._weak += ((value, re.compile(rf"([?&;#]{name}=){re.escape(value)}(?![\w%-])")),)
         if login.session:
             self._secrets.update(session_spellings(login.session))
         self._refresh()
@@ -196,8 +210,9 @@ def _hide_tokens(text: str) -> str:
     if not _MAY_HOLD_TOKEN.search(text):
         return text
     text = _VENDOR_KEY.sub(REDACTED, _JWT.sub(REDACTED, text))
+    text = _WEB_USERINFO.sub(r"\1", text)
     text = _USERINFO.sub(REDACTED, _SCHEME.sub(_hide_after_scheme, text))
-    for named in (_PARAMETER, _JSON_MEMBER, _BARE_MEMBER):
+    for named in (_PARAMETER, _RANDOM_PARAMETER, _JSON_MEMBER, _BARE_MEMBER):
         text = named.sub(_hide_value, text)
     return text
 

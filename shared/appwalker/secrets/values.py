@@ -17,6 +17,8 @@ SECRET_KEY = (
     r"(?:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|private[_-]?key|sectok|csrf|xsrf|jwt"
     r"|session|session[_-]?(?:id|key)|sessid|signature|credential|authorization|cookie)"
 )
+DOUBTFUL_KEY = r"(?:sig|hmac|auth|auth[_-]?key|sid|ticket|code|key|pass|otp|access|access[_-]?code)"
+"""In a URL these name a secret or a record, and only the value tells which."""
 _NAMES_SECRET = re.compile(rf"{SECRET_KEY}|auth|sess|\bsid\b", re.IGNORECASE)
 _PLAIN_HEADERS = re.compile(
     r"accept.*|content-.*|user-agent|origin|referer|host|x-requested-with", re.IGNORECASE

@@ -65,7 +65,8 @@ class Vault:
     def _need_key(self) -> None:
         if self._fernet is None:
             raise WrongKey(
-                f"A login needs APPWALKER_VAULT_KEY, the same on client and testers; {_HOW_TO_MAKE_ONE}."
+                "A login, or a secret in a URL, needs APPWALKER_VAULT_KEY, the same on client and testers; "
+                f"{_HOW_TO_MAKE_ONE}."
             )
 
 

@@ -1,6 +1,7 @@
 """Reads text files as editors and shells really save them."""
 
 import logging
+import re
 from pathlib import Path
 
 from appwalker.errors import AppWalkerError
@@ -16,8 +17,25 @@ _WEIGHTS = {
 """A few accented letters fit any code page, so another must fit clearly better than Windows-1252.
 Unicode needs no weight: where the bytes have its structure, it is the only guess."""
 _REFUSAL = "its encoding is not UTF-8, UTF-16 or Windows-1252 throughout; save it as UTF-8"
+NOT_UNICODE = "it holds a lone surrogate, which is not Unicode"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 _log = logging.getLogger(__name__)
+
+
+def lone_surrogate_in(value: object, place: str = "") -> str | None:
+    """Where parsed JSON or YAML has half of a surrogate pair, which no store, log or answer can hold."""
+    if isinstance(value, str):
+        return place if _SURROGATE.search(value) else None
+    members = (
+        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    )
+    for key, member in members:
+        if _SURROGATE.search(str(key)):
+            return place
+        if (found := lone_surrogate_in(member, f"{place}.{key}".lstrip("."))) is not None:
+            return found
+    return None
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -53,6 +53,11 @@ class Phrases:
     def strip_from(self, text: str) -> str:
         return " ".join(self._regex.sub(" ", text).split())
 
+    @property
+    def pattern(self) -> str:
+        """A regex for `plain` text, in Python or in JavaScript."""
+        return self._regex.pattern
+
     @cached_property
     def _regex(self) -> re.Pattern[str]:
         longest_first = sorted(self.entries, key=len, reverse=True)

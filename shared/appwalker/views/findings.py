@@ -103,7 +103,7 @@ def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:
     for number, finding in enumerate(ranked(walk.findings), start=1):
         named = finding.scenario_id
         scenario = by_id.get(named) if named else by_finding.get(finding.finding_id)
-        cards.append(Card(number, finding, scenario, _commands(walk, finding, scenario), walk.logged_in))
+        cards.append(Card(number, finding, scenario, _commands(walk, finding, scenario), walk.had_login))
     return cards
 
 

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from appwalker.records.scene import Barrier, ScreenFeatures
 from appwalker.records.surface import Observation
+from appwalker.records.traits import Traits
 from appwalker.text.masking import mask
 from appwalker.text.phrases import plain, word_count
 from appwalker.text.words import says
@@ -76,6 +77,11 @@ def app_votes(then: ScreenFeatures, now: ScreenFeatures) -> float:
     if not then.menu and len(now.menu) > 1:
         return title - _VOTES_A_NAME
     return title + _names_vote(then.menu, [*now.menu, *now.controls])
+
+
+def may_hide_content(traits: Traits) -> bool:
+    """Whether a page with such a bug may lack what it has once that is fixed."""
+    return traits.role in ("request", "exception", "rejection", "stuck", "leak")
 
 
 def is_same_route(one: str, other: str) -> bool:

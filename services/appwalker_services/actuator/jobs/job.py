@@ -62,6 +62,7 @@ class BrowserJob:
         tally.fatal = self._fatal
         if self.login:
             tally.logged_in, tally.login_steps = self.login.is_in, self.login.steps
+            tally.used_login = self.login.has_state
         for write in tally.writes:
             write.maybe_repeated = self.work.attempt > 1
         return tally

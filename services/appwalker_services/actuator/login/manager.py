@@ -32,8 +32,13 @@ class LoginManager:
         self.logout_controls = LogoutControls()
 
     @property
-    def is_in(self) -> bool:
+    def has_state(self) -> bool:
         return self._state is not None
+
+    @property
+    def is_in(self) -> bool:
+        """Something has shown that the login took."""
+        return self._state is not None and self._state.is_proven
 
     @property
     def steps(self) -> list[Step]:
@@ -181,6 +186,11 @@ class LoginManager:
         if not self.state.in_memory:
             self._enter(surface)
         return True
+
+
+def manager_for(login: Login | None) -> LoginManager | None:
+    """A secret in a URL is no login."""
+    return LoginManager(login) if login and login.has_credentials else None
 
 
 def _newest(surface: Surface) -> LoginState | None:

@@ -1,6 +1,7 @@
 """One login: how it is had, and how to tell that it still holds."""
 
 import re
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -8,7 +9,7 @@ from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.secrets.redaction import holds_token
-from appwalker.web.identity import fingerprint_of
+from appwalker.text.masking import mask
 from appwalker.web.login_pages import asks_for_login, entrances, offers_logout
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, rough_route
@@ -38,6 +39,9 @@ class LoginState(BaseModel):
     """No load of a page keeps the login."""
     rotates: bool = False
     """The app replaces its tokens, and may then refuse the old ones."""
+
+    is_proven: bool = False
+    """The app took the password and offers to log out, or shows what it does not show a stranger."""
 
     # What the probe shows while the login holds.
     shows_logout: bool = False
@@ -89,7 +93,7 @@ class LoginState(BaseModel):
 def sign_in(surface: Surface, login: Login) -> LoginState:
     signing_in = _go_through(surface, login)
     app_url, landing, refusal = surface.cache.job.app_url, surface.driver.window.url, signing_in.refusal()
-    session = surface.driver.saved_session()
+    session, landed = surface.driver.saved_session(), surface.observed()
     surface.cache.redactor.learn_session(session)
     state = LoginState(session=session, home=app_url, probe=app_url, steps=signing_in.steps)
     state.entrances = {one.name for one in entrances(surface.page)} if surface.page else set()
@@ -97,8 +101,15 @@ def sign_in(surface: Surface, login: Login) -> LoginState:
     state.rotates = _has_refresh_token(session) or state.session.origins != session.origins
     if refusal and not state.shows_logout and (state.in_memory or state.entrances):
         raise LoginError(refusal)
-    if state.entrances and not state.shows_logout:
-        surface.job_log.notes.append("The app still offers to log in, so the login may not have worked.")
+    gave_password = any(step.value == "{{password}}" for step in signing_in.steps)
+    is_confirmed = gave_password and (state.shows_logout or offers_logout(landed))
+    if state.in_memory and not is_confirmed and _is_dead_end(signing_in.last, landed):
+        raise LoginError(
+            f"{local_part(landing).partition('?')[0]} leads nowhere, and the app still asks to log in"
+        )
+    state.is_proven = is_confirmed or state.in_memory or _is_let_in(surface, state, [state.probe, landing])
+    if state.entrances and not (state.is_proven or state.shows_logout or _holds_anything(session)):
+        raise LoginError("the app still offers to log in, and shows what it shows a stranger")
     return state
 
 
@@ -107,10 +118,13 @@ def use_given(surface: Surface, login: Login) -> LoginState:
     app_url, given = surface.cache.job.app_url, login.session or SavedSession()
     state = LoginState(session=given, home=app_url, probe=app_url, rotates=_has_refresh_token(given))
     probed = _visit(surface, state, app_url)
-    if _is_shut(probed) or (login.session and _is_as_for_strangers(surface, probed)):
+    if not _is_shut(probed):
+        state.learn_signs(probed)
+        state.is_proven = _is_let_in(surface, state, [app_url])
+    seems_out = not (state.is_proven or state.shows_logout) and (state.entrances or state.denied)
+    if _is_shut(probed) or (login.session and seems_out):
         what = "the saved login has expired" if login.session else "the headers were not accepted"
         raise LoginError(f"{what}: the app still asks to log in")
-    state.learn_signs(probed)
     if state.session != given and not state.rotates:
         # Many apps write their cookie anew with each answer, and still take the old one.
         state.rotates = not state.model_copy(update={"session": given}).survives_reset(surface)
@@ -161,13 +175,49 @@ def _visit(surface: Surface, state: LoginState, url: str) -> Acted:
     return acted
 
 
-def _is_as_for_strangers(surface: Surface, probed: Acted) -> bool:
-    page = probed.page
-    if not page or offers_logout(page) or not (entrances(page) or _denials(probed)):
-        return False
-    surface.reset()
-    stranger = _open(surface, probed.step.value or "")
-    return stranger.evidence.look == fingerprint_of(page) and _denials(stranger) == _denials(probed)
+def _holds_anything(session: SavedSession) -> bool:
+    return bool(session.cookies) or any(origin.local or origin.session for origin in session.origins)
+
+
+def _is_dead_end(sent: Acted | None, page: Observation) -> bool:
+    """A login that lives in a page's memory loads no page, so this one is the server's refusal."""
+    return bool(sent and sent.evidence.new_document) and len(page.controls) <= 1
+
+
+def _is_let_in(surface: Surface, state: LoginState, urls: list[str]) -> bool:
+    """Whether one of these pages shows the login what it does not show a stranger."""
+    for url in filter(surface.scope.may_open, dict.fromkeys(urls)):
+        ours, theirs = _view(surface, _visit(surface, state, url)), _view_of_stranger(surface, url)
+        # A page's text may be another at each load.
+        if ours.signs != theirs.signs or (ours != theirs and theirs == _view_of_stranger(surface, url)):
+            return True
+    return False
+
+
+class _View(NamedTuple):
+    signs: tuple[bool, set[str], set[str]]
+    """Whether it is shut, what was denied, and the offers to log in."""
+    look: str
+    text: str
+
+
+def _view(surface: Surface, opened: Acted) -> _View:
+    page, is_shut = opened.page, _is_shut(opened) or opened.failure is not None
+    signs = is_shut, _denials(opened), {one.name for one in entrances(page)} if page else set()
+    return _View(signs, opened.evidence.look, mask(surface.driver.text()) if page and not is_shut else "")
+
+
+def _view_of_stranger(surface: Surface, url: str) -> _View:
+    headers = surface.cache.headers
+    given = dict(headers)
+    headers.clear()
+    try:
+        surface.reset()
+        return _view(surface, Session(surface).act(Step(action_type="open_url", value=url)))
+    finally:
+        headers.update(given)
+        if given and surface.driver.is_fit:
+            surface.driver.apply_headers()
 
 
 def _open(surface: Surface, url: str) -> Acted:

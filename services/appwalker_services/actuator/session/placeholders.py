@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from appwalker.records.login import Login
+from appwalker.secrets.urls import with_secrets
 from appwalker.text.masking import unique_token
 from appwalker_services.actuator.driver import Impossible
 
@@ -25,6 +26,9 @@ class Placeholders:
 
     def fill(self, value: str | None) -> str | None:
         return value and _PLACEHOLDER.sub(lambda found: self._value_of(found[1]), value)
+
+    def fill_url(self, url: str) -> str:
+        return with_secrets(url, self._login.url_secrets)
 
     def _value_of(self, name: str) -> str:
         login = self._login

@@ -192,6 +192,8 @@ class Surface:
         if step.action_type == "open_url":
             leash.admit(value or "")
             leash.starting = value == job.app_url
+            if value and leash.scope.allows_origin(value):
+                value = self.placeholders.fill_url(value)
         try:
             return self.driver.perform(step, value, target)
         finally:

@@ -47,7 +47,7 @@ def command(
     results: dict[int, ScenarioResult] = {}
     with embedded.connect(settings, verbose=options.verbose) as client, progress.display() as show:
         for job, login, positions in batches:
-            show(f"Replaying {counted(len(positions), 'scenario')} at {job.app_url}")
+            show(f"Replaying {counted(len(positions), 'scenario')} at {origin_of(job.app_url)}")
             replayed = client.replay(job, [scenarios[at] for at in positions], login)
             results |= zip(positions, replayed, strict=True)
     return _report([(scenarios[at], results[at]) for at in sorted(results)], as_json=options.json)
@@ -111,7 +111,7 @@ def _batches(
         for position in positions:
             if missing := missing_secret(scenarios[position].steps, options):
                 raise AppWalkerError(f"the scenario {_title(scenarios[position])!r} needs {missing}")
-        yield job, _login(first, login_for(url, own, job), options), positions
+        yield job, _login(first, login_for(options.base_url or url, own, job), options), positions
 
 
 def _app_url(scenario: Scenario) -> str:
@@ -126,15 +126,12 @@ def _app_url(scenario: Scenario) -> str:
 def _login(scenario: Scenario, given: Login | None, options: Options) -> Login | None:
     """Log in as the walk did, unless the user names another way."""
     from appwalker.records.login import Login
-    from appwalker.storage.scenario_files import resolved
     from appwalker_services.cli.jobs import missing_secret
 
     is_another_way = options.session or options.login_scenario or options.login_url
     if scenario.login_steps and not (is_another_way or missing_secret(scenario.login_steps, options)):
-        return (given or Login()).model_copy(
-            update={"steps": resolved(scenario.login_steps, scenario.app_url)}
-        )
-    if scenario.needs_login and not (given or options.cdp_url or options.profile):
+        return (given or Login()).model_copy(update={"steps": scenario.login_steps})
+    if scenario.needs_login and not ((given and given.has_credentials) or options.cdp_url or options.profile):
         raise AppWalkerError(
             f"the scenario {_title(scenario)!r} needs a login: give --username and --password, or --session"
         )

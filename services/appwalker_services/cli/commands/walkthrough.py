@@ -52,6 +52,7 @@ def command(
     out: Annotated[Path | None, flag("--out DIR", _OUT, "walkthrough_out")] = None,
 ) -> int:
     from appwalker.model import check_model, open_model
+    from appwalker.secrets.urls import without_secrets
     from appwalker.walkthrough import engine
     from appwalker.walkthrough.records import Brief
     from appwalker.walkthrough.source import read_source
@@ -67,6 +68,7 @@ def command(
         raise AppWalkerError("--negative submits the form and --analyze-only does not; give only one")
     inputs = _inputs(value or [])
     job = job_for(options.url, dataclasses.replace(options, values=options.values | inputs), settings)
+    job, login = without_secrets(job, login_for(options.url, options, job))
     brief = Brief(
         job=job,
         source=read_source(folder, entry, job.app_url) if folder else SourceAnalysis(),
@@ -77,7 +79,6 @@ def command(
         negative=negative,
         analyze_only=analyze_only,
     )
-    login = login_for(options.url, options, job)
     if settings.model and (trouble := check_model(settings)):
         note(f"Note: {trouble}")
     model = open_model(settings, login=login)
@@ -124,7 +125,8 @@ def _connect(
         jobs.check_browser(settings)
         reachability.check_reachable(job.app_url, settings, insecure=options.insecure)
         client = stack.enter_context(connect(settings, verbose=options.verbose))
-        login = login or _stored_login(client, job)
+        if not (login and login.has_credentials) and (stored := _stored_login(client, job)):
+            login = login.onto(stored) if login else stored
     except AppWalkerError as error:
         problem = error
 

@@ -3,9 +3,12 @@
 import base64
 import mimetypes
 
+from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
+from appwalker.secrets.urls import lacking
+from appwalker.web.urls import origin_of
 from appwalker_services.emitter.exports.dialect import Dialect
-from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, quoted, relative_url
+from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, home_of, quoted, relative_url
 
 LONG_PRESS_MS = 800
 MAX_NAME_CHARS = 70
@@ -47,14 +50,14 @@ def locator(code: Dialect, step: Step) -> str:
     return code.method(scope, finder, name) + code.first
 
 
-def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
+def action(code: Dialect, step: Step, scenario: Scenario, control: str = "") -> str:
     """`control` is a variable that already holds the step's locator."""
     value, control = step.value or "", control or locator(code, step)
     has_target = bool(step.selector or step.target_label)
     aim = {"position": f'{{"x": {step.point.x:g}, "y": {step.point.y:g}}}'} if step.point else {}
     match step.action_type:
         case "open_url":
-            return code.call("visit", "page", code.text(relative_url(value, home)))
+            return code.call("visit", "page", _address(code, value, scenario))
         case "back":
             return code.method("page", "go_back")
         case "reload":
@@ -80,6 +83,17 @@ def action(code: Dialect, step: Step, home: str, control: str = "") -> str:
         case "focus":
             return code.method(control, "focus")
     return code.method(control, _PLAIN_METHODS[step.action_type], **aim)
+
+
+def _address(code: Dialect, url: str, scenario: Scenario) -> str:
+    """A secret that only a link brought was not needed when the steps were proven."""
+    address = code.text(relative_url(url, home_of(scenario)))
+    if origin_of(url) not in ("", home_of(scenario)):
+        return address
+    given = lacking([scenario.app_url if scenario.finding_id else url])
+    for name in (name for name in lacking([url]) if name in given):
+        address = code.call("with_url_secret", address, quoted(name))
+    return address
 
 
 def _file(code: Dialect, name: str) -> str:

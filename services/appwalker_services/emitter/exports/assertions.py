@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from appwalker.missions.conditions import WantedRequest, url_regex
 from appwalker.records.step import Expectation, Step
+from appwalker.secrets.redaction import REDACTED
 from appwalker_services.emitter.exports.actions import css, locator
 from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.texts import quoted
@@ -73,7 +74,9 @@ class _Writer:
     suffix: str
 
     def _fact(self, name: str) -> str:
-        return self.code.text(self.expect.facts.get(name, ""))
+        """The app says its secret where the finding says `[redacted]`."""
+        parts = self.expect.facts.get(name, "").split(REDACTED)
+        return self.code.text(" ".join(parts) if name == "error" else max(parts, key=len))
 
     def _route(self) -> str:
         return quoted(self.expect.facts.get("path", "").partition("#")[0].partition("?")[0])

@@ -7,6 +7,7 @@ import yaml
 
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
+from appwalker.secrets.urls import lacking
 from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
 from appwalker_services.emitter.exports import texts
@@ -52,6 +53,8 @@ def _remarks(scenario: Scenario) -> Iterator[str]:
         yield "Pass the APPWALKER_* variables that it names with `maestro test -e NAME=value`."
     elif scenario.needs_login:
         yield "It needs a logged-in browser: add your login steps."
+    if lacking(step.value or "" for step in scenario.steps if step.action_type == "open_url"):
+        yield "Put the secret of its URL in place of [redacted]."
     if scenario.blocked_requests:
         yield "Maestro cannot block the requests that the walk held back. Run it on data that may be lost."
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE
+from appwalker_services.emitter.exports import screens
 from appwalker_services.emitter.exports.actions import action
 from appwalker_services.emitter.exports.assertions import Assertion, assertion_for
 from appwalker_services.emitter.exports.dialect import Dialect
-from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, home_of, quoted
+from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, quoted
 
 _NO_WAY_IN = "This test needs a login: set APPWALKER_SESSION or APPWALKER_HEADERS"
 
@@ -17,7 +18,7 @@ def playwright_test(scenario: Scenario, code: Dialect) -> str:
     steps = scenario.steps
     if steps[0].action_type != "open_url":
         steps = [Step(action_type="open_url", value=scenario.app_url or "/"), *steps]
-    lines = list(_steps(code, steps, home_of(scenario)))
+    lines = list(_steps(code, steps, scenario))
     return code.file(scenario, [*_set_up(code, scenario), "", *lines])
 
 
@@ -42,10 +43,10 @@ def _login(code: Dialect, scenario: Scenario) -> list[str]:
         return [code.fail(quoted(_NO_WAY_IN))]
     if steps[0].action_type != "open_url":
         steps.insert(0, Step(action_type="open_url", value=scenario.app_url or "/"))
-    return [*(code.do(action(code, step, home_of(scenario))) for step in steps), code.do("settle(1000)")]
+    return [*(code.do(action(code, step, scenario)) for step in steps), code.do("settle(1000)")]
 
 
-def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
+def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator[str]:
     actions = [index for index, step in enumerate(steps) if not step.is_assertion]
     judged: dict[int, list[Assertion]] = {index: [] for index in actions}
     for number, index in enumerate((i for i, step in enumerate(steps) if step.is_assertion), 1):
@@ -55,14 +56,15 @@ def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
 
     yield from (line for found in judged.values() for one in found for line in one.from_start)
     for index, assertions in judged.items():
-        step = steps[index]
+        step, asserted = steps[index], steps[index + 1 : index + 1 + len(assertions)]
         # A write must land before the page is left, and a page must be ready before it is used.
         opens = any(one.action_type == "open_url" for one in steps[max(index - 1, 0) : index + 1])
         if index and (assertions or opens or steps[index - 1].wrote):
             yield code.do("settle()")
+        yield from screens.before_action(code, step, asserted)
         yield from (line for one in assertions for line in one.before_action)
         control = next((one.control for one in assertions if one.control), "")
-        act = next((one.instead for one in assertions if one.instead), action(code, step, home, control))
+        act = next((one.instead for one in assertions if one.instead), action(code, step, scenario, control))
         if step.opens_popup and (index != actions[-1] or any(one.looks_at_page for one in assertions)):
             yield code.assign("page", code.call("popup_of", "page", code.function(act)), new=False)
         else:
@@ -76,3 +78,4 @@ def _steps(code: Dialect, steps: Sequence[Step], home: str) -> Iterator[str]:
         if any(one.waits for one in assertions):
             yield code.do("settle(LATE_MS)")
         yield from (line for one in assertions if one.waits for line in one.after)
+        yield from screens.after_action(code, scenario, step, asserted)

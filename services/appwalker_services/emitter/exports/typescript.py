@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from appwalker.records.scenario import Scenario
 from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
 from appwalker_services.emitter.exports.dialect import Dialect
+from appwalker_services.emitter.exports.screens import word_patterns
 from appwalker_services.emitter.exports.texts import home_of, one_line, promise_of, quoted
 
 _INDENT = " " * 2
@@ -81,7 +82,8 @@ class TypeScript(Dialect):
             options="\n".join(f"{_INDENT}{key}: {value}," for key, value in self.context_options(scenario)),
         )
         imports, helpers = read_library("helpers.ts")
-        definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1]))
+        patterns = {name: f"const {name} = {text};" for name, text in word_patterns().items()}
+        definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1] | patterns))
         return _FILE.format(
             promise=promise_of(scenario),
             file=f"{scenario.name}.spec.ts",

@@ -20,6 +20,9 @@ class LoginArguments(BaseModel):
         default=None, max_length=8000, description="The login page, if it is hard to find."
     )
     headers: dict[str, str] | None = Field(default=None, description="Sent to the app's own origins only.")
+    url_secrets: dict[str, str] | None = Field(
+        default=None, description="By a parameter's name, what stands for [redacted] in the app's URLs."
+    )
     session_file: Annotated[str | None, ON_THE_SERVER] = Field(
         default=None,
         description="A saved login: from `appwalker login`, Playwright's storageState, or cookies.",
@@ -32,6 +35,6 @@ def take_login(fields: dict[str, Any], app_url: str = "") -> Login | None:
     file = given.pop("session_file")
     if (given["username"] or given["login_url"]) and not (given["password"] or file):
         raise Invalid("password", "a login needs one")
-    given["headers"] = given["headers"] or {}
+    given |= {name: given[name] or {} for name in ("headers", "url_secrets")}
     login = Login(**given, session=load_session(Path(file).expanduser(), app_url) if file else None)
     return None if login == Login() else login

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from appwalker.storage.stores.documents import first_problem
 from appwalker_services.gateway.mcp import browser, checkpoints, forms, releases, walks
+from appwalker_services.gateway.mcp.logins import LoginArguments
 from appwalker_services.gateway.mcp.replies import UNTRUSTED, visible
 from appwalker_services.gateway.mcp.toolbox import Call, Toolbox, Transport
 from appwalker_services.gateway.operations.browsers import BrowserFailed
@@ -46,6 +47,10 @@ class _Server(MCPServer[Any]):
             known = list(tool.input_schema.get("properties", ()))
             if tool.name == name and (unknown := [one[:60] for one in arguments if one not in known]):
                 hint = "".join(f" Did you mean {one}?" for one in get_close_matches(unknown[0], known, n=1))
+                if unknown[0] == "login" and (
+                    keys := [one for one in known if one in LoginArguments.model_fields]
+                ):
+                    hint = f" Give each by itself: {', '.join(keys)}."
                 raise ToolError(visible(f"{unknown[0]}: {name} has no such argument.{hint}"))
 
 

@@ -81,6 +81,8 @@ class Admission:
     def admit(self, job: WalkJob, login: Login | None, steps: Iterable[Step] = ()) -> WalkJob:
         """The job with the address rule, which its testers then hold every request against."""
         check_fields(job)
+        if login and (lack := login.lack()):
+            raise Invalid(f"login.{lack[0]}", lack[1])
         rule = self.rule()
         for origin, field in dict(_origins(job, login, steps)).items():
             self.check_url(field, origin, rule)

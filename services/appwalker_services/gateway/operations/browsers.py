@@ -6,6 +6,7 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.inspection import BrowserCall, BrowserView
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
+from appwalker.secrets.urls import without_secrets
 from appwalker.storage.scenario_files import step_problem
 from appwalker.web.urls import origin_of
 from appwalker_services.gateway.operations.admission import Admission, job_of
@@ -46,7 +47,8 @@ class Browsers:
     def admit(self, user: User, opening: NewWalk) -> tuple[WalkJob, Login | None]:
         self._admission.check_url("url", opening.app_url.strip())
         job = self._admission.admit(job_of(user, opening), opening.login)
-        return job, opening.login or self._stored_login(job)
+        login = opening.login or Login()
+        return without_secrets(job, login if login.has_credentials else login.onto(self._stored_login(job)))
 
     def _check_steps(self, call: BrowserCall) -> None:
         for number, step in enumerate(call.steps):

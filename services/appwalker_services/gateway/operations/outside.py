@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from appwalker.api.requests import NewFinding, NewState, NewTransition
 from appwalker.records.finding import Finding
 from appwalker.records.walk import State, Transition, Walk
+from appwalker.secrets.redaction import Redactor
 from appwalker.storage.archive import Archive, Summary
 from appwalker.storage.scenario_files import step_problem
 from appwalker_services.gateway.operations.additions import (
@@ -33,7 +34,7 @@ class Outside:
 
     def add_state(self, user: User, walk_id: str, new: NewState) -> State:
         with self._adding(user, walk_id) as (walk, additions):
-            state = state_from(new, walk)
+            state = state_from(Redactor().record(new), walk)
             if known := next((one for one in walk.states if one.state_id == state.state_id), None):
                 return known
             if new.screenshot_base64:
@@ -55,7 +56,7 @@ class Outside:
             for number, step in enumerate(new.path):
                 if problem := step_problem(step):
                     raise Invalid(f"path.{number}", f"it needs {problem}")
-            finding = finding_from(new, walk)
+            finding = finding_from(Redactor().record(new), walk)
             for known in walk.findings:
                 if known.dedup_key == finding.dedup_key:
                     return known

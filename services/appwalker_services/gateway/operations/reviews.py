@@ -75,7 +75,7 @@ class Reviews:
             **walk.model_dump(include={"owner", "app_name", "app_url", "walk_id", "login_steps"}),
             **walk.config.model_dump(include={"viewport", "locale", "insecure"}),
             steps=steps_for(staged_in(findings.current(walk), finding), walk.app_url),
-            needs_login=walk.logged_in,
+            needs_login=walk.had_login,
         )
         result = overall(self._replay(user, [scenario] * runs_for(finding), request))
         findings.verified(walk.app_name, finding, result)

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from urllib.parse import urlsplit
 
 from appwalker.api.replies import ScenarioPage, ScenarioRun
 from appwalker.api.requests import RunOptions, ScenarioQuery
@@ -11,6 +12,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
+from appwalker.secrets.urls import UrlSecrets, secrets_in
 from appwalker.storage.scenario_files import MAX_STEPS, home_of, rebase, step_problem
 from appwalker.storage.stores.documents import to_json
 from appwalker.web.urls import app_name_of, is_web_url, origin_of
@@ -84,10 +86,10 @@ class Scenarios:
             login_profile=options.login_profile or None,
             config=WalkConfig.model_validate(self._permissions(user, scenario) | set_up | given),
         )
-        login = options.login
+        login = (options.base_url and secrets_in(options.base_url, options.login)) or options.login
         if login and login.password and not (login.steps or login.session or login.login_url):
             login = login.model_copy(update={"steps": scenario.login_steps})
-        if scenario.needs_login and not (login or job.login_profile):
+        if scenario.needs_login and not ((login and login.has_credentials) or job.login_profile):
             if scenario.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):
                 raise Invalid("login", "the scenario needs one: give `login` or `login_profile`")
             job.login_profile = scenario.app_name
@@ -127,11 +129,16 @@ def _checked(scenario: Scenario) -> Scenario:
     app_url = home_of(scenario)
     if not is_web_url(app_url):
         raise Invalid("app_url", "give an http or https URL here, or in an open_url step")
+    hidden = UrlSecrets()
     update = {
-        "app_url": app_url,
+        "app_url": hidden.url(app_url),
+        "steps": hidden.steps(scenario.steps, app_url),
+        "login_steps": hidden.steps(scenario.login_steps, app_url),
         "app_name": scenario.app_name or app_name_of(app_url),
         "title": scenario.title or scenario.name,
     }
+    if "@" in urlsplit(app_url).netloc or (hidden.login and hidden.login.headers):
+        raise Invalid("steps", "a user and password belong in a login, not in a URL")
     return scenario.model_copy(update=update)
 
 

@@ -17,6 +17,7 @@ from appwalker.releases.journal import enter_in_history
 from appwalker.releases.opening import baseline_for
 from appwalker.runtime.ledger import Ledger
 from appwalker.runtime.messages import Assemble
+from appwalker.secrets.urls import without_secrets
 from appwalker.settings import Settings
 from appwalker.storage.archive import Summary, blank_walk
 from appwalker.storage.connection import NAMESPACE, REDIS_AWAY, local_redis
@@ -51,7 +52,7 @@ class Walks:
             check_fields(job)
             if job.config.missions:
                 raise Invalid("missions", "an outside explorer's walk carries out none")
-            walk = blank_walk(job, datetime.now(UTC))
+            walk = blank_walk(without_secrets(job, None)[0], datetime.now(UTC))
             self._archive.announce(Summary(walk=walk, outside=True))
             return walk
         job = self._admission.admit(job, request.login)

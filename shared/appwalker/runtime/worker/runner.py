@@ -142,7 +142,7 @@ class Runner:
             retrying(lambda: self._ledger.complete(claim, follow_ups), lease.lost)
 
     def _login(self, lease: Lease) -> Login | None:
-        if self._service.name != "actuator" or lease.claim.job.login_profile is None:
+        if self._service.name != "actuator":
             return None
         sealed = retrying(lambda: self._ledger.sealed_login(lease.claim.walk_id), lease.lost)
         return self._vault.unseal_login(sealed) if sealed else None

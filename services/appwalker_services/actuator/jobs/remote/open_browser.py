@@ -17,7 +17,7 @@ from appwalker.views.steps import in_words
 from appwalker_services.actuator.driver import MAX_LINES, Driver, Impossible, PageHung, Platform
 from appwalker_services.actuator.jobs.remote.form_visit import FormVisit
 from appwalker_services.actuator.jobs.remote.standalone import NoFiles, PrivateState
-from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.login.manager import manager_for
 from appwalker_services.actuator.login.session import session_on
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.job_log import JobLog
@@ -36,7 +36,7 @@ class OpenBrowser:
         self._work = Work(job, 1, NoFiles(), PrivateState(), login, threading.Event())
         self._leashed = self._cache.new_driver(platform)
         self._surface = Surface(self._cache, self._work, JobLog(), self._fit_driver, is_proof=True)
-        self._session = session_on(self._surface, LoginManager(login) if login else None)
+        self._session = session_on(self._surface, manager_for(login))
         self._session.tolerant = True
         self._seen = Diagnostics()
         self._documents = [0]

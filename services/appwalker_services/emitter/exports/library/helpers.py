@@ -65,6 +65,15 @@ def secret(name: str) -> str:
     return os.environ.get(name) or pytest.fail(f"Set {name}: this test needs a login")
 
 
+def with_url_secret(url: str, name: str) -> str:
+    """APPWALKER_URL_SECRET has a line `NAME=VALUE` for each secret that was taken out of a URL."""
+    lines = [line.strip().partition("=") for line in os.environ.get("APPWALKER_URL_SECRET", "").splitlines()]
+    value = next((value for key, _, value in lines if key == name), "")
+    assert value, f"Set APPWALKER_URL_SECRET to {name}=VALUE: this test's URL needs it"
+    lead = "/" if name == "path" else f"{name}="
+    return url.replace(f"{lead}[redacted]", lead + value)
+
+
 def one_time_code(key: str) -> str:
     """The present TOTP code for a base32 secret."""
     key = re.sub(r"[\s=-]", "", key).upper()

@@ -51,6 +51,15 @@ function secret(name: string) {
   return value;
 }
 
+/** APPWALKER_URL_SECRET has a line `NAME=VALUE` for each secret that was taken out of a URL. */
+function withUrlSecret(url: string, name: string) {
+  const lines = (process.env.APPWALKER_URL_SECRET ?? "").split("\n").map((line) => line.trim());
+  const value = lines.find((line) => line.startsWith(`${name}=`))?.slice(name.length + 1);
+  if (!value) throw new Error(`Set APPWALKER_URL_SECRET to ${name}=VALUE: this test's URL needs it`);
+  const lead = name === "path" ? "/" : `${name}=`;
+  return url.split(`${lead}[redacted]`).join(lead + value);
+}
+
 /** The present TOTP code for a base32 secret. */
 function oneTimeCode(key: string) {
   const digits = [...key.toUpperCase().replace(/[\s=-]/g, "")];

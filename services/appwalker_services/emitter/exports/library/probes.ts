@@ -129,3 +129,41 @@ const PAGE_CHANGES = async (control: any) => {
     [own.navigator, "share"], [own, "print"], [own.WebSocket.prototype, "send"], [own.HTMLMediaElement.prototype, "play"]];
   for (const [owner, name] of outlets) if (owner) owner[name] = async () => own.reportEffect(name);
 };
+
+// The title and the menu tell the app, and the headings and controls tell the screen. Each has a vote.
+const IS_ANOTHER_SCREEN = (bodies: any, features: any) => {
+  const { title, headings, controls, menu, hasControl } = JSON.parse(features);
+  const within = (root: any): any =>
+    [...(root?.querySelectorAll("*") ?? [])].flatMap((one: any) => [one, ...within(one.shadowRoot ?? one.contentDocument)]);
+  const elements = bodies.flatMap(within).filter((one: any) => one.checkVisibility());
+  const textOf = (one: any) =>
+    [one.innerText, one.value, ...["aria-label", "title", "alt", "placeholder"].map((name: any) => one.getAttribute(name))].join(" ");
+  const wordsOf = (text: any) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const vote = (names: any, text: any, votes: any) => {
+    const shown = text.toLowerCase();
+    const wanted = names.map(wordsOf).filter((name: any) => name.length);
+    const found = wanted.filter((name: any) => 2 * name.filter((word: any) => shown.includes(word)).length > name.length);
+    return wanted.length ? (2 * found.length >= wanted.length ? votes : -votes) : 0;
+  };
+  const all = elements.map(textOf).join(" ");
+  const titles = elements.filter((one: any) => one.matches("h1, h2, h3, h4, h5, h6, [role=heading], dialog, [role*=dialog]"));
+  const own = [vote(headings, titles.map(textOf).join(" "), 1), vote(controls, all, 0.75 * Math.min(controls.length, 3))];
+  const app = vote([title], document.title, 1.5) + vote(menu, all, 0.75 * Math.min(menu.length, 3));
+  return own[0] + own[1] + app < 0 || (!hasControl && own[0] + own[1] < 0 && Math.max(...own) <= 0);
+};
+
+// Whether a login form or a maintenance notice stands in the page's place. An empty `login` allows the form.
+const IS_BARRIER = ([body]: any, [login, logout, maintenance]: any) => {
+  const plain = (text: any) =>
+    (text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+  const lines = [document.title, ...(body?.innerText ?? "").split("\n")].map(plain);
+  const says = (pattern: any, texts: any) => texts.some((text: any) => new RegExp(pattern).test(text));
+  const shown = (selector: any) => [...document.querySelectorAll(selector)].filter((one: any) => one.checkVisibility());
+  const controls = shown("a[href], button, input, select, textarea");
+  const own = controls.filter((one: any) => !one.closest("nav, header, footer, aside"));
+  const labels = controls.map((one: any) => plain(one.innerText || one.value || ""));
+  const hasPassword = own.length <= 10 && own.some((one: any) => one.type === "password");
+  const asks = login && hasPassword && says(login, [plain(location.pathname), ...lines, ...labels]) && !says(logout, labels);
+  const isNotice = own.length <= 4 && lines.join(" ").split(" ").length <= 120;
+  return Boolean(asks) || (isNotice && says(maintenance, lines.filter((line: any) => !labels.includes(line))));
+};
