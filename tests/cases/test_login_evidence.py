@@ -7,7 +7,7 @@ from appwalker.records.step import Step
 from tests.support.login_sites import LOGIN, CookieApp
 from tests.support.sites import redirect
 
-PUBLIC = '<h1>News</h1><a href="/">Log out</a>'
+PUBLIC = "<h1>News</h1><p>Nothing today.</p>"
 LOGINS = {
     "headers": Login(headers={"X-Key": "open-Sesame-42"}),
     "a session": Login(session=SavedSession(cookies=[Cookie(name="sid", value="open-Sesame-42")])),
@@ -21,6 +21,12 @@ def test_an_app_that_looks_the_same_to_a_stranger_is_not_called_logged_in(site, 
 
     assert (done.status, done.logged_in, done.login_unproven) == ("completed", False, True)
     assert any("Nothing shows that the login took" in note for note in done.coverage.notes)
+
+
+def test_a_link_to_log_out_that_strangers_get_too_proves_no_header(site, walk):
+    app = site(f'{PUBLIC}<a href="/">Log out</a>')
+
+    assert not walk(app, login=LOGINS["headers"], max_depth=0, workers=1).logged_in
 
 
 def test_a_greeting_that_a_stranger_does_not_get_is_evidence(site, walk):

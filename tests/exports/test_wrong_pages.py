@@ -24,13 +24,19 @@ CASES = {
 @pytest.mark.slow
 @pytest.mark.timeout(TIMEOUT_S + 60)
 @pytest.mark.parametrize(
-    "run", [run_pytest_exports, pytest.param(run_ts_exports, marks=pytest.mark.acceptance)]
+    ("run", "names"),
+    [
+        (run_pytest_exports, ["login"]),
+        pytest.param(run_pytest_exports, CASES, marks=pytest.mark.acceptance),
+        pytest.param(run_ts_exports, CASES, marks=pytest.mark.acceptance),
+    ],
 )
-def test_it_is_green_on_the_fixed_app_alone_and_takes_its_urls_secret(client, site, run, tmp_path):
+def test_it_is_green_on_the_fixed_app_alone_and_takes_its_urls_secret(client, site, run, names, tmp_path):
+    cases = {name: CASES[name] for name in names}
     walk = client.walk(WalkJob(app_url=site(office()).url + "/"))
     scenarios = {
         name: rebase(scenario_for(walk, finding(walk, bug)), site(routes).url)
-        for name, (bug, routes, _) in CASES.items()
+        for name, (bug, routes, _) in cases.items()
     }
     guarded = client.walk(WalkJob(app_url=f"{site(notebook(FIRST)).url}/?token={FIRST}"))
     scenarios["secret"] = scenario_for(guarded, finding(guarded, "kernel"))
@@ -40,6 +46,6 @@ def test_it_is_green_on_the_fixed_app_alone_and_takes_its_urls_secret(client, si
 
     verdicts = run(tmp_path, None, env={"APPWALKER_URL_SECRET": f"token={FIRST}"})
 
-    causes = {name: cause for name, (_, _, cause) in CASES.items()} | {"secret": "kernel"}
+    causes = {name: cause for name, (_, _, cause) in cases.items()} | {"secret": "kernel"}
     assert {name: one.passed for name, one in verdicts.items()} == {n: not c for n, c in causes.items()}
     assert {name: one.message for name, one in verdicts.items() if causes[name] not in one.message} == {}

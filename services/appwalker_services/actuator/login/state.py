@@ -41,7 +41,7 @@ class LoginState(BaseModel):
     """The app replaces its tokens, and may then refuse the old ones."""
 
     is_proven: bool = False
-    """The app took the password and offers to log out, or shows what it does not show a stranger."""
+    """The app offers a password or a session to log out, or shows what it does not show a stranger."""
 
     # What the probe shows while the login holds.
     shows_logout: bool = False
@@ -120,7 +120,7 @@ def use_given(surface: Surface, login: Login) -> LoginState:
     probed = _visit(surface, state, app_url)
     if not _is_shut(probed):
         state.learn_signs(probed)
-        state.is_proven = _is_let_in(surface, state, [app_url])
+        state.is_proven = bool(login.session and state.shows_logout) or _is_let_in(surface, state, [app_url])
     seems_out = not (state.is_proven or state.shows_logout) and (state.entrances or state.denied)
     if _is_shut(probed) or (login.session and seems_out):
         what = "the saved login has expired" if login.session else "the headers were not accepted"
@@ -180,8 +180,9 @@ def _holds_anything(session: SavedSession) -> bool:
 
 
 def _is_dead_end(sent: Acted | None, page: Observation) -> bool:
-    """A login that lives in a page's memory loads no page, so this one is the server's refusal."""
-    return bool(sent and sent.evidence.new_document) and len(page.controls) <= 1
+    """A login that lives in a page's memory posts no page, so this answer is the server's refusal."""
+    answer = sent.document if sent else None
+    return bool(answer and answer.method == "POST" and not answer.redirects) and len(page.controls) <= 1
 
 
 def _is_let_in(surface: Surface, state: LoginState, urls: list[str]) -> bool:
