@@ -29,6 +29,12 @@ def test_a_link_to_log_out_that_strangers_get_too_proves_no_header(site, walk):
     assert not walk(app, login=LOGINS["headers"], max_depth=0, workers=1).logged_in
 
 
+def test_headers_that_lead_to_a_page_for_single_sign_on_are_a_failed_login(site, walk):
+    app = site("<h1>Sign in to Acme</h1><button>Log in</button>")
+
+    assert walk(app, login=LOGINS["headers"], max_depth=0, workers=1).end_reason == "login_failed"
+
+
 def test_a_greeting_that_a_stranger_does_not_get_is_evidence(site, walk):
     app = site({"/": lambda hit: f"<h1>News</h1><p>Hello {'Ada' if hit.headers['X-Key'] else 'you'}</p>"})
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
+from appwalker.secrets.urls import hidden_in_text
 from appwalker.secrets.values import is_weak
 from appwalker.web.urls import is_web_url, origin_of
 
@@ -53,6 +54,7 @@ def check_holds_no_password(job: WalkJob, login: Login) -> None:
 def excerpt(text: bytes) -> str:
     """Enough of a refused job to know it by. It ends at the first word that may lead up to a secret."""
     shown = _USERINFO.sub("", text[: 2 * _EXCERPT_CHARACTERS].decode(errors="replace"))
+    shown = hidden_in_text(shown)
     secret = SECRET_WORD.search(shown)
     end = min(secret.end() if secret else len(shown), _EXCERPT_CHARACTERS)
     return shown if end == len(shown) else f"{shown[:end]}..."

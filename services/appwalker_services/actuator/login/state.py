@@ -10,7 +10,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.secrets.redaction import holds_token
 from appwalker.text.masking import mask
-from appwalker.web.login_pages import asks_for_login, entrances, offers_logout
+from appwalker.web.login_pages import asks_for_login, entrances, is_login_wall, offers_logout
 from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, rough_route
 from appwalker_services.actuator.driver import Cancelled
@@ -122,7 +122,8 @@ def use_given(surface: Surface, login: Login) -> LoginState:
         state.learn_signs(probed)
         state.is_proven = bool(login.session and state.shows_logout) or _is_let_in(surface, state, [app_url])
     seems_out = not (state.is_proven or state.shows_logout) and (state.entrances or state.denied)
-    if _is_shut(probed) or (login.session and seems_out):
+    is_needed = login.session or (probed.page and is_login_wall(probed.page))
+    if _is_shut(probed) or (is_needed and seems_out):
         what = "the saved login has expired" if login.session else "the headers were not accepted"
         raise LoginError(f"{what}: the app still asks to log in")
     if state.session != given and not state.rotates:
