@@ -110,3 +110,10 @@ def test_what_a_platform_cannot_promise_is_refused_before_any_step(app, options,
 
     assert cause in tally.fatal.message and run.blocked_at == 0
     assert app.log == []
+
+
+def test_a_step_says_whether_it_wrote_or_its_write_was_held(app):
+    run, _ = replay(app, OPEN, click("Add note"), click("Tidy"))
+
+    steps = [run.evidence[index].steps[-1] for index in range(3)]
+    assert [(one.wrote, one.held) for one in steps] == [(False, False), (True, False), (False, True)]

@@ -41,6 +41,15 @@ def test_the_last_step_asserts_the_bug(check, facts, assertion):
     assert (steps, (last.action_type, last.value), last.expect.check) == (PATH, assertion, check)
 
 
+def test_a_socket_and_an_address_that_may_take_reads_are_not_blocked_by_route():
+    sent = ["SOCKET ws://localhost:3000/live", f"POST {APP}/rpc", f"POST {APP}/orders/3/approve"]
+    coverage = Coverage(held_back=[HeldBack(kind="request", what=what, url=APP, reason="") for what in sent])
+    scenario = scenario_for(finished_walk(coverage=coverage), finding(sighting(), PATH))
+    assert [(one.method, one.route) for one in scenario.blocked_requests] == [
+        ("POST", "/orders/{id}/approve")
+    ]
+
+
 def test_what_the_walk_held_back_is_blocked_by_route():
     held = [("request", f"DELETE {APP}/api/orders/{n}?force=1") for n in (1, 2)] + [("control", "Delete all")]
     coverage = Coverage(held_back=[HeldBack(kind=k, what=what, url=APP, reason="") for k, what in held])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from appwalker.leash.requests import intent_of
 from appwalker.missions.logins import log_in
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
@@ -14,7 +15,8 @@ from appwalker.releases.rechecks import steps_for
 from appwalker.releases.scenes import staged_in
 from appwalker.secrets.urls import hidden_url
 from appwalker.text.masking import digest
-from appwalker.web.urls import rough_route
+from appwalker.web.outgoing import SOCKET, OutgoingRequest
+from appwalker.web.urls import origin_of, rough_route
 
 SCENARIO_SEVERITIES = ("blocker", "major")
 
@@ -76,13 +78,26 @@ def _name(words: str, identity: str) -> str:
 
 
 def _blocked_requests(walk: Walk, steps: list[Step]) -> list[BlockedRequest]:
-    """What the walk held back, but for routes that the steps need too, as where one URL serves an app."""
+    """What the walk held back, where the method and the route show a write and the steps do not need it.
+
+    A socket, and an address to which reads may be posted too, are blocked only during a `held` step.
+    """
     held = (one.what.split() for one in walk.coverage.held_back if one.kind == "request")
-    routes = {(words[0], _route(words[1])) for words in held if len(words) > 1}
+    sent = (OutgoingRequest(words[0], words[1]) for words in held if len(words) > 1 and words[0] != SOCKET)
+    routes = {(one.method, _route(one.url)) for one in sent if not _may_read_too(one, walk)}
     routes -= {("GET", _route(state.url)) for state in walk.states}
     if any(step.wrote for step in steps):
         routes -= {(write.method, _route(write.url)) for write in walk.writes}
     return [BlockedRequest(method=method, route=route) for method, route in sorted(routes)]
+
+
+def _may_read_too(request: OutgoingRequest, walk: Walk) -> bool:
+    """A page's own address takes its server actions, whatever it is called."""
+    if request.method != "POST":
+        return False
+    is_page = any(_route(state.url) == _route(request.url) for state in walk.states)
+    is_ours = origin_of(request.url) == origin_of(walk.app_url)
+    return is_page or (is_ours and intent_of(request).kind in ("post", "query"))
 
 
 def _route(url: str) -> str:

@@ -41,7 +41,7 @@ _DETAILS = spellings(
     role="",
     frames="",
     point="",
-    note="description comment alternatives namesakes spot page_url wrote opens_popup",
+    note="description comment alternatives namesakes spot page_url wrote held opens_popup",
 )
 _TAKE_A_PAIR = ("fill", "select", "upload")
 _TAKE_A_VALUE = ("open_url", "press")

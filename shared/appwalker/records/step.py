@@ -77,6 +77,8 @@ class Step(Record):
     """Where the step was done."""
     wrote: bool = False
     """It changed data on the server."""
+    held: bool = False
+    """The leash kept its writes from the server."""
     opens_popup: bool = False
     """The steps that follow are done in the window that this one opens."""
     experiment: str | None = None

@@ -76,6 +76,7 @@ def _enter(sent: Intercepted, scope: Scope, evidence: Evidence, step: Step, job_
         job_log.held.append(decision.held)
         if not incidental and scope.is_app(sent.url):
             evidence.held.append(decision.held)
+            step.held = True
     elif decision.writes:
         label, shown = None if incidental else step.target_label, request.status if request else None
         job_log.writes.append(Write(method=sent.method, url=sent.url, status=shown, target_label=label))

@@ -55,7 +55,7 @@ def _remarks(scenario: Scenario) -> Iterator[str]:
         yield "It needs a logged-in browser: add your login steps."
     if lacking(step.value or "" for step in scenario.steps if step.action_type == "open_url"):
         yield "Put the secret of its URL in place of [redacted]."
-    if scenario.blocked_requests:
+    if scenario.blocked_requests or any(step.held for step in scenario.steps):
         yield "Maestro cannot block the requests that the walk held back. Run it on data that may be lost."
 
 

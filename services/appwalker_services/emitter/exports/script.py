@@ -35,6 +35,13 @@ def _set_up(code: Dialect, scenario: Scenario) -> Iterator[str]:
     # After the login, which the walk's leash lets through as well.
     for request in scenario.blocked_requests:
         yield code.do(code.call("block", "page", quoted(request.method), quoted(request.route)))
+    if any(map(_is_held, scenario.steps)):
+        yield code.assign(code.name("hold_writes"), code.call("write_gate", "page"))
+
+
+def _is_held(step: Step) -> bool:
+    """Where some of its writes went through, the test needs them."""
+    return step.held and not (step.wrote or step.navigates)
 
 
 def _login(code: Dialect, scenario: Scenario) -> list[str]:
@@ -55,13 +62,18 @@ def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator
         judged[cause].append(assertion_for(code, steps[index], steps[cause], suffix))
 
     yield from (line for found in judged.values() for one in found for line in one.from_start)
+    is_holding = False
     for index, assertions in judged.items():
         step, asserted = steps[index], steps[index + 1 : index + 1 + len(assertions)]
+        turns = _is_held(step) != is_holding
         # A write must land before the page is left, and a page must be ready before it is used.
         opens = any(one.action_type == "open_url" for one in steps[max(index - 1, 0) : index + 1])
-        if index and (assertions or opens or steps[index - 1].wrote):
+        if index and (assertions or opens or turns or steps[index - 1].wrote):
             yield code.do("settle()")
         yield from screens.before_action(code, step, asserted)
+        if turns:
+            is_holding = not is_holding
+            yield code.do(code.call("hold_writes", code.true if is_holding else code.false))
         yield from (line for one in assertions for line in one.before_action)
         control = next((one.control for one in assertions if one.control), "")
         act = next((one.instead for one in assertions if one.instead), action(code, step, scenario, control))

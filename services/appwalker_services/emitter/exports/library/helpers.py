@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from playwright.sync_api import FilePayload, Locator, Page, Request, Response, Route, expect
+from playwright.sync_api import FilePayload, Locator, Page, Request, Response, Route, WebSocketRoute, expect
 
 # How long an error or an effect may lag behind its cause.
 LATE_MS = 3000
@@ -105,18 +105,42 @@ def is_on_route(url: str, route: str) -> bool:
     return re.fullmatch(re.escape(route).replace(r"\{id\}", "[^/]+"), urlsplit(url).path) is not None
 
 
+def is_query(request: Request) -> bool:
+    """A GraphQL query only reads."""
+    body = (request.post_data_buffer or b"").decode(errors="replace")
+    return bool(re.search(r'"query":\s*"(\s|\\n)*(query\b|\{)', body)) and "mutation" not in body
+
+
 def block(page: Page, method: str, route: str) -> None:
-    """Keep a request that the walk held back from the server. A GraphQL query only reads, and passes."""
+    """Keep a request that the walk held back from the server."""
 
     def decide(intercepted: Route) -> None:
-        body = (intercepted.request.post_data_buffer or b"").decode(errors="replace")
-        is_query = re.search(r'"query":\s*"(\s|\\n)*(query\b|\{)', body) and "mutation" not in body
-        if intercepted.request.method == method and not is_query:
+        if intercepted.request.method == method and not is_query(intercepted.request):
             intercepted.abort("blockedbyclient")
         else:
             intercepted.fallback()
 
     page.context.route(lambda url: is_on_route(url, route), decide)
+
+
+def write_gate(page: Page) -> Callable[[bool], None]:
+    """Return a switch. While it is on, no write and no socket message reaches the server, as in the walk."""
+    gate = {"shut": False}
+
+    def decide(intercepted: Route) -> None:
+        request = intercepted.request
+        if gate["shut"] and request.method not in ("GET", "HEAD", "OPTIONS") and not is_query(request):
+            intercepted.abort("blockedbyclient")
+        else:
+            intercepted.fallback()
+
+    def relay(socket: WebSocketRoute) -> None:
+        server = socket.connect_to_server()
+        socket.on_message(lambda message: None if gate["shut"] else server.send(message))
+
+    page.context.route(lambda _: True, decide)
+    page.context.route_web_socket(lambda _: True, relay)
+    return lambda shut: gate.update(shut=shut)
 
 
 def open_shadow_roots(page: Page) -> None:

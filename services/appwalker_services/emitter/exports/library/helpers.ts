@@ -93,16 +93,35 @@ function isOnRoute(url: string, route: string) {
   return new RegExp(`^${literals.join("[^/]+")}$`).test(new URL(url).pathname);
 }
 
-/** Keeps a request that the walk held back from the server. A GraphQL query only reads, and passes. */
+/** A GraphQL query only reads. */
+function isQuery(request: Request) {
+  const body = request.postData() ?? "";
+  return /"query":\s*"(\s|\\n)*(query\b|\{)/.test(body) && !body.includes("mutation");
+}
+
+/** Keeps a request that the walk held back from the server. */
 async function block(page: Page, method: string, route: string) {
   await page.context().route(
     (url) => isOnRoute(url.href, route),
-    (intercepted, request) => {
-      const body = request.postData() ?? "";
-      const isQuery = /"query":\s*"(\s|\\n)*(query\b|\{)/.test(body) && !body.includes("mutation");
-      return request.method() === method && !isQuery ? intercepted.abort("blockedbyclient") : intercepted.fallback();
-    },
+    (intercepted, request) =>
+      request.method() === method && !isQuery(request) ? intercepted.abort("blockedbyclient") : intercepted.fallback(),
   );
+}
+
+/** Returns a switch. While it is on, no write and no socket message reaches the server, as in the walk. */
+async function writeGate(page: Page) {
+  let isShut = false;
+  await page.context().route(/./, (intercepted, request) => {
+    const writes = !["GET", "HEAD", "OPTIONS"].includes(request.method()) && !isQuery(request);
+    return isShut && writes ? intercepted.abort("blockedbyclient") : intercepted.fallback();
+  });
+  await page.context().routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => isShut || server.send(message));
+  });
+  return async (shut: boolean) => {
+    isShut = shut;
+  };
 }
 
 /** Locators cannot enter a closed shadow root. */
