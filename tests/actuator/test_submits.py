@@ -60,3 +60,10 @@ def test_of_an_answer_under_200_only_redacted_complaints_leave_the_actuator():
     said = "".join(message.model_dump_json() for message in messages)
     assert "[redacted] is stale" in said
     assert not [part for part in (TOKEN, "s3cret", "48151623") if part in said]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "confirmed"), [(201, {}, [True]), (200, {}, [False]), (200, {"ok": False}, [])]
+)
+def test_the_outcome_says_whether_a_record_was_added(status, body, confirmed):
+    assert [one.confirmed for one in expanded(lambda _: (status, body))[0].tally.added] == confirmed

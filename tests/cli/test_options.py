@@ -102,7 +102,7 @@ def test_a_right_to_delete_comes_from_the_file_a_variable_or_a_flag(planned, app
     [
         (URL, "add records and change those that it added, and holds any other write. --read-only"),
         (f"{URL} --allow-edits", "add records and change existing ones. --read-only"),
-        (f"{URL} --clean-up", "holds any other write. At its end it deletes the records that it added."),
+        (f"{URL} --clean-up", "holds any other write. At its end it deletes .* for up to 5:00."),
         (f"{URL} --disposable --allow-edits", "add, change and delete any of the app's data. --read-only"),
         (f"{URL} --read-only --allow-destructive Empty", "requests that may change data are blocked.$"),
         ("http://app.test --clean-up --disposable", "nothing is changed under --clean-up and --disposable"),

@@ -199,3 +199,32 @@ def test_steps_on_an_unknown_walk_leave_nothing(ledger):
 def test_half_a_surrogate_pair_from_a_page_travels(ledger):
     walk = Walk(ledger, [m.Sighted(seq=0, notes=["a\ud83db"])])
     assert unpack(walk.claim("sighted:0").body).notes == ["a?b"]
+
+
+def cleaning(ledger, before=lambda walk: None):
+    """A walk whose proofs were called off long ago, and whose frontier has asked for a clean-up."""
+    walk = Walk(ledger, [m.StartWalk()])
+    ledger.complete(walk.claim("start_walk"), [])
+    ledger.redis.hset(f"appwalker:walk:{walk.id}:meta", mapping={"off:expand": 1, "off:replay": 1})
+    drained = walk.claim("drained")
+    before(walk)
+    ledger.complete(drained, [m.CleanUp(records=[])])
+    return walk
+
+
+def test_a_clean_up_outlasts_the_time_limit_and_ends_at_its_own(ledger):
+    walk = cleaning(ledger)
+    claim = walk.claim("clean_up")
+    ledger.sweep(walk.id)
+    assert ledger.renew(claim) == "held"
+    ledger.redis.hset(f"appwalker:walk:{walk.id}:meta", "cleaned_by", 1)
+    ledger.sweep(walk.id)
+    assert ledger.renew(claim) == "cancelled"
+
+
+@pytest.mark.parametrize("is_early", [True, False], ids=["before it is asked for", "while it waits"])
+def test_a_clean_up_that_is_stopped_still_answers_the_frontier(ledger, is_early):
+    walk = cleaning(ledger, lambda walk: is_early and ledger.halt(walk.id, "stopped"))
+    ledger.halt(walk.id, "stopped")
+    assert walk.claim("clean_up") is None
+    assert unpack(walk.claim("cleaned_up").body) == m.CleanedUp()

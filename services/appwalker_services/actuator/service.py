@@ -16,6 +16,8 @@ from appwalker.runtime.messages import (
     CheckEvidence,
     CheckMission,
     CheckReplay,
+    CleanedUp,
+    CleanUp,
     Expand,
     Expanded,
     Message,
@@ -29,11 +31,13 @@ from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker_services.actuator import platforms
 from appwalker_services.actuator.driver import DriverError, Platform, PlatformLost
+from appwalker_services.actuator.jobs.clean_up.cleaning import Cleaning
 from appwalker_services.actuator.jobs.expand.expansion import Expansion
 from appwalker_services.actuator.jobs.job import BrowserJob
 from appwalker_services.actuator.jobs.remote.sessions import RemoteSessions
 from appwalker_services.actuator.jobs.replay import ReplayJob
 from appwalker_services.actuator.pool import BrowserSlot, Pool
+from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.session import Session
 
 
@@ -85,6 +89,8 @@ class ActuatorService(Service):
         reason = f"{BROWSERS_FAILED} ({reason})"
         if isinstance(message, Replay):
             return [CheckReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
+        if isinstance(message, CleanUp):
+            return [CleanedUp(obstacle=reason)]
         if isinstance(message, RunMission):
             name, goal = message.card.name, message.card.goal
             result = MissionResult(
@@ -106,6 +112,8 @@ class ActuatorService(Service):
                 return self._replay(message, job)
             case RunMission():
                 return self._run_mission(message, job)
+            case CleanUp():
+                return self._clean_up(message, job)
         raise TypeError(f"The actuator takes no {message.kind} message.")
 
     def _expand(self, message: Expand, job: BrowserJob) -> list[Message]:
@@ -128,12 +136,30 @@ class ActuatorService(Service):
         def replay(session: Session) -> None:
             nonlocal run
             run = ReplayJob(session, message).carry_out()
+            if message.asker == "client" and job.work.job.config.clean_up:  # no walk will do it
+                with contextlib.suppress(WalkFailure):
+                    Cleaning(CleanUp(records=job.log.added)).carry_out(session)
 
         with job.log.phase("proof"):
             job.prove(replay, logs_itself_in=log_in(message.steps), locates_hangs=message.locates_hangs)
         if (tally := job.tally()).fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
         return [CheckReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
+
+    def _clean_up(self, message: CleanUp, job: BrowserJob) -> list[Message]:
+        cleaning = Cleaning(message)
+
+        def clean(session: Session) -> None:
+            session.reset()
+            cleaning.carry_out(session)
+
+        with job.log.phase("clean-up"):
+            job.explore(clean)
+        done = job.tally()
+        # What goes wrong here is told with the records that stay, and fails no walk.
+        tally = Tally(writes=done.writes, added=done.added, seconds_by_phase=done.seconds_by_phase)
+        obstacle = done.fatal.message if done.fatal else ""
+        return [CleanedUp(left=cleaning.left, removed=cleaning.removed, obstacle=obstacle, tally=tally)]
 
     def _run_mission(self, message: RunMission, job: BrowserJob) -> list[Message]:
         from appwalker_services.actuator.jobs.mission.runner import MissionRunner

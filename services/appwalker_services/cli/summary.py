@@ -12,6 +12,7 @@ from appwalker.releases.formats import wording
 from appwalker.text.formatting import listed
 from appwalker.views.findings import ranked
 from appwalker.views.guidance import deeds_line, usage_line
+from appwalker.views.left_behind import NO_NAME, left_behind_line
 from appwalker.views.outcome import SIGNAL_STATUS, exit_status, headline, mission_line
 from appwalker.web.urls import local_part
 from appwalker_services.cli.options import WRITING, flag_of
@@ -19,6 +20,7 @@ from appwalker_services.cli.terminal import STATUS_STYLES, Part, clipped, clock,
 
 TOP_FINDINGS = 8
 TOP_NOTES = 3
+TOP_RECORDS = 3
 
 Line = list[Part]
 
@@ -48,7 +50,10 @@ def _writes(config: WalkConfig) -> str:
         rights = "it may add records and change existing ones."
     else:
         rights = "it may add records and change those that it added, and holds any other write."
-    return rights + " At its end it deletes the records that it added." * config.clean_up
+    cleaning = (
+        f" At its end it deletes the records that it added, for up to {clock(config.clean_up_limit_s)}."
+    )
+    return rights + cleaning * config.clean_up
 
 
 def model_policy(job: WalkJob) -> list[str]:
@@ -73,6 +78,7 @@ def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
         lines.append([("Model: ", "bold"), f"{usage_line(state.usage)}. {deeds_line(state)}"])
     if gaps := _gaps(walk):
         lines.append([("Not covered: ", "bold"), "; ".join(gaps) + "."])
+    lines += _left_behind(walk)
     notes = walk.coverage.notes
     lines += [[("Note: ", "bold"), clipped(note, 300)] for note in notes[:TOP_NOTES]]
     if len(notes) > TOP_NOTES:
@@ -116,6 +122,19 @@ def _finding(finding: Finding) -> list[Line]:
         [(f"  {finding.severity:<8}", _SEVERITY_STYLES[finding.severity]), clipped(finding.message, 100)],
         [" " * 10, (place, "dim")],
     ]
+
+
+def _left_behind(walk: Walk) -> list[Line]:
+    lines: list[Line] = [[("Added: ", "bold"), said]] if (said := left_behind_line(walk)) else []
+    for one in sorted(walk.left_behind, key=lambda one: not one.confirmed)[:TOP_RECORDS]:
+        control = f', "{clipped(one.target_label, 40)}"' if one.target_label else ""
+        place = (
+            clipped(local_part(one.url), 50) + control + f": {clipped(one.reason, 120)}" * bool(one.reason)
+        )
+        lines.append([f"  {clipped(one.name or NO_NAME, 50)}  ", (place, "dim")])
+    if len(walk.left_behind) > TOP_RECORDS:
+        lines.append(["  The report lists them all."])
+    return lines
 
 
 def _gaps(walk: Walk) -> list[str]:

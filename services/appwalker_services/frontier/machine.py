@@ -24,6 +24,7 @@ class Frontier:
         self._mission_queue = MissionQueue(job.config.missions)
         self._guide = _guide_for(job, self._explorer)
         self._early: dict[int, messages.Expanded] = {}
+        self._drained: messages.Drained | None = None
         self._next_seq = 0
         self._actions = 0
 
@@ -43,11 +44,12 @@ class Frontier:
             case messages.Drained():
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
-                ending = conclude(self._job, message, self._explorer, self._tallies, self._actions)
-                ending.walk.missions = self._mission_queue.results()
-                if self._guide:
-                    self._guide.enter_in(ending.walk)
-                return [ending]
+                self._drained = message
+                return [self._clean_up(message) or self._conclude(message)]
+            case messages.CleanedUp() if self._drained:
+                self._tallies.left_behind.take(message)
+                self._tallies.add(message.tally)
+                return [self._conclude(self._drained)]
         return []
 
     def progress(self) -> Mapping[str, int]:
@@ -70,11 +72,29 @@ class Frontier:
             missions=self._mission_queue.so_far(),
         )
 
+    def _clean_up(self, drained: messages.Drained) -> messages.CleanUp | None:
+        left_behind = self._tallies.left_behind
+        if not (self._job.config.clean_up and left_behind.records()):
+            return None
+        if drained.halted in (None, "time_limit") and not (drained.fatal or self._tallies.fatal):
+            return left_behind.clean_up(self._tallies.held())
+        ending = "was stopped" if drained.halted == "stopped" else "failed"
+        left_behind.skip_clean_up(f"the walk {ending} before its clean-up")
+        return None
+
+    def _conclude(self, drained: messages.Drained) -> messages.Conclude:
+        ending = conclude(self._job, drained, self._explorer, self._tallies, self._actions)
+        ending.walk.missions = self._mission_queue.results()
+        if self._guide:
+            self._guide.enter_in(ending.walk)
+        return ending
+
     def _take_in_order(self, message: messages.Expanded) -> list[messages.Message]:
         if message.seq not in self._explorer.agenda.out or message.seq in self._early:
             return []
         self._early[message.seq] = message
         self._tallies.add(message.tally)
+        self._tallies.left_behind.note_pages(message.trials)
         self._actions += sum(trial.actions for trial in message.trials)
         if message.tester:
             self._tallies.testers[message.tester] += 1

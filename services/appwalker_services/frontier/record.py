@@ -29,7 +29,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.finished_at = datetime.now(UTC)
     walk.logged_in, walk.login_steps = tallies.logged_in, tallies.login_steps
     walk.states, walk.transitions, walk.writes = graph.states, graph.transitions, tallies.writes()
-    walk.left_behind = sorted(tallies.added, key=lambda one: (one.url, one.name))
+    walk.left_behind, walk.cleaned_up = tallies.left_behind.records(), tallies.left_behind.removed
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
     walk.flows = explorer.flows.final(graph.routes)
     walk.coverage = _coverage(graph, explorer, tallies)

@@ -7,6 +7,7 @@ from appwalker.records.job import WalkJob
 from appwalker.runtime.messages import (
     Advised,
     AskModel,
+    CleanedUp,
     Drained,
     Expanded,
     Message,
@@ -22,7 +23,7 @@ from appwalker_services.frontier.machine import Frontier
 
 class FrontierService(Service):
     name = "frontier"
-    remembers = (StartWalk, Expanded, Tallied, Advised, MissionEnded, Drained)
+    remembers = (StartWalk, Expanded, Tallied, Advised, MissionEnded, Drained, CleanedUp)
     model_threads = 5
     """As many as one walk has open at once."""
 

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 
 from appwalker.records.exploration import Fatal, Tally
 from appwalker.records.step import Step
-from appwalker.records.walk import HeldBack, OwnRecord, ScriptCoverage, Write
+from appwalker.records.walk import HeldBack, ScriptCoverage, Write
 from appwalker.text.masking import mask
 from appwalker.web.urls import origin_of, rough_route
+from appwalker_services.frontier.left_behind import LeftBehind
 
 MAX_NOTES = 100
 
@@ -18,7 +19,7 @@ class Tallies:
         self.login_steps: list[Step] = []
         self.seconds: dict[str, float] = defaultdict(float)
         self.testers = Counter[str]()
-        self.added: list[OwnRecord] = []
+        self.left_behind = LeftBehind()
         self._notes: set[str] = set()
         self._writes: dict[tuple[str, str, str, int], Write] = {}
         self._held: dict[tuple[str, str, str], HeldBack] = {}
@@ -30,7 +31,7 @@ class Tallies:
         self.logged_in = self.logged_in or tally.logged_in
         self.used_login = self.used_login or tally.used_login
         self.login_steps = self.login_steps or tally.login_steps
-        self.added += tally.added
+        self.left_behind.add(tally)
         self._notes.update(tally.notes)
         for phase, seconds in tally.seconds_by_phase.items():
             self.seconds[phase] += seconds

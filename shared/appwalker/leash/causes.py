@@ -77,7 +77,7 @@ def cause_of_input(control: Control, purpose: Purpose, page: Observation, lead: 
     form, field = page.form_of(control), control.field
     if field is None or control.record:
         return "unknown"
-    if _is_search_box(control) or _filters(control, page) or control.part == "pager":
+    if is_search_box(control) or _filters(control, page) or control.part == "pager":
         return "reads"
     button = default_button(form, page) if form else None
     if not (form and button) or (field.kind in TOGGLES | LISTS and button.part != "submit"):
@@ -103,7 +103,9 @@ def cause_of_submitting(
         one.record for one in fields if one.field and one.field.kind in TOGGLES
     ):
         return "adds"
-    if any(one.record for one in (*fields, button) if one) or any(map(_is_search_box, fields)):
+    # A form that adds may have a box that narrows one of its own lists.
+    has_search = any(map(is_search_box, fields)) and not (purpose == "create" and form.method == "post")
+    if any(one.record for one in (*fields, button) if one) or has_search:
         return "unknown"
     typed = [one.field for one in fields if one.field and one.field.kind not in TOGGLES | LISTS]
     if purpose == "create":
@@ -169,7 +171,7 @@ def _filters(control: Control, page: Observation) -> bool:
     return any(says("no_filter", one) for one in rivals) and not (is_sent_later or is_among_settings(page))
 
 
-def _is_search_box(control: Control) -> bool:
+def is_search_box(control: Control) -> bool:
     field = control.field
     if field is None or field.kind not in ("text", "search", "combobox") or control.record:
         return False
@@ -186,7 +188,7 @@ def _searches(button: Control | None, form: Form, fields: list[Control], page: O
         return True
     if says("changes", label) or says("makes_too", label) or not fields:
         return False
-    is_search = any(map(_is_search_box, fields)) and sum(not _filters(one, page) for one in fields) <= 1
+    is_search = any(map(is_search_box, fields)) and sum(not _filters(one, page) for one in fields) <= 1
     is_search = is_search or all(_filters(one, page) for one in fields)
     if not (is_search or says("search", form.hints)):
         return False

@@ -65,7 +65,8 @@ class RunHistory:
         ):
             self._unsent[control.selector] = value or ""
         self._own.doubted = self._saved_elsewhere | tokens_in(*self._unsent.values())
-        self._own.claim(self.added)
+        if page and control and ruling.verdict == "allow":
+            self._claim(step, value or "", page, ruling)
         self._note_touch(ruling)
         self.lead, self.during = self._lead_after(step, value, page, ruling), ruling
 
@@ -104,6 +105,15 @@ class RunHistory:
                 and len(self._polls) < MAX_REMEMBERED
             ):
                 self._polls.add(_shape(request))
+
+    def _claim(self, step: Step, value: str, page: Observation, ruling: Ruling) -> None:
+        own, control = self._own, page.controls[0]
+        if self.added:
+            own.claim(self.added, beside_other=ruling.place == "row" or own.is_below_other(page.url))
+        elif step.action_type == "fill" and ruling.place == "own" and ruling.cause not in ("reads", "types"):
+            shown = [control.record, control.nearby, *(one.field.value for one in page.controls if one.field)]
+            if not takes_password(control):
+                own.claim_edit([value], shown)
 
     def _note_touch(self, ruling: Ruling) -> None:
         is_link = ruling.cause == "opens" and bool(ruling.href)

@@ -5,8 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
+from pydantic import TypeAdapter
+
+from appwalker.records.base import Record
 from appwalker.records.surface import Observation
+from appwalker.text.formatting import one_line
 from appwalker.text.masking import UNIQUE_TOKEN, mask, tokens_in
+from appwalker.text.phrases import plain
 from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import is_id
@@ -17,6 +22,7 @@ MAX_ANSWER_DEPTH = 4
 OPAQUE_ID_CHARS = 16
 """An id as long as this names one record, in whatever collection."""
 
+_DISOWNED = "[]"
 _ID_KEYS = ("id", "_id", "uuid", "pk")
 
 
@@ -33,48 +39,90 @@ class _Local(dict[str, str]):
         self[name] = value
 
 
+class _Typed(Record):
+    """What has gone into one record."""
+
+    values: list[str]
+    is_remark: bool = False
+    """One text that was added to somebody's record, as a comment or a tag is, and may show in its row."""
+
+
+_ALL_TYPED = TypeAdapter(list[_Typed])
+
+
 class OwnRecords:
     """Each run types a token of its own. A record is the walk's where its name is a value with one."""
 
     def __init__(self) -> None:
         self.memory: WalkMemory = _Local()
+        self.made_up = ""
+        """The present run's token. Any other in what it types is a real word, or is copied from a page."""
         self.doubted: set[str] = set()
         """Tokens that the present run has also typed into somebody else's record."""
 
-    def claim(self, typed: Sequence[str]) -> None:
-        """These values have gone into an addition."""
-        for token in tokens_in(*typed):
-            if (known := self.memory.get(f"own {token}")) != "[]":
-                values = [*json.loads(known or "[]"), *(value[:MAX_VALUE_CHARS] for value in typed)]
-                self.memory.set(f"own {token}", json.dumps(list(dict.fromkeys(values))[:MAX_VALUES]))
+    def claim(self, typed: Sequence[str], *, beside_other: bool = False) -> None:
+        """These values have gone into an addition, which may hang on somebody's record."""
+        name = f"own {self.made_up}"
+        if self.made_up in tokens_in(*typed) and (known := self.memory.get(name)) != _DISOWNED:
+            values = [one_line(value, MAX_VALUE_CHARS) for value in typed if value.strip()][:MAX_VALUES]
+            new = _Typed(values=values, is_remark=beside_other and len(values) == 1)
+            earlier = [one for one in _ALL_TYPED.validate_json(known or "[]") if one != new]
+            self.memory.set(name, _ALL_TYPED.dump_json([*earlier, new][-MAX_VALUES:]).decode())
+
+    def claim_edit(self, typed: Sequence[str], shown: Sequence[str]) -> None:
+        """These values have gone into the walk's record that showed those texts, and may be its new name."""
+        was = {token for token in tokens_in(*shown) - {self.made_up} if self._typed(token)}
+        if self.made_up in tokens_in(*typed):
+            self.claim([*typed, *(value for token in sorted(was) for value in self._values(token))])
+            for token in was:
+                self.memory.set(f"later {token}", " ".join(sorted({*self._later(token), self.made_up})))
+
+    def tokens_of(self, token: str) -> set[str]:
+        """With those that the walk has since typed into the same record."""
+        found, new = set[str](), {token}
+        while new:
+            found |= new
+            new = {later for one in new for later in self._later(one)} - found
+        return found
 
     def disown(self, tokens: Iterable[str]) -> None:
         """They have been saved in somebody else's record, and no longer tell one from the other."""
         for token in tokens:
-            self.memory.set(f"own {token}", "[]")
+            self.memory.set(f"own {token}", _DISOWNED)
 
     def is_named_by(self, text: str) -> bool:
         """Whether the text starts with what was typed. Further on, it may be a comment on any record."""
-        for found in UNIQUE_TOKEN.finditer(text):
-            if values := self._values(found[0].lower()):
-                before = text[: found.start()].casefold()
-                leads = (UNIQUE_TOKEN.split(value.casefold())[0] for value in values)
-                for lead in sorted(filter(None, map(str.strip, leads)), key=len, reverse=True):
-                    before = before.replace(lead, " ")
-                return not any(map(str.isalpha, mask(before)))
+        text = " ".join(text.casefold().split())
+        for token in UNIQUE_TOKEN.findall(text):
+            if typed := self._typed(token):
+                leading = [one for one in typed if _starts_with(text, token, one.values)]
+                remarks = [one for one in leading if one.is_remark]
+                return (
+                    any(_is_only(text, token, one.values[0]) for one in remarks) if remarks else bool(leading)
+                )
         return False
 
     def note_page(self, page: Observation) -> None:
         """A page that is named after one of them, at an address with an id, is that record's."""
         request = OutgoingRequest("GET", page.url)
-        if any(UNIQUE_TOKEN.search(value) for _, value in request.params):
+        searched = (value for _, value in request.params)
+        if tokens_in(*searched) or any(
+            says("search", one) and " " not in plain(one) for one in request.segments
+        ):
             return  # the results of a search
         path = (
             request.segments[:-1] if says("edit_page", "".join(request.segments[-1:])) else request.segments
         )
         names = (page.title, *(one.text for one in page.headings if one.level == 1))
-        if path and is_id(path[-1]) and any(map(self.is_named_by, names)):
+        if path and is_id(path[-1]) and (name := next(filter(self.is_named_by, names), "")):
             self._claim_address(path)
+            self.memory.set(f"named {_key(path)}", " ".join(tokens_in(name)))
+
+    def tokens_at(self, url: str) -> set[str]:
+        """Those in the name of the record that the last id of the address stands for."""
+        path = OutgoingRequest("GET", url).segments
+        end = max((index + 1 for index, segment in enumerate(path) if is_id(segment)), default=0)
+        return set((self.memory.get(f"named {_key(path[:end])}") or "").split())
 
     def note_addition(self, url: str, answer: str) -> None:
         """Learn the new record's id from the answer, and that the records above it were there before."""
@@ -85,6 +133,7 @@ class OwnRecords:
         collection = path[:-1] if path and says("create", path[-1]) else path
         for id in self._ids_in(answer):
             self._claim_address([*collection, id])
+            self.memory.set(f"ids {_key(collection)}", "come back")
             if len(id) >= OPAQUE_ID_CHARS:
                 self.memory.set(f"id {id}", "own")
 
@@ -95,15 +144,37 @@ class OwnRecords:
             return True
         if len(ids) != 1 or any(map(is_id, request.segments)):
             return False
-        return self.memory.get(f"id {ids[0]}") == "own" or self._holds([*request.segments, ids[0]])
+        # One address may take the POSTs for records of all kinds, whose short ids overlap.
+        is_collection = request.effective_method in ("PUT", "PATCH", "DELETE")
+        is_listed = is_collection and self._holds([*request.segments, ids[0]])
+        return is_listed or self.memory.get(f"id {ids[0]}") == "own"
 
     def is_known_as_other(self, request: OutgoingRequest) -> bool:
-        """Whether the last id of its address is that of a record that the walk only added to."""
-        ends = [index + 1 for index, segment in enumerate(request.segments) if is_id(segment)]
-        return bool(ends) and self.memory.get(f"at {_key(request.segments[: ends[-1]])}") == "other"
+        """Whether its last id is that of a record that the walk only added to, or that never came back."""
+        path = request.segments
+        ends = [index + 1 for index, segment in enumerate(path) if is_id(segment)]
+        if not ends:
+            return False
+        if owner := self.memory.get(f"at {_key(path[: ends[-1]])}"):
+            return owner == "other"
+        is_among_known = self.memory.get(f"ids {_key(path[: ends[-1] - 1])}") is not None
+        return is_among_known and not (tokens_in(path[ends[-1] - 1]) or self._holds(path))
+
+    def is_below_other(self, url: str) -> bool:
+        """Whether the address has an id, and none of the walk's."""
+        path = OutgoingRequest("GET", url).segments
+        return any(map(is_id, path)) and not self._holds(path)
+
+    def _typed(self, token: str) -> list[_Typed]:
+        return (
+            [] if token in self.doubted else _ALL_TYPED.validate_json(self.memory.get(f"own {token}") or "[]")
+        )
 
     def _values(self, token: str) -> list[str]:
-        return [] if token in self.doubted else list(json.loads(self.memory.get(f"own {token}") or "[]"))
+        return [value for one in self._typed(token) for value in one.values]
+
+    def _later(self, token: str) -> list[str]:
+        return (self.memory.get(f"later {token}") or "").split()
 
     def _holds(self, path: Sequence[str]) -> bool:
         ends = (index + 1 for index, segment in enumerate(path) if is_id(segment))
@@ -120,9 +191,27 @@ class OwnRecords:
             return []
         # An answer may be the whole list, or the parent with its latest child's name.
         named = [one for one in objects if self.is_named_by(_first_words(one))]
-        is_bare = len(objects) == 1 and not _first_words(objects[0])
+        is_bare = len(objects) == 1 and not _first_words(objects[0]) and "jsonrpc" not in objects[0]
         ids = (one.get(key) for one in (objects if is_bare else named) for key in _ID_KEYS)
         return [str(id) for id in ids if isinstance(id, str | int) and is_id(str(id))]
+
+
+def _starts_with(text: str, token: str, values: Sequence[str]) -> bool:
+    """Whether nothing but typed words, numbers and dates comes before the token."""
+    before = text.partition(token)[0]
+    leads = (value.casefold().partition(token)[0].strip() for value in values)
+    for lead in sorted(filter(None, leads), key=len, reverse=True):
+        before = re.sub(rf"(?<![^\W\d]){re.escape(lead)}(?![^\W\d])", " ", before)
+    return not (UNIQUE_TOKEN.search(before) or any(map(str.isalpha, mask(before))))
+
+
+def _is_only(text: str, token: str, value: str) -> bool:
+    """Whether the text is the value, with at most numbers and dates after it."""
+    before, found, after = text.partition(value.casefold())
+    has_more = (
+        any(map(str.isalnum, before)) or any(map(str.isalpha, mask(after))) or tokens_in(after) - {token}
+    )
+    return bool(found) and not has_more
 
 
 def _key(path: Sequence[str]) -> str:

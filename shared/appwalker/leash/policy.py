@@ -1,5 +1,7 @@
 """Holds what a control, a request or a dialog would do against what the user allowed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES
@@ -19,7 +21,7 @@ from appwalker.leash.permissions import (
     Permissions,
     destroys_only_data,
 )
-from appwalker.leash.places import place_of
+from appwalker.leash.places import place_of, subjects_of
 from appwalker.leash.ruling import ALLOW, NO_LEAD, READS, Lead, Ruling
 from appwalker.leash.writes import WriteRules
 from appwalker.records.job import WalkJob
@@ -37,6 +39,7 @@ _NEVER: dict[Purpose, str] = {"own_account": OWN_ACCOUNT, "password": PASSWORD}
 class Leash:
     def __init__(self, job: WalkJob, username: str | None = None) -> None:
         self.own = OwnRecords()
+        self._job = job
         self._may = Permissions(job, username)
         self._writes = WriteRules(job, self._may, self.own)
         self._polls: set[str] = set()
@@ -45,6 +48,19 @@ class Leash:
     def new_history(self) -> RunHistory:
         """For a run that begins."""
         return RunHistory(self.own, self._polls)
+
+    @contextmanager
+    def confined_to_own(self) -> Iterator[None]:
+        """Meanwhile it allows nothing on records that the walk did not make, whatever the flags say."""
+        rights = {"allow_edits": False, "disposable": False, "allow_destructive": []}
+        job = self._job.model_copy(update={"config": self._job.config.model_copy(update=rights)})
+        before = self._may, self._writes
+        self._may = Permissions(job, self._may.username)
+        self._writes = WriteRules(job, self._may, self.own)
+        try:
+            yield
+        finally:
+            self._may, self._writes = before
 
     def control(self, step: Step, control: Control | None, page: Observation, lead: Lead = NO_LEAD) -> Ruling:
         """Rule on a step before it is carried out. `control` is its target as `page` shows it."""
@@ -141,7 +157,7 @@ class Leash:
         if form and (risk is None or risk.doubtful):
             risk = risk_of_submitting(form, page, control) or risk
         if risk:
-            about = (control.record, control.dialog) if control else ()
+            about = subjects_of(control, page, lead)
             return self._ruling_on(risk, replace(ruling, cause="changes"), text, about, by_get=bool(href))
         if purpose == "login":
             return replace(ruling, logs_in=says("login", name) or control is None)

@@ -89,3 +89,8 @@ class WalkConfig(Record):
     mining_verification: Literal["off", "polling"] = "off"
     """With `polling`, each proposed scenario and each replayed step waits for an outside judge's verdict."""
     checkpoint_timeout_s: float = Field(default=600, gt=0, le=7 * 86400)
+
+    @property
+    def clean_up_limit_s(self) -> float:
+        """How long the clean-up may take, on top of the time limit."""
+        return max(60.0, self.time_limit_s / 2)

@@ -13,6 +13,13 @@ from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
 from appwalker.records.walk import EndReason, HeldBack, OwnRecord, Write
 
+Way = list[Step]
+"""Steps that lead to a page and change nothing. The first opens an address."""
+
+
+def way_to(url: str) -> Way:
+    return [Step(action_type="open_url", value=url)]
+
 
 class Action(Record):
     key: str
@@ -73,6 +80,8 @@ class Tally(Record):
 
     writes: list[Write] = []
     added: list[OwnRecord] = []
+    deleted: list[str] = []
+    """The tokens of the walk's records on which it has used a control that deletes."""
     held: list[HeldBack] = []
     notes: list[str] = []
     functions: list[FunctionsRun] = []

@@ -80,7 +80,7 @@ class OwnRecord(Record):
     """A record that the walk added, as far as it can tell."""
 
     name: str
-    """The first text with a made-up word that it typed into the form, if there was one."""
+    """The first text with a made-up word that it typed into the form, or else the first text."""
     token: str = ""
     """The made-up word in it, by which it can be searched for."""
     target_label: str | None = None
@@ -89,6 +89,9 @@ class OwnRecord(Record):
     """The page of that control."""
     shown_at: str = ""
     """The page that followed."""
+    confirmed: bool = False
+    """Something showed that the record was made. Otherwise the walk may have added it."""
+    count: int = 1
     reason: str = ""
     """Why `--clean-up` left it."""
 
@@ -190,6 +193,8 @@ class Walk(Document):
     scenario_ids: list[str] = []
     writes: list[Write] = []
     left_behind: list[OwnRecord] = []
+    cleaned_up: int = 0
+    """How many of its own records `--clean-up` removed."""
     testers: dict[str, int] = {}
     """How many expansions each tester did."""
     seconds_by_phase: dict[str, float] = {}

@@ -6,6 +6,7 @@
     With an experiment's proposal: Sighted -> (Replay) -> (Replay) -> Proven
     With checkpoints: Assemble -> AwaitVerdicts -> Publish
     With a baseline: LoadBaseline -> (Replay) -> StartWalk ... ExplorationIdle -> (Replay) ... Drained
+    With a clean-up: Drained -> CleanUp -> CleanedUp -> Conclude
     With a model: AskModel -> Advised;  CheckEvidence -> JudgeScreenshot -> Noticed;
                   CheckReplay -> RejudgeScreenshot -> Replayed
     With a mission: RunMission -> CheckMission -> Noticed and MissionEnded
@@ -24,13 +25,13 @@ from appwalker.records.base import Record
 from appwalker.records.baseline import Baseline
 from appwalker.records.evidence import Evidence
 from appwalker.records.experiment import Proposal
-from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial
+from appwalker.records.exploration import Action, Fatal, Run, Tally, Trial, Way
 from appwalker.records.finding import Candidate, Finding, Shot, Sighting, asks_the_judge
 from appwalker.records.guidance import Advice, Question
 from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.step import Expectation, Step
-from appwalker.records.walk import EndReason, Walk
+from appwalker.records.walk import EndReason, OwnRecord, Walk
 
 ServiceName = Literal["frontier", "actuator", "diagnostics", "deduper", "emitter"]
 Asker = Literal["deduper", "emitter", "client"]
@@ -307,6 +308,33 @@ class Drained(Message):
     fatal: Fatal | None = None
 
 
+class CleanUp(Message):
+    """Delete the records that the walk has made."""
+
+    kind: Literal["clean_up"] = "clean_up"
+    to = "actuator"
+    records: list[OwnRecord]
+    seen: dict[str, list[Way]] = {}
+    """By token, the pages that have shown it."""
+    lists: list[Way] = []
+    """Other pages to look at."""
+    deleted: list[str] = []
+    """See `Tally.deleted`."""
+
+
+class CleanedUp(Message):
+    """The ledger registers an empty one where the clean-up was called off before it could answer."""
+
+    kind: Literal["cleaned_up"] = "cleaned_up"
+    to = "frontier"
+    left: list[OwnRecord] | None = None
+    """None where it has not begun."""
+    removed: int = 0
+    obstacle: str = ""
+    """What broke it off."""
+    tally: Tally = Field(default_factory=Tally)
+
+
 class Conclude(Message):
     """The walk without its findings."""
 
@@ -363,6 +391,6 @@ AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | CheckEvidence | Sighted | Replay | CheckReplay | Replayed
     | Proven | Drained | Conclude | Assemble | AwaitVerdicts | Publish | LoadBaseline | ExplorationIdle
     | RecordHistory | AskModel | Advised | Withdraw | RunMission | MissionEnded | CheckMission
-    | JudgeScreenshot | RejudgeScreenshot | Noticed,
+    | JudgeScreenshot | RejudgeScreenshot | Noticed | CleanUp | CleanedUp,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from appwalker.records.finding import Shot
 from appwalker.text.formatting import counted, fitted, one_line, titled
 from appwalker.views import guidance
 from appwalker.views.findings import by_category
+from appwalker.views.left_behind import left_behind_line, left_behind_table
 from appwalker.views.tables import Code, Flag
 from appwalker.web.urls import short_url, web_link
 
@@ -45,6 +46,8 @@ def environment(package: str) -> Environment:
         SEVERITIES=SEVERITIES,
         Shot=Shot,
         guidance=guidance,
+        left_behind_line=left_behind_line,
+        left_behind_table=left_behind_table,
         is_code=lambda cell: isinstance(cell, Code),
         is_flag=lambda cell: isinstance(cell, Flag),
     )

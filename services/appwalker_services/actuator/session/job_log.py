@@ -21,6 +21,7 @@ class JobLog:
     def __init__(self) -> None:
         self.writes: list[Write] = []
         self.added: list[OwnRecord] = []
+        self.deleted: list[str] = []
         self.held: list[HeldBack] = []
         self.notes: list[str] = []
         self.functions: list[FunctionsRun] = []
@@ -44,6 +45,7 @@ class JobLog:
         return Tally(
             writes=self.writes,
             added=self.added,
+            deleted=self.deleted,
             held=list({(one.kind, one.what, one.url, one.target_label): one for one in self.held}.values()),
             notes=list(dict.fromkeys(self.notes)),
             functions=self.functions,

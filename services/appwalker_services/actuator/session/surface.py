@@ -23,7 +23,7 @@ from appwalker_services.actuator.driver import (
     Target,
 )
 from appwalker_services.actuator.session.acted import Acted
-from appwalker_services.actuator.session.additions import note_additions
+from appwalker_services.actuator.session.additions import AddedRecords
 from appwalker_services.actuator.session.after_action import AfterAction, Capture
 from appwalker_services.actuator.session.camera import Camera
 from appwalker_services.actuator.session.evidence import collect_evidence, retry_after_s
@@ -56,6 +56,7 @@ class Surface:
         self._provide = provide
         self._is_proof = is_proof
         self.placeholders = Placeholders(cache.login)
+        self.additions = AddedRecords(cache.leash, job_log)
         self._failures: list[Request] = []
         self._errors: list[PageError] = []
         self._old_spinners: set[str] = set()
@@ -83,7 +84,7 @@ class Surface:
 
     def act(self, step: Step, capture: Capture, *, trusted: bool = False, photograph: bool = False) -> Acted:
         """`trusted` is for the steps of a login, which the leash exempts."""
-        step = step.model_copy(update={"wrote": False, "opens_popup": False})
+        step = step.model_copy(update={"wrote": False, "held": False, "opens_popup": False})
         if step.action_type != "open_url":
             step.page_url = self.driver.window.url
         acted = Acted([step], Evidence(steps=[], url_before=step.page_url or ""))
@@ -116,7 +117,7 @@ class Surface:
         events = collect_evidence(self._leashed, acted.evidence, acted.step, self.job_log)
         acted.exchanges += events.exchanges
         acted.outside += events.outside
-        note_additions(self._leashed, self.cache.leash, acted.step, events, self.job_log)
+        self.additions.note_writes(self._leashed, acted.step, events)
         return acted
 
     def observed(self) -> Observation:
@@ -172,6 +173,7 @@ class Surface:
     def _rule(self, step: Step, control: Control | None, page: Observation) -> Ruling:
         history, first = self._leashed.leash.history, self.driver.windows[0]
         history.enter((first.id, first.documents))
+        self.cache.leash.own.made_up = self.placeholders.unique
         self.cache.leash.own.note_page(page)
         return self.cache.leash.control(step, control, page, history.lead)
 
@@ -188,6 +190,9 @@ class Surface:
         value, leash, job = self.placeholders.fill(step.value), self._leashed.leash, self.cache.job
         if ruling:
             leash.history.begin(step, value, target.page if target else None, ruling)
+        if ruling and target:
+            step.held = ruling.verdict == "hold"
+            self.additions.note_step(target.page, ruling)
         leash.retracing = step.action_type in ("back", "reload")
         if step.action_type == "open_url":
             leash.admit(value or "")

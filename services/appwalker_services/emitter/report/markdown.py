@@ -9,6 +9,7 @@ from appwalker.text.formatting import titled
 from appwalker.text.markdown import bullets, code, fenced, table, text
 from appwalker.views import guidance
 from appwalker.views.findings import Card
+from appwalker.views.left_behind import left_behind_line, left_behind_table
 from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.content import Content
 from appwalker_services.emitter.report.pictures import Pictures
@@ -132,6 +133,8 @@ def _safety(content: Content) -> Iterator[str]:
     yield "## Writes"
     yield f"{content.writing}."
     yield _table(tables.writes(content.walk))
+    if added := left_behind_line(content.walk):
+        yield from ("## Left behind", added, _table(left_behind_table(content.walk)))
     yield "## Held back"
     yield _table(tables.held_back(content.walk)) or "Nothing was held back."
 

@@ -44,21 +44,23 @@ def writes(walk: Walk) -> Table:
 
 
 def held_back(walk: Walk) -> Table:
-    pages: dict[tuple[str, str, str, str | None], dict[str, None]] = defaultdict(dict)
+    pages: dict[tuple[str, str, str, str, str | None], dict[str, None]] = defaultdict(dict)
     for held in walk.coverage.held_back:
-        pages[held.kind, held.what, held.reason, held.flag][short_url(held.url, walk.app_url)] = None
+        key = held.kind, held.what, held.target_label or "", held.reason, held.flag
+        pages[key][short_url(held.url, walk.app_url)] = None
     rows: list[tuple[str, ...]] = [
         (
             Code(" ".join(short_url(word, walk.app_url) for word in what.split()))
             if kind == "request"
             else f"{titled(kind)} “{what}”",
+            label,
             Code(_some(list(urls))),
             reason,
             Flag(flag) if flag else "No flag allows it",
         )
-        for (kind, what, reason, flag), urls in pages.items()
+        for (kind, what, label, reason, flag), urls in pages.items()
     ]
-    return Table("Controls, requests and dialogs", ("What", "Where", "Why", "Allow it with"), rows)
+    return Table("Controls, requests and dialogs", ("What", "Sent by", "Where", "Why", "Allow it with"), rows)
 
 
 def gaps(walk: Walk) -> list[Table]:

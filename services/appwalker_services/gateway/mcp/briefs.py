@@ -7,7 +7,8 @@ from appwalker.records.ai_state import AiState
 from appwalker.records.finding import Finding
 from appwalker.records.mission import MissionResult
 from appwalker.records.step import Step
-from appwalker.records.walk import Coverage, HeldBack
+from appwalker.records.walk import Coverage, HeldBack, Walk
+from appwalker.views.left_behind import left_behind_line
 from appwalker_services.gateway.mcp.replies import filled, picked
 
 _MOST_LISTED = 10
@@ -42,7 +43,17 @@ def ai_brief(state: AiState, page: slice) -> dict[str, Any]:
 
 
 def held_briefs(held: list[HeldBack]) -> list[dict[str, Any]]:
-    return [picked(one, "kind", "what", "reason", "flag") for one in held[:_MOST_LISTED]]
+    return [
+        picked(one, "kind", "what", "reason", "flag") | filled({"target_label": one.target_label})
+        for one in held[:_MOST_LISTED]
+    ]
+
+
+def left_behind_brief(walk: Walk) -> dict[str, Any]:
+    """The list is cut short, and the report has it whole."""
+    names = "name", "url", "target_label", "confirmed", "count", "reason"
+    records = [filled(picked(one, *names)) for one in walk.left_behind[:_MOST_LISTED]]
+    return filled({"summary": left_behind_line(walk), "records": records})
 
 
 def coverage_brief(coverage: Coverage) -> dict[str, Any]:

@@ -76,6 +76,7 @@ def walk_reply(
         data["ai_state"] = briefs.ai_brief(state, slice(wanted.offset, end))
         more |= any(isinstance(value, list) and len(value) > end for _, value in state)
     data |= filled({"coverage": briefs.coverage_brief(walk.coverage), "pending_checkpoints": pending or None})
+    data |= filled({"left_behind": briefs.left_behind_brief(walk)})
     step = _next_step(walk, pending)
     if more:
         data["next_offset"] = wanted.offset + wanted.limit

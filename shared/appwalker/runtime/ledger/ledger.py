@@ -96,7 +96,8 @@ class Ledger:
         """False where the id is taken."""
         limit_s = min(job.config.time_limit_s, _LONGEST_WALK_S)
         spans_s = max(limit_s, _WAITS_LEASES * self.lease_s), limit_s, limit_s + replay_grace_s(limit_s)
-        deadlines_ms = [int(seconds * 1000) for seconds in spans_s]
+        clean_up_s = min(job.config.clean_up_limit_s, _LONGEST_WALK_S)
+        deadlines_ms = [int(seconds * 1000) for seconds in (*spans_s, clean_up_s)]
         browsers = job.config.workers, queue_of("actuator", job.vm_name)
         arguments = to_json(job), mode, started_at.isoformat(), *deadlines_ms, *browsers, sealed_login or b""
         return bool(self.step("open", job.walk_id, *arguments, *_flatten(messages)))

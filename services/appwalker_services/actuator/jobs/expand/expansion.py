@@ -24,7 +24,7 @@ from appwalker_services.actuator.session.submits import WatchedForm
 
 MAX_CORRECTIONS = 3
 MAX_DISTURBANCES = 4
-_OUTCOME = {"wrote", "opens_popup"}
+_OUTCOME = {"wrote", "held", "opens_popup"}
 
 
 class Expansion:
@@ -136,6 +136,7 @@ class Expansion:
         if self._form is None:
             return None
         sent, control = self._form.judge(acted, acted.page), acted.evidence.control
+        self._surface.additions.note_outcome(acted.step, sent.outcome)
         # A form has buttons that only add a row, or cancel.
         if acted.step.action_type == "press" or (control and control.submits) or acted.step.wrote:
             acted.evidence.submission = sent.outcome

@@ -147,6 +147,7 @@ local function keep_time()
   if not meta.began then return end
   if now - meta.began >= tonumber(meta.explore_ms) then call_off("expand") end
   if now - meta.began >= tonumber(meta.replay_ms) then call_off("replay") end
+  if meta.cleaned_by and now >= tonumber(meta.cleaned_by) then call_off("clean_up") end
 end
 
 -- End an attempt that gave no result. It counts against the item where there is an error.
@@ -185,6 +186,7 @@ function register(id, kind, address, priority, body)
   if redis.call("HEXISTS", key("items"), id) == 1 then return end
   local item = { id = id, kind = kind, service = recipient, priority = tonumber(priority) }
   if thinks ~= "" then item.thinks = thinks end
+  if kind == "clean_up" then set("cleaned_by", now + meta.clean_up_ms) end
   if called_off(item) then return note_loss(item) end
   item.serial, item.attempt, item.failures, item.error = next_serial(), 0, 0, ""
   redis.call("HSET", key("bodies"), id, body)
@@ -244,6 +246,9 @@ local function settle()
   end
   if meta.mode == "replay" then return finish("completed") end
   if load("recall") and not load("lull") then return register("lull", "lull", "deduper", 0, '{"kind":"lull"}') end
+  if meta.cleaned_by and not load("cleaned_up") then
+    return register("cleaned_up", "cleaned_up", "frontier", 0, '{"kind":"cleaned_up"}')
+  end
   if load("drained") then return break_walk("The services ran out of work before the walk was published.") end
   local drained = { kind = "drained", started_at = meta.started_at, halted = meta.halted }
   register("drained", "drained", "frontier", 0, cjson.encode(drained))

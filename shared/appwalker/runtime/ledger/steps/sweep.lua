@@ -37,7 +37,8 @@ for _, id in ipairs(redis.call("ZRANGEBYSCORE", key("sent"), 0, now - TICKET_WRI
 end
 
 -- A tester that is stuck or gone does not hold up the report.
-if meta["off:replay"] and now >= meta["off:replay"] + CANCELLED_RETURNS_WITHIN_MS then
+local off_since = meta[meta.cleaned_by and "off:clean_up" or "off:replay"]
+if off_since and now >= off_since + CANCELLED_RETURNS_WITHIN_MS then
   for _, id in ipairs(redis.call("SMEMBERS", key("out"))) do close(load(id)) end
 end
 

@@ -1,0 +1,1 @@
+"""Deletes the records that the walk made."""

@@ -1,0 +1,125 @@
+"""Deletes one record, from a page that shows it, and makes sure that it is gone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from appwalker.records.exploration import Way, way_to
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+from appwalker.text.formatting import one_line
+from appwalker_services.actuator.jobs.clean_up import moves
+from appwalker_services.actuator.jobs.clean_up.finding import Finder
+
+NO_CONTROL = "no control was found that deletes it"
+STILL_THERE = "it was still there after its control for deleting had been used"
+
+MAX_STOPS = 8
+MAX_DEPTH = 3
+MAX_QUESTIONS = 2
+MAX_PLACED = 150
+_CUT_ROW_CHARS = 78
+"""A row's text of this length may go on."""
+
+
+@dataclass(frozen=True)
+class _Stop:
+    """A page on the way from a list to the control that deletes."""
+
+    way: Way
+    before: Observation | None = None
+    """The page before the last step."""
+    own_page: str = ""
+    """The record's own address, once the way has passed it."""
+
+
+class Deletion:
+    def __init__(self, finder: Finder, start: Way, tokens: Collection[str], name: str) -> None:
+        self._finder = finder
+        self._start = start
+        self._tokens = tokens
+        self._name = name
+        self.obstacle = ""
+        """Why it has stayed. Empty where the page only repeats what was searched for."""
+        self.is_shown_again = False
+        """The list still shows its token, as that of another record."""
+
+    def carry_out(self) -> bool:
+        """Tries its row, then the row's menu, its own page and its edit page. Says whether it is gone."""
+        shown = self._finder.times_shown(self._start, self._tokens)
+        is_search = any(step.is_input for step in self._start)
+        stops = [_Stop(self._start)]
+        for _ in range(MAX_STOPS):
+            if not stops:
+                break
+            if not (page := self._finder.go((stop := stops.pop()).way)):
+                continue
+            if moves.is_page_of(page, self._tokens) and not stop.own_page:
+                stop = replace(stop, own_page="" if stop.before and stop.before.url == page.url else page.url)
+            controls = self._controls(stop, page)
+            self.obstacle = self.obstacle or (NO_CONTROL if controls or not is_search else "")
+            if len(stop.way) - len(self._start) < MAX_DEPTH:
+                onward = moves.ways_in(controls, self._tokens, page)
+                stops += [_Stop([*stop.way, step], page, stop.own_page) for step in reversed(onward)]
+            control = next((one for one in controls if moves.deletes(one, page)), None)
+            if control and self._use(control, page):
+                return self._is_gone(stop.own_page, shown)
+        return False
+
+    def _controls(self, stop: _Stop, page: Observation) -> list[Control]:
+        """Those of its row, and those that stand in no row on its page or in what it has opened."""
+        usable = list(filter(moves.is_usable, page.controls))
+        is_about_it = stop.before is not None or bool(stop.own_page)
+        loose = moves.brought_up(stop.before or Observation(url=""), page) if is_about_it else []
+        loose = [one for one in loose if moves.deletes(one, page) or moves.ways_in([one], self._tokens, page)]
+        row = [] if stop.before else self._row(usable, page)
+        return row + [one for one in self._not_of_others(loose) if one not in row]
+
+    def _row(self, controls: Sequence[Control], page: Observation) -> list[Control]:
+        near = self._finder.placed([one for one in controls if moves.is_in_row_of(one, self._tokens)])
+        if not any(moves.deletes(one, page) for one in near):
+            unclear = (one for one in controls if not 0 < len(one.row_text) < _CUT_ROW_CHARS or one.in_menu)
+            near += self._finder.placed([one for one in unclear if moves.deletes(one, page)][-MAX_PLACED:])
+        return [one for one in near if moves.is_in_row_of(one, self._tokens)]
+
+    def _not_of_others(self, controls: Sequence[Control]) -> list[Control]:
+        placed = self._finder.placed(controls[:MAX_PLACED])
+        return [one for one in placed if not one.record or moves.is_in_row_of(one, self._tokens)]
+
+    def _use(self, control: Control, page: Observation) -> bool:
+        """Also answers what it asks. Says whether anything was sent."""
+        steps: list[Step] = [control.step("click")]
+        has_sent = False
+        for _ in range(1 + MAX_QUESTIONS):
+            for step in steps:
+                acted = self._finder.act(step)
+                if held := next(iter(acted.evidence.held), None):
+                    obstacle: str | None = f"the leash holds it back: {held.reason}"
+                else:
+                    obstacle = acted.obstacle
+                if obstacle:
+                    self.obstacle = (
+                        f'"{one_line(step.target_label or "its control", 60)}" failed, as {obstacle}'
+                    )
+                    return has_sent
+            has_sent = has_sent or acted.step.wrote or acted.stored
+            is_done = any(one.is_write and one.method != "GET" for one in acted.evidence.requests)
+            if acted.page is None or (is_done and not acted.page.dialog):
+                break
+            asked = moves.brought_up(page, acted.page)
+            named = moves.naming(asked, self._name)
+            answers = moves.confirming(
+                [*asked, *(one for one in acted.page.controls if named and one.dialog)], acted.page
+            )
+            if not (answers := self._not_of_others(answers)):
+                break
+            steps, page = [*named, answers[0].step("click")], acted.page
+        self.obstacle = STILL_THERE
+        return has_sent
+
+    def _is_gone(self, own_page: str, shown_before: int) -> bool:
+        if own_page:
+            page = self._finder.go(way_to(own_page))
+            return page is not None and not moves.is_page_of(page, self._tokens)
+        shown = self._finder.times_shown(self._start, self._tokens)
+        self.is_shown_again = shown > 0
+        return shown < shown_before
