@@ -153,11 +153,13 @@ class Reach(Record):
     cover_text: str = ""
     cover_is_overlay: bool = False
     """The cover is something that a user dismisses: a dialog, its backdrop, a banner, an open menu."""
+    cover_is_meant: bool = False
+    """The page is built so: the cover takes the click in its place, or shows that it is not on offer."""
     listener: Literal["own", "delegated", "none"] = "none"
     """Who hears a click, a framework's root included. Messages go by it, and decisions by `handler`."""
     handler: Handler = Field(default_factory=lambda known: _handler_for(known.get("listener", "none")))
-    drags: bool = False
-    """It offers itself to be dragged."""
+    invites: Literal["click", "drag", "hover", "nothing"] = "click"
+    """What its cursor and markup ask a person to do with it."""
     styling: str = ""
     """A hash of its classes and inline style, which is all that marks many a chosen tab."""
 

@@ -19,7 +19,7 @@ const isUnmeasurable = inherited((el) => {
   const style = styleOf(el);
   const turned = (style.transform !== "none" && !/^matrix\([\d.]+, 0, 0, [\d.]+,/.test(style.transform)) || style.rotate !== "none";
   const masked = style.clip !== "auto" || style.clipPath !== "none";
-  return turned || masked || style.opacity < 0.35 || animatedElements().has(el) || is(el, `svg, math, marquee, rt, .katex, ${CODE_EDITOR}`);
+  return turned || masked || style.opacity < 0.35 || isCollapsedFrame(el) || animatedElements().has(el) || is(el, `svg, math, marquee, rt, .katex, ${CODE_EDITOR}`);
 });
 
 function isLegible({ el, text }) {

@@ -64,6 +64,33 @@ function isOverlay(cover) {
   return Boolean(layer) && !isInside(target, layer) && (Boolean(openDialog()) || holdsControls(layer) || listensTo(layer, ...PRESS));
 }
 
+function isMeantCover(cover) {
+  if (closest(target, (el) => styleOf(el).backfaceVisibility === "hidden" && styleOf(parentOf(el) ?? el).transformStyle === "preserve-3d")) return true;
+  const takesClicks = (el) => is(el, "a[href], label, select, input[type=file]") || (listensTo(el, "handles") && !isFrameworkRoot(el));
+  const shared = closest(cover, (el) => isInside(target, el));
+  if (!shared || isPageSized(shared)) return false;
+  // A control that lets the pointer through is greyed out, or the picture of what is around it.
+  if (shared === cover) {
+    const isDimmed = closest(target, (el) => styleOf(el).opacity < 0.8 || /blur|grayscale/.test(styleOf(el).filter));
+    return styleOf(target).pointerEvents === "none" && Boolean(isDimmed || closest(cover, takesClicks));
+  }
+  const [layer, under] = [cover, target].map((el) => closest(el, (at) => parentOf(at) === shared));
+  if (!layer || !under) return false;
+  const isOnlyPicture = !listensTo(target, "handles") && [null, placeOf(layer)].includes(placeOf(target));
+  const isNextCard = under !== target && signatureOf(layer) === signatureOf(under) && styleOf(under).position === "absolute" && holdsControls(layer);
+  const showsOnHover = styleOf(layer).opacity === "0" && is(layer, "[class*='hover:opacity']") && holdsControls(layer) && !listensTo(target, "handles");
+  const [box, whole] = [boxOf(layer), boxOf(shared)];
+  const isVeil = box.width * box.height >= whole.width * whole.height * 0.9 && (alphaOf(styleOf(layer).backgroundColor) >= 0.2 || styleOf(layer).backdropFilter !== "none");
+  const saysWhy = isVeil && isVisible(layer) && Boolean(tidy(rawTextOf(layer)));
+  return (takesClicks(layer) && isOnlyPicture) || isNextCard || showsOnHover || saysWhy || Boolean(closest(shared, isCollapsedFrame));
+}
+
+/** It would be as large as its picture, which did not load, so what is placed on it lies in a heap. */
+function isCollapsedFrame(el) {
+  if (styleOf(el).position !== "relative" || boxOf(el).height > 60) return false;
+  return all(el, "img[src]").some((image) => image.complete && !image.naturalWidth && boxOf(image).height >= boxOf(el).height - 10);
+}
+
 /** The button that gets a banner or a tour out of the way. */
 function dismisserOf(cover) {
   const layer = closest(cover, isPinned);
@@ -82,6 +109,17 @@ function handlerOf(el) {
   if (is(el, COMMANDS.join(", "))) return "plain";
   // Under such a root each handler is known, and the document's listeners only close what is open.
   return isFrameworkRoot(document) || closest(el, isFrameworkRoot) ? "none" : "page";
+}
+
+function invitationOf(el) {
+  const { cursor } = styleOf(el);
+  if (/grab|move|resize/.test(cursor) || is(el, "[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]")) return "drag";
+  const isTip = (one) => one && styleOf(one).position === "absolute" && !isVisible(one) && tidy(rawTextOf(one)) && !holdsControls(one);
+  if (cursor === "help" || (tidy(rawTextOf(el)).length < 2 && isTip(el.nextElementSibling))) return "hover";
+  // The arrow is every button's cursor by default. It says something only where the others show a hand.
+  const buttons = () => matching("button:enabled").slice(0, 60);
+  const standsOut = cursor === "default" && buttons().filter((one) => styleOf(one).cursor === "pointer").length * 2 > buttons().length;
+  return standsOut || /not-allowed|wait|progress/.test(cursor) ? "nothing" : "click";
 }
 
 const hasTimers = () => !matchMedia("(scripting: none)").matches && origin !== "null";
@@ -119,9 +157,10 @@ async function aim(inFrame, hovering, offset) {
       covered_by: cover ? selectorOf(cover) : null,
       cover_text: cover && !isInside(target, cover) ? tidy(rawTextOf(cover), 80) : "",
       cover_is_overlay: Boolean(cover) && isOverlay(cover),
+      cover_is_meant: Boolean(cover) && isMeantCover(cover),
       listener: own ? "own" : isHeard(target, ...PRESS) ? "delegated" : "none",
       handler: handlerOf(target),
-      drags: /grab|move|resize/.test(styleOf(target).cursor) || is(target, "[draggable=true], [aria-roledescription=sortable], [aria-roledescription=draggable]"),
+      invites: invitationOf(target),
       styling: hash([target, parentOf(target), ...all(target, "*").slice(0, 5)].map((el) => el && `${attr(el, "class")} ${attr(el, "style")}`).join()),
     },
   };

@@ -30,7 +30,11 @@ def may_be_idle(acted: Acted) -> bool:
         return False
     if evidence.errors or evidence.held or evidence.hung or evidence.crashed or evidence.had_effect:
         return False
-    return evidence.may_be_handled and not (control.selected or control.field or evidence.reach.drags)
+    return (
+        evidence.may_be_handled
+        and evidence.reach.invites == "click"
+        and not (control.selected or control.field)
+    )
 
 
 def try_again(session: Session, acted: Acted, has_room: Callable[[int], bool] = bool) -> SecondTry:

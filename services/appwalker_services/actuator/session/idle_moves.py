@@ -7,7 +7,7 @@ from appwalker.records.surface import Control, Observation
 from appwalker.text.words import says
 
 MAX_SIBLINGS = 3
-MAX_OTHERS = 4
+MAX_OTHERS = 3
 MAX_FIELDS = 12
 _BESIDE_PX = 40
 

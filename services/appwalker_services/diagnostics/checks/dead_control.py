@@ -74,7 +74,7 @@ def _looks_like_button(control: Control) -> bool:
 def _promises_something(control: Control, evidence: Evidence) -> bool:
     if control.disabled or control.selected or control.obscured or control.field:
         return False
-    if evidence.reach and evidence.reach.drags:
+    if evidence.reach and evidence.reach.invites == "drag":
         return False
     if control.wraps and control.tag not in ("a", "button"):
         return False  # A tree's item or a card leaves the work to the link that it holds.

@@ -25,7 +25,9 @@ def goes_to_top(control: Control, case: Case) -> bool:
 
 @lowers(Control, "no_effect")
 def is_unsettled(control: Control, case: Case) -> Sighting | None:
-    if not case.evidence.may_be_handled or _had_something_to_do(control, case.evidence):
+    evidence = case.evidence
+    is_for_clicks = evidence.reach is None or evidence.reach.invites == "click"
+    if is_for_clicks and (not evidence.may_be_handled or _had_something_to_do(control, evidence)):
         return None
     message, details = case.sighting.message + _REMARK, case.sighting.details
     details = [*(line + _REMARK for line in details[:1]), *details[1:]]
@@ -34,13 +36,13 @@ def is_unsettled(control: Control, case: Case) -> Sighting | None:
 
 def _had_something_to_do(control: Control, evidence: Evidence) -> bool:
     moved = evidence.second_try.moved if evidence.second_try else None
+    handler = evidence.reach.handler if evidence.reach else "none"
+    if handler == "reactive":
+        # It is just as silent where it keeps a value that the page does not show, or one that it had.
+        return moved == "choice" or (moved == "fields" and says("create", control.name))
     if moved in ("choice", "fields"):
         return True
-    if evidence.reach is None or _needs_something_first(control):
-        return False
-    # A sibling that responds only shows that this is no set of choices. That says little of a framework's
-    # handler, which is just as silent whenever it sets any state to what it was.
-    return evidence.reach.handler == "page" or (evidence.reach.handler == "plain" and moved == "sibling")
+    return (moved == "sibling" or handler == "page") and not _needs_something_first(control)
 
 
 def _needs_something_first(control: Control) -> bool:

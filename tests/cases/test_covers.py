@@ -1,0 +1,27 @@
+"""Layers that are meant to lie on a control, beside one that is not."""
+
+from tests.support.walks import alarms
+
+WORKS = 'onclick="out.append(1)"'
+CARDS = f"""<h1>Market</h1><p id="out"></p><style>
+body > * {{ position: relative; display: block; width: 200px }} .box {{ height: 50px }}
+.over {{ position: absolute; inset: 0; backface-visibility: hidden }} button {{ cursor: pointer }}</style>
+<header class="box"><button>Browse</button><input type="file" class="over" style="opacity: 0"></header>
+<section class="box"><button {WORKS}>Reserve</button><b class="over" style="background: #fffa">Gone</b></section>
+<article class="box"><div class="over"><button {WORKS}>Second</button></div>
+  <div class="over" style="background: white"><button {WORKS}>First</button></div></article>
+<aside class="box" style="transform-style: preserve-3d"><i class="over">Question</i>
+  <u class="over" style="transform: rotateY(180deg)"><button {WORKS}>Turn back</button></u></aside>
+<label class="box"><button style="pointer-events: none">Attach</button><input type="file" hidden></label>
+<figure><img src="http://pictures.invalid/stall.png" alt="Stall">
+  <b style="position: absolute; top: 0; left: 60px">Bargain</b>
+  <i style="position: absolute; bottom: 0; left: 60px">Nearby</i></figure>
+<address><button style="cursor: help">?</button></address>
+<footer class="box"><button {WORKS}>Watch</button><a href="/" class="over" aria-label="Stall"></a></footer>"""
+
+
+def test_only_a_cover_that_takes_a_working_button_away_is_an_alarm(site, walk):
+    result = walk(site(CARDS), fuzz="off")
+
+    assert [message.partition(" cannot")[0] for message in alarms(result)] == ['Covered control: "Watch"']
+    assert result.coverage.excused["meant_cover"] >= 4
