@@ -56,7 +56,7 @@ def severities(result):
 
 def test_what_is_chosen_already_or_waits_for_a_field_is_not_dead(site, walk):
     links = '<h1>Home</h1><a href="/shelf">Shelf</a> <a href="/rooms">Rooms</a> <a href="/tags">Tags</a>'
-    tags = TAGS.format("if (tag.value) out.append(tag.value)")
+    tags = TAGS.format("if (!out.textContent.includes(tag.value)) out.append(tag.value), (tag.value = '')")
 
     result = walk(site({"/": links, "/shelf": SHELF, "/rooms": ARCHIVE, "/tags": tags}), fuzz="valid")
 

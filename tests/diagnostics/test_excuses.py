@@ -6,7 +6,7 @@ import pytest
 
 from appwalker.checks import Context
 from appwalker.records.audit import Audit, Clip, Trace
-from appwalker.records.evidence import Reach, Statement
+from appwalker.records.evidence import Reach, SecondTry, Statement
 from appwalker.web.scope import Scope
 from appwalker_services.diagnostics import excuses
 from appwalker_services.diagnostics.judging import judge
@@ -144,7 +144,7 @@ EXCUSED = {
             errors=[thrown("Chart is not defined")],
         ),
         idle(**later("plot.js", thrown("Plot is not defined"))),
-        idle(button("Open the map"), "own", **later("maps.js")),
+        idle(button("Open the map"), "own", second_try=SecondTry(moved="sibling"), **later("maps.js")),
         click(audit=spinning(text="Loading the map…"), **later("maps.js")),
         click(
             errors=[thrown("Cannot access 'plot' before initialization")],

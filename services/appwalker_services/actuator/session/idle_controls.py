@@ -106,8 +106,9 @@ class _Tries:
         """`settles`: it is one that the control would have to give way to, were that a choice."""
         step = other.step("double_click" if "double_click" in other.gestures and not settles else "click")
         ruling = self._surface.cache.leash.control(step, other, self._page)
-        # What the user has allowed to be destroyed is for the walk to try once, and not for each replay.
-        if self._is_over or ruling.verdict == "refuse" or ruling.permitted or not self._has_room(2):
+        # What the user has allowed to be changed is for the walk to try once, and not for each replay.
+        changes = ruling.permitted or ruling.destroys or (ruling.writes and ruling.cause != "adds")
+        if self._is_over or ruling.verdict == "refuse" or changes or not self._has_room(2):
             return
         used = self._session.act(step, Capture.TRIAL)
         if used.result != "done" or not _did_something(used.evidence) or not self._surface.driver.is_fit:

@@ -100,9 +100,16 @@ def _was_fair_try(evidence: Evidence) -> bool:
     logged = any(line.level == "error" and line.channel != "network" for line in evidence.console)
     if evidence.probing or logged or (gave_input(evidence) and evidence.complaints):
         return False
-    # `Show details` has nothing left to do when it is clicked again.
-    earlier = [(one.action_type, one.selector, one.page_url) for one in evidence.steps[-2:-1]]
-    return ("click", step.selector, step.page_url) not in earlier
+    # `Show details` has nothing left to do when it is clicked again, nor has `Add` with the same value.
+    earlier = [
+        one
+        for one in evidence.steps[:-1]
+        if one.target_label == step.target_label or one is evidence.steps[-2]
+    ]
+    return not any(
+        (one.action_type, one.selector, one.page_url) == ("click", step.selector, step.page_url)
+        for one in earlier
+    )
 
 
 def _jumped_nowhere(control: Control, evidence: Evidence) -> bool:
