@@ -3,7 +3,8 @@
 from tests.support.walks import alarms
 
 WORKS = 'onclick="out.append(1)"'
-CARDS = f"""<h1>Market</h1><p id="out"></p><style>
+CARDS = f"""<h1 style="position: sticky; top: 0; z-index: 1; height: 60px; margin: 0">Market</h1>
+<p id="out"></p><style>
 body > * {{ position: relative; display: block; width: 200px }} .box {{ height: 50px }}
 .over {{ position: absolute; inset: 0; backface-visibility: hidden }} button {{ cursor: pointer }}</style>
 <header class="box"><button>Browse</button><input type="file" class="over" style="opacity: 0"></header>
@@ -17,11 +18,13 @@ body > * {{ position: relative; display: block; width: 200px }} .box {{ height: 
   <b style="position: absolute; top: 0; left: 60px">Bargain</b>
   <i style="position: absolute; bottom: 0; left: 60px">Nearby</i></figure>
 <address><button style="cursor: help">?</button></address>
-<footer class="box"><button {WORKS}>Watch</button><a href="/" class="over" aria-label="Stall"></a></footer>"""
+<footer class="box"><button {WORKS}>Watch</button><a href="/" class="over" aria-label="Stall"></a></footer>
+<div style="height: 900px"></div>"""
 
 
 def test_only_a_cover_that_takes_a_working_button_away_is_an_alarm(site, walk):
     result = walk(site(CARDS), fuzz="off")
 
-    assert [message.partition(" cannot")[0] for message in alarms(result)] == ['Covered control: "Watch"']
+    (alarm,) = alarms(result)
+    assert alarm.startswith('Covered control: "Watch" cannot be clicked, because a[')
     assert result.coverage.excused["meant_cover"] >= 4

@@ -129,6 +129,7 @@ const afterFrame = () => hasTimers() && new Promise((done) => (requestAnimationF
 async function aim(inFrame, hovering, offset) {
   let found = {};
   let scrolled = false;
+  let inFlow = null; // a cover that scrolls with the target is to blame, not the bar that both have slid under
   for (const block of [inFrame ? "center" : null, "center", "end", "start"]) {
     const face = faceOf(target);
     if (block) {
@@ -144,8 +145,11 @@ async function aim(inFrame, hovering, offset) {
     }
     found = offset ? givenPoint(target, offset) : freePoint(face, hovering);
     if (found.point) break;
+    const bar = closest(found.cover, (el) => /fixed|sticky/.test(styleOf(el).position));
+    if (found.cover && (!bar || isInside(target, bar))) inFlow = found.cover;
   }
-  const { point = null, cover } = found;
+  const { point = null } = found;
+  const cover = point ? null : (inFlow ?? found.cover);
   const dismisser = cover && isOverlay(cover) && dismisserOf(cover);
   const own = listensTo(target, ...PRESS) || (target.form && target.type === "submit" && listensTo(target.form, "submit"));
   return {
