@@ -108,12 +108,25 @@ def test_where_ids_come_back_its_own_row_cannot_write_to_another_id():
 
 
 @pytest.mark.parametrize(
-    ("path", "is_own"), [("/notes/7/edit", True), (f"/notes/7?q={TOKEN}", False), (f"/search/{TOKEN}", False)]
+    ("path", "is_own"),
+    [
+        ("/notes/7/edit", True),
+        (f"/notes/7?back=q%3D{TOKEN}", True),
+        (f"/notes/7?q={TOKEN}", False),
+        (f"/search/{TOKEN}", False),
+    ],
 )
 def test_a_page_that_is_named_after_it_is_its_own_unless_it_shows_a_search(path, is_own):
     own = having_typed()
     own.note_page(a_page(path=path, heading=NAME))
     assert own.are_all_named_in(request(f"GET {path}")) == is_own
+
+
+def test_an_address_with_the_very_name_that_was_typed_is_its_own():
+    own, paths = having_typed(f"fern-{TOKEN}"), [f"/ann/fern-{TOKEN}/settings", f"/ann/roof-{TOKEN}", "/ann"]
+    for path in paths:
+        own.note_page(a_page(path=path))
+    assert [own.are_all_named_in(request(f"POST {path}")) for path in paths] == [True, False, False]
 
 
 FROM_ITS_ROW = Lead(opener=Ruling(place="own"))

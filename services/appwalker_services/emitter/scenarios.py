@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from appwalker.leash.requests import intent_of
 from appwalker.missions.logins import log_in
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
@@ -14,9 +13,10 @@ from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import steps_for
 from appwalker.releases.scenes import staged_in
 from appwalker.secrets.urls import hidden_url
+from appwalker.text.danger import danger_in
 from appwalker.text.masking import digest
 from appwalker.web.outgoing import SOCKET, OutgoingRequest
-from appwalker.web.urls import origin_of, rough_route
+from appwalker.web.urls import is_id, origin_of, rough_route
 
 SCENARIO_SEVERITIES = ("blocker", "major")
 
@@ -97,7 +97,8 @@ def _may_read_too(request: OutgoingRequest, walk: Walk) -> bool:
         return False
     is_page = any(_route(state.url) == _route(request.url) for state in walk.states)
     is_ours = origin_of(request.url) == origin_of(walk.app_url)
-    return is_page or (is_ours and intent_of(request).kind in ("post", "query"))
+    is_telling = any(is_id(one) or danger_in(one) for one in request.segments)
+    return is_page or (is_ours and not is_telling)
 
 
 def _route(url: str) -> str:

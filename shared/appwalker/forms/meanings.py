@@ -113,3 +113,14 @@ def _of_editor(control: Control, field: FormField, named: str) -> str:
     if field.kind == "code" and named != "prose":
         return "program"
     return named if named in ("street", "email", "url", "search", "title") else "prose"
+
+
+def is_search_box(control: Control) -> bool:
+    field = control.field
+    if field is None or field.kind not in ("text", "search", "combobox") or control.record:
+        return False
+    about = f"{control.name} {field.placeholder}"
+    is_named = (
+        field.kind == "search" or control.part == "search" or says("search", about) or field.name == "q"
+    )
+    return is_named and not says("makes_too", about)

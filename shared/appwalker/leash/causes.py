@@ -1,6 +1,6 @@
 """Works out what a step is for, from its control and from what stands around it."""
 
-from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.meanings import LISTS, TOGGLES, is_search_box
 from appwalker.forms.purpose import Purpose, default_button, is_among_settings
 from appwalker.leash.ruling import Cause, Lead
 from appwalker.records.step import Step
@@ -169,17 +169,6 @@ def _filters(control: Control, page: Observation) -> bool:
         field and form and any(says("save", one.name) for one in page.controls if one.submits)
     )
     return any(says("no_filter", one) for one in rivals) and not (is_sent_later or is_among_settings(page))
-
-
-def is_search_box(control: Control) -> bool:
-    field = control.field
-    if field is None or field.kind not in ("text", "search", "combobox") or control.record:
-        return False
-    about = f"{control.name} {field.placeholder}"
-    is_named = (
-        field.kind == "search" or control.part == "search" or says("search", about) or field.name == "q"
-    )
-    return is_named and not says("makes_too", about)
 
 
 def _searches(button: Control | None, form: Form, fields: list[Control], page: Observation) -> bool:

@@ -11,9 +11,9 @@ from appwalker.records.base import Record
 from appwalker.records.surface import Observation
 from appwalker.text.formatting import one_line
 from appwalker.text.masking import UNIQUE_TOKEN, mask, tokens_in
-from appwalker.text.phrases import plain
 from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
+from appwalker.web.rows import searches_for_token
 from appwalker.web.urls import is_id
 
 MAX_VALUES = 40
@@ -103,20 +103,19 @@ class OwnRecords:
         return False
 
     def note_page(self, page: Observation) -> None:
-        """A page that is named after one of them, at an address with an id, is that record's."""
+        """A page is a record's where it has an id and the record's name, or that name in its address."""
         request = OutgoingRequest("GET", page.url)
-        searched = (value for _, value in request.params)
-        if tokens_in(*searched) or any(
-            says("search", one) and " " not in plain(one) for one in request.segments
-        ):
-            return  # the results of a search
-        path = (
-            request.segments[:-1] if says("edit_page", "".join(request.segments[-1:])) else request.segments
-        )
+        if searches_for_token(request):
+            return
+        path = request.segments
+        for end, segment in enumerate(path, 1):
+            typed = (one for token in tokens_in(segment) for one in self._typed(token) if not one.is_remark)
+            if any(segment.casefold() == value.casefold() for one in typed for value in one.values):
+                self._claim_page(path[:end], segment)
+        path = path[:-1] if says("edit_page", "".join(path[-1:])) else path
         names = (page.title, *(one.text for one in page.headings if one.level == 1))
         if path and is_id(path[-1]) and (name := next(filter(self.is_named_by, names), "")):
-            self._claim_address(path)
-            self.memory.set(f"named {_key(path)}", " ".join(tokens_in(name)))
+            self._claim_page(path, name)
 
     def tokens_at(self, url: str) -> set[str]:
         """Those in the name of the record that the last id of the address stands for."""
@@ -183,6 +182,10 @@ class OwnRecords:
     def _claim_address(self, path: Sequence[str]) -> None:
         if self.memory.get(f"at {_key(path)}") is None:
             self.memory.set(f"at {_key(path)}", "own")
+
+    def _claim_page(self, path: Sequence[str], name: str) -> None:
+        self._claim_address(path)
+        self.memory.set(f"named {_key(path)}", " ".join(tokens_in(name)))
 
     def _ids_in(self, answer: str) -> list[str]:
         try:

@@ -68,7 +68,7 @@ class AddedRecords:
         history, made_up = leashed.leash.history, self._own.made_up
         typed = [value for value in history.added if value.strip()]
         name = next((value for value in typed if made_up in tokens_in(value)), "")
-        is_shown, is_sent_back = self._aftermath(leashed.driver, made_up) if name else (False, False)
+        is_shown, is_sent_back = self._aftermath(leashed.driver, [name] if name else typed[:1])
         is_created = any(one.request and one.request.status == _CREATED for one in added)
         record = OwnRecord(
             name=one_line(name or "".join(typed[:1]), MAX_NAME_CHARS),
@@ -76,21 +76,23 @@ class AddedRecords:
             target_label=step.target_label,
             url=step.page_url or "",
             shown_at=leashed.driver.window.url,
-            confirmed=is_created or (is_shown and not history.lead.goes_on),
+            confirmed=is_created or (bool(name) and is_shown and not history.lead.goes_on),
         )
         self._latest = step, record
         if is_created or not is_sent_back:
             self._job_log.added.append(record)
 
-    def _aftermath(self, driver: Driver, token: str) -> tuple[bool, bool]:
+    def _aftermath(self, driver: Driver, typed: list[str]) -> tuple[bool, bool]:
         """Whether the page shows the record with the form done with, and whether it objects to the form."""
+        token = self._own.made_up
         with contextlib.suppress(DriverError):
-            if driver.is_fit:
-                self._own.note_page(page := driver.glance())
-                if token in self._own.tokens_at(page.url):
-                    return True, False
+            if driver.is_fit and typed:
                 view = driver.form_state()
-                is_in_form = token in tokens_in(*view.values.values())
+                is_in_form = not set(typed).isdisjoint(view.values.values())
+                if is_in_form:  # as it is on the new record's own edit page
+                    self._own.note_page(driver.observe())
+                if token in self._own.tokens_at(driver.window.url):
+                    return True, False
                 objects = any(one.tone == "bad" and one.is_marked for one in view.notices)
                 return token in tokens_in(view.text) and not (is_in_form or objects), is_in_form and objects
         return False, False

@@ -47,7 +47,7 @@ class Deletion:
         """Tries its row, then the row's menu, its own page and its edit page. Says whether it is gone."""
         shown = self._finder.times_shown(self._start, self._tokens)
         is_search = any(step.is_input for step in self._start)
-        stops = [_Stop(self._start)]
+        stops, tried = [_Stop(self._start)], set[tuple[str, str | None]]()
         for _ in range(MAX_STOPS):
             if not stops:
                 break
@@ -55,30 +55,36 @@ class Deletion:
                 continue
             if moves.is_page_of(page, self._tokens) and not stop.own_page:
                 stop = replace(stop, own_page="" if stop.before and stop.before.url == page.url else page.url)
-            controls = self._controls(stop, page)
-            self.obstacle = self.obstacle or (NO_CONTROL if controls or not is_search else "")
-            if len(stop.way) - len(self._start) < MAX_DEPTH:
-                onward = moves.ways_in(controls, self._tokens, page)
-                stops += [_Stop([*stop.way, step], page, stop.own_page) for step in reversed(onward)]
-            control = next((one for one in controls if moves.deletes(one, page)), None)
-            if control and self._use(control, page):
+            row = [] if stop.before else self._row(page)
+            loose = self._loose(stop, page)
+            if not self.obstacle and (row or loose or not is_search):
+                self.obstacle = NO_CONTROL
+            onward = moves.ways_in(row, self._tokens, is_row=True)
+            onward += moves.ways_in(loose, self._tokens, is_row=False)
+            for step in reversed(onward if len(stop.way) - len(self._start) < MAX_DEPTH else []):
+                if (key := (step.action_type, step.selector)) not in tried:
+                    tried.add(key)
+                    stops.append(_Stop([*stop.way, step], page, stop.own_page))
+            found = moves.deleting(row) or moves.deleting(loose)
+            if found and self._use(found[0], page):
                 return self._is_gone(stop.own_page, shown)
         return False
 
-    def _controls(self, stop: _Stop, page: Observation) -> list[Control]:
-        """Those of its row, and those that stand in no row on its page or in what it has opened."""
-        usable = list(filter(moves.is_usable, page.controls))
+    def _loose(self, stop: _Stop, page: Observation) -> list[Control]:
+        """Those of use on its page, or in what a step has opened, outside of other records' rows."""
         is_about_it = stop.before is not None or bool(stop.own_page)
-        loose = moves.brought_up(stop.before or Observation(url=""), page) if is_about_it else []
-        loose = [one for one in loose if moves.deletes(one, page) or moves.ways_in([one], self._tokens, page)]
-        row = [] if stop.before else self._row(usable, page)
-        return row + [one for one in self._not_of_others(loose) if one not in row]
+        new = moves.brought_up(stop.before or Observation(url=""), page) if is_about_it else []
+        of_use = [
+            one for one in new if moves.deletes(one) or moves.ways_in([one], self._tokens, is_row=False)
+        ]
+        return self._not_of_others(of_use)
 
-    def _row(self, controls: Sequence[Control], page: Observation) -> list[Control]:
+    def _row(self, page: Observation) -> list[Control]:
+        controls = list(filter(moves.is_usable, page.controls))
         near = self._finder.placed([one for one in controls if moves.is_in_row_of(one, self._tokens)])
-        if not any(moves.deletes(one, page) for one in near):
+        if not any(moves.deletes(one) for one in near):
             unclear = (one for one in controls if not 0 < len(one.row_text) < _CUT_ROW_CHARS or one.in_menu)
-            near += self._finder.placed([one for one in unclear if moves.deletes(one, page)][-MAX_PLACED:])
+            near += self._finder.placed([one for one in unclear if moves.deletes(one)][-MAX_PLACED:])
         return [one for one in near if moves.is_in_row_of(one, self._tokens)]
 
     def _not_of_others(self, controls: Sequence[Control]) -> list[Control]:
@@ -107,13 +113,12 @@ class Deletion:
                 break
             asked = moves.brought_up(page, acted.page)
             named = moves.naming(asked, self._name)
-            answers = moves.confirming(
-                [*asked, *(one for one in acted.page.controls if named and one.dialog)], acted.page
-            )
+            in_dialog = (one for one in acted.page.controls if named and one.dialog)
+            answers = moves.confirming([*asked, *in_dialog])
             if not (answers := self._not_of_others(answers)):
                 break
             steps, page = [*named, answers[0].step("click")], acted.page
-        self.obstacle = STILL_THERE
+        self.obstacle = STILL_THERE if has_sent or self.obstacle == NO_CONTROL else self.obstacle
         return has_sent
 
     def _is_gone(self, own_page: str, shown_before: int) -> bool:

@@ -3,16 +3,20 @@
 from collections.abc import Collection, Sequence
 from urllib.parse import urlsplit
 
-from appwalker.leash.causes import is_search_box
-from appwalker.leash.controls import risk_of_pressing
+from appwalker.forms.meanings import is_search_box
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
+from appwalker.text.danger import Danger, danger_hinted, danger_in
 from appwalker.text.masking import tokens_in
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
+from appwalker.web.outgoing import OutgoingRequest
+from appwalker.web.rows import searches_for_token
 from appwalker.web.urls import is_id
 
 _DELETING = ("remove", "destroy_icon")
+_CROSSES = frozenset("×✕✖✗✘❌xX")
+_DOTS = ("…", "...", "⋮", "⋯")
 _ONWARD = frozenset("›»>→")
 
 
@@ -33,7 +37,7 @@ def list_above(url: str) -> str:
 
 def is_page_of(page: Observation, tokens: Collection[str]) -> bool:
     names = (page.title, *(one.text for one in page.headings if one.level == 1))
-    return not (tokens_in(*names).isdisjoint(tokens) or tokens_in(urlsplit(page.url).query))
+    return not (tokens_in(*names).isdisjoint(tokens) or searches_for_token(OutgoingRequest("GET", page.url)))
 
 
 def is_in_row_of(control: Control, tokens: Collection[str]) -> bool:
@@ -45,34 +49,39 @@ def is_usable(control: Control) -> bool:
     return control.visible and not (control.disabled or control.obscured)
 
 
-def deletes(control: Control, page: Observation) -> bool:
+def deletes(control: Control) -> bool:
     """Not what only archives, empties or switches off."""
-    risk = None if control.field or control.wraps else risk_of_pressing(control, page)
-    word = risk.danger.word if risk and risk.danger.harm == "destroy" else ""
-    return word == "×" or any(says(meaning, word) for meaning in _DELETING)
+    if control.field or control.wraps or any(says("no_filter", word) for word in plain(control.name).split()):
+        return False
+    if control.name.strip() in _CROSSES or (not control.name and says("cross_icon", control.hints)):
+        return bool(control.row_text or control.record) and not control.dialog
+    danger = _danger_of(control)
+    return danger is not None and any(says(meaning, danger.word) for meaning in _DELETING)
 
 
-def ways_in(controls: Sequence[Control], tokens: Collection[str], page: Observation) -> list[Step]:
+def deleting(controls: Sequence[Control]) -> list[Control]:
+    """The likeliest first: a bare "Delete", or else the last, where pages keep what is gravest."""
+    return sorted(filter(deletes, reversed(controls)), key=lambda one: " " in plain(one.name))
+
+
+def ways_in(controls: Sequence[Control], tokens: Collection[str], *, is_row: bool) -> list[Step]:
     """What may bring up a record's control for deleting, the likeliest first."""
 
     def rank(control: Control) -> int | None:
-        if control.field or control.submits or risk_of_pressing(control, page):
+        if control.field or control.submits or "click" not in control.gestures or _danger_of(control):
             return None
         signs = (
-            says("row_menu", f"{control.name} {control.hints}") or control.name in ("…", "...", "⋮", "⋯"),
-            not tokens_in(control.name).isdisjoint(tokens) and control.href != page.url,
+            says("row_menu", f"{control.name} {control.hints}") or control.name in _DOTS,
+            is_row and not tokens_in(control.name).isdisjoint(tokens),
             says("edit", control.name or control.hints),
-            says("settings", control.name),
-            is_in_row_of(control, tokens) and (control.part == "opener" or bool(control.href)),
+            words("settings").is_all_of(plain(control.name)),
+            is_row and (control.part == "opener" or bool(control.href)),
         )
         return signs.index(True) if any(signs) else None
 
-    ranked = [
-        (found, one) for one in controls if "click" in one.gestures and (found := rank(one)) is not None
-    ]
+    ranked = [(found, one) for one in controls if (found := rank(one)) is not None]
     steps = [control.step("click") for _, control in sorted(ranked, key=lambda pair: pair[0])]
-    in_row = [one for one in controls if is_in_row_of(one, tokens)]
-    return steps + [one.step("hover") for one in in_row[:1]]
+    return steps + [one.step("hover") for one in controls[:1] if is_row]
 
 
 def brought_up(before: Observation, after: Observation) -> list[Control]:
@@ -82,10 +91,10 @@ def brought_up(before: Observation, after: Observation) -> list[Control]:
     return [one for one in new if one.dialog or not one.region]
 
 
-def confirming(controls: Sequence[Control], page: Observation) -> list[Control]:
+def confirming(controls: Sequence[Control]) -> list[Control]:
     """The answers to a question that these controls put."""
     buttons = [one for one in controls if not one.field and not says("dismiss", one.name)]
-    found = [one for one in buttons if says("affirm", one.name) or deletes(one, page)]
+    found = [one for one in buttons if says("affirm", one.name) or deletes(one)]
     return sorted(found, key=lambda one: (not one.dialog, not one.submits))
 
 
@@ -111,3 +120,8 @@ def turning_to(page: Observation, number: int) -> Step | None:
     numbered = (one for one in reversed(usable) if one.name.strip() == str(number))
     found = next((one for one in (*onward, *numbered) if len(one.row_text) <= len(one.name) + 2), None)
     return found.step("click") if found else Step(action_type="scroll") if page.scrolls else None
+
+
+def _danger_of(control: Control) -> Danger | None:
+    is_named = any(map(str.isalpha, control.name))
+    return danger_in(control.name) or danger_in(control.text) or danger_hinted(control.hints, named=is_named)
