@@ -19,6 +19,7 @@ from tests.diagnostics.evidence import (
     follow,
     frame,
     load,
+    logged,
     only,
     registry,
     thrown,
@@ -94,7 +95,11 @@ EXCUSED = {
         refused(403),
         click(typed="x", status=400, requests=[document("/orders", 400, method="POST")]),
     ],
-    "harmless_error": [case("uncaught_exception", "resize loop"), case("policy_violation", "report only")],
+    "harmless_error": [
+        case("uncaught_exception", "resize loop"),
+        case("policy_violation", "report only"),
+        load(console=[logged("Slow start took 612.5ms")]),
+    ],
     "held_by_leash": [case("blank_screen", "by the leash")],
     "meant_to_be_blank": [
         load("/starter.html", title="Starter page", audit=OUTLET),
@@ -188,6 +193,7 @@ BUGS = {
     "a dead button beside a missing widget": idle(**later("chat.js")),
     "a dead button beside missing analytics": idle(**later("gtag.js", thrown("gtag is not defined"))),
     "a later spinner beside a missing widget": click(audit=spinning(), **later("chat.js")),
+    "a failure with its timing": load(console=[logged("Saving failed: it took 900 ms")]),
     "a spinner that waits": load(audit=spinning(caption="Live"), requests=[call(status=None, pending=True)]),
 }
 

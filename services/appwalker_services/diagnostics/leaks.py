@@ -115,7 +115,7 @@ def _is_mentioned(token: str, odd: OddText) -> bool:
     opening, colon, _ = odd.text.partition(":")
     if says("release_note", odd.text) or (colon and says("change_label", opening)):
         return True
-    is_listed = before.endswith(": ") and says("type_label", before)
+    is_listed = (before.endswith(": ") and says("type_label", before)) or before.endswith(("== ", "!= "))
     if is_listed or _follows("mentions_next", re.sub(r"(?<= )an? $", "", before)):
         return True
     if before.rstrip().endswith(tuple(":$€£¥#")) or after.startswith("%"):
