@@ -13,7 +13,7 @@ def link_acts(control: Control) -> bool:
         return True
     if not (says("changes", label) or says("mail", label)) or control.role == "tab":
         return False
-    if any(says("anti_forgery", key) for key, _ in request.params):
+    if _is_guarded(request):
         return True
     if _is_title(control, request) or control.part == "menu":
         return False
@@ -24,15 +24,19 @@ def address_acts(request: OutgoingRequest, *, of_record: bool = False, only_mail
     """`of_record`: it is known to be about one record, whose name may stand in place of an id."""
     path = [plain(segment.rpartition(".")[0] or segment) for segment in request.segments]
     verbs = [plain(value) for key, value in request.params if words("action_key").is_all_of(plain(key))]
+    if not only_mail and _is_guarded(request) and (of_record or _has_id(request)):
+        return True
     if _sends_id(request):
-        if any(words("status_key").is_all_of(key) and value for key, value in request.params):
-            return not only_mail
+        sets_state = any(words("status_key").is_all_of(key) and value for key, value in request.params)
+        orders = (value for key, value in request.params if words("order_key").is_all_of(key) and value)
+        if not only_mail and (sets_state or not all(says("shows_page", order) for order in orders)):
+            return True
         verbs += [*path[-1:], *(plain(key) for key, _ in request.params)]
     elif path and is_id(request.segments[-1]):
         verbs += [verb for verb in path[-2:-1] if not says("thing_too", verb)]
     elif _has_id(request) or (of_record and len(path) > 2):
         verbs += path[-1:]
-    elif not any(says("anti_forgery", key) for key, _ in request.params):
+    elif not _is_guarded(request):
         return False
     short = (verb for verb in verbs if verb.count(" ") < 3)
     return any(words("mail").starts(verb) or (_is_act(verb) and not only_mail) for verb in short)
@@ -45,6 +49,10 @@ def names_record_and_more(request: OutgoingRequest) -> bool:
 
 def _is_act(verb: str) -> bool:
     return words("acts_by_get").starts(verb) or says("edits_by_get", verb)
+
+
+def _is_guarded(request: OutgoingRequest) -> bool:
+    return any(value and says("anti_forgery", key) for key, value in request.params)
 
 
 def _sends_id(request: OutgoingRequest) -> bool:

@@ -215,8 +215,10 @@ class Leash:
         )
         if mails_others(ruling.label, fields, lead) and not ruling.permitted:
             return self._held_as_mail(ruling)
-        if says("mail", ruling.label) and cause == "adds":
-            ruling = replace(ruling, recipients=made_up_addresses(fields, lead))
+        if cause == "adds":
+            ruling = replace(
+                ruling, mails=says("mail", ruling.label), recipients=made_up_addresses(fields, lead)
+            )
         ruling = self._as_edit(ruling) if purpose == "edit" else ruling
         return self._as_write(ruling) if ruling.writes else ruling
 

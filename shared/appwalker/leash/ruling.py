@@ -50,8 +50,10 @@ class Ruling:
     place: Place = "content"
     destroys: bool = False
     """It is destructive, and is used only because the record seems to be the walk's own."""
+    mails: bool = False
+    """Its label says that it sends something."""
     recipients: tuple[str, ...] = ()
-    """It may send mail, since the addresses in its form are these, which the walk made up."""
+    """The addresses in the form that it adds, where the walk has made up each."""
     href: str = ""
     """Of a link."""
 

@@ -95,9 +95,13 @@ class WriteRules:
                 return _refused(f'"{danger.word}" in the request {danger.effect}', may.flag_to_name(during))
         elif during.destroys and not is_cleaning:
             return _refused("it may destroy a record that the walk did not make", may.flag_to_name(during))
-        if intent.mails or during.recipients:
-            named = set(addresses_in(value for _, value in request.params)) - {may.username}
-            if not (during.recipients and named <= set(during.recipients)):
+        # A form that does not say what it does may be a letter to those whom it names.
+        if intent.mails or during.mails or (during.cause == "adds" and not during.says_so):
+            others = set(addresses_in(value for _, value in request.params)) - {
+                may.username,
+                *during.recipients,
+            }
+            if others or (intent.mails and not during.recipients):
                 return _refused(MAILS, may.flag_to_name(during))
         return None
 
@@ -128,7 +132,9 @@ def _acts_by_get(request: OutgoingRequest, during: Ruling) -> bool:
         or request.operations
     ):
         return False
-    if during.href:
+    if during.href and (
+        request.kind == "document" or during.cause == "changes" or _is_to_link(request, during)
+    ):
         return during.cause == "changes" and _is_to_link(request, during)
     if during.cause == "changes" and names_record_and_more(request) and during.says_so:
         return True

@@ -28,8 +28,15 @@ function runAs(ambient, callback, args) {
   } finally {
     flushChanges();
     ambientDepth--;
+    ambientTail = TAIL_TURNS;
+    nextTurn(endTail);
   }
 }
+
+const TAIL_TURNS = 40;
+const nextTurn = queueMicrotask.bind(window);
+let ambientTail = 0;
+const endTail = () => ambientTail > 0 && --ambientTail && nextTurn(endTail);
 
 function schedule(repeats) {
   return (original, self, args) => {
@@ -147,8 +154,9 @@ const LEAVING = /^(pagehide|visibilitychange|beforeunload|unload)$/;
 
 function sentOn() {
   if (stepAddress === null) return "load";
-  if (isAmbient() || idle || LEAVING.test(window.event?.type)) return "timer";
-  return location.href !== stepAddress && !(window.event instanceof UIEvent) ? "route" : "";
+  if (isAmbient() || idle || ambientTail > 0 || LEAVING.test(window.event?.type)) return "timer";
+  const isInHandler = window.event instanceof UIEvent && window.event.target?.closest?.("a[href]")?.href !== location.href;
+  return location.href !== stepAddress && !isInHandler ? "route" : "";
 }
 
 function marked(url, method) {

@@ -225,11 +225,22 @@ function isMenuEntry(el) {
   return tagOf(el) === "a" || (!all(menu, "a[href]").length && all(menu, CSS.escape(tagOf(el))).filter((other) => tagPath(other) === tagPath(el)).length > 1);
 }
 
+function isAmongPageNumbers(el) {
+  for (let at = parentOf(el), up = 0; at && up < 3 && /^\d+$/.test(nameOf(el)); at = parentOf(at), up++) {
+    const numbers = tidy(contentName(at), 200).match(/\d+/g) ?? [];
+    if (numbers.length < 2) continue;
+    const usable = all(at, SEMANTIC).filter((one) => /^\d+$/.test(nameOf(one)) && !is(one, "[aria-current=page]"));
+    return !/\p{L}/u.test(contentName(at)) && numbers.length === usable.length + 1 && numbers[0] === "1";
+  }
+  return false;
+}
+
 function partOf(el) {
   const head = closest(el, "th, [role=columnheader]");
   if (head && !isField(el) && !is(el, TOGGLE) && tidy(head.textContent) && !all(parentOf(head), "td").some((cell) => tidy(cell.textContent))) return "column";
   const pager = closest(el, "[class*=pagination i], [class*=paginator i], [class*=pager i], [aria-label*=agination]");
   if (pager && pager.textContent.trim().length < 300 && !all(pager, "tr").length) return "pager";
+  if (isAmongPageNumbers(el)) return "pager";
   if (el.form && /^(submit|image)$/.test(el.type)) return "submit";
   if (!isField(el) && is(el, "summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])")) return "opener";
   if (closest(parentOf(el), "[role=menu], [role=listbox], [class*=dropdown-menu]") && !(placeOf(el) && isMenuEntry(el))) return "popup";
@@ -237,7 +248,8 @@ function partOf(el) {
   return isMenuEntry(el) ? "menu" : "";
 }
 
-const surroundingsOf = (el) => ({ part: partOf(el), record: recordOf(el), peers: isField(el) && isTyped(el) ? [] : peersOf(el) });
+const asideHeadingOf = (el) => (regionOf(el) === "complementary" ? headings().findLast((one) => isInside(one, frameOf(el).el) && one.compareDocumentPosition(el) & 4) : null);
+const surroundingsOf = (el) => ({ part: partOf(el), section: tidy(asideHeadingOf(el)?.textContent, 80) || sectionOf(el), record: recordOf(el), peers: isField(el) && isTyped(el) ? [] : peersOf(el) });
 
 /** The control, with as much of the page as the leash needs to judge it. */
 function locate(step) {

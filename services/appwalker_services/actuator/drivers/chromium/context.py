@@ -220,13 +220,14 @@ class BrowserContext:
             if tab and source != "worker":
                 tab.take(session, method, params)
             url = tab.url if tab and source in ("page", "popup") else own_url
+            page_url = url if source == "frame" or not self.tabs else (tab or self.tab).url
             if method.startswith("Network."):
                 self._take_traffic(session, tab, source, method, params)
             elif method == "Fetch.requestPaused":
                 is_page = params["resourceType"] == "Document" and params["frameId"] == (tab and tab.id)
-                self.interceptor.take_request(session, params, is_page=is_page, page_url=url)
+                self.interceptor.take_request(session, params, is_page=is_page, page_url=page_url)
             elif method == "Runtime.bindingCalled":
-                self.interceptor.take_message(session, params, page_url=tab.url if tab else url)
+                self.interceptor.take_message(session, params, page_url=page_url)
             elif method.startswith(("Runtime.", "Log.")):
                 self._take_output(session, source, url, method, params)
             elif method.startswith("Page.") and tab:
