@@ -63,6 +63,18 @@ def test_a_dead_button_that_now_throws_stays_open_and_the_new_fault_is_named(cli
     assert standing(client, app, "Print") == "open"
 
 
+def test_an_error_that_is_swallowed_leaves_a_dead_button_and_is_no_fix(client, site):
+    shop = site('<h1>Shop</h1><button onclick="sum()">Total</button>')
+    job = WalkJob(app_url=shop.url + "/", app_name="quiet shop")
+    walk = client.walk(job)
+    shop.routes = {"/": '<h1>Shop</h1><button onclick="try { sum() } catch {}">Total</button>'}
+
+    [result] = client.replay(job, [scenario_for(walk, finding(walk, "sum"))])
+
+    assert result.outcome == "failed"
+    assert "Total" in result.new_fault
+
+
 def test_fixes_pass_at_another_address_despite_a_new_heading_and_an_old_fault_on_the_way(app, site):
     other = site(office(fixed=True, heading="Bills to pay"))
 

@@ -89,6 +89,8 @@ class ReplayJob:
         last, *assertions = self._message.steps[self._actions[-1] :]
         checks = (step for step in assertions if step.action_type == "assert_check")
         is_asked = any(not step.expect or step.expect.traits.role == "no_effect" for step in checks)
+        # An error that is swallowed leaves a dead control, which is a new fault.
+        is_asked = is_asked or any(step.expect and step.expect.scene for step in assertions)
         return is_asked or not (assertions or last.experiment)
 
     def _store_trace(self, run: Run, tracer: Tracer) -> None:
