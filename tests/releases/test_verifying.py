@@ -64,10 +64,13 @@ def test_a_dead_button_that_now_throws_stays_open_and_the_new_fault_is_named(cli
 
 
 def test_an_error_that_is_swallowed_leaves_a_dead_button_and_is_no_fix(client, site):
-    shop = site('<h1>Shop</h1><button onclick="sum()">Total</button>')
+    till = (
+        """<h1>Shop</h1><button onclick="%s">Total</button><button onclick="this.after('?')">Help</button>"""
+    )
+    shop = site(till % "sum()")
     job = WalkJob(app_url=shop.url + "/", app_name="quiet shop")
     walk = client.walk(job)
-    shop.routes = {"/": '<h1>Shop</h1><button onclick="try { sum() } catch {}">Total</button>'}
+    shop.routes = {"/": till % "try { sum() } catch {}"}
 
     [result] = client.replay(job, [scenario_for(walk, finding(walk, "sum"))])
 

@@ -14,14 +14,14 @@ def framed(content):
     return Reply(page(f"{MENU}<main>{content}</main>", "Office"))
 
 
-def office(*, fixed=False, heading="Invoices", on_print=None, team=None):
+def office(*, fixed=False, heading="Invoices", on_print=None):
     """Print is dead, /team throws as it loads, /ledger answers 500, /plans is missing, and /invoices logs."""
-    on_print = on_print or (WORKS if fixed else "")
-    team = team or ("" if fixed else "<script>loadTeam()</script>")
+    handler = f'onclick="{on_print or WORKS}"' if fixed else ""
+    team = "" if fixed else "<script>loadTeam()</script>"
     links = '<a href="/ledger">Ledger</a> <p>and <a href="/plans">Plans</a></p>'
     routes = {
         "/": framed(f"<h1>Desk</h1>{links}"),
-        "/invoices": framed(f'<h1>{heading}</h1><button onclick="{on_print}">Print</button>{NOISE}'),
+        "/invoices": framed(f"<h1>{heading}</h1><button {handler}>Print</button>{NOISE}"),
         "/team": framed(f"<h1>Team</h1><p>Ada and Ben</p>{team}"),
         "/ledger": Reply(page("<h1>Internal Server Error</h1>", "500"), 500),
     }
