@@ -22,7 +22,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     graph = explorer.graph.final()
     walk = blank_walk(job, drained.started_at)
     is_stopped = drained.halted == "stopped"
-    fatal = drained.fatal or tallies.fatal or (None if is_stopped else _failure(job, explorer))
+    fatal = drained.fatal or tallies.fatal or (None if is_stopped else _failure(job, explorer, drained))
     walk.status = "error" if fatal else "stopped" if is_stopped else "completed"
     walk.end_reason = fatal.reason if fatal else drained.halted or _limit_met(explorer)
     walk.error = fatal.message if fatal else None
@@ -41,8 +41,11 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     return Conclude(walk=walk, routes=graph.routes, states=graph.ids)
 
 
-def _failure(job: WalkJob, explorer: Explorer) -> Fatal | None:
+def _failure(job: WalkJob, explorer: Explorer, drained: Drained) -> Fatal | None:
     start = explorer.start
+    if drained.halted and drained.halted not in ("time_limit", "internal_error"):
+        message = f"A tester ended the walk ({drained.halted}), and was lost before it said more."
+        return Fatal(reason=drained.halted, message=message)
     if start is None:
         return Fatal(reason="unreachable", message=f"{job.app_url} did not open within the time limit.")
     if start.result != "done":

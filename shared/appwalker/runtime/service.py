@@ -50,6 +50,9 @@ class SharedState(Protocol):
     def halt(self, reason: EndReason) -> None:
         """Call off the walk's browser work."""
 
+    def linger(self) -> bool:
+        """Keep the walk waiting for called-off work for a few seconds. False where it is not to wait."""
+
 
 @dataclass(frozen=True)
 class Work:

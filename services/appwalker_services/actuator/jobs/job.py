@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from appwalker.errors import AppWalkerError
 from appwalker.records.exploration import Fatal, Tally
 from appwalker.runtime.service import Work
+from appwalker.storage.stores import StoreError
 from appwalker_services.actuator.driver import Cancelled, PageChanged, Platform
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.login.session import session_on
 from appwalker_services.actuator.session.job_log import JobLog, WalkFailure
+from appwalker_services.actuator.session.outages import watching
 from appwalker_services.actuator.session.session import Session
 from appwalker_services.actuator.session.surface import Provide, Surface
 from appwalker_services.actuator.session.walk_cache import LeashedDriver, WalkCache
@@ -29,7 +31,8 @@ class BrowserJob:
         """In the walk's warm driver."""
         with self._noting_failure():
             session = self._session(lambda: self.cache.warm_driver(self.platform()), is_proof=False)
-            task(session)
+            with watching(session.surface):
+                task(session)
             self._park(session)
         if self._fatal or self.work.cancelled.is_set():
             self.cache.close()
@@ -51,7 +54,8 @@ class BrowserJob:
         try:
             with self._noting_failure():
                 session = self._session(fresh, is_proof=True)
-                task(session)
+                with watching(session.surface):
+                    task(session)
                 session.keep_login()
         finally:
             for last in drivers[-1:]:
@@ -78,6 +82,8 @@ class BrowserJob:
             pass
         except WalkFailure as failure:
             self._fatal = failure.fatal
+        except StoreError as error:
+            self._fatal = Fatal(reason="internal_error", message=str(error))
         except AppWalkerError as error:
             self._fatal = Fatal(reason="no_browser", message=str(error))
         if self._fatal:

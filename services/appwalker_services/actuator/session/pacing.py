@@ -1,18 +1,17 @@
-"""Keeps to the pace that the user and the app ask for, and waits for an app that is away."""
+"""Keeps to the pace that the user and the app ask for, and says how long to wait for an app."""
 
 import time
 
-from appwalker.records.step import Step
 from appwalker_services.actuator.driver import Cancelled
 from appwalker_services.actuator.session.acted import Acted
-from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.job_log import WalkFailure
-from appwalker_services.actuator.session.reachability import is_down
 from appwalker_services.actuator.session.surface import Surface
 
 OUTAGE_S = 15.0
 """How long the app may be away, as a dev server is while it restarts."""
-_OUTAGE_POLL_S = 0.5
+QUIET_S = 4.0
+"""A request with no answer for this long raises the question whether the app is still there."""
+SILENCE_S = 30.0
+"""How long the app may then take to answer that question."""
 _PAUSE = "pause until"
 
 
@@ -27,24 +26,11 @@ def await_turn(surface: Surface) -> None:
         _sleep(surface, pause_s)
 
 
-def check_undisturbed(surface: Surface, acted: Acted) -> None:
+def check_pace(surface: Surface, acted: Acted) -> None:
     if acted.retry_after_s is not None:
         surface.work.board.set(_PAUSE, str(time.time() + acted.retry_after_s))
         surface.job_log.notes.append("The app answered 429, and the walk paused as long as it asked.")
         raise Disturbed("the app kept answering 429")
-    if is_down(acted, surface.cache.job.app_url):
-        _await_app(surface)
-        raise Disturbed("the app kept going away")
-
-
-def _await_app(surface: Surface) -> None:
-    url, deadline = surface.cache.job.app_url, time.monotonic() + OUTAGE_S
-    while is_down(surface.act(Step(action_type="open_url", value=url), Capture.NONE), url):
-        if not surface.work.board.get("reached"):
-            raise WalkFailure("unreachable", f"The app at {url} does not answer.")
-        if time.monotonic() > deadline:
-            raise WalkFailure("unreachable", f"The app at {url} went away, and does not answer any more.")
-        _sleep(surface, _OUTAGE_POLL_S)
 
 
 def _sleep(surface: Surface, seconds: float) -> None:

@@ -1,15 +1,22 @@
 """Tells an app that cannot be reached from a page that is broken."""
 
+from appwalker.records.evidence import Request
 from appwalker.web.urls import origin_of
 from appwalker_services.actuator.driver import ADDRESS_REFUSED
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.job_log import WalkFailure
 
+_PROXY_STATUSES = (502, 503, 504, 521, 522, 523, 524)
+"""What a proxy answers in the place of an app that does not. Those past 520 are Cloudflare's."""
 
-def is_down(acted: Acted, app_url: str) -> bool:
-    """Whether the app's own server refused a request of this action."""
-    failed = (one for one in acted.evidence.requests if one.failure == "unreachable")
-    return any(origin_of([one.url, *one.redirects][-1]) == origin_of(app_url) for one in failed)
+
+def absence_in(request: Request) -> str | None:
+    """What came instead of the server's own answer, where that happened."""
+    if request.status in _PROXY_STATUSES:
+        return f"HTTP {request.status}"
+    is_lost = request.status is None and request.failure in ("unreachable", "other")
+    is_browsers_doing = request.held or request.cancelled or request.blocked_reason
+    return (request.error or "no connection") if is_lost and not is_browsers_doing else None
 
 
 def check_opened(acted: Acted, *, with_status: bool = True) -> None:

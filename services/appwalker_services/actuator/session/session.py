@@ -3,7 +3,8 @@
 from appwalker.records.step import Step
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
-from appwalker_services.actuator.session.pacing import await_turn, check_undisturbed
+from appwalker_services.actuator.session.outages import check_app
+from appwalker_services.actuator.session.pacing import await_turn, check_pace
 from appwalker_services.actuator.session.surface import Surface
 
 
@@ -24,7 +25,8 @@ class Session:
         await_turn(self.surface)
         acted = self.surface.act(step, capture, trusted=trusted, photograph=photograph)
         if not self.tolerant:
-            check_undisturbed(self.surface, acted)
+            check_pace(self.surface, acted)
+        check_app(self.surface, acted, tolerant=self.tolerant)
         return acted
 
     def check_login(self, acted: Acted) -> bool:

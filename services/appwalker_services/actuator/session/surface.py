@@ -19,6 +19,7 @@ from appwalker_services.actuator.driver import (
     Impossible,
     PageChanged,
     PageHung,
+    Platform,
     PlatformLost,
     Target,
 )
@@ -66,6 +67,14 @@ class Surface:
     @property
     def scope(self) -> Scope:
         return self._leashed.leash.scope
+
+    @property
+    def platform(self) -> Platform:
+        return self._leashed.platform
+
+    @property
+    def is_proof(self) -> bool:
+        return self._is_proof
 
     @property
     def camera(self) -> Camera:

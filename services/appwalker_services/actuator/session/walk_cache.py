@@ -33,6 +33,9 @@ class WalkCache:
         self.functions = FunctionCounter()
         self.maps = MapFinder()
         self.bad_shortcuts: set[str] = set()
+        self.own_faults: set[str] = set()
+        """The routes that have failed while the app was up."""
+        self.witnesses_met: dict[str, set[str]] = {}
         self._slow_endpoints: set[str] = set()
         self._warm: LeashedDriver | None = None
 

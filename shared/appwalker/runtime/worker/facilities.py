@@ -79,6 +79,9 @@ class LedgerSharedState:
     def halt(self, reason: EndReason) -> None:
         self._step("halt", reason)
 
+    def linger(self) -> bool:
+        return not self._lost.is_set() and bool(self._step("linger"))
+
     def _as_holder(self, step: str, name: str, *more: str) -> Any:
         return self._step(step, self._claim.item_id, self._claim.token, name.encode(errors="replace"), *more)
 

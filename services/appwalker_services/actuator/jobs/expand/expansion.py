@@ -16,6 +16,7 @@ from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
 from appwalker_services.actuator.session.navigator import Lost, Navigator, has_navigated
+from appwalker_services.actuator.session.outages import note_reached
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.reachability import check_opened
 from appwalker_services.actuator.session.session import Session
@@ -85,7 +86,7 @@ class Expansion:
         acted = done[-1]
         if action.step.action_type == "open_url" and action.step.value == self._surface.cache.job.app_url:
             check_opened(acted)
-            self._surface.work.board.set("reached", "yes")
+            note_reached(self._surface, acted)
         is_doubtful = may_be_idle(acted) and not (fills or action.probing)
         is_accepted = bool(fills and acted.page) and not (sent and sent.has_objections)
         trial = self.trials.add(action, done, accepted=is_accepted)

@@ -48,3 +48,6 @@ class PrivateState:
 
     def halt(self, reason: EndReason) -> None:
         pass
+
+    def linger(self) -> bool:
+        return False

@@ -38,7 +38,7 @@ end
 
 -- A tester that is stuck or gone does not hold up the report.
 local off_since = meta[meta.cleaned_by and "off:clean_up" or "off:replay"]
-if off_since and now >= off_since + CANCELLED_RETURNS_WITHIN_MS then
+if off_since and now >= math.max(off_since, meta.lingered or 0) + CANCELLED_RETURNS_WITHIN_MS then
   for _, id in ipairs(redis.call("SMEMBERS", key("out"))) do close(load(id)) end
 end
 
