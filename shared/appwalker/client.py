@@ -20,6 +20,7 @@ from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.walk import Status, Walk
 from appwalker.releases.opening import attach
 from appwalker.releases.rechecks import noting_lost_secrets
+from appwalker.runtime import lost_walks
 from appwalker.runtime.checkpoints import Checkpoints
 from appwalker.runtime.checkpoints.replays import judged_result
 from appwalker.runtime.inbox import Inbox
@@ -31,7 +32,7 @@ from appwalker.runtime.roster import Roster
 from appwalker.secrets.urls import UrlSecrets, without_secrets
 from appwalker.settings import Settings, load_settings
 from appwalker.storage.archive import Archive, Summary, blank_walk
-from appwalker.storage.archive.summary import failed, listens
+from appwalker.storage.archive.summary import listens
 from appwalker.storage.connection import REDIS_AWAY, RETRY_PAUSE_S, check_servers, fleet_redis
 from appwalker.storage.scenario_files import resolved
 from appwalker.storage.stores import StoreAway
@@ -41,6 +42,7 @@ from appwalker.web.urls import app_name_of, origin_of
 _FLEET_OUTAGE_S = 120.0
 """How long a waiter bears with a fleet's Redis or store being away. An embedded Redis never comes back."""
 _BLOCK_S = 1.0
+_OWN_REDIS_ENDED = "The walk's own Redis ended, and lost the running walk."
 
 
 class Progress(Record):
@@ -103,8 +105,9 @@ class Client:
         if login and login.has_credentials and sealed and job.login_profile and not self._redis_socket:
             self.profiles.save(job.owner, job.login_profile, origin_of(job.app_url), sealed)
         started_at = datetime.now(UTC)
-        self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
-        self.ledger.open(job, [first], started_at, sealed_login=sealed)
+        with self.ledger.opening(job.walk_id):
+            self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
+            self.ledger.open(job, [first], started_at, sealed_login=sealed)
         return job.walk_id
 
     def progress(self, walk_id: str) -> Progress:
@@ -116,6 +119,7 @@ class Client:
                     started_at=entry.started_at,
                     waiting_for=self._absent(entry),
                 )
+        self.summary(walk_id)
         walk = self.archive.walk(walk_id)
         totals = walk.totals
         counters = totals.model_dump(include={"states", "transitions", "actions"})
@@ -126,14 +130,31 @@ class Client:
             waiting_for="Redis" if walk.status == "running" else None,
         )
 
+    def summary(self, walk_id: str) -> Summary | None:
+        """What a listing knows of the walk. One that Redis has lost ends here, with that cause."""
+        summary = self.archive.summary(walk_id)
+        return summary and self.settled(summary)
+
+    def settled(self, summary: Summary) -> Summary:
+        return lost_walks.settled(summary, self.archive, None if self._redis_socket else self.ledger)
+
     def wait(self, walk_id: str, timeout_s: float | None = None) -> Walk | None:
         """The finished walk, or None when the time is up."""
-        if not self._await_end(walk_id, timeout_s):
-            return None
+        try:
+            if not self._await_end(walk_id, timeout_s):
+                return None
+        except AppWalkerError:
+            if self._may_return() or not (summary := self.archive.summary(walk_id)):
+                raise
+            return lost_walks.end_with(summary, self.archive, _OWN_REDIS_ENDED).walk
         if walk := self._read_finished(walk_id):
             return walk
         with self._explained():
             entry = self.ledger.entry(walk_id)
+            if entry and entry.error and entry.mode == "walk":  # it could not be stored
+                return lost_walks.what_is_left(entry, self.ledger, self.archive)[0]
+        if (summary := self.summary(walk_id)) and summary.walk.status == "error":
+            return summary.walk
         raise AppWalkerError((entry and entry.error) or f"There is no walk {walk_id!r}, running or finished.")
 
     def walk(self, job: WalkJob, login: Login | None = None) -> Walk:
@@ -158,10 +179,7 @@ class Client:
         """
         with self._explained():
             for summary in self.archive.summaries():
-                walk = summary.walk
-                if walk.status == "running" and not (summary.outside or self.ledger.entry(walk.walk_id)):
-                    lost = failed(walk, "Redis lost the running walk.")
-                    self.archive.announce(Summary.of(self.archive.finished(walk.walk_id) or lost))
+                self.settled(summary)
             return self.archive.reindex()
 
     def replay(

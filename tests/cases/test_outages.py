@@ -8,7 +8,7 @@ import pytest
 
 from appwalker.views.outcome import exit_status, headline
 from appwalker_services.actuator.session import pacing
-from tests.support.fleet import until
+from tests.support.servers import until
 from tests.support.sites import Reply, as_json, page
 from tests.support.walks import alarms, boom
 

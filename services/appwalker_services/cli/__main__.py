@@ -1,3 +1,3 @@
-from appwalker_services.cli.main import main
+from appwalker_services.cli.launch import main
 
 main()

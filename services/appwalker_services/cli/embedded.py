@@ -85,6 +85,20 @@ def embedded(settings: Settings, services: Sequence[Service] | None = None) -> I
         yield Client(ledger, archive, vault, redis_socket=socket_path)
 
 
+def wind_up(client: Client, within_s: float) -> None:
+    """Stop the running walks, so that each gets its report. One that waits for verdicts goes on later."""
+    from appwalker.storage.connection import REDIS_AWAY
+
+    deadline = time.monotonic() + within_s
+    with contextlib.suppress(AppWalkerError, *REDIS_AWAY):
+        ending = [one for one in client.ledger.running_walks() if not client.checkpoints.pending(one)]
+        for walk_id in ending:
+            client.stop(walk_id)
+        for walk_id in ending:
+            with contextlib.suppress(AppWalkerError):  # a replay leaves no walk
+                client.wait(walk_id, deadline - time.monotonic())
+
+
 def running(settings: Settings) -> Iterator[Client]:
     """A client for each process that runs an embedded walk under this home."""
     from appwalker.client import Client
@@ -130,7 +144,10 @@ def find_redis() -> Path:
 def redis_version(program: Path) -> tuple[int, ...]:
     """Empty where the program does not run."""
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, timeout=5, check=False).stdout
+        # In a session of its own, so that a Ctrl-C does not make it look broken.
+        said = subprocess.run(
+            [program, "--version"], capture_output=True, timeout=5, check=False, start_new_session=True
+        ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return ()
     found = re.search(rb"v=(\d+)\.(\d+)\.(\d+)", said)

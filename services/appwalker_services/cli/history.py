@@ -1,7 +1,7 @@
 """Finds the walks, findings and baselines that a command line names by an id or a path."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +30,25 @@ def archive() -> Archive:
     return Archive.of(load_settings())
 
 
+def end_lost_walks(walks: Iterable[Walk]) -> bool:
+    """Ask their Redis about those that are listed as running. Returns whether any was not."""
+    if not (running := [walk.walk_id for walk in walks if walk.status == "running"]):
+        return False
+    from appwalker.runtime.ledger import Ledger
+    from appwalker.runtime.lost_walks import settled
+    from appwalker.storage.connection import fleet_redis
+
+    settings, stored = load_settings(), archive()
+    fleet = Ledger(fleet_redis(settings)) if settings.redis_url else None
+    summaries = filter(None, map(stored.summary, running))
+    return bool([one for one in summaries if settled(one, stored, fleet) is not one])
+
+
+def stored_walk(id_or_prefix: str) -> Walk:
+    walk = archive().walk(id_or_prefix)
+    return archive().walk(walk.walk_id) if end_lost_walks([walk]) else walk
+
+
 def checked_store() -> Store:
     store = open_store(load_settings())
     store.check()
@@ -49,7 +68,7 @@ def find_walk(reference: str) -> Walk:
     if not reference:
         raise AppWalkerError("give a walk's id or folder; `appwalker list` shows the ids")
     try:
-        return archive().walk(reference)
+        return stored_walk(reference)
     except AppWalkerError:
         if path.is_dir():
             raise AppWalkerError(f"the folder {path} holds no walk.json") from None
@@ -113,7 +132,7 @@ def is_path(reference: str) -> bool:
 def walk_or_baseline(reference: str) -> Baseline | Walk:
     if not reference.strip():
         raise AppWalkerError("give a walk's id, an --out folder or a baseline file")
-    return read_file(Path(reference)) if is_path(reference) else archive().walk(reference)
+    return read_file(Path(reference)) if is_path(reference) else stored_walk(reference)
 
 
 def find_baseline(reference: str) -> Baseline:

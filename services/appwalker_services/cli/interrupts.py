@@ -7,7 +7,10 @@ import threading
 import time
 from collections.abc import Iterator
 
-INTERRUPTED = 130
+from appwalker_services.cli.launch import INTERRUPTED
+
+__all__ = ["ECHO_S", "INTERRUPTED", "interruption"]
+
 ECHO_S = 0.2
 """A launcher such as make or uv passes on a signal that the terminal has already delivered."""
 

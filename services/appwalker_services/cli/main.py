@@ -7,14 +7,15 @@ import pkgutil
 import re
 import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli import commands
-from appwalker_services.cli.interrupts import INTERRUPTED
+from appwalker_services.cli.launch import INTERRUPTED, leave
 from appwalker_services.cli.parameters import flag
 from appwalker_services.cli.terminal import complain, say
 
@@ -33,6 +34,8 @@ _HELP_PANELS = {
     "Server": "serve mcp token",
 }
 """The order of --help. A command that is not named here comes after the others in the first panel."""
+
+_interrupted = threading.Event()
 
 
 def build_app(wanted: str = "") -> typer.Typer:
@@ -106,6 +109,8 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
+        if _interrupted.is_set():  # a library has wrapped the interrupt in an error of its own
+            return INTERRUPTED
         # Python's own status for a crash is 1, which here means that the app has bugs.
         if "--verbose" in arguments or os.environ.get("APPWALKER_VERBOSE"):
             sys.excepthook(*sys.exc_info())
@@ -117,12 +122,50 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(*GC_THRESHOLDS)
-    # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
+    sys.unraisablehook = _meet_swallowed_interrupt
     try:
-        sys.exit(run(sys.argv[1:]))
+        # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
+        _on_signals(_unwind)
+        status = run(sys.argv[1:])
+        _on_signals(lambda *_: os._exit(status))
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        leave()
+    except Exception:
+        if _interrupted.is_set():
+            leave()
+        if not isinstance(sys.exception(), OSError):
+            raise
+        status = FAILED  # not even the complaint could be written
+    if _interrupted.is_set() and status == INTERRUPTED:
+        leave()
+    _drop_unwritable_output()
+    sys.exit(status)
+
+
+def _on_signals(handler: Callable[..., object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def _unwind(*_: object) -> None:
+    _interrupted.set()
+    raise KeyboardInterrupt
+
+
+def _meet_swallowed_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """One that lands in a finalizer, as those of imports, would be printed and then forgotten."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        leave()
+    sys.__unraisablehook__(unraisable)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again at its exit, print that error too, and exit with 120."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

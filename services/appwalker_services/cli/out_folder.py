@@ -7,16 +7,18 @@ is ever replaced or removed, so one that the user has edited counts as the user'
 import contextlib
 import fcntl
 import hashlib
+import itertools
 import os
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
+from appwalker.storage.disk import check_room
 from appwalker_services.cli.terminal import note
 
 if TYPE_CHECKING:
+    from appwalker.records.walk import Walk
     from appwalker.storage.archive import Archive
 
 DEFAULT_PARENT = Path("appwalker-out")
@@ -55,12 +57,29 @@ class OutFolder:
             raise AppWalkerError(f"{self.path} holds a walk's results; choose another --out")
         self.refuse_foreign((engine.REPORT, engine.TRACE, engine.RECORD), (engine.SCREENSHOTS,))
 
-    def write_walk(self, archive: "Archive", walk_id: str) -> list[str]:
-        """Only the results: the archive also holds working files, such as the app's source maps."""
+    def write_walk(self, archive: "Archive", walk_id: str, walk: "Walk | None" = None) -> list[str]:
+        """Only the results: the archive also holds working files, such as the app's source maps.
+
+        A `walk` that broke off before its reports were stored gets them here.
+        """
         files, results = archive.files(walk_id), (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
-        names = (name for name in files.list() if name.partition("/")[0] in results)
-        contents = ((name, data) for name in names if (data := files.get(name)) is not None)
-        return self.write(contents, remove_stale=True)
+        names = [name for name in files.list() if name.partition("/")[0] in results]
+        made = _reports_of(walk, files.get) if walk and walk.status == "error" and not walk.diff else {}
+        stored = (
+            (name, data) for name in names if name not in made and (data := files.get(name)) is not None
+        )
+        try:
+            return self.write(itertools.chain(made.items(), stored), remove_stale=True)
+        except OSError:
+            self._withdraw(CI_FILES)
+            raise
+
+    def _withdraw(self, names: Iterable[str]) -> None:
+        """A pass, of this walk or of one before, must not stand beside a status of 2."""
+        with contextlib.suppress(OSError):
+            ours = OutFolder(self.path)
+            for name in filter(ours._may_write, names):
+                (self.path / name).unlink(missing_ok=True)
 
     def tell_of(self, taken: Iterable[str]) -> None:
         for name in taken:
@@ -117,7 +136,7 @@ def claim(path: Path) -> Iterator[OutFolder]:
             for folder in reversed([each for each in (path, *path.parents) if not each.exists()]):
                 stack.callback(_remove_if_empty, folder)
             path.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path).close()
+            check_room(path)
             handle = os.open(path, os.O_RDONLY)
             stack.callback(os.close, handle)
             out = OutFolder(path)
@@ -133,6 +152,17 @@ def claim(path: Path) -> Iterator[OutFolder]:
         if (path / MANIFEST).is_symlink() or (path / MANIFEST).is_dir():
             raise AppWalkerError(f"{path / MANIFEST} is in the way; move it or choose another --out")
         yield out
+
+
+def _reports_of(walk: "Walk", read: Callable[[str], bytes | None]) -> dict[str, bytes]:
+    from appwalker.releases.formats.outputs import ci_files
+    from appwalker.storage.stores.documents import to_json
+    from appwalker_services.emitter.report import report_files
+
+    for_ci = ci_files(walk, None)
+    if read("walk.json") and read("junit.xml") == for_ci["junit.xml"]:
+        return {}  # what is stored tells of this very ending
+    return for_ci | {"walk.json": to_json(walk, indent=2)} | report_files(walk, [], read)
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -19,7 +19,7 @@ from appwalker.records.login import Login
 from appwalker.records.walk import Walk
 from appwalker.secrets.urls import lacking, without_secrets
 from appwalker.settings import Settings
-from appwalker.views.outcome import exit_status
+from appwalker.views.outcome import exit_status, headline
 from appwalker.web.urls import app_name_of
 from appwalker_services.cli import progress
 from appwalker_services.cli.embedded import connect
@@ -84,16 +84,20 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
         interrupted = stack.enter_context(interruption())
         client = stack.enter_context(connect(planned.settings, verbose=options.verbose))
         client.submit(job, planned.login, planned.baseline)
-        announce(job)
+        if interrupted.is_set():
+            client.stop(job.walk_id)
+        else:
+            announce(job)
         if print_id:
             say(job.walk_id)
         finished = _follow(client, job, interrupted)
         try:
-            out.tell_of(out.write_walk(client.archive, job.walk_id))
+            out.tell_of(out.write_walk(client.archive, job.walk_id, finished))
         except OSError as error:
-            kept = f"the walk is kept, see `appwalker show {job.walk_id}`"
-            raise AppWalkerError(f"cannot write to {folder}: {error.strerror}; {kept}") from None
-    if finished.status != "error" or finished.states:
+            is_kept = client.archive.finished(job.walk_id) is not None
+            kept = f"; the walk is kept, see `appwalker show {job.walk_id}`" * is_kept
+            raise AppWalkerError(f"cannot write to {folder}: {error.strerror}{kept}") from None
+    if not _has_nothing_to_show(finished):
         _print(summary(finished), "Report", folder / "report.html", options)
     if finished.diff:
         _print(diff_summary(finished.diff), "Changes", folder / "diff.html", options)
@@ -105,9 +109,13 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
 def conclude(finished: Walk, options: Options) -> int:
     if options.json:
         print_json(finished)
-    if finished.error:
-        complain(finished.error)
+    if finished.error or _has_nothing_to_show(finished):
+        complain(finished.error or headline(finished))
     return exit_status(finished)
+
+
+def _has_nothing_to_show(walk: Walk) -> bool:
+    return walk.status != "completed" and not (walk.states or walk.findings)
 
 
 def _print(lines: list[Line], name: str, page: Path, options: Options) -> None:
@@ -142,8 +150,9 @@ def _follow(client: Client, job: WalkJob, interrupted: threading.Event) -> Walk:
             if interrupted.is_set() and not stopping:
                 stopping = True
                 client.stop(job.walk_id)
-                with contextlib.suppress(OSError):  # the terminal may be gone
-                    note("Stopping, with a report of what was found so far. Ctrl-C again leaves at once.")
+                if client.progress(job.walk_id).counters.get("states"):
+                    with contextlib.suppress(OSError):  # the terminal may be gone
+                        note("Stopping, with a report of what was found so far. Ctrl-C again leaves at once.")
             show(progress.describe(client.progress(job.walk_id), job.config.time_limit_s))
     return finished
 

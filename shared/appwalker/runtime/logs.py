@@ -1,5 +1,6 @@
 """Logs as JSON lines. Each has a `walk_id`, which is null outside a walk."""
 
+import contextlib
 import logging
 import sys
 from pathlib import Path
@@ -20,7 +21,8 @@ def log_to(path: Path | None, level: str = "info", *, fallback: bool = False) ->
         return
     for old in [handler for handler in root.handlers if handler.name in (_CHOSEN, _FALLBACK)]:
         root.removeHandler(old)
-        old.close()
+        with contextlib.suppress(OSError):
+            old.close()
 
     common: list[Processor] = [
         structlog.contextvars.merge_contextvars,
@@ -29,6 +31,7 @@ def log_to(path: Path | None, level: str = "info", *, fallback: bool = False) ->
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
     ]
+    logging.raiseExceptions = False  # or a full disk would print a traceback for each line
     handler = logging.FileHandler(path, encoding="utf-8") if path else logging.StreamHandler(sys.stderr)
     handler.name = _FALLBACK if fallback else _CHOSEN
     as_json = structlog.processors.JSONRenderer()

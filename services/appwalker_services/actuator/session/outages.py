@@ -78,15 +78,15 @@ def watching(surface: Surface) -> Iterator[None]:
                 yield
         finally:
             done.set()
-        watch.result()
+        has_answered_since = watch.result()
     if surface.work.cancelled.is_set():
-        if surface.work.board.get(_REACHED) and surface.work.board.linger():
+        if not has_answered_since and surface.work.board.get(_REACHED) and surface.work.board.linger():
             _await_app(surface, surface.cache.job.app_url)
         raise Cancelled
 
 
-def _watch(surface: Surface, done: threading.Event) -> None:
-    """A page that is on its way holds up the job's own thread."""
+def _watch(surface: Surface, done: threading.Event) -> bool:
+    """For a page on its way, which holds up the job's thread. Returns whether it outlasted the job's time."""
     asked_about: Exchange | None = None
     while not done.wait(_POLL_S):
         quiet = (one for one in surface.driver.events(keep=True).exchanges if _is_quiet(one))
@@ -95,14 +95,18 @@ def _watch(surface: Surface, done: threading.Event) -> None:
             continue
         asked_about = page
 
-        def is_moot(page: Exchange = page) -> bool:
-            return bool(page.request.status or done.is_set()) and not surface.work.cancelled.is_set()
+        def is_moot(page: Request = page.request) -> bool:
+            is_answered = page.status is not None and not absence_in(page)
+            return is_answered or (done.is_set() and not surface.work.cancelled.is_set())
 
         try:
             _await_app(surface, surface.cache.job.app_url, is_moot)
         except WalkFailure:
             surface.work.cancelled.set()
             raise
+        if surface.work.cancelled.is_set():
+            return True
+    return False
 
 
 def _await_app(surface: Surface, failed_url: str, is_moot: Callable[[], bool] = lambda: False) -> bool:
@@ -128,7 +132,7 @@ def _await_app(surface: Surface, failed_url: str, is_moot: Callable[[], bool] = 
             raise WalkFailure("unreachable", f"{place} went away in mid-walk ({cause}).")
         time.sleep(_POLL_S)
     # One late answer and then a prompt one is a stall. An app that is slow is so each time.
-    was_late = knocked.is_answered and knocked.waited_s > pacing.QUIET_S
+    was_late = knocked.is_answered and knocked.waited_s > pacing.QUIET_S and not work.cancelled.is_set()
     has_stalled = was_late and _ask(surface, failed_url, pacing.QUIET_S / 2, is_wanted)[1].is_answered
     if away_since or has_stalled:
         surface.job_log.notes.append(_CAME_BACK)

@@ -24,9 +24,12 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     from appwalker.records.walk import Status
-    from appwalker_services.cli.history import archive
+    from appwalker_services.cli.history import archive, end_lost_walks
 
-    walks = archive().walks(app, choice("--status", status, *get_args(Status)) if status else None, limit)
+    wanted = choice("--status", status, *get_args(Status)) if status else None
+    walks = archive().walks(app, wanted, limit)
+    if end_lost_walks(archive().walks(app, "running", limit) if wanted == "error" else walks):
+        walks = archive().walks(app, wanted, limit)
     if json:
         print_json(walks, include=_LISTED_FIELDS)
     else:

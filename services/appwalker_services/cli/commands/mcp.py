@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import threading
-import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,7 +62,7 @@ class _OnDemand:
             client.resume_waiting()
             operations = Operations(client, settings)
             if not settings.redis_url:
-                stack.callback(_wind_up, client)
+                stack.callback(embedded.wind_up, client, _REPORTS_WITHIN_S)
             self._stack = stack.pop_all()
         url = (settings.public_url or _USUAL_GATEWAY).rstrip("/")
         return Asker(operations, LOCAL_USER, url, _Disk(client, settings))
@@ -80,7 +79,7 @@ class _Disk:
     def save(self, walk_id: str, folder: Path) -> list[str]:
         with _out_dir(folder) as out:
             out.check_free_for_walk()
-            return out.write_walk(self._archive, walk_id)
+            return out.write_walk(self._archive, walk_id, self._archive.walk(walk_id))
 
     def write(self, files: Mapping[str, bytes], folder: Path) -> list[str]:
         with _out_dir(folder) as out:
@@ -95,14 +94,3 @@ def _out_dir(folder: Path) -> Iterator[OutFolder]:
             yield out
     except (AppWalkerError, OSError, ValueError) as error:
         raise AppWalkerError(f"out_dir: {error}".replace("--out", "folder")) from None
-
-
-def _wind_up(client: Client) -> None:
-    """A walk that the client leaves behind gets its report. One that waits for verdicts goes on next time."""
-    deadline = time.monotonic() + _REPORTS_WITHIN_S
-    with contextlib.suppress(AppWalkerError):
-        ending = [one for one in client.ledger.running_walks() if not client.checkpoints.pending(one)]
-        for walk_id in ending:
-            client.stop(walk_id)
-        for walk_id in ending:
-            client.wait(walk_id, deadline - time.monotonic())

@@ -1,14 +1,17 @@
 """Serve the REST API, MCP and the dashboard: on their own, or as the fleet's gateway."""
 
-import contextlib
 import ipaddress
+import signal
 import sys
 from typing import TYPE_CHECKING, Annotated
 
+from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.parameters import flag
 
 if TYPE_CHECKING:
     from appwalker_services.gateway.operations import Operations
+
+_REPORTS_WITHIN_S = 25.0
 
 _Port = Annotated[int, flag("--port N", "0 picks a free one.", "port", show_envvar=True, min=0, max=65535)]
 _Host = Annotated[str, flag("--host ADDRESS", "0.0.0.0 serves other machines.", "host", show_envvar=True)]
@@ -37,8 +40,15 @@ def command(port: _Port = 8750, host: _Host = "127.0.0.1") -> None:
         server = Server(create_app(operations))
         lines = [f"App Walker serves at {url}", f"API docs: {url}/docs"]
         print("\n".join(lines + _way_in(operations, url, on_loopback=address.is_loopback)), file=sys.stderr)
-        with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has stopped
-            server.run([listener])
+        with (
+            interruption() as interrupted
+        ):  # uvicorn takes Ctrl-C and SIGTERM, and raises them again once it has stopped
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                signal.signal(signal.SIGHUP, server.handle_exit)
+            if not interrupted.is_set():
+                server.run([listener])
+            if not settings.redis_url:
+                embedded.wind_up(client, _REPORTS_WITHIN_S)
 
 
 def _way_in(operations: "Operations", url: str, *, on_loopback: bool) -> list[str]:

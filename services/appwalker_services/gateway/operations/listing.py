@@ -19,6 +19,7 @@ _SECOND_NS = 10**9
 
 class Listing:
     def __init__(self, client: Client) -> None:
+        self._client = client
         self._archive = client.archive
         self._index = WalkIndex(client.ledger.redis)
         self._mirror = None
@@ -36,6 +37,9 @@ class Listing:
                 if not self._index.complete:
                     self._archive.reindex()
         shelf = Shelf(query.app_name or None, owner, query.project or None)
+        for running in self._index.page(shelf, "running", 0, _BATCH)[0]:
+            if (ended := self._client.settled(running)) is not running:
+                self._index.add([ended])
         summaries, total = self._index.page(shelf, query.status, query.offset, query.limit)
         return [summary.walk for summary in summaries], total
 
@@ -52,6 +56,8 @@ class _Mirror:
         self._running: dict[str, Summary] = {}
 
     def catch_up(self) -> None:
+        if not self._index.complete:  # Redis is new, or has been emptied
+            self._read_at, self._stamps = None, {}
         changed_at = self._folder.stat().st_mtime_ns if self._folder.is_dir() else 0
         if changed_at != self._read_at:
             # A second change within one tick of the file system's clock would leave the same time.
@@ -59,6 +65,7 @@ class _Mirror:
             is_settled = time.time_ns() - changed_at > tick_ns
             self._read()
             self._read_at = changed_at if is_settled else None
+            self._index.mark_complete()
         for summary in [summary for summary in self._running.values() if summary.orphaned]:
             self._index.add([Summary(walk=summary.current())])
             del self._running[summary.walk.walk_id]

@@ -68,7 +68,7 @@ class Walks:
         summary = self._archive.summary(walk_id)
         if summary is None or not user.may_see(summary.walk.owner):
             raise NoSuchRecord("walk", walk_id)
-        return Summary(walk=summary.current()) if summary.orphaned else summary
+        return Summary(walk=summary.current()) if summary.orphaned else self._client.settled(summary)
 
     def get(self, user: User, walk_id: str) -> Walk:
         """A running walk comes with its graph and its proven findings so far."""

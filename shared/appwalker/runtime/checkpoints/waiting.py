@@ -46,8 +46,9 @@ class Checkpoints(CheckpointStore):
                 summary = read_document(Summary, self._store.get(name) or b"", name)
                 if summary.orphaned:
                     waiting = read_document(WaitingWalk, self._store.get(key) or b"", key)
-                    self._archive.announce(Summary(walk=summary.walk, redis_socket=redis_socket))
-                    self._ledger.open(waiting.job, [waiting.review], summary.walk.started_at)
+                    with self._ledger.opening(waiting.job.walk_id):
+                        self._archive.announce(Summary(walk=summary.walk, redis_socket=redis_socket))
+                        self._ledger.open(waiting.job, [waiting.review], summary.walk.started_at)
                     adopted.append(waiting.job.walk_id)
                 elif summary.walk.status != "running":
                     self.release(summary.walk.walk_id)

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -23,6 +23,7 @@ from appwalker.storage.stores.documents import to_json
 
 LEASE_S = 10.0
 _LONGEST_WALK_S = 30 * 86400
+_OPENS_WITHIN_S = 60
 _WAITS_LEASES = 6
 """However short its time limit, a walk waits this long for its first browser."""
 _RUNNING = f"{NAMESPACE}running"
@@ -83,6 +84,18 @@ class Ledger:
         with contextlib.suppress(*REDIS_AWAY):  # a sweeper sends them then
             self._broker.deliver_all(deliveries)
         return result
+
+    @contextlib.contextmanager
+    def opening(self, walk_id: str) -> Iterator[None]:
+        """Around listing a walk and opening it, so that nobody takes it for lost in between."""
+        self.redis.set(_key(walk_id, "opening"), 1, ex=_OPENS_WITHIN_S)
+        try:
+            yield
+        finally:
+            self.redis.delete(_key(walk_id, "opening"))
+
+    def is_opening(self, walk_id: str) -> bool:
+        return bool(self.redis.exists(_key(walk_id, "opening")))
 
     def open(
         self,

@@ -23,6 +23,7 @@ from appwalker.runtime.worker.machines import Machines
 from appwalker.runtime.worker.turns import Turns
 from appwalker.storage.archive import Archive
 from appwalker.storage.connection import REDIS_AWAY, WorkLost, retrying
+from appwalker.storage.stores import StoreError
 from appwalker.storage.vault import Vault, WrongKey
 
 MAX_ATTEMPTS = 4
@@ -88,7 +89,8 @@ class Runner:
                 retrying(lambda: self._ledger.release(claim), self.closing)
                 return "lost"
             reason = _report(error, login)
-            if isinstance(error, WrongKey):  # a walk that went on without its login would mislead
+            # A walk that went on without its login would mislead, and a full store stays full.
+            if isinstance(error, WrongKey) or (isinstance(error, StoreError) and claim.item_id == "publish"):
                 retrying(lambda: self._ledger.abort(claim, reason), lease.lost)
             elif claim.failures >= MAX_ATTEMPTS:
                 retrying(lambda: self._ledger.abort(claim, self._why_given_up(claim)), lease.lost)

@@ -2,15 +2,13 @@
 
 import contextlib
 import time
-from datetime import UTC, datetime
 
 import structlog
 
-from appwalker.runtime.ledger import Entry, Ledger
-from appwalker.runtime.messages import Assemble, AwaitVerdicts, Conclude, Publish, RecordHistory
+from appwalker.runtime.ledger import Ledger
+from appwalker.runtime.lost_walks import what_is_left
 from appwalker.runtime.observer import Observer
-from appwalker.storage.archive import Archive, blank_walk
-from appwalker.storage.archive.summary import failed
+from appwalker.storage.archive import Archive
 from appwalker.storage.stores import StoreAway, StoreError
 
 SWEEP_EVERY_S = 0.25
@@ -51,22 +49,9 @@ class Sweeper:
         entry = self._ledger.entry(walk_id)
         if entry and entry.mode == "walk":
             try:
-                self._store_what_is_left(entry)
+                self._archive.publish(*what_is_left(entry, self._ledger, self._archive))
             except StoreError as error:
                 log.error("walk not stored", walk_id=walk_id, error=str(error))
         if entry and self._ledger.finish_broken(walk_id):
             log.error("walk broke", walk_id=walk_id, error=entry.error)
             self._observer.walk_broke()
-
-    def _store_what_is_left(self, entry: Entry) -> None:
-        """A walk that broke late keeps its states and findings."""
-        last = None
-        with contextlib.suppress(ValueError):
-            last = self._ledger.salvage(entry.job.walk_id)
-        if isinstance(last, Conclude | RecordHistory | Assemble | AwaitVerdicts | Publish):
-            walk = last.walk
-        else:  # another sweeper may just have stored it
-            walk = self._archive.finished(entry.job.walk_id) or blank_walk(entry.job, entry.started_at)
-        walk = failed(walk, entry.error or "", entry.end_reason)
-        walk.finished_at = datetime.now(UTC)
-        self._archive.publish(walk, last.scenarios if isinstance(last, Publish) else [])

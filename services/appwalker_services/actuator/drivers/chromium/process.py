@@ -14,6 +14,7 @@ from appwalker.errors import AppWalkerError
 from appwalker.runtime import own_ports
 from appwalker.runtime.children import Child
 from appwalker.settings import Settings
+from appwalker.storage.disk import check_temp_folder
 
 STARTS_WITHIN_S = 30.0
 
@@ -77,6 +78,7 @@ class Chromium:
             extra = shlex.split(settings.chromium_args)
         except ValueError as error:
             raise AppWalkerError(f"APPWALKER_CHROMIUM_ARGS: {error}") from None
+        check_temp_folder()
         self._folder = Path(tempfile.mkdtemp(prefix="appwalker-chromium-"))
         flags = [*_FLAGS, f"--user-data-dir={self._folder}", *(() if settings.headed else _HEADLESS_FLAGS)]
         if "shell" not in self._program.name:
@@ -98,6 +100,7 @@ class Chromium:
                 own_ports.claim(self._port)
                 return f"ws://127.0.0.1:{lines[0]}{lines[1]}"
             time.sleep(0.005)
+        check_temp_folder()
         raise AppWalkerError(f"The browser {self._program} did not start: {self._complaint()}")
 
     def stop(self) -> None:

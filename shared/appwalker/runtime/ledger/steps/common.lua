@@ -18,6 +18,7 @@
 -- board                 hash     what the walk's workers share
 -- login                 string   the walk's login, encrypted
 -- salvage               string   the message that broke the walk
+-- opening               string   set between the walk's listing in the store and its start here
 -- progress              hash     the machines' counters
 -- results               hash     item id -> a message for the client
 -- done                  list     gets one element when the walk finishes; waiters block on it
@@ -221,12 +222,11 @@ end
 local function finish(status, stored)
   set("status", status)
   drop_work()
-  redis.call("DEL", key("salvage"))
   redis.call("SREM", RUNNING, walk_id)
   redis.call("RPUSH", key("done"), 1)
   redis.call("EXPIRE", key("done"), stored and WAITERS_WAKE_WITHIN_S or KEEP_UNSTORED_S)
   local kept_s = (not stored or meta.halted == "stopped") and KEEP_UNSTORED_S or 0
-  for _, name in ipairs({ "meta", "progress", "results" }) do
+  for _, name in ipairs({ "meta", "progress", "results", "salvage" }) do
     redis.call("EXPIRE", key(name), kept_s)
   end
 end
