@@ -5,16 +5,27 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NoReturn
 
-from appwalker_services.cli.launch import INTERRUPTED
-
-__all__ = ["ECHO_S", "INTERRUPTED", "interruption"]
-
+INTERRUPTED = 130
 ECHO_S = 0.2
 """A launcher such as make or uv passes on a signal that the terminal has already delivered."""
 
 _SHOW_CURSOR = b"\x1b[?25h\n"
+
+
+def on_signals(handler: Callable[..., object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def leave(*_: object) -> NoReturn:
+    """At once, with one line. Browsers and Redis end with this process."""
+    try:
+        os.write(2, b"appwalker: interrupted\n")
+    finally:
+        os._exit(INTERRUPTED)
 
 
 @contextlib.contextmanager

@@ -5,17 +5,16 @@ import importlib
 import os
 import pkgutil
 import re
-import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli import commands
-from appwalker_services.cli.launch import INTERRUPTED, leave
+from appwalker_services.cli.interrupts import INTERRUPTED, leave, on_signals
 from appwalker_services.cli.parameters import flag
 from appwalker_services.cli.terminal import complain, say
 
@@ -128,9 +127,9 @@ def main() -> None:
     sys.unraisablehook = _meet_swallowed_interrupt
     try:
         # A polite kill unwinds like Ctrl-C, so that browsers and Redis are stopped in order.
-        _on_signals(_unwind)
+        on_signals(_unwind)
         status = run(sys.argv[1:])
-        _on_signals(lambda *_: os._exit(status))
+        on_signals(lambda *_: os._exit(status))
     except KeyboardInterrupt:
         leave()
     except Exception:
@@ -143,11 +142,6 @@ def main() -> None:
         leave()
     _drop_unwritable_output()
     sys.exit(status)
-
-
-def _on_signals(handler: Callable[..., object]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, handler)
 
 
 def _unwind(*_: object) -> None:

@@ -54,4 +54,4 @@ def _open(leashed: LeashedDriver, url: str) -> None:
     leashed.leash.admit(url)
     leashed.leash.starting = True
     with contextlib.suppress(Cancelled, DriverError, Impossible):
-        leashed.driver.perform(Step(action_type="open_url", value=url), url, None, may_write=False)
+        leashed.driver.perform(Step(action_type="open_url", value=url), url, None)
