@@ -91,19 +91,17 @@ def test_an_outage_during_a_proof_keeps_what_was_proven(site, walk, client):
     def counted(name):
         return sum(client.progress(one).counters.get(name, 0) for one in client.ledger.running_walks())
 
-    def gate(hit):
+    def attic(_):
         until(lambda: counted("reproduced"))
-        return routes[hit.path]
+        is_proving = counted("proving")
+        return BAD_GATEWAY if is_proving else f'<h1>Attic</h1><button onclick="{boom("second")}">Go</button>'
 
-    routes = {
-        "/": f'<h1>Home</h1><a href="/a">Attic</a><script>{boom("first")}</script>',
-        "/a": f'<h1>Attic</h1><button onclick="{boom("second")}">Go</button>',
-    }
-    proving_the_second = going_down(
-        routes, lambda _: BAD_GATEWAY, when=lambda _: counted("reproduced") and counted("proving")
-    )
+    def home(_):
+        is_proving_the_second = counted("reproduced") and counted("proving")
+        body = f'<h1>Home</h1><a href="/a">Attic</a><script>{boom("first")}</script>'
+        return BAD_GATEWAY if is_proving_the_second else body
 
-    done = walk(site(proving_the_second | {"/a": gate}))
+    done = walk(site({"/": home, "/a": attic}))
 
     assert (exit_status(done), done.end_reason) == (2, "unreachable")
     assert [message.split()[-1] for message in alarms(done)] == ["first"]

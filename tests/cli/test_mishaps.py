@@ -22,6 +22,7 @@ HOME = "<h1>Shop</h1><script>basket.total</script><a href='/more'>More</a>"
 
 def started(*command, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # as in a terminal
     return subprocess.Popen(command, text=True, start_new_session=True, **pipes | options)
 
 
@@ -104,8 +105,12 @@ def test_output_that_cannot_be_written_gives_status_2():
     assert (printing.returncode, complaining.returncode) == (2, 2)
 
 
-@pytest.mark.parametrize("module", ["typer", "appwalker_services.cli.embedded"])
-def test_ctrl_c_during_imports_gives_one_line(module):
+@pytest.mark.parametrize(
+    ("module", "status"),
+    [("appwalker.moves", -signal.SIGINT), ("typer", 130), ("appwalker_services.cli.embedded", 130)],
+)
+def test_ctrl_c_during_imports_gives_one_line(module, status):
+    """A shell gives 130 for either status."""
     script = f"""
 import os, runpy, sys
 is_due = lambda event, about: event == "import" and about[0] == {module!r}
@@ -113,7 +118,7 @@ sys.addaudithook(lambda *news: is_due(*news) and os.kill(os.getpid(), 2))
 runpy.run_module("appwalker_services.cli")"""
     process = started(PROGRAM[0], "-c", script, "walk")
 
-    assert (*process.communicate(timeout=60), process.returncode) == ("", "appwalker: interrupted\n", 130)
+    assert (*process.communicate(timeout=60), process.returncode) == ("", "appwalker: interrupted\n", status)
 
 
 @pytest.mark.parametrize("during", [pytest.param("start", marks=pytest.mark.acceptance), "login"])
