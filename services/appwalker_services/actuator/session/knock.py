@@ -30,6 +30,7 @@ class Knocked:
 
 def knock(surface: Surface, url: str, within_s: float, is_wanted: Callable[[], bool]) -> Knocked:
     """Any answer of the server's own will do, a refusal or a redirect too, so it needs no login."""
+    url = surface.placeholders.fill_url(url) if surface.scope.allows_origin(url) else url
     leashed = surface.cache.new_driver(surface.platform)
     given_up = leashed.driver.cancelled = threading.Event()
     began = time.monotonic()
