@@ -203,7 +203,7 @@ def test_the_clean_up_finds_a_renamed_record_and_answers_the_page_that_asks(a_wa
     assert walk.notes.others_are_untouched
 
 
-@pytest.mark.parametrize(("shape", "reason"), [("bare", NO_CONTROL), ("stubborn", STILL_THERE)])
+@pytest.mark.parametrize(("shape", "reason"), [("author", NO_CONTROL), ("stubborn", STILL_THERE)])
 def test_the_clean_up_says_why_a_record_stayed(a_walk, shape, reason):
     walk = a_walk(clean_up=True)
     walk.run(spa(shape), *ADD)

@@ -47,7 +47,7 @@ ROWS = {
     "hover": """<li class=shy><span>${title}</span> """
     + _TICK
     + """<button class=cross onclick="drop(${id})">×</button></li>""",
-    "bare": "<li><span>${title}</span> " + _TICK + "</li>",
+    "author": "<li><span>${title}</span> <a href=/notes/1/edit/>Ann</a></li>",
     "stubborn": """<li><span>${title}</span> <button onclick="call('POST', '/rpc', {m: 0})">Delete</button></li>""",
     "tag first": "<li><b>${remark ?? ''}</b> <span>${title}</span> " + _REMARK + _TICK + _DELETE + "</li>",
     "tag last": "<li><span>${title}</span> <b>${remark ?? ''}</b> " + _REMARK + _TICK + _DELETE + "</li>",

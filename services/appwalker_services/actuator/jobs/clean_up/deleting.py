@@ -7,6 +7,7 @@ from appwalker.records.exploration import Way, way_to
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.text.formatting import one_line
+from appwalker.text.masking import tokens_in
 from appwalker_services.actuator.jobs.clean_up import moves
 from appwalker_services.actuator.jobs.clean_up.finding import Finder
 
@@ -53,13 +54,15 @@ class Deletion:
                 break
             if not (page := self._finder.go((stop := stops.pop()).way)):
                 continue
+            if stop.before and stop.before.url != page.url and not self._is_about_it(stop, page):
+                continue
             if moves.is_page_of(page, self._tokens) and not stop.own_page:
                 stop = replace(stop, own_page="" if stop.before and stop.before.url == page.url else page.url)
             row = [] if stop.before else self._row(page)
             loose = self._loose(stop, page)
             if not self.obstacle and (row or loose or not is_search):
                 self.obstacle = NO_CONTROL
-            onward = moves.ways_in(row, self._tokens, is_row=True)
+            onward = moves.ways_in(row, self._tokens, is_row=not stop.own_page)
             onward += moves.ways_in(loose, self._tokens, is_row=False)
             for step in reversed(onward if len(stop.way) - len(self._start) < MAX_DEPTH else []):
                 if (key := (step.action_type, step.selector)) not in tried:
@@ -69,6 +72,12 @@ class Deletion:
             if found and self._use(found[0], page):
                 return self._is_gone(stop.own_page, shown)
         return False
+
+    def _is_about_it(self, stop: _Stop, page: Observation) -> bool:
+        """A link beside the record may as well lead to its author or its project."""
+        names = [page.url, page.title, stop.way[-1].target_label or "", *(one.text for one in page.headings)]
+        names += (one.field.value for one in page.controls if one.field)
+        return not tokens_in(*names).isdisjoint(self._tokens)
 
     def _loose(self, stop: _Stop, page: Observation) -> list[Control]:
         """Those of use on its page, or in what a step has opened, outside of other records' rows."""
