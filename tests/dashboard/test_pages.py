@@ -6,6 +6,7 @@ import pytest
 from pydantic import SecretStr
 
 from appwalker.api.requests import NewFinding, NewWalk
+from appwalker.records.walk import OwnRecord
 from appwalker.storage.stores import StoreAway
 from appwalker_services.gateway.dashboard.queue import WINDOW, QueueEntry, ReviewQueue, Selection
 from appwalker_services.gateway.dashboard.walk_form import new_walk
@@ -102,6 +103,17 @@ def test_walking_again_offers_the_same_limits_and_leash(account):
     walk.config.exclude, walk.config.allow_writes, walk.config.time_limit_s = ["/Admin/*"], False, 90.0
     form = account.http.get(f"/new-walk?like={account.store(walk).walk_id}").text
     assert all(part in form for part in (">/Admin/*</textarea>", 'value="false" selected', 'value="90"'))
+
+
+def test_a_walks_page_lists_what_it_left_behind_and_walking_again_keeps_its_rights(account):
+    walk = a_walk(left_behind=[OwnRecord(name="<b>Fern", url=account.app_url, reason="it clings")])
+    walk.config.clean_up = True
+    walk_id = account.store(walk).walk_id
+    assert all(part in account.http.get(f"/walks/{walk_id}").text for part in ("&lt;b&gt;Fern", "it clings"))
+    form = account.http.get(f"/new-walk?like={walk_id}").text
+    assert re.findall(r'name="(clean_up|disposable)"[^>]* checked', form) == ["clean_up"]
+    typed = new_walk({"app_url": "http://a.test", "clean_up": "true", "disposable": "true"})
+    assert typed.clean_up and typed.disposable
 
 
 def test_a_form_on_another_site_changes_nothing(account):
