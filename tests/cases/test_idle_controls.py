@@ -38,7 +38,7 @@ function Pantry() {
       <button onClick={() => setUnit("g")}>Grams</button>
       <button onClick={() => setOpened(opened + 1)}>Open one</button>
       <button>Print labels</button>
-      <button onClick={() => console.log("later")}>Stocktake</button>
+      <span onClick={() => setOpened(0)}><button onClick={(e) => e.stopPropagation()}>Stocktake</button></span>
       <button style={{ cursor: "grab" }}>Reorder</button>
       <button onClick={() => history.pushState(null, "", "/")}>Start page</button>
     </section>

@@ -103,7 +103,9 @@ function handlerOf(el) {
   const isForPage = (at) => at !== el && (isFrameworkRoot(at) || isPageSized(at) || all(at, "main").length > 0);
   const handles = (at) => listensTo(at, "handles") && !isForPage(at);
   const form = el.form && el.type === "submit" && listensTo(el.form, "submit") ? el.form : null;
-  const owner = closest(el, handles) ?? form ?? all(el, "*").slice(0, 20).find(handles);
+  // A component's stub is there to keep the click from the card around it.
+  const isStub = listensTo(el, "click") && listensTo(el, "reactive") && !handles(el);
+  const owner = (isStub ? null : closest(el, handles)) ?? form ?? all(el, "*").slice(0, 20).find(handles);
   if (owner) return listensTo(owner, "reactive") ? "reactive" : "plain";
   if (!isHeard(el, "handles")) return "none";
   if (is(el, COMMANDS.join(", "))) return "plain";
