@@ -7,7 +7,7 @@ import pytest
 from appwalker.leash import OutgoingRequest
 from appwalker.records.step import Step
 from tests.support.leashes import a_leash
-from tests.support.surfaces import APP, a_button, a_field, a_link, a_page, a_submit
+from tests.support.surfaces import APP, a_button, a_field, a_link, a_page, a_select, a_submit
 
 ROW = {"record": "Boiler service 12 May"}
 POST = OutgoingRequest("POST", f"{APP}/rpc", "fetch", body='{"n": 7}')
@@ -169,6 +169,12 @@ def test_a_form_that_was_filled_does_not():
 
 def test_an_empty_form_that_names_a_record_does_not():
     assert filled(OWN, a_field("Põhjus"), typed=["Amber"]).send(post("/kulud/4/keeldu")) == "held"
+
+
+def test_a_wizard_that_starts_with_a_choice_may_end_in_an_addition():
+    light, onward = a_select("Light", "Shade"), a_submit("Next", part="submit")
+    run = Run().do(light, onward, action="select", value="Shade").do(onward, light)
+    assert run.do(a_submit("Create my list", part="submit")).send() == "write"
 
 
 def test_a_button_that_only_stands_near_a_field_must_send_what_was_typed():

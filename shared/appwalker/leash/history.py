@@ -53,7 +53,8 @@ class RunHistory:
         fields = [one.selector for one in page.fields_of(control.form)] if page and control else []
         sent = self.lead.typed_in(fields) if is_sending else []
         self.added = tuple(sent) if ruling.verdict == "allow" else ()
-        for selector in fields if is_sending or ruling.cause == "reads" else ():
+        goes_on = bool(control and control.submits and _is_onward(control.name) and ruling.cause != "changes")
+        for selector in fields if is_sending or goes_on or ruling.cause == "reads" else ():
             self._unsent.pop(selector, None)
         if self._unsent or self._has_held:
             ruling = _doubted(ruling) if not step.navigates else ruling
@@ -136,8 +137,11 @@ class RunHistory:
             return replace(lead, ticked={**lead.ticked, control.selector: choice})
         if not control.submits:
             return lead
-        is_onward = says("onward", control.name) or says("next_step", control.name)
-        return replace(lead, goes_on=ruling.cause == "adds" and is_onward)
+        return replace(lead, goes_on=ruling.cause == "adds" and _is_onward(control.name))
+
+
+def _is_onward(label: str) -> bool:
+    return says("onward", label) or says("next_step", label)
 
 
 def _doubted(ruling: Ruling) -> Ruling:
