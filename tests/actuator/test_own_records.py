@@ -221,5 +221,6 @@ def test_a_replay_for_a_user_cleans_up_after_itself(a_walk):
 def test_a_form_that_comes_back_with_a_complaint_has_added_nothing(a_walk):
     walk = a_walk()
     walk.run(go("/notes/add/"), fill("#name", "R&D {{unique}}"), click("Save"))
+    walk.run(go("/notes/add/"), click("Save"))
 
-    assert (len(walk.app.asked("/notes/add/", "POST")), walk.added) == (1, [])
+    assert (len(walk.app.asked("/notes/add/", "POST")), walk.added) == (2, [])

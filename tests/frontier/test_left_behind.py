@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 import pytest
 
 from appwalker.records.config import WalkConfig
-from appwalker.records.exploration import Fatal, Tally
+from appwalker.records.exploration import Fatal, Tally, Trial, way_to
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import OwnRecord
 from appwalker.runtime.messages import CleanedUp, CleanUp, Drained, Tallied
-from appwalker_services.frontier.left_behind import NOT_REACHED, folded
+from appwalker_services.frontier.left_behind import NOT_REACHED, LeftBehind, folded
 from appwalker_services.frontier.machine import Frontier
-from tests.support.surfaces import APP
+from tests.support.surfaces import APP, a_button, a_page
 
 
 def added(path="/add", token="zqabcde", **fields):
@@ -61,3 +61,14 @@ def test_a_clean_up_that_never_began_leaves_the_list_whole():
 )
 def test_there_is_none_unasked_after_stop_or_after_a_failure(ending, reason):
     assert drained(added(), **ending)[1].walk.left_behind == [added(reason=reason)]
+
+
+def test_the_clean_up_is_told_of_the_pages_that_show_a_record_or_delete_any():
+    left_behind = LeftBehind()
+    labels = {"/all": "Sample zqabcde", "/review": "Delete", "/help": "Log out", "/notes/4": "Delete"}
+    pages = (a_page(a_button(label), path=path) for path, label in labels.items())
+    left_behind.note_pages(Trial(key="", result="done", page=page) for page in pages)
+
+    asked = left_behind.clean_up()
+    assert asked.seen == {"zqabcde": [way_to(f"{APP}/all")]}
+    assert asked.lists == [way_to(f"{APP}/all"), way_to(f"{APP}/review")]

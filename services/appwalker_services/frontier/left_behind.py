@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from appwalker.records.exploration import Tally, Trial, Way, way_to
-from appwalker.records.walk import HeldBack, OwnRecord
+from appwalker.records.surface import Control
+from appwalker.records.walk import OwnRecord
 from appwalker.runtime.messages import CleanedUp, CleanUp
+from appwalker.text.danger import danger_hinted, danger_in
 from appwalker.text.masking import tokens_in
 from appwalker.web.urls import rough_route
 
@@ -22,6 +24,8 @@ class LeftBehind:
         self._deleted: set[str] = set()
         self._seen: dict[str, dict[str, Way]] = defaultdict(dict)
         """By token and route."""
+        self._deleting: dict[str, Way] = {}
+        """By route, the pages with a control that destroys."""
         self._reason = ""
         """Of those that the clean-up has not come to."""
 
@@ -35,6 +39,8 @@ class LeftBehind:
                 rows = (text for one in page.controls for text in (one.row_text, one.name))
                 for token in tokens_in(page.title, *rows):
                     self._seen[token].setdefault(rough_route(page.url), _way_of(trial, page.url))
+                if any(map(_destroys, page.controls)):
+                    self._deleting.setdefault(rough_route(page.url), _way_of(trial, page.url))
 
     def records(self) -> list[OwnRecord]:
         records = folded(self._added)
@@ -43,12 +49,9 @@ class LeftBehind:
             record.reason = record.reason or self._reason
         return records
 
-    def clean_up(self, held: Iterable[HeldBack]) -> CleanUp:
-        """A page on which a control was refused is likely to have those that delete."""
+    def clean_up(self) -> CleanUp:
         seen = {token: list(ways.values())[:MAX_WAYS] for token, ways in self._seen.items()}
-        lists = {route: way for ways in self._seen.values() for route, way in ways.items()}
-        for url in (one.url for one in held if one.kind == "control"):
-            lists.setdefault(rough_route(url), way_to(url))
+        lists = {route: way for ways in self._seen.values() for route, way in ways.items()} | self._deleting
         of_many = [way for route, way in lists.items() if "{id}" not in route][:MAX_LISTS]
         return CleanUp(records=self.records(), seen=seen, lists=of_many, deleted=sorted(self._deleted))
 
@@ -72,6 +75,11 @@ def folded(added: Sequence[OwnRecord]) -> list[OwnRecord]:
             key = (rough_route(one.url), one.target_label or "", *name, one.confirmed)
             records.setdefault(key, one.model_copy(update={"count": 0})).count += one.count
     return sorted(records.values(), key=lambda one: (one.url, one.name))
+
+
+def _destroys(control: Control) -> bool:
+    danger = danger_in(control.name) or danger_hinted(control.hints, named=bool(control.name))
+    return not control.region and danger is not None and danger.harm == "destroy"
 
 
 def _way_of(trial: Trial, url: str) -> Way:

@@ -77,7 +77,7 @@ class Frontier:
         if not (self._job.config.clean_up and left_behind.records()):
             return None
         if drained.halted in (None, "time_limit") and not (drained.fatal or self._tallies.fatal):
-            return left_behind.clean_up(self._tallies.held())
+            return left_behind.clean_up()
         ending = "was stopped" if drained.halted == "stopped" else "failed"
         left_behind.skip_clean_up(f"the walk {ending} before its clean-up")
         return None

@@ -69,6 +69,8 @@ class AddedRecords:
         typed = [value for value in history.added if value.strip()]
         name = next((value for value in typed if made_up in tokens_in(value)), "")
         is_shown, is_sent_back = self._aftermath(leashed.driver, [name] if name else typed[:1])
+        if not typed and history.during.writes:  # a form that was sent empty
+            is_sent_back = _has_complaints(leashed.driver)
         is_created = any(one.request and one.request.status == _CREATED for one in added)
         record = OwnRecord(
             name=one_line(name or "".join(typed[:1]), MAX_NAME_CHARS),
@@ -96,3 +98,9 @@ class AddedRecords:
                 objects = any(one.tone == "bad" and one.is_marked for one in view.notices)
                 return token in tokens_in(view.text) and not (is_in_form or objects), is_in_form and objects
         return False, False
+
+
+def _has_complaints(driver: Driver) -> bool:
+    with contextlib.suppress(DriverError):
+        return driver.is_fit and bool(driver.observe().complaints)
+    return False
