@@ -56,7 +56,14 @@ def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(w
 
 
 def test_the_graph_and_the_findings_are_those_of_the_release(walked):
-    assert lines_of(walked[0]) == (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
+    """The release sent the bulk action "Go", and then looked at other screens. Its write is unknown."""
+    released = (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
+    (go,) = [line for line in released if line.endswith("| click | Go | same_screen")]
+    start = f"transition | {go.split(' | ')[1]} |"
+    after_go = [line for line in released if line.startswith(start) and line.endswith("| error")]
+    after_go = [line for line in after_go if "| open_url |" in line or "| Inbox |" in line]
+
+    assert lines_of(walked[0]) == [line for line in released if line not in (go, *after_go)]
 
 
 def test_a_baseline_that_the_release_made_still_passes(walked):
