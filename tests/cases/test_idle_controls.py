@@ -71,6 +71,13 @@ def test_a_button_that_stays_idle_with_its_field_filled_is_dead_and_its_path_fil
     assert [step.action_type for step in found.path] == ["open_url", "fill", "click"]
 
 
+def test_a_button_that_may_wait_for_a_tick_is_unsettled(site, walk):
+    days = '<label><input type="checkbox" id="day">Monday</label><button'
+    tags = TAGS.format("if (tag.value && day.checked) out.append(tag.value)").replace("<button", days)
+
+    assert set(severities(walk(site(tags), fuzz="valid")).values()) <= {"info"}
+
+
 def test_in_react_no_handler_and_a_stub_are_dead_and_a_silent_handler_is_unsettled(site, walk):
     folder = node_project()
     command = [

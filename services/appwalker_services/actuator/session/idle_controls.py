@@ -13,8 +13,8 @@ from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.idle_moves import (
     fields_of,
-    has_only_fields,
     may_add,
+    needs_only_text,
     others_of,
     siblings_of,
 )
@@ -65,7 +65,7 @@ class _Tries:
         fields = fields_of(control, page)
         takes_input = bool(fields) and may_add(control)
         if takes_input:
-            self._fill(fields, settles=has_only_fields(control, page))
+            self._fill(fields, settles=needs_only_text(control, page))
         for sibling in siblings_of(control, page):
             if not (may_add(sibling) and self.result.moved):
                 self._use(sibling, settles=not takes_input)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from appwalker.forms.meanings import LISTS, TOGGLES
 from appwalker.records.base import Box
 from appwalker.records.surface import Control, Observation
 from appwalker.text.words import says
@@ -9,6 +10,7 @@ from appwalker.text.words import says
 MAX_SIBLINGS = 3
 MAX_OTHERS = 3
 MAX_FIELDS = 12
+MAX_TELLING_FIELDS = 2
 _BESIDE_PX = 40
 
 
@@ -42,10 +44,15 @@ def fields_of(control: Control, page: Observation) -> list[Control]:
     return [] if len(fields) > MAX_FIELDS else fields or list(beside)[:1]
 
 
-def has_only_fields(control: Control, page: Observation) -> bool:
-    """Other buttons in its form may set a value that it waits for, such as a rating."""
-    others = (one for one in page.controls if control.form and one.form == control.form and not one.field)
-    return all(one.selector == control.selector or says("dismiss", one.name) for one in others)
+def needs_only_text(control: Control, page: Observation) -> bool:
+    """A tick, a list or another button in its form may set a value that it waits for, such as a rating.
+    In a longer form, a silent handler is likelier to refuse one value than to be broken."""
+    form = [one for one in page.controls if control.form and one.form == control.form]
+    fields = [one.field for one in form if one.field]
+    is_text = len(fields) <= MAX_TELLING_FIELDS and all(field.kind not in TOGGLES | LISTS for field in fields)
+    return is_text and all(
+        one.field or one.selector == control.selector or says("dismiss", one.name) for one in form
+    )
 
 
 def may_add(control: Control) -> bool:
