@@ -37,6 +37,26 @@ def test_robots_txt_indexes_and_gzip_lead_to_the_pages_in_scope(site):
     assert other.hits == []
 
 
+def test_a_production_host_is_mapped_onto_the_app_and_never_asked(site):
+    app, live, blog = site({}), site({}), site({})
+    pages = [live.url, f"{live.url}/a?x=1#/b", f"{live.url}/admin/c", f"{blog.url}/news"]
+    app.routes |= {
+        "/robots.txt": Reply(f"Sitemap: {live.url}/index.xml"),
+        "/index.xml": Reply(xml("sitemapindex", "sitemap", [f"{live.url}/pages.xml", f"{blog.url}/s.xml"])),
+        "/pages.xml": Reply(xml("urlset", "url", pages)),
+    }
+    found = read(app, "/robots.txt", exclude=["/admin/*"])
+    assert found.urls == [f"{app.url}/", f"{app.url}/a?x=1#/b"]
+    assert (found.left_out, found.unread, found.mapped) == (2, 1, [live.url.removeprefix("http://")])
+    assert live.hits == blog.hits == []
+
+
+def test_the_host_that_is_named_most_is_the_app_with_or_without_www(site, tmp_path):
+    app, path = site({}), tmp_path / "pages.txt"
+    path.write_text("https://help.example/a\nhttps://www.shop.example/b\nhttp://shop.example//c.example")
+    assert sorted(read(app, str(path)).urls) == [f"{app.url}//c.example", f"{app.url}/b"]
+
+
 def test_the_login_goes_to_the_app_and_to_no_other_origin(site):
     app, other = site({"/s.txt": Reply("/a")}), site({})
     other.routes["/s.txt"] = Reply(f"{app.url}/a")
@@ -65,7 +85,7 @@ def test_a_long_catalogue_crowds_out_no_other_page(site, tmp_path):
         (Reply("<urlset><url>"), "not valid XML"),
         (Reply('<!DOCTYPE a [<!ENTITY b "c">]><urlset/>'), "entities"),
         (Reply(gzip.compress(b" " * 2**21)), "larger than 1 MB"),
-        (Reply(xml("urlset", "url", ["https://shop.example/a"])), "first entry is https://shop.example/a"),
+        (Reply(xml("urlset", "url", ["ftp://shop.example/a"])), "first entry is ftp://shop.example/a"),
         (redirect("/sitemap.xml"), "redirects more than"),
     ],
 )

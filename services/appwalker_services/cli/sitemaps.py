@@ -3,7 +3,7 @@
 import re
 import time
 import zlib
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
@@ -19,7 +19,7 @@ from appwalker.records.login import Login
 from appwalker.secrets.saved_logins import covers
 from appwalker.text.files import decode
 from appwalker.web.scope import Scope
-from appwalker.web.urls import host_of, origin_of, rough_route
+from appwalker.web.urls import host_of, is_web_url, origin_of, rough_route
 from appwalker_services.cli.addresses import page_url
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit for one file
@@ -37,6 +37,8 @@ class Sitemap:
     """Pages that are out of scope, or past the limit."""
     unread: int = 0
     """Files of an index that are out of scope, past a limit, or broken."""
+    mapped: list[str] = field(default_factory=list)
+    """The hosts, such as the production site's, whose addresses were taken for the app's."""
 
 
 def read_sitemap(source: str, job: WalkJob, login: Login | None) -> Sitemap:
@@ -50,15 +52,16 @@ class _Reader:
     def __init__(self, job: WalkJob, login: Login) -> None:
         self._job, self._login, self._scope = job, login, Scope.of(job)
         self._deadline = time.monotonic() + TIMEOUT_S
+        self._mapped: list[str] = []
 
     def read(self, source: str) -> Sitemap:
         if Path(source).is_file():
             with Path(source).open("rb") as file:
-                pages, files = _parse(file.read(MAX_BYTES + 1), source, self._job.app_url)
+                pages, files = self._entries(file.read(MAX_BYTES + 1), source, self._job.app_url)
         else:
             source = page_url(source, self._job.app_url)
-            pages, files = _parse(self._fetch(source), source, source)
-        sitemap, waiting, seen = Sitemap(), deque(files), {source}
+            pages, files = self._entries(self._fetch(source), source, source)
+        sitemap, waiting, seen = Sitemap(mapped=self._mapped), deque(files), {source}
         while waiting:
             if (url := waiting.popleft()) in seen:
                 continue
@@ -66,7 +69,7 @@ class _Reader:
                 if len(seen) > MAX_FILES or len(pages) > MAX_PAGES_READ or not self._scope.allows_origin(url):
                     raise ValueError(url)
                 seen.add(url)
-                more_pages, more_files = _parse(self._fetch(url), url, url)
+                more_pages, more_files = self._entries(self._fetch(url), url, url)
             except ValueError:
                 sitemap.unread += 1
             else:
@@ -81,6 +84,23 @@ class _Reader:
                 f"{source} names no page in the scope of {origin_of(self._job.app_url)}{example}"
             )
         return sitemap
+
+    def _entries(self, data: bytes, name: str, base: str) -> tuple[list[str], list[str]]:
+        """A file that names nothing of the app was made for another copy of it, on the host named most."""
+        pages, files = _parse(data, name, base)
+        named = [url for url in (*pages, *files) if is_web_url(url)]
+        if named and not any(
+            self._scope.allows_origin(url) or _site_of(url) in self._mapped for url in named
+        ):
+            self._mapped.append(Counter(map(_site_of, named)).most_common(1)[0][0])
+        return [*map(self._on_app, pages)], [*map(self._on_app, files)]
+
+    def _on_app(self, url: str) -> str:
+        if not (is_web_url(url) and _site_of(url) in self._mapped) or self._scope.allows_origin(url):
+            return url
+        parts = urlsplit(url)
+        rest = (f"{mark}{part}" for mark, part in (("?", parts.query), ("#", parts.fragment)) if part)
+        return origin_of(self._job.app_url) + (parts.path or "/") + "".join(rest)
 
     def _fetch(self, start: str) -> bytes:
         url = start
@@ -157,6 +177,11 @@ def _parse(data: bytes, name: str, base: str) -> tuple[list[str], list[str]]:
         for tag in ("url", "sitemap")
     )
     return _absolute(pages, base), _absolute(files, base)
+
+
+def _site_of(url: str) -> str:
+    """The host and port, which are the same with https and with `www.`."""
+    return origin_of(url).partition("://")[2].removeprefix("www.")
 
 
 def _unpacked(data: bytes, name: str) -> bytes:

@@ -131,6 +131,7 @@ def _add_sitemap(source: str, job: WalkJob, login: Login | None) -> None:
     sitemap = read_sitemap(source, job, login)
     job.config.start_urls = list(dict.fromkeys([*job.config.start_urls, *sitemap.urls]))
     line = f"The sitemap gives {counted(len(sitemap.urls), 'page')}"
+    line += f", with {', '.join(sitemap.mapped[:3])[:200]} taken for the app" * bool(sitemap.mapped)
     line += f"; {sitemap.left_out} more left out, as out of scope or past the limit" * bool(sitemap.left_out)
     line += f"; {counted(sitemap.unread, 'linked sitemap')} not read" * bool(sitemap.unread)
     note(f"{line}.")
