@@ -3,7 +3,12 @@ import shlex
 
 from tests.support.requires import NO_OTHER_HOSTS
 
-pytest_plugins = ["tests.support.servers", "tests.support.sites", "tests.support.scripted_model"]
+pytest_plugins = [
+    "tests.support.servers",
+    "tests.support.sites",
+    "tests.support.scripted_model",
+    "tests.support.browsing",
+]
 
 for name in [name for name in os.environ if name.startswith("APPWALKER_") and name != "APPWALKER_CHROMIUM"]:
     del os.environ[name]

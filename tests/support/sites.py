@@ -1,6 +1,7 @@
 """Tiny sites, served on loopback, and a way to walk them with the real services."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import threading
@@ -68,6 +69,8 @@ class Site:
     def __init__(self, routes, host="127.0.0.1", sockets=None):
         self.routes = routes
         self.sockets = sockets or {}
+        self.admits_socket = lambda headers: True
+        """A handshake that it refuses is answered by the routes."""
         self.hits = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
         self._server.handle_error = lambda *_: None  # browsers hang up whenever they like
@@ -93,7 +96,8 @@ def _handler_for(site):
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             url = urlsplit(self.path)
-            if self.headers.get("Upgrade") == "websocket" and url.path in site.sockets:
+            is_socket = self.headers.get("Upgrade") == "websocket" and url.path in site.sockets
+            if is_socket and site.admits_socket(self.headers):
                 self.talk(url.path)
                 return
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -106,16 +110,23 @@ def _handler_for(site):
                 self.wfile.write(chunk.encode() if isinstance(chunk, str) else chunk)
 
         def talk(self, path):
-            """Each message is a hit with the method SOCKET, and is answered with what its route gives."""
+            """Each message is a hit with the method SOCKET, and its route returns or yields the answers."""
             proof = hashlib.sha1((self.headers["Sec-WebSocket-Key"] + SOCKET_GUID).encode()).digest()
             self.wfile.write(b"HTTP/1.1 101 Switching\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
             self.wfile.write(b"Sec-WebSocket-Accept: " + base64.b64encode(proof) + b"\r\n\r\n")
             frames = websocket.frame_buffer(self.rfile.read, skip_utf8_validation=True)
             while self.rfile.peek(1) and (frame := frames.recv_frame()).opcode != websocket.ABNF.OPCODE_CLOSE:
                 site.hits.append(hit := Hit("SOCKET", path, {}, self.headers, frame.data))
-                self.wfile.write(
-                    websocket.ABNF(1, opcode=1, mask_value=0, data=site.sockets[path](hit)).format()
-                )
+                answers = site.sockets[path](hit)
+                if isinstance(answers, str | bytes):
+                    self.say([answers])
+                else:
+                    threading.Thread(target=self.say, args=(answers,), daemon=True).start()
+
+        def say(self, messages):
+            with contextlib.suppress(OSError, ValueError):
+                for message in messages:
+                    self.wfile.write(websocket.ABNF(1, opcode=1, mask_value=0, data=message).format())
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = respond
 

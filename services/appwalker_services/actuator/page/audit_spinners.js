@@ -121,3 +121,10 @@ function spinnerSpots() {
     };
   });
 }
+
+/** A name for each sign in view that what a person came for is still on its way. */
+reader.waitingSigns = () => {
+  const signs = spinnerSpots().filter((one) => one.in_view && !one.still && !one.exhibited);
+  const isEmpty = !pageText().pieces.length && !matching("input, button, img, canvas, video, iframe").some(isVisible);
+  return isEmpty && !signs.length ? ["an empty page"] : signs.map((one) => one.selector);
+};

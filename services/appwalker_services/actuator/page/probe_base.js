@@ -23,13 +23,13 @@ function wrap(owner, name, around) {
   if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply: around });
 }
 
-/** Call `made(instance)` for each `new window[name]()`. */
+/** Call `made(instance, args)` for each `new window[name]()`. */
 function wrapClass(name, made) {
   if (typeof window[name] !== "function") return;
   window[name] = new Proxy(window[name], {
     construct(original, args, target) {
       const instance = construct(original, args, target);
-      made(instance);
+      made(instance, args);
       return instance;
     },
   });
@@ -52,6 +52,9 @@ function eachMatch(selector, visit) {
   }
 }
 
+const replies = watchReplies(listen, now);
+const motion = watchMotion(listen, now, nextFrame);
+
 // What the present action has done. A new document starts inside an action: its own load.
 let action = newAction();
 // While above zero, the code that runs was started by the page itself: a clock, a poll.
@@ -63,6 +66,8 @@ let ambientTask = null;
 let lastActivity = now();
 
 function newAction() {
+  replies.forget();
+  motion.forget();
   return { effects: table(), appeared: [], ownUrls: table(), firings: table(), frames: 0, lastBusyFrame: 0, awaiting: 0, sent: false };
 }
 

@@ -25,12 +25,15 @@ function takeChanges(records) {
     const element = record.target.nodeType === 3 ? record.target.parentNode : record.target;
     if (!element) continue;
     if (record.type === "attributes") noteMove(element);
+    if (record.attributeName === "style") motion.restyled(element, idle ? null : before ? "input" : "load");
+    else if (record.attributeName && !idle) replies.attributeChanged(element, record.attributeName, record.oldValue);
     if (ambient) restless.add(element);
     else if (isEffect(record, element)) {
       action.effects.dom = true;
       if (!restless.has(element)) {
         lastActivity = now();
         action.lastBusyFrame = action.frames;
+        replies.pageChanged();
       }
       noteText(record);
     }
@@ -126,6 +129,7 @@ wrap(Element.prototype, "attachShadow", (original, host, args) => {
   shadowRoots[shadowRoots.length] = new WeakRef(root);
   observer.observe(root, OBSERVED);
   watchEvents(root);
+  motion.watchRoot(root);
   return root;
 });
 defineProperty(Element.prototype, "shadowRoot", {
@@ -148,6 +152,12 @@ function watchEvents(root) {
   listen(root, "scroll", (event) => event.target !== document && note("scroll"));
 }
 watchEvents(window);
+
+wrap(Element.prototype, "animate", (original, element, args) => {
+  const animation = apply(original, element, args);
+  if (shadowRoots.length && element.getRootNode() !== document) motion.add(animation);
+  return animation;
+});
 
 function watchCalls(owner, names, effect) {
   for (let i = 0; i < names.length; i++) {

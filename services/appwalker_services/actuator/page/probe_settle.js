@@ -12,6 +12,8 @@ listen(window, "pointerdown", (event) => {
   action.pressed = pressed[0].closest?.("button, a, [role=button]");
   action.pressedClass = action.pressed?.getAttribute("class");
 });
+// A library that has a loop running already draws what a click starts in that loop.
+listen(window, "click", () => now() - loopDrewAt < 100 && (action.mayJoinLoop = true));
 
 // What the walk's own scroll starts between two actions is waited for, like the work of an action.
 listen(window, "appwalker:scrolls", () => {
@@ -20,15 +22,6 @@ listen(window, "appwalker:scrolls", () => {
   action = newAction();
   idle = false;
 });
-
-/** Jump transitions to their end. Endless animations cannot be finished, and don't count. */
-function finishAnimations() {
-  const animations = document.getAnimations();
-  for (let i = 0; i < animations.length; i++) {
-    const timing = animations[i].effect?.getComputedTiming();
-    if (animations[i].playState === "running" && timing?.endTime <= 1500 && animations[i].playbackRate) animations[i].finish();
-  }
-}
 
 for (const name of ["log", "info", "debug", "warn", "error"]) {
   wrap(console, name, (original, self, args) => {
@@ -47,9 +40,12 @@ function fingerprint(text) {
 
 function busy(quietMs) {
   flushChanges();
+  if (action.mayJoinLoop && !action.effects.dom) motion.awaitFrames(IDLE_FRAMES);
+  action.mayJoinLoop = false;
+  if (motion.isDrawing()) lastActivity = now();
   // Frames that no longer change the DOM are an animation on a canvas.
   const animating = framesPending > 0 && action.frames - action.lastBusyFrame <= IDLE_FRAMES;
-  const working = animating || action.awaiting > 0 || nextTimer(SHORT_MS) !== null;
+  const working = animating || motion.isDrawing() || replies.isArriving() || action.awaiting > 0 || nextTimer(SHORT_MS) !== null;
   return working || now() - lastActivity < quietMs;
 }
 
@@ -70,7 +66,7 @@ const probe = {
     const started = now();
     return new NativePromise((resolve) => {
       const look = () => {
-        finishAnimations();
+        motion.finishAnimations();
         // Scripted animations go by the clock. Only a proof watches them to their end.
         if (!oneRound && framesPending > 0 && action.frames > 1 && action.lastBusyFrame >= action.frames - 1) skippedMs += FRAME_SKIP_MS;
         const quiet = !busy(quietMs) && now() - started >= quietMs;
@@ -82,6 +78,9 @@ const probe = {
           timerMs: next === null ? null : timers[next].due - now(),
           hasLateTimer: nextTimer(5000, true) !== null,
           ambientUrls: ambientUrls(),
+          ...replies.outstanding(pressed !== null && !action.effects.dom),
+          isListening: replies.isListening(),
+          isRedrawn: !before || action.effects.dom === true,
         });
       };
       later(look, 0);
@@ -127,6 +126,8 @@ const probe = {
   restless: restlessBoxes,
 
   sentOn,
+
+  held: replies.held,
 
   resume() {
     idle = false;

@@ -4,13 +4,15 @@ const LOOP_FIRINGS = 3; // a timeout that has come round this often within one a
 const FAST_LOOP_FIRINGS = 40; // the same for very short timeouts and animation frames
 const FAST_MS = 50;
 const MAX_POLLED = 30;
-const ANSWER_MS = 400; // how long a worker or a socket is given to answer
+const ANSWER_MS = 400; // how long a worker is given to answer, or a socket to open
 const sourceOf = Function.prototype.toString;
 const nativeClear = clearTimeout.bind(window);
 
 const timers = table();
 const loops = table();
 let framesPending = 0;
+let loopDrewAt = -Infinity; // the latest frame that the page asked for by itself
+let inInterval = false;
 let frozen = false;
 let stepAddress = null;
 
@@ -59,7 +61,12 @@ function schedule(repeats) {
         // An interval that the action started gets a few rounds; after that it is a clock.
         if (repeats && firings >= LOOP_FIRINGS) timer.action = null;
       }
-      return runAs(ambient, callback, extra);
+      inInterval = repeats;
+      try {
+        return runAs(ambient, callback, extra);
+      } finally {
+        inInterval = false;
+      }
     };
     const id = apply(original, window, [timer.fire, delay]);
     timers[id] = timer;
@@ -81,14 +88,16 @@ const frameOwners = table();
 wrap(window, "requestAnimationFrame", (original, self, args) => {
   const callback = args[0];
   if (typeof callback !== "function") return apply(original, self, args);
-  const owner = isAmbient() || action.frames > FAST_LOOP_FIRINGS ? null : action;
+  const owner = isAmbient() || (action.frames > FAST_LOOP_FIRINGS && !motion.gliding()) ? null : action;
   const id = nextFrame((time) => {
     forgetFrame(id);
     if (owner === action && action.frameTime !== time) {
       action.frameTime = time;
       action.frames++;
     }
-    return runAs(owner !== action || idle, callback, [time]);
+    const ambient = idle || (owner !== action && !drawsAction());
+    if (ambient) loopDrewAt = now();
+    return runAs(ambient, callback, [time]);
   });
   if (owner) {
     frameOwners[id] = true;
@@ -97,6 +106,12 @@ wrap(window, "requestAnimationFrame", (original, self, args) => {
   return id;
 });
 wrap(window, "cancelAnimationFrame", (original, self, args) => (forgetFrame(args[0]), apply(original, window, args)));
+
+/** Whether a loop of the page's own is now drawing what the action started. */
+function drawsAction() {
+  const gliding = motion.gliding();
+  return gliding !== null && (action.effects.dom === true || (pressed !== null && gliding.contains(pressed[0])));
+}
 
 function forgetFrame(id) {
   if (frameOwners[id]) framesPending--;
@@ -234,16 +249,35 @@ wrapClass("MessageChannel", ({ port1, port2 }) => {
   listen(port2, "message", begin);
 });
 
-wrapClass("Worker", awaitMessage);
+// An island may put off its hydration until the browser is idle.
+const IDLE_CALLBACKS = 10; // more within one action are a loop
+const idleWaits = table();
+wrap(window, "requestIdleCallback", (original, self, args) => {
+  const callback = args[0];
+  if (typeof callback !== "function" || isAmbient() || idle || (action.idleCallbacks = (action.idleCallbacks ?? 0) + 1) > IDLE_CALLBACKS) return apply(original, window, args);
+  const run = (deadline) => (endIdleWait(id), callback(deadline));
+  const id = apply(original, window, [run, args[1]]);
+  idleWaits[id] = awaitAnswer();
+  return id;
+});
+wrap(window, "cancelIdleCallback", (original, self, args) => (endIdleWait(args[0]), apply(original, window, args)));
+
+function endIdleWait(id) {
+  idleWaits[id]?.();
+  delete idleWaits[id];
+}
+
+wrapClass("Worker", (worker) => (awaitMessage(worker), replies.opened(worker, [])));
 wrap(Worker.prototype, "postMessage", (original, worker, args) => (awaitMessage(worker), apply(original, worker, args)));
 wrap(WebSocket.prototype, "send", (original, socket, args) => {
   note("socket");
   if (!isAmbient()) action.sent = true;
-  awaitMessage(socket);
+  if (!isAmbient() && !idle && !inInterval) replies.sent(socket, args[0]);
   return apply(original, socket, args);
 });
 for (const name of ["WebSocket", "EventSource"]) {
-  wrapClass(name, (stream) => {
+  wrapClass(name, (stream, args) => {
+    replies.opened(stream, args);
     const owner = action;
     const connected = awaitAnswer();
     let first = true;

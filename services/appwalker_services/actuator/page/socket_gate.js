@@ -74,7 +74,8 @@ export default function gateSockets(question, answer) {
         const data = copyOf(args[0]);
         const ruling = mayLeave(channel, data, scope.__appwalker?.sentOn() ?? "");
         return enqueue(channel, async () => {
-          if ((await ruling) && isOpen(channel)) apply(send, channel, [data]);
+          if (!(await ruling)) scope.__appwalker?.held(channel);
+          else if (isOpen(channel)) apply(send, channel, [data]);
         });
       },
     });

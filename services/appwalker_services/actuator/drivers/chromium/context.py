@@ -16,10 +16,10 @@ from appwalker_services.actuator.drivers.chromium.interceptor import RequestInte
 from appwalker_services.actuator.drivers.chromium.names import ABORTED
 from appwalker_services.actuator.drivers.chromium.tab import Tab
 from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
+from appwalker_services.actuator.page.probe import whole_probe_source
 from appwalker_services.actuator.page.sources import (
     READER_WORLD,
     SOCKET_QUESTION,
-    probe_source,
     reader_source,
     socket_gate_source,
 )
@@ -50,6 +50,7 @@ class BrowserContext:
         self.leash = options.leash
         self.interceptor = interceptor
         self.traffic = Traffic(options.slow_endpoints)
+        self.never_came = options.slow_endpoints
         self.changed = threading.Condition()
         self.tabs: list[Tab] = []
         self.errors: dict[tuple[str, int], PageError] = {}
@@ -175,7 +176,7 @@ class BrowserContext:
                 session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=not is_blank
             )
             add_script(source=socket_gate_source())
-            add_script(source=probe_source())
+            add_script(source=whole_probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
             nested = {"flatten": True, "filter": [{"type": "iframe"}, {"type": "worker"}]}

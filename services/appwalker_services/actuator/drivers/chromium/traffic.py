@@ -1,5 +1,6 @@
 """The requests of one browser context, and which of them are worth waiting for."""
 
+import math
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ _FOREIGN_WAIT_S = 2.0
 _BODY_WAIT_S = 1.5
 """An answer that has begun and does not end is a stream."""
 _KNOWN_SLOW_WAIT_S = 0.2
+_COMPILING_S = 0.15
+"""A script that has arrived may not have run yet."""
 
 _DATA = ("xhr", "fetch")
 _NEVER_AWAITED = {"eventsource", "media", "ping", "prefetch", "manifest", "report", "preflight"}
@@ -30,6 +33,8 @@ class CdpExchange(Exchange):
     session: CdpSession
     frame_id: str = ""
     loader_id: str = ""
+    is_lazy: bool = False
+    """A script that another script asked for."""
 
     @property
     def endpoint(self) -> str:
@@ -43,6 +48,7 @@ class Traffic:
         self.recent: list[CdpExchange] = []
         """Begun or failed since the last `drain`."""
         self._last_failed = ""
+        self._lazy_script_at = -math.inf
         self.endings = 0
         self.cut_off = False
 
@@ -91,6 +97,13 @@ class Traffic:
         now = time.monotonic()
         return any(not one.finished and now < self._given_until(one, scope) for one in self.recent)
 
+    def may_bring_more(self) -> bool:
+        """Whether anything is on its way that could fill a skeleton, even what is not awaited otherwise."""
+        now = time.monotonic()
+        young = (one for one in self.recent if not one.finished and now - one.started_at < ANSWER_WAIT_S)
+        is_open = any(one.request.is_call and one.endpoint not in self._slow for one in young)
+        return is_open or now - self._lazy_script_at < _COMPILING_S
+
     def drain(self) -> list[CdpExchange]:
         drained, self.recent, self._last_failed = self.recent, [], ""
         for exchange in drained:
@@ -129,6 +142,8 @@ class Traffic:
         del self._open[exchange.id]
         request = exchange.request
         self.endings += not request.ambient
+        if exchange.is_lazy:
+            self._lazy_script_at = time.monotonic()
         if not request.cancelled and not request.error:
             self._slow.discard(exchange.endpoint)
 
@@ -148,7 +163,10 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         prefetch=kind == "Prefetch" or "prefetch" in purpose or "next-router-prefetch" in headers,
     )
     id, loader_id = params["requestId"], params.get("loaderId", "")
-    return CdpExchange(request, id=id, session=session, frame_id=frame_id, loader_id=loader_id)
+    is_lazy = request.kind == "script" and params.get("initiator", {}).get("type") == "script"
+    return CdpExchange(
+        request, id=id, session=session, frame_id=frame_id, loader_id=loader_id, is_lazy=is_lazy
+    )
 
 
 def _advance(exchange: CdpExchange, method: str, params: Json) -> bool:
