@@ -11,6 +11,7 @@ from appwalker.web.identity import kind_of, kinds_of, main_headings
 _SHORTEST_TYPED = 2
 _LONG_TYPED = 30
 _MOST_NAMES = 60
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class PageSummary:
     """Of its own controls, for a diff to say which came and went."""
     picture: str = ""
     """A hash of what its canvases show."""
+    nameless_tools: frozenset[str] = frozenset()
+    """Its `tools` without the words of its headings: "Follow Ada" on Ada's page is "Follow Ben" on Ben's."""
+    folders: frozenset[str] = frozenset()
+    """Those below its own that its links lead into."""
 
     @classmethod
     def of(cls, page: Observation, typed: Iterable[str] = ()) -> "PageSummary":
@@ -40,7 +45,8 @@ class PageSummary:
             end = ".*" if len(word) > _LONG_TYPED else r"(?!\w)"  # long text may be shown cut short
             pattern = re.compile(rf"(?<!\w){re.escape(word[:_LONG_TYPED])}{end}", re.IGNORECASE)
             headings = [pattern.sub("#", heading) for heading in headings]
-        own = (c for c in page.controls if not (c.href or c.region or c.obscured))
+        own = [c for c in page.controls if not (c.href or c.region or c.obscured)]
+        own_words = {word for one in page.headings for word in _WORD.findall(one.text.lower())}
         return cls(
             url=page.url.removesuffix("#"),
             title=page.title,
@@ -53,12 +59,29 @@ class PageSummary:
             tools=frozenset(map(kind_of, own)),
             names=tuple(sorted({mask(c.name) for c in page.controls if _is_named_part(c)})[:_MOST_NAMES]),
             picture=page.picture,
+            nameless_tools=frozenset(_kind_without(own_words, control) for control in own),
+            folders=_folders_below(page),
         )
 
     def is_like(self, other: "PageSummary") -> bool:
         """Whether the two could be one template filled with two records."""
         built_alike = overlap(self.layout, other.layout) >= 0.6 and overlap(self.tools, other.tools) >= 0.5
         return self.frame == other.frame and built_alike
+
+
+def _kind_without(words: Set[str], control: Control) -> str:
+    name = " ".join(word for word in _WORD.findall(mask(control.name).lower()) if word not in words)
+    return kind_of(control.model_copy(update={"name": name}))
+
+
+def _folders_below(page: Observation) -> frozenset[str]:
+    own = _folder_of(page.url)
+    linked = (_folder_of(control.href) for control in page.controls if control.href)
+    return frozenset(one[len(own) : -1] for one in linked if one.startswith(own)) - {""}
+
+
+def _folder_of(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0].rpartition("/")[0] + "/"
 
 
 def _is_named_part(control: Control) -> bool:

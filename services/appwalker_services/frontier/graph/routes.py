@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.text.words import words
 from appwalker.web.urls import origin_of, route_segments
+from appwalker_services.frontier.graph.loops import Loops
 from appwalker_services.frontier.graph.page_summary import PageSummary
 
 ALIKE_PAGES = 3
@@ -22,14 +23,17 @@ Family = tuple[str, ...]
 class Routes:
     def __init__(self, home: str) -> None:
         self.home_origin = origin_of(home)
+        self.visits: list[PageSummary] = []
+        """The pages that it has learned from."""
+        self._loops = Loops()
         self._samples: dict[Family, dict[str, PageSummary]] = defaultdict(dict)
         self._slugs: dict[Family, PageSummary] = {}
         self._literal: set[tuple[str, ...]] = set()
 
     @property
     def version(self) -> int:
-        """Grows whenever a word turns into a slug."""
-        return len(self._slugs)
+        """Grows whenever a word turns into a slug, or a loop is found."""
+        return len(self._slugs) + self._loops.count
 
     def keep_literal(self, url: str) -> None:
         """A menu names places, however alike they look."""
@@ -37,7 +41,9 @@ class Routes:
 
     def learn(self, page: PageSummary, *, among_records: bool) -> None:
         """`among_records`: a link in a repeated row or card led here."""
-        segments = route_segments(page.url)
+        self.visits.append(page)
+        self._loops.learn(page)
+        segments = self._loops.without(route_segments(page.url))
         for position, word in enumerate(segments):
             if segments in self._literal or not word or "{" in word:
                 continue
@@ -57,12 +63,24 @@ class Routes:
 
     def path(self, url: str) -> str:
         """The template of the URL's path and `#/route`. At another origin it starts with that."""
-        segments = route_segments(url)
+        segments = self._loops.without(route_segments(url))
         if segments not in self._literal:
             families = (_family(segments, position) for position, word in enumerate(segments) if word)
             segments = next((family for family in families if family in self._slugs), segments)
         origin = origin_of(url)
         return ("" if origin == self.home_origin else origin) + "/" + "/".join(segments)
+
+    def is_looped(self, url: str) -> bool:
+        """Whether it is a longer address of some page."""
+        segments = route_segments(url)
+        return self._loops.without(segments) != segments
+
+
+def page_of(url: str) -> str:
+    """The address without its query and its plain fragment."""
+    parts = urlsplit(url)
+    route = parts.fragment.partition("?")[0] if parts.fragment.startswith(("/", "!")) else ""
+    return parts._replace(query="", fragment=route).geturl()
 
 
 def parameters(url: str) -> list[tuple[str, str]]:
