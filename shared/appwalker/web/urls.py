@@ -64,6 +64,13 @@ def local_part(url: str) -> str:
     return (parts.path or "/") + query + (f"#{parts.fragment}" if parts.fragment else "")
 
 
+def is_path_as_host(href: str, page_url: str) -> bool:
+    """Whether a link has `//name/…` for `/name/…`, so that a part of the app's paths is taken for a host."""
+    host, page = host_of(href), urlsplit(page_url)
+    is_bare = origin_of(href) == f"{page.scheme}://{host}" and "." not in host and host != "localhost"
+    return is_bare and host in page.path.lower().split("/")
+
+
 def matches(pattern: str, url: str) -> bool:
     """A pattern is a glob over the path, or `re:` and a regex searched in the whole URL."""
     if pattern.startswith("re:"):

@@ -1,11 +1,11 @@
-"""A link or a form leads to a missing page, or into a redirect loop."""
+"""A link or a form leads to a missing page, into a redirect loop, or to a host where a path was meant."""
 
 from collections.abc import Iterable
 
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import Request
 from appwalker.text.words import says
-from appwalker.web.urls import local_part, rough_route
+from appwalker.web.urls import host_of, is_path_as_host, local_part, rough_route
 from appwalker_services.diagnostics import actions, network
 from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts
@@ -22,6 +22,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         if (request.status or 0) < 500 and not network.broke_policy(request):
             yield _sighting(request, evidence)
     if not pages:
+        yield from _path_as_host(evidence, context)
         yield from _soft_404(evidence)
 
 
@@ -38,6 +39,24 @@ def _sighting(request: Request, evidence: Evidence) -> Sighting:
         facts=request_facts(request, evidence),
         basis=[request],
     )
+
+
+def _path_as_host(evidence: Evidence, context: Context) -> Iterable[Sighting]:
+    """The browser set out for that host, and the leash stopped it."""
+    link = evidence.control
+    if not (link and link.href and "external" in evidence.effects) or context.scope.allows_origin(link.href):
+        return
+    if is_path_as_host(link.href, evidence.url_before) and not actions.arrived(evidence):
+        host, written = host_of(link.href), brief(link.href.partition(":")[2], 200)
+        yield Sighting(
+            category="failed_request",
+            severity="major",
+            message=f'Broken link: {actions.label_of(evidence)} leads to {written}, a host named "{host}"',
+            cause=f"link to //{host}",
+            about="link",
+            details=[f"The link starts with two slashes. With one, it would lead to {written[1:]}."],
+            basis=[link],
+        )
 
 
 def _soft_404(evidence: Evidence) -> Iterable[Sighting]:

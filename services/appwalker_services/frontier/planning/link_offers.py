@@ -1,7 +1,7 @@
 """Which of a page's links are followed."""
 
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,15 +11,16 @@ from appwalker.records.surface import Control
 from appwalker.records.walk import HeldBack, RouteCoverage
 from appwalker.text.masking import digest, mask
 from appwalker.web.scope import Scope
-from appwalker.web.urls import origin_of
+from appwalker.web.urls import is_path_as_host, origin_of
 from appwalker_services.frontier.graph.routes import Routes
 from appwalker_services.frontier.planning.coverage import CoverageTracker
-from appwalker_services.frontier.planning.links import Links, VisitQuota, address_of
+from appwalker_services.frontier.planning.links import Links, VisitQuota, address_of, query_keys
 from appwalker_services.frontier.planning.nodes import Node, Offer, Priority
 from appwalker_services.frontier.planning.sampling import SAMPLE_SIZE
 
 MAX_SPARES = 5000
 MAX_LABELS_PER_ADDRESS = 3
+MAX_LINKS_PER_MISTAKEN_HOST = 3
 _SAMPLED = "enough pages like its target were visited"
 
 
@@ -29,6 +30,7 @@ class _Spare:
     control: Control
     url: str
     group: str | None
+    quota: VisitQuota = VisitQuota.RECORD
 
 
 class LinkOffers:
@@ -43,6 +45,7 @@ class LinkOffers:
         self._labels: dict[str, set[str]] = {}
         self._failures = Counter[str]()
         self._named: dict[str, str] = {}
+        self._mistaken: dict[str, set[str]] = defaultdict(set)
 
     def adopt(self, url: str) -> None:
         """The start URL has led to this origin."""
@@ -50,6 +53,8 @@ class LinkOffers:
         self._routes.home_origin = origin_of(url)
 
     def single(self, control: Control, node: Node) -> list[Offer]:
+        if self._is_mistaken(control, node):
+            return self._prove_mistake(control, node)
         if (url := self._target(control, node)) is None:
             return []
         if control.in_nav:
@@ -58,7 +63,7 @@ class LinkOffers:
             return self._again(control, node, url)
         self._labels[url] = {mask(control.name)}
         quota = VisitQuota.MENU if control.in_menu else VisitQuota.CONTENT
-        return self._offer(_Spare(node, control, url, None), quota)
+        return self._offer(_Spare(node, control, url, None, quota), quota)
 
     def sample(
         self, members: Sequence[Control], odd: Sequence[Control], group: str, node: Node
@@ -66,13 +71,17 @@ class LinkOffers:
         """`odd` members are built unlike any that was tried."""
         offers: list[Offer] = []
         for control in members:
+            if self._is_mistaken(control, node):
+                offers += self._prove_mistake(control, node)
+                continue
             if (url := self._target(control, node)) is None or url in self.links.claimed:
                 continue
             spare = _Spare(node, control, url, group)
             if any(control is one for one in odd):
                 offers += self._offer(spare, VisitQuota.ALWAYS)
             else:
-                offers += self._offer(spare, VisitQuota.RECORD if len(offers) < SAMPLE_SIZE else None)
+                has_room = len(offers) < SAMPLE_SIZE or self._is_new_filter(spare)
+                offers += self._offer(spare, VisitQuota.RECORD if has_room else None)
         return offers
 
     def give_up(self, href: str) -> None:
@@ -90,7 +99,7 @@ class LinkOffers:
             if spare.url in self.links.claimed:
                 del self._spares[spare.url]
             elif spare.group is None or taken[spare.group] < SAMPLE_SIZE:
-                for offer in self._offer(spare, VisitQuota.RECORD):
+                for offer in self._offer(spare, spare.quota):
                     taken[spare.group] += 1
                     yield spare.node, offer
 
@@ -102,6 +111,21 @@ class LinkOffers:
             for route, url in sorted(missed.items())
             if route not in visited
         ]
+
+    def _is_mistaken(self, control: Control, node: Node) -> bool:
+        href = control.href or ""
+        return is_path_as_host(href, node.url) and not self.scope.allows_origin(href)
+
+    def _prove_mistake(self, control: Control, node: Node) -> list[Offer]:
+        """The click shows whether a script knows better. The leash lets no request out to that host."""
+        url = control.href or ""
+        tried = self._mistaken[origin_of(url)]
+        if url in tried or len(tried) >= MAX_LINKS_PER_MISTAKEN_HOST:
+            self._coverage.note(key_of(url), control, node, "sampled_out", "links like it were tried")
+            return []
+        tried.add(url)
+        self._coverage.plan(key_of(url), control, node)
+        return [Offer(Action(key=key_of(url), step=control.step("click"), href=url), Priority.LINK)]
 
     def _target(self, control: Control, node: Node) -> str | None:
         url = address_of(control.href or "", node.url)
@@ -123,19 +147,26 @@ class LinkOffers:
 
     def _offer(self, spare: _Spare, quota: VisitQuota | None) -> list[Offer]:
         url, control = spare.url, spare.control
-        if quota is None or not self.links.wants(url, quota):
+        is_repeat = url not in self.links.owed and self.links.only_leads_back(url, spare.node.url)
+        if quota is None or is_repeat or not self.links.wants(url, quota):
             # Rows whose links carry the list's own filters along are the same rows.
             key = key_of(url.partition("?")[0] if spare.group and "{" in self._routes.path(url) else url)
             self._coverage.note(key, control, spare.node, "sampled_out", _SAMPLED)
-            if len(self._spares) < MAX_SPARES:
+            if len(self._spares) < MAX_SPARES and not is_repeat:
                 self._spares.setdefault(url, spare)
             return []
-        is_first = quota is VisitQuota.MENU or self.links.is_new_place(url)
+        is_in_menu = quota is VisitQuota.MENU and not query_keys(url)
+        is_first = is_in_menu or self.links.is_new_place(url) or self._is_new_filter(spare)
         priority = Priority.LINK if is_first else Priority.SAMPLE
         self.links.claim(url)
         self._coverage.plan(key_of(url), control, spare.node)
         action = Action(key=key_of(url), step=control.step("click"), href=control.href)
         return [Offer(action, priority, among_records=spare.group is not None)]
+
+    def _is_new_filter(self, spare: _Spare) -> bool:
+        """Whether it sorts, filters or pages its own page by a key that has had no try."""
+        is_own = self._routes.path(spare.url) == self._routes.path(spare.node.url)
+        return is_own and bool(self.links.new_keys(spare.url))
 
     def _again(self, control: Control, node: Node, url: str) -> list[Offer]:
         """Another link to a known page may be dead or covered all the same."""
