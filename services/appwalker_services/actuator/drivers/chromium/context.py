@@ -14,6 +14,7 @@ from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, Cdp
 from appwalker_services.actuator.drivers.chromium.console import error_of, line_of_call, line_of_entry
 from appwalker_services.actuator.drivers.chromium.interceptor import RequestInterceptor
 from appwalker_services.actuator.drivers.chromium.names import ABORTED
+from appwalker_services.actuator.drivers.chromium.socket_login import SocketLogin
 from appwalker_services.actuator.drivers.chromium.tab import Tab
 from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
 from appwalker_services.actuator.page.probe import whole_probe_source
@@ -49,6 +50,7 @@ class BrowserContext:
         self.browser = browser
         self.leash = options.leash
         self.interceptor = interceptor
+        self.socket_login = SocketLogin(options.leash)
         self.traffic = Traffic(options.slow_endpoints)
         self.never_came = options.slow_endpoints
         self.changed = threading.Condition()
@@ -87,7 +89,8 @@ class BrowserContext:
 
     @property
     def is_fit(self) -> bool:
-        return self.tabs[0].is_alive and not self.spoiled and not self.browser.is_lost
+        is_spoiled = self.spoiled or self.socket_login.outlasts_login
+        return self.tabs[0].is_alive and not is_spoiled and not self.browser.is_lost
 
     def wait_until(self, condition: Callable[[], bool], timeout_s: float) -> bool:
         with self.changed:
@@ -175,6 +178,7 @@ class BrowserContext:
             add_script = partial(
                 session.post, "Page.addScriptToEvaluateOnNewDocument", runImmediately=not is_blank
             )
+            self.socket_login.apply(session, at_once=not is_blank)
             add_script(source=socket_gate_source())
             add_script(source=whole_probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
@@ -182,7 +186,8 @@ class BrowserContext:
             nested = {"flatten": True, "filter": [{"type": "iframe"}, {"type": "worker"}]}
             session.post("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, **nested)
         else:
-            session.post("Runtime.evaluate", expression=socket_gate_source(), silent=True)
+            for source in filter(None, (self.socket_login.source(), socket_gate_source())):
+                session.post("Runtime.evaluate", expression=source, silent=True)
         if kind == "page":
             self._emulate(session)
             session.post("Page.getFrameTree").add_done_callback(partial(self._catch_up, session))
@@ -241,6 +246,8 @@ class BrowserContext:
     def _take_traffic(
         self, session: CdpSession, tab: Tab | None, source: Source, method: str, params: Json
     ) -> None:
+        if method == "Network.webSocketCreated":
+            self.socket_login.take_created(params)
         ended = self.traffic.take(session, method, params, source, tab.id if tab else "")
         if tab and method == "Network.responseReceived" and params["type"] == "Document":
             self.statuses[params["loaderId"]] = params["response"]["status"]

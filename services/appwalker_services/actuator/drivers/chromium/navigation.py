@@ -25,6 +25,7 @@ class Navigation:
 
     def open(self, frames: Frames, url: str) -> None:
         tab = self._context.tab
+        self._context.socket_login.apply(tab.session)
         if "#" in url and urldefrag(url).url == urldefrag(tab.url).url:
             self.blank(frames)  # or only the fragment would change
         documents = tab.documents
