@@ -109,6 +109,30 @@ def test_the_secrets_of_a_login_are_hidden_and_its_preferences_are_not():
         assert redactor.text(harmless) == harmless
 
 
+def test_the_tokens_in_indexeddb_are_hidden_and_the_apps_data_is_not():
+    user = {"key": "firebase:authUser", "value": {"name": "Annabelle", "manager": {"refreshToken": "AMf-one-99"}}}
+    records = [
+        {"value": user},
+        {"value": {"key": "session", "value": "pair-two-99"}},
+        {"valueEncoded": ["o", "key", "me", "at", {"d": "2020-01-02"}, "accessToken", "coded-three-99"]},
+        {"valueEncoded": {"o": [{"k": "idToken", "v": "older-four-99"}], "id": 1}},
+        {"value": {"key": "note", "value": "a1b2c3d4e5f6a7b8c9"}},
+    ]
+    stores = [
+        {"name": "things", "keyPath": "key", "records": records},
+        {"name": "keyval", "records": [{"key": "jwt", "value": "bare-five-99"}]},
+    ]
+    stored = OriginStorage(origin="http://localhost", indexed_db=[{"name": "a", "version": 1, "stores": stores}])
+    login = Login(session=SavedSession(origins=[stored]))
+    redactor = Redactor(login)
+    for secret in ("AMf-one-99", "pair-two-99", "coded-three-99", "older-four-99", "bare-five-99"):
+        assert redactor.text(f"<{secret}>") == f"<{REDACTED}>"
+        assert secret not in repr(login)
+    for harmless in ("Annabelle", "a1b2c3d4e5f6a7b8c9"):
+        assert redactor.text(harmless) == harmless
+    assert Login.model_validate_json(login.model_dump_json()) == login
+
+
 def test_a_secret_that_is_learned_late_is_hidden_in_text_seen_before():
     redactor = Redactor()
     assert redactor.text(TOKEN) == TOKEN

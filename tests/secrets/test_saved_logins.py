@@ -82,6 +82,11 @@ def test_a_token_in_storage_is_a_login_without_any_cookie(load):
         ('{"token": "s3cret"}', "not a saved login"),
         ("my password is s3cret", "not a saved login"),
         ("a.b\tFALSE\t/\tFALSE\t0\tx\ty\na.b\ts3cret", "line 2"),
+        (json.dumps({"origins": [{"origin": APP, "indexedDB": ["s3cret"]}]}), "database 1 of indexedDB is not"),
+        (
+            json.dumps({"origins": [{"origin": APP, "indexedDB": [{"name": "a", "version": "s3cret"}]}]}),
+            "database 1 of indexedDB has no valid version",
+        ),
         (" \n", "empty"),
         (b"SQLite format 3\0", "not a text file"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from appwalker.records.base import Record
+from appwalker.records.databases import Database
 from appwalker.records.step import Step
 
 
@@ -27,6 +28,13 @@ class OriginStorage(Record):
     origin: str
     local: dict[str, str] = Field(default={}, repr=False)
     session: dict[str, str] = Field(default={}, repr=False)
+    indexed_db: list[Database] = Field(default=[], repr=False)
+
+    @property
+    def size(self) -> int:
+        """How many values it holds."""
+        records = sum(len(store.records) for database in self.indexed_db for store in database.stores)
+        return len(self.local) + len(self.session) + records
 
 
 class SavedSession(Record):

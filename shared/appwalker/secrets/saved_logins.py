@@ -14,7 +14,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import ValidationError
+
 from appwalker.errors import AppWalkerError
+from appwalker.records.databases import Database
 from appwalker.records.login import Cookie, OriginStorage, SavedSession
 from appwalker.text.files import read_text
 from appwalker.web.urls import host_of, origin_of
@@ -42,7 +45,7 @@ def load_session(path: Path, app_url: str, origins: Iterable[str] = ()) -> Saved
     scope = Scope([app_url, *origins])
     hosts = {host_of(origin) for origin in scope.origins}
     own = [cookie for cookie in saved.cookies if any(covers(cookie, host) for host in hosts)]
-    stored = [each for each in saved.origins if each.local or each.session]
+    stored = [each for each in saved.origins if each.size]
     now = time.time()
     if not any(scope.allows_origin(each.origin) for each in stored):
         if not own:
@@ -93,6 +96,7 @@ def save_session(path: Path, saved: SavedSession) -> None:
                 "origin": each.origin,
                 "localStorage": _listed(each.local),
                 "sessionStorage": _listed(each.session),
+                "indexedDB": [database.as_playwright_has_it() for database in each.indexed_db],
             }
             for each in saved.origins
         ],
@@ -180,7 +184,22 @@ def _json_origin(entry: object) -> OriginStorage:
         label = f"an item of {key}"
         return dict(_name_and_value(_fields(item, label), label) for item in _items(fields, key))
 
-    return OriginStorage(origin=origin, local=storage("localStorage"), session=storage("sessionStorage"))
+    return OriginStorage(
+        origin=origin,
+        local=storage("localStorage"),
+        session=storage("sessionStorage"),
+        indexed_db=[_json_database(one, number) for number, one in enumerate(_items(fields, "indexedDB"), 1)],
+    )
+
+
+def _json_database(entry: object, number: int) -> Database:
+    try:
+        return Database.model_validate(entry)
+    except ValidationError as error:
+        # Further down, the path would name the members of a stored value.
+        path = ".".join(map(str, error.errors()[0]["loc"][:5]))
+        cause = f"has no valid {path}" if path else "is not a JSON object"
+        raise ValueError(f"database {number} of indexedDB {cause}") from None
 
 
 def _from_jar(text: str) -> list[Cookie]:

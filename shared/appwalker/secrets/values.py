@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote
 
+from appwalker.records.databases import ObjectStore, StoredRecord, as_text
 from appwalker.records.login import SavedSession
 
 MIN_SECRET_CHARS = 8
@@ -29,6 +30,11 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 def holds_token(name: str, value: str) -> bool:
     """Whether a cookie or a stored value is part of a login, and not the app's data or a preference."""
     return bool(_NAMES_SECRET.search(name) or _tokens_in(name, value, False))
+
+
+def record_holds_token(store: ObjectStore, key: str, record: StoredRecord) -> bool:
+    """The same for a record of IndexedDB."""
+    return any(_tokens_in(name, value, False) for name, value in _named_values(store, key, record))
 
 
 def is_weak(secret: str) -> bool:
@@ -64,6 +70,8 @@ def session_spellings(session: SavedSession) -> dict[str, None]:
     pairs = [(cookie.name, cookie.value, cookie.http_only) for cookie in session.cookies]
     for origin in session.origins:
         pairs += [(key, value, False) for key, value in (*origin.local.items(), *origin.session.items())]
+        entries = (entry for database in origin.indexed_db for entry in database.entries())
+        pairs += [(name, value, False) for entry in entries for name, value in _named_values(*entry)]
     found = [token for name, value, hidden in pairs for token in _tokens_in(name, value, hidden)]
     return {spelling: None for token in found for spelling in spellings_of(token)}
 
@@ -82,6 +90,13 @@ def header_secrets(name: str, value: str) -> list[str]:
         with suppress(ValueError):
             secrets.append(base64.b64decode(credentials).decode().partition(":")[2])
     return secrets
+
+
+def _named_values(store: ObjectStore, key: str, record: StoredRecord) -> list[tuple[str, str]]:
+    """A record is read like an item of web storage. So is the `value` of one that is a pair of name and value."""
+    name, value = f"{store.name} {key}", record.plain_value
+    inner = [value[one] for one in ("value", "data") if one in value] if isinstance(value, dict) else []
+    return [(name, as_text(one)) for one in (value, *(inner if _NAMES_SECRET.search(name) else ()))]
 
 
 def _tokens_in(name: str, value: str, hidden: bool, depth: int = 4) -> list[str]:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from appwalker.records.databases import Database
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.secrets.redaction import holds_token
+from appwalker.secrets.values import record_holds_token
 from appwalker.text.masking import mask
 from appwalker.web.login_pages import asks_for_login, entrances, is_login_wall, offers_logout
 from appwalker.web.scope import Scope
@@ -177,7 +179,7 @@ def _visit(surface: Surface, state: LoginState, url: str) -> Acted:
 
 
 def _holds_anything(session: SavedSession) -> bool:
-    return bool(session.cookies) or any(origin.local or origin.session for origin in session.origins)
+    return bool(session.cookies) or any(origin.size for origin in session.origins)
 
 
 def _is_dead_end(sent: Acted | None, page: Observation) -> bool:
@@ -261,7 +263,20 @@ def _refreshed(known: SavedSession, live: SavedSession) -> SavedSession:
         for stored in (one for one in live.origins if one.origin == origin.origin):
             origin.local |= _tokens_of(stored.local, origin.local)
             origin.session |= _tokens_of(stored.session, origin.session)
+            _refresh_records(origin.indexed_db, stored.indexed_db)
     return fresh
+
+
+def _refresh_records(known: list[Database], live: list[Database]) -> None:
+    tokens = {
+        (database.name, store.name, key): record
+        for database in live
+        for store, key, record in database.entries()
+        if record_holds_token(store, key, record)
+    }
+    for database in known:
+        for store in database.stores:
+            store.records = [tokens.get((database.name, store.name, store.key_of(one)), one) for one in store.records]
 
 
 def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:

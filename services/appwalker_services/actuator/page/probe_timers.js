@@ -298,6 +298,7 @@ wrap(window.IDBDatabase?.prototype, "transaction", (original, database, args) =>
   return transaction;
 });
 wrap(window.IDBFactory?.prototype, "open", (original, factory, args) => {
+  if (frozen) return new EventTarget(); // a page that reopens what a reset has deleted would leave it empty
   const request = apply(original, factory, args);
   listen(request, "success", awaitAnswer());
   return request;

@@ -42,7 +42,7 @@ def command(url: _Url, out: _Out = Path("appwalker-session.json")) -> None:
         if sys.stdin.isatty():
             threading.Thread(target=_wait_for_enter, args=(done,), daemon=True).start()
         saved = capture_login(settings, url, done)
-    stored = sum(len(origin.local) + len(origin.session) for origin in saved.origins)
+    stored = sum(origin.size for origin in saved.origins)
     if not saved.cookies and not stored:
         raise AppWalkerError("the browser held no cookie and no stored value, so nothing was saved")
     save_session(out, saved)

@@ -9,9 +9,12 @@ from appwalker_services.actuator.driver import DriverError, PlatformLost
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json, result_of
 from appwalker_services.actuator.drivers.chromium.storage import cookie_of
+from appwalker_services.actuator.page.sources import function_source
 
 _POLL_S = 0.3
-_READ_STORAGE = "({origin: location.origin, local: {...localStorage}, session: {...sessionStorage}})"
+_READ_S = 3.0
+_READ_STORAGE = """%s().then((indexed_db) =>
+    ({origin: location.origin, local: {...localStorage}, session: {...sessionStorage}, indexed_db}))"""
 
 
 class _Windows:
@@ -33,6 +36,7 @@ def capture_login(settings: Settings, url: str, done: threading.Event) -> SavedS
     """Reads until `done` is set or the last window is closed, since a closed window can no longer be read."""
     windows, saved = _Windows(), SavedSession()
     origins: dict[str, OriginStorage] = {}
+    read = _READ_STORAGE % function_source("databases_read.js")
     with contextlib.closing(Browser(settings)) as browser, contextlib.suppress(PlatformLost):
         context_id = browser.new_context(windows)
         browser.root.call("Target.createTarget", url=url, browserContextId=context_id, newWindow=True)
@@ -43,8 +47,11 @@ def capture_login(settings: Settings, url: str, done: threading.Event) -> SavedS
                 cookies = browser.root.call("Storage.getCookies", browserContextId=context_id)["cookies"]
                 saved.cookies = [cookie_of(one) for one in cookies] or saved.cookies
                 for session in list(windows.open.values()):
-                    call = session.post("Runtime.evaluate", expression=_READ_STORAGE, returnByValue=True)
-                    if value := result_of(call, 2)["result"].get("value"):
+                    call = session.post("Runtime.evaluate", expression=read, returnByValue=True, awaitPromise=True)
+                    if value := result_of(call, _READ_S)["result"].get("value"):
+                        if value["indexed_db"] is None:  # they did not answer this time
+                            earlier = origins.get(value["origin"])
+                            value["indexed_db"] = earlier.indexed_db if earlier else []
                         origins[value["origin"]] = OriginStorage.model_validate(value)
-    saved.origins = [origin for origin in origins.values() if origin.local or origin.session]
+    saved.origins = [origin for origin in origins.values() if origin.size]
     return saved

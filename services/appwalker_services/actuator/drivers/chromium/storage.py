@@ -1,7 +1,6 @@
-"""Reads, clears and restores what a browser context stores: cookies and web storage."""
+"""Reads, clears and restores what a browser context stores: cookies, web storage and IndexedDB."""
 
 import contextlib
-import json
 
 from appwalker.records.login import Cookie, OriginStorage, SavedSession
 from appwalker.web.urls import host_of
@@ -9,13 +8,10 @@ from appwalker_services.actuator.driver import PageChanged
 from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
 from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
+from appwalker_services.actuator.page.sources import function_source
 
 _STORES = "local_storage,indexeddb,cache_storage,service_workers,file_systems"
-_SEED = """for (const saved of %s) {
-  if (saved.origin !== location.origin) continue;
-  for (const [store, items] of [[localStorage, saved.local], [sessionStorage, saved.session]])
-    for (const name in items) if (store.getItem(name) === null) store.setItem(name, items[name]);
-}"""
 
 
 def saved_session(frames: Frames) -> SavedSession:
@@ -23,7 +19,9 @@ def saved_session(frames: Frames) -> SavedSession:
     cookies = context.browser.root.call("Storage.getCookies", browserContextId=context.id)["cookies"]
     origins = []
     with contextlib.suppress(PageChanged):
-        origins.append(OriginStorage.model_validate(frames.read("storage")))
+        stored = frames.read("storage")
+        reading = context.tab.start(context.tab.id, call_of(function_source("databases_read.js")), isolated=True)
+        origins.append(OriginStorage(**stored, indexed_db=value_of(frames.wait(reading)) or []))
     return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
 
 
@@ -49,7 +47,7 @@ def clear(context: BrowserContext) -> None:
 
 
 def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str | None:
-    """Web storage is filled as the next document starts. Returns the id of the script that does that."""
+    """Storage is filled as the next document starts. Returns the id of the script that does that."""
     root = context.browser.root
     calls = [
         root.post("Storage.setCookies", cookies=[_sent(cookie, app_url)], browserContextId=context.id)
@@ -58,9 +56,10 @@ def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str |
     for call in calls:
         with contextlib.suppress(PageChanged):  # one that the browser refuses must not cost the others
             result_of(call, CALL_TIMEOUT_S)
-    if not any(origin.local or origin.session for origin in saved.origins):
+    if not any(origin.size for origin in saved.origins):
         return None
-    source = _SEED % json.dumps([origin.model_dump() for origin in saved.origins])
+    origins = [origin.model_dump(by_alias=True, exclude_none=True) for origin in saved.origins]
+    source = call_of(function_source("storage_seed.js"), origins)
     added = context.tab.session.call("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="seed")
     return str(added["identifier"])
 
