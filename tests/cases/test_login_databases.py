@@ -101,12 +101,18 @@ def test_an_older_playwrights_encoding_is_read_and_a_damaged_database_is_no_bug_
     out.textContent = JSON.stringify(await done(inStore("loose").get("user")))</script>""")
     encoded = {"o": [{"k": "at", "v": {"a": [{"d": "2020-01-02T00:00:00.000Z"}], "id": 2}}], "id": 1}
     databases = [
-        {"name": name, "version": 3, "stores": [{"name": "loose", "records": [{"key": "user", "valueEncoded": value}]}]}
+        {
+            "name": name,
+            "version": 3,
+            "stores": [{"name": "loose", "records": [{"key": "user", "valueEncoded": value}]}],
+        }
         for name, value in (("keys", encoded), ("damaged", {"what": 1}))
     ]
     browsing = browse(app)
 
-    browsing.surface.reset(parse_session(json.dumps({"origins": [{"origin": app.url, "indexedDB": databases}]})))
+    browsing.surface.reset(
+        parse_session(json.dumps({"origins": [{"origin": app.url, "indexedDB": databases}]}))
+    )
 
     assert browsing.open() == '{"at":["2020-01-02T00:00:00.000Z"]}'
     assert not browsing.acted.evidence.errors
@@ -126,7 +132,15 @@ _PLAYWRIGHT = """const [executablePath, rule, url, theirs, ours] = process.argv.
 @pytest.mark.acceptance
 def test_playwright_and_the_walk_read_each_others_files(site, browse, tmp_path):
     def playwright(*arguments):
-        command = [program("node"), "-e", _PLAYWRIGHT, "--", find_chromium(Settings()), NO_OTHER_HOSTS, *arguments]
+        command = [
+            program("node"),
+            "-e",
+            _PLAYWRIGHT,
+            "--",
+            find_chromium(Settings()),
+            NO_OTHER_HOSTS,
+            *arguments,
+        ]
         return subprocess.check_output(command, cwd=_node_modules().parent, text=True).strip()
 
     app = site({"/": READ_ODD, "/in": WRITE_ODD, "/written": as_json({})})

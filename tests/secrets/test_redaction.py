@@ -110,7 +110,10 @@ def test_the_secrets_of_a_login_are_hidden_and_its_preferences_are_not():
 
 
 def test_the_tokens_in_indexeddb_are_hidden_and_the_apps_data_is_not():
-    user = {"key": "firebase:authUser", "value": {"name": "Annabelle", "manager": {"refreshToken": "AMf-one-99"}}}
+    user = {
+        "key": "firebase:authUser",
+        "value": {"name": "Annabelle", "manager": {"refreshToken": "AMf-one-99"}},
+    }
     records = [
         {"value": user},
         {"value": {"key": "session", "value": "pair-two-99"}},
@@ -122,7 +125,9 @@ def test_the_tokens_in_indexeddb_are_hidden_and_the_apps_data_is_not():
         {"name": "things", "keyPath": "key", "records": records},
         {"name": "keyval", "records": [{"key": "jwt", "value": "bare-five-99"}]},
     ]
-    stored = OriginStorage(origin="http://localhost", indexed_db=[{"name": "a", "version": 1, "stores": stores}])
+    stored = OriginStorage(
+        origin="http://localhost", indexed_db=[{"name": "a", "version": 1, "stores": stores}]
+    )
     login = Login(session=SavedSession(origins=[stored]))
     redactor = Redactor(login)
     for secret in ("AMf-one-99", "pair-two-99", "coded-three-99", "older-four-99", "bare-five-99"):

@@ -82,7 +82,10 @@ def test_a_token_in_storage_is_a_login_without_any_cookie(load):
         ('{"token": "s3cret"}', "not a saved login"),
         ("my password is s3cret", "not a saved login"),
         ("a.b\tFALSE\t/\tFALSE\t0\tx\ty\na.b\ts3cret", "line 2"),
-        (json.dumps({"origins": [{"origin": APP, "indexedDB": ["s3cret"]}]}), "database 1 of indexedDB is not"),
+        (
+            json.dumps({"origins": [{"origin": APP, "indexedDB": ["s3cret"]}]}),
+            "database 1 of indexedDB is not",
+        ),
         (
             json.dumps({"origins": [{"origin": APP, "indexedDB": [{"name": "a", "version": "s3cret"}]}]}),
             "database 1 of indexedDB has no valid version",

@@ -93,7 +93,7 @@ def header_secrets(name: str, value: str) -> list[str]:
 
 
 def _named_values(store: ObjectStore, key: str, record: StoredRecord) -> list[tuple[str, str]]:
-    """A record is read like an item of web storage. So is the `value` of one that is a pair of name and value."""
+    """A record is read like an item of web storage. So is the value in a pair of name and value."""
     name, value = f"{store.name} {key}", record.plain_value
     inner = [value[one] for one in ("value", "data") if one in value] if isinstance(value, dict) else []
     return [(name, as_text(one)) for one in (value, *(inner if _NAMES_SECRET.search(name) else ()))]

@@ -276,7 +276,9 @@ def _refresh_records(known: list[Database], live: list[Database]) -> None:
     }
     for database in known:
         for store in database.stores:
-            store.records = [tokens.get((database.name, store.name, store.key_of(one)), one) for one in store.records]
+            store.records = [
+                tokens.get((database.name, store.name, store.key_of(one)), one) for one in store.records
+            ]
 
 
 def _tokens_of(live: dict[str, str], known: dict[str, str]) -> dict[str, str]:

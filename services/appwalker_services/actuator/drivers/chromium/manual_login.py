@@ -47,7 +47,9 @@ def capture_login(settings: Settings, url: str, done: threading.Event) -> SavedS
                 cookies = browser.root.call("Storage.getCookies", browserContextId=context_id)["cookies"]
                 saved.cookies = [cookie_of(one) for one in cookies] or saved.cookies
                 for session in list(windows.open.values()):
-                    call = session.post("Runtime.evaluate", expression=read, returnByValue=True, awaitPromise=True)
+                    call = session.post(
+                        "Runtime.evaluate", expression=read, returnByValue=True, awaitPromise=True
+                    )
                     if value := result_of(call, _READ_S)["result"].get("value"):
                         if value["indexed_db"] is None:  # they did not answer this time
                             earlier = origins.get(value["origin"])

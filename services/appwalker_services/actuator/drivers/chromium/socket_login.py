@@ -37,7 +37,9 @@ class SocketLogin:
             identifier = result_of(added, CALL_TIMEOUT_S)["identifier"]
             session.post("Page.removeScriptToEvaluateOnNewDocument", identifier=identifier)
         if source and old != source:
-            added = session.post("Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=at_once)
+            added = session.post(
+                "Page.addScriptToEvaluateOnNewDocument", source=source, runImmediately=at_once
+            )
         if source and added:
             self._added[session] = (source, added)
 
@@ -59,4 +61,8 @@ def socket_logins(headers: Mapping[str, str], origins: Iterable[str]) -> dict[st
     if scheme.lower() != "basic" or not colon:
         return {}
     login = f"://{quote(user, safe='')}:{quote(password, safe='')}@"
-    return {one: one.replace("http", "ws", 1).replace("://", login) for one in sorted(origins) if one.startswith("http")}
+    return {
+        one: one.replace("http", "ws", 1).replace("://", login)
+        for one in sorted(origins)
+        if one.startswith("http")
+    }

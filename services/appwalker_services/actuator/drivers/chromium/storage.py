@@ -20,7 +20,9 @@ def saved_session(frames: Frames) -> SavedSession:
     origins = []
     with contextlib.suppress(PageChanged):
         stored = frames.read("storage")
-        reading = context.tab.start(context.tab.id, call_of(function_source("databases_read.js")), isolated=True)
+        reading = context.tab.start(
+            context.tab.id, call_of(function_source("databases_read.js")), isolated=True
+        )
         origins.append(OriginStorage(**stored, indexed_db=value_of(frames.wait(reading)) or []))
     return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
 
