@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from appwalker.errors import AppWalkerError
+from appwalker.forms import Filler
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
@@ -46,6 +47,31 @@ class Browsing:
     def controls(self):
         return [one.name for one in self.acted.page.controls if not one.obscured]
 
+    @property
+    def page(self):
+        return self.surface.observed()
+
+    @property
+    def text(self):
+        return self.surface.driver.text()
+
+    def control(self, name):
+        (found,) = (one for one in self.page.controls if one.name == name)
+        return found
+
+    def attempt(self, step):
+        """As exploration tries an action, which may be refused."""
+        return self.surface.act(step, Capture.TRIAL)
+
+    def use(self, step):
+        """Gives the step as it was recorded."""
+        acted = self.attempt(step)
+        assert acted.result == "done", acted.reason
+        return acted.step
+
+    def fill(self, form_key):
+        return [self.use(step) for step in Filler(WalkConfig()).valid(self.page, form_key)]
+
 
 @pytest.fixture(scope="module")
 def chromium():
@@ -69,3 +95,15 @@ def browse(chromium):
     yield begin
     for one in begun:
         one.surface.driver.close()
+
+
+@pytest.fixture
+def visit(browse):
+    """`visit(site, path="/")` gives a `Browsing` on that page, with a walk's default rights."""
+
+    def begin(site, path="/"):
+        browsing = browse(site, allow_edits=False)
+        browsing.open(path)
+        return browsing
+
+    return begin

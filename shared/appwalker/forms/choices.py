@@ -25,6 +25,14 @@ def options_of(slot: Slot, *, plain_only: bool = False) -> list[str]:
     )
 
 
+def first_usable(options: list[Option]) -> str | None:
+    """For a dropdown whose options show only once it is open. The leash has not seen them."""
+    labels = [one.label for one in options if plain(one.label) and not one.disabled]
+    labels = [one for one in labels if is_harmless_choice(one) and not says("option_prompt", one)]
+    ranked = sorted(labels, key=lambda label: (says("create", label), _is_last_resort(label)))
+    return next((label for label in ranked if not says("mail", label)), None)
+
+
 def list_value(slot: Slot, taken: list[str | None]) -> Values:
     """For a select or a combobox. `taken` keeps "From" and "To" apart."""
     field = slot.field

@@ -56,8 +56,10 @@ def meaning_of(control: Control, field: FormField) -> str:
         return named
     if field.kind == "password":
         return named if named in ("pin", "otp", "cvc") else "password"
-    if field.kind in MOMENT_KINDS:
-        return "time" if field.kind == "time" else "birth" if named == "birth" else "date"
+    if field.kind == "time" or control.widget == "clock":
+        return "time"
+    if field.kind in MOMENT_KINDS or control.widget == "calendar":
+        return "birth" if named == "birth" else "date"
     if field.kind in ("number", "range"):
         is_digits = named in DIGIT_STRINGS and not field.max
         return named if named in NUMBERS or is_digits else "number"

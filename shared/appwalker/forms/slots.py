@@ -45,7 +45,9 @@ class Slot:
 
     @property
     def is_prefilled(self) -> bool:
-        """An input mask's empty frame, such as `__/__/____`, is no content."""
+        """An input mask's empty frame, such as `__/__/____`, is no content. Nor is a slider's start."""
+        if self.control.widget == "slider":
+            return self.field.value != self.field.min
         return bool(self.field.value.strip(" _/()-.:")) and self.field.value not in ("http://", "https://")
 
     @property

@@ -9,10 +9,14 @@ from appwalker.records.base import Point, Record
 from appwalker.records.scene import Scene
 from appwalker.records.traits import Traits
 
-Gesture = Literal["click", "double_click", "right_click", "long_press", "hover", "focus", "scroll"]
+Gesture = Literal[
+    "click", "double_click", "right_click", "long_press", "hover", "focus", "scroll", "drag", "press"
+]
+Widget = Literal["", "dropdown", "listbox", "calendar", "clock", "segments", "slider", "rating", "shortcut"]
+"""What a page draws itself. `segments` is a date or a time that is typed part by part."""
 ActionType = (
     Gesture
-    | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "press", "back", "reload"]
+    | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "back", "reload"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
     | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
 )
@@ -50,6 +54,7 @@ class Step(Record):
 
     open_url: the URL. fill: the text. select: the option's label. press: the key as Playwright
     names it, such as `Enter` or `Control+k`. back, reload: nothing.
+    A fill of a picker: an ISO date or time, or two dates around a `/`. drag: the selector of where to drop.
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
     assert_no_text, assert_url, assert_selector, assert_request: as in a mission's `Condition`.
@@ -64,6 +69,7 @@ class Step(Record):
     """CSS, where ` >>> ` enters a shadow root. A `scroll` with no selector scrolls the page to its end."""
     alternatives: list[str] = []
     role: str | None = None
+    widget: Widget = ""
     namesakes: int = 0
     """How many other visible controls had the same role and label."""
     spot: Point | None = None

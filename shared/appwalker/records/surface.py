@@ -3,7 +3,7 @@
 from typing import Literal
 
 from appwalker.records.base import Box, Point, Record
-from appwalker.records.step import ActionType, Gesture, Step
+from appwalker.records.step import ActionType, Gesture, Step, Widget
 
 
 class Option(Record):
@@ -57,6 +57,9 @@ class Control(Record):
 
     gestures: list[Gesture] = ["click"]
     """What it answers to. A field that is only typed in has none."""
+    widget: Widget = ""
+    keys: str = ""
+    """What its `press` gesture presses."""
     guessed: bool = False
     """Nothing says that it is a control but a listener, the cursor or a style rule."""
     wraps: bool = False
@@ -114,11 +117,12 @@ class Control(Record):
     def step(self, action_type: ActionType, value: str | None = None) -> Step:
         return Step(
             action_type=action_type,
-            value=value,
+            value=self.keys if value is None and action_type == "press" and self.keys else value,
             target_label=self.name or None,
             selector=self.selector,
             alternatives=self.alternatives,
             role=self.role or None,
+            widget=self.widget,
             namesakes=self.namesakes,
             spot=self.spot,
             frames=self.frames,

@@ -45,12 +45,18 @@ def in_words(steps: Iterable[Step]) -> list[str]:
 def _sentence(step: Step) -> str:
     target, value = _target(step), _quoted(step.value or "")
     match step.action_type:
+        case "fill" if step.widget and step.value:
+            return f"Set {target} to {value}"
         case "fill":
             return f"Type {value} into {target}" if step.value else f"Leave {target} empty"
         case "select":
             return f"Choose {value} in {target}"
         case "upload":
             return f"Upload {value} to {target}"
+        case "drag":
+            return f"Drag {target} to {_readable(step.value or 'another place')}"
+        case "press" if step.widget == "shortcut":
+            return f"Press {_readable(step.value or '')}"
         case "press":
             key = _readable(step.value or "")
             return f"Press {key} in {target}" if step.selector or step.target_label else f"Press {key}"

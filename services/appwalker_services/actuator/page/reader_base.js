@@ -20,6 +20,11 @@ const parentNodeOf = getter(Node, "parentNode");
 const rawTextOf = getter(Node, "textContent");
 const tidy = (text, length = 120) => (text ?? "").slice(0, length * 20).replace(/\s+/g, " ").trim().slice(0, length).toWellFormed();
 
+// Each meaning's pattern is for text in the form that `plain` gives it in Python.
+const plain = (text) => (text ?? "").replace(/([a-z\d])([A-Z])/g, "$1 $2").normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize().toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join(" ") ?? "";
+const patterns = {};
+const says = (meaning, text) => (patterns[meaning] ??= new RegExp(WORDS[meaning])).test(plain(text));
+
 // What is worked out during one call holds until the next, when the page may have changed.
 let memories = new Map();
 function remembered(compute) {
@@ -85,19 +90,28 @@ const isVisible = remembered((el) => {
   if (tagOf(el) === "area") return Boolean(imageOfArea(el));
   // Styled checkboxes and uploads are often a transparent input on top of their picture.
   const seeThrough = is(el, "input[type=checkbox], input[type=radio], input[type=file], select");
-  if (!Element.prototype.checkVisibility.call(el, { visibilityProperty: true, opacityProperty: !seeThrough })) return false;
+  if (!Element.prototype.checkVisibility.call(boxedAround(el), { visibilityProperty: true, opacityProperty: !seeThrough })) return false;
   if (seeThrough && parentOf(el) && !Element.prototype.checkVisibility.call(parentOf(el), { opacityProperty: true })) return false;
   const box = drawnBox(el);
   if (box.width <= 1 && box.height <= 1) return false;
   if (box.width < 1 || box.height < 1) return false;
-  if (box.right + scrollX <= 0 && styleOf(document.documentElement).direction !== "rtl" && !scrolledAncestor(el)) return false;
+  if (box.right + scrollX <= 0 && styleOf(clipperOf(el)?.el ?? document.body ?? el).direction !== "rtl" && !scrolledAncestor(el)) return false;
   if (box.bottom + scrollY <= 0 && !scrolledAncestor(el)) return false;
   return !isClippedAway(el, box);
 });
 
+/** A control with `display: contents` has no box, and is drawn where its parent is. */
+const isUnboxed = (el) => is(el, "a, button, summary, [role], [onclick]") && styleOf(el).display === "contents";
+const boxedAround = (el) => (isUnboxed(el) && closest(el, (at) => styleOf(at).display !== "contents")) || el;
+
 /** An element with no size of its own is as large as what it holds. */
 function drawnBox(el) {
   if (tagOf(el) === "area") return areaBox(el);
+  if (isUnboxed(el)) {
+    const content = new Range();
+    content.selectNodeContents(el);
+    return [...content.getClientRects()].find((one) => one.width >= 1 && one.height >= 1) ?? new DOMRect();
+  }
   const box = boxOf(el);
   if ((box.width >= 1 && box.height >= 1) || styleOf(el).overflow !== "visible") return box;
   return [...childrenOf(el)].map(boxOf).find((inner) => inner.width >= 1 && inner.height >= 1) ?? box;

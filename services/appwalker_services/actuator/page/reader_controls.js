@@ -94,38 +94,74 @@ const delegatedGestures = remembered(() => {
     const gestures = [
       near.some((el) => listensTo(el, "click")) && !holdsControls(row) && "click",
       anywhere("dblclick") && "double_click",
-      anywhere("contextmenu") && "right_click",
+      anywhere("contextmenu") && gestureSigns.invitesRightClick(row) && "right_click",
     ].filter(Boolean);
     if (gestures.length && !onlyWraps(row)) found.set(mainPartOf(row), gestures);
   }
   return found;
 });
 
+/** A toast listens so that it can be swiped away, or stay while it is read. */
+const isToast = (el) => Boolean(closest(el, "[role=status], [role=alert], [data-sonner-toast], [class*=toast i], [class*=snackbar i]")) && Boolean(closest(el, isPinned));
+
+/** A widget is set, and only opened for its own sake where that alone shows what it offers. */
+function widgetGestures(el) {
+  const { type, field } = widgets.at(el);
+  if (type === "slider") return field.readonly ? [] : ["press"];
+  return type === "listbox" || type === "dropdown" || (type === "calendar" && is(el, "button") && !nameOf(el)) ? ["click"] : [];
+}
+
+function keysOf(el) {
+  const { type, field } = widgets.at(el) ?? {};
+  return type === "slider" ? (field.value === field.max ? "Home" : "End") : (gestureSigns.shortcuts().get(el)?.keys ?? "");
+}
+
 function isClickable(el) {
   if (is(el, FIELD)) return !isTyped(el) || is(el, "select, [role=combobox]") ? isHeard(el, "change", "input", "click") || !el.form : false;
+  if (gestureSigns.isOnlyDragged(el)) return false;
   if (isSemantic(el)) return true;
-  if (is(el, "label") && el.control) return false;
+  if (is(el, "label") && (el.control || !listensTo(el, "click"))) return false;
   const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);
   if (!own && !is(el, SUGGESTIVE) && !(isVisible(el) && startsPointer(el))) return false;
+  if (widgetFaces().has(el) || (isToast(el) && !startsPointer(el))) return false;
   if (isPageSized(el) || closest(parentOf(el), "a[href], button, summary, select, [role=button], [contenteditable=true]") || closest(el, CODE_EDITOR)) return false;
   if (holdsControls(el)) return (own || startsPointer(el)) && Boolean(rowOf(el)?.el === el || startsPointer(el)) && all(el, SEMANTIC).length < 6 && !onlyWraps(el);
   if (own) return startsPointer(el) || !all(el, "*").slice(0, 50).some((inner) => startsPointer(inner) || is(inner, `${SUGGESTIVE}, ${ROW}`));
   return is(el, ".btn, .button") || isHeard(el, ...PRESS);
 }
 
+/** The box that is drawn around a widget, with its arrow and its value, listens on the widget's behalf. */
+const widgetFaces = remembered(() => {
+  const found = new Set();
+  for (const el of widgets.elements()) {
+    const isTight = (at) => at && boxOf(at).height < drawnBox(faceOf(el)).height * 2 + 12 && fieldCount(at) <= 1 && !is(at, "tr, li");
+    let face = el;
+    for (let up = 0; up < 4 && isTight(parentOf(face)); up++) face = parentOf(face);
+    if (face !== el && (is(el, "input") || widgets.at(el).type === "slider")) for (const part of [face, ...all(face, "*")]) found.add(part);
+  }
+  return found;
+});
+
+const isChart = (el) => all(el, "svg, canvas").some((one) => boxOf(one).height > 120);
+
 function gesturesOf(el) {
+  if (widgets.isPart(el)) return [];
+  if (widgets.at(el)) return widgetGestures(el);
+  if (gestureSigns.shortcuts().has(el)) return ["press"];
   const gestures = new Set(delegatedGestures().get(el));
   if (isClickable(el)) gestures.add("click");
-  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !isField(el)) {
+  if (gestureSigns.dragged().includes(el)) gestures.add("drag");
+  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !isField(el) && !isToast(el) && !widgetFaces().has(el)) {
     const delegates = Boolean(all(el, `${HEADING}, main, table`).length) && all(el, SEMANTIC).length > 3;
-    if (listensTo(el, "dblclick") && !delegates) gestures.add("double_click");
-    if (listensTo(el, "contextmenu") && !delegates) gestures.add("right_click");
-    if (listensTo(el, ...HOVER) && !is(el, "canvas, svg *, [title], [data-original-title], [data-bs-original-title]")) gestures.add("hover");
+    if (listensTo(el, "dblclick") && !delegates && !isChart(el)) gestures.add("double_click");
+    if (listensTo(el, "contextmenu") && !delegates && gestureSigns.invitesRightClick(el)) gestures.add("right_click");
+    if (listensTo(el, ...HOVER) && !is(el, "canvas, svg *, [title], [data-original-title], [data-bs-original-title]") && gestureSigns.invitesHover(el)) gestures.add("hover");
     const holds = listensTo(el, "mousedown", "pointerdown", "touchstart") && listensTo(el, "mouseup", "pointerup") && !listensTo(el, "click");
-    if (holds && !onlyWraps(el)) gestures.add("long_press");
+    if (holds && !onlyWraps(el) && gestureSigns.invitesHolding(el)) gestures.add("long_press");
   }
   if (isField(el) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
-  if (listensTo(el, "scroll") && el.scrollHeight > el.clientHeight + 50 && !isFrameworkRoot(el)) gestures.add("scroll");
+  const mayLoadMore = listensTo(el, "scroll") ? !isFrameworkRoot(el) : listensTo(document, "intersect") && /auto|scroll/.test(styleOf(el).overflowY) && !is(el, "html, body") && !frameOf(el);
+  if (mayLoadMore && el.scrollHeight > el.clientHeight + 50 && !widgets.elements().some((one) => widgets.at(one).type === "listbox" && isInside(one, el) && widgets.at(one).owner)) gestures.add("scroll");
   if (revealers().has(el)) gestures.add(revealers().get(el));
   return [...gestures];
 }
@@ -140,7 +176,7 @@ const isDisabled = (el) =>
   is(el, ":disabled") ||
   Boolean(closest(el, "[aria-disabled=true]")) ||
   [el, parentOf(el)].some((one) => one && /(^|[\s_-])disabled($|\s)/.test(attr(one, "class") ?? "")) ||
-  (!veil() && styleOf(faceOf(el)).pointerEvents === "none" && !is(el, BUTTON));
+  (!veil() && styleOf(faceOf(el)).pointerEvents === "none" && !is(el, BUTTON) && !gestureSigns.shortcuts().has(el));
 
 function describe(el, gestures = gesturesOf(el)) {
   const { x, y, width, height } = drawnBox(faceOf(el));
@@ -161,8 +197,10 @@ function describe(el, gestures = gesturesOf(el)) {
     visible: isVisible(faceOf(el)),
     disabled: isDisabled(el),
     gestures,
-    guessed: !isSemantic(el),
-    wraps: holdsControls(el) && !el.shadowRoot,
+    widget: widgets.at(el)?.type ?? (keysOf(el) ? "shortcut" : ""),
+    keys: keysOf(el),
+    guessed: !isSemantic(el) && !isField(el),
+    wraps: holdsControls(el) && !el.shadowRoot && !widgets.at(el),
     placeholder: is(el, "a, area") && rawHref(el) !== null && !href,
     selected: isSelected(el),
     obscured: isObscured(faceOf(el)),
@@ -205,10 +243,10 @@ function observe(sheets) {
   const members = new Map();
   let cutOff = survey().cutOff;
   for (const el of survey().elements) {
-    if (!Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area" && !isField(el)) continue;
+    if (!Element.prototype.checkVisibility.call(el) && tagOf(el) !== "area" && !isField(el) && !isUnboxed(el)) continue;
     const gestures = gesturesOf(el);
     if ((!gestures.length && !isField(el)) || !isVisible(faceOf(el))) continue;
-    if (isField(el) ? !visibleFields().includes(el) : !isSemantic(el) && styleOf(el).pointerEvents === "none") continue;
+    if (isField(el) ? !visibleFields().includes(el) : !isSemantic(el) && !keysOf(el) && styleOf(el).pointerEvents === "none") continue;
     const kind = rowOf(el) && !frameOf(el) ? patternOf(el) + variantOf(rowOf(el).el) : null;
     members.set(kind, (members.get(kind) ?? 0) + 1);
     if (found.length >= MAX_CONTROLS || (kind && members.get(kind) > MAX_ROWS)) cutOff = true;

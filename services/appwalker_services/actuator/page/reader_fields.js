@@ -17,7 +17,7 @@ const GOOD_NEWS = /success|saved|created|added|thank|sent\b/i;
 
 // A toggle that only its role makes one is a field where it stands in a form. Elsewhere it is a button.
 const isToggle = remembered((el) => is(el, TOGGLE) && (is(groupOf(el), "form, [role=form]") || groups().has(groupOf(el))));
-const isField = remembered((el) => is(el, FIELD) || isToggle(el));
+const isField = remembered((el) => !widgets.isPart(el) && (is(el, FIELD) || Boolean(widgets.at(el)) || isToggle(el)));
 
 /** The native input that a toggle keeps in or beside itself, so that a form sends and validates it. */
 function twinOf(toggle) {
@@ -27,7 +27,7 @@ function twinOf(toggle) {
 }
 const toggles = remembered(() => matching(TOGGLE).filter((el) => isVisible(el) && isToggle(el)));
 const twins = remembered(() => new Set(toggles().map(twinOf)));
-const radioGroupOf = (el) => (is(el, TOGGLE) && attr(el, "role") === "radio" ? (closest(el, "[role=radiogroup], fieldset") ?? parentOf(el)) : null);
+const radioGroupOf = (el) => (is(el, TOGGLE) && attr(el, "role") === "radio" ? (closest(el, "[role=radiogroup], fieldset") ?? closest(el, (at) => all(at, "[role=radio]").length > 1) ?? parentOf(el)) : null);
 const isChecked = (el) => Boolean(el.checked ?? attr(el, "aria-checked") === "true");
 
 // What each field held before the walker first touched it: the leash asks what the page put there.
@@ -36,14 +36,15 @@ const refused = new WeakSet(); // fields that native validation has stopped a su
 addEventListener("invalid", (event) => refused.add(event.target), true);
 
 function kindOf(el) {
+  if (widgets.at(el)) return widgets.at(el).field.kind;
   if (is(el, TOGGLE)) return radioGroupOf(el) ? "radio" : "checkbox";
   if (closest(el, CODE_EDITOR)) return "code";
-  if (attr(el, "role") === "combobox" && tagOf(el) !== "select" && (tagOf(el) !== "input" || !el.list)) return "combobox";
   if (tagOf(el) === "input") return el.type;
   return is(el, "select, textarea") ? tagOf(el) : "richtext";
 }
 
 function valueOf(el) {
+  if (widgets.at(el)) return tidy(widgets.at(el).field.value, 200);
   if (kindOf(el) === "password") return el.value ? "********" : "";
   if (is(el, TOGGLE)) return tidy(attr(el, "value"), 200);
   const editor = closest(el, CODE_EDITOR);
@@ -59,46 +60,35 @@ function faceOf(el) {
   if (!is(el, FIELD)) return el;
   const editor = closest(el, CODE_EDITOR);
   if (editor) return el.checkVisibility() ? editor : el;
+  if (is(el, "input[role=combobox]")) return widgets.faceOfInput(el);
   const hiddenChoice = is(el, "[type=checkbox], [type=radio], [type=file]") && !isVisible(el);
-  return (hiddenChoice && [...el.labels].find(isVisible)) || el;
+  return (hiddenChoice && ([...el.labels].find(isVisible) ?? (el.type === "file" && widgets.chooserOf(el)))) || el;
 }
 
-const nativeFields = remembered(() => matching(FIELD).filter((el) => isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
+const nativeFields = remembered(() => [...new Set([...matching(FIELD), ...widgets.elements()])].filter((el) => isField(el) && isVisible(faceOf(el)) && !closest(parentOf(el), "[contenteditable=true]")));
 const visibleFields = remembered(() => [...nativeFields().filter((el) => !twins().has(el)), ...toggles()]);
 const isTyped = (el) => !/^(checkbox|radio|range|color)$/.test(kindOf(el));
-const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, `${FIELD}, ${TOGGLE}`) && frameOf(button)?.el === frameOf(el)?.el));
+const fileFaces = remembered(() => matching("input[type=file]").map(faceOf));
+const isOfWidget = (el) => Boolean(widgets.at(el)) || widgets.isPart(el) || widgets.isPager(el) || fileFaces().some((face) => isInside(el, face));
+const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, `${FIELD}, ${TOGGLE}`) && !isOfWidget(button) && frameOf(button)?.el === frameOf(el)?.el));
 
-/** The element that holds a field's form. Without a <form>, it is the nearest that also holds a button. */
-const groupOf = remembered((field) => {
-  const form = field.form ?? closest(field, "form, [role=form]");
-  if (form) return form;
-  const listOfRows = rowOf(field) && is(rowOf(field).el, "li, tr") && !isTyped(field) ? rowOf(field).el : null;
-  let nearest = null;
-  for (let at = parentOf(field), up = 0; at && at !== document.documentElement && up < 7; at = parentOf(at), up++) {
-    const inList = (button) => rowOf(button) && is(rowOf(button).el, "li, tr") && !isInside(field, rowOf(button).el);
-    const buttons = buttonsIn(at).filter((button) => !inList(button) && !button.form);
-    if (buttons.some((button) => SUBMIT_WORDS.test(nameOf(button)) || button.disabled)) return at;
-    if (buttons.length && buttons.length <= 4 && isTyped(field) && up < 4) nearest ??= at;
-    if (at === listOfRows || is(at, `${DIALOG}, main, section, article`) || frameOf(at)?.el === at) break;
-  }
-  return nearest ?? field;
-});
+const groupOf = remembered((field) => (widgets.at(field)?.owner ? field : (field.form ?? closest(field, "form, [role=form]") ?? grouping.groupOf(field))));
 const groups = remembered(() => new Set(nativeFields().slice(0, 300).map(groupOf)));
 
 function formOf(el) {
   if (isField(el)) return groupOf(el);
-  if (!is(el, BUTTON) || (is(el, "a[href]") && placeOf(el))) return null;
+  if (!is(el, BUTTON) || (is(el, "a[href]") && placeOf(el)) || isOfWidget(el)) return null;
   if (el.form) return el.form;
   const group = closest(el, (at) => groups().has(at) && !isField(at));
   const row = rowOf(el);
-  const inList = group && row && is(row.el, "li, tr") && isInside(row.el, group) && !SUBMIT_WORDS.test(nameOf(el));
+  const inList = group && row && isInside(row.el, group) && (is(row.el, "li, tr") ? !SUBMIT_WORDS.test(nameOf(el)) : row.el !== group && grouping.isInCard(el));
   return group && !inList && frameOf(el)?.el === frameOf(group)?.el ? group : null;
 }
 
 function submits(el, form) {
   if (!form || isField(el) || RETREAT_WORDS.test(nameOf(el))) return false;
   if (el.form && /^(submit|image)$/.test(el.type)) return true;
-  if (is(el, "[aria-haspopup], [aria-expanded], [type=reset]")) return false;
+  if (is(el, "[aria-haspopup], [aria-expanded], [type=reset]") || grouping.servesOneField(el, form)) return false;
   const rivals = buttonsIn(form).filter((button) => !RETREAT_WORDS.test(nameOf(button)));
   const hasReal = rivals.some((button) => button.form && button.type === "submit");
   return SUBMIT_WORDS.test(nameOf(el)) || (!hasReal && (rivals.length <= 2 || el.disabled));
@@ -121,7 +111,7 @@ function describeForm(form) {
   };
 }
 
-const fieldCount = remembered((el) => all(el, `${FIELD}, ${TOGGLE}`).filter((one) => isField(one) && !twins().has(one)).length);
+const fieldCount = remembered((el) => visibleFields().filter((one) => Node.prototype.contains.call(el, one)).length);
 
 /** The ancestors of a field that hold no other field. */
 function* ownWrappers(el) {
@@ -165,6 +155,7 @@ function describeField(el) {
     kind: kindOf(el),
     name: tidy(attr(native, "name") || groupName, 200),
     ...Object.fromEntries(["placeholder", "autocomplete", "inputmode", "min", "max", "step", "accept"].map((name) => [name, text(name)])),
+    ...(kindOf(el) === "richtext" && { placeholder: text("aria-placeholder") || text("data-placeholder") }),
     id: isStable(attr(el, "id")) ? attr(el, "id") : "",
     pattern: (attr(el, "pattern") ?? "").slice(0, 500),
     min_length: el.minLength >= 0 ? el.minLength : null,
@@ -173,7 +164,8 @@ function describeField(el) {
     readonly: Boolean(el.readOnly) && kindOf(el) !== "combobox",
     multiple: Boolean(el.multiple),
     options: options.slice(0, 60).map((one) => ({ label: tidy(one.label || one.value), value: tidy(one.value), selected: one.selected, disabled: one.disabled })),
-    help: textOfIds(el, "aria-describedby") || text("title") || nearbyText(el),
+    help: textOfIds(el, "aria-describedby") || text("title") || (widgets.at(el) && nameOf(el) ? "" : nearbyText(el)),
+    ...widgets.at(el)?.field,
     ...(originals.get(el) ?? { value: valueOf(el), checked: isChecked(el) }),
     complaint: complaintAbout(el, native),
   };
@@ -181,7 +173,7 @@ function describeField(el) {
 
 /** What the fields hold now, by selector. */
 function currentValues() {
-  const now = (el) => (/^(checkbox|radio)$/.test(kindOf(el)) ? (isChecked(el) ? "check" : "") : String(el.value ?? el.innerText).slice(0, 20000).toWellFormed());
+  const now = (el) => (/^(checkbox|radio)$/.test(kindOf(el)) ? (isChecked(el) ? "check" : "") : String(widgets.at(el)?.field.value ?? el.value ?? el.innerText).slice(0, 20000).toWellFormed());
   return Object.fromEntries(visibleFields().slice(0, 300).map((el) => [selectorOf(el), now(el)]));
 }
 

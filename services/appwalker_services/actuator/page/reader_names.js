@@ -48,11 +48,14 @@ const nameOf = remembered((el) => {
   const given = textOfIds(el, "aria-labelledby") || tidy(attr(el, "aria-label"));
   if (given) return tidy(given);
   if (is(el, "input[type=submit], input[type=button], input[type=reset]")) return tidy(el.value) || (UNLABELLED[el.type] ?? "");
-  if (is(el, "input, select, textarea")) {
-    const labels = [...(el.labels ?? [])].map((label) => contentName(label, el)).join(" ");
-    return tidy(labels) || tidy(attr(el, "alt") || attr(el, "title") || attr(el, "placeholder"));
-  }
-  if (is(el, TOGGLE) && el.labels?.length) return tidy([...el.labels].map((label) => contentName(label, el)).join(" ")) || tidy(contentName(el));
+  const labels = is(el, "input, select, textarea, button") || is(el, TOGGLE) ? tidy([...(el.labels ?? [])].map((label) => contentName(label, el)).join(" ")) : "";
+  if (labels) return labels;
+  // What a widget shows is its value. It goes by the label that a person would take for its own.
+  const widget = widgets.at(el);
+  const label = widget && !widget.owner && widgets.labelBefore(el);
+  if (label || widget?.owner) return label ? tidy(contentName(label)) : nameOf(widget.owner);
+  if (widget || is(el, "input, select, textarea")) return tidy(attr(el, "alt") || attr(el, "title") || attr(el, "placeholder"));
+  if (gestureSigns.shortcuts().has(el)) return gestureSigns.shortcuts().get(el).about;
   const content = is(el, "[contenteditable], [role=textbox], [role=combobox]") ? "" : tidy(contentName(el));
   return content || tidy(attr(el, "alt") || attr(el, "title"));
 });

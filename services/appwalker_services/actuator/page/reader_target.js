@@ -137,7 +137,7 @@ async function aim(inFrame, hovering, offset) {
     if (block) {
       const { x, y } = rectOf(face);
       dispatchEvent(new CustomEvent("appwalker:scrolls"));
-      Element.prototype.scrollIntoView.call(tagOf(face) === "area" ? imageOfArea(face) : face, { block, inline: "nearest", behavior: "instant" });
+      Element.prototype.scrollIntoView.call(tagOf(face) === "area" ? imageOfArea(face) : isUnboxed(face) ? (face.firstElementChild ?? boxedAround(face)) : face, { block, inline: "nearest", behavior: "instant" });
       await afterFrame(); // let the scroll event pass, so that it is not taken for the action's effect
       if (rectOf(face).x !== x || rectOf(face).y !== y) {
         scrolled = true;
@@ -257,12 +257,15 @@ const surroundingsOf = (el) => ({ part: partOf(el), section: tidy(asideHeadingOf
 function locate(step) {
   target = find(step) ?? null;
   if (!target) return null;
-  const form = formOf(target);
-  const fields = form ? visibleFields().slice(0, 80).filter((el) => el !== target && groupOf(el) === form) : [];
-  const sender = form && isField(target) && buttonsIn(form).find((button) => formOf(button) === form && submits(button, form));
+  // To choose from an open list is to set the dropdown that it belongs to.
+  const judged = widgets.at(target)?.owner ?? target;
+  const form = formOf(judged);
+  const fields = form ? visibleFields().slice(0, 80).filter((el) => el !== judged && groupOf(el) === form) : [];
+  const sender = form && isField(judged) && buttonsIn(form).find((button) => formOf(button) === form && submits(button, form));
   const dialog = openDialog();
   // A toggle that is pressed for its own sake may act at once, so it is judged as a button.
   const asButton = isToggle(target) && !/check$/.test(step.action_type) && { field: null };
+  const asList = judged !== target && { widget: "listbox", obscured: isObscured(target), disabled: false };
   return {
     url: location.href,
     title: tidy(document.title),
@@ -270,10 +273,10 @@ function locate(step) {
     dialog: dialog ? dialogName(dialog) : "",
     dialog_text: dialog ? tidy(contentName(dialog), 400) : "",
     controls: [
-      { ...describe(target, ["click"]), ...surroundingsOf(target), nearby: nearbyOf(target), ...asButton },
+      { ...describe(judged, ["click"]), ...surroundingsOf(judged), nearby: nearbyOf(judged), ...asButton, ...asList },
       ...[...fields, sender].filter(Boolean).map((el) => ({ ...describe(el, []), ...surroundingsOf(el) })),
     ],
-    forms: formsOf([target]),
+    forms: formsOf([judged]),
     offset: step.point && !step.selector ? offsetIn(target, step.point) : null,
   };
 }
@@ -283,12 +286,15 @@ function changed(el) {
   el.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+const parts = widgetParts(lent, widgets, (el) => (target = el));
+
 const reader = {
   observe,
   inspect: (sheets) => ({ page: observe(sheets), audit: reader.audit() }),
   glance: () => ({ url: location.href, ...outline() }),
   locate,
   aim,
+  afterFrame,
   url: () => location.href,
   element: (selector) => select(selector)[0] ?? null,
   isChecked: () => (touch(target), isChecked(target)),
@@ -335,12 +341,16 @@ const reader = {
     return true;
   },
 
-  /** Make an option of the open custom list the target, and give its label. */
-  findOption(label) {
-    const options = matching("[role=option], [role=listbox] li").filter((el) => isVisible(el) && !isDisabled(el) && tagOf(el) !== "option");
-    const option = options.find((el) => (label === null ? nameOf(el) && !/^\W*(select|choose|none)\b/i.test(nameOf(el)) : nameOf(el) === label));
-    if (option) target = option;
-    return option ? nameOf(option) : null;
+  /** Calls one of `widgetParts`. */
+  widget: (name, ...args) => parts[name](...args),
+  beginWidget: () => (touch(target), parts.begin(target)),
+
+  /** Where the target is to be dropped: on the given element, or else on the likeliest. */
+  drop(selector) {
+    const given = selector && select(selector).find(isVisible);
+    const usual = gestureSigns.dropFor(target);
+    const el = selector ? given : usual?.el;
+    return el ? { selector: selectorOf(el), title: el === usual?.el ? usual.title : tidy(contentName(el), 40), box: rectOf(el).toJSON() } : null;
   },
 
   /** Scroll an element into view, and give its box. */

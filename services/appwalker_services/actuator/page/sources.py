@@ -1,7 +1,11 @@
 """The two scripts that every document gets: the probe in the page's world, the reader in an isolated one."""
 
+import json
 from functools import cache
 from importlib.resources import files
+
+from appwalker.forms.pickers import calendar_reader
+from appwalker.text.words import words
 
 READER_WORLD = "appwalker"
 SOCKET_QUESTION = "__appwalkerAsk"
@@ -11,18 +15,40 @@ SOCKET_ANSWER = "__appwalkerAnswer"
 _PROBE = ("base", "changes", "timers", "listeners", "restless", "settle")
 _NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
 """In a sandboxed document no timer fires, and setting one logs an error."""
-_READER = ("base", "selectors", "names", "outline", "fields", "controls", "points", "target")
+_READER = ("base", "selectors", "names", "outline", "fields", "controls", "points")
+_LENT = """BUTTON DIALOG FIELD HEADING RETREAT_WORDS ROW SEMANTIC SUBMIT_WORDS all attr boxOf buttonsIn
+closest contentName frameOf inPager is isDisabled isFrameworkRoot isHeard isInside isTyped isVisible kindOf
+listensTo matching nameOf nativeFields parentOf patternOf readCalendars remembered rowOf says signatureOf
+styleOf survey tidy valueOf"""
+"""What the reader's modules get of its closure. reader.d.ts has the types."""
+_MEANINGS = (
+    "adds_a_part", "birth_field", "chooses_file", "confirms_pick", "create", "date_field", "hold_hint",
+    "hover_hint", "long_press_hint", "makes_too", "narrows_list", "no_filter", "option_prompt",
+    "right_click_hint", "search", "time_field",
+)  # fmt: skip
+"""The word lists that the reader may ask about."""
 
 
 @cache
 def probe_source() -> str:
-    return _closure([f"probe_{name}.js" for name in _PROBE], unless=_NO_PROBE)
+    return _closure([_read(f"probe_{name}.js") for name in _PROBE], unless=_NO_PROBE)
 
 
 @cache
 def reader_source() -> str:
     audits = sorted(one.name for one in files(__package__).iterdir() if "audit" in one.name)
-    return _closure([*(f"reader_{name}.js" for name in _READER), *audits], unless="false")
+    parts = [
+        f"const WORDS = {json.dumps({meaning: words(meaning).pattern for meaning in _MEANINGS})};",
+        *(_read(f"reader_{name}.js") for name in _READER),
+        f"const readCalendars = {calendar_reader()};",
+        f"const lent = {{ {', '.join(_LENT.split())} }};",
+        f"const widgets = {function_source('widgets.js')}(lent);",
+        f"const grouping = {function_source('grouping.js')}(lent);",
+        f"const gestureSigns = {function_source('gestures.js')}(lent);",
+        f"const widgetParts = {function_source('widget_parts.js')};",
+        *map(_read, ["reader_target.js", *audits]),
+    ]
+    return _closure(parts, unless="false")
 
 
 @cache
@@ -31,8 +57,7 @@ def socket_gate_source() -> str:
     return f'{function_source("socket_gate.js")}("{SOCKET_QUESTION}", "{SOCKET_ANSWER}")'
 
 
-def _closure(names: list[str], *, unless: str) -> str:
-    parts = [_read(name) for name in names]
+def _closure(parts: list[str], *, unless: str) -> str:
     return f"(() => {{ if ({unless}) return;\n" + "\n".join(parts) + "\n})();"
 
 

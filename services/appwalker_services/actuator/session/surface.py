@@ -178,6 +178,16 @@ class Surface:
             evidence.effects.append("dom")
         if target and target.takes_enter:
             self._record_as_key_press(step, after)
+        elif is_click and capture is Capture.TRIAL and self._awaits_file(step):
+            step.action_type = "upload"
+            self._act(acted, capture, trusted, photograph=False)
+
+    def _awaits_file(self, click: Step) -> bool:
+        """Exploration gives a file to a chooser that a button has opened. A replay does as it is told."""
+        if self._is_proof or self.cache.job.config.fuzz == "off":
+            return False
+        target = "file_chooser" in self.driver.events(keep=True).effects and self.driver.locate(click)
+        return bool(target and not target.control.field)
 
     def _rule(self, step: Step, control: Control | None, page: Observation) -> Ruling:
         history, first = self._leashed.leash.history, self.driver.windows[0]

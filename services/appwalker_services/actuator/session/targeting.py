@@ -10,14 +10,14 @@ from dataclasses import replace
 from appwalker.leash import Ruling
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
-from appwalker.records.surface import Control, Observation
+from appwalker.records.surface import Control, FormField, Observation
 from appwalker.records.walk import HeldBack
 from appwalker_services.actuator.driver import LATE_TIMER_MS, Driver, Impossible, Patience, Target
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.request_leash import held_back
 
 MAX_DISMISSALS = 4
-_POINTED = ("click", "double_click", "right_click", "long_press", "hover", "check", "uncheck")
+_POINTED = ("click", "double_click", "right_click", "long_press", "hover", "drag", "check", "uncheck")
 _ANSWER_ENTER = ("a", "button", "summary")
 _VERDICTS = ("allow", "hold", "refuse")
 _GRACE_S = 0.15
@@ -94,10 +94,12 @@ class Targeting:
     def _ruling(self, step: Step, target: Target | None) -> Ruling:
         url = self._driver.window.url
         page = target.page if target else Observation(url=url)
-        ruling = self._rule(step, target.control if target else None, page)
+        ruling = self._rule(step, _as_ruled(step, target.control) if target else None, page)
         if target and step.point and step.target_label:
             as_seen = target.control.model_copy(update={"name": step.target_label})
             ruling = _stricter(ruling, self._rule(step, as_seen, page))
+        for implied in _implied(step, target.control) if target else ():
+            ruling = _stricter(ruling, self._rule(*implied, page))
         what = ruling.label or step.target_label or step.selector or step.value or ""
         if ruling.verdict == "refuse" and (held := held_back("control", what, url, ruling)):
             raise StepRefused(held)
@@ -138,8 +140,27 @@ def _is_for_keyboard(step: Step, target: Target) -> bool:
     return is_free and step.action_type == "click" and control.tag in _ANSWER_ENTER
 
 
+def _as_ruled(step: Step, control: Control) -> Control:
+    """A button that opens a file chooser is a file field, whatever its label promises."""
+    is_chooser = step.action_type == "upload" and not control.field
+    return control.model_copy(update={"field": FormField(kind="file")}) if is_chooser else control
+
+
+def _implied(step: Step, control: Control) -> list[tuple[Step, Control]]:
+    """What else the step amounts to: a shortcut runs the command beside it, and so may an option."""
+    click = step.model_copy(update={"action_type": "click", "value": None})
+    if step.action_type == "upload" and not control.field:
+        return [(click, control)]
+    if control.widget == "shortcut":
+        return [(click, control.model_copy(update={"role": role})) for role in ("", "button")]
+    if control.widget == "listbox" and step.value:
+        option = {"name": step.value, "role": "option", "tag": "", "hints": "", "field": None}
+        return [(click, control.model_copy(update=option))]
+    return []
+
+
 def _stricter(ruling: Ruling, other: Ruling) -> Ruling:
-    """A model's name for a control can tighten the leash, and never loosen it."""
+    """A second view of a step, such as a model's name for its control, can only tighten the leash."""
     is_stricter = _VERDICTS.index(other.verdict) > _VERDICTS.index(ruling.verdict)
     cause = "changes" if other.cause == "changes" else ruling.cause
     return other if is_stricter else replace(ruling, writes=ruling.writes or other.writes, cause=cause)

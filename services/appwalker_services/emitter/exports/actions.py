@@ -20,6 +20,14 @@ _ROLES = {
 }  # fmt: skip
 _TICKED_ROLES = {"checkbox", "radio", "switch"}
 """The real input is often hidden behind a drawn one."""
+_SETTERS = {
+    "calendar": ("pick_date", "READ_CALENDARS", "OWN_CALENDAR"),
+    "clock": ("pick_time",),
+    "segments": ("type_segments", "SEGMENT_KEYS"),
+    "slider": ("slide",),
+    "rating": ("rate",),
+}
+"""The helper that sets each widget, and the probes that it needs."""
 _PLAIN_METHODS = {"click": "click", "double_click": "dblclick", "hover": "hover"}
 
 
@@ -29,19 +37,30 @@ def css(code: Dialect, selector: str, scope: str = "page") -> str:
     return scope
 
 
-def locator(code: Dialect, step: Step) -> str:
+def _frame_of(code: Dialect, step: Step) -> str:
     scope = "page"
     for frame in step.frames:
         *hosts, iframe = frame.split(SHADOW_BOUNDARY)
         scope = css(code, SHADOW_BOUNDARY.join(hosts), scope) if hosts else scope
         scope = code.method(scope, "frame_locator", code.text(iframe))
+    return scope
+
+
+def locator(code: Dialect, step: Step) -> str:
+    scope = _frame_of(code, step)
     if step.point:  # its label is a model's word for what is drawn there
         return css(code, step.selector or "html", scope) + code.first
     label = step.target_label or ""
     name = code.call("named", code.text(label))
     is_telling = 0 < len(label) <= MAX_NAME_CHARS and not step.namesakes
     # A hidden file input has no role that could be looked up.
-    if is_telling and step.role in _ROLES and step.action_type != "upload":
+    # A widget may go by a label that only stands beside it.
+    if (
+        is_telling
+        and step.role in _ROLES
+        and step.action_type != "upload"
+        and not (step.widget and step.selector)
+    ):
         hidden = {"include_hidden": code.true} if step.role in _TICKED_ROLES else {}
         return code.method(scope, "get_by_role", quoted(step.role), name=name, **hidden)
     if step.selector:
@@ -62,6 +81,15 @@ def action(code: Dialect, step: Step, scenario: Scenario, control: str = "") -> 
             return code.method("page", "go_back")
         case "reload":
             return code.method("page", "reload")
+        case "fill" if step.widget in _SETTERS and value:
+            setter, *probes = _SETTERS[step.widget]
+            return code.call(setter, control, code.text(value), *probes)
+        case "select" if step.widget == "listbox":
+            return code.call("pick_option", control, code.text(value))
+        case "drag":
+            return code.call("drag", control, css(code, value or "body", _frame_of(code, step)))
+        case "press" if step.widget == "shortcut":
+            return code.method("page.keyboard", "press", quoted(value))
         case "fill":
             return code.method(control, "fill", code.text(value, secrets=True))
         case "select":

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+from appwalker.forms.pickers import calendar_reader
+
 _DEFINED = re.compile(r"^(?:def |(?:async )?function |const |(?=[A-Z_]+ = ))(\w+)", re.MULTILINE)
 _NOT_CODE = re.compile(r'""".*?"""|"(?:\\.|[^"\\\n])*"|/\*\*.*?\*/|(?m:^ *(?:#|//)[^\n]*)', re.DOTALL)
 
@@ -20,6 +22,11 @@ def read_library(name: str) -> tuple[str, dict[str, str]]:
         else:
             imports.append("\n".join(line for line in piece.splitlines() if not line.startswith(("#", "//"))))
     return "\n\n".join(imports), definitions
+
+
+def probes() -> dict[str, str]:
+    """The functions that run in the page, as TypeScript, by name."""
+    return read_library("probes.ts")[1] | {"READ_CALENDARS": f"const READ_CALENDARS = {calendar_reader()};"}
 
 
 def names_in(code: str) -> set[str]:

@@ -17,7 +17,7 @@ Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _TEXT_ASSERTIONS = {"assert_text": "assertVisible", "assert_no_text": "assertNotVisible"}
-_IMPOSSIBLE = {"hover", "right_click", "upload", "reload"}
+_IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
 _PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
@@ -67,6 +67,8 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
         yield {"openLink": _url(value, scenario)}
     elif kind == "press":
         yield from [{"pressKey": value}] if value in _KEYS else []
+    elif kind == "fill" and step.widget not in ("", "dropdown"):
+        return
     elif kind in ("scroll", "back"):
         yield kind
     elif kind not in _IMPOSSIBLE and not step.frames and SHADOW_BOUNDARY not in (step.selector or ""):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from appwalker.records.scenario import Scenario
-from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
+from appwalker_services.emitter.exports.definitions import imports_for, probes, read_library, used_by
 from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.screens import word_patterns
 from appwalker_services.emitter.exports.texts import home_of, one_line, promise_of, quoted
@@ -84,9 +84,9 @@ class Python(Dialect):
             options="\n".join(f'{_INDENT * 2}"{key}": {value},' for key, value in options),
         )
         imports, helpers = read_library("helpers.py")
-        probes = {name: _as_string(name, code) for name, code in read_library("probes.ts")[1].items()}
+        strings = {name: _as_string(name, code) for name, code in probes().items()}
         patterns = {name: f"{name} = {text}" for name, text in word_patterns().items()}
-        definitions = "\n\n\n".join(used_by(test, helpers | probes | patterns))
+        definitions = "\n\n\n".join(used_by(test, helpers | strings | patterns))
         title = ("" if scenario.mission else "Bug: ") + one_line(scenario.title or scenario.name)
         return _FILE.format(
             # In a file's first lines, Python would take `coding: x` for the name of its encoding.

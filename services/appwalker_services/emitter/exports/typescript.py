@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from appwalker.records.scenario import Scenario
-from appwalker_services.emitter.exports.definitions import imports_for, read_library, used_by
+from appwalker_services.emitter.exports.definitions import imports_for, probes, read_library, used_by
 from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.screens import word_patterns
 from appwalker_services.emitter.exports.texts import home_of, one_line, promise_of, quoted
@@ -83,7 +83,7 @@ class TypeScript(Dialect):
         )
         imports, helpers = read_library("helpers.ts")
         patterns = {name: f"const {name} = {text};" for name, text in word_patterns().items()}
-        definitions = "\n\n".join(used_by(test, helpers | read_library("probes.ts")[1] | patterns))
+        definitions = "\n\n".join(used_by(test, helpers | probes() | patterns))
         return _FILE.format(
             promise=promise_of(scenario),
             file=f"{scenario.name}.spec.ts",

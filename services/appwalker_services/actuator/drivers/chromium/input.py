@@ -1,34 +1,34 @@
-"""Mouse and keyboard input, through the browser's own input pipeline."""
+"""Carries out a step on its control."""
 
 import base64
 import mimetypes
 from typing import Any
 
 from appwalker.forms import sample_file
+from appwalker.forms.samples import sample_names
 from appwalker.records.base import Box, Point
 from appwalker.records.evidence import Reach
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
+from appwalker.text.danger import is_harmless_choice
 from appwalker_services.actuator.driver import Impossible, Patience, Target
+from appwalker_services.actuator.drivers.chromium.devices import Keyboard, Mouse
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.settling import settle
-
-LONG_PRESS_S = 0.8
+from appwalker_services.actuator.drivers.chromium.tab import call_of
+from appwalker_services.actuator.drivers.chromium.widgets import WidgetInput
+from appwalker_services.actuator.page.sources import function_source
 
 _DRAWN_BY_BROWSER = ("date", "time", "datetime-local", "month", "week", "color", "range")
-_KEY_CODES = {
-    "Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Space": 32, "PageUp": 33, "PageDown": 34, "End": 35,
-    "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Delete": 46,
-    "Shift": 16, "Control": 17, "Alt": 18, "Meta": 91,
-    **{f"F{number}": 111 + number for number in range(1, 13)},
-}  # fmt: skip
-_MODIFIERS = {"Alt": 1, "Control": 2, "ControlOrMeta": 2, "Meta": 4, "Shift": 8}
+_CHOOSER = "window.__appwalkerChooser"
 _FOUND_BY = {"action_type", "selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
 
 
 class Input:
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
+        self._keyboard = Keyboard(frames)
+        self._mouse = Mouse(frames)
 
     def locate(self, step: Step) -> Target | None:
         """A step that has only a point of the page is pinned to the element under it."""
@@ -58,7 +58,7 @@ class Input:
         target.dismisser = Control.model_validate(dismisser | {"frames": selectors}) if dismisser else None
 
     def move(self, point: tuple[float, float]) -> None:
-        self._mouse("mouseMoved", x=point[0], y=point[1])
+        self._mouse.move(point)
 
     def do(self, step: Step, value: str | None, target: Target | None) -> None:
         """`value` is the step's, with its placeholders filled in."""
@@ -68,11 +68,13 @@ class Input:
         elif action == "press":
             if target:
                 self._read(target, "focus", False)
-            self._press_chord(value or "Enter", step.key or "Enter")
+            self._keyboard.press_chord(value or "Enter", step.key or "Enter")
         elif target is None:
             raise Impossible("the step names no control")
         elif action == "focus":
             self._read(target, "focus", False)
+        elif action == "fill" and target.control.widget not in ("", "dropdown", "listbox"):
+            WidgetInput(self._frames, step, target).fill(value or "")
         elif action == "fill":
             self._fill(target, value or "")
         elif action == "select":
@@ -81,26 +83,11 @@ class Input:
             if self._read(target, "isChecked") != (action == "check"):
                 self._point(target, "click")
         elif action == "upload":
-            self._upload(target, value or "sample.txt")
+            self._upload(target, step, value)
+        elif action == "drag":
+            self._drag(target, step)
         else:
             self._point(target, action)
-
-    def press(self, key: str, modifiers: int = 0, commands: tuple[str, ...] = ()) -> None:
-        text = {"Enter": "\r", "Space": " "}.get(key, key if len(key) == 1 else "")
-        code = _KEY_CODES.get(key) or (ord(key.upper()) if len(key) == 1 and key.isalnum() else 0)
-        name = key if len(key) > 1 else f"Digit{key}" if key.isdigit() else f"Key{key.upper()}"
-        event = {"key": " " if key == "Space" else key, "code": name, "windowsVirtualKeyCode": code}
-        event["modifiers"] = modifiers
-        is_typed = text and modifiers in (0, _MODIFIERS["Shift"])
-        typed = {"type": "keyDown", "text": text} if is_typed else {"type": "rawKeyDown"}
-        self._frames.send("Input.dispatchKeyEvent", **event, **typed, commands=commands)
-        self._frames.send("Input.dispatchKeyEvent", **event, type="keyUp")
-
-    def _press_chord(self, chord: str, key: str) -> None:
-        names = [name for name in chord.removesuffix(key).split("+") if name]
-        if unknown := next((name for name in names if name not in _MODIFIERS), None):
-            raise Impossible(f'"{unknown}" is none of {", ".join(_MODIFIERS)}')
-        self.press(key, sum({_MODIFIERS[name] for name in names}))
 
     def _point(self, target: Target, gesture: str) -> None:
         if target.point is None:
@@ -110,24 +97,26 @@ class Input:
                 raise Impossible("the pointer cannot reach it")
             if not self._read(target, "focus", False) and key == "Enter":
                 raise Impossible("neither the pointer nor the keyboard can reach it")
-            self.press(key)
+            self._keyboard.press(key)
         elif gesture == "hover":
             self.move(target.point)
         else:
-            button, buttons = ("right", 2) if gesture == "right_click" else ("left", 1)
-            for count in (1, 2) if gesture == "double_click" else (1,):
-                event = {"x": target.point[0], "y": target.point[1], "button": button, "clickCount": count}
-                self._mouse("mousePressed", buttons=buttons, **event)
-                if gesture == "long_press":
-                    self._frames.cancelled.wait(LONG_PRESS_S)
-                self._mouse("mouseReleased", buttons=0, **event)
+            self._mouse.click(target.point, gesture)
+
+    def _drag(self, target: Target, step: Step) -> None:
+        drop = self._read(target, "drop", step.value)
+        if not (drop and target.point):
+            raise Impossible("there is no place to drop it")
+        if not is_harmless_choice(drop["title"]):
+            raise Impossible(f'to drop it on "{drop["title"]}" may destroy data')
+        box, (left, top) = Box.model_validate(drop["box"]), self._frames.offset(step.frames, target.handle)
+        step.value = drop["selector"]
+        # Past the middle, where a neighbour gives way.
+        down = 0.75 if top + box.y > target.point[1] else 0.25
+        self._mouse.drag(target.point, (left + box.x + box.width / 2, top + box.y + box.height * down))
 
     def _read(self, target: Target, name: str, *arguments: object) -> Any:
         return self._frames.read(name, *arguments, frame=target.handle[-1])
-
-    def _mouse(self, kind: str, **event: object) -> None:
-        self._frames.context.tab.has_pointer = True
-        self._frames.send("Input.dispatchMouseEvent", type=kind, **event)
 
     def _fill(self, target: Target, text: str) -> None:
         field = target.control.field
@@ -137,37 +126,37 @@ class Input:
             return
         self._read(target, "focus", kind != "code")
         if kind == "code":
-            self.press("a", _MODIFIERS["Control"], ("selectAll",))
-        # The last character is a real key, for pages that listen to keys and not to input.
-        one_by_one = bool(field and field.max_length == 1)
-        keys = text if one_by_one else text[-1:] if text[-1:].isascii() and text[-1:].isalnum() else ""
-        if pasted := text[: len(text) - len(keys)]:
-            self._frames.send("Input.insertText", text=pasted)
-        for key in keys if text else ["Delete"]:
-            self.press(key)
+            self._keyboard.select_all()
+        self._keyboard.type(text, one_by_one=bool(field and field.max_length == 1))
 
     def _select(self, target: Target, step: Step, label: str | None) -> None:
-        if target.control.tag == "select":
-            if not self._read(target, "choose", label):
-                raise Impossible(f'it has no option "{step.value}"' if step.value else "it has no option")
+        if target.control.tag != "select":
+            WidgetInput(self._frames, step, target).choose(label)
+        elif not self._read(target, "choose", label):
+            raise Impossible(f'it has no option "{step.value}"' if step.value else "it has no option")
+
+    def _upload(self, target: Target, step: Step, name: str | None) -> None:
+        """The file is made in the page, so that a browser on another machine needs none."""
+        if target.control.tag == "input" and target.control.field:
+            self._read(target, "setFile", *_file(name or "sample.txt"))
             return
         self.aim(step, target)
-        self._point(target, "click")
-        settle(self._frames, Patience())
-        chosen = self._read(target, "findOption", label)
-        if chosen is None and target.control.tag == "input":
-            self._fill(target, label or "a")
-            settle(self._frames, Patience())
-            chosen = self._read(target, "findOption", label)
-        if chosen is not None:
-            step.value = chosen
-            self.aim(step, target)
+        self._run(target, f"void ({_CHOOSER} = {function_source('file_chooser.js')}())")
+        try:
             self._point(target, "click")
-        elif target.control.tag != "input":
-            self.press("Escape")
-            raise Impossible("its list did not open")
+            settle(self._frames, Patience())
+        finally:
+            accept = self._run(target, f"{_CHOOSER}.end()")
+        if accept is None:
+            raise Impossible("it opens no file chooser")
+        step.value = step.value or sample_names(accept, target.control.name)[0]
+        self._run(target, call_of(f"{_CHOOSER}.give", *_file(name or step.value)))
 
-    def _upload(self, target: Target, name: str) -> None:
-        """Made in the page, so that a browser on another machine needs no file."""
-        content = base64.b64encode(sample_file(name)).decode()
-        self._read(target, "setFile", name, mimetypes.guess_type(name)[0] or "", content)
+    def _run(self, target: Target, expression: str) -> Any:
+        """In the page's own world."""
+        call = self._frames.context.tab.start(target.handle[-1], expression, isolated=False)
+        return self._frames.gather([call])[0]
+
+
+def _file(name: str) -> tuple[str, str, str]:
+    return name, mimetypes.guess_type(name)[0] or "", base64.b64encode(sample_file(name)).decode()

@@ -167,3 +167,19 @@ const IS_BARRIER = ([body]: any, [login, logout, maintenance]: any) => {
   const isNotice = own.length <= 4 && lines.join(" ").split(" ").length <= 120;
   return Boolean(asks) || (isNotice && says(maintenance, lines.filter((line: any) => !labels.includes(line))));
 };
+
+// Of the calendars that show, the one that the control is or has opened.
+const OWN_CALENDAR = (calendars: any, control: any) =>
+  calendars.find((one: any) => one.root.contains(control) || control.contains(one.root)) ?? calendars.at(-1);
+
+// What to type into each segment of a date or a time, which its upper limit tells.
+const SEGMENT_KEYS = (segments: any, value: any) => {
+  const [year, month, day, hour, minute] = (value.includes("-") ? value : `0-0-0T${value}`).split(/\D/);
+  const limits = segments.map((segment: any) => Number(segment.getAttribute("aria-valuemax")));
+  return limits.map((max: any, index: any) => {
+    if (max > 999) return year;
+    if (max === 59) return limits[index - 1] === 59 ? "00" : minute;
+    if (limits[index + 1] === 59) return max > 12 ? hour : String(hour % 12 || 12).padStart(2, "0");
+    return max >= 28 ? day : max === 12 && year !== "0" && limits.indexOf(12) === index ? month : hour < 12 ? "A" : "P";
+  });
+};
