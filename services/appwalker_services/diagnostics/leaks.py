@@ -155,7 +155,7 @@ def _is_leaked_common_word(word: str, before: str, after: str, odd: OddText) -> 
     if word not in ("null", "nan") or odd.tag == "select" or re.search(r'"\w+": ?$', before):
         return False
     if not f"{before}{after}".strip():
-        return word == "null"
+        return word == "null" or odd.among_numbers or says("rate", f"{odd.label} {odd.caption}")
     is_adjective = _follows("before_adjective", before) or _precedes("after_null", after)
     if is_adjective or _follows("before_null", before):
         return False

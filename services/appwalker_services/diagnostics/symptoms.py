@@ -31,6 +31,11 @@ _STACK = re.compile(
     r"|\bat [\w$.<>/(\[][^\n]{0,160}(?:\.\w+:\d+:\d+|\.(?:java|kt|scala):\d+\)|\.cs:line \d+)"
     r"|(?:Fatal error|Parse error|Warning|Notice|Deprecated): .{1,300} on line \d+"
 )
+_BARE_FRAME = re.compile(
+    r'^\s*(?:File "[^"\n]+", line \d+|at [\w$/]+\.[\w$.<>`+\[\],]+\(.*\)|#\d+ \S+\.php\(\d+\): |\S+\.erb:\d+:in )',
+    re.M,
+)
+"""Such a line alone may be a parser's word on a user's file. In a stack it follows an error or a frame."""
 
 
 def error_text(sighting: Sighting) -> str:
@@ -48,7 +53,7 @@ def is_raw_template(sighting: Sighting) -> bool:
 
 
 def has_stack(text: str) -> bool:
-    return bool(_STACK.search(text))
+    return bool(_STACK.search(text) or _BARE_FRAME.search(text.strip().partition("\n")[2]))
 
 
 def announces(meaning: str, line: str) -> bool:

@@ -32,6 +32,10 @@ class OddText(Spot):
     live: bool = False
     """In a toast, an alert or a status line."""
     repeated: bool = False
+    caption: str = ""
+    """For a `nan` by itself: the short text before it, outside of tables and lists."""
+    among_numbers: bool = False
+    """For a `nan` by itself: the same part of the other rows or tiles holds a number."""
 
 
 class Trace(Spot):
@@ -40,8 +44,9 @@ class Trace(Spot):
     in_code: bool = False
     in_link: bool = False
     """It is the title of a record."""
+    in_alert: bool = False
     lead: str = ""
-    """The text just before it."""
+    """The text just before it, and for one in an alert only what the alert says."""
 
 
 class Spinner(Spot):

@@ -17,6 +17,17 @@ const TRACE_TEXT = new RegExp(
     "\\b[A-Z]\\w{1,40}(Error|Exception)(: | at /)|Cannot read propert|is not a function\\b|Error: .{0,20}\\bE(CONN[A-Z]+|NOENT|ACCES|TIMEDOUT)",
   ].join("|"),
 );
+const FRAME = new RegExp(
+  [
+    'File "[^"\\n]+", line \\d+', // Python
+    "at \\S[^\\n]{0,200}(:\\d+:\\d+|:line \\d+)|at [\\w$/]+\\.[\\w$.<>`+\\[\\],]+\\([^\\n]{0,200}\\)", // JavaScript, Java, .NET
+    "#\\d+ (\\S+\\.php\\(\\d+\\): |\\{main\\})|(from )?\\S+\\.e?rb:\\d+:in ", // PHP, Ruby
+  ]
+    .map((one) => `^\\s*(${one})`)
+    .join("|"),
+);
+const FRAMES_CAPTION = /^\s*(traceback|(stack|back) ?trace|call stack)( \(most recent call last\))?:?\s*($|\n)/i;
+const RAISED = /^\s*((\w+(\.|::|\\))*[A-Z]\w*(Error|Exception)\b|(\w+(\.|::|\\))+\w+: |[A-Z][a-z]+([A-Z][a-z]+)+(: |\s*$)|(Error|Exception): )/;
 const NAMING_ATTRIBUTES = ["aria-label", "alt", "title", "placeholder"];
 const MAX_ODD_TEXTS = 40;
 
@@ -56,6 +67,17 @@ function* oddAttributes() {
   if (title) yield* odd(title, title.text, "").map((found) => ({ ...found, unseen: true }));
 }
 
+/** For a `nan` by itself, which is also a word: what stands before it, and whether its like are numbers. */
+function figureOf(el) {
+  const { pieces } = pageText();
+  const before = pieces[pieces.findIndex((piece) => piece.el === el) - 1];
+  const alike = pieces.filter((piece) => tagPath(piece.el) === tagPath(el) && piece.text.trim() !== "nan").slice(0, 200).filter((piece) => spotShapeOf(piece.el) === spotShapeOf(el));
+  return {
+    caption: before && before.text.trim().length < 40 && !closest(el, "td, li") ? tidy(before.text) : "",
+    among_numbers: alike.length > 0 && alike.every(({ text }) => /^\P{L}*\d[^\p{L}]*\p{L}{0,3}\s*$/u.test(text.slice(0, 40))),
+  };
+}
+
 function oddTextSpots() {
   const found = [...oddPieces(), ...oddAttributes()];
   const samples = found.filter(({ el }) => isCodeSample(el)).slice(0, 3);
@@ -71,26 +93,50 @@ function oddTextSpots() {
       in_control: isInControl(el),
       live: isLive(el),
       repeated: (rowOf(el)?.count ?? 0) > 1,
+      ...(text.trim() === "nan" && !attribute ? figureOf(el) : {}),
     })),
     ...samples.map(({ own, text }) => ({ text: tidy(text, 300), own: tidy(own, 300), in_code: true })),
   ];
 }
 
+/** The last line of the stack that starts at a line, or -1. A frame may have its source under it. */
+function stackEnd(lines, start) {
+  const caption = lines[start]?.text.match(FRAMES_CAPTION);
+  const opens = (index) => FRAME.test(lines[index]?.text.slice(index === start && caption ? caption[0].length : 0) ?? "");
+  let end = opens(start) ? start : caption && opens(start + 1) ? start + 1 : -1;
+  while (end >= 0 && (opens(end + 1) || opens(end + 2))) end += opens(end + 1) ? 1 : 2;
+  if (end < 0 || !/most recent/.test(caption?.[0] ?? "")) return end;
+  const isWhole = lines[end].text.split("\n").some((one) => /^\S/.test(one) && RAISED.test(one));
+  return isWhole ? end : ([end + 1, end + 2].find((index) => RAISED.test(lines[index]?.text ?? "")) ?? end);
+}
+
+/** An error, its caption and its frames are one trace, also where each is a block of its own. */
 function traceSpots() {
   const lines = [...pageText().lines.values()];
+  const isTitle = (el) => Boolean(closest(el, "a[href], summary"));
   const found = [];
-  for (const [index, line] of lines.entries()) {
-    const at = line.text.slice(0, 8000).search(TRACE_TEXT);
-    if (at < 0 || closest(line.el, `[contenteditable=true], ${CODE_EDITOR}`)) continue;
+  for (let index = 0; index < lines.length && found.length < 4; index++) {
+    const line = lines[index];
+    const heads = RAISED.test(line.text.slice(0, 300)) && !isTitle(line.pieces[0].el);
+    const end = Math.max(stackEnd(lines, index), heads ? stackEnd(lines, index + 1) : -1);
+    const marked = line.text.slice(0, 8000).search(TRACE_TEXT);
+    const at = end > index || (marked < 0 && (end === index || (heads && line.text.split("\n", 3).some((one) => FRAME.test(one))))) ? 0 : marked;
+    const parts = lines.slice(index, Math.max(index, end) + 1);
+    if (at < 0 || parts.some(({ el }) => closest(el, `[contenteditable=true], ${CODE_EDITOR}`))) continue;
     const { el } = line.pieces.findLast(({ offset }) => offset <= at) ?? line;
+    const alert = closest(el, "[role=alert]");
+    const before = lines.slice(Math.max(0, index - 2), index).filter((one) => !alert || isInside(one.el, alert));
+    const text = parts.map((one) => one.text).join("\n").slice(Math.max(0, at - 200), at + 2000);
+    const last = parts.length > 1 && !text.endsWith(parts.at(-1).text) ? `\n${tidy(parts.at(-1).text, 300)}` : "";
     found.push({
       ...spotOf(line.el, ""),
-      text: line.text.slice(Math.max(0, at - 200), at + 2000).trim().toWellFormed(),
-      in_code: isCodeSample(el),
-      in_link: Boolean(closest(el, "a[href], summary")),
-      lead: tidy(lines.slice(Math.max(0, index - 2), index).map(({ text }) => text.trim().slice(-200)).join(" "), 400),
+      text: (text + last).trim().toWellFormed(),
+      in_code: isCodeSample(el) || parts.slice(1).some((one) => isCodeSample(one.pieces[0].el)),
+      in_link: isTitle(el),
+      in_alert: Boolean(alert),
+      lead: tidy(before.map((one) => one.text.trim().slice(-200)).join(" "), 400),
     });
-    if (found.length === 4) break;
+    index += parts.length - 1;
   }
   return found;
 }

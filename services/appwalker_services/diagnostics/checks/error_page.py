@@ -26,6 +26,8 @@ _MESSAGE = re.compile(
     r"|(?:Fatal error|Parse error|Warning|Notice|Deprecated): .* on line \d+|error in your SQL syntax"
     r"|Cannot read propert(?:y|ies) .*|[\w$.]+ is not a function\b"
 )
+_QUALIFIED = re.compile(r"(?:\w+(?:\.|::|\\))+\w+: ")
+"""An error whose name does not end as others do, such as `re.error` or `ActiveRecord::RecordNotFound`."""
 _HANDLED = re.compile(
     r"(?:Validation|Auth\w*|Permission|Forbidden|NotFound|Syntax|Parse)Error|^Error: (?!.{0,20}\bE[A-Z]{5})"
 )
@@ -70,17 +72,20 @@ def _is_raw_error(trace: Trace, audit: Audit, evidence: Evidence) -> bool:
 
 
 def _of_trace(trace: Trace, with_stack: bool, audit: Audit, evidence: Evidence) -> Sighting:
-    messages = _MESSAGE.findall(trace.text) or [trace.text.strip().partition("\n")[0]]
+    lines = trace.text.strip().splitlines()
     # Python puts the error last, and everything else puts it first.
-    message = brief(messages[-1] if "Traceback" in trace.text else messages[0], 160)
-    is_new = actions.is_news(trace.text[:80], evidence)
-    is_whole_page = not is_new and (with_stack or len(audit.text) < 2 * len(trace.text))
+    is_last = "most recent call" in trace.text
+    cause = brief((_MESSAGE.findall(trace.text) or lines[:1])[-1 if is_last else 0], 160)
+    named = [line for line in (lines if is_last else lines[:1]) if _QUALIFIED.match(line)]
+    message = brief(named[-1], 160) if named and not _MESSAGE.search(named[-1]) else cause
+    is_new = actions.is_news(lines[0], evidence)
+    is_whole_page = not is_new and len(audit.text) < 2 * len(trace.text)
     return Sighting(
-        severity="blocker" if is_whole_page else "major",
+        severity="blocker" if with_stack or is_whole_page else "major",
         message=f"{'A stack trace' if with_stack else 'A raw error'} is shown on the page: {message}",
-        cause=mask(actions.without_typed(message, evidence)),
+        cause=mask(actions.without_typed(cause, evidence)),
         per_route=True,
-        about=_about(trace.text[:80], evidence),
+        about=_about(lines[0], evidence),
         selector=trace.selector or None,
         details=[brief(line, 200) for line in trace.text.splitlines()[:12] if line.strip()],
         facts={"text": _lasting_part(message, evidence)},

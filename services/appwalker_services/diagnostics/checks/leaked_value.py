@@ -58,10 +58,11 @@ def _sighting(leak: Leak, odd: OddText, evidence: Evidence, group: str) -> Sight
         where = mask(odd.label)
     else:
         where = f"{spot_key(odd)} {'' if odd.repeated else mask(odd.selector or odd.text)}"
+    label = odd.label or odd.caption
     sighting = spot_sighting(
         odd,
         "minor" if odd.unseen or leak.kind == "formatting" else "major",
-        f"{_TITLES[leak.kind]} {line}" + (f' under "{odd.label}"' if odd.label else ""),
+        f"{_TITLES[leak.kind]} {line}" + (f' under "{label}"' if label else ""),
         cause=f"{mask(leak.text)} {odd.attribute} {where}".strip(),
         about="action" if is_news(odd.own, evidence) else "page",
         details=[f"{odd.selector or 'A message'} reads: {odd.text}"],

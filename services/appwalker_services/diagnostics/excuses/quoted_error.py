@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from appwalker.records.audit import Audit, Trace
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
+from appwalker_services.diagnostics.actions import is_news
 from appwalker_services.diagnostics.excuses import Case, drops
 from appwalker_services.diagnostics.symptoms import FEW_WORDS, announces, has_stack
 
@@ -28,7 +29,10 @@ def is_data(trace: Trace, case: Case) -> bool:
         return True
     if any(announces("apology", one) for one in audit.headings[:3]) or says("announces_failure", trace.lead):
         return False
-    if is_stack and trace.in_code and audit.prose_words > FEW_WORDS:
+    # An article or a ticket holds its trace as content, and does not raise the alarm with it.
+    if is_stack and trace.in_alert and not says("collects_errors", headings):
+        return False
+    if is_stack and trace.in_code and audit.prose_words > FEW_WORDS and not _answers_write(trace, case):
         return True
     # Under a bare `Incidents` there should be incidents. One of them has a title, or words around its trace.
     if any(_is_topic(one) and len(one.split()) > 2 for one in audit.headings):
@@ -38,6 +42,11 @@ def is_data(trace: Trace, case: Case) -> bool:
     named = [*audit.headings, path if trace.in_code else ""]
     is_tracker = any(map(_is_topic, named)) or says("collects_errors", f"{path} {case.evidence.title}")
     return is_tracker and bool(is_introduced or audit.prose_words - own_words > _SOME_CONTENT)
+
+
+def _answers_write(trace: Trace, case: Case) -> bool:
+    wrote = any(request.is_write for request in case.evidence.requests)
+    return wrote and is_news(trace.text.strip().partition("\n")[0], case.evidence)
 
 
 def _is_topic(text: str) -> bool:
