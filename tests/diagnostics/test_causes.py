@@ -175,3 +175,13 @@ def test_a_raw_template_follows_only_from_its_renderers_error(error, findings):
 def test_the_browsers_error_page_is_no_blank_screen():
     loop = call("/shop", None, "Document", is_page=True, error="net::ERR_TOO_MANY_REDIRECTS")
     assert verdicts(load(requests=[loop], audit=Audit(painted=0))) == ["broken_link major"]
+
+
+@pytest.mark.parametrize(
+    ("message", "painted", "findings"),
+    [("RangeError: Invalid time value", 0, 2), ("RangeError: Invalid time value", 9, 1), (NO_DATA, 0, 1)],
+)
+def test_a_guard_in_a_bundle_that_blanks_the_page_is_a_bug_of_each_caller(message, painted, findings):
+    errors = [thrown(message, frame(column=9000), frame(column=caller)) for caller in (52000, 61000)]
+    seen = [only(click(errors=[error], audit=Audit(painted=painted))) for error in errors]
+    assert (len({one.identity for one in seen}), len({one.cause for one in seen})) == (findings, 1)

@@ -1,5 +1,5 @@
 """Stack traces in a part of a working page, however they are laid out, and pages that only quote them."""
-# ruff: noqa: E501
+# ruff: noqa: E501, F811
 
 from html import escape
 
@@ -41,17 +41,23 @@ def said(lab, html):
 @pytest.mark.parametrize("error", STACKS)
 def test_a_trace_in_a_part_of_the_page_is_one_blocker_named_for_its_error(lab, error):
     for laid_out in (blocks, preformatted, under_its_message):
-        html = f"<h1>Review</h1><p>Four are open.</p>{laid_out([error, *STACKS[error]])}<p>Signed in as Ann</p>"
+        html = (
+            f"<h1>Review</h1><p>Four are open.</p>{laid_out([error, *STACKS[error]])}<p>Signed in as Ann</p>"
+        )
         [(severity, message)] = said(lab, html)
         assert severity == "blocker"
-        assert message.startswith("A stack trace is shown") and message.endswith(error.removeprefix("System."))
+        assert message.startswith("A stack trace is shown") and message.endswith(
+            error.removeprefix("System.")
+        )
 
 
 @pytest.mark.parametrize("laid_out", [blocks, preformatted])
 @pytest.mark.parametrize("error", ["KeyError: 'month'", "re.error: missing )"])
 def test_python_names_its_error_last(lab, laid_out, error):
     lines = ["Traceback (most recent call last):", f"  {PYTHON[0]}", "    rows.group(month)", error]
-    assert said(lab, f"<h1>Review</h1>{laid_out(lines)}") == [("blocker", f"A stack trace is shown on the page: {error}")]
+    assert said(lab, f"<h1>Review</h1>{laid_out(lines)}") == [
+        ("blocker", f"A stack trace is shown on the page: {error}")
+    ]
 
 
 def test_an_alert_is_no_quotation_whatever_stands_around_it(lab):
@@ -60,7 +66,9 @@ def test_an_alert_is_no_quotation_whatever_stands_around_it(lab):
 
     assert [severity for severity, _ in said(lab, f'{around}<div role="alert">{trace}</div>')] == ["blocker"]
     assert said(lab, around + trace) == []
-    assert said(lab, f'<h1>Setting up</h1><div role="alert"><p>If you see this, update.</p>{trace}</div>') == []
+    assert (
+        said(lab, f'<h1>Setting up</h1><div role="alert"><p>If you see this, update.</p>{trace}</div>') == []
+    )
     assert said(lab, f'<h1>Test runs</h1>{PROSE}<div role="alert">{trace}</div>') == []
 
 
@@ -85,7 +93,10 @@ def test_lines_that_only_resemble_a_frame(lab, html):
 
 def test_a_trace_that_answers_a_form_is_no_part_of_the_article_around_it():
     text = "\n".join(["KeyError: 'month'", *PYTHON])
-    shown = {"audit": Audit(traces=[Trace(text=text, in_code=True)], prose_words=400), "appeared": text.splitlines()}
+    shown = {
+        "audit": Audit(traces=[Trace(text=text, in_code=True)], prose_words=400),
+        "appeared": text.splitlines(),
+    }
 
     assert verdicts(click(requests=[call(method="POST", is_write=True)], **shown)) == ["error_page blocker"]
     assert verdicts(click(**shown)) == []
@@ -96,7 +107,9 @@ def tiles(*pairs):
 
 
 def column(*cells):
-    return "<table><tr><th>Kind</th></tr>" + "".join(f"<tr><td>{cell}</td></tr>" for cell in cells) + "</table>"
+    return (
+        "<table><tr><th>Kind</th></tr>" + "".join(f"<tr><td>{cell}</td></tr>" for cell in cells) + "</table>"
+    )
 
 
 @pytest.mark.parametrize(

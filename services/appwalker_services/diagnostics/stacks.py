@@ -23,6 +23,9 @@ _LIBRARY = re.compile(
 _LIKELY_LIBRARY = re.compile(r"\.min\.js$|(?:^|/)libs/")
 _ERROR_CODE = re.compile(r"(?:error #|\bNG0|#runtime-)\d+")
 _NAMELESS = re.compile(r"^$|anonymous|(?:^|\.)on[a-z]+$")
+_MINIFIED_COLUMN = 500
+_SLIP = re.compile(r"^ReferenceError|Cannot (?:read|set|destructure) propert|is not (?:a function|iterable)")
+"""The engine throws these at the line that is at fault."""
 _PREFIX = re.compile(r"^(?:Uncaught(?: \(in promise\))?:? )?")
 _ERROR_NAME = re.compile(r"^\w*(?:Error|Exception): ")
 
@@ -67,6 +70,8 @@ def origin_of(message: str, stack: Sequence[StackFrame], evidence: Evidence, con
     where, per_route = _place(frame, evidence, context), False
     if frame is None or _place_in_file(frame, context) is None:
         where, per_route = _inline_site(frame, evidence) or (where, False)
+    if frame and (caller := _caller_in_bundle(frame, stack, message, evidence, context)):
+        where = f"{where} from {caller}"
     # A production build has numbers for its messages, and throws them all at one line.
     site = " ".join([text, *_ERROR_CODE.findall(headline(message))[:1], "@", where])
     return Origin(cause) if site == cause else Origin(cause, site, per_route)
@@ -127,6 +132,18 @@ def _caller_at_fault(stack: Sequence[StackFrame], message: str, context: Context
         if not asserts and not _LIKELY_LIBRARY.search(_path(frame, context)):
             return frame
     return None
+
+
+def _caller_in_bundle(
+    thrower: StackFrame, stack: Sequence[StackFrame], message: str, evidence: Evidence, context: Context
+) -> str | None:
+    """With no map, a library's guard looks like the app's code. Each view that it brings down is a bug."""
+    is_minified = thrower.column > _MINIFIED_COLUMN and context.original(thrower) is None
+    is_blank = evidence.audit is not None and not evidence.audit.painted
+    if not (is_minified and is_blank) or _SLIP.search(headline(message)):
+        return None
+    callers = stack[stack.index(thrower) + 1 :]
+    return next((_place_in_file(one, context) for one in callers if one.url), None)
 
 
 def _place_in_file(frame: StackFrame, context: Context) -> str | None:

@@ -32,7 +32,8 @@ _STACK = re.compile(
     r"|(?:Fatal error|Parse error|Warning|Notice|Deprecated): .{1,300} on line \d+"
 )
 _BARE_FRAME = re.compile(
-    r'^\s*(?:File "[^"\n]+", line \d+|at [\w$/]+\.[\w$.<>`+\[\],]+\(.*\)|#\d+ \S+\.php\(\d+\): |\S+\.erb:\d+:in )',
+    r'^\s*(?:File "[^"\n]+", line \d+|at [\w$/]+\.[\w$.<>`+\[\],]+\(.*\)'
+    r"|#\d+ \S+\.php\(\d+\): |\S+\.erb:\d+:in )",
     re.M,
 )
 """Such a line alone may be a parser's word on a user's file. In a stack it follows an error or a frame."""
