@@ -54,3 +54,28 @@ def test_a_handler_is_one_cause_however_it_is_set_off(site, walk):
 
     assert places(result) == [[""], ["listener"]]
     assert [len(one.places) for one in result.findings] == [2, 2]
+
+
+def test_a_dead_button_in_three_unlike_cards_is_one_finding_and_three_others_are_three(site, walk):
+    def icon(name):
+        return (
+            f'<button class="ghost"><svg class="lucide lucide-{name}" width="16" height="16"></svg></button>'
+        )
+
+    cards = f"""<section><h2>Q3 report</h2><p>2 MB</p>{icon("download")}</section>
+    <div><h2>Budget</h2><div>{icon("download")}</div></div>
+    <ul><li><h2>Payroll</h2>{icon("download")}</li></ul>"""
+    tools = "".join(map(icon, ("printer", "filter", "maximize")))
+    app = site(f'<main><h1>Files</h1><p id="tools">{tools}</p>{cards}</main>')
+
+    found = {one.target_icon: one for one in walk(app).findings}
+
+    assert {icon: len(one.places) for icon, one in found.items()} == {
+        "download": 3,
+        "printer": 1,
+        "filter": 1,
+        "maximize": 1,
+    }
+    titles = [place.target_description.split('"')[1].split()[0] for place in found["download"].places]
+    assert sorted(titles) == ["Budget", "Payroll", "Q3"]
+    assert found["download"].message.startswith("Dead button: the button with a download icon ")

@@ -27,7 +27,8 @@ class Cause:
         self._witnesses: list[Candidate] = []
 
     def add(self, candidate: Candidate) -> None:
-        if (former := keys.former_key(candidate.sighting)) and len(self.former_keys) < MAX_PLACES:
+        former = keys.former_key(candidate.sighting, rough_route(candidate.url))
+        if former and len(self.former_keys) < MAX_PLACES:
             self.former_keys.add(former)
         if len(self.places) < MAX_PLACES and _place(candidate) not in map(_place, self.places):
             self.places.append(candidate)
@@ -97,6 +98,7 @@ class Cause:
             route_template=route,
             selector=selector,
             target_label=witness.target_label,
+            target_icon=witness.target_icon,
             state_id=witness.state_id,
             evidence=_evidence(attempt, sighting),
             steps=in_words(attempt.steps),

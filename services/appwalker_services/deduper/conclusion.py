@@ -11,6 +11,7 @@ from appwalker.text.masking import dedup_key
 from appwalker.web.urls import rough_route
 from appwalker_services.deduper import keys
 from appwalker_services.deduper.cause import MAX_PLACES, Cause
+from appwalker_services.deduper.joining import Witnessed, joined
 
 
 def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes: Iterable[str]) -> Walk:
@@ -20,17 +21,19 @@ def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes:
     for cause in causes:
         bugs[keys.cause_key(cause.witness.sighting, atlas.route(cause.witness.url))].append(cause)
 
+    proven = []
     for cause_key, alike in bugs.items():
-        if finding := _merged(cause_key, alike, atlas):
-            walk.findings.append(finding)
+        if witnessed := _merged(cause_key, alike, atlas):
+            proven.append(witnessed)
         elif blocked := [cause for cause in alike if cause.final_standing == "blocked"]:
             walk.coverage.unproven.append(blocked[0].unproven())
         else:
             walk.coverage.dropped_candidates += 1
 
     # An element that is at fault in one state is not listed again for a state in which it is excused.
-    at_fault = {_element(one) for one in walk.findings if one.severity != "info" and one.selector}
-    walk.findings = [one for one in walk.findings if one.severity != "info" or _element(one) not in at_fault]
+    found = [*walk.findings, *(one.finding for one in proven)]
+    at_fault = {_element(one) for one in found if one.severity != "info" and one.selector}
+    walk.findings += joined([one for one in proven if not _is_shadow(one.finding, at_fault)])
     walk.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     walk.coverage.unproven.sort(key=lambda unproven: SEVERITIES.index(unproven.severity))
     walk.coverage.ignored_findings = ignored
@@ -41,6 +44,10 @@ def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes:
 
 def _element(finding: Finding) -> tuple[str, str, str | None]:
     return finding.category, finding.route_template, finding.selector
+
+
+def _is_shadow(finding: Finding, at_fault: set[tuple[str, str, str | None]]) -> bool:
+    return finding.severity == "info" and _element(finding) in at_fault
 
 
 class _Atlas:
@@ -65,11 +72,12 @@ class _Atlas:
             route_template=self.route(candidate.url),
             selector=candidate.sighting.selector or candidate.selector,
             target_label=candidate.target_label,
+            target_description=candidate.target_description,
             state_id=self.state_id(candidate),
         )
 
 
-def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | None:
+def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Witnessed | None:
     """One finding for causes that turned out to lie on one route. The best proven of them speaks for all."""
     proven = [(finding, cause) for cause in alike if (finding := cause.finding())]
     if not proven:
@@ -80,8 +88,10 @@ def _merged(cause_key: str, alike: Sequence[Cause], atlas: _Atlas) -> Finding | 
     for place in [home, *(atlas.place(candidate) for cause in alike for candidate in cause.places)]:
         places.setdefault((place.url, place.selector), place)
     finding.cause_key = cause_key
-    finding.former_keys = sorted({key for cause in alike for key in cause.former_keys})[:MAX_PLACES]
+    former = {key for cause in alike for key in cause.former_keys}
+    former.update(filter(None, [keys.former_key(speaker.witness.sighting, home.route_template)]))
+    finding.former_keys = sorted(former)[:MAX_PLACES]
     finding.route_template, finding.state_id = home.route_template, home.state_id
     finding.dedup_key = dedup_key(finding.category, home.route_template, home.selector, finding.message)
     finding.places = list(places.values())[:MAX_PLACES]
-    return finding
+    return Witnessed(finding, speaker.witness.sighting)

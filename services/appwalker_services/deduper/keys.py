@@ -13,9 +13,10 @@ def cause_key(sighting: Sighting, route_template: str) -> str:
     return digest(sighting.check, sighting.identity, route, length=SHA256_DIGITS)
 
 
-def former_key(sighting: Sighting) -> str | None:
-    """Its key in the releases that knew no `site`."""
-    return digest(sighting.check, sighting.cause, "", length=SHA256_DIGITS) if sighting.site else None
+def former_key(sighting: Sighting, route_template: str) -> str | None:
+    """Its key in the releases that knew no `site`. They told controls apart by route, but not errors."""
+    route = route_template if sighting.per_route and sighting.likeness else ""
+    return digest(sighting.check, sighting.cause, route, length=SHA256_DIGITS) if sighting.site else None
 
 
 def finding_id(candidate: Candidate) -> str:

@@ -7,6 +7,7 @@ from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
+from appwalker.web.descriptions import description_of
 from appwalker.web.urls import rough_route
 
 _MIN_TYPED_CHARS = 3
@@ -26,7 +27,11 @@ def label_of(evidence: Evidence) -> str:
     """The control, for a message."""
     step = action_of(evidence)
     name = step.target_label or (evidence.control.name if evidence.control else "")
-    return f'"{brief(name, 60)}"' if name else step.selector or "the page"
+    if name:
+        return f'"{brief(name, 60)}"'
+    return (
+        description_of(evidence.control) if evidence.control else "a control" if step.selector else "the page"
+    )
 
 
 def arrived(evidence: Evidence) -> bool:

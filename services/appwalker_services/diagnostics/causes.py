@@ -5,8 +5,10 @@ from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
 from appwalker.records.audit import Spot
 from appwalker.records.evidence import Evidence, Request
+from appwalker.records.finding import Likeness
 from appwalker.records.surface import Control
-from appwalker.text.masking import mask
+from appwalker.text.masking import digest, mask
+from appwalker.web.descriptions import holder_of, icon_of
 from appwalker.web.urls import is_id, rough_route, route_segments
 from appwalker_services.diagnostics.actions import about_of, typed_values, without_typed
 
@@ -69,6 +71,27 @@ def control_key(control: Control) -> str:
         return f"{control.region} {name or control.shape + control.hints}"
     alone = name and not control.namesakes
     return f"{control.shape} {name}" if alone else f"{name} {mask(control.selector)}"
+
+
+def control_site(control: Control) -> str:
+    """For icons that stand side by side, whose key is the same since it leaves out their positions."""
+    key, icon = control_key(control), icon_of(control)
+    if control.name or in_row(control) or not icon:
+        return ""
+    is_vague = icon.split()[0] not in key.lower() if control.region else ":nth-of-type" in control.selector
+    return f"{key} {icon}" if is_vague else ""
+
+
+def likeness_of(control: Control, failure: str) -> Likeness:
+    holder = holder_of(control)
+    return Likeness(
+        kind=digest(control.role, control.region, mask(control.form) if control.submits else "", failure),
+        name=mask((control.name.replace(holder, "") if holder else "") or control.name),
+        icon=icon_of(control),
+        markup=digest(mask(control.hints)),
+        shape=control.shape,
+        position=digest(*control.frames, [control.selector, *control.alternatives][-1]),
+    )
 
 
 def action_key(evidence: Evidence) -> str:

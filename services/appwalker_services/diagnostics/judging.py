@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 from appwalker.checks import Context, Traits
+from appwalker.records import format_1
 from appwalker.records.evidence import Evidence
 from appwalker.records.finding import Candidate, Sighting
 from appwalker.text.masking import digest
+from appwalker.web.descriptions import description_of, icon_of
 from appwalker.web.urls import rough_route
-from appwalker_services.diagnostics.actions import action_of, brief
+from appwalker_services.diagnostics.actions import action_of, brief, label_of
 from appwalker_services.diagnostics.excuses import Case, excuse
 from appwalker_services.diagnostics.folding import fold, upstream_first
 from appwalker_services.diagnostics.registry import Registry
@@ -35,6 +37,7 @@ def judge(evidence: Evidence, context: Context, registry: Registry) -> CheckResu
         try:
             for given in registry.checks[name](evidence, context) or ():
                 seen = stamped(Sighting.model_validate(given), name, registry.traits.get(name))
+                seen = _signed(seen, evidence)
                 if len(found) == room:
                     notes.append(f"The check {name} was cut off at {MAX_SIGHTINGS_PER_CHECK} sightings.")
                     break
@@ -59,6 +62,17 @@ def stamped(sighting: Sighting, name: str, traits: Traits | None) -> Sighting:
     return sighting.model_copy(update=known)
 
 
+def _signed(sighting: Sighting, evidence: Evidence) -> Sighting:
+    """The words for a control with no name change with the page's data, so its selector signs for it."""
+    selector, label = action_of(evidence).selector, label_of(evidence)
+    if not selector or evidence.control is None or evidence.control.name or action_of(evidence).target_label:
+        return sighting
+    if sighting.signature != format_1.signature(sighting.category, sighting.message):
+        return sighting
+    signature = format_1.signature(sighting.category, sighting.message.replace(label, selector))
+    return sighting.model_copy(update={"signature": signature})
+
+
 def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:
     step = action_of(evidence)
     of_page = sighting.about == "page"
@@ -66,6 +80,8 @@ def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:
     # What is seen on a new page belongs to that page, even where a form led there.
     shown_afterwards = of_page or (sighting.about == "action" and sighting.selector is not None)
     url = evidence.url if shown_afterwards or step.action_type == "open_url" else acted_on
+    control = None if of_page else evidence.control
+    is_plain = control is None or bool(control.name and not control.namesakes)
     return Candidate(
         sighting=sighting,
         steps=evidence.steps,
@@ -75,4 +91,6 @@ def candidate_of(sighting: Sighting, evidence: Evidence) -> Candidate:
         look=evidence.look,
         selector=sighting.selector if of_page else step.selector,
         target_label=None if of_page else step.target_label,
+        target_description=description_of(control) if control and not is_plain else "",
+        target_icon=icon_of(control) if control and not control.name else "",
     )

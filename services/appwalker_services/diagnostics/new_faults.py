@@ -15,6 +15,7 @@ from appwalker.runtime.messages import Replay
 from appwalker.web.resemblance import shortened
 from appwalker_services.diagnostics.actions import arrived
 from appwalker_services.diagnostics.judging import CheckResults, candidate_of
+from appwalker_services.diagnostics.own_data import is_apart
 
 
 def with_scenes(run: Run, judged: Mapping[int, CheckResults]) -> dict[int, list[Sighting]]:
@@ -34,8 +35,14 @@ def with_scenes(run: Run, judged: Mapping[int, CheckResults]) -> dict[int, list[
         on_arrival = Scene(
             before=before, after=after, on_arrival=True, is_broken=is_broken, faults=sorted(faults)
         )
+        so_far = [evidence for at, evidence in sorted(run.evidence.items()) if at <= index]
         staged[index] = [
-            one.model_copy(update={"scene": on_arrival if is_load or one.about != "action" else at_control})
+            one.model_copy(
+                update={
+                    "scene": on_arrival if is_load or one.about != "action" else at_control,
+                    "apart_from_records": is_apart(one, so_far),
+                }
+            )
             for one in results.sightings
         ]
     return staged

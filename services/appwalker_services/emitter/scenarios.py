@@ -29,7 +29,8 @@ def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     """The same bug of one user's app gets the same id and name in every walk."""
     steps = steps_for(staged_in(walk, finding), walk.app_url)
     scenario = _scenario(walk, finding.finding_id, steps, finding.message)
-    subject = file_name(finding.target_label or "") or file_name(finding.route_template) or "home"
+    control = finding.target_label or (f"{finding.target_icon} icon" if finding.target_icon else "")
+    subject = file_name(control) or file_name(finding.route_template) or "home"
     scenario.name = _name(f"{file_name(finding.category)}_{subject}", finding.finding_id)
     scenario.finding_id, scenario.cause_key = finding.finding_id, finding.cause_key
     scenario.severity = finding.severity

@@ -22,6 +22,21 @@ SECOND_TRY = "second_try"
 """Among the `facts` of a sighting whose replay goes on to change the page, so that no other can share it."""
 
 
+class Likeness(Record):
+    """What shows that two controls are the same one in two places."""
+
+    kind: str
+    """Its role, its form, and how it fails."""
+    name: str = ""
+    """Without the title of its card."""
+    icon: str = ""
+    markup: str = ""
+    """A hash of its classes and attributes."""
+    shape: str = ""
+    position: str = ""
+    """Its path in the document."""
+
+
 class Sighting(Expectation):
     """What a check returns. Diagnostics adds the check's traits, and its name where these two are empty."""
 
@@ -42,6 +57,10 @@ class Sighting(Expectation):
     crash_log: bool = False
     by_model: bool = False
     """A model's judgement, and no measurement."""
+    likeness: Likeness | None = None
+    """Findings about like controls on one route are listed as one."""
+    apart_from_records: bool = False
+    """Set by a replay: nothing that it rests on can have come from a record that the walk added."""
     basis: list[Record] = Field(default=[], exclude=True)
     """What it rests on, for folding and excuses: the evidence's request, error, line or element."""
     group: str = Field(default="", exclude=True)
@@ -69,6 +88,8 @@ class Candidate(Record):
     look: str = ""
     selector: str | None = None
     target_label: str | None = None
+    target_description: str = ""
+    target_icon: str = ""
 
 
 class Shot(Record):
@@ -99,6 +120,8 @@ class Place(Record):
     route_template: str = ""
     selector: str | None = None
     target_label: str | None = None
+    target_description: str = ""
+    """The control in words, where its name does not tell it from others."""
     state_id: str | None = None
 
 
@@ -108,6 +131,8 @@ class Finding(Record):
     cause_key: str
     former_keys: list[str] = []
     """The keys that its sightings have by their `cause` alone, as earlier releases stored them."""
+    joined_keys: list[str] = []
+    """The cause keys of the same control in its other places."""
     category: str
     severity: Severity
     message: str
@@ -117,6 +142,8 @@ class Finding(Record):
     route_template: str
     selector: str | None = None
     target_label: str | None = None
+    target_icon: str = ""
+    """What the icon of a control with no name is called."""
     state_id: str | None = None
     evidence: FindingEvidence = Field(default_factory=FindingEvidence)
     steps: list[str] = []

@@ -134,12 +134,15 @@ def _regrouped(history: History, findings: Sequence[Finding]) -> list[Tracked | 
         if tracked is None or tracked not in earlier[at]:
             continue
         if any(one is tracked for one in found[:at]) or tracked.finding_id in (
-            one.finding_id for one in findings
+            one.finding_id for one in findings if one is not finding
         ):
             tracked = found[at] = tracked.model_copy(update={"finding_id": finding.finding_id, "aliases": []})
             history.findings.append(tracked)
-        for other in earlier[at][1:]:
+        for other in earlier[at]:
             if other in history.findings and other not in found:
+                if _WEIGHTIEST_FIRST.index(other.verdict) < _WEIGHTIEST_FIRST.index(tracked.verdict):
+                    tracked.verdict, tracked.verdict_note = other.verdict, other.verdict_note
+                    tracked.judged_at = other.judged_at
                 history.findings.remove(other)
                 tracked.aliases = [*tracked.aliases, other.finding_id, *other.aliases]
                 tracked.issue_url = tracked.issue_url or other.issue_url

@@ -39,7 +39,17 @@ def seen_again(old: Sequence[Finding], new: Sequence[Finding]) -> set[int]:
 
 
 def forerunners(old: Sequence[Finding], finding: Finding) -> list[int]:
-    """The positions of the findings under which an earlier release listed this one's sightings."""
+    """The positions of the findings under which an earlier walk or release listed this one's sightings."""
+    keys = {finding.cause_key, *finding.joined_keys}
+    joined = [
+        at
+        for at, one in enumerate(old)
+        if (one.joined_keys or finding.joined_keys) and keys & {one.cause_key, *one.joined_keys}
+    ]
+    return list(dict.fromkeys([*joined, *_by_former_keys(old, finding)]))
+
+
+def _by_former_keys(old: Sequence[Finding], finding: Finding) -> list[int]:
     if not finding.former_keys or any(one.cause_key == finding.cause_key for one in old):
         return []
     routes = {route for route, _ in _places(finding)}

@@ -10,7 +10,7 @@ from appwalker.records.finding import SECOND_TRY
 from appwalker.records.surface import Control
 from appwalker.views.steps import in_words
 from appwalker_services.diagnostics.actions import action_of, gave_input, label_of
-from appwalker_services.diagnostics.causes import control_key
+from appwalker_services.diagnostics.causes import control_key, control_site, likeness_of
 
 TRAITS = Traits(role="no_effect", export="control_responds", is_absence=True)
 
@@ -55,6 +55,8 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         severity=severity,
         message=f"{message}. {why}",
         cause=control_key(control),
+        site=control_site(control),
+        likeness=likeness_of(control, f"{why} {control.href}"),
         per_route=not control.region,
         details=[why, "No request, dialog or change to the page followed the click.", *_second_try(evidence)],
         facts={SECOND_TRY: "needed"} if evidence.may_be_handled else {},
