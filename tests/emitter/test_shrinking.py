@@ -1,3 +1,5 @@
+import pytest
+
 from appwalker.records.scenario import ScenarioResult
 from appwalker.runtime.messages import Assemble, Proven, Replayed
 from appwalker_services.emitter.machine import Emitter
@@ -109,3 +111,99 @@ def test_a_banner_that_the_replay_dismissed_stays_in_the_path():
     emitter.apply(replayed(replay, BOOM).model_copy(update={"cleared": {1: on_orders("Accept")}}))
     [publish] = emitter.apply(Assemble(walk=finished_walk(findings=[found])))
     assert names(publish.walk.findings[0].path) == ["/orders", "Accept", "Save"]
+
+
+APART = sighting(apart_from_records=True)
+
+
+def adding(name="Note", on="/orders", value="Fern {{unique}}"):
+    return [step("fill", name, value, on=on), click(f"Add {name}", on=on, wrote=True)]
+
+
+def to_stats(*labels, on="/orders"):
+    return [click("Stats", on=on, role="link"), *(click(label, on="/stats") for label in labels)]
+
+
+def test_a_record_that_the_bug_is_apart_from_is_not_added():
+    path = [*TO_ORDERS, *adding(), *adding("Tag"), *to_stats("Print", on="/orders/7")]
+
+    assert shrink(APART, path, at="/stats") == (["/stats", "Print"], [["/stats", "Print"]])
+    assert {"Add Note", "Add Tag"} <= set(shrink(BOOM, path, at="/stats")[0])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        [*adding(value="12"), *to_stats("Print")],
+        [*adding(), *to_stats("Print Fern zqabcde")],
+        [*adding(), click("Print", on="/orders/7"), *to_stats("Print", on="/orders/7")],
+        [*adding(), *adding("Address", on="/stats")],
+        [*adding(), *to_stats(), step("select", "Note", "First", on="/stats"), *adding("Task", on="/stats")],
+        [*adding(on="/stats"), *to_stats(on="/stats"), *adding(on="/stats")],
+    ],
+    ids=["no made-up word", "named later", "used on its page", "next page", "picked", "sent twice"],
+)
+def test_a_write_that_later_steps_may_use_stays(path):
+    _, tried = shrink(APART, [opening("/orders"), *path], at="/stats")
+    assert all("Add Note" in one[:-1] for one in tried)
+
+
+def test_a_write_stays_if_the_shorter_replay_meets_a_record():
+    emitter, found = (
+        Emitter(),
+        finding(APART, [opening("/orders"), *adding(), *to_stats("Print")], at="/stats"),
+    )
+    sent = emitter.apply(Proven(finding=found, sighting=APART))
+    while sent:
+        sent = emitter.apply(replayed(sent[0], BOOM))
+    [publish] = emitter.apply(Assemble(walk=finished_walk(findings=[found])))
+    assert "Add Note" in names(publish.walk.findings[0].path)
+
+
+def wizard(*pages, seen=BOOM, wrote=False):
+    """Capitals are required. Without one, the replay stops at the next page. Gives the path and the tries."""
+    path = [opening("/orders")]
+    for number, page in enumerate(pages):
+        path += [*(step("fill", name, "x", on="/orders") for name in page), *on_orders(f"Next {number}")]
+    path[-1].wrote = wrote
+    emitter, found, tries = Emitter(), finding(seen, path, at="/orders"), 0
+    sent = emitter.apply(Proven(finding=found, sighting=seen))
+    while sent:
+        tries, done = tries + 1, names(sent[0].steps)
+        lacking = (
+            n for n, page in enumerate(pages) if not {f"Next {n}", *filter(str.isupper, page)} <= {*done}
+        )
+        stuck = next(lacking, None)
+        answer = replayed(sent[0], *([seen] if stuck is None else []))
+        onward = [name for n, page in enumerate(pages) if n > (stuck or 0) for name in (*page, f"Next {n}")]
+        if stuck is not None and onward:
+            at = next(index for index, name in enumerate(done) if name in onward)
+            answer.result = ScenarioResult(outcome="blocked", step=at)
+        sent = emitter.apply(answer)
+    [publish] = emitter.apply(Assemble(walk=finished_walk(findings=[found])))
+    return "".join(
+        name if len(name) == 1 else ">" for name in names(publish.walk.findings[0].path)[1:]
+    ), tries
+
+
+@pytest.mark.parametrize(
+    ("pages", "shrunk", "most_tries"),
+    [
+        (("abcd", "efgh", "ijkl"), ">>>", 4),
+        (("Abcde", "Fghij", "Klmno", "Pqrst"), "A>F>K>P>", 6),
+        (("ABcd", "Efgh", "IJkl"), "AB>E>IJ>", 9),
+        (("abcD", "efgh", "Ijkl"), "D>>I>", 12),
+        (("ABCD", "EFGH", "IJKL", "MNOP"), "ABCD>EFGH>IJKL>MNOP>", 12),
+    ],
+)
+def test_a_long_form_keeps_its_required_fields_after_few_replays(pages, shrunk, most_tries):
+    best, tries = wizard(*pages)
+    assert best == shrunk
+    assert tries <= most_tries
+
+
+def test_the_fields_of_a_write_go_only_where_the_server_failed_on_it():
+    failed = sighting("POST /orders", "failed_request", facts={"method": "POST", "status": "500"})
+
+    assert wizard("Abc", "Def", seen=failed, wrote=True)[0] == "A>D>"
+    assert wizard("Abc", "Def", wrote=True)[0] == "Abc>Def>"

@@ -43,7 +43,8 @@ class Emitter:
         while steps := shrink.trying:
             replay_id = "shrink-" + digest(steps)
             if answer := self._answers.get(replay_id):
-                shrink.take(answer.sightings.get(len(steps) - 1, []), answer.cleared)
+                blocked_at = answer.result.step if answer.result.outcome == "blocked" else None
+                shrink.take(answer.sightings.get(len(steps) - 1, []), answer.cleared, blocked_at)
                 continue
             self._waiting[replay_id].append(shrink)
             if len(self._waiting[replay_id]) > 1:

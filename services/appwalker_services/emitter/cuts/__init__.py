@@ -1,0 +1,1 @@
+"""The kinds of cut by which a path is shrunk."""

@@ -1,0 +1,116 @@
+"""A path to a bug, and which of its steps no replay can show to be needless."""
+
+from collections.abc import Collection, Generator, Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlsplit
+
+from appwalker.records.finding import Sighting
+from appwalker.records.step import Step
+from appwalker.web.urls import is_id, rough_route
+
+CHOICE_ROLES = {"combobox", "option", "radio", "checkbox", "switch"}
+_TRAVEL_ACTIONS = {"open_url", "hover", "focus", "scroll"}
+
+
+class Cut(NamedTuple):
+    steps: list[Step]
+    drops_writes: bool = False
+
+
+class Tried(NamedTuple):
+    """What a replay made of a cut."""
+
+    shows_bug: bool
+    blocked_at: int | None = None
+
+
+Cuts = Generator[Cut, Tried, "BugPath"]
+"""Yields paths to try, and returns the shortest that gave the bug."""
+
+
+def is_entry(step: Step) -> bool:
+    return step.is_input or step.role in CHOICE_ROLES
+
+
+class BugPath:
+    def __init__(self, steps: list[Step], url: str, sighting: Sighting) -> None:
+        self.steps, self.url, self.sighting = steps, url, sighting
+        self._after_writes = max((i + 1 for i, step in enumerate(steps) if step.wrote), default=0)
+        # A form that the server failed on stored nothing, so its fields can be tried like any others.
+        failed = sighting.about == "action" and sighting.facts.get("method", "GET") != "GET"
+        stored = steps[:-1] if failed and sighting.facts.get("status") else steps
+        self._after_stored = max((i + 1 for i, step in enumerate(stored) if step.wrote), default=0)
+        self.needed = {i for i in range(len(steps)) if self._is_needed(i)}
+
+    def without(self, dropped: Collection[int]) -> list[Step]:
+        return [step for index, step in enumerate(self.steps) if index not in dropped]
+
+    def cut_to(self, steps: list[Step]) -> "BugPath":
+        return BugPath(steps, self.url, self.sighting)
+
+    def runs(self, *, of_entries: bool) -> list[range]:
+        """The stretches that may go, of steps that fill a form or of the others."""
+        free = (i for i in range(1, len(self.steps)) if i not in self.needed)
+        return _stretches(i for i in free if is_entry(self.steps[i]) == of_entries)
+
+    @property
+    def free(self) -> list[range]:
+        return _stretches(i for i in range(1, len(self.steps)) if i not in self.needed)
+
+    def _is_needed(self, index: int) -> bool:
+        step = self.steps[index]
+        # The server still holds what the walk wrote, so a replay cannot tell that it is needless.
+        if step.wrote or step.experiment or (is_entry(step) and index < self._after_stored):
+            return True
+        if index == len(self.steps) - 1 and self.sighting.about != "page":
+            return True
+        if self.sighting.traits.is_absence:
+            moved = self.page_at(index) != self.page_at(index + 1)
+            return is_entry(step) or not (moved or step.role == "link" or step.action_type in _TRAVEL_ACTIONS)
+        return False
+
+    def page_at(self, index: int) -> str | None:
+        """Where the browser is before that step. Past the last step, that is the finding's page."""
+        return self.steps[index].page_url if index < len(self.steps) else self.url
+
+    def _opens_url(self, index: int) -> bool:
+        return index < len(self.steps) and self.steps[index].action_type == "open_url"
+
+    def jumps(self, past_writes: bool) -> Iterator[list[Step]]:
+        """Paths that open a later page by its URL, in place of the steps from the start or the last write."""
+        start = self._after_writes if past_writes else 0
+        if past_writes and not start:
+            return
+        furthest = min((i for i in self.needed if i >= start), default=len(self.steps))
+        for index in range(furthest, start, -1):
+            url = self.page_at(index)
+            if self._opens_url(index):
+                yield self.steps[:start] + self.steps[index:]
+            elif url and index - start > 1 and self._arrives_at(index) and not (start and holds_id(url)):
+                yield [*self.steps[:start], Step(action_type="open_url", value=url), *self.steps[index:]]
+
+    def _arrives_at(self, index: int) -> bool:
+        return index == len(self.steps) or self.page_at(index) != self.page_at(index - 1)
+
+    def detours(self, within: range) -> Iterator[range]:
+        """The longest stretches that end on the page where they began, so that the rest goes on as before."""
+        start = within.start
+        while start < within.stop:
+            ends = range(within.stop, start, -1)
+            end = next((i for i in ends if self._opens_url(i) or self.page_at(i) == self.page_at(start)), 0)
+            if end:
+                yield range(start, end)
+            start = end or start + 1
+
+
+def holds_id(url: str) -> bool:
+    """After a write such a URL may name the new record, which has another id in each run."""
+    return "{id}" in rough_route(url) or any(is_id(value) for _, value in parse_qsl(urlsplit(url).query))
+
+
+def _stretches(indexes: Iterable[int]) -> list[range]:
+    found: list[range] = []
+    for index in indexes:
+        start = found.pop().start if found and found[-1].stop == index else index
+        found.append(range(start, index + 1))
+    return found
