@@ -200,6 +200,8 @@ class Client:
             Replay(replay_id=f"scenario-{number}", asker="client", steps=steps, dismissed=dismissed)
             for number, steps in enumerate(paths)
         ]
+        for replay, scenario in zip(replays, scenarios, strict=True):
+            replay.gets_in = scenario.needs_login and scenario.got_in_by is not None
         is_judged = config.mining_verification == "polling"
         for replay in replays if is_judged else ():
             replay.watch, replay.screenshots = list(range(len(replay.steps))), True

@@ -8,10 +8,13 @@ from collections.abc import Callable, Iterator
 from appwalker.runtime.service import Work
 from appwalker_services.actuator.driver import Platform
 from appwalker_services.actuator.login.manager import LoginManager, manager_for
+from appwalker_services.actuator.login.own_login import OwnLogin
 from appwalker_services.actuator.session.walk_cache import WalkCache
 
 JOBS_PER_BROWSER = 400
 WALKS_REMEMBERED = 4
+
+Remembered = tuple[WalkCache, LoginManager | None, OwnLogin]
 
 
 class BrowserSlot:
@@ -21,7 +24,7 @@ class BrowserSlot:
         self._launch = launch
         self._platform: Platform | None = None
         self._jobs = 0
-        self._walks: OrderedDict[str, tuple[WalkCache, LoginManager | None]] = OrderedDict()
+        self._walks: OrderedDict[str, Remembered] = OrderedDict()
 
     def start(self, launch: Callable[[], Platform] | None = None) -> Platform:
         """Returns the one that runs already, if there is one."""
@@ -32,13 +35,14 @@ class BrowserSlot:
     def knows(self, walk_id: str) -> bool:
         return walk_id in self._walks
 
-    def begin(self, work: Work) -> tuple[WalkCache, LoginManager | None]:
+    def begin(self, work: Work) -> Remembered:
         if self._platform and (self._platform.is_lost or self._jobs >= JOBS_PER_BROWSER):
             self.close()
         self._jobs += 1
         job, login = work.job, work.login
         if job.walk_id not in self._walks:
-            self._walks[job.walk_id] = WalkCache(job, login), manager_for(login)
+            cache = WalkCache(job, login)
+            self._walks[job.walk_id] = cache, manager_for(login), OwnLogin(cache)
         self._walks.move_to_end(job.walk_id)
         while len(self._walks) > WALKS_REMEMBERED:
             self._walks.popitem(last=False)[1][0].close()

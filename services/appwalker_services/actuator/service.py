@@ -9,6 +9,7 @@ from appwalker.missions.logins import log_in, logs_in
 from appwalker.model import model_for
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Run, Tally, Trial
+from appwalker.records.job import WalkJob
 from appwalker.records.mission import MissionResult
 from appwalker.records.walk import BROWSERS_FAILED
 from appwalker.runtime.ledger import Ledger
@@ -29,6 +30,7 @@ from appwalker.runtime.messages import (
 from appwalker.runtime.remote_calls import CallQueue
 from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
+from appwalker.web.scope import Scope
 from appwalker_services.actuator import platforms
 from appwalker_services.actuator.driver import DriverError, Platform, PlatformLost
 from appwalker_services.actuator.jobs.clean_up.cleaning import Cleaning
@@ -36,6 +38,7 @@ from appwalker_services.actuator.jobs.expand.expansion import Expansion
 from appwalker_services.actuator.jobs.job import BrowserJob
 from appwalker_services.actuator.jobs.remote.sessions import RemoteSessions
 from appwalker_services.actuator.jobs.replay import ReplayJob
+from appwalker_services.actuator.login.walls import ways_past
 from appwalker_services.actuator.pool import BrowserSlot, Pool
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.session import Session
@@ -104,6 +107,8 @@ class ActuatorService(Service):
         return [Expanded(seq=message.seq, trials=trials, tally=tally), CheckEvidence(seq=message.seq)]
 
     def _results(self, message: Message, job: BrowserJob) -> list[Message]:
+        if not (isinstance(message, Replay) and message.gets_in is False):
+            job.join_walk()
         match message:
             case Expand():
                 self._remote_sessions.note(job.work, message)
@@ -127,6 +132,8 @@ class ActuatorService(Service):
             expansion.run()
 
         job.explore(explore)
+        if job.login is None and _starts_at_wall(message, trials, job.work.job) and not job.get_in():
+            job.explore(explore)
         expanded = Expanded(seq=message.seq, tester=self._settings.vm_name, trials=trials, tally=job.tally())
         return [expanded, CheckEvidence(seq=message.seq, evidence=evidence)]
 
@@ -140,8 +147,11 @@ class ActuatorService(Service):
                 with contextlib.suppress(WalkFailure):
                     Cleaning(CleanUp(records=job.log.added)).carry_out(session)
 
-        with job.log.phase("proof"):
-            job.prove(replay, logs_itself_in=log_in(message.steps), locates_hangs=message.locates_hangs)
+        if message.gets_in and (obstacle := job.get_in()):
+            run.blocked_reason = f"it needs a login, and could not get one as its walk did: {obstacle}"
+        else:
+            with job.log.phase("proof"):
+                job.prove(replay, logs_itself_in=log_in(message.steps), locates_hangs=message.locates_hangs)
         if (tally := job.tally()).fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
         return [CheckReplay(replay=message, run=run), Tallied(replay_id=message.replay_id, tally=tally)]
@@ -182,3 +192,10 @@ class ActuatorService(Service):
         finally:
             self._mission_slots.remove(slot)
             slot.close()
+
+
+def _starts_at_wall(message: Expand, trials: list[Trial], job: WalkJob) -> bool:
+    """As far as the page shows by itself, so that an app that is open to guests costs no load."""
+    is_start = not message.path and [one.step.value for one in message.actions] == [job.app_url]
+    page = trials[0].page if is_start and trials else None
+    return page is not None and ways_past(page, Scope([*Scope.of(job).origins, page.url])) is not None

@@ -22,26 +22,32 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     graph = explorer.graph.final()
     walk = blank_walk(job, drained.started_at)
     is_stopped = drained.halted == "stopped"
-    fatal = drained.fatal or tallies.fatal or (None if is_stopped else _failure(job, explorer, drained))
+    failure = None if is_stopped else _failure(job, explorer, drained, tallies.entry_note)
+    fatal = drained.fatal or tallies.fatal or failure
     walk.status = "error" if fatal else "stopped" if is_stopped else "completed"
     walk.end_reason = fatal.reason if fatal else drained.halted or _limit_met(explorer)
     walk.error = fatal.message if fatal else None
     walk.finished_at = datetime.now(UTC)
     walk.logged_in, walk.login_steps = tallies.logged_in, tallies.login_steps
+    walk.got_in_by = tallies.got_in_by
     walk.states, walk.transitions, walk.writes = graph.states, graph.transitions, tallies.writes()
     walk.left_behind, walk.cleaned_up = tallies.left_behind.records(), tallies.left_behind.removed
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
     walk.flows = explorer.flows.final(graph.routes)
     walk.coverage = _coverage(graph, explorer, tallies)
     walk.login_unproven = not tallies.logged_in if tallies.used_login else None
-    walk.coverage.notes[:0] = [*job.notes, *[_UNPROVEN] * bool(walk.login_unproven)]
+    walk.coverage.notes[:0] = [
+        *job.notes,
+        *filter(None, [tallies.entry_note]),
+        *[_UNPROVEN] * bool(walk.login_unproven),
+    ]
     walk.testers = dict(sorted(tallies.testers.items()))
     walk.vm_name = walk.vm_name or next(iter(tallies.testers), None)
     walk.seconds_by_phase = {phase: round(seconds, 2) for phase, seconds in sorted(tallies.seconds.items())}
     return Conclude(walk=walk, routes=graph.routes, states=graph.ids)
 
 
-def _failure(job: WalkJob, explorer: Explorer, drained: Drained) -> Fatal | None:
+def _failure(job: WalkJob, explorer: Explorer, drained: Drained, entry_note: str) -> Fatal | None:
     start = explorer.start
     if drained.halted and drained.halted not in ("time_limit", "internal_error"):
         message = f"A tester ended the walk ({drained.halted}), and was lost before it said more."
@@ -52,7 +58,9 @@ def _failure(job: WalkJob, explorer: Explorer, drained: Drained) -> Fatal | None
         return Fatal(reason="unreachable", message=f"{job.app_url} was not opened: {start.reason}.")
     if not explorer.graph.states and not start.failed:
         return Fatal(reason="unreachable", message=f"{job.app_url} shows no web page to explore.")
-    return Fatal(reason="login_failed", message=_STUCK) if explorer.stuck_at_login else None
+    if explorer.stuck_at_login:
+        return Fatal(reason="login_failed", message=f"{_STUCK} {entry_note}".strip())
+    return None
 
 
 def _limit_met(explorer: Explorer) -> EndReason:

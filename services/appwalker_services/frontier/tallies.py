@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from appwalker.records.base import WayIn
 from appwalker.records.exploration import Fatal, Tally
 from appwalker.records.step import Step
 from appwalker.records.walk import HeldBack, ScriptCoverage, Write
@@ -16,6 +17,8 @@ class Tallies:
     def __init__(self) -> None:
         self.fatal: Fatal | None = None
         self.logged_in = self.used_login = False
+        self.got_in_by: WayIn | None = None
+        self.entry_note = ""
         self.login_steps: list[Step] = []
         self.seconds: dict[str, float] = defaultdict(float)
         self.testers = Counter[str]()
@@ -30,6 +33,8 @@ class Tallies:
         self.fatal = self.fatal or tally.fatal
         self.logged_in = self.logged_in or tally.logged_in
         self.used_login = self.used_login or tally.used_login
+        self.got_in_by = self.got_in_by or tally.got_in_by
+        self.entry_note = self.entry_note or tally.entry_note
         self.login_steps = self.login_steps or tally.login_steps
         self.left_behind.add(tally)
         self._notes.update(tally.notes)

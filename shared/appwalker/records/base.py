@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict
 
 FORMAT_VERSION = 1
 
+WayIn = Literal["demo", "sign_up"]
+"""How a walk that was given no login got one by itself."""
 Severity = Literal["blocker", "major", "minor", "info"]
 SEVERITIES: tuple[Severity, ...] = ("blocker", "major", "minor", "info")
 """From the worst to the mildest."""

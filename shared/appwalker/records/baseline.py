@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from appwalker.records.base import Document
+from appwalker.records.base import Document, WayIn
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Screen
 from appwalker.records.finding import Finding
@@ -28,6 +28,8 @@ class Baseline(Document):
     logged_in: bool = False
     login_unproven: bool | None = None
     """See `Walk.login_unproven`."""
+    got_in_by: WayIn | None = None
+    """See `Walk.got_in_by`."""
     controls_tried: int = 0
     checks: list[str] = []
     """See `Walk.checks`."""

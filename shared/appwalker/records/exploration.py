@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from appwalker.records.base import Record
+from appwalker.records.base import Record, WayIn
 from appwalker.records.evidence import Effect, Evidence
 from appwalker.records.finding import Shot
 from appwalker.records.scene import ScreensSeen
@@ -89,6 +89,9 @@ class Tally(Record):
     login_steps: list[Step] = []
     logged_in: bool = False
     used_login: bool = False
+    got_in_by: WayIn | None = None
+    entry_note: str = ""
+    """How a walk with no login got in, or why it did not."""
     fatal: Fatal | None = None
 
 

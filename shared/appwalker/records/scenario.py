@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from appwalker.records.base import Document, Record, Severity
+from appwalker.records.base import Document, Record, Severity, WayIn
 from appwalker.records.config import Viewport
 from appwalker.records.step import Step
 
@@ -34,6 +34,8 @@ class Scenario(Document):
     important: bool = False
     """A walk with a baseline runs it, and fails if it does."""
     needs_login: bool = False
+    got_in_by: WayIn | None = None
+    """Its walk got a login by itself, and so does a replay that is given none."""
     login_steps: list[Step] = []
     """How the walk logged in, with `{{username}}`, `{{password}}` and `{{totp}}` for the secrets."""
     blocked_requests: list[BlockedRequest] = []

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from appwalker.records.base import Document, Record
+from appwalker.records.base import Document, Record, WayIn
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Recheck
 from appwalker.records.finding import Finding, Unproven
@@ -173,6 +173,8 @@ class Walk(Document):
     """Something showed that the login took."""
     login_unproven: bool | None = None
     """True where the app looked the same without its login. None with no login, and in earlier releases."""
+    got_in_by: WayIn | None = None
+    """Set where it was given no login, and got one by itself."""
     login_steps: list[Step] = []
     started_at: datetime
     finished_at: datetime | None = None

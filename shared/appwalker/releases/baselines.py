@@ -44,6 +44,7 @@ def outline(walk: Walk) -> Baseline:
         may_write=walk.may_write,
         logged_in=walk.logged_in,
         login_unproven=walk.login_unproven,
+        got_in_by=walk.got_in_by,
         controls_tried=walk.coverage.controls.get("tried", 0),
         checks=walk.checks,
         findings=[brief(finding) for finding in walk.findings],

@@ -170,6 +170,8 @@ class Replay(Message):
     """What a model says of the last page. It is asked again."""
     dismissed: list[str] = []
     """The `fault_keys` of what was dismissed since the steps were recorded."""
+    gets_in: bool | None = None
+    """With no login given: True gets one by itself, False goes as a guest, and None as the walk does."""
 
     @model_validator(mode="after")
     def _show_the_judge(self) -> Self:

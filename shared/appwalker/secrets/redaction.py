@@ -83,9 +83,9 @@ class Redactor:
         self._needles: tuple[str, ...] = ()
         self._weak: tuple[tuple[str, re.Pattern[str]], ...] = ()
         self._cache: dict[str, str] = {}
-        self._username = (login.username if login else None) or ""
+        self._username = ""
         if login:
-            self._learn_login(login)
+            self.learn_login(login)
 
     def learn(self, secret: str | None) -> None:
         """Hide this secret from now on, in its encoded forms too."""
@@ -169,7 +169,9 @@ class Redactor:
         self._needles = tuple(sorted({*self._secrets, *self._tokens}, key=lambda text: (-len(text), text)))
         self._cache = {}
 
-    def _learn_login(self, login: Login) -> None:
+    def learn_login(self, login: Login) -> None:
+        """Before other threads use it."""
+        self._username = login.username or self._username
         self.learn(login.password)
         if login.password and login.username:
             self._secrets.add(in_base64(f"{login.username}:{login.password}"))

@@ -9,7 +9,9 @@ from appwalker.records.exploration import Fatal, Tally
 from appwalker.runtime.service import Work
 from appwalker.storage.stores import StoreError
 from appwalker_services.actuator.driver import Cancelled, PageChanged, Platform
+from appwalker_services.actuator.login.entry import obstacle_to_entry
 from appwalker_services.actuator.login.manager import LoginManager
+from appwalker_services.actuator.login.own_login import OwnLogin
 from appwalker_services.actuator.login.session import session_on
 from appwalker_services.actuator.session.job_log import JobLog, WalkFailure
 from appwalker_services.actuator.session.outages import watching
@@ -24,8 +26,25 @@ class BrowserJob:
     platform: Callable[[], Platform]
     cache: WalkCache
     login: LoginManager | None
+    own_login: OwnLogin
     log: JobLog = field(default_factory=JobLog)
     _fatal: Fatal | None = None
+
+    def join_walk(self) -> None:
+        """Take up the login that the walk has got by itself, if it has."""
+        if self.login is None and not obstacle_to_entry(self.work.job):
+            self.own_login.catch_up(self.work.board)
+            self.login = self.own_login.manager
+
+    def get_in(self) -> str | None:
+        """Get a login where none was given. Returns why there is still none."""
+        if self.login is None and (obstacle := obstacle_to_entry(self.work.job)):
+            return obstacle
+        if self.login is None and self.own_login.entry is None:
+            self.explore(lambda session: self.own_login.seek(session.surface))
+            self.join_walk()
+        note = self.own_login.entry.note if self.own_login.entry else ""
+        return None if self.login else note or "the app offers no demo account and no sign-up at its start"
 
     def explore(self, task: Callable[[Session], None]) -> None:
         """In the walk's warm driver."""
@@ -67,6 +86,7 @@ class BrowserJob:
         if self.login:
             tally.logged_in, tally.login_steps = self.login.is_in, self.login.steps
             tally.used_login = self.login.has_state
+        self.own_login.enter_in(tally)
         for write in tally.writes:
             write.maybe_repeated = self.work.attempt > 1
         return tally

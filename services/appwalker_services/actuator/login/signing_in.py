@@ -101,7 +101,7 @@ class SigningIn:
         done = run_steps(self._surface, self._login.steps, lambda _, step: self._do(step), check=self._unmet)
         if done.obstacle:
             raise LoginError(self._rejection(done.obstacle))
-        if self._asks_for_password():
+        if any(one.field and one.field.kind == "password" for one in self._page.controls):
             self._surface.linger()
         if self._asks_for_password():
             raise LoginError(self._rejection("the login form is still shown after the scenario's steps"))

@@ -17,6 +17,7 @@ from appwalker.web.scope import Scope
 from appwalker.web.urls import local_part, rough_route
 from appwalker_services.actuator.driver import Cancelled
 from appwalker_services.actuator.login.signing_in import LoginError, SigningIn
+from appwalker_services.actuator.login.walls import look_of
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.placeholders import seconds_to_next_code
 from appwalker_services.actuator.session.reachability import check_opened
@@ -49,10 +50,14 @@ class LoginState(BaseModel):
     shows_logout: bool = False
     entrances: set[str] = set()
     denied: set[str] = set()
+    walls: set[str] = set()
+    """The looks of pages that ask for an account in other ways than by a login form."""
 
     def looks_out(self, page: Observation) -> bool:
         if offers_logout(page):
             return False
+        if self.walls and look_of(page) in self.walls:
+            return True
         return asks_for_login(page) or any(one.name not in self.entrances for one in entrances(page))
 
     def is_doubted_by(self, acted: Acted) -> bool:
@@ -98,6 +103,7 @@ def sign_in(surface: Surface, login: Login) -> LoginState:
     session, landed = surface.driver.saved_session(), surface.observed()
     surface.cache.redactor.learn_session(session)
     state = LoginState(session=session, home=app_url, probe=app_url, steps=signing_in.steps)
+    state.walls = surface.cache.walls
     state.entrances = {one.name for one in entrances(surface.page)} if surface.page else set()
     state.in_memory = not _find_home(surface, state, landing)
     state.rotates = _has_refresh_token(session) or state.session.origins != session.origins
@@ -135,7 +141,7 @@ def use_given(surface: Surface, login: Login) -> LoginState:
 
 
 def _go_through(surface: Surface, login: Login, *, with_new_code: bool = False) -> SigningIn:
-    surface.reset()
+    surface.reset(surface.cache.storage)
     signing_in = SigningIn(surface, login)
     try:
         signing_in.from_the_start()

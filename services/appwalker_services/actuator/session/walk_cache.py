@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from appwalker.errors import AppWalkerError
 from appwalker.leash import Leash
 from appwalker.records.job import WalkJob
-from appwalker.records.login import Login
+from appwalker.records.login import Login, SavedSession
 from appwalker.secrets.redaction import Redactor
 from appwalker_services.actuator.driver import Driver, DriverOptions, Platform
 from appwalker_services.actuator.session.request_leash import RequestLeash
@@ -30,6 +30,10 @@ class WalkCache:
         self.leash = Leash(job, login.username if login else None)
         self.redactor = Redactor(login)
         self.headers = dict(login.headers) if login else {}
+        self.storage: SavedSession | None = None
+        """What a browser holds as it begins to log in."""
+        self.walls: set[str] = set()
+        """The looks of pages that only a stranger is shown, where they are known."""
         self.functions = FunctionCounter()
         self.maps = MapFinder()
         self.bad_shortcuts: set[str] = set()
@@ -38,6 +42,17 @@ class WalkCache:
         self.witnesses_met: dict[str, set[str]] = {}
         self._slow_endpoints: set[str] = set()
         self._warm: LeashedDriver | None = None
+
+    def with_url_secrets(self, login: Login) -> Login:
+        return self.login.onto(login) if self.login else login
+
+    def log_in_as(self, login: Login, storage: SavedSession | None, walls: set[str]) -> None:
+        """For a walk that began with no login. The leash guards the account from the next driver on."""
+        self.login, self.storage, self.walls = self.with_url_secrets(login), storage, walls
+        self.leash = Leash(self.job, login.username)
+        if storage:
+            self.redactor.learn_session(storage)
+        self.close()
 
     def new_driver(
         self, platform: Platform, *, is_proof: bool = True, locates_hangs: bool = False

@@ -101,7 +101,9 @@ def _batches(
 
     alike = defaultdict(list)
     for position, scenario in enumerate(scenarios):
-        set_up = scenario.model_dump_json(include={"viewport", "locale", "needs_login", "login_steps"})
+        set_up = scenario.model_dump_json(
+            include={"viewport", "locale", "needs_login", "got_in_by", "login_steps"}
+        )
         alike[_app_url(scenario), set_up].append(position)
     for (url, _), positions in alike.items():
         first = scenarios[positions[0]]
@@ -128,6 +130,8 @@ def _login(scenario: Scenario, given: Login | None, options: Options) -> Login |
     from appwalker.records.login import Login
     from appwalker_services.cli.jobs import missing_secret
 
+    if scenario.got_in_by and not (given and given.has_credentials):
+        return given
     is_another_way = options.session or options.login_scenario or options.login_url
     if scenario.login_steps and not (is_another_way or missing_secret(scenario.login_steps, options)):
         return (given or Login()).model_copy(update={"steps": scenario.login_steps})

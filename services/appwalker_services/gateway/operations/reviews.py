@@ -72,7 +72,9 @@ class Reviews:
         findings, app_name = self._at(user, request)
         walk, finding = findings.source(findings.find(finding_id, app_name))
         scenario = Scenario(
-            **walk.model_dump(include={"owner", "app_name", "app_url", "walk_id", "login_steps"}),
+            **walk.model_dump(
+                include={"owner", "app_name", "app_url", "walk_id", "got_in_by", "login_steps"}
+            ),
             **walk.config.model_dump(include={"viewport", "locale", "insecure"}),
             steps=steps_for(staged_in(findings.current(walk), finding), walk.app_url),
             needs_login=walk.had_login,

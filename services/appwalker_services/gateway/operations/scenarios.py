@@ -89,7 +89,8 @@ class Scenarios:
         login = (options.base_url and secrets_in(options.base_url, options.login)) or options.login
         if login and login.password and not (login.steps or login.session or login.login_url):
             login = login.model_copy(update={"steps": scenario.login_steps})
-        if scenario.needs_login and not ((login and login.has_credentials) or job.login_profile):
+        has_login = (login and login.has_credentials) or job.login_profile
+        if scenario.needs_login and not (has_login or scenario.got_in_by):
             if scenario.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):
                 raise Invalid("login", "the scenario needs one: give `login` or `login_profile`")
             job.login_profile = scenario.app_name
