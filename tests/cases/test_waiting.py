@@ -70,7 +70,11 @@ def test_a_page_that_marks_itself_as_running_is_awaited_after_a_load_and_a_commi
         <script>{CONNECT} socket.onopen = () => socket.send("Oslo");
         socket.onmessage = ({{ data }}) => /^[a-z]+$/.test(data) ? (app.dataset.scriptState = data) : (out.textContent = data)
         </script>""",
-        sockets={"/live": lambda hit: says("running", 0.6, f"Rain in {hit.body.decode()}", "done")(hit)},
+        sockets={
+            "/live": lambda hit: says("new", 0.15, "running", 0.6, f"Rain in {hit.body.decode()}", "done")(
+                hit
+            )
+        },
     )
     browsing = browse(app)
 

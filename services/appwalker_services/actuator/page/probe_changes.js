@@ -33,7 +33,7 @@ function takeChanges(records) {
       if (!restless.has(element)) {
         lastActivity = now();
         action.lastBusyFrame = action.frames;
-        replies.pageChanged();
+        replies.pageChanged(record);
       }
       noteText(record);
     }

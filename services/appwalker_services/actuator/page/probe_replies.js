@@ -6,9 +6,19 @@
  */
 export default function watchReplies(listen, now) {
   /** @typedef {{ url?: string, readyState?: number } & EventTarget} Channel A socket, a stream or a worker. */
-  /** @typedef {{ socket: Channel, open: number, heardAt: number, firstAt: number, lastAt: number, isShown: boolean }} Question */
+  /**
+   * @typedef {object} Question
+   * @property {Channel} socket
+   * @property {number} open How many of its messages may have left.
+   * @property {number} heardAt When the socket last brought anything.
+   * @property {number} firstAt When the reply began, or 0.
+   * @property {number} lastAt
+   * @property {boolean} isShown The reply has changed the page.
+   * @property {boolean} isTold It has brought text, or the page has marked itself as waiting for the rest.
+   */
   const GAP_MS = 50; // between the parts of one reply
-  const PARTS_MS = 500; // a reply that goes on for longer is a stream
+  const OPENING_GAP_MS = 400; // after a part that only acknowledges, or clears the way
+  const PARTS_MS = 600; // a reply that goes on for longer is a stream
   const MAX_SHAPES = 200;
   const MAX_MARKS = 50;
   const HEARTBEAT = /^.{0,2}$|^.{0,60}(?<![a-z])(p[io]ng|heart.?beat|keep.?alive)(?![a-z]).{0,60}$/is;
@@ -34,7 +44,8 @@ export default function watchReplies(listen, now) {
   /** @type {(socket: Channel) => Question | undefined} */
   const questionOn = (socket) => questions.find((one) => one.socket === socket);
   /** @type {(question: Question) => boolean} */
-  const isArriving = ({ firstAt, lastAt }) => firstAt > 0 && now() - lastAt < GAP_MS && now() - firstAt < PARTS_MS;
+  const isArriving = ({ firstAt, lastAt, isTold }) =>
+    firstAt > 0 && now() - lastAt < (isTold ? GAP_MS : OPENING_GAP_MS) && now() - firstAt < PARTS_MS;
 
   /** @type {(question: Question) => void} */
   function takePart(question) {
@@ -78,7 +89,7 @@ export default function watchReplies(listen, now) {
       const earlier = questionOn(socket);
       const open = earlier && !earlier.firstAt ? earlier.open + 1 : 1;
       questions = questions.filter((one) => one !== earlier);
-      questions.push({ socket, open, heardAt: 0, firstAt: 0, lastAt: 0, isShown: false });
+      questions.push({ socket, open, heardAt: 0, firstAt: 0, lastAt: 0, isShown: false, isTold: false });
     },
 
     /**
@@ -89,11 +100,15 @@ export default function watchReplies(listen, now) {
       questions = questions.filter((one) => one.socket !== socket || --one.open > 0);
     },
 
-    /** A part of the page that does not change by itself has changed. */
-    pageChanged() {
+    /**
+     * A part of the page that does not change by itself has changed.
+     * @param {MutationRecord} change
+     */
+    pageChanged({ type, addedNodes }) {
       for (let i = 0; i < questions.length; i++) {
         if (!questions[i].heardAt) continue;
         questions[i].isShown = true;
+        questions[i].isTold ||= type === "characterData" || [...addedNodes].some((node) => node.textContent);
         takePart(questions[i]);
       }
     },
@@ -101,7 +116,9 @@ export default function watchReplies(listen, now) {
     /** @type {(element: Element, name: string, before: string | null) => void} */
     attributeChanged(element, name, before) {
       const word = channels.length && marks.length < MAX_MARKS && busyWord(name, element.getAttribute(name));
-      if (word && word !== busyWord(name, before)) marks.push({ element, name, word });
+      if (!word || word === busyWord(name, before)) return;
+      marks.push({ element, name, word });
+      for (const question of questions) question.isTold = true;
     },
 
     /** A new action begins. */
