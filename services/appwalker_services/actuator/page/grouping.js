@@ -4,14 +4,15 @@
  * @param {import("./reader.d.ts").Reader} reader
  */
 export default function readGrouping(reader) {
-  const { DIALOG, RETREAT_WORDS, SUBMIT_WORDS, all, attr, buttonsIn, closest, frameOf, inPager, is, isInside, isTyped } = reader;
+  const { DIALOG, RETREAT_WORDS, SUBMIT_WORDS, all, attr, buttonsIn, byHolder, closest, frameOf, inPager, is, isInside, isTyped } = reader;
   const { kindOf, nameOf, nativeFields, parentOf, patternOf, remembered, rowOf, says, tidy } = reader;
   const NEAR_LEVELS = 7;
   const FAR_LEVELS = 16;
   const PART_OF_PAGE = "section, article";
 
   const follows = (/** @type {Element} */ el, /** @type {Element} */ other) => Boolean(other.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const fieldsIn = remembered((/** @type {Element} */ el) => nativeFields().filter((field) => isInside(field, el)));
+  const fieldsByHolder = remembered(() => byHolder(nativeFields()));
+  const fieldsIn = (/** @type {Element} */ el) => fieldsByHolder().get(el) ?? [];
   const isList = (/** @type {Element} */ field) => /^(select|combobox)$/.test(kindOf(field));
 
   /** @param {Element} field */

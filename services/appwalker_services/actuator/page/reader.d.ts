@@ -20,6 +20,7 @@ export interface Reader {
   attr(el: Element, name: string): string | null;
   boxOf(el: Element): DOMRect;
   buttonsIn(el: Element): Element[];
+  byHolder(elements: Element[]): Map<Element, Element[]>;
   closest(el: Element | null, test: Test): Element | null;
   contentName(el: Element, except?: Element): string;
   frameOf(el: Element): { el: Element } | null;

@@ -59,6 +59,13 @@ function isInside(el, ancestor) {
   return false;
 }
 
+/** For each element, those of the given ones that it is or holds. */
+function byHolder(elements) {
+  const found = new Map();
+  for (const el of elements) for (let at = el; at; at = at.assignedSlot ?? parentOf(at)) found.get(at)?.push(el) ?? found.set(at, [el]);
+  return found;
+}
+
 const survey = remembered(() => {
   const found = { elements: [], roots: [], cutOff: false };
   const visit = (root) => {

@@ -111,7 +111,8 @@ function describeForm(form) {
   };
 }
 
-const fieldCount = remembered((el) => visibleFields().filter((one) => Node.prototype.contains.call(el, one)).length);
+const fieldsByHolder = remembered(() => byHolder(visibleFields()));
+const fieldCount = (el) => fieldsByHolder().get(el)?.length ?? 0;
 
 /** The ancestors of a field that hold no other field. */
 function* ownWrappers(el) {

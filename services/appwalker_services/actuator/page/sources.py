@@ -17,9 +17,9 @@ _NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
 """In a sandboxed document no timer fires, and setting one logs an error."""
 _READER = ("base", "selectors", "names", "outline", "fields", "controls", "points")
 _LENT = """BUTTON DIALOG FIELD HEADING RETREAT_WORDS ROW SEMANTIC SUBMIT_WORDS all attr boxOf buttonsIn
-closest contentName frameOf inPager is isDisabled isFrameworkRoot isHeard isInside isTyped isVisible kindOf
-listensTo matching nameOf nativeFields parentOf patternOf readCalendars remembered rowOf says signatureOf
-styleOf survey tidy valueOf"""
+byHolder closest contentName frameOf inPager is isDisabled isFrameworkRoot isHeard isInside isTyped isVisible
+kindOf listensTo matching nameOf nativeFields parentOf patternOf readCalendars remembered rowOf says
+signatureOf styleOf survey tidy valueOf"""
 """What the reader's modules get of its closure. reader.d.ts has the types."""
 _MEANINGS = (
     "adds_a_part", "birth_field", "chooses_file", "confirms_pick", "create", "date_field", "hold_hint",

@@ -143,12 +143,13 @@ export default function readWidgets(reader) {
     if (!(el instanceof HTMLInputElement) || el.type !== "text") return undefined;
     const wrappers = ancestors(el, 2).filter((one) => boxOf(one).height < boxOf(el).height * 3);
     const marks = [el, ...wrappers].map((one) => attr(one, "class")).join(" ");
+    const opens = PICKER.test(marks) || (el.readOnly && [el, ...wrappers].some((one) => listensTo(one, "click", "focus")));
+    if (!opens) return undefined;
     const about = `${labelsOf(el).map(textOf).join(" ")} ${attr(el, "aria-label") ?? ""} ${el.placeholder} ${el.name}`;
     const icon = (/** @type {RegExp} */ name) => wrappers.some((one) => hasIcon(one, name));
     const isDate = /date/i.test(marks) || icon(/calendar/i) || says("date_field", about) || says("birth_field", about);
     const isTime = !isDate && (/time/i.test(marks) || icon(/clock/i) || says("time_field", about));
-    const opens = PICKER.test(marks) || (el.readOnly && [el, ...wrappers].some((one) => listensTo(one, "click", "focus")));
-    if (!opens || !(isDate || isTime || /pickr/.test(marks))) return undefined;
+    if (!(isDate || isTime || /pickr/.test(marks))) return undefined;
     const range = wrappers.find((one) => PICKER.test(attr(one, "class") ?? "") && /range/i.test(attr(one, "class") ?? ""));
     const ends = range ? all(range, "input") : [];
     if (ends.indexOf(el) > 0) return undefined;

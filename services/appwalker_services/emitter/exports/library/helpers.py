@@ -169,11 +169,15 @@ def choose(control: Locator, label: str) -> None:
         return
     click_on(control)
     pick_option(control.page.locator("body"), label)
+    if control.and_(control.page.locator("input[aria-expanded=true]")).count():
+        control.blur()
 
 
 def click_on(control: Locator) -> None:
     """A widget's input may lie under the box that shows its value."""
-    control.click(force=control.evaluate("element => element.matches('input')"))
+    is_input, box = control.evaluate("element => element.matches('input')"), control.bounding_box()
+    is_sliver = is_input and (not box or box["width"] < 20)
+    (control.locator("..") if is_sliver else control).click(force=is_input)
 
 
 def pick_option(within: Locator, label: str) -> None:

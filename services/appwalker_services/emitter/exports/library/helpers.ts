@@ -150,11 +150,14 @@ async function choose(control: Locator, label: string) {
   }
   await clickOn(control);
   await pickOption(control.page().locator("body"), label);
+  if ((await control.and(control.page().locator("input[aria-expanded=true]")).count()) > 0) await control.blur();
 }
 
 /** A widget's input may lie under the box that shows its value. */
 async function clickOn(control: Locator) {
-  await control.click({ force: await control.evaluate((element) => element.matches("input")) });
+  if (!(await control.evaluate((element) => element.matches("input")))) return control.click();
+  const isSliver = ((await control.boundingBox())?.width ?? 0) < 20;
+  await (isSliver ? control.locator("..") : control).click({ force: true });
 }
 
 /** A long list draws an option only once its name is typed, or it is scrolled to. */
