@@ -37,6 +37,7 @@ def test_an_icon_is_named_by_its_set_or_its_file(hints, icon):
         ({"hints": "bi-gear", "region": "complementary"}, "the button with a gear icon in the sidebar"),
         ({"dialog": "Share"}, 'the unnamed button in the dialog "Share"'),
         ({"row_text": "Fern zqabcde"}, 'the unnamed button in "Fern …"'),
+        ({"nearby": "Key k_9fQ2xLw07bTz4Hn8Rc1d"}, 'the unnamed button beside "Key …"'),
         ({"role": "link", "href": "http://shop.test/cart/7"}, "the link to /cart/{id}"),
         ({"role": "textbox", "field": FormField(kind="text", name="city")}, 'the "city" field'),
         ({"role": "", "section": "Stock"}, 'the unnamed control under "Stock"'),

@@ -11,6 +11,7 @@ from appwalker.web.urls import rough_route
 _HINTS_CHARS = 200
 _QUOTE_CHARS = 40
 _PICTURE_FILE = re.compile(r"([\w-]+)\.(?:svg|png|gif|webp)$|(?:\.svg#|#(?=icon))([\w-]+)$")
+_LIKE_A_KEY = re.compile(r"(?<![\w+/=-])(?=[\w+/=-]*\d)[\w+/=-]{20,}", re.ASCII)
 _KINDS = {
     "textbox": "field",
     "searchbox": "search field",
@@ -86,5 +87,6 @@ def _where(control: Control) -> str:
 
 
 def _quoted(text: str) -> str:
-    """The walk's own word is another in each replay."""
-    return f'"{one_line(UNIQUE_TOKEN.sub("…", text), _QUOTE_CHARS)}"'
+    """The walk's own word is another in each replay, and what stands beside a copy button may be a key."""
+    lasting = _LIKE_A_KEY.sub("…", UNIQUE_TOKEN.sub("…", text))
+    return f'"{one_line(lasting, _QUOTE_CHARS)}"'
