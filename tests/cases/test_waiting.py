@@ -7,6 +7,7 @@ import time
 import pytest
 
 from appwalker.records.step import Step
+from appwalker_services.actuator.drivers.chromium.frames import Frames
 from tests.support.react_form import node_project
 from tests.support.sites import Reply
 
@@ -200,3 +201,21 @@ def test_the_step_that_arrives_is_read_and_not_the_one_that_leaves(site, browse,
     browsing.click("Next")
 
     assert browsing.controls == ["Confirm"]
+
+
+def test_signs_of_waiting_are_looked_for_only_while_something_could_come(site, browse, monkeypatch):
+    asked, read = [], Frames.read
+    monkeypatch.setattr(Frames, "read", lambda *given, **more: asked.append(given[1]) or read(*given, **more))
+    app = site(
+        f"""{SKELETON}{BAR}<p id=out></p><button onclick="out.append('Done')">Plain</button>
+        <button onclick="out.append('Saved'); setTimeout(() => out.replaceChildren(), 3000)">Toast</button>
+        <script>new WebSocket(`ws://${{location.host}}/_next/webpack-hmr`)</script>""",
+        sockets={"/_next/webpack-hmr": says()},
+    )
+    browsing = browse(app)
+
+    browsing.open()
+    browsing.click("Plain")
+    assert "waitingSigns" not in asked
+    browsing.click("Toast")
+    assert "waitingSigns" in asked

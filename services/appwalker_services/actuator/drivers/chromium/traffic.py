@@ -98,10 +98,11 @@ class Traffic:
         return any(not one.finished and now < self._given_until(one, scope) for one in self.recent)
 
     def may_bring_more(self) -> bool:
-        """Whether anything is on its way that could fill a skeleton, even what is not awaited otherwise."""
+        """Whether an answer is on its way that could fill a skeleton, even what is not awaited otherwise."""
         now = time.monotonic()
         young = (one for one in self.recent if not one.finished and now - one.started_at < ANSWER_WAIT_S)
-        is_open = any(one.request.is_call and one.endpoint not in self._slow for one in young)
+        calls = (one for one in young if one.request.is_call and one.request.kind != "websocket")
+        is_open = any(one.endpoint not in self._slow for one in calls)
         return is_open or now - self._lazy_script_at < _COMPILING_S
 
     def drain(self) -> list[CdpExchange]:
