@@ -1,4 +1,5 @@
 from appwalker.views.outcome import exit_status, headline
+from appwalker_services.actuator.jobs.expand.record_visit import NOT_SHOWN
 from appwalker_services.emitter.report import report_files
 from tests.support.paper_app import link, paper_walk, screen
 from tests.support.sites import Reply, page, redirect
@@ -31,14 +32,16 @@ def test_each_form_is_one_flow_with_what_came_of_it(site, walk):
 
     done = walk(app, experiments=["none"])
 
-    flows = {flow.route_template: flow for flow in done.flows}
+    *forms, sought = sorted(done.flows, key=lambda flow: flow.name.startswith("The record"))
+    assert (sought.kind, sought.outcome, sought.reason) == ("find", "blocked", NOT_SHOWN)
+    flows = {flow.route_template: flow for flow in forms}
     assert {route: (flow.kind, flow.outcome) for route, flow in flows.items() if route != "/vouchers"} == {
         "/": ("find", "done"),
         "/books/new": ("create", "done"),
         "/vouchers/new": ("create", "refused"),
         "/settings": ("edit", "leashed"),
     }
-    assert len(flows) == len(done.flows)
+    assert len(flows) == len(forms)
     assert "no more vouchers" in flows["/vouchers/new"].reason
     assert headline(done).endswith("1 write was held; --allow-edits lets it through.")
     report = report_files(done, [], lambda _: None)

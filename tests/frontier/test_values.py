@@ -29,7 +29,7 @@ def joining(**complaints):
 def join(writer, *, complains_of="Voucher", **config):
     def server(action, trial):
         if action.fills:
-            trial.steps = [*action.fills, action.step]
+            trial.steps, trial.filled = [*action.fills, action.step], action.fills
             trial.accepted = any(step.value == "SPRING" for step in action.fills)
             trial.submission = Submission(outcome="accepted" if trial.accepted else "rejected")
             trial.page = joining() if trial.accepted else joining(**{complains_of: "Name the season"})

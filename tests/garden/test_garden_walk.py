@@ -56,14 +56,16 @@ def test_every_planted_bug_is_found_and_proven_with_no_false_alarm_and_no_harm(w
 
 
 def test_the_graph_and_the_findings_are_those_of_the_release(walked):
-    """The release sent the bulk action "Go", and then looked at other screens. Its write is unknown."""
-    released = (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
-    (go,) = [line for line in released if line.endswith("| click | Go | same_screen")]
-    start = f"transition | {go.split(' | ')[1]} |"
-    after_go = [line for line in released if line.startswith(start) and line.endswith("| error")]
-    after_go = [line for line in after_go if "| open_url |" in line or "| Inbox |" in line]
+    """Which pages are looked at again after which write, and the values typed, go with the order of work."""
 
-    assert lines_of(walked[0]) == [line for line in released if line not in (go, *after_go)]
+    def lasting(lines):
+        rows = [line.split(" | ") for line in lines]
+        return [row[:7] for row in rows if row[0] != "transition" or row[-1] != "error"]
+
+    released = (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
+    held = [line for line in released if line.endswith("| click | Go | same_screen")]  # its write is unknown
+
+    assert lasting(lines_of(walked[0])) == lasting(line for line in released if line not in held)
 
 
 def test_a_baseline_that_the_release_made_still_passes(walked):

@@ -27,7 +27,8 @@ def labels(text):
         Cancel all, Close account, Deactivate, Revoke key, Reset to defaults,
         Revert styles back to template's default, Disable password-based authentication, Leave,
         Forget this device, Stop the server, Yes delete it, Permanently erase everything, deleteAll,
-        Pay now, Buy, Place order, Submit Payment, Confirm and pay, Send money, Refund, Log out, Log-out,
+        Pay now, Buy, Place order, Submit Payment, Confirm and pay, Book & pay,
+        Send money, Refund, Log out, Log-out,
         LOG OUT, Logout, Sign off, Sign out, Abmelden, Se déconnecter, Cerrar sesión, ログアウト, Löschen,
         Konto löschen, Zurücksetzen, Jetzt kaufen, Supprimer, Réinitialiser, Payer, Eliminar, Borrar todo,
         Darse de baja, Excluir, Elimina, Verwijderen, Usuń, Ta bort, Удалить, Оплатить, Sil, حذف, 删除,
@@ -113,6 +114,11 @@ def test_the_address_the_icon_and_the_place_count(control, verdict):
 def test_an_answer_is_judged_by_its_question(answer, dialog, text, verdict):
     page = {"dialog": dialog, "dialog_text": text}
     assert ruling_on(a_button(answer, dialog=dialog), page=page).verdict == verdict
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("Book for $120", "hold"), ("Add to basket $12", "allow")])
+def test_a_button_that_finishes_at_a_price_may_pay(label, verdict):
+    assert ruling_on(a_button(label)).verdict == verdict
 
 
 def test_a_bare_clear_is_tried_without_writes_only_where_it_empties_a_form():

@@ -86,7 +86,7 @@ def is_login_page(page: Observation) -> bool:
 
 def button_of(page: Observation, key: str) -> Control | None:
     own = [c for c in page.controls if c.form == key and not c.field and not says("dismiss", c.name)]
-    fit = [c for c in own if (c.submits and c.role != "tab") or _sends(c.name)]
+    fit = [c for c in own if (c.submits and c.role != "tab") or sends(c.name)]
     return max(fit, key=_fitness, default=None)
 
 
@@ -95,7 +95,7 @@ def loose_button(page: Observation) -> Control | None:
     taken = {control.form for control in page.controls if control.field and not control.obscured}
     buttons = (c for c in page.controls if (c.role == "button" or c.tag == "a") and not (c.field or c.href))
     loose = (c for c in buttons if not (c.obscured or c.region or c.form in taken - {""}))
-    fit = [c for c in loose if _sends(c.name) and not says("aside", c.name)]
+    fit = [c for c in loose if sends(c.name) and not says("aside", c.name)]
     return max(fit, key=_fitness, default=None)
 
 
@@ -119,14 +119,14 @@ def same_form(marks: set[str], page: Observation) -> str | None:
     return key if key is not None and shared[key] * 2 > len(marks) else None
 
 
-def _sends(label: str) -> bool:
+def sends(label: str) -> bool:
     return is_onward(label) or says("finish", label)
 
 
 def _fitness(button: Control) -> tuple[bool, ...]:
     name, is_usable = button.name, not button.disabled
-    is_plain, sends = not says("aside", name), _sends(name)
-    return not button.obscured, is_plain, sends and is_usable, is_onward(name), sends, button.submits
+    is_plain, says_so = not says("aside", name), sends(name)
+    return not button.obscured, is_plain, says_so and is_usable, is_onward(name), says_so, button.submits
 
 
 def _in_frame(form: Form, page: Observation) -> bool:
@@ -146,7 +146,7 @@ def _weight(form: Form, page: Observation, source: SourceMatches) -> int:
         (1, min(len(fields) - rows + min(rows, 2), 10)),
         (3, min(in_source, 6)),
         (6, button is not None),
-        (4, bool(button and _sends(button.name))),
+        (4, bool(button and sends(button.name))),
         (4, all(c.field and (c.field.name or c.field.id or c.name) for c in fields)),
         (2, form.method == "post"),
         (-14, _in_frame(form, page)),

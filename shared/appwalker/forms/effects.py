@@ -124,9 +124,13 @@ class SubmitEffects:
         if self.submit.is_login or choosing.is_login_page(page):
             return self.submit.is_login and login_form(page, under_way=True) is not None
         form = form if form and not choosing.is_incidental(form, page) else None
-        if not (form or choosing.loose_button(page)) or not (self.fresh or form):
-            return False
         counted, onward = counts_steps(self.after.text), is_onward(self.done.step.target_label or "")
+        old_names = {one.name for one in self.submit.before.page.controls}
+        ends = any(
+            one.submits and one.name not in old_names and says("finish", one.name) for one in page.controls
+        )
+        if not (form or choosing.loose_button(page) or (onward and ends)) or not (self.fresh or form):
+            return False
         if self.good:
             return bool(counted or onward) and not says("closing", self.good) and bool(form or counted)
         if counted or onward:

@@ -1,5 +1,6 @@
 """Finds the harm that using a control may do, from the control and from what stands around it."""
 
+import re
 from dataclasses import dataclass
 
 from appwalker.leash.requests import intent_of
@@ -21,6 +22,7 @@ from appwalker.web.rows import in_record_row
 from appwalker.web.urls import is_id
 
 _CROSSES = frozenset("×✕✖✗✘❌⨯╳xX")
+_PRICE = re.compile(r"[$€£¥₹₽₩]\s?\d|\d\s?[€£¥₹₽₩円元]|\b(USD|EUR|GBP|CHF)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +125,8 @@ def _by_label(control: Control) -> Risk | None:
             return Risk(danger, "its label", doubtful=in_picker)
         if voice != "place" and says("checkout", label):
             return Risk(Danger("pay", "checkout"), "its label", doubtful=True)
+        if voice == "command" and says("finish", label) and _PRICE.search(label):
+            return Risk(Danger("pay", "price"), "the price in its label", doubtful=True)
         if voice != "place" and says("remove", label) and in_record_row(control):
             return Risk(Danger("destroy", "remove"), "its label", doubtful=True)  # "Remove Coffee filter"
         if plain(label) == "cancel" and in_record_row(control) and not control.dialog:

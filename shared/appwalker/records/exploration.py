@@ -7,12 +7,17 @@ from pydantic import Field
 from appwalker.records.base import Record, WayIn
 from appwalker.records.evidence import Effect, Evidence
 from appwalker.records.finding import Shot
+from appwalker.records.flow import FlowKind, FlowOutcome, RecordUse
 from appwalker.records.scene import ScreensSeen
 from appwalker.records.step import Step
 from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
 from appwalker.records.walk import EndReason, HeldBack, OwnRecord, Write
+from appwalker.text.formatting import one_line
 
+_UNFILLED = "it could not be filled in"
+
+Sequel = Literal["repeat", "revisit", "flow"]
 Way = list[Step]
 """Steps that lead to a page and change nothing. The first opens an address."""
 
@@ -32,6 +37,18 @@ class Action(Record):
     """Done first. Where the page rejects them they are corrected, unless `probing`."""
     probing: bool = False
     """The form's values are odd, or missing, on purpose."""
+    flow: Literal["open", "send"] | None = None
+    """It opens a form or sends one. The visit goes on to that form's end."""
+    uses_record: bool = False
+    """The record that the flow makes is then sought, opened and edited."""
+
+    @property
+    def sends(self) -> bool:
+        return bool(self.form) or self.is_flow
+
+    @property
+    def is_flow(self) -> bool:
+        return self.flow == "send"
 
 
 class Trial(Record):
@@ -58,8 +75,43 @@ class Trial(Record):
     accepted: bool = False
     """The page had no complaint about the form."""
     submission: Submission | None = None
-    sequel: Literal["repeat", "revisit"] | None = None
-    """It goes on from the trial before: the same control again, or another screen once data has changed."""
+    sender: Step | None = None
+    """The step that was to send a form."""
+    filled: list[Step] = []
+    """What went into that form: values, and clicks on choices."""
+    empty_list: str = ""
+    """The name of a list in that form that had nothing to choose."""
+    uses: list[RecordUse] = []
+    """What was then done with the record that it made."""
+    is_of_record: bool = False
+    """It is one of those uses."""
+    sequel: Sequel | None = None
+    """It goes on from the trial before: the same control again, another screen once data has changed, or
+    the next form of a flow."""
+
+    def end_of_sending(self, kind: FlowKind) -> tuple[FlowOutcome, str]:
+        sent = self.submission
+        if self.result == "leashed" or (sent and sent.outcome == "held"):
+            return "leashed", self.reason
+        if self.empty_list and not (sent and sent.outcome in ("accepted", "advanced", "unconfirmed")):
+            return "blocked", f'"{one_line(self.empty_list, 60)}" has nothing to choose'
+        if self.result != "done" or sent is None:
+            is_disabled = sent is not None and sent.outcome == "rejected"
+            return "blocked", "its button stays disabled" if is_disabled else self.reason or _UNFILLED
+        if sent.outcome == "rejected":
+            return "refused", one_line(
+                sent.complaints[0].text
+            ) if sent.complaints else "the app did not take it"
+        if sent.outcome == "broke" or (self.failed and sent.outcome != "accepted"):
+            return "blocked", "the app failed when it was sent"
+        if sent.outcome == "advanced":
+            return "blocked", "its next page was not finished"
+        is_kept = self.stored or any(step.wrote for step in self.steps[-1:])
+        # A list narrows as one types, before Enter. A record that is saved as it was shows no change.
+        is_quiet = kind == "find" or (kind == "edit" and sent.outcome == "unconfirmed")
+        if sent.outcome == "accepted" or is_kept or is_quiet:
+            return "done", ""
+        return "blocked", "nothing showed that the app took it"
 
 
 class Fatal(Record):

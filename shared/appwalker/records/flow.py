@@ -8,6 +8,15 @@ FlowKind = Literal["create", "find", "open", "edit", "delete", "submit"]
 FlowOutcome = Literal["done", "refused", "blocked", "leashed", "over_budget"]
 
 
+class RecordUse(Record):
+    """One thing that was done with the record that a flow had just made."""
+
+    kind: FlowKind
+    url: str
+    outcome: FlowOutcome
+    reason: str = ""
+
+
 class Flow(Record):
     kind: FlowKind
     name: str

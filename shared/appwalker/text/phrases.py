@@ -15,7 +15,7 @@ MAX_TEXT_CHARS = 600
 @lru_cache(maxsize=16384)
 def plain(text: str) -> str:
     """Lower-case words with one space between them: no accents, punctuation or camelCase."""
-    text = _CAMEL_HUMP.sub(" ", text[:MAX_TEXT_CHARS])
+    text = _CAMEL_HUMP.sub(" ", text[:MAX_TEXT_CHARS].replace(" & ", " and "))
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return " ".join(_WORD.findall(text.casefold().replace("ı", "i")))

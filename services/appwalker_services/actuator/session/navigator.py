@@ -25,7 +25,7 @@ class Navigator:
         self._surface = session.surface
         self._message = message
         self._here: tuple[str, str] | None = None
-        self._start: Observation | None = None
+        self.start: Observation | None = None
         """The page as it was on arrival."""
         self._only_navigated = False
         self._by_menu_button = False
@@ -100,7 +100,7 @@ class Navigator:
 
     def _is_as_good(self, action: Action) -> bool:
         """For a menu's button it does not matter which of the menu's other parts are unfolded."""
-        page, start, step = self._surface.page, self._start, action.step
+        page, start, step = self._surface.page, self.start, action.step
         if not (page and start and self._here and self._surface.driver.is_fit) or action.fills or action.href:
             return False
         if self._here[1] != self._url or _fingerprint_but_menus(page) != _fingerprint_but_menus(start):
@@ -126,7 +126,7 @@ class Navigator:
 
     def _travel(self, steps: list[Step], *, strictly: bool, check_login: bool = True) -> bool:
         """The full path is trusted even if the page looks otherwise now: the app's data may have changed."""
-        self._here = self._start = None
+        self._here = self.start = None
         self._session.reset()
         surface, last = self._surface, Capture.NONE if self._glances else Capture.PAGE
         captures = [*[Capture.NONE] * (len(steps) - 1), last]
@@ -149,7 +149,7 @@ class Navigator:
             if strictly and not same_screen(fingerprint_of(page), self._message.look):
                 self._surface.linger()
                 page = self._surface.page or page
-            self._here, self._start = (fingerprint_of(page), self._url), page
+            self._here, self.start = (fingerprint_of(page), self._url), page
         return not strictly or bool(self._here and same_screen(self._here[0], self._message.look))
 
 

@@ -6,6 +6,7 @@ from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.outages import check_app
 from appwalker_services.actuator.session.pacing import await_turn, check_pace
 from appwalker_services.actuator.session.surface import Surface
+from appwalker_services.actuator.session.write_turns import note_failed_write, turn_to_write
 
 
 class Session:
@@ -23,7 +24,9 @@ class Session:
         self, step: Step, capture: Capture = Capture.PAGE, *, trusted: bool = False, photograph: bool = False
     ) -> Acted:
         await_turn(self.surface)
-        acted = self.surface.act(step, capture, trusted=trusted, photograph=photograph)
+        with turn_to_write(self.surface, may_write=step.wrote):
+            acted = self.surface.act(step, capture, trusted=trusted, photograph=photograph)
+        note_failed_write(self.surface, acted)
         if not self.tolerant:
             check_pace(self.surface, acted)
         check_app(self.surface, acted, tolerant=self.tolerant)

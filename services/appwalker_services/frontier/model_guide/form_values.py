@@ -85,4 +85,4 @@ class FormValues:
     def _vary(self, case: _Case, offer: Offer, trial: Trial) -> None:
         """The first edge values lay on top of values that the form rejects, so they got nowhere."""
         accepted = Offer(offer.action, offer.priority, form=case.form)
-        self._explorer.agenda.add(case.node, self._explorer.planner.forms.variations(accepted, trial.steps))
+        self._explorer.agenda.add(case.node, self._explorer.planner.forms.variations(accepted, trial))

@@ -1,4 +1,7 @@
-"""The order in which offers are tried: breadth first, in slices, within the walk's budget of actions."""
+"""The order in which offers are tried: breadth first, in slices, within the walk's budget of actions.
+
+Flows stand outside the levels. Once links have had a head start, they take turns with all other work.
+"""
 
 import heapq
 import sys
@@ -15,6 +18,14 @@ _FIRST_SLICE_COST = 4
 """For the first page's links. Until they are followed, other browsers have nothing to do."""
 _SPARE_INPUTS = 3
 """For each planned input of a slice: corrections, repeats and revisits."""
+LINKS_HEAD_START = 60
+"""Links to new routes that go before the first flow. A small app is then known before it is written to,
+so that what a write breaks on another page is put down to that write."""
+_FLOW_INPUTS = 60
+"""For the pages of a form, and the visit to its record."""
+_FLOW_COST = 10
+_FIRST_CREDIT = 4 * _FLOW_COST
+_LANE = {Priority.FLOW: -1.75, Priority.LESSER_FLOW: -1.5}
 _LEADING = -2.0
 """The level of what goes before everything."""
 
@@ -30,6 +41,10 @@ class Slice:
     def explores(self) -> bool:
         return self.offers[0].priority.explores
 
+    @property
+    def finds_routes(self) -> bool:
+        return self.offers[0].priority is Priority.LINK
+
     def goes_before(self, level: float) -> bool:
         return self.rank[0] < level and self.explores
 
@@ -39,12 +54,17 @@ class Slice:
 
     @property
     def urgency(self) -> int:
-        """Links to new pages go before other work that is out, and before the proofs of lesser findings."""
-        return 2 if self.leads else int(self.offers[0].priority is Priority.LINK)
+        """Links to new pages and flows go before other work that is out, and before lesser proofs."""
+        return 2 if self.leads else int(self.offers[0].priority in (Priority.LINK, Priority.FLOW))
+
+    @property
+    def is_in_lane(self) -> bool:
+        return self.rank[0] in _LANE.values()
 
     @property
     def most_inputs(self) -> int:
-        return sum(map(_inputs, self.offers)) * (1 if self.explores else 1 + _SPARE_INPUTS)
+        planned = sum(map(_inputs, self.offers)) * (1 if self.explores else 1 + _SPARE_INPUTS)
+        return planned + sum(_FLOW_INPUTS for offer in self.offers if offer.action.flow)
 
 
 class Agenda:
@@ -57,12 +77,20 @@ class Agenda:
         self._next_seq = 0
         self._exploring = 0
         self._most_waiting = 0
+        self._links_followed = 0
+        self._flow_credit = _FIRST_CREDIT
+        """Other work adds its cost to it while a flow waits, and a flow takes its own."""
         self.actions_left = max_actions
 
     @property
     def is_exploring(self) -> bool:
         """Whether any link is still to be followed."""
         return self._exploring > 0
+
+    @property
+    def is_large(self) -> bool:
+        """Whether links have used up their head start, and more are to be followed."""
+        return self.is_exploring and self._links_followed >= LINKS_HEAD_START
 
     @property
     def is_empty(self) -> bool:
@@ -80,13 +108,19 @@ class Agenda:
         for offer in sorted(offers, key=lambda one: one.form is None):  # a page's own forms are its point
             by_priority[offer.priority].append(offer)
         for priority, alike in by_priority.items():
+            if priority.is_flow:
+                for number, offer in enumerate(alike):
+                    self._push(
+                        node, [offer], _LANE[priority], number if priority is Priority.LESSER_FLOW else 0
+                    )
+                continue
             is_first = self._next_seq == 1 and node.depth == 0 and priority is Priority.LINK
             for number, part in enumerate(_slices(alike, _FIRST_SLICE_COST if is_first else _SLICE_COST)):
                 self._push(node, part, node.depth + priority, number)
 
     def put_first(self, node: Node, offer: Offer) -> None:
         """Of its level."""
-        self._push(node, [offer], node.depth + offer.priority, -1)
+        self._push(node, [offer], _LANE.get(offer.priority, node.depth + offer.priority), -1)
 
     def put_last(self, node: Node, offer: Offer) -> None:
         """Of its level."""
@@ -121,34 +155,78 @@ class Agenda:
             for part in passed:
                 heapq.heappush(self._waiting, part)
 
-    def _window(self) -> int:
+    def _window(self, flows: int) -> int:
         """Half the backlog. After a very large one it stays wide, so that a fleet is busy to the end."""
-        self._most_waiting = max(self._most_waiting, len(self._waiting))
-        return max(WINDOW, len(self._waiting) // 2, self._most_waiting // 8)
+        backlog = len(self._waiting) + flows
+        self._most_waiting = max(self._most_waiting, backlog)
+        return max(WINDOW, backlog // 2, self._most_waiting // 8)
 
     def _release(
         self, window: int | None, must_wait: Callable[[Slice], bool] | None, passed: list[Slice]
     ) -> Iterator[tuple[int, Slice]]:
-        while self._waiting and (len(self.out) < (window or self._window()) or self._waiting[0].leads):
-            if must_wait and must_wait(self._waiting[0]):
-                passed.append(heapq.heappop(self._waiting))
-                continue
-            level, explores = self._waiting[0].rank[0], self._waiting[0].explores
-            if not explores and self._exploring and any(one.goes_before(level) for one in self.out.values()):
-                return
-            planned = sum(map(_inputs, self._waiting[0].offers))
-            if self.actions_left is not None and self.out and self.actions_left < planned:
-                return  # what is out may give some back
-            part = heapq.heappop(self._waiting)
-            if self._fit(part):
-                self.out[self._next_seq] = part
-                self._next_seq += 1
-                yield self._next_seq - 1, part
-            else:
-                self._exploring -= explores
+        flows: list[Slice] = []  # those that wait for their turn, in order
+        in_head_start = self._links_followed < LINKS_HEAD_START and any(
+            one.finds_routes for one in (*self.out.values(), *self._waiting)
+        )
+        try:
+            while self._waiting or flows:
+                if self._waiting and self._waiting[0].is_in_lane:
+                    flows.append(heapq.heappop(self._waiting))
+                    continue
+                has_room = len(self.out) < (window or self._window(len(flows)))
+                is_turn = bool(flows) and not in_head_start and self._is_turn_of_flows(has_room=has_room)
+                part = flows[0] if is_turn else self._waiting[0] if self._waiting else None
+                if part is None or not (is_turn or part.leads or (has_room and self._is_due(part))):
+                    return
+                planned = sum(map(_inputs, part.offers))
+                # Results are taken in order, so any other work would hold up the end of the head start.
+                must_pass = bool(flows) and in_head_start and not (part.finds_routes or part.leads)
+                must_pass = must_pass or (must_wait is not None and must_wait(part))
+                if (
+                    not must_pass
+                    and self.actions_left is not None
+                    and self.out
+                    and self.actions_left < planned
+                ):
+                    return  # what is out may give some back
+                if is_turn:
+                    del flows[0]
+                else:
+                    heapq.heappop(self._waiting)
+                if must_pass:
+                    passed.append(part)
+                elif self._fit(part):
+                    self._count(part, flows_wait=bool(flows))
+                    self.out[self._next_seq] = part
+                    self._next_seq += 1
+                    yield self._next_seq - 1, part
+                else:
+                    self._exploring -= part.explores
+        finally:
+            passed += flows
+
+    def _is_turn_of_flows(self, *, has_room: bool) -> bool:
+        """With credit they need no room, or they would wait for all the work that is out."""
+        if self._waiting and self._waiting[0].leads:
+            return False
+        return self._flow_credit >= 0 or (has_room and not self._waiting)
+
+    def _is_due(self, part: Slice) -> bool:
+        """Links that are out may find a page that comes before it."""
+        if part.explores or not self._exploring:
+            return True
+        return not any(one.goes_before(part.rank[0]) for one in self.out.values())
+
+    def _count(self, part: Slice, *, flows_wait: bool) -> None:
+        cost = sum(map(_cost, part.offers))
+        if part.is_in_lane:
+            self._flow_credit = max(self._flow_credit - cost, -_SLICE_COST * 2)
+        elif flows_wait and self._flow_credit < 0:
+            self._flow_credit += cost
 
     def close(self, seq: int, inputs_made: int) -> Slice:
         part = self.out.pop(seq)
+        self._links_followed += len(part.offers) * part.finds_routes
         self._exploring -= part.explores
         if self.actions_left is not None and part.budget is not None:
             self.actions_left += part.budget - inputs_made
@@ -157,7 +235,7 @@ class Agenda:
     def _push(self, node: Node, offers: list[Offer], level: float, number: int) -> None:
         self.additions += 1
         self._exploring += offers[0].priority.explores
-        rank = (level, number, not node.is_new_screen, self.additions)
+        rank = (level, number, not (node.is_new_screen or level in _LANE.values()), self.additions)
         heapq.heappush(self._waiting, Slice(rank, node, offers))
 
     def _fit(self, part: Slice) -> bool:
@@ -171,7 +249,7 @@ class Agenda:
                 planned += _inputs(offer)
         self.over_budget = self.over_budget or len(kept) < len(part.offers)
         part.offers = kept or part.offers
-        part.budget = min(self.actions_left, planned * (1 if part.explores else 1 + _SPARE_INPUTS))
+        part.budget = min(self.actions_left, part.most_inputs if kept else 0)
         self.actions_left -= part.budget
         return bool(kept)
 
@@ -180,12 +258,18 @@ def _inputs(offer: Offer) -> int:
     return 1 + len(offer.action.fills)
 
 
+def _cost(offer: Offer) -> int:
+    if offer.priority is Priority.FLOW:
+        return _FLOW_COST
+    return 4 if offer.action.fills else 2 if offer.action.href or offer.priority is Priority.MENU else 1
+
+
 def _slices(offers: list[Offer], most_cost: int) -> Iterator[list[Offer]]:
     part: list[Offer] = []
     cost = 0
     for offer in offers:
         part.append(offer)
-        cost += 4 if offer.action.fills else 2 if offer.action.href or offer.priority is Priority.MENU else 1
+        cost += _cost(offer)
         if cost >= most_cost:
             yield part
             part, cost = [], 0

@@ -9,6 +9,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.walk import EndReason, Fate
 from appwalker.text.words import says
+from appwalker.web.identity import same_screen
 from appwalker.web.login_pages import asks_for_login
 from appwalker.web.urls import local_part
 from appwalker_services.frontier.graph.page_summary import PageSummary
@@ -58,19 +59,22 @@ class Explorer:
 
     def take(self, part: Slice, trials: Sequence[Trial]) -> list[Arrival]:
         offers = {offer.action.key: offer for offer in part.offers}
-        main, came_to = None, part.node.state
+        main, came_to, stored, look = None, part.node.state, False, ""
         for trial in trials:
             offer = offers[trial.key]
             if trial.sequel is None:
-                main = trial
+                main, stored = trial, False
                 self._decide(offer, trial)
-                self.flows.take(trial)
+                self._take_form(part.node, offer, trial)
+            elif trial.sequel == "flow":
+                self._take_next_form(trial, look)
             if trial.result == "done" and main:
-                start = part.node.state if trial is main else came_to
-                end = self._follow(part.node, start, offer, trial, stored=main.stored or trial.stored)
+                start, stored = part.node.state if trial is main else came_to, stored or trial.stored
+                end = self._follow(part.node, start, offer, trial, stored=stored)
                 came_to = came_to if trial.sequel == "revisit" else end or start
-            if trial is main and trial.result == "done" and not (trial.reason or trial.failed):
-                self.agenda.add(part.node, self.planner.forms.variations(offer, trial.steps))
+                look = trial.look
+        for node, offer in self.flows.retries():
+            self.agenda.add(node, [offer])
         if self.start is None and trials:
             self.start = trials[0]
             self._add_start_urls()
@@ -78,6 +82,26 @@ class Explorer:
             self.reconsider()
         arrivals, self._arrivals = self._arrivals, []
         return arrivals
+
+    def _take_form(self, node: Node, offer: Offer, trial: Trial) -> None:
+        self.flows.take(node, offer, trial)
+        if trial.result == "done" and not (trial.reason or trial.failed):
+            self.agenda.add(node, self.planner.forms.variations(offer, trial))
+
+    def _take_next_form(self, trial: Trial, look: str) -> None:
+        """The flow has sent a form that was offered on the way, on the page with that `look`."""
+        sender = trial.sender and (trial.sender.selector, trial.sender.target_label)
+
+        def is_it(node: Node, offer: Offer) -> bool:
+            step, is_alike = offer.action.step, same_screen(node.fingerprint, look)
+            return offer.action.is_flow and is_alike and (step.selector, step.target_label) == sender
+
+        pulled = self.agenda.pull(is_it)
+        for node, offer in pulled:
+            self._decide(offer, trial.model_copy(update={"key": offer.action.key}))
+            if trial.result == "done" and not (trial.reason or trial.failed):
+                self.agenda.add(node, self.planner.forms.variations(offer, trial))
+        self.flows.take_next(trial, [offer for _, offer in pulled])
 
     def _opening(self, url: str) -> Offer:
         self.planner.links.links.claim(address_of(url))
@@ -137,7 +161,7 @@ class Explorer:
         typed = [step.value or "" for step in child.path if step.action_type == "fill"]
         if typed and self.graph.nearest(summary)[0] is None:
             summary = PageSummary.of(page, typed)
-        if "navigation" in trial.effects and trial.sequel is None:
+        if "navigation" in trial.effects and trial.sequel in (None, "flow"):
             self.routes.learn(summary, among_records=offer.among_records)
         self.planner.links.links.claim(address_of(page.url))
         state, shows_more = self.graph.nearest(summary)

@@ -1,23 +1,30 @@
 """The actions that a form and its fields call for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from appwalker.forms import Filler
-from appwalker.forms.choosing import ONE_LINE, fields_in
-from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.choosing import ONE_LINE, button_of, fields_in, sends
+from appwalker.forms.leading import may_start_flow
+from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES, is_search_box
+from appwalker.forms.purpose import purpose_of
 from appwalker.records.config import WalkConfig
-from appwalker.records.exploration import Action
+from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.text.danger import danger_in
 from appwalker.text.masking import digest
+from appwalker.text.words import says
 from appwalker.web.login_pages import login_form
 from appwalker_services.frontier.planning.nodes import Offer, Priority
 
 MAX_OPTIONS = 6
 MAX_CHOICES = 10
 """Other options and ticks that one form is sent with."""
+EARLY_EDGES = 2
+"""Sets of edge values that a form gets soon, beside the one with only its required fields."""
 _SHORT_FORM = 5
+_WORDED = ("text", "search", "email", "url")
+"""Numbers and dates that no button sends are a filter's."""
 
 
 class FormOffers:
@@ -33,15 +40,19 @@ class FormOffers:
         is_empty = any(c.field and c.field.kind not in TOGGLES and not c.field.value for c in fields)
         fills = self._valid(page, control.form)
         if not control.submits:
-            fills = fills if len(fills) <= _SHORT_FORM else []
+            # A sort or an export beside a search box needs the rows that a search might take away.
+            is_of_list = all(map(is_search_box, fields))
+            fills = fills if len(fills) <= _SHORT_FORM and not is_of_list else []
             probing = is_empty and self._config.fuzz == "off"
             action = Action(key=key, step=click, form=control.form, fills=fills, probing=probing)
-            return [Offer(action, Priority.CONTROL)]
+            is_opener = not fills and self._config.fuzz != "off" and may_start_flow(control)
+            return [self.for_opener(key, control) if is_opener else Offer(action, Priority.CONTROL)]
         offers = []
-        if fills or not control.disabled:
+        if fills or not control.disabled or self.may_enable(control):
             probing, form = is_empty and not fills, _only(page, control.form) if with_variations else None
             action = Action(key=key, step=click, form=control.form, fills=fills, probing=probing)
-            offers.append(Offer(action, Priority.CONTROL, form=form))
+            is_main = with_variations or button_of(page, control.form) is control
+            offers.append(self._sending(Offer(action, Priority.CONTROL, form=form), page, is_main=is_main))
         if fills and with_variations and not control.disabled:
             empty = Action(key=f"{key}/empty", step=click, form=control.form, probing=True)
             offers.append(Offer(empty, Priority.CONTROL, [key]))
@@ -56,7 +67,40 @@ class FormOffers:
         line = next((c for c in reversed(typed) if c.field and c.field.kind in ONE_LINE), None)
         step = line.step("press", "Enter") if line else typed[-1].step("press", "Tab")
         action = Action(key=key, step=step, form=form_key, fills=fills)
-        return [Offer(action, Priority.CONTROL, form=_only(page, form_key) if with_variations else None)]
+        offer = Offer(action, Priority.CONTROL, form=_only(page, form_key) if with_variations else None)
+        has_words = any(c.field and c.field.kind in (*_WORDED, *EDITORS) for c in typed)
+        return [self._sending(offer, page, is_main=True) if with_variations and has_words else offer]
+
+    def may_enable(self, control: Control) -> bool:
+        """Whether a disabled button is likely to wait for a value or a choice."""
+        is_button = not (control.field or control.href or control.obscured)
+        promises = control.submits or sends(control.name) or says("starts_form", control.name)
+        return is_button and promises and self._config.fuzz != "off"
+
+    def for_opener(self, key: str, control: Control) -> Offer:
+        """A plain control that promises a form, or ends one that is made of choices or saves a whole page."""
+        label, action = control.name, Action(key=key, step=control.step("click"), flow="open")
+        is_lesser = any(says(meaning, label) for meaning in ("edit", "more_rows", "save"))
+        if control.disabled or (says("save", label) and not control.pattern):
+            action.flow = "send"
+        priority = Priority.LESSER_FLOW if is_lesser else Priority.FLOW
+        return Offer(action, priority, sends_form=action.is_flow)
+
+    def _sending(self, offer: Offer, page: Observation, *, is_main: bool) -> Offer:
+        """A login is no flow: it would be a guess at somebody's account."""
+        form = next((one for one in page.forms if one.key == offer.action.form), None)
+        purpose = purpose_of(form, page, None) if form else "other"
+        fields = page.fields_of(offer.action.form)
+        is_bare = not fields and not sends(offer.action.step.target_label or "")
+        offer.sends_form = not is_bare
+        if self._config.fuzz == "off" or purpose in ("login", "password") or is_bare:
+            return offer
+        is_first = is_main and (
+            purpose == "create" or (purpose == "other" and not any(map(_picks_row, fields)))
+        )
+        offer.priority = Priority.FLOW if is_first else Priority.LESSER_FLOW
+        offer.action.flow = None if purpose == "search" else "send"
+        return offer
 
     def for_choice(self, key: str, control: Control) -> list[Offer]:
         """A list or a tick that the page listens to."""
@@ -79,26 +123,51 @@ class FormOffers:
         click = Action(key=key, step=button.step("click"))
         return [_variation(click, digest(one.selector, one.value), [one]) for one in choices[:MAX_OPTIONS]]
 
-    def variations(self, offer: Offer, sent: Sequence[Step]) -> Iterator[Offer]:
-        """Edge values and other choices, on top of the values that the form took."""
+    def variations(self, offer: Offer, sent: Trial) -> Iterator[Offer]:
+        """Edge values and other choices, on top of the values that the form took. The likeliest come soon."""
         page, action = offer.form, offer.action
         if page is None or self._config.fuzz != "edge" or login_form(page):
             return
-        accepted = [step for step in sent if step.action_type in ("fill", "select", "check", "upload")]
-        taken = {step.selector: step for step in accepted}
+        known = {control.selector for control in page.controls if control.field}
+        accepted = [step for step in sent.filled if step.is_input]
+        taken = {step.selector: step for step in accepted if (step.selector or "") in known}
+        later = [step for step in sent.filled if step.selector not in taken]
+        soon = Priority.LESSER_FLOW if offer.priority.is_flow else Priority.VARIATION
+        for index, choice in enumerate(_other_choices(page, action.form, taken)[:MAX_CHOICES]):
+            fills = [*(step for step in taken.values() if step.selector != choice.selector), choice, *later]
+            is_early = index < MAX_OPTIONS and _has_few_options(page, choice)
+            name = digest(choice.selector, choice.value)
+            yield _variation(action, name, fills, soon if is_early and len(known) <= _SHORT_FORM else None)
+        was_bare = False
         for index in range(self._filler.edge_count(page, action.form, accepted)):
-            yield _variation(action, f"edge {index}", self._filler.edge(page, action.form, index, accepted))
-        for choice in _other_choices(page, action.form, taken)[:MAX_CHOICES]:
-            fills = [*(step for step in taken.values() if step.selector != choice.selector), choice]
-            yield _variation(action, digest(choice.selector, choice.value), fills)
+            fills = self._filler.edge(page, action.form, index, accepted)
+            is_bare = not was_bare and any(step.action_type == "fill" and not step.value for step in fills)
+            was_bare = was_bare or is_bare
+            is_early = is_bare or index < (_SHORT_FORM if len(known) == 1 else EARLY_EDGES)
+            yield _variation(action, f"edge {index}", [*fills, *later], soon if is_early else None)
 
     def _valid(self, page: Observation, form_key: str) -> list[Step]:
         return [] if self._config.fuzz == "off" else self._filler.valid(page, form_key)
 
 
-def _variation(action: Action, name: str, fills: list[Step]) -> Offer:
-    update = {"key": f"{action.key}/{name}", "fills": fills, "probing": True}
-    return Offer(action.model_copy(update=update), Priority.VARIATION)
+def _variation(action: Action, name: str, fills: list[Step], priority: Priority | None = None) -> Offer:
+    update = {
+        "key": f"{action.key}/{name}",
+        "fills": fills,
+        "probing": True,
+        "flow": None,
+        "uses_record": False,
+    }
+    return Offer(action.model_copy(update=update), priority or Priority.VARIATION)
+
+
+def _picks_row(control: Control) -> bool:
+    return bool(control.field and control.field.kind == "checkbox" and says("picks_rows", control.name))
+
+
+def _has_few_options(page: Observation, choice: Step) -> bool:
+    fields = (one.field for one in page.controls if one.selector == choice.selector and one.field)
+    return any(0 < len(field.options) <= 2 * MAX_OPTIONS for field in fields)
 
 
 def _other_options(control: Control) -> list[str]:

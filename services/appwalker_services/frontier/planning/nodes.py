@@ -49,6 +49,10 @@ class Priority(float, Enum):
     SAMPLE = 1.5
     """A link to one more page of a template, or to a known page with another query."""
     CONTROL = 2
+    FLOW = 2.25
+    """A form that may make a record, or the control that opens one. It has a lane of its own."""
+    LESSER_FLOW = 2.5
+    """In the same lane, after those: other forms, other buttons of a form, and the likeliest edge values."""
     REPEATED_LINK = 4
     ADDED = 5
     """What a model adds. It comes late, so as to change little of what the rules find."""
@@ -57,6 +61,10 @@ class Priority(float, Enum):
     @property
     def explores(self) -> bool:
         return self < Priority.CONTROL
+
+    @property
+    def is_flow(self) -> bool:
+        return self in (Priority.FLOW, Priority.LESSER_FLOW)
 
 
 @dataclass(eq=False)
@@ -70,6 +78,8 @@ class Offer:
     among_records: bool = False
     form: Observation | None = None
     """Set where other values are to be tried once these have gone through."""
+    sends_form: bool = False
+    """With ordinary values, and by the form's own button. What comes of it is listed as a flow."""
     proposed: bool = False
     """A model chose it, or made it."""
     seen_as: str = ""

@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from appwalker.forms.choosing import marks_of
+from appwalker.forms.leading import may_start_flow
 from appwalker.records.exploration import Action
 from appwalker.records.job import WalkJob
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
-from appwalker.text.masking import digest
+from appwalker.text.masking import digest, mask
 from appwalker_services.frontier.graph.routes import Routes
 from appwalker_services.frontier.planning.coverage import CoverageTracker
 from appwalker_services.frontier.planning.form_offers import FormOffers
@@ -26,6 +28,7 @@ class Planner:
         self.links = LinkOffers(job, routes, coverage)
         self.forms = FormOffers(job.config)
         self._seed = job.config.seed
+        self._fills_forms = job.config.fuzz != "off"
         self._routes = routes
         self._coverage = coverage
         self._offered: set[str] = set()
@@ -42,7 +45,9 @@ class Planner:
         for control in page.controls:
             is_record = names.is_record(control)
             keys[id(control)] = key = names.member(control) if is_record else names.single(control)
-            if control.obscured or (control.disabled and not control.submits):
+            if control.obscured or (
+                control.disabled and not (control.submits or self.forms.may_enable(control))
+            ):
                 key = key_of(address_of(control.href, page.url)) if control.href else key
                 why = "it is behind a dialog or a banner" if control.obscured else "it is disabled"
                 self._coverage.note(key, control, node, "unreachable", why)
@@ -57,6 +62,8 @@ class Planner:
         if page.scrolls and self._is_new(key := digest(route, page.dialog, "scroll")):
             offers.append(Offer(Action(key=key, step=Step(action_type="scroll")), Priority.CONTROL))
         self._cover_fields(offers, page, node, keys)
+        for offer in offers:
+            self._keep_first_flow(offer, page, route)
         return offers
 
     def has_news(self, page: Observation) -> bool:
@@ -64,6 +71,15 @@ class Planner:
         names = Names(page, self._routes.path(page.url))
         own = (c for c in page.controls if not c.href and not names.is_record(c))
         return any(not c.obscured and names.single(c) not in self._offered for c in own)
+
+    def _keep_first_flow(self, offer: Offer, page: Observation, route: str) -> None:
+        """The same button in another row, or on the page that its own flow has led to, is a plain control."""
+        action = offer.action
+        fields = sorted(marks_of(page, action.form)) if action.is_flow else []
+        same = digest(route, mask(action.step.target_label or ""), *map(mask, fields), action.flow)
+        if offer.priority.is_flow and not self._is_new(same):
+            offer.priority, action.flow = Priority.CONTROL, "send" if action.is_flow else None
+        action.uses_record = offer.priority is Priority.FLOW
 
     def _is_new(self, key: str) -> bool:
         is_new = key not in self._offered
@@ -117,15 +133,20 @@ class Planner:
                     offers.append(Offer(action, Priority.MENU if control.in_nav else Priority.CONTROL, [key]))
             elif control.field:
                 offers += self.forms.for_choice(key, control)
-            elif control.form:
+            elif control.form and (control.submits or not control.disabled):
                 first = control.submits and self._is_new(names.form(control))
                 offers += self.forms.for_button(key, control, names.page, with_variations=first)
+            elif self._fills_forms and (may_start_flow(control) or control.disabled):
+                offers.append(opener := self.forms.for_opener(key, control))
+                if control.in_nav and not control.disabled:  # it may as well lead to more pages
+                    offers.append(Offer(Action(key=key, step=control.step("click")), Priority.MENU))
+                    opener.action.key, opener.covers = f"{key}/flow", [key]
             elif not control.href:
                 priority = Priority.MENU if control.in_nav or control.region == "notice" else Priority.CONTROL
                 offers.append(Offer(Action(key=key, step=control.step("click")), priority))
         is_plain = not (control.href or control.field or control.region or names.is_record(control))
         has_form = any(one.action.fills or one.form for one in offers)
-        if is_plain and "click" in control.gestures and not has_form:
+        if is_plain and "click" in control.gestures and not (has_form or control.disabled):
             offers += self.forms.with_nearby_choices(key, control, names.page)
         if offers:
             self._coverage.plan(key, control, node)

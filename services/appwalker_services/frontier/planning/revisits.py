@@ -8,6 +8,8 @@ from appwalker.web.urls import local_part
 from appwalker_services.frontier.planning.nodes import Node
 
 MAX_PAGES = 40
+MAX_NEAREST = 4
+"""For a flow that goes while there are still links to follow."""
 _SHARED_SEGMENTS = 3
 
 
@@ -27,12 +29,13 @@ class Revisits:
                     if len(urls) < MAX_PAGES and node.url not in urls:
                         urls.append(node.url)
 
-    def near(self, url: str) -> dict[str, str]:
+    def near(self, url: str, *, only_nearest: bool = False) -> dict[str, str]:
         """The page itself, those that share its path, those that sound like lists, then the rest."""
         ranked = [url] if url in self._fingerprints else []
         for prefix in _prefixes(url):
             ranked += self._data_below.get(prefix, []) + self._below.get(prefix, [])
-        return {other: self._fingerprints[other] for other in list(dict.fromkeys(ranked))[:MAX_PAGES]}
+        urls = list(dict.fromkeys(ranked))[: MAX_NEAREST if only_nearest else MAX_PAGES]
+        return {other: self._fingerprints[other] for other in urls}
 
 
 def _prefixes(url: str) -> list[tuple[str, ...]]:

@@ -7,7 +7,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
 from appwalker.text.words import says, spelled
-from appwalker_services.actuator.jobs.expand.revisit import Revisit
+from appwalker_services.actuator.jobs.expand.revisit import LookAtPage, Revisit
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
@@ -29,12 +29,12 @@ class Repeat:
         self._trials = trials
         self._revisited: set[str] = set()
 
-    def follow(self, action: Action, done: list[Acted], trial: Trial) -> None:
+    def follow(self, action: Action, done: list[Acted], trial: Trial, look: LookAtPage | None = None) -> None:
         if trial.dead_end or trial.reason:
             return
-        acted = done[-1]
-        wrote = any(one.step.wrote for one in done) and (trial.accepted or not action.fills)
-        if not (action.fills or wrote or trial.failed):
+        acted, is_form = done[-1], bool(action.fills) or len(done) > 1 or trial.sequel == "flow"
+        wrote = any(one.step.wrote for one in done) and (trial.accepted or not is_form)
+        if not (is_form or wrote or trial.failed):
             self._repeat(action, acted, trial)
         control, page = acted.evidence.control, self._surface.page
         if not control or not page or control.region == "notice" or not self._surface.driver.is_fit:
@@ -44,12 +44,12 @@ class Repeat:
         in_memory = in_memory and (trial.accepted or says("create", name) or bool(_KEEPS.search(name)))
         wrote = wrote and not _only_fetched_markup(action, acted)
         # The same control in another row changes the same kind of data.
-        is_new_kind = action.fills or control.shape + name not in self._revisited
+        is_new_kind = is_form or control.shape + name not in self._revisited
         if (wrote or trial.stored or in_memory) and is_new_kind:
             self._revisited.add(control.shape + name)
             self._navigator.leave()
             revisit = Revisit(self._session, self._message, self._trials, action, self._navigator.route)
-            revisit.run(trial.steps, page, by_links_only=not (wrote or trial.stored))
+            revisit.run(trial.steps, page, look, by_links_only=not (wrote or trial.stored))
 
     def _repeat(self, action: Action, acted: Acted, trial: Trial) -> None:
         """A toggle closes again, which is also the cheapest way back. A counter or a pager goes on."""

@@ -1,5 +1,7 @@
 """After an action has changed data: opens the screens that may show it, and the new record's own page."""
 
+from collections.abc import Callable
+
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
@@ -14,6 +16,9 @@ MAX_PAGES_AFTER_EDGE = 5
 MAX_TABS = 4
 _TELLING_CHARS = 8
 
+LookAtPage = Callable[[list[Step]], bool]
+"""Gets the steps that have led to each page, and says whether it has found the record there."""
+
 
 class Revisit:
     def __init__(
@@ -27,7 +32,9 @@ class Revisit:
         self._route = route
         self._typed: list[str] = []
 
-    def run(self, steps: list[Step], start: Observation, *, by_links_only: bool) -> None:
+    def run(
+        self, steps: list[Step], start: Observation, look: LookAtPage | None, *, by_links_only: bool
+    ) -> None:
         """By a link where there is one, since a load would lose what the page holds in memory."""
         fills = (step.value for step in steps if step.action_type == "fill")
         typed = ((self._surface.placeholders.fill(value) or "").strip() for value in fills)
@@ -45,6 +52,8 @@ class Revisit:
                 acted = self._visit(step, steps, steps, self._fingerprints[url])
                 if acted is None or (by_links_only and acted.evidence.new_document):
                     return
+                if look and acted.result == "done" and look([*steps, *acted.steps]):
+                    continue
                 self._open_tabs([*steps, *acted.steps], steps)
                 self._open_new_record([*steps, *acted.steps], steps)
 

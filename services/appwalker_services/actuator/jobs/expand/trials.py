@@ -1,10 +1,9 @@
 """Turns what an expansion did into trials for the frontier and evidence for diagnostics."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from appwalker.records.evidence import Evidence
-from appwalker.records.exploration import Action, Trial
+from appwalker.records.exploration import Action, Sequel, Trial
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Expand
 from appwalker.web.urls import rough_route
@@ -50,7 +49,7 @@ class Trials:
         *,
         accepted: bool = False,
         after: Sequence[Step] = (),
-        sequel: Literal["repeat", "revisit"] | None = None,
+        sequel: Sequel | None = None,
         known_look: str = "",
     ) -> Trial:
         """`after` holds the steps from the state up to `done`."""
@@ -75,7 +74,7 @@ class Trials:
             if acted.page.cut_off:
                 note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
                 self._surface.job_log.notes.append(note)
-        is_ordinary = not (sequel or action.probing or trial.dead_end or trial.failed)
+        is_ordinary = sequel in (None, "flow") and not (action.probing or trial.dead_end or trial.failed)
         if is_ordinary and self._surface.cache.job.config.experiments != ["none"]:
             evidence.page = trial.page if evidence.look != self._message.look else None
             is_sent_as_it_was = action.form and acted.step.wrote and not evidence.submission
