@@ -84,8 +84,7 @@ def test_it_signs_up_once_and_its_scenario_gets_in_the_same_way(site, walk, clie
     assert (done.got_in_by, [one.name for one in done.left_behind]) == ("sign_up", [address])
     assert address in done.coverage.notes[0]
     assert not leaks(client, done, [password, *app.issued])
-    assert scenario.needs_login
-    scenario.got_in_by = done.got_in_by
+    assert (scenario.needs_login, scenario.got_in_by) == (True, "sign_up")
     assert [one.outcome for one in client.replay(WalkJob(app_url=done.app_url), [scenario])] == ["failed"]
 
 

@@ -165,6 +165,16 @@ def rechecked(finding, answer, **fields):
     return rechecking.rechecks()[0].outcome, replays
 
 
+def test_a_baseline_that_got_in_by_itself_is_rechecked_the_same_way():
+    def first_sent(**fields):
+        baseline = outline(walk_with(bug(1), **fields))
+        return Rechecking(baseline, WalkJob(app_url="http://localhost:9")).start()[0]
+
+    assert first_sent(logged_in=True, got_in_by="sign_up").gets_in is True
+    assert first_sent().gets_in is False
+    assert first_sent(logged_in=True) == StartWalk()
+
+
 def test_a_pass_must_mean_a_fix():
     passed = {"result": ScenarioResult(outcome="passed")}
     flaky = bug(1, reproduction=Reproduction(status="flaky", hits=1, runs=2))

@@ -29,6 +29,7 @@ class _Case:
     steps: list[Step]
     runs: int = 1
     finding: Finding | None = None
+    gets_in: bool = False
     results: list[ScenarioResult] = field(default_factory=list)
 
     @property
@@ -54,12 +55,14 @@ class Rechecking:
             title = scenario.title or scenario.name or scenario.scenario_id
             about = Recheck(outcome="blocked", scenario_id=scenario.scenario_id, title=title)
             case = _Case(about, moved(scenario.steps, scenario.app_url, job.app_url))
+            case.gets_in = scenario.needs_login and scenario.got_in_by is not None
             self._add(case, scenario.needs_login, job)
         for finding in baseline.findings:
             about = Recheck(outcome="blocked", cause_key=finding.cause_key)
             steps = steps_for(staged(finding, baseline.findings, baseline.screens), baseline.app_url)
             steps = moved(steps, baseline.app_url, job.app_url)
-            self._add(_Case(about, steps, runs_for(finding), finding), baseline.logged_in, job)
+            case = _Case(about, steps, runs_for(finding), finding, gets_in=baseline.got_in_by is not None)
+            self._add(case, baseline.logged_in, job)
 
     @property
     def waiting(self) -> int:
@@ -87,7 +90,7 @@ class Rechecking:
 
     def _add(self, case: _Case, needs_login: bool, job: WalkJob) -> None:
         # Logged out, the steps would end on a login page, which shows no bug and would pass.
-        if needs_login and job.login_profile is None:
+        if needs_login and job.login_profile is None and not case.gets_in:
             case.results.append(_NO_LOGIN)
         self._cases.append(case)
 
@@ -106,6 +109,12 @@ class Rechecking:
                 replay_id = f"recheck-{self._cases.index(case)}-{len(case.results)}"
                 self._awaited[replay_id] = case
                 sent.append(
-                    Replay(replay_id=replay_id, asker="deduper", priority=BEFORE_THE_CLOCK, steps=case.steps)
+                    Replay(
+                        replay_id=replay_id,
+                        asker="deduper",
+                        priority=BEFORE_THE_CLOCK,
+                        steps=case.steps,
+                        gets_in=case.gets_in,
+                    )
                 )
         return sent

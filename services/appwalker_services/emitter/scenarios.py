@@ -60,6 +60,7 @@ def _scenario(walk: Walk, subject: str, steps: list[Step], title: str) -> Scenar
         walk_id=walk.walk_id,
         steps=steps,
         needs_login=logged_in,
+        got_in_by=walk.got_in_by if logged_in else None,
         login_steps=walk.login_steps if logged_in else [],
         blocked_requests=_blocked_requests(walk, steps),
         viewport=walk.config.viewport,
