@@ -23,7 +23,7 @@ _Group = tuple[str, ...]
 _TICKS: _Group = ("ticks",)
 
 
-class Completion:
+class FormCompletion:
     """Proposes one move at a time, since each may change what the page offers."""
 
     def __init__(self, filler: Filler, sender: Step, planned: Sequence[Step]) -> None:

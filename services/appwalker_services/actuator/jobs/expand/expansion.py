@@ -10,7 +10,7 @@ from appwalker.text.words import says
 from appwalker_services.actuator.jobs.expand.flow import FormPages, add_trial, is_sound
 from appwalker_services.actuator.jobs.expand.record_visit import RecordVisit
 from appwalker_services.actuator.jobs.expand.repeat import Repeat
-from appwalker_services.actuator.jobs.expand.sending import Attempt, Sending
+from appwalker_services.actuator.jobs.expand.sending import ActionTry, Sending
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
@@ -82,7 +82,7 @@ class Expansion:
                 action, attempt, trial = self._pages.go_through(action, attempt, trial, before)
             self._follow(action, attempt, trial, uses_record=uses_record)
 
-    def _follow(self, action: Action, attempt: Attempt, trial: Trial, *, uses_record: bool) -> None:
+    def _follow(self, action: Action, attempt: ActionTry, trial: Trial, *, uses_record: bool) -> None:
         if trial.sequel:
             self._navigator.leave()
         if trial.result != "done" or _only_asked(attempt.done, trial):

@@ -4,7 +4,7 @@ from appwalker.forms.leading import next_sender
 from appwalker.records.exploration import Action, Sequel, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
-from appwalker_services.actuator.jobs.expand.sending import Attempt, Sending
+from appwalker_services.actuator.jobs.expand.sending import ActionTry, Sending
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.session import Session
 
@@ -18,8 +18,8 @@ class FormPages:
         self._trials = trials
 
     def go_through(
-        self, action: Action, attempt: Attempt, trial: Trial, before: Observation
-    ) -> tuple[Action, Attempt, Trial]:
+        self, action: Action, attempt: ActionTry, trial: Trial, before: Observation
+    ) -> tuple[Action, ActionTry, Trial]:
         """`before` is the page on which `action` was done. Returns the last that was tried."""
         seen: set[str] = set()
         for _ in range(MAX_FORM_PAGES):
@@ -40,7 +40,7 @@ class FormPages:
 
     def send(
         self, key: str, sender: tuple[Step, str], fills: list[Step], after: list[Step]
-    ) -> tuple[Action, Attempt, Trial] | None:
+    ) -> tuple[Action, ActionTry, Trial] | None:
         """A form on the present page. None where the walk's budget has no room for it."""
         if not self._trials.has_room(1 + len(fills)):
             return None
@@ -52,7 +52,7 @@ class FormPages:
         return action, attempt, trial
 
 
-def add_trial(trials: Trials, action: Action, attempt: Attempt, sequel: Sequel | None = None) -> Trial:
+def add_trial(trials: Trials, action: Action, attempt: ActionTry, sequel: Sequel | None = None) -> Trial:
     sent = attempt.submission
     trial = trials.add(action, attempt.done, accepted=attempt.is_accepted, after=attempt.after, sequel=sequel)
     # The reason quotes texts that are cut short.

@@ -117,13 +117,13 @@ class RecordVisit(Finder):
             self._note("find", "done")
             if not (is_searched or self._search_keeps_it()):
                 return
-            if not self._edit(is_in_row=True):
+            self._edit(is_in_row=True)
+            if self._is_sound:
                 self._open()
-            elif self._is_sound and self._is_shown():
-                self._open()
-                return
         if self._is_sound and not self._has_noted("edit"):
             self._edit(is_in_row=False)
+        if self._is_sound and self._surface.observed().dialog not in ("", page.dialog):
+            self._do(Step(action_type="press", value="Escape"))
 
     def _search(self) -> bool | None:
         """Whether the results show it. None where the page has no search of its own."""
@@ -150,6 +150,9 @@ class RecordVisit(Finder):
 
     def _open(self) -> None:
         before, row = self._surface.observed(), self._row()
+        if self._is_its_page(before):  # the edit has led there
+            self._note("open", "done")
+            return
         ways = [one for one in row if tokens_in(one.name) and not (one.field or moves.deletes(one))]
         ways += [one for one in row if one.href or says("opens_record", one.name or one.hints)]
         ways = [one for one in ways if "click" in one.gestures and not says("edit", one.name)]
@@ -162,26 +165,24 @@ class RecordVisit(Finder):
             is_shown = self._is_shown() or self._form_of_it(page)
             self._note("open", *(("done", "") if is_shown else ("blocked", "its page does not show it")))
 
-    def _edit(self, *, is_in_row: bool) -> bool:
-        """Says whether the app offers to."""
+    def _edit(self, *, is_in_row: bool) -> None:
         controls = self._row() if is_in_row else self._of_its_page()
         for clicks in range(MAX_STEPS_TO_FORM + 1):
             page = self._with_present_values() if clicks else self._surface.observed()
             if form := self._form_of_it(page):
                 self._send_edit(page, *form)
-                return True
+                return
             edits = [one for one in controls if not one.field and says("edit", one.name or one.hints)]
             menus = [one for one in controls if not one.href and says("row_menu", f"{one.name} {one.hints}")]
             if not (way := next(iter(edits + menus), None)):
                 break
             if not self._do(way.step("click")):
                 self._note("edit", *self._stop)
-                return True
+                return
             controls = moves.brought_up(page, self._surface.observed())
             if not edits and not any(says("edit", one.name) for one in controls):
                 self._do(Step(action_type="press", value="Escape"))
                 break
-        return False
 
     def _send_edit(self, page: Observation, key: str, field: Control) -> None:
         assert field.field

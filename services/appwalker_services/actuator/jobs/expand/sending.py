@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from appwalker.forms import Filler
 from appwalker.forms.acceptance import refuses_account
 from appwalker.forms.choosing import marks_of, same_form
-from appwalker.forms.completion import Completion, empty_list_in
+from appwalker.forms.completion import FormCompletion, empty_list_in
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.records.submission import Submission
@@ -27,7 +27,7 @@ _OUTCOME = {"wrote", "held", "opens_popup"}
 
 
 @dataclass
-class Attempt:
+class ActionTry:
     done: list[Acted]
     """The last is the action itself, unless the leash stopped one of the fills."""
     after: list[Step] = field(default_factory=list)
@@ -58,7 +58,7 @@ class Sending:
         self._trials = trials
         self.filler = Filler(session.surface.cache.job.config)
 
-    def from_state(self, action: Action) -> Attempt:
+    def from_state(self, action: Action) -> ActionTry:
         """Each correction starts from the state again, so that its steps hold no failed try."""
         attempt = self._from_state(action, action.fills)
         while self._may_be_misplaced(action, attempt.acted) and self._navigator.try_harder():
@@ -72,7 +72,7 @@ class Sending:
             attempt = self._from_state(action, [*mend, *chosen] if mend else attempt.filled, insists=not mend)
         return attempt
 
-    def from_here(self, action: Action, after: list[Step]) -> Attempt:
+    def from_here(self, action: Action, after: list[Step]) -> ActionTry:
         """On the page that `after` has led to, which a reset would lose."""
         attempt = self._fill_and_send(action, action.fills, after)
         for number in range(1, MAX_CORRECTIONS + 1):
@@ -93,13 +93,13 @@ class Sending:
         )
         return acted.result == "unreachable" and not is_settled
 
-    def _from_state(self, action: Action, fills: list[Step], *, insists: bool = False) -> Attempt:
+    def _from_state(self, action: Action, fills: list[Step], *, insists: bool = False) -> ActionTry:
         if stand_in := self._navigator.stand_in(action):
             acted = self._session.act(stand_in, Capture.TRIAL)
             if has_navigated(acted) or acted.step.wrote:
                 acted.steps = [action.step.model_copy(update=acted.step.model_dump(include=_OUTCOME))]
                 acted.step.page_url = acted.evidence.url_before = self._message.url
-                return Attempt([acted])
+                return ActionTry([acted])
             self._navigator.leave()
         self._navigator.reach(action)
         return self._fill_and_send(action, fills, [], insists=insists)
@@ -112,13 +112,13 @@ class Sending:
         earlier: list[Step] | None = None,
         *,
         insists: bool = False,
-    ) -> Attempt:
+    ) -> ActionTry:
         """`earlier` has gone into the form before. It `insists` on a choice from each group of controls."""
         form = WatchedForm(self._surface, action.form) if action.sends else None
-        attempt, step, unset = Attempt([], after), action.step, list[Step]()
+        attempt, step, unset = ActionTry([], after), action.step, list[Step]()
         is_clear = self._fill(attempt, fills, unset)
         if is_clear and form and action.is_flow:
-            completion = Completion(self.filler, step, [*(earlier or ()), *fills])
+            completion = FormCompletion(self.filler, step, [*(earlier or ()), *fills])
             is_clear = self._complete(attempt, completion, unset, insists=insists)
             button = completion.button_on(page := self._surface.observed())
             step = button.step("click") if button and step.action_type == "click" else step
@@ -136,7 +136,7 @@ class Sending:
             attempt.form, attempt.submission = form, self._judge(form, attempt.acted)
         return attempt
 
-    def _fill(self, attempt: Attempt, steps: list[Step], unset: list[Step]) -> bool:
+    def _fill(self, attempt: ActionTry, steps: list[Step], unset: list[Step]) -> bool:
         """False where the leash or the page's death has ended the attempt."""
         filled = run_steps(
             self._surface, steps, lambda _, step: self._session.act(step, Capture.NONE), skips_missing=True
@@ -149,7 +149,7 @@ class Sending:
         return not is_over
 
     def _complete(
-        self, attempt: Attempt, completion: Completion, unset: list[Step], *, insists: bool
+        self, attempt: ActionTry, completion: FormCompletion, unset: list[Step], *, insists: bool
     ) -> bool:
         for _ in range(MAX_MOVES):
             steps = completion.next_move(self._surface.observed(), was_refused=insists)
@@ -169,7 +169,7 @@ class Sending:
             acted.evidence.submission = sent.outcome
         return sent
 
-    def _mend(self, action: Action, attempt: Attempt, number: int) -> list[Step] | None:
+    def _mend(self, action: Action, attempt: ActionTry, number: int) -> list[Step] | None:
         """Other values to try. With none, but not None, the form may lack a choice."""
         form, sent = attempt.form, attempt.submission
         if not (form and form.after and sent) or action.probing or sent.outcome == "held":
@@ -189,7 +189,7 @@ class Sending:
             mend = []
         return mend if mend is not None and self._trials.has_room(len(attempt.done)) else None
 
-    def _may_lack_choice(self, action: Action, attempt: Attempt, page: Observation) -> bool:
+    def _may_lack_choice(self, action: Action, attempt: ActionTry, page: Observation) -> bool:
         """Only before any choice was made, and where the page itself turned the form down."""
         acted, outcome = attempt.acted, attempt.submission and attempt.submission.outcome
         is_form = action.is_flow and action.step.action_type == "click" and bool(action.form or attempt.after)
@@ -197,8 +197,8 @@ class Sending:
             return False
         if outcome not in ("rejected", "ignored") or not all(step.is_input for step in attempt.filled):
             return False
-        return bool(Completion(self.filler, acted.step, attempt.filled).next_move(page, was_refused=True))
+        return bool(FormCompletion(self.filler, acted.step, attempt.filled).next_move(page, was_refused=True))
 
-    def _is_still_there(self, attempt: Attempt) -> bool:
+    def _is_still_there(self, attempt: ActionTry) -> bool:
         page = self._surface.page
-        return bool(page and Completion(self.filler, attempt.acted.step, []).button_on(page))
+        return bool(page and FormCompletion(self.filler, attempt.acted.step, []).button_on(page))
