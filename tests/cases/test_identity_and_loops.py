@@ -20,7 +20,7 @@ def test_random_ids_clocks_and_generated_classes_make_one_state(site, walk):
     assert result.findings[0].reproduction.hits == 2
 
 
-def test_templates_are_sampled_and_kept_apart(site, walk):
+def test_templates_are_sampled_and_kept_apart(site, walk, samples_only):
     def rows(links):
         return "<table>" + "".join(f'<tr><td><a href="{url}">Open</a><td>A row' for url in links) + "</table>"
 

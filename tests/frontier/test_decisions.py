@@ -65,7 +65,7 @@ def test_a_menus_links_are_never_sampled_or_merged():
     assert len(routes(walk)) == 41
 
 
-def test_words_merge_into_a_slug_only_where_their_pages_are_alike():
+def test_words_merge_into_a_slug_only_where_their_pages_are_alike(samples_only):
     def pages(path):
         if path == "/":
             return screen("Home", link("/blog"), link("/tools"))
@@ -80,7 +80,7 @@ def test_words_merge_into_a_slug_only_where_their_pages_are_alike():
     assert labels(steps).count("Open") == 6 + 20
 
 
-def test_a_record_named_in_the_query_is_one_screen():
+def test_a_record_named_in_the_query_is_one_screen(samples_only):
     def pages(path):
         rows = [row_link(f"/item?id={n}") for n in range(30)]
         return screen("Home", *rows) if path == "/" else screen(word(path[9:]), layout=["item"])

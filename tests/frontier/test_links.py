@@ -36,7 +36,7 @@ def profile(number):
 
 
 @pytest.mark.parametrize("address", ["/tools/{n}", "/tools/{n}-{word}", "/tools/the-{word}", "/tool?id={n}"])
-def test_pages_that_differ_in_their_controls_are_all_opened_whatever_their_addresses(address):
+def test_pages_that_differ_in_their_controls_are_all_opened_whatever_their_addresses(address, samples_only):
     _, steps = paper_walk(listing(address, 20, tool))
 
     assert {name for name in pressed(steps) if "use" in name} == {f"use-{word(n)}" for n in range(1, 21)}
@@ -48,16 +48,51 @@ def test_samples_do_not_depend_on_the_order_of_answers():
     assert paper_walk(pages, disorder=1)[1] == paper_walk(pages)[1]
 
 
-def test_a_button_that_names_its_record_does_not_make_the_page_another():
+def test_a_button_that_names_its_record_does_not_make_the_page_another(samples_only):
     _, steps = paper_walk(listing("/people/{n}", 500, profile))
 
     assert len(followed(steps)) == 6
 
 
-def test_an_endless_supply_of_unlike_pages_is_not_used_up():
+def test_an_endless_supply_of_unlike_pages_is_not_used_up(samples_only):
     walk, steps = paper_walk(listing("/tools/{n}", 500, tool))
 
     assert (len(followed(steps)), walk.end_reason) == (24, "exhausted")
+
+
+def test_spare_time_goes_to_what_was_sampled_out_once_all_else_is_done():
+    records = listing("/people/{n}", 30, lambda _: screen("Person", button("wave")))
+
+    walk, steps = paper_walk(records)
+
+    assert (len(set(followed(steps))), walk.coverage.controls["sampled_out"]) == (30, 0)
+    assert [step.role for step in steps[1:]] == ["link"] * 6 + ["button"] + ["link"] * 24
+
+
+def test_a_short_list_is_finished_before_a_long_one_goes_on():
+    rows = [
+        row_link(f"/{name}/{n}", pattern=name)
+        for name, count in (("a", 500), ("b", 15))
+        for n in range(count)
+    ]
+
+    _, steps = paper_walk(lambda path: screen("Home", *rows) if path == "/" else screen("Record"))
+
+    assert sum(path.startswith("/b/") for path in followed(steps)) == 15
+
+
+@pytest.mark.parametrize(("page", "limits"), [(profile, {}), (tool, {}), (profile, {"max_actions": 40})])
+def test_spare_time_ends_by_itself_on_an_endless_site(page, limits):
+    def pages(path):
+        number = int(path[1:] or 0)
+        shown = page(number)
+        shown.controls += [row_link(f"/{number * 40 + n}") for n in range(1, 41)]
+        return shown
+
+    walk, steps = paper_walk(pages, max_depth=100, **limits)
+
+    assert len(followed(steps)) < 160
+    assert walk.end_reason in ("exhausted", *limits)
 
 
 def growing(heading):

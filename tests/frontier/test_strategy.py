@@ -84,7 +84,7 @@ def test_a_leading_models_dead_end_is_left_out_and_listed():
 
 
 @pytest.mark.parametrize("mode", ["ai", "hybrid"])
-def test_a_sampled_out_row_that_serves_the_goal_is_revived(mode):
+def test_a_sampled_out_row_that_serves_the_goal_is_revived(mode, samples_only):
     def pages(path):
         rows = [row_link(f"/orders/{number}", row_text=f"Order {number} open") for number in range(100, 190)]
         return screen("Orders", *rows) if path == "/" else screen("Order")

@@ -10,6 +10,7 @@ from appwalker.releases.baselines import read_file
 from appwalker.releases.diffing import diff_of
 from appwalker.storage.scenario_files import rebase
 from appwalker_services.emitter.exports import export_files
+from appwalker_services.frontier.planning.link_offers import LEFT_OVER_ROUND
 from appwalker_services.garden.bugs import BUGS
 from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
@@ -59,13 +60,17 @@ def test_the_graph_and_the_findings_are_those_of_the_release(walked):
     """Which pages are looked at again after which write, and the values typed, go with the order of work."""
 
     def lasting(lines):
-        rows = [line.split(" | ") for line in lines]
-        return [row[:7] for row in rows if row[0] != "transition" or row[-1] != "error"]
+        rows = (line.split(" | ") for line in lines)
+        return {tuple(row[:7]) for row in rows if row[0] != "transition" or row[-1] != "error"}
 
-    released = (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
-    held = [line for line in released if line.endswith("| click | Go | same_screen")]  # its write is unknown
+    lines = (RELEASED / "walk.txt").read_text(encoding="utf-8").splitlines()
+    held = [line for line in lines if line.endswith("| click | Go | same_screen")]  # its write is unknown
+    released, found = lasting(line for line in lines if line not in held), lasting(lines_of(walked[0]))
 
-    assert lasting(lines_of(walked[0])) == lasting(line for line in released if line not in held)
+    assert released - found == set()
+    # Spare time opens more records, by ways that are known.
+    assert len(found - released) == LEFT_OVER_ROUND
+    assert {row[:4] for row in found - released} <= {row[:4] for row in released}
 
 
 def test_a_baseline_that_the_release_made_still_passes(walked):

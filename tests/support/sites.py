@@ -150,6 +150,13 @@ def site():
         one.close()
 
 
+@pytest.fixture
+def samples_only(monkeypatch):
+    """Walks end once they have their samples, and give no spare time to the rest."""
+    for name in ("SMALL_WALK", "LEFT_OVER_ROUND"):
+        monkeypatch.setattr(f"appwalker_services.frontier.planning.link_offers.{name}", 0)
+
+
 @pytest.fixture(scope="session")
 def client(tmp_path_factory):
     """The five services on a real Redis, with two real browsers."""

@@ -42,6 +42,10 @@ class Variety:
         self._catch_up()
         return self._samples[route, key].unlike
 
+    def total(self) -> int:
+        self._catch_up()
+        return sum(samples.unlike for samples in self._samples.values())
+
     def _catch_up(self) -> None:
         if self._version != self._routes.version:
             self._version, self._taken = self._routes.version, 0

@@ -1,6 +1,6 @@
 """Takes what each action led to, grows the graph, and plans what to try from there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from appwalker.records.exploration import Action, Trial
@@ -80,6 +80,8 @@ class Explorer:
             self._add_start_urls()
         if part.explores:
             self.reconsider()
+        if self.agenda.is_empty:
+            self._use_spare_time()
         arrivals, self._arrivals = self._arrivals, []
         return arrivals
 
@@ -118,8 +120,19 @@ class Explorer:
         """Once no link is left to follow, those that were left out may get their turn."""
         if self.agenda.is_exploring or len(self.graph.states) >= self._config.max_states:
             return
+        self._schedule_all(self.planner.links.reconsider())
+
+    def _use_spare_time(self) -> None:
+        """Links that were sampled out get it, but never so many that they bring the walk to a limit."""
+        most = self._config.max_states * 3 // 4 - len(self.graph.states)
+        if self.agenda.actions_left is not None:
+            most = min(most, self.agenda.actions_left)
+        if most > 0:
+            self._schedule_all(self.planner.links.left_over(most))
+
+    def _schedule_all(self, offers_on: Iterable[tuple[Node, Offer]]) -> None:
         by_node: dict[Node, list[Offer]] = {}
-        for node, offer in self.planner.links.reconsider():
+        for node, offer in offers_on:
             by_node.setdefault(node, []).append(offer)
         for node, offers in by_node.items():
             self._schedule(node, offers)

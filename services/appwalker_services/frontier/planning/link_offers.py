@@ -4,6 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from appwalker.records.exploration import Action
 from appwalker.records.job import WalkJob
@@ -21,6 +22,9 @@ from appwalker_services.frontier.planning.sampling import SAMPLE_SIZE
 MAX_SPARES = 5000
 MAX_LABELS_PER_ADDRESS = 3
 MAX_LINKS_PER_MISTAKEN_HOST = 3
+SMALL_WALK = 100
+"""A walk that has tried fewer controls has time for the difference. The clock must not decide."""
+LEFT_OVER_ROUND = 12
 _SAMPLED = "enough pages like its target were visited"
 
 
@@ -45,6 +49,7 @@ class LinkOffers:
         self._labels: dict[str, set[str]] = {}
         self._failures = Counter[str]()
         self._named: dict[str, str] = {}
+        self._unlike_at_last_round = -1
         self._mistaken: dict[str, set[str]] = defaultdict(set)
 
     def adopt(self, url: str) -> None:
@@ -103,6 +108,23 @@ class LinkOffers:
                     taken[spare.group] += 1
                     yield spare.node, offer
 
+    def left_over(self, most: int) -> Iterator[tuple[Node, Offer]]:
+        """Once all else is done: some links that were sampled out, and more while their pages are unlike."""
+        if (unlike := self.links.unlike_pages()) <= self._unlike_at_last_round:
+            return
+        self._unlike_at_last_round = unlike
+        size = max(LEFT_OVER_ROUND, SMALL_WALK - self._coverage.counts()["tried"])
+        by_route: dict[str, list[_Spare]] = defaultdict(list)
+        for spare in self._spares.values():
+            if spare.node.depth < self._job.config.max_depth and self.links.is_unseen(spare.url):
+                by_route[self._routes.path(spare.url)].append(spare)
+        # A short list can be finished, and is the likeliest to be written by hand.
+        spares = (spare for alike in sorted(by_route.values(), key=len) for spare in alike)
+        for spare in islice((one for one in spares if self.links.is_unseen(one.url)), min(size, most)):
+            self.links.claim(spare.url)
+            action = Action(key=key_of(spare.url), step=spare.control.step("click"), href=spare.control.href)
+            yield spare.node, Offer(action, Priority.SAMPLE, [self._key_of(spare)], spare.group is not None)
+
     def unvisited(self, visited: set[str]) -> list[RouteCoverage]:
         """`visited` holds path templates."""
         missed = {self._routes.path(url): url for url in reversed(self._named.values())}
@@ -149,9 +171,7 @@ class LinkOffers:
         url, control = spare.url, spare.control
         is_repeat = url not in self.links.owed and self.links.only_leads_back(url, spare.node.url)
         if quota is None or is_repeat or not self.links.wants(url, quota):
-            # Rows whose links carry the list's own filters along are the same rows.
-            key = key_of(url.partition("?")[0] if spare.group and "{" in self._routes.path(url) else url)
-            self._coverage.note(key, control, spare.node, "sampled_out", _SAMPLED)
+            self._coverage.note(self._key_of(spare), control, spare.node, "sampled_out", _SAMPLED)
             if len(self._spares) < MAX_SPARES and not is_repeat:
                 self._spares.setdefault(url, spare)
             return []
@@ -162,6 +182,11 @@ class LinkOffers:
         self._coverage.plan(key_of(url), control, spare.node)
         action = Action(key=key_of(url), step=control.step("click"), href=control.href)
         return [Offer(action, priority, among_records=spare.group is not None)]
+
+    def _key_of(self, spare: _Spare) -> str:
+        """Rows whose links carry the list's own filters along are the same rows."""
+        is_row = spare.group and "{" in self._routes.path(spare.url)
+        return key_of(spare.url.partition("?")[0] if is_row else spare.url)
 
     def _is_new_filter(self, spare: _Spare) -> bool:
         """Whether it sorts, filters or pages its own page by a key that has had no try."""

@@ -82,6 +82,15 @@ class Links:
         )
         return not self._pages_by_route()[route] or any(named)
 
+    def is_unseen(self, url: str) -> bool:
+        """Whether it is more than a new mix of known pages and values."""
+        route = self._routes.path(url)
+        has_new_value = any(value not in self._values[route, key] for key, value in parameters(url))
+        return (has_new_value or page_of(url) not in self._pages) and not self._routes.is_looped(url)
+
+    def unlike_pages(self) -> int:
+        return self._variety.total()
+
     def new_keys(self, url: str) -> set[str]:
         """Those of its query that no address of its route has had."""
         route = self._routes.path(url)
