@@ -3,10 +3,27 @@
 import pytest
 
 from appwalker.records.job import WalkJob
+from appwalker.records.surface import Control
 from appwalker.storage.scenario_files import rebase
+from appwalker.web.urls import is_path_as_host
 from appwalker_services.emitter.exports import export_files
 from tests.support.exported import run_pytest_exports, run_ts_exports
 from tests.support.walks import alarms, finding
+
+
+@pytest.mark.parametrize(
+    ("written", "is_mistake"),
+    [
+        *((one, True) for one in ("//about", "//weather/days?sort=day", "//index.html")),
+        *((one, False) for one in ("//cdn.example.com/a", "//localhost/a", "//api:8000/a", "//[::1]/a")),
+        *((one, False) for one in ("//10.0.0.7/a", "//wiki.internal/a", "http://intranet/a")),
+    ],
+)
+def test_only_a_bare_name_after_two_slashes_is_a_mistake(written, is_mistake):
+    is_relative = written.startswith("//")
+    link = Control(selector="a", href="http:" * is_relative + written, scheme_relative=is_relative)
+
+    assert is_path_as_host(link) == is_mistake
 
 
 def tables(lead, other=""):

@@ -158,7 +158,7 @@ def elsewhere(href, **fields):
 
 
 def test_a_few_links_to_a_path_written_as_a_host_are_clicked_and_it_is_no_outside_site():
-    sorts = [elsewhere(f"http://weather/days?sort={word(n)}") for n in range(10)]
+    sorts = [elsewhere(f"http://weather/days?sort={word(n)}", scheme_relative=True) for n in range(10)]
     pages = {
         "/": screen("Home", link("/weather/days")),
         "/weather/days": screen("Days", *sorts, elsewhere("http://other.test/weather")),

@@ -51,6 +51,8 @@ class Control(Record):
     """The accessible name."""
     href: str | None = None
     """Absolute. None for a link that names no place (`#`, `javascript:`)."""
+    scheme_relative: bool = False
+    """Its href is written with two slashes at the start."""
     box: Box | None = None
     visible: bool = True
     disabled: bool = False

@@ -6,10 +6,12 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
+from appwalker.records.surface import Control
 from appwalker.text.masking import UNIQUE_TOKEN
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 _STATUS_PAGES = ("401", "403", "404", "500", "502", "503")
+_NO_HOST = re.compile(r"(?!localhost$)[^.]+(?:\.(?:html?|php|aspx?|jsp))?")
 _ID = re.compile(
     r"""
       -?\d+(?:[.,:_-]\d+)*                                   # numbers, dates
@@ -64,11 +66,10 @@ def local_part(url: str) -> str:
     return (parts.path or "/") + query + (f"#{parts.fragment}" if parts.fragment else "")
 
 
-def is_path_as_host(href: str, page_url: str) -> bool:
-    """Whether a link has `//name/…` for `/name/…`, so that a part of the app's paths is taken for a host."""
-    host, page = host_of(href), urlsplit(page_url)
-    is_bare = origin_of(href) == f"{page.scheme}://{host}" and "." not in host and host != "localhost"
-    return is_bare and host in page.path.lower().split("/")
+def is_path_as_host(link: Control) -> bool:
+    """Whether it has `//name/…` for `/name/…`: its host is a bare word, or the name of a page's file."""
+    host, origin = host_of(link.href or ""), origin_of(link.href or "")
+    return link.scheme_relative and origin.endswith(f"//{host}") and bool(_NO_HOST.fullmatch(host))
 
 
 def matches(pattern: str, url: str) -> bool:

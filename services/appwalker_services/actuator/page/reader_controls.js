@@ -193,6 +193,7 @@ function describe(el, gestures = gesturesOf(el)) {
     role: roleOf(el),
     name: nameOf(el),
     href,
+    scheme_relative: Boolean(href) && /^\s*[/\\]{2}/.test(rawHref(el)),
     box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
     visible: isVisible(faceOf(el)),
     disabled: isDisabled(el),

@@ -46,7 +46,7 @@ def _path_as_host(evidence: Evidence, context: Context) -> Iterable[Sighting]:
     link = evidence.control
     if not (link and link.href and "external" in evidence.effects) or context.scope.allows_origin(link.href):
         return
-    if is_path_as_host(link.href, evidence.url_before) and not actions.arrived(evidence):
+    if is_path_as_host(link) and not actions.arrived(evidence):
         host, written = host_of(link.href), brief(link.href.partition(":")[2], 200)
         yield Sighting(
             category="failed_request",
@@ -55,6 +55,7 @@ def _path_as_host(evidence: Evidence, context: Context) -> Iterable[Sighting]:
             cause=f"link to //{host}",
             about="link",
             details=[f"The link starts with two slashes. With one, it would lead to {written[1:]}."],
+            facts={"host": host},
             basis=[link],
         )
 

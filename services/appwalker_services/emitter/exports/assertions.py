@@ -144,6 +144,8 @@ class _Writer:
         if "text" in self.expect.facts:  # the app's own router shows its page for missing routes
             return self.text_absent()
         watch = self._watch("failures", "watch_failures", self.code.name("page_load"), *lowest_status)
+        if host := self.expect.facts.get("host"):
+            watch.from_start.append(self.code.do(self.code.call("cut_off_host", "page", quoted(host))))
         return Assertion(before_action=watch.from_start, after=watch.after)
 
     def server_answers(self) -> Assertion:

@@ -58,7 +58,7 @@ class LinkOffers:
         self._routes.home_origin = origin_of(url)
 
     def single(self, control: Control, node: Node) -> list[Offer]:
-        if self._is_mistaken(control, node):
+        if self._is_mistaken(control):
             return self._prove_mistake(control, node)
         if (url := self._target(control, node)) is None:
             return []
@@ -76,7 +76,7 @@ class LinkOffers:
         """`odd` members are built unlike any that was tried."""
         offers: list[Offer] = []
         for control in members:
-            if self._is_mistaken(control, node):
+            if self._is_mistaken(control):
                 offers += self._prove_mistake(control, node)
                 continue
             if (url := self._target(control, node)) is None or url in self.links.claimed:
@@ -134,9 +134,8 @@ class LinkOffers:
             if route not in visited
         ]
 
-    def _is_mistaken(self, control: Control, node: Node) -> bool:
-        href = control.href or ""
-        return is_path_as_host(href, node.url) and not self.scope.allows_origin(href)
+    def _is_mistaken(self, control: Control) -> bool:
+        return is_path_as_host(control) and not self.scope.allows_origin(control.href or "")
 
     def _prove_mistake(self, control: Control, node: Node) -> list[Offer]:
         """The click shows whether a script knows better. The leash lets no request out to that host."""

@@ -127,6 +127,11 @@ def block(page: Page, method: str, route: str) -> None:
     page.context.route(lambda url: is_on_route(url, route), decide)
 
 
+def cut_off_host(page: Page, host: str) -> None:
+    """A link names it by mistake, so nothing is sent there."""
+    page.context.route(lambda url: urlsplit(url).netloc == host, lambda one: one.abort("namenotresolved"))
+
+
 def write_gate(page: Page) -> Callable[[bool], None]:
     """Return a switch. While it is on, no write and no socket message reaches the server, as in the walk."""
     gate = {"shut": False}

@@ -111,6 +111,14 @@ async function block(page: Page, method: string, route: string) {
   );
 }
 
+/** A link names it by mistake, so nothing is sent there. */
+async function cutOffHost(page: Page, host: string) {
+  await page.context().route(
+    (url) => url.host === host,
+    (intercepted) => intercepted.abort("namenotresolved"),
+  );
+}
+
 /** Returns a switch. While it is on, no write and no socket message reaches the server, as in the walk. */
 async function writeGate(page: Page) {
   let isShut = false;
