@@ -57,7 +57,7 @@ def database_app(**options):
     return app
 
 
-@pytest.mark.parametrize("rotates", [False, True], ids=["a token", "a rotating one"])
+@pytest.mark.parametrize("rotates", [pytest.param(False, marks=pytest.mark.acceptance), True])
 def test_the_walks_own_login_survives_resets_and_stays_secret(site, walk, client, rotates):
     app = database_app(rotates=rotates)
     served = site(app.routes)
