@@ -168,6 +168,20 @@ def test_an_island_that_wakes_when_seen_and_idle_is_awake_for_the_click(site, br
     assert "Frost" in browsing.click("Forecast")
 
 
+def test_a_field_out_of_view_is_awake_before_it_is_filled(site, browse):
+    app = site(
+        {
+            "/": """<p id=out></p><div style="height: 2000px"></div><input id=town aria-label=Town><script>
+            new IntersectionObserver(([seen]) => seen.isIntersecting && import("/island.js")).observe(town)</script>""",
+            "/island.js": late("town.oninput = () => (out.textContent = town.value)", 0.3),
+        }
+    )
+    browsing = browse(app)
+    browsing.open()
+
+    assert "Oslo" in browsing.do(Step(action_type="fill", target_label="Town", value="Oslo"))
+
+
 _EXITS = {
     "a CSS animation": """step.style.animation = "out .3s"; step.onanimationend = arrive""",
     "a transition": """step.style.transition = "opacity .3s"; step.style.opacity = 0; step.ontransitionend = arrive""",

@@ -109,7 +109,7 @@ class Targeting:
         control = target.control
         if control.disabled and step.action_type != "hover":
             return "it is disabled"
-        if step.action_type in _POINTED or control.obscured or capture is Capture.PROOF:
+        if step.action_type in (*_POINTED, "fill") or control.obscured or capture is Capture.PROOF:
             self._driver.aim(step, target)
         if target.point or not (control.obscured or (step.action_type in _POINTED and not control.field)):
             return None
