@@ -31,7 +31,12 @@ _MEANINGS = (
 
 @cache
 def probe_source() -> str:
-    return _closure([_read(f"probe_{name}.js") for name in _PROBE], unless=_NO_PROBE)
+    parts = [
+        f"const watchReplies = {function_source('probe_replies.js')};",
+        f"const watchMotion = {function_source('probe_motion.js')};",
+        *(_read(f"probe_{name}.js") for name in _PROBE),
+    ]
+    return _closure(parts, unless=_NO_PROBE)
 
 
 @cache

@@ -17,10 +17,10 @@ from appwalker_services.actuator.drivers.chromium.names import ABORTED
 from appwalker_services.actuator.drivers.chromium.socket_login import SocketLogin
 from appwalker_services.actuator.drivers.chromium.tab import Tab
 from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
-from appwalker_services.actuator.page.probe import whole_probe_source
 from appwalker_services.actuator.page.sources import (
     READER_WORLD,
     SOCKET_QUESTION,
+    probe_source,
     reader_source,
     socket_gate_source,
 )
@@ -180,7 +180,7 @@ class BrowserContext:
             )
             self.socket_login.apply(session, at_once=not is_blank)
             add_script(source=socket_gate_source())
-            add_script(source=whole_probe_source())
+            add_script(source=probe_source())
             add_script(source=reader_source(), worldName=READER_WORLD)
             session.post("Page.setInterceptFileChooserDialog", enabled=True)
             nested = {"flatten": True, "filter": [{"type": "iframe"}, {"type": "worker"}]}
