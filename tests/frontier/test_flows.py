@@ -1,7 +1,7 @@
 from appwalker.views.outcome import exit_status, headline
 from appwalker_services.actuator.jobs.expand.record_visit import NOT_SHOWN
 from appwalker_services.emitter.report import report_files
-from tests.support.paper_app import link, paper_walk, screen
+from tests.support.paper_app import button, link, paper_walk, screen
 from tests.support.sites import Reply, page, redirect
 from tests.support.surfaces import a_field, a_page, a_submit
 
@@ -62,3 +62,19 @@ def test_an_app_with_no_form_has_no_flow():
     done, _ = paper_walk({"/": screen("Home", link("/a")), "/a": screen("Attic")}.get)
 
     assert (done.flows, headline(done)) == ([], "No bugs found in 2 states.")
+
+
+def test_a_form_is_sent_while_a_large_app_still_has_links_to_follow():
+    def pages(path):
+        if path.endswith("/new"):
+            return a_page(a_field("Title"), a_submit("Add book"))
+        words = ["fern", "moss", "reed", "rush", "sage", "dill", "leek", "kale"]
+        below = [link(f"{path.rstrip('/')}/{word}", shape=path + word) for word in words]
+        form = [link("/kale/new")] * (path == "/kale")
+        return screen(path, *below * (len(path) < 12), *form, button(f"Water{path.replace('/', '-')}"))
+
+    _, tried = paper_walk(pages, max_states=600)
+
+    at = [step.target_label for step in tried].index("Add book")
+    assert any(step.role == "link" for step in tried[at:])
+    assert not any((step.target_label or "").startswith("Water") for step in tried[:at])

@@ -81,10 +81,11 @@ _BY_MEANING: dict[str, dict[str, str]] = {
         "emoji?": "Tq7!vexo🌻Lum#4Rw",
     },
     "search": {
+        "brackets": "(",
+        "quote": '"{v}',
         "no match": "xylqzv nothing",
         "apostrophe": "O'Brien",
-        "symbols": "50% & more",
-        "brackets": "C++ (new",
+        "symbols": "C++ 50% & more",
         "script": "東京 café 🌻",
         "padded": "  {v}  ",
     },

@@ -119,6 +119,11 @@ def _linked(slot: Slot, earlier: list[Slot]) -> Slot:
 def _search_word(page: Observation) -> str:
     """A word that some rows have and others lack, or else one from a heading."""
     listed = [control for control in page.controls if control.row_text and not control.region]
+    # A chip, an option or a row's button is all there is to its "row".
+    listed = [
+        one for one in listed if one.href or one.row_text != one.name or one.name.count(" ") > 2
+    ] or listed
+    listed = [one for one in listed if not one.field or one.field.kind in TOGGLES] or listed
     rows = list(dict.fromkeys(control.row_text for control in listed))[:_MAX_ROWS_READ]
     counts = Counter(word for row in rows for word in set(_WORD.findall(row)))
     words = [word for row in rows for word in _WORD.findall(row)]

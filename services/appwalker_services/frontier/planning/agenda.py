@@ -106,12 +106,16 @@ class Agenda:
         """Every page of a level gets its first slice before any gets its second."""
         by_priority: dict[Priority, list[Offer]] = defaultdict(list)
         for offer in sorted(offers, key=lambda one: one.form is None):  # a page's own forms are its point
-            by_priority[offer.priority].append(offer)
+            if offer.priority is Priority.LINK and offer.leads_to_form and node.depth > 0:
+                self._push(node, [offer], 0, 0)
+            else:
+                by_priority[offer.priority].append(offer)
         for priority, alike in by_priority.items():
             if priority.is_flow:
+                is_lesser = priority is Priority.LESSER_FLOW
                 for number, offer in enumerate(alike):
                     self._push(
-                        node, [offer], _LANE[priority], number if priority is Priority.LESSER_FLOW else 0
+                        node, [offer], _LANE[priority], number if is_lesser else int(not offer.is_for_record)
                     )
                 continue
             is_first = self._next_seq == 1 and node.depth == 0 and priority is Priority.LINK

@@ -15,7 +15,7 @@ from appwalker.text.danger import danger_in
 from appwalker.text.masking import digest
 from appwalker.text.words import says
 from appwalker.web.login_pages import login_form
-from appwalker_services.frontier.planning.nodes import Offer, Priority
+from appwalker_services.frontier.planning.nodes import Offer, Priority, is_address_of_form
 
 MAX_OPTIONS = 6
 MAX_CHOICES = 10
@@ -84,7 +84,7 @@ class FormOffers:
         if control.disabled or (says("save", label) and not control.pattern):
             action.flow = "send"
         priority = Priority.LESSER_FLOW if is_lesser else Priority.FLOW
-        return Offer(action, priority, sends_form=action.is_flow)
+        return Offer(action, priority, sends_form=action.is_flow, is_for_record=says("create", label))
 
     def _sending(self, offer: Offer, page: Observation, *, is_main: bool) -> Offer:
         """A login is no flow: it would be a guess at somebody's account."""
@@ -99,6 +99,7 @@ class FormOffers:
             purpose == "create" or (purpose == "other" and not any(map(_picks_row, fields)))
         )
         offer.priority = Priority.FLOW if is_first else Priority.LESSER_FLOW
+        offer.is_for_record = is_address_of_form(page.url) or bool(page.dialog and purpose == "create")
         offer.action.flow = None if purpose == "search" else "send"
         return offer
 

@@ -7,6 +7,9 @@ from urllib.parse import urldefrag
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
+from appwalker.text.phrases import plain
+from appwalker.text.words import words
+from appwalker.web.outgoing import OutgoingRequest
 from appwalker_services.frontier.graph.states import LiveState
 
 
@@ -84,6 +87,17 @@ class Offer:
     """A model chose it, or made it."""
     seen_as: str = ""
     """A model's name for a control that has none."""
+    is_for_record: bool = False
+    """Its page is there to add a record, or it says that it opens such a form."""
+
+    @property
+    def leads_to_form(self) -> bool:
+        return bool(self.action.href) and is_address_of_form(self.action.href or "")
+
+
+def is_address_of_form(url: str) -> bool:
+    """Such as `/issues/new`."""
+    return any(words("create").is_all_of(plain(end)) for end in OutgoingRequest("GET", url).segments[-1:])
 
 
 def _address(url: str) -> str:
