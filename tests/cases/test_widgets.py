@@ -66,8 +66,12 @@ def field(name, depth=0):
             f"<section>{field('Preview')}</section><section>{field('Mail')}<button>Save</button></section>",
             [["Mail", "Save"]],
         ),
+        (
+            f"<div>{field('Mail')}<p><label><input type=checkbox> I agree</label><button>Join</button></div>",
+            [["Mail", "I agree", "Join"]],
+        ),
     ],
-    ids=["filters", "empty list", "search", "deep", "tags", "sections"],
+    ids=["filters", "empty list", "search", "deep", "tags", "sections", "tick beside the button"],
 )
 def test_fields_go_with_the_button_that_sends_them(body, forms, site, visit):
     assert forms_of(visit(site(f"<main>{body}</main>")).page) == forms

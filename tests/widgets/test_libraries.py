@@ -95,6 +95,26 @@ def test_an_open_list_is_one_field_with_its_options(case, app, visit):
     assert "Sent [Kale]" in shown.text
 
 
+@pytest.mark.parametrize(
+    ("case", "action", "value"),
+    [
+        ("ant?long", "select", "Bed 41"),
+        ("ant?range", "fill", "2012-02-27/2012-03-02"),
+        ("others?date", "fill", "1991-06-15"),
+        ("radix?popup9", "fill", "1991-06-15"),
+        ("mui?date", "fill", "1991-06-15"),
+    ],
+)
+def test_a_value_that_is_far_off_is_reached(case, action, value, app, visit):
+    shown = visit(app, f"/{case}")
+    (widget,) = (one for one in shown.page.controls if one.widget)
+
+    shown.use(widget.step(action, value))
+    shown.click("Create order")
+
+    assert f"Sent [{value}]" in shown.text
+
+
 @pytest.mark.parametrize("case", DROPPED)
 def test_two_cards_are_dragged_and_none_is_clicked(case, app, visit):
     shown = visit(app, f"/{case}")

@@ -54,7 +54,7 @@ def _sentence(step: Step) -> str:
         case "upload":
             return f"Upload {value} to {target}"
         case "drag":
-            return f"Drag {target} to {_readable(step.value or 'another place')}"
+            return f"Drag {target} to the next list, or else past its neighbour"
         case "press" if step.widget == "shortcut":
             return f"Press {_readable(step.value or '')}"
         case "press":

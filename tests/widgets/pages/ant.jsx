@@ -6,6 +6,7 @@ const iso = (day) => day?.format("YYYY-MM-DD") ?? "";
 
 mount({
   select: ({ set }) => item("Crop", <Select placeholder="Greens" options={OPTIONS} onChange={set} />),
+  long: ({ set }) => item("Crop", <Select options={Array.from({ length: 50 }, (_, n) => ({ value: `Bed ${n}` }))} onChange={set} />),
   search: ({ set }) => item("Crop", <Select showSearch placeholder="Greens" options={OPTIONS} onChange={set} />),
   multiple: ({ set }) => item("Crop", <Select mode="multiple" options={OPTIONS} onChange={(all) => set(all.join())} />),
   date: ({ set }) => item("Delivery", <DatePicker format="DD.MM.YYYY" onChange={(day) => set(iso(day))} />),

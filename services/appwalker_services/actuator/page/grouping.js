@@ -69,8 +69,8 @@ export default function readGrouping(reader) {
     return isFree && follows(button, field) && !isMinor(button, holder);
   }
 
-  /** The element that holds the field's form: the nearest that also holds a button to send it. @param {Element} field */
-  function groupOf(field) {
+  /** The nearest element that also holds a button to send it. @param {Element} field @returns {{ holder: Element, sender?: Element }} */
+  function seek(field) {
     const row = rowOf(field)?.el;
     const [searches, filters] = [isSearchBox(field), isFilter(field)];
     /** @type {Element | undefined} */
@@ -97,13 +97,24 @@ export default function readGrouping(reader) {
       if (isFar && (nearest || searches || filters) && !withMinor) break;
       const buttons = buttonsIn(holder).filter((button) => isFor(button, holder, up));
       const senders = buttons.filter((button) => mayFinish(button) && (!(isFar || withMinor) || ends(button, holder, field)));
-      if (senders.some((button) => !isMinor(button, holder))) return holder;
+      const sender = senders.find((button) => !isMinor(button, holder));
+      if (sender) return { holder, sender };
       if (senders.length) withMinor ??= holder;
       if (buttons.length && buttons.length <= 4 && isTyped(field) && up < (searches || filters ? 2 : 4) && !isFar) nearest ??= holder;
       if ((holder === row && is(row, "li, tr") && !isTyped(field)) || is(holder, `${DIALOG}, main`) || frameOf(holder)?.el === holder) break;
       isFar ||= is(holder, PART_OF_PAGE);
     }
-    return withMinor ?? nearest ?? field;
+    return { holder: withMinor ?? nearest ?? field };
+  }
+  const sought = remembered(seek);
+
+  /** A tick or a list in the row of the button is no form of its own, if text further out is sent by that button. @param {Element} field */
+  function groupOf(field) {
+    const { holder, sender } = sought(field);
+    const isWritten = (/** @type {Element} */ one) => isTyped(one) && !isList(one);
+    if (!sender || is(holder, "li, tr") || fieldsIn(holder).some(isWritten)) return holder;
+    const around = fieldsIn(closest(holder, (el) => fieldsIn(el).some(isWritten)) ?? holder).slice(0, 20);
+    return around.filter(isWritten).map(sought).find((other) => other.sender === sender)?.holder ?? holder;
   }
 
   return { groupOf, isInCard, servesOneField };

@@ -160,7 +160,7 @@ function gesturesOf(el) {
     if (holds && !onlyWraps(el) && gestureSigns.invitesHolding(el)) gestures.add("long_press");
   }
   if (isField(el) && isTyped(el) && listensTo(el, "focus", "focusin")) gestures.add("focus");
-  const mayLoadMore = listensTo(el, "scroll") ? !isFrameworkRoot(el) : listensTo(document, "intersect") && /auto|scroll/.test(styleOf(el).overflowY) && !is(el, "html, body") && !frameOf(el);
+  const mayLoadMore = listensTo(el, "scroll") ? !isFrameworkRoot(el) : listensTo(document, "intersect") && /auto|scroll/.test(styleOf(el).overflowY) && !is(el, "html, body") && !frameOf(el) && !fieldCount(el);
   if (mayLoadMore && el.scrollHeight > el.clientHeight + 50 && !widgets.elements().some((one) => widgets.at(one).type === "listbox" && isInside(one, el) && widgets.at(one).owner)) gestures.add("scroll");
   if (revealers().has(el)) gestures.add(revealers().get(el));
   return [...gestures];

@@ -165,7 +165,7 @@ function describeField(el) {
     readonly: Boolean(el.readOnly) && kindOf(el) !== "combobox",
     multiple: Boolean(el.multiple),
     options: options.slice(0, 60).map((one) => ({ label: tidy(one.label || one.value), value: tidy(one.value), selected: one.selected, disabled: one.disabled })),
-    help: textOfIds(el, "aria-describedby") || text("title") || (widgets.at(el) && nameOf(el) ? "" : nearbyText(el)),
+    help: textOfIds(el, "aria-describedby") || text("title") || (widgets.at(el) && kindOf(el) !== "text" && nameOf(el) ? "" : nearbyText(el)),
     ...widgets.at(el)?.field,
     ...(originals.get(el) ?? { value: valueOf(el), checked: isChecked(el) }),
     complaint: complaintAbout(el, native),

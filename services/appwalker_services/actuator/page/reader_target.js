@@ -343,7 +343,11 @@ const reader = {
 
   /** Calls one of `widgetParts`. */
   widget: (name, ...args) => parts[name](...args),
-  beginWidget: () => (touch(target), parts.begin(target)),
+  beginWidget() {
+    // The leash asks a list what is chosen now, and any other field what the page put there.
+    if (!/^(select|combobox)$/.test(kindOf(target))) touch(target);
+    return parts.begin(target);
+  },
 
   /** Where the target is to be dropped: on the given element, or else on the likeliest. */
   drop(selector) {

@@ -26,7 +26,7 @@ def read_library(name: str) -> tuple[str, dict[str, str]]:
 
 def probes() -> dict[str, str]:
     """The functions that run in the page, as TypeScript, by name."""
-    return read_library("probes.ts")[1] | {"READ_CALENDARS": f"const READ_CALENDARS = {calendar_reader()};"}
+    return read_library("probes.ts")[1] | {"READ_CALENDARS": f"const READ_CALENDARS = ({calendar_reader()});"}
 
 
 def names_in(code: str) -> set[str]:
