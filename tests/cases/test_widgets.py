@@ -70,8 +70,13 @@ def field(name, depth=0):
             f"<div>{field('Mail')}<p><label><input type=checkbox> I agree</label><button>Join</button></div>",
             [["Mail", "I agree", "Join"]],
         ),
+        (
+            """<div><p><button disabled>-</button><input type=number aria-label=Count><button>+</button></p>
+            <p><input role=combobox aria-label=Kind><button aria-haspopup=listbox>Open</button></p><button>Add</button>""",
+            [["Count", "Kind", "Add"]],
+        ),
     ],
-    ids=["filters", "empty list", "search", "deep", "tags", "sections", "tick beside the button"],
+    ids=["filters", "empty list", "search", "deep", "tags", "sections", "tick beside the button", "steppers"],
 )
 def test_fields_go_with_the_button_that_sends_them(body, forms, site, visit):
     assert forms_of(visit(site(f"<main>{body}</main>")).page) == forms

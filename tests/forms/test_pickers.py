@@ -2,9 +2,12 @@ from datetime import date
 
 import pytest
 
+from appwalker.forms import Filler
 from appwalker.forms.choices import first_usable
 from appwalker.forms.pickers import days_in, nearest_day, segment_keys
+from appwalker.records.config import WalkConfig
 from appwalker.records.surface import Option
+from tests.support.surfaces import FORM, a_field, a_page
 
 
 def in_may(*days):
@@ -39,3 +42,15 @@ def test_the_first_usable_option_is_no_prompt_command_or_last_resort():
         first_usable([Option(label="Kale", disabled=True), *(Option(label=one) for one in labels)]) == "Leek"
     )
     assert first_usable([Option(label="Delete all")]) is None
+
+
+def test_a_zero_and_a_slider_at_its_start_are_filled_and_other_numbers_are_kept():
+    slider = {"min": "1", "max": "20", "control": {"widget": "slider"}}
+    page = a_page(
+        a_field("Amount", "number", value="0.00"),
+        a_field("Guests", "number", value="2"),
+        a_field("Crates", "range", value="1", **slider),
+        a_field("Boxes", "range", value="8", **slider),
+    )
+
+    assert [step.target_label for step in Filler(WalkConfig()).valid(page, FORM)] == ["Amount", "Crates"]

@@ -8,7 +8,7 @@ from datetime import date
 from appwalker.errors import AppWalkerError
 from appwalker.forms.meanings import EDITORS, LISTS, MOMENTS, NUMBERS, TOGGLES, field_says, meaning_of
 from appwalker.forms.messages import read_rules
-from appwalker.forms.rules import Rules, native_rules
+from appwalker.forms.rules import Rules, native_rules, number_in
 from appwalker.records.surface import Control, FormField, Observation
 from appwalker.text.phrases import plain
 
@@ -45,9 +45,11 @@ class Slot:
 
     @property
     def is_prefilled(self) -> bool:
-        """An input mask's empty frame, such as `__/__/____`, is no content. Nor is a slider's start."""
+        """An input mask's empty frame, such as `__/__/____`, is no content. Nor is a starting number."""
         if self.control.widget == "slider":
             return self.field.value != self.field.min
+        if self.field.kind == "number" and number_in(self.field.value) == 0:
+            return False
         return bool(self.field.value.strip(" _/()-.:")) and self.field.value not in ("http://", "https://")
 
     @property

@@ -31,7 +31,7 @@ export default function readGestures(reader) {
 
   /** @param {Element} el */
   function invitesHover(el) {
-    if (closest(el, `${POPUP}, [role=tablist]`) && !is(el, "[aria-haspopup]")) return false;
+    if (closest(el, `${POPUP}, [role=tablist], label`) && !is(el, "[aria-haspopup]")) return false;
     const hides = (/** @type {Element | null} */ one) => one && !isVisible(one) && !is(one, "script, style, template, input, select") && (tidy(one.textContent) || all(one, SEMANTIC).length);
     if (styleOf(el).cursor === "help" || [el.nextElementSibling, ...all(el, "*").slice(0, 30)].some(hides)) return true;
     if (is(el, "a, button, [role=button]") && !closest(el, "nav, [role=menu], [role=menubar]")) return pageSays("hover_hint");

@@ -69,7 +69,7 @@ const nativeFields = remembered(() => [...new Set([...matching(FIELD), ...widget
 const visibleFields = remembered(() => [...nativeFields().filter((el) => !twins().has(el)), ...toggles()]);
 const isTyped = (el) => !/^(checkbox|radio|range|color)$/.test(kindOf(el));
 const fileFaces = remembered(() => matching("input[type=file]").map(faceOf));
-const isOfWidget = (el) => Boolean(widgets.at(el)) || widgets.isPart(el) || widgets.isPager(el) || fileFaces().some((face) => isInside(el, face));
+const isOfWidget = (el) => Boolean(widgets.at(el)) || widgets.isPart(el) || widgets.isStepper(el) || fileFaces().some((face) => isInside(el, face));
 const buttonsIn = remembered((el) => all(el, BUTTON).filter((button) => isVisible(button) && !is(button, `${FIELD}, ${TOGGLE}`) && !isOfWidget(button) && frameOf(button)?.el === frameOf(el)?.el));
 
 const groupOf = remembered((field) => (widgets.at(field)?.owner ? field : (field.form ?? closest(field, "form, [role=form]") ?? grouping.groupOf(field))));

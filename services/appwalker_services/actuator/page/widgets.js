@@ -24,6 +24,7 @@ export default function readWidgets(reader) {
   const hasIcon = (/** @type {Element} */ el, /** @type {RegExp} */ name) => all(el, "svg, i, [role=img]").slice(0, 4).some((icon) => name.test(marksOf(icon)));
   const labelsOf = (/** @type {Element} */ el) => [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
   const isFloating = (/** @type {Element} */ el) => /absolute|fixed/.test(styleOf(el).position);
+  const holdsOneField = (/** @type {Element} */ el) => all(el, FIELD).filter(isVisible).length <= 1;
 
   /** @param {Element} el @param {number} count */
   function ancestors(el, count) {
@@ -72,6 +73,7 @@ export default function readWidgets(reader) {
     const text = shown ? textOf(shown) : "";
     const value = (isInput && el.value) || (isPrompt ? "" : text);
     const field = { kind: "combobox", value, ...(isPrompt ? { placeholder: text } : {}) };
+    if (isInput) return { type: "dropdown", field, parts: ancestors(el, 2).filter(holdsOneField).flatMap((box) => all(box, "button[aria-haspopup=listbox]")) };
     // So that a form sends it, a dropdown may keep a hidden <select>, which tells its options while it is shut.
     const twin = el.nextElementSibling;
     if (!(twin instanceof HTMLSelectElement && attr(twin, "aria-hidden") === "true" && twin.length)) return { type: "dropdown", field };
@@ -217,6 +219,14 @@ export default function readWidgets(reader) {
     return { widgets, parts };
   });
 
+  /** The minus and the plus of each number field. */
+  const steppers = remembered(() =>
+    matching("input:is([type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal])").slice(0, 300).flatMap((input) => {
+      const buttons = ancestors(input, 2).filter(holdsOneField).map((box) => all(box, BUTTON)).find((inside) => inside.length) ?? [];
+      return buttons.length === 2 && buttons.every((el) => !/\p{L}/u.test(el.textContent ?? "")) ? buttons : [];
+    }),
+  );
+
   /** The button or the drop zone beside a file input that is hidden. @param {Element} input */
   function chooserOf(input) {
     const opens = (/** @type {Element | null} */ el) =>
@@ -229,7 +239,8 @@ export default function readWidgets(reader) {
     at: (/** @type {Element} */ el) => found().widgets.get(el),
     elements: () => [...found().widgets.keys()],
     isPart: (/** @type {Element} */ el) => found().parts.has(el),
-    isPager: (/** @type {Element} */ el) => calendars().some(({ pagers }) => pagers.includes(el)),
+    /** Whether it only turns a calendar or a number. It is a control, and sends no form. */
+    isStepper: (/** @type {Element} */ el) => steppers().includes(el) || calendars().some(({ pagers }) => pagers.includes(el)),
     calendars,
     chooserOf,
     faceOfInput,
