@@ -1,7 +1,8 @@
-"""Errors of inline scripts and handlers, whose line and column move with a page's data."""
+"""One finding for one cause: inline scripts, whose line moves with a page's data, and repeated controls."""
 
 from tests.support.sites import Reply, page
 
+UTILITIES = "inline-flex items-center focus-visible:ring-2 " * 2
 LAYOUT = "<script>const user = {name: '%s'}; user.team.size</script>"
 
 
@@ -58,12 +59,10 @@ def test_a_handler_is_one_cause_however_it_is_set_off(site, walk):
 
 def test_a_dead_button_in_three_unlike_cards_is_one_finding_and_three_others_are_three(site, walk):
     def icon(name):
-        return (
-            f'<button class="ghost"><svg class="lucide lucide-{name}" width="16" height="16"></svg></button>'
-        )
+        return f'<button class="{UTILITIES}" data-look="{UTILITIES}"><svg class="lucide lucide-{name}" width="16" height="16"></svg></button>'
 
     cards = f"""<section><h2>Q3 report</h2><p>2 MB</p>{icon("download")}</section>
-    <div><h2>Budget</h2><div>{icon("download")}</div></div>
+    <div><h2>Budget</h2><div><p>1 MB</p>{icon("download")}</div></div>
     <ul><li><h2>Payroll</h2>{icon("download")}</li></ul>"""
     tools = "".join(map(icon, ("printer", "filter", "maximize")))
     app = site(f'<main><h1>Files</h1><p id="tools">{tools}</p>{cards}</main>')
@@ -76,6 +75,18 @@ def test_a_dead_button_in_three_unlike_cards_is_one_finding_and_three_others_are
         "filter": 1,
         "maximize": 1,
     }
-    titles = [place.target_description.split('"')[1].split()[0] for place in found["download"].places]
-    assert sorted(titles) == ["Budget", "Payroll", "Q3"]
-    assert found["download"].message.startswith("Dead button: the button with a download icon ")
+    said = [place.target_description for place in found["download"].places]
+    assert sorted(said) == [
+        f'the button with a download icon in "{one}"' for one in ("Budget", "Payroll", "Q3 report")
+    ]
+    assert found["download"].message.startswith(f"Dead button: {said[0]} does nothing")
+    assert found["download"].steps[-1] == f"Click {said[0]}"
+
+
+def test_an_unnamed_control_that_is_not_tried_is_listed_in_words(site, walk):
+    bin = '<button><i class="fa fa-trash" style="display: block; width: 16px; height: 16px"></i></button>'
+    app = site(f"<h1>Files</h1><ul><li><b>Q3 report</b> <span>2 MB</span>{bin}</li></ul>")
+
+    assert [one.label for one in walk(app).coverage.untried] == [
+        'the button with a trash icon in "Q3 report"'
+    ]

@@ -75,7 +75,7 @@ def control_key(control: Control) -> str:
 
 def control_site(control: Control) -> str:
     """For icons that stand side by side, whose key is the same since it leaves out their positions."""
-    key, icon = control_key(control), icon_of(control)
+    key, icon = control_key(control), _picture(control)
     if control.name or in_row(control) or not icon:
         return ""
     is_vague = icon.split()[0] not in key.lower() if control.region else ":nth-of-type" in control.selector
@@ -87,11 +87,15 @@ def likeness_of(control: Control, failure: str) -> Likeness:
     return Likeness(
         kind=digest(control.role, control.region, mask(control.form) if control.submits else "", failure),
         name=mask((control.name.replace(holder, "") if holder else "") or control.name),
-        icon=icon_of(control),
+        icon=_picture(control),
         markup=digest(mask(control.hints)),
         shape=control.shape,
         position=digest(*control.frames, [control.selector, *control.alternatives][-1]),
     )
+
+
+def _picture(control: Control) -> str:
+    return icon_of(control) or (digest(control.icon) if control.icon else "")
 
 
 def action_key(evidence: Evidence) -> str:

@@ -65,6 +65,8 @@ class Step(Record):
     value: str | None = None
     target_label: str | None = None
     """The control's accessible name."""
+    target_description: str | None = None
+    """A control that has no name, in words. It is never sought by them."""
     selector: str | None = None
     """CSS, where ` >>> ` enters a shadow root. A `scroll` with no selector scrolls the page to its end."""
     alternatives: list[str] = []

@@ -76,6 +76,10 @@ class Control(Record):
     """The visible text, where it differs from the name."""
     hints: str = ""
     """Words from its icon, id, classes, title and data attributes."""
+    icon: str = ""
+    """The classes and names of its icon alone, after a hash of the drawing."""
+    caption: str = ""
+    """Where its name does not tell it from others: the heading or first words of its card or row."""
     namesakes: int = 0
     spot: Point | None = None
 

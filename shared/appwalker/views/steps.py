@@ -93,7 +93,7 @@ def _target(step: Step) -> str:
         return f"{named}the point ({step.point.x:.0f}, {step.point.y:.0f}) of {within}"
     if step.target_label:
         return _quoted(step.target_label)
-    return _readable(f"the {step.role or 'element'} {step.selector or ''}".strip())
+    return _readable(step.target_description or f"the {step.role or 'element'} {step.selector or ''}".strip())
 
 
 def _quoted(text: str) -> str:

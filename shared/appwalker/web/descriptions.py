@@ -41,6 +41,7 @@ def icon_of(control: Control) -> str:
     """What its icon is called, in plain words. Empty where the markup does not say."""
     names = control.hints.split()
     whole = names[:-1] if len(control.hints) >= _HINTS_CHARS else names
+    whole = control.icon.split() + whole
     # A class such as `action-icon` says less than a set's own name for the picture.
     telling_first = sorted(whole, key=lambda name: name.endswith("-icon"))
     return next(filter(None, map(_icon_named, telling_first)), "")
@@ -48,6 +49,8 @@ def icon_of(control: Control) -> str:
 
 def holder_of(control: Control) -> str:
     """The title of the card or row that holds it, or else all of its text."""
+    if control.caption:
+        return control.caption
     text = control.record or (control.row_text if control.row_text != control.name else "")
     return control.section if control.section and text.startswith(control.section) else text
 
@@ -76,7 +79,7 @@ def _unnamed(control: Control) -> str:
 
 def _where(control: Control) -> str:
     if not control.region and (holder := holder_of(control)):
-        return f"in {_quoted(holder)}"
+        return f"{'beside' if control.field and not control.row_text else 'in'} {_quoted(holder)}"
     if control.dialog:
         return "in the dialog" + ("" if control.dialog == "dialog" else f" {_quoted(control.dialog)}")
     if control.region:

@@ -207,6 +207,8 @@ function describe(el, gestures = gesturesOf(el)) {
     obscured: isObscured(faceOf(el)),
     text: text === nameOf(el) ? "" : text,
     hints: hintsOf(el),
+    icon: iconOf(el),
+    caption: alike || !nameOf(el) ? captionOf(el) : "",
     namesakes: alike,
     spot: pageCentreOf(el, alike),
     region: regionOf(el),

@@ -74,3 +74,28 @@ function hintsOf(el) {
   const drawn = getComputedStyle(el, "::after").content + getComputedStyle(el, "::before").content;
   return tidy(`${words.join(" ")} ${drawn.replace(/none|normal|"/g, "")}`, 200);
 }
+
+/** Its icon's own classes and names, which utility classes crowd out of the hints. A bare drawing gives a hash. */
+function iconOf(el) {
+  const [icon] = all(el, "svg, i, img, [class*=icon i], [class*=material-symbols]");
+  if (!icon) return "";
+  const parts = [icon, ...all(icon, "svg, use").slice(0, 2)];
+  const names = parts.flatMap((part) => [attr(part, "data-icon") && `icon-${attr(part, "data-icon")}`, attr(part, "data-testid"), rawHref(part), attr(part, "class")]);
+  const ligature = /material/.test(attr(icon, "class")) && `icon-${tidy(icon.textContent, 30)}`;
+  const file = !attr(icon, "src")?.startsWith("data:") && attr(icon, "src")?.split(/[?#]/)[0].split("/").pop();
+  return tidy([icon.firstElementChild && hash(icon.innerHTML), ligature, file, ...names].filter(Boolean).join(" "), 160);
+}
+
+/** The heading or the first words of the card or row that holds a control. */
+function captionOf(el) {
+  const isWords = (one) => !closest(one, BUTTON) && !isInside(one, el) && [...childNodesOf(one)].some((node) => node instanceof Text && /\p{L}{2}/u.test(node.data)) && isVisible(one);
+  let first = null;
+  for (let at = parentOf(el), up = 0, most = 8; at && up < 5 && !is(at, `main, body, ${DIALOG}`) && all(at, SEMANTIC).length <= most; at = parentOf(at), up++) {
+    const heading = all(at, HEADING).find(isVisible);
+    if (heading) return tidy(contentName(heading, el), 80);
+    first ??= [at, ...all(at, "*").slice(0, 40)].find(isWords);
+    if (first) most = all(at, SEMANTIC).length;
+    if (is(at, ROW)) break;
+  }
+  return first ? tidy(contentName(first, el), 80) : "";
+}

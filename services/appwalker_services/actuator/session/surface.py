@@ -10,6 +10,7 @@ from appwalker.records.login import SavedSession
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.runtime.service import Work
+from appwalker.web.descriptions import description_of
 from appwalker.web.identity import fingerprint_of, kinds_of
 from appwalker.web.scope import Scope
 from appwalker.web.urls import rough_route
@@ -159,6 +160,8 @@ class Surface:
             clear = partial(self._clear_the_way, acted)
             targeting = Targeting(self._rule, driver, clear, is_proof=self._is_proof, brisk=self.brisk)
             target, ruling = targeting.to(step, evidence, capture, trusted=trusted, after=self.trail[-1:])
+        if target and not (step.target_label or step.target_description or step.point):
+            step.target_description = description_of(target.control)
         if photograph and step.action_type != "open_url":
             acted.before = self.camera.shot(driver, target.box if target else None)
         with self.job_log.phase("act"):
@@ -200,8 +203,9 @@ class Surface:
         if not after.did_something("focus", "scroll"):
             raise Impossible("the pointer cannot reach it, and Enter on it did nothing")
         step.action_type, step.value = "press", "Enter"
+        named = f'"{step.target_label}"' if step.target_label else step.target_description
         self.job_log.notes.append(
-            f'"{step.target_label or step.selector}" on {rough_route(step.page_url or "")} is out of the '
+            f"{named} on {rough_route(step.page_url or '')} is out of the "
             "pointer's reach, and was pressed with the keyboard."
         )
 

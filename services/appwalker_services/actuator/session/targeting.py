@@ -12,6 +12,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, FormField, Observation
 from appwalker.records.walk import HeldBack
+from appwalker.web.descriptions import description_of
 from appwalker_services.actuator.driver import LATE_TIMER_MS, Driver, Impossible, Patience, Target
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.request_leash import held_back
@@ -88,7 +89,8 @@ class Targeting:
     def _find(self, step: Step) -> Target:
         while (target := self._driver.locate(step)) is None:
             if not self._give_time():
-                raise Impossible(f'"{step.target_label or step.selector or "The point"}" is not on the page')
+                named = f'"{step.target_label or step.selector or "The point"}"'
+                raise Impossible(f"{step.target_description or named} is not on the page")
         return target
 
     def _ruling(self, step: Step, target: Target | None) -> Ruling:
@@ -100,7 +102,8 @@ class Targeting:
             ruling = _stricter(ruling, self._rule(step, as_seen, page))
         for implied in _implied(step, target.control) if target else ():
             ruling = _stricter(ruling, self._rule(*implied, page))
-        what = ruling.label or step.target_label or step.selector or step.value or ""
+        unnamed = description_of(target.control) if target else step.value
+        what = ruling.label or step.target_label or unnamed or ""
         if ruling.verdict == "refuse" and (held := held_back("control", what, url, ruling)):
             raise StepRefused(held)
         return ruling

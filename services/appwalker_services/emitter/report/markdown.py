@@ -70,6 +70,7 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
 
 def _place(place: Place) -> str:
     label = f"“{text(place.target_label)}”" if place.target_label else ""
+    label = text(place.target_description) if place.target_description else label
     return " ".join(filter(None, (code(place.url), label, code(place.selector or ""))))
 
 

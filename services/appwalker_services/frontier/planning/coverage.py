@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from appwalker.records.surface import Control
 from appwalker.records.walk import ControlFate, Fate
+from appwalker.web.descriptions import description_of
 from appwalker_services.frontier.planning.nodes import Node
 
 MAX_LISTED = 2000
@@ -35,7 +36,7 @@ class CoverageTracker:
     def note(self, key: str, control: Control, node: Node, fate: Fate, reason: str) -> None:
         """What is known of the control stands, unless this is the first word of it."""
         if key not in self._entries:
-            self._entries[key] = _Entry(control.name, control.selector, node, fate, reason)
+            self._entries[key] = _Entry(_label(control), control.selector, node, fate, reason)
             is_plain = "click" in control.gestures and not (control.field or control.submits)
             is_wanted = self._keeps_left_out and len(self.left_out) < MAX_LISTED
             if is_wanted and is_plain and fate == "sampled_out":
@@ -43,7 +44,7 @@ class CoverageTracker:
 
     def plan(self, key: str, control: Control, node: Node) -> None:
         if self.of(key) != "tried":
-            self._entries[key] = _Entry(control.name, control.selector, node, "over_budget", _PENDING)
+            self._entries[key] = _Entry(_label(control), control.selector, node, "over_budget", _PENDING)
 
     def decide(self, key: str, fate: Fate, reason: str = "") -> None:
         """Of several actions on one control, one that was tried counts, unless another was leashed."""
@@ -69,3 +70,7 @@ class CoverageTracker:
             )
             for entry in entries[:MAX_LISTED]
         ]
+
+
+def _label(control: Control) -> str:
+    return control.name or description_of(control)
