@@ -248,3 +248,16 @@ def test_the_list_that_is_fetched_again_after_an_addition_is_no_write():
     run = Run()
     assert run.send(post(body="list", sent_on="load")) == "read"
     assert (run.do(a_button("Add row")).send(), run.send(post(body="list"))) == ("write", "read")
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "field", "expected"),
+    [
+        ("/books/export/", "Submit", a_select("Format", "csv", "xlsx"), "read"),
+        ("/books/export/", "Save", a_select("Format", "csv", "xlsx"), "held"),
+        ("/books/export/", "Submit", a_field("Folder", value="nightly"), "held"),
+        ("/books/retire/", "Submit", a_select("Format", "csv", "xlsx"), "held"),
+    ],
+)
+def test_a_form_of_choices_at_an_export_address_reads(path, label, field, expected):
+    assert Run().do(a_submit(label), field, path=path).send(post(path)) == expected

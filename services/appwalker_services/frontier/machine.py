@@ -123,7 +123,6 @@ class Frontier:
     def _expand(self, seq: int, part: Slice) -> messages.Expand:
         node = part.node
         only_links = all(offer.action.href for offer in part.offers)
-        is_large = part.is_in_lane and self._explorer.agenda.is_large
         expand = messages.Expand(
             seq=seq,
             state_id=node.state.id if node.state else None,
@@ -133,7 +132,7 @@ class Frontier:
             shortcut=node.short if node.short != node.path else [],
             actions=[offer.action for offer in part.offers],
             budget=part.budget,
-            revisit={} if only_links else self._explorer.revisits.near(node.url, only_nearest=is_large),
+            revisit={} if only_links else self._explorer.revisits.near(node.url, self._explorer.flows.count),
         )
         expand.priority -= part.urgency
         return expand

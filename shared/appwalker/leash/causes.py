@@ -9,6 +9,7 @@ from appwalker.text.danger import is_about_view
 from appwalker.text.masking import UNIQUE_TOKEN, mask
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
+from appwalker.web.outgoing import OutgoingRequest
 
 _CHOICES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox")
 _SWITCHES = ("switch", "checkbox", "radio")
@@ -93,6 +94,8 @@ def cause_of_submitting(
     label, fields = button.name if button else "", page.fields_of(form.key)
     if _previews(label) or says("takes_copy", label) or _searches(button, form, fields, page):
         return "reads"
+    if _is_export(form, page, label) and purpose == "other":
+        return "reads"
     if (
         purpose == "edit"
         or says("changes", label)
@@ -120,6 +123,14 @@ def cause_of_submitting(
     was_typed = any(one.selector in lead.typed for one in fields if one.field and one.field.value)
     is_sent_back = was_typed and lead.last.cause in ("types", "adds")
     return "adds" if lead.goes_on or is_sent_back or "" in shown else "unknown"
+
+
+def _is_export(form: Form, page: Observation, label: str) -> bool:
+    """A form at `/books/export/` that only has choices, and whose button promises no more."""
+    ends = OutgoingRequest("GET", form.action or page.url).segments[-1:]
+    is_there = any(words("takes_copy").is_all_of(plain(end)) for end in ends)
+    only_chooses = all(one.field.kind in TOGGLES | LISTS for one in page.fields_of(form.key) if one.field)
+    return is_there and only_chooses and not (says_change(label) or says("create", label))
 
 
 def _says_adding(control: Control) -> bool:

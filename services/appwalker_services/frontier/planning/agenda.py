@@ -88,11 +88,6 @@ class Agenda:
         return self._exploring > 0
 
     @property
-    def is_large(self) -> bool:
-        """Whether links have used up their head start, and more are to be followed."""
-        return self.is_exploring and self._links_followed >= LINKS_HEAD_START
-
-    @property
     def is_empty(self) -> bool:
         return not (self._waiting or self.out)
 

@@ -50,6 +50,10 @@ class Flows:
         self._current: _Sender | None = None
         """That of the first page of the form whose trials are being taken."""
 
+    @property
+    def count(self) -> int:
+        return len(self._senders)
+
     def see(self, page: Observation, url: str, offers: Iterable[Offer]) -> None:
         forms = {form.key: form for form in page.forms}
         for action in (one.action for one in offers if one.sends_form):

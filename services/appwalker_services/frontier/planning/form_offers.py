@@ -95,9 +95,7 @@ class FormOffers:
         offer.sends_form = not is_bare
         if self._config.fuzz == "off" or purpose in ("login", "password") or is_bare:
             return offer
-        is_first = is_main and (
-            purpose == "create" or (purpose == "other" and not any(map(_picks_row, fields)))
-        )
+        is_first = is_main and purpose in ("create", "other") and not any(map(_picks_row, fields))
         offer.priority = Priority.FLOW if is_first else Priority.LESSER_FLOW
         offer.is_for_record = is_address_of_form(page.url) or bool(page.dialog and purpose == "create")
         offer.action.flow = None if purpose == "search" else "send"
@@ -134,11 +132,16 @@ class FormOffers:
         taken = {step.selector: step for step in accepted if (step.selector or "") in known}
         later = [step for step in sent.filled if step.selector not in taken]
         soon = Priority.LESSER_FLOW if offer.priority.is_flow else Priority.VARIATION
-        for index, choice in enumerate(_other_choices(page, action.form, taken)[:MAX_CHOICES]):
+        choices = _other_choices(page, action.form, taken)
+        options = [step for step in choices if _has_few_options(page, step)][:MAX_CHOICES]
+        is_short = (
+            sum(one.field is not None and one.field.kind not in TOGGLES for one in page.controls)
+            <= _SHORT_FORM
+        )
+        for choice in (*options, *(step for step in choices[:MAX_CHOICES] if step not in options)):
             fills = [*(step for step in taken.values() if step.selector != choice.selector), choice, *later]
-            is_early = index < MAX_OPTIONS and _has_few_options(page, choice)
             name = digest(choice.selector, choice.value)
-            yield _variation(action, name, fills, soon if is_early and len(known) <= _SHORT_FORM else None)
+            yield _variation(action, name, fills, soon if is_short and choice in options else None)
         was_bare = False
         for index in range(self._filler.edge_count(page, action.form, accepted)):
             fills = self._filler.edge(page, action.form, index, accepted)

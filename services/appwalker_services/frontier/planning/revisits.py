@@ -8,8 +8,9 @@ from appwalker.web.urls import local_part
 from appwalker_services.frontier.planning.nodes import Node
 
 MAX_PAGES = 40
-MAX_NEAREST = 4
-"""For a flow that goes while there are still links to follow."""
+MIN_PAGES = 4
+PAGES_FOR_ALL_FORMS = 300
+"""An app with many forms gets fewer pages after each, or the last form would never be sent."""
 _SHARED_SEGMENTS = 3
 
 
@@ -29,12 +30,14 @@ class Revisits:
                     if len(urls) < MAX_PAGES and node.url not in urls:
                         urls.append(node.url)
 
-    def near(self, url: str, *, only_nearest: bool = False) -> dict[str, str]:
+    def near(self, url: str, forms: int = 0) -> dict[str, str]:
         """The page itself, those that share its path, those that sound like lists, then the rest."""
         ranked = [url] if url in self._fingerprints else []
         for prefix in _prefixes(url):
             ranked += self._data_below.get(prefix, []) + self._below.get(prefix, [])
-        urls = list(dict.fromkeys(ranked))[: MAX_NEAREST if only_nearest else MAX_PAGES]
+        urls = list(dict.fromkeys(ranked))[
+            : min(max(PAGES_FOR_ALL_FORMS // (forms or 1), MIN_PAGES), MAX_PAGES)
+        ]
         return {other: self._fingerprints[other] for other in urls}
 
 
