@@ -24,6 +24,8 @@ so that what a write breaks on another page is put down to that write."""
 _FLOW_INPUTS = 60
 """For the pages of a form, and the visit to its record."""
 _FLOW_COST = 10
+_LESSER_AT_ONCE = 3
+"""Of one page, before the next page has its turn."""
 _FIRST_CREDIT = 4 * _FLOW_COST
 _LANE = {Priority.FLOW: -1.75, Priority.LESSER_FLOW: -1.5}
 _LEADING = -2.0
@@ -110,7 +112,10 @@ class Agenda:
                 is_lesser = priority is Priority.LESSER_FLOW
                 for number, offer in enumerate(alike):
                     self._push(
-                        node, [offer], _LANE[priority], number if is_lesser else int(not offer.is_for_record)
+                        node,
+                        [offer],
+                        _LANE[priority],
+                        number // _LESSER_AT_ONCE if is_lesser else int(not offer.is_for_record),
                     )
                 continue
             is_first = self._next_seq == 1 and node.depth == 0 and priority is Priority.LINK

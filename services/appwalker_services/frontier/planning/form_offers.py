@@ -31,6 +31,7 @@ class FormOffers:
     def __init__(self, config: WalkConfig) -> None:
         self._config = config
         self._filler = Filler(config)
+        self._may_edit = config.allow_edits or config.disposable
 
     def for_button(
         self, key: str, control: Control, page: Observation, *, with_variations: bool
@@ -97,6 +98,9 @@ class FormOffers:
             return offer
         is_first = is_main and purpose in ("create", "other") and not any(map(_picks_row, fields))
         offer.priority = Priority.FLOW if is_first else Priority.LESSER_FLOW
+        is_change = purpose in ("edit", "own_account") or any(map(_picks_row, fields))
+        if is_change and form and form.method == "post" and not self._may_edit:
+            offer.priority = Priority.CONTROL  # the leash will hold it
         offer.is_for_record = is_address_of_form(page.url) or bool(page.dialog and purpose == "create")
         offer.action.flow = None if purpose == "search" else "send"
         return offer
