@@ -102,7 +102,7 @@ const delegatedGestures = remembered(() => {
 });
 
 /** A toast listens so that it can be swiped away, or stay while it is read. */
-const isToast = (el) => Boolean(closest(el, "[role=status], [role=alert], [data-sonner-toast], [class*=toast i], [class*=snackbar i]")) && Boolean(closest(el, isPinned));
+const isToast = (el) => Boolean(closest(el, "[role=status], [role=alert], [aria-live=polite], [data-sonner-toaster], [class*=toast i], [class*=snackbar i]")) && Boolean(closest(el, isPinned));
 
 /** A widget is set, and only opened for its own sake where that alone shows what it offers. */
 function widgetGestures(el) {
@@ -123,7 +123,7 @@ function isClickable(el) {
   if (is(el, "label") && (el.control || !listensTo(el, "click"))) return false;
   const own = listensTo(el, ...PRESS) && !isFrameworkRoot(el);
   if (!own && !is(el, SUGGESTIVE) && !(isVisible(el) && startsPointer(el))) return false;
-  if (widgetFaces().has(el) || (isToast(el) && !startsPointer(el))) return false;
+  if (widgetFaces().has(el)) return false;
   if (isPageSized(el) || closest(parentOf(el), "a[href], button, summary, select, [role=button], [contenteditable=true]") || closest(el, CODE_EDITOR)) return false;
   if (holdsControls(el)) return (own || startsPointer(el)) && Boolean(rowOf(el)?.el === el || startsPointer(el)) && all(el, SEMANTIC).length < 6 && !onlyWraps(el);
   if (own) return startsPointer(el) || !all(el, "*").slice(0, 50).some((inner) => startsPointer(inner) || is(inner, `${SUGGESTIVE}, ${ROW}`));
@@ -151,7 +151,7 @@ function gesturesOf(el) {
   const gestures = new Set(delegatedGestures().get(el));
   if (isClickable(el)) gestures.add("click");
   if (gestureSigns.dragged().includes(el)) gestures.add("drag");
-  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !isField(el) && !isToast(el) && !widgetFaces().has(el)) {
+  if (listeners().has(el) && !isFrameworkRoot(el) && !isPageSized(el) && !isField(el) && !widgetFaces().has(el)) {
     const delegates = Boolean(all(el, `${HEADING}, main, table`).length) && all(el, SEMANTIC).length > 3;
     if (listensTo(el, "dblclick") && !delegates && !isChart(el)) gestures.add("double_click");
     if (listensTo(el, "contextmenu") && !delegates && gestureSigns.invitesRightClick(el)) gestures.add("right_click");
@@ -163,7 +163,7 @@ function gesturesOf(el) {
   const mayLoadMore = listensTo(el, "scroll") ? !isFrameworkRoot(el) : listensTo(document, "intersect") && /auto|scroll/.test(styleOf(el).overflowY) && !is(el, "html, body") && !frameOf(el) && !fieldCount(el);
   if (mayLoadMore && el.scrollHeight > el.clientHeight + 50 && !widgets.elements().some((one) => widgets.at(one).type === "listbox" && isInside(one, el) && widgets.at(one).owner)) gestures.add("scroll");
   if (revealers().has(el)) gestures.add(revealers().get(el));
-  return [...gestures];
+  return gestures.size && !isSemantic(el) && !startsPointer(el) && isToast(el) ? [] : [...gestures];
 }
 
 function isSelected(el) {
