@@ -5,7 +5,7 @@ import pytest
 from appwalker.records.job import WalkJob
 from appwalker.records.surface import Control
 from appwalker.storage.scenario_files import rebase
-from appwalker.web.urls import is_path_as_host
+from appwalker.web.mistaken_hosts import is_path_as_host
 from appwalker_services.emitter.exports import export_files
 from tests.support.exported import run_pytest_exports, run_ts_exports
 from tests.support.walks import alarms, finding

@@ -6,12 +6,10 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
-from appwalker.records.surface import Control
 from appwalker.text.masking import UNIQUE_TOKEN
 
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 _STATUS_PAGES = ("401", "403", "404", "500", "502", "503")
-_NO_HOST = re.compile(r"(?!localhost$)[^.]+(?:\.(?:html?|php|aspx?|jsp))?")
 _ID = re.compile(
     r"""
       -?\d+(?:[.,:_-]\d+)*                                   # numbers, dates
@@ -64,12 +62,6 @@ def local_part(url: str) -> str:
     parts = urlsplit(url)
     query = f"?{parts.query}" if parts.query else ""
     return (parts.path or "/") + query + (f"#{parts.fragment}" if parts.fragment else "")
-
-
-def is_path_as_host(link: Control) -> bool:
-    """Whether it has `//name/…` for `/name/…`: its host is a bare word, or the name of a page's file."""
-    host, origin = host_of(link.href or ""), origin_of(link.href or "")
-    return link.scheme_relative and origin.endswith(f"//{host}") and bool(_NO_HOST.fullmatch(host))
 
 
 def matches(pattern: str, url: str) -> bool:

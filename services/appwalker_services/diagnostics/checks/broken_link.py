@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from appwalker.checks import Context, Evidence, Sighting, Traits
 from appwalker.records.evidence import Request
 from appwalker.text.words import says
-from appwalker.web.urls import host_of, is_path_as_host, local_part, rough_route
+from appwalker.web.mistaken_hosts import is_path_as_host
+from appwalker.web.urls import host_of, local_part, rough_route
 from appwalker_services.diagnostics import actions, network
 from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.causes import endpoint_of, request_facts

@@ -24,7 +24,8 @@ class Loops:
             self._linked_from.setdefault((folder, names), page)
             above, end = folder[: -len(names)], folder[-len(names) :]
             source = self._linked_from.get((above, names))
-            if end == names and source and _content(page) == _content(source):
+            is_copy = source and _content(page) == _content(source) and page.outside_links <= source.links
+            if end == names and is_copy:
                 self._by_folder[above].append(names)
                 self.count += 1
 

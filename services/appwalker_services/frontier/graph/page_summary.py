@@ -35,6 +35,8 @@ class PageSummary:
     """Its `tools` without the words of its headings: "Follow Ada" on Ada's page is "Follow Ben" on Ben's."""
     folders: frozenset[str] = frozenset()
     """Those below its own that its links lead into."""
+    links: frozenset[str] = frozenset()
+    """Kept only where it has `folders`."""
 
     @classmethod
     def of(cls, page: Observation, typed: Iterable[str] = ()) -> "PageSummary":
@@ -47,6 +49,7 @@ class PageSummary:
             headings = [pattern.sub("#", heading) for heading in headings]
         own = [c for c in page.controls if not (c.href or c.region or c.obscured)]
         own_words = {word for one in page.headings for word in _WORD.findall(one.text.lower())}
+        folders = _folders_below(page)
         return cls(
             url=page.url.removesuffix("#"),
             title=page.title,
@@ -60,8 +63,14 @@ class PageSummary:
             names=tuple(sorted({mask(c.name) for c in page.controls if _is_named_part(c)})[:_MOST_NAMES]),
             picture=page.picture,
             nameless_tools=frozenset(_kind_without(own_words, control) for control in own),
-            folders=_folders_below(page),
+            folders=folders,
+            links=frozenset(c.href for c in page.controls if c.href and folders),
         )
+
+    @property
+    def outside_links(self) -> set[str]:
+        """Those that lead out of its folder."""
+        return {one for one in self.links if not one.startswith(_folder_of(self.url))}
 
     def is_like(self, other: "PageSummary") -> bool:
         """Whether the two could be one template filled with two records."""

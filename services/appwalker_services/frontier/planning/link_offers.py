@@ -11,8 +11,9 @@ from appwalker.records.job import WalkJob
 from appwalker.records.surface import Control
 from appwalker.records.walk import HeldBack, RouteCoverage
 from appwalker.text.masking import digest, mask
+from appwalker.web.mistaken_hosts import is_path_as_host
 from appwalker.web.scope import Scope
-from appwalker.web.urls import is_path_as_host, origin_of
+from appwalker.web.urls import origin_of
 from appwalker_services.frontier.graph.routes import Routes
 from appwalker_services.frontier.planning.coverage import CoverageTracker
 from appwalker_services.frontier.planning.links import Links, VisitQuota, address_of, query_keys
