@@ -9,12 +9,11 @@ from collections.abc import Sequence
 
 from appwalker.forms.choosing import button_of, fields_in, is_incidental, sends
 from appwalker.forms.filler import Filler
-from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.meanings import LISTS
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.text.danger import danger_in, is_harmless_choice
 from appwalker.text.words import says
-from appwalker.web.rows import picks_record
 
 MAX_PICKS = 2
 """From one group. A second makes a range, or leaves a day that has no free slot."""
@@ -74,7 +73,7 @@ class FormCompletion:
         """
         for form in page.forms:
             fields, own = fields_in(page, form.key), button_of(page, form.key)
-            is_near = fields and all(_is_around(one, button) and not _marks_row(one) for one in fields)
+            is_near = fields and all(_is_around(one, button) for one in fields)
             adds_part = own and says("adds_a_part", own.name) and bool(button.dialog or not form.method)
             is_part = is_near and (own is None or adds_part) and not is_incidental(form, page)
             if is_part and form.key != button.form and (steps := self._unfilled(page, form.key)):
@@ -133,10 +132,6 @@ def empty_list_in(page: Observation, form_key: str, unset: Sequence[Step]) -> st
 def _is_around(control: Control, button: Control) -> bool:
     place = (control.dialog, control.frames, control.region) == (button.dialog, button.frames, button.region)
     return place and not control.obscured
-
-
-def _marks_row(control: Control) -> bool:
-    return control.field is not None and control.field.kind in TOGGLES and picks_record(control)
 
 
 def _is_free_tick(control: Control) -> bool:

@@ -109,14 +109,8 @@ class Agenda:
                 by_priority[offer.priority].append(offer)
         for priority, alike in by_priority.items():
             if priority.is_flow:
-                is_lesser = priority is Priority.LESSER_FLOW
                 for number, offer in enumerate(alike):
-                    self._push(
-                        node,
-                        [offer],
-                        _LANE[priority],
-                        number // _LESSER_AT_ONCE if is_lesser else int(not offer.is_for_record),
-                    )
+                    self._push(node, [offer], _LANE[priority], _turn_of(offer, number))
                 continue
             is_first = self._next_seq == 1 and node.depth == 0 and priority is Priority.LINK
             for number, part in enumerate(_slices(alike, _FIRST_SLICE_COST if is_first else _SLICE_COST)):
@@ -260,6 +254,13 @@ class Agenda:
 
 def _inputs(offer: Offer) -> int:
     return 1 + len(offer.action.fills)
+
+
+def _turn_of(flow: Offer, number: int) -> int:
+    """Each form is sent once before any is sent again. It is its page's `number`th offer of that priority."""
+    if flow.priority is Priority.FLOW:
+        return int(not flow.is_for_record)
+    return number // _LESSER_AT_ONCE + flow.action.probing
 
 
 def _cost(offer: Offer) -> int:
