@@ -78,3 +78,13 @@ def test_a_form_is_sent_while_a_large_app_still_has_links_to_follow():
     at = [step.target_label for step in tried].index("Add book")
     assert any(step.role == "link" for step in tried[at:])
     assert not any((step.target_label or "").startswith("Water") for step in tried[:at])
+
+
+def test_a_page_full_of_buttons_that_promise_forms_keeps_no_real_form_waiting():
+    words = ["fern", "moss", "reed", "rush", "sage", "dill", "leek", "kale", "beet", "corn"]
+    home = screen("Home", link("/new"), *(button(f"Post {word}") for word in words))
+    pages = {"/": home, "/new": a_page(a_field("Title"), a_submit("Add book"))}
+
+    _, tried = paper_walk(pages.get)
+
+    assert next(step.target_label for step in tried if step.role == "button") == "Add book"

@@ -56,8 +56,12 @@ class Slice:
 
     @property
     def urgency(self) -> int:
-        """Links to new pages and flows go before other work that is out, and before lesser proofs."""
-        return 2 if self.leads else int(self.offers[0].priority in (Priority.LINK, Priority.FLOW))
+        """Links to new pages go before other work that is out, and before the proofs of lesser findings.
+
+        A flow goes before those links, of which a large app has hundreds out.
+        """
+        priority = self.offers[0].priority
+        return 2 if self.leads or priority is Priority.FLOW else int(priority is Priority.LINK)
 
     @property
     def is_in_lane(self) -> bool:
@@ -259,7 +263,7 @@ def _inputs(offer: Offer) -> int:
 def _turn_of(flow: Offer, number: int) -> int:
     """Each form is sent once before any is sent again. It is its page's `number`th offer of that priority."""
     if flow.priority is Priority.FLOW:
-        return int(not flow.is_for_record)
+        return 2 if not flow.is_for_record else int(flow.action.flow == "open")
     return number // _LESSER_AT_ONCE + flow.action.probing
 
 

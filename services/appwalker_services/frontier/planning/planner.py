@@ -21,6 +21,8 @@ from appwalker_services.frontier.planning.sampling import MAX_VARIANTS, SAMPLE_S
 
 ROUTES_PER_CONTROL = 3
 """A control that is the same on this many routes is shared by them, and is not tried on a fourth."""
+OPENERS_PER_ROUTE = 6
+"""More buttons than this that promise a form are a list of something, such as an API's "POST /books"."""
 
 
 class Planner:
@@ -33,6 +35,7 @@ class Planner:
         self._coverage = coverage
         self._offered: set[str] = set()
         self._routes_tried = Counter[str]()
+        self._openers = Counter[str]()
         self._sampled = Counter[str]()
         self._variants: dict[str, set[str]] = defaultdict(set)
 
@@ -77,7 +80,11 @@ class Planner:
         action = offer.action
         fields = sorted(marks_of(page, action.form)) if action.is_flow else []
         same = digest(route, mask(action.step.target_label or ""), *map(mask, fields), action.flow)
-        if offer.priority.is_flow and not self._is_new(same):
+        is_first = offer.priority.is_flow and self._is_new(same)
+        self._openers[route] += (is_opener := is_first and action.flow == "open")
+        if offer.priority.is_flow and (
+            not is_first or (is_opener and self._openers[route] > OPENERS_PER_ROUTE)
+        ):
             offer.priority, action.flow = Priority.CONTROL, "send" if action.is_flow else None
         action.uses_record = offer.priority is Priority.FLOW
 
