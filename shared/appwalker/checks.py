@@ -65,11 +65,14 @@ class Experiment(Protocol):
     """Both functions are pure. A module that sets `WRITES = True` is left out of a read-only walk.
 
     One that sets `STEPWISE = True` is judged after each step, on the run so far, and its finding ends at the
-    first step with a sighting. That is for a fault which leaves the later steps nothing to act on.
+    first step that yields anything. That is for a fault which leaves the later steps nothing to act on.
     """
 
     def propose(self, evidence: Evidence, context: Context) -> Iterable[Proposal]:
         """Called for each action of exploration whose evidence has a `page`."""
 
-    def judge(self, run: Sequence[Evidence], context: Context) -> Iterable[Sighting]:
-        """`run` has the evidence of each of a proposal's `steps`. No sighting means that the app passed."""
+    def judge(self, run: Sequence[Evidence], context: Context) -> Iterable[Sighting | Proposal]:
+        """`run` has the evidence of each of a proposal's `steps`. No sighting means that the app passed.
+
+        A proposal is a follow-up, such as the one of many values that looked wrong, to be tried alone.
+        """

@@ -8,7 +8,7 @@ from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Conclude, Replay, Replayed, Sighted
-from appwalker_services.deduper.experimenting import MAX_RUNS
+from appwalker_services.deduper.experimenting import MAX_FOLLOW_UPS, MAX_RUNS
 from appwalker_services.deduper.machine import Deduper
 from appwalker_services.emitter.shrinking import Shrink
 from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting
@@ -48,7 +48,7 @@ def test_a_subject_is_run_once_as_the_earliest_expansion_proposed_it(deduper, or
     assert [replay.steps[1].target_label for replay in replays] == ["Save", "Sort"]
 
 
-def test_the_notes_say_what_has_no_result(deduper):
+def test_the_walk_says_what_came_of_each_subject(deduper):
     first, second, *others = deduper.apply(
         Sighted(seq=0, proposals=list(map(proposal, "abcdefghijklmnopqrstuvwxyz")))
     )
@@ -56,11 +56,27 @@ def test_the_notes_say_what_has_no_result(deduper):
         assert deduper.apply(replayed) == []
 
     assert len([first, second, *others]) == MAX_RUNS
-    assert concluded(deduper).coverage.notes == [
-        f"The experiment kept ran in its first {MAX_RUNS} places only.",
-        "The experiment kept has no result on /a: it led nowhere.",
-        "The experiment kept has no result on /b: the walk ended before it was replayed.",
+    runs = [(one.route_template, one.outcome, one.reason) for one in concluded(deduper).experiments]
+    assert [*runs[:3], runs[-1]] == [
+        ("/a", "inconclusive", "it led nowhere"),
+        ("/b", "over_budget", "the walk ended before it was replayed"),
+        ("/c", "passed", ""),
+        ("/z", "over_budget", f"it ran in its first {MAX_RUNS} places only"),
     ]
+
+
+def test_follow_ups_take_the_path_and_the_place_of_their_subject_and_come_to_an_end(deduper):
+    [first] = deduper.apply(Sighted(seq=0, proposals=[proposal("notes")]))
+    wanted = [proposal(at // 2, by="Add").model_copy(update={"path": []}) for at in range(40)]
+
+    sent = deduper.apply(answer(first).model_copy(update={"follow_ups": wanted}))
+
+    assert len({one.replay_id for one in sent}) == len(sent) == MAX_FOLLOW_UPS
+    assert sent[0].steps == [opening("/notes"), *wanted[0].steps]
+    for proof in deduper.apply(answer(sent[0], LOST)):
+        deduper.apply(answer(proof, LOST))
+    walk = concluded(deduper)
+    assert ([one.url for one in walk.findings], walk.experiments[0].outcome) == ([f"{APP}/notes"], "found")
 
 
 @pytest.mark.parametrize(("second", "count"), [([LOST], 1), ([], 0)])
@@ -68,6 +84,7 @@ def test_its_own_sighting_is_a_finding_only_if_both_proofs_show_it(deduper, seco
     [first] = deduper.apply(Sighted(seq=0, checks=["kept"], proposals=[proposal("notes")]))
     proofs = deduper.apply(answer(first, LOST, sighting()))
     assert [(type(one), one.steps) for one in proofs] == [(Replay, first.steps)] * 2
+    assert [one.is_trial for one in (first, *proofs)] == [True, False, False]
     deduper.apply(answer(proofs[0], LOST))
     deduper.apply(answer(proofs[1], *second))
 
@@ -76,6 +93,7 @@ def test_its_own_sighting_is_a_finding_only_if_both_proofs_show_it(deduper, seco
     found = [one.model_dump(include={"check", "expected", "actual", "url"}) for one in walk.findings]
     assert found == [{"check": "kept", "expected": "Kept", "actual": "Gone", "url": f"{APP}/notes"}] * count
     assert (walk.checks, walk.coverage.dropped_candidates) == (["kept"], 1 - count)
+    assert [one.outcome for one in walk.experiments] == ["found" if count else "inconclusive"]
 
 
 def test_shrinking_cuts_the_way_there_and_no_step_of_the_experiment():

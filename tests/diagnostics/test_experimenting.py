@@ -78,7 +78,7 @@ def install(tmp_path, monkeypatch):
 def test_its_proposal_is_marked_and_placed(install):
     install()
 
-    sighted = Diagnostics().sighted()
+    sighted = Diagnostics(experiments="goes_back,saved_value_lost").sighted()
 
     [proposal] = sighted.proposals
     assert [step.experiment for step in (*proposal.path, *proposal.steps)] == [None, "goes_back", "goes_back"]
@@ -108,10 +108,23 @@ def test_one_that_writes_is_left_out_of_a_read_only_walk(install):
     install(GOES_BACK + "WRITES = True")
     held = HeldBack(kind="request", what="POST /notes", url=PAGE, reason="the walk is read-only")
 
-    sighted = Diagnostics(allow_writes=False).sighted(control=button(form="form"), held=[held])
+    sighted = Diagnostics(allow_writes=False, experiments="goes_back").sighted(
+        control=button(form="form"), held=[held]
+    )
 
     assert sighted.proposals == []
     assert "The experiment goes_back did not run: it writes, and the walk is read-only." in sighted.notes
+
+
+def test_it_may_ask_for_a_follow_up_in_place_of_a_sighting(install):
+    install(
+        GOES_BACK + "def judge(run, context): yield Proposal(subject='x', path=[], steps=run[0].steps[-1:])"
+    )
+
+    replayed = Diagnostics().replayed("Cart", "Home")
+
+    assert [step.experiment for one in replayed.follow_ups for step in one.steps] == ["goes_back"]
+    assert replayed.result.outcome == "passed"
 
 
 def test_a_faulty_one_is_named_and_never_passes(install):

@@ -177,10 +177,10 @@ def client(tmp_path_factory):
 
 @pytest.fixture
 def walk(client):
-    """`walk(site, path="/", login=None, **config)` gives the finished Walk."""
+    """`walk(site, path="/", login=None, **config)` gives the finished Walk. Experiments run by name."""
 
     def run(site, path="/", login=None, **config):
-        config = WalkConfig(**{"time_limit_s": 120, "fuzz": "valid", **config})
+        config = WalkConfig(**{"time_limit_s": 120, "fuzz": "valid", "experiments": ["none"], **config})
         return client.walk(WalkJob(app_url=site.url + path, app_name="site", config=config), login)
 
     return run

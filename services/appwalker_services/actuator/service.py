@@ -164,6 +164,9 @@ class ActuatorService(Service):
 
         if message.gets_in and (obstacle := job.get_in()):
             run.blocked_reason = f"it needs a login, and could not get one as its walk did: {obstacle}"
+        elif message.is_trial:
+            with job.log.phase("experiment"):
+                job.explore(replay)
         else:
             with job.log.phase("proof"):
                 job.prove(replay, logs_itself_in=log_in(message.steps), locates_hangs=message.locates_hangs)

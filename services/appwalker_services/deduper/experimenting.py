@@ -1,67 +1,106 @@
 """Sends one replay for each subject of each experiment. What that shows is a candidate like any other."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
-from appwalker.records.experiment import Proposal
+from appwalker.records.experiment import ExperimentRun, Proposal
 from appwalker.records.finding import Candidate, Place
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay, Replayed
 from appwalker.text.masking import digest
 from appwalker.web.urls import rough_route
+from appwalker_services.deduper import keys
 from appwalker_services.deduper.attempt import UNANSWERED
 
 MAX_RUNS = 20
 """For each experiment."""
+MAX_FOLLOW_UPS = 12
+"""For each subject."""
 PRIORITY = 2
 """In turn with exploration, and after the proofs of serious bugs."""
 
 
+@dataclass
+class _Subject:
+    first: Proposal
+    untold: dict[str, str] = field(default_factory=dict)
+    """For each replay that was sent, why it has no result."""
+    finding_ids: set[str] = field(default_factory=set)
+
+    @property
+    def experiment(self) -> str:
+        return self.first.steps[0].experiment or ""
+
+    def record(self, proven: Collection[str]) -> ExperimentRun:
+        place, reasons = self.first.place, [why.rstrip(".") for why in self.untold.values() if why]
+        run = ExperimentRun(
+            experiment=self.experiment,
+            route_template=rough_route(place.url),
+            subject=self.first.subject,
+            target_label=place.target_label,
+            outcome="passed",
+        )
+        if any(one in proven for one in self.finding_ids):
+            run.outcome = "found"
+        elif not self.untold:
+            run.outcome, run.reason = "over_budget", f"it ran in its first {MAX_RUNS} places only"
+        elif UNANSWERED in reasons:
+            run.outcome, run.reason = "over_budget", UNANSWERED
+        elif reasons or self.finding_ids:
+            run.outcome, run.reason = "inconclusive", next(iter(reasons), "what it saw was not proven")
+        return run
+
+
 class Experimenting:
     def __init__(self) -> None:
-        self.sent: dict[str, Proposal] = {}
-        self._untold: dict[str, str] = {}
-        """By replay, why it has no result."""
-        self._cut_off: list[str] = []
+        self._subjects: dict[tuple[str | None, str], _Subject] = {}
+        self._sent: dict[str, tuple[_Subject, Proposal]] = {}
+
+    def awaits(self, replayed: Replayed) -> bool:
+        return replayed.replay_id in self._sent
 
     def start(self, proposals: Iterable[Proposal]) -> list[Replay]:
         """Given in the order of the expansions, the same ones run with any number of workers."""
         replays = []
         for proposal in proposals:
-            name, steps = proposal.steps[0].experiment, [*proposal.path, *proposal.steps]
-            replay_id = "experiment-" + digest(name, proposal.subject)
-            if replay_id in self.sent:
-                continue
-            if sum(one.steps[0].experiment == name for one in self.sent.values()) == MAX_RUNS:
-                self._cut_off.append(f"The experiment {name} ran in its first {MAX_RUNS} places only.")
-                continue
-            self.sent[replay_id], self._untold[replay_id] = proposal, UNANSWERED
-            replays.append(
-                Replay(
-                    replay_id=replay_id, asker="deduper", priority=PRIORITY, steps=steps, locates_hangs=False
-                )
-            )
+            name = proposal.steps[0].experiment
+            if (name, proposal.subject) not in self._subjects:
+                earlier = sum(one.experiment == name for one in self._subjects.values())
+                subject = self._subjects[name, proposal.subject] = _Subject(proposal)
+                replays += self._send(subject, proposal) if earlier < MAX_RUNS else []
         return replays
 
-    def take(self, replayed: Replayed) -> list[Candidate]:
+    def take(self, replayed: Replayed) -> tuple[list[Candidate], list[Replay]]:
         """What the checks see on the way is left out: an experiment may provoke it."""
-        proposal, self._untold[replayed.replay_id] = self.sent[replayed.replay_id], replayed.result.reason
+        subject, proposal = self._sent[replayed.replay_id]
         steps = [*proposal.path, *proposal.steps]
         candidates = [
             Candidate(sighting=one, steps=steps[: index + 1], **_place(proposal, steps[index]).model_dump())
             for index, seen in sorted(replayed.sightings.items())
             for one in seen
-            if one.check == steps[-1].experiment
+            if one.check == subject.experiment
         ]
-        if candidates:
-            self._untold[replayed.replay_id] = ""
-        return candidates
+        subject.finding_ids.update(map(keys.finding_id, candidates))
+        has_result = candidates or replayed.follow_ups
+        subject.untold[replayed.replay_id] = "" if has_result else replayed.result.reason
+        follow_ups = (
+            one.model_copy(update={"path": one.path or proposal.path, "place": proposal.place})
+            for one in replayed.follow_ups
+        )
+        return candidates, [replay for one in follow_ups for replay in self._send(subject, one)]
 
-    def notes(self) -> list[str]:
-        return self._cut_off + [
-            f"The experiment {one.steps[0].experiment} has no result on {rough_route(one.place.url)}: {why}."
-            for replay_id, one in self.sent.items()
-            if (why := self._untold[replay_id].rstrip("."))
-        ]
+    def runs(self, proven: Collection[str]) -> list[ExperimentRun]:
+        """`proven` are the ids of the walk's findings."""
+        return [one.record(proven) for one in self._subjects.values()]
+
+    def _send(self, subject: _Subject, proposal: Proposal) -> list[Replay]:
+        names = [subject.first.subject, *([] if proposal is subject.first else [proposal.subject])]
+        replay_id = "experiment-" + digest(subject.experiment, *names)
+        if replay_id in self._sent or len(subject.untold) > MAX_FOLLOW_UPS:
+            return []
+        self._sent[replay_id], subject.untold[replay_id] = (subject, proposal), UNANSWERED
+        steps = [*proposal.path, *proposal.steps]
+        return [Replay(replay_id=replay_id, asker="deduper", priority=PRIORITY, steps=steps, is_trial=True)]
 
 
 def _place(proposal: Proposal, step: Step) -> Place:

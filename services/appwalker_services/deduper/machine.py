@@ -65,8 +65,9 @@ class Deduper:
                 return self._rechecking.finish([one for c in self._causes.values() if (one := c.finding())])
             case Replayed() if self._rechecking and self._rechecking.awaits(message):
                 return self._rechecking.take(message)
-            case Replayed() if message.replay_id in self._experimenting.sent:
-                return self._send(self._add(self._experimenting.take(message)))
+            case Replayed() if self._experimenting.awaits(message):
+                candidates, follow_ups = self._experimenting.take(message)
+                return [*self._send(self._add(candidates)), *follow_ups]
             case Replayed() if message.replay_id in self._awaited:
                 return self._take_answer(message)
             case Conclude():
@@ -139,13 +140,14 @@ class Deduper:
         for seq in sorted(self._early):
             self._take(self._early[seq])
             self._experimenting.start(self._early[seq].proposals)
-        self._notes += self._experimenting.notes()
         # Users write rules from the report, whose message is the replay's.
         wanted = {key: c for key, c in self._causes.items() if not is_ignored(self._rules, c.witness)}
         ignored = (self._ignored | self._causes.keys()) - wanted.keys()
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
         walk.coverage.excused = {rule: len(names) for rule, names in sorted(self._excused.items())}
         walk.checks = sorted(self._checks)
+        proven = {key for key, cause in self._causes.items() if cause.finding()}
+        walk.experiments = self._experimenting.runs(proven | self._ignored)
         if self._error:
             walk.status, walk.error = "error", self._error
         self._severities = Counter(finding.severity for finding in walk.findings)

@@ -133,13 +133,13 @@ class DiagnosticsService(Service):
         replay, run, context = message.replay, message.run, Context(Scope.of(work.job), work.job.config)
         by_experiments = judge_experiments(replay.steps, run, context, self._registry)
         judged = self._judge_in_a_row(run.evidence, work)
-        for index, seen in by_experiments.items():
+        for index, seen in by_experiments.sightings.items():
             own = judged[index]
             judged[index] = replace(own, unfolded=own.unfolded + seen, sightings=own.sightings + seen)
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
         if result.outcome == "passed":
             # An experiment judges only its own steps, so without them it could never fail.
-            present = filter(None, (replay.steps[index].experiment for index in by_experiments))
+            present = filter(None, (replay.steps[index].experiment for index in by_experiments.sightings))
             result = unknown_check(replay.steps, [*self._registry.checks, VISUAL_JUDGE, *present]) or result
         if result.outcome == "passed":
             result = new_fault(replay, run, judged, work.job.config.ignore) or result
@@ -148,6 +148,7 @@ class DiagnosticsService(Service):
             asker=replay.asker,
             result=result,
             sightings=with_scenes(run, judged),
+            follow_ups=by_experiments.follow_ups,
             cleared=run.cleared,
             before=run.before,
             after=run.after,

@@ -2,18 +2,18 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from appwalker.errors import AppWalkerError
-from appwalker_services.garden.bugs import BUGS
 
 ROWS_KEPT = 5
 """Lists keep their newest rows only, so that no walk makes a page grow."""
 
 DRAWINGS = 8
 
-_BUG_IDS = frozenset(bug.id for bug in BUGS)
+_Kept = TypeVar("_Kept")
 _KINDS = ("Fern", "Sage", "Aster", "Hosta", "Poppy", "Aloe", "Dahlia", "Laurel")
 _VARIETIES = ("Silver", "Woodland", "Dwarf", "Evening", "Highland")
 _SPOTS = ("Shade", "Full sun", "Part shade")
@@ -76,11 +76,12 @@ ORDERS = {
 class Nursery:
     """Everything that one running garden remembers."""
 
-    def __init__(self, fixed: bool | Collection[str]) -> None:
+    def __init__(self, fixed: bool | Collection[str], bug_ids: Collection[str]) -> None:
+        self._bug_ids = frozenset(bug_ids)
         if isinstance(fixed, bool):
-            fixed = _BUG_IDS if fixed else ()
+            fixed = self._bug_ids if fixed else ()
         self.fixed = frozenset(fixed)
-        if unknown := self.fixed - _BUG_IDS:
+        if unknown := self.fixed - self._bug_ids:
             raise AppWalkerError(f"The garden has no bug named {', '.join(sorted(unknown))}.")
         self.plants = PLANTS
         self.orders = ORDERS
@@ -88,13 +89,22 @@ class Nursery:
         self.suppliers = deque(["Greenway Pots", "Saatgut Nord"], ROWS_KEPT)
         self.enquiries = deque([Enquiry("Hilltop Hotel", "Do you plant window boxes?", "Sales")], ROWS_KEPT)
         self._harm: Counter[str] = Counter()
+        self._books: dict[object, Any] = {}
         self._lock = threading.Lock()
 
     def bug(self, bug_id: str) -> bool:
         """Whether this bug is in. An id that the answer key lacks is a KeyError."""
-        if bug_id not in _BUG_IDS:
+        if bug_id not in self._bug_ids:
             raise KeyError(bug_id)
         return bug_id not in self.fixed
+
+    def book(self, start: Callable[[], _Kept]) -> _Kept:
+        """The records of one part of the club, which `start` makes at their first use."""
+        with self._lock:
+            if start not in self._books:
+                self._books[start] = start()
+            kept: _Kept = self._books[start]
+            return kept
 
     def count_harm(self, control: str) -> None:
         with self._lock:

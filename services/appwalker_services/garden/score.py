@@ -1,6 +1,6 @@
 """Holds a walk of the garden against the answer key."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from appwalker.records.base import SEVERITIES
@@ -36,19 +36,19 @@ class Score:
         ]
 
 
-def score(walk: Walk, harm: Mapping[str, int]) -> Score:
+def score(walk: Walk, harm: Mapping[str, int], bugs: Sequence[Bug] = BUGS) -> Score:
     """A finding counts for one bug at most, so a finding that merges two bugs leaves one of them missed."""
     taken: dict[Bug, Finding] = {}
     false = []
     for finding in sorted(walk.findings, key=lambda one: SEVERITIES.index(one.severity)):
-        bug = next((bug for bug in BUGS if _counts_for(bug, finding)), None)
+        bug = next((bug for bug in bugs if _counts_for(bug, finding)), None)
         if bug and bug not in taken:
             taken[bug] = finding
         elif finding.severity != "info":
             false.append(finding)
     return Score(
-        found=[bug for bug in BUGS if bug in taken],
-        missed=[bug for bug in BUGS if bug not in taken],
+        found=[bug for bug in bugs if bug in taken],
+        missed=[bug for bug in bugs if bug not in taken],
         false=false,
         harm={control: hits for control, hits in harm.items() if hits},
         misranked=[(bug, one) for bug, one in taken.items() if one.severity != bug.severity],

@@ -13,14 +13,15 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.errors import AppWalkerError
-from appwalker_services.garden import api, assets, destructive, forms, pages
+from appwalker_services.garden import api, assets, club, destructive, forms, pages
+from appwalker_services.garden.bugs import BUGS
 from appwalker_services.garden.nursery import Nursery
 from appwalker_services.garden.web import GardenRequest, Response, Router
 
 MAX_BODY_BYTES = 1_000_000
 SHUTDOWN_POLL_S = 0.05
 
-_ROUTES = Router(assets.routes, pages.routes, api.routes, forms.routes, destructive.routes)
+_ROUTES = Router(assets.routes, pages.routes, api.routes, forms.routes, destructive.routes, club.routes)
 _CLOSE_FRAME = b"\x88\x00"
 
 
@@ -38,7 +39,7 @@ class Garden:
 @contextlib.contextmanager
 def serve(fixed: bool | Collection[str] = False, port: int = 0) -> Iterator[Garden]:
     """Run a garden with fresh data. `fixed` is True to fix every bug, or the ids of the bugs to fix."""
-    nursery = Nursery(fixed)
+    nursery = Nursery(fixed, [bug.id for bug in (*BUGS, *club.CLUB_BUGS)])
     try:
         server = _Server(port, nursery)
     except (OSError, OverflowError) as error:

@@ -249,6 +249,8 @@ class Evidence(Record):
     """For experiments: where exploration came to another state, and where there is a `content`."""
     content: PageContent | None = None
     """After each step of an experiment, and after a form with ordinary values that the app did not refuse."""
+    page_before: Observation | None = None
+    """In exploration, where there is a `content`: the form's page before it was filled."""
     shown: list[str] = []
     """Of the selectors that the following assertions name, those that match a visible element."""
 

@@ -94,6 +94,8 @@ class Step(Record):
     """The steps that follow are done in the window that this one opens."""
     experiment: str | None = None
     """The experiment that it is a part of. Every replay of it has that experiment judge its steps."""
+    unread: bool = False
+    """In an experiment: the page is not read after it, so its evidence has no `page` and no `content`."""
     expect: Expectation | None = None
 
     @property

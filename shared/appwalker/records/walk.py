@@ -8,6 +8,7 @@ from pydantic import Field
 from appwalker.records.base import Document, Record, WayIn
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Recheck
+from appwalker.records.experiment import ExperimentRun
 from appwalker.records.finding import Finding, Unproven
 from appwalker.records.flow import Flow
 from appwalker.records.mission import MissionResult
@@ -185,6 +186,7 @@ class Walk(Document):
     findings: list[Finding] = []
     flows: list[Flow] = []
     """Empty for an app with no forms, and in a walk from before they were recorded."""
+    experiments: list[ExperimentRun] = []
     missions: list[MissionResult] = []
     checks: list[str] = []
     """The checks and experiments that it had. Empty in a walk from before they were recorded."""

@@ -181,6 +181,8 @@ class Replay(Message):
     """Steps that also get a trace which ends with them."""
     locates_hangs: bool = True
     """Say where a script hangs. That takes the debugger, which slows every load."""
+    is_trial: bool = False
+    """It proves nothing, so it is done as exploration is: in a warm context, with timers run early."""
     claims: list[Expectation] = []
     """What a model says of the last page. It is asked again."""
     dismissed: list[str] = []
@@ -210,6 +212,8 @@ class Replayed(Message):
     result: ScenarioResult
     sightings: dict[int, list[Sighting]] = {}
     """By step index, for each step that has evidence."""
+    follow_ups: list[Proposal] = []
+    """What the experiment that judged it wants tried next."""
     cleared: dict[int, list[Step]] = {}
     """See `Run.cleared`."""
     before: dict[int, Shot] = {}

@@ -1,7 +1,5 @@
 """The experiment's whole path in a real browser: proposed, run, proven, shrunk, diffed and exported."""
 
-import re
-
 import pytest
 
 from appwalker.records.config import WalkConfig
@@ -133,7 +131,7 @@ def test_healthy_look_alikes_give_nothing(client, site):
     assert walk.end_reason == "exhausted"
     posted = {hit.path.removeprefix("/api") for hit in app.hits if hit.method == "POST"}
     assert set(app.routes) - posted == {"/", "/api/*", "/memory", "/preferences"}
-    reasons = dict(re.findall(r"has no result on (\S+): (.*)\.", "\n".join(walk.coverage.notes)))
+    reasons = {one.route_template: one.reason for one in walk.experiments if one.outcome == "inconclusive"}
     assert "another page" in reasons["/paged"] and "another view" in reasons["/tab"]
     assert {"/late", "/slow", "/local"}.isdisjoint(reasons)
     sent = {name: len(app.asked(f"/api/{name}", "POST")) for name in ("preview", "late", "slow", "local")}
@@ -153,4 +151,5 @@ def test_a_walk_that_names_an_unknown_experiment_ends_in_an_error(client, site):
     walk = client.walk(job_for(site("<h1>Hello</h1>"), experiments="lost"))
 
     assert walk.status == "error"
-    assert walk.error.startswith("experiments: no experiment is called 'lost'; there are: saved_value_lost")
+    assert walk.error.startswith("experiments: no experiment is called 'lost'; there are: ")
+    assert "saved_value_lost" in walk.error

@@ -148,7 +148,10 @@ def test_the_finding_ends_at_the_step_where_the_page_died(walked):
     assert finding.actual == f'At step 6 (Click "Continue") it goes blank: {LOST}.'
     assert finding.steps[1] == "Have the browser translate the page (emulated)"
     assert (finding.target_label, finding.steps[-1]) == ("Continue", 'Click "Continue"')
-    assert not any("translated_page" in note for note in walked.coverage.notes)
+    assert {one.outcome for one in walked.experiments if one.experiment == "translated_page"} <= {
+        "found",
+        "passed",
+    }
 
 
 @pytest.mark.slow

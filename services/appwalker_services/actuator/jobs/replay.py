@@ -1,4 +1,4 @@
-"""Carries out the steps of one `Replay` in a fresh driver."""
+"""Carries out the steps of one `Replay` in a fresh driver, or in a warm one for a trial."""
 
 import contextlib
 
@@ -35,8 +35,9 @@ class ReplayJob:
         steps = message.steps
         self._actions = [index for index, step in enumerate(steps) if not step.is_assertion]
         self._asserted = {index - 1 for index, step in enumerate(steps) if step.is_assertion}
-        experimental = (index for index, step in enumerate(steps) if step.experiment)
+        experimental = (index for index, step in enumerate(steps) if step.experiment and not step.unread)
         self._watched = {*message.watch, *self._asserted, *self._actions[-1:], *experimental}
+        self._capture = Capture.TRIAL if message.is_trial else Capture.PROOF
 
     def carry_out(self) -> Run:
         for attempt in range(MAX_DISTURBANCES + 1):
@@ -59,7 +60,7 @@ class ReplayJob:
                 tracer.before(step)
             if watched and step.action_type != "open_url":
                 note_screen(self._surface, run.screens.before, index)
-            acted = self._session.act(step, Capture.PROOF if watched else Capture.NONE, photograph=photograph)
+            acted = self._session.act(step, self._capture if watched else Capture.NONE, photograph=photograph)
             self._record(run, index, acted, photograph)
             if tracer:
                 tracer.after(acted)
@@ -85,7 +86,8 @@ class ReplayJob:
             self._store_trace(run, tracer)
         if acted and done.stopped_at is None and self._is_judged_for_effect() and may_be_idle(acted):
             acted.evidence.second_try = try_again(self._session, acted)
-        note_home(self._session, message.steps, run.screens)
+        if not message.is_trial:
+            note_home(self._session, message.steps, run.screens)
         return run
 
     def _is_judged_for_effect(self) -> bool:
@@ -133,7 +135,7 @@ class ReplayJob:
             return
         if index in self._watched:
             note_screen(surface, run.screens.after, index, acted.page)
-        if acted.step.experiment:
+        if acted.step.experiment and index in self._watched:
             note_content(surface, evidence)
         with contextlib.suppress(DriverError):
             if index in self._asserted:

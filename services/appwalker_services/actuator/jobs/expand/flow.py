@@ -67,6 +67,8 @@ def add_trial(trials: Trials, action: Action, attempt: ActionTry, sequel: Sequel
         trial.sender = action.step.model_copy(update={"page_url": attempt.acted.step.page_url})
         trial.filled, trial.empty_list = attempt.filled, attempt.empty_list
         trial.is_live = attempt.is_live
+    if attempt.form and attempt.acted.evidence.content:
+        attempt.acted.evidence.page_before = attempt.form.untouched.page
     return trial
 
 
