@@ -24,8 +24,8 @@ remembered rowOf says selectorOf siblingCounts signatureOf styleOf survey tidy v
 """What the reader's modules get of its closure. reader.d.ts has the types."""
 _MEANINGS = (
     "adds_a_part", "birth_field", "chooses_file", "confirms_pick", "counts_rows", "create", "date_field",
-    "hold_hint", "hover_hint", "long_press_hint", "makes_too", "narrows_list", "no_filter", "option_prompt",
-    "picks_rows", "right_click_hint", "search", "sorts_list", "time_field", "turns_page",
+    "hold_hint", "hover_hint", "long_press_hint", "makes_too", "narrows_list", "no_filter", "no_rows",
+    "option_prompt", "picks_rows", "right_click_hint", "search", "sorts_list", "time_field", "turns_page",
 )  # fmt: skip
 """The word lists that the reader may ask about."""
 
