@@ -6,12 +6,14 @@ from appwalker.runtime.cores import Load, Quota, quota
 from appwalker_services.actuator.allowance import Allowance
 
 
-def counts(cores_a_job, answer_s=lambda jobs: 0.01, cores=2, own_a_job=0.0, most=8, work=99):
+def counts(
+    cores_a_job, answer_s=lambda jobs: 0.01, cores=2, own_a_job=0.0, most=8, work=99, megabytes=lambda *_: 0
+):
     """The allowance at each of a minute's ticks."""
     allowance, seen = Allowance(most), []
     for tick in range(300):
         busy = min(allowance.jobs, work)
-        load = Load(max(0, cores - busy * cores_a_job(tick)), busy * own_a_job)
+        load = Load(max(0, cores - busy * cores_a_job(tick)), busy * own_a_job, megabytes(busy, tick))
         seen.append(allowance.adjust(tick * 0.2, busy, load, [answer_s(busy)]))
     return seen
 
@@ -28,6 +30,11 @@ def test_a_slow_app_gets_more_up_to_the_cap(most):
 def test_it_gives_back_what_it_took_while_jobs_only_waited():
     seen = counts(lambda tick: 0.1 if tick < 100 else 1)
     assert (seen[99], seen[-1]) == (8, 2)
+
+
+def test_heavy_pages_get_fewer_and_fewer_still_as_they_grow():
+    seen = counts(lambda _: 0.1, megabytes=lambda jobs, tick: 400 + jobs * (150 if tick < 100 else 300))
+    assert (max(seen), seen[-1]) == (4, 2)
 
 
 def test_it_does_not_grow_without_work():

@@ -1,4 +1,5 @@
-"""How many jobs may run at once: one more while cores are idle, one fewer while they or the app are full.
+"""How many jobs may run at once: one more while cores are idle, one fewer while they, the app or the
+memory are full.
 
 A job that waits, for an answer, a timer or a spinner, leaves its core idle, so another takes it.
 """
@@ -15,6 +16,9 @@ IDLE_TO_STAY = 0.1
 """In cores."""
 PYTHON_IS_FULL = 0.85
 """Its threads share one core, however many are idle."""
+MEGABYTES_TO_GROW = 1000
+MEGABYTES_TO_STAY = 1200
+"""A heavy page's context takes 300, and keeps growing for a while."""
 SHRINKS_EVERY_S = 1.0
 _SLOWER_TIMES, _SLOWER_BY_S = 1.5, 0.2
 
@@ -36,11 +40,12 @@ class Allowance:
             self._usual_s = answer_s
         is_strained = answer_s > self._usual_s * _SLOWER_TIMES + _SLOWER_BY_S
         waited_s = now - self._changed_at
-        if is_strained or self._idle < IDLE_TO_STAY:
+        if is_strained or load.megabytes > MEGABYTES_TO_STAY or self._idle < IDLE_TO_STAY:
             change = -(self.jobs > self._fewest and waited_s >= SHRINKS_EVERY_S)
         else:
             # What one more job does to the app shows only once it has been answered.
             has_room = self._idle >= IDLE_TO_GROW and load.own < PYTHON_IS_FULL and waited_s >= 2 * answer_s
+            has_room = has_room and load.megabytes < MEGABYTES_TO_GROW
             change = int(has_room and self.jobs <= busy and self.jobs < self._most)
         if change:
             self.jobs, self._changed_at = self.jobs + change, now

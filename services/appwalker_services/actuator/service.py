@@ -74,12 +74,14 @@ class ActuatorService(Service):
             return slot.platform().version
 
     def allowance(self, busy: int) -> int | None:
-        """A fleet's tester uses all of its browsers. Whoever gives a number says that the app can take it."""
+        """A fleet's tester uses all of its browsers. A given number says that app and memory can take it."""
         if self._settings.redis_url or self._settings.most_contexts <= FEWEST:
             return None
         self._pool.close_idle_contexts()
-        answer_times = [] if self._settings.has_browser_count else list(self._pool.answer_times)
-        return self._allowance.adjust(time.monotonic(), busy, self._load.read(), answer_times)
+        load, answer_times = self._load.read(), list(self._pool.answer_times)
+        if self._settings.has_browser_count:
+            load, answer_times = load._replace(megabytes=0), []
+        return self._allowance.adjust(time.monotonic(), busy, load, answer_times)
 
     def attend(self, line: CallQueue, ledger: Ledger) -> None:
         self._remote_sessions.attend(line, ledger)

@@ -18,9 +18,9 @@ from appwalker.text.formatting import one_line
 _UNFILLED = "it could not be filled in"
 
 Sequel = Literal["repeat", "revisit", "flow"]
-WayBack = Literal["escape", "close", "back", "link", "clear", "address", "router"]
+WayBack = Literal["escape", "close", "back", "link", "clear", "address", "router", "reopen"]
 """What spares a load. `address`: a page's plain links are followed with no return to it. `router`: the app's
-own is given the address of a page to revisit."""
+own is given the address of a page to revisit. `reopen`: a form that was sent is opened for other values."""
 Way = list[Step]
 """Steps that lead to a page and change nothing. The first opens an address."""
 

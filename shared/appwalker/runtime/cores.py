@@ -1,4 +1,6 @@
-"""How many cores this process may use, by its affinity and its container's quota, and how many are idle."""
+"""How many cores this process may use, by its affinity and its container's quota, how many are idle,
+and how much memory it takes.
+"""
 
 import contextlib
 import os
@@ -7,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _CGROUP = Path("/sys/fs/cgroup")
+_WEIGHS_EVERY_S = 2.0
 
 
 class Quota(NamedTuple):
@@ -38,11 +41,14 @@ class Load(NamedTuple):
     """Usable cores that nothing ran on."""
     own: float
     """Cores that this process used."""
+    megabytes: float = 0
+    """Of this process and all below it."""
 
 
 class LoadMeter:
     def __init__(self) -> None:
         self._last: _Reading | None = None
+        self._weighed_at, self._megabytes = time.monotonic(), 0.0
 
     def read(self) -> Load:
         """Since it was last read. The first time, nothing counts as idle."""
@@ -53,7 +59,9 @@ class LoadMeter:
         idle = (now.idle_s - before.idle_s) / seconds
         if now.quota and before.quota:
             idle = min(idle, now.quota.cores - (now.quota.used_s - before.quota.used_s) / seconds)
-        return Load(max(idle, 0), (now.own_s - before.own_s) / seconds)
+        if now.at - self._weighed_at >= _WEIGHS_EVERY_S:
+            self._weighed_at, self._megabytes = now.at, _megabytes()
+        return Load(max(idle, 0), (now.own_s - before.own_s) / seconds, self._megabytes)
 
 
 class _Reading(NamedTuple):
@@ -69,6 +77,17 @@ def _reading() -> _Reading:
     own = _own_cores()
     idle_s = sum(times.idle for core, times in enumerate(psutil.cpu_times(percpu=True)) if core in own)
     return _Reading(time.monotonic(), idle_s, time.process_time(), quota())
+
+
+def _megabytes() -> float:
+    import psutil
+
+    total, own = 0, psutil.Process()
+    for process in (own, *own.children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total / 1e6
 
 
 def _own_cores() -> set[int]:

@@ -26,11 +26,14 @@ def await_turn(surface: Surface) -> None:
         _sleep(surface, pause_s)
 
 
-def check_pace(surface: Surface, acted: Acted) -> None:
+def note_answer_time(surface: Surface, acted: Acted) -> None:
     asked = (one for one in acted.exchanges if one.request.is_page or one.request.is_call)
     own = (one for one in asked if not one.request.ambient and surface.scope.is_app(one.request.url))
     if times := [one.answered_at - one.started_at for one in own if one.answered_at]:
         surface.cache.answer_times.append(max(times))
+
+
+def check_pace(surface: Surface, acted: Acted) -> None:
     if acted.retry_after_s is not None:
         surface.work.board.set(_PAUSE, str(time.time() + acted.retry_after_s))
         surface.job_log.notes.append("The app answered 429, and the walk paused as long as it asked.")

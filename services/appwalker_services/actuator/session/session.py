@@ -4,7 +4,7 @@ from appwalker.records.step import Step
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.outages import check_app
-from appwalker_services.actuator.session.pacing import await_turn, check_pace
+from appwalker_services.actuator.session.pacing import await_turn, check_pace, note_answer_time
 from appwalker_services.actuator.session.surface import Surface
 from appwalker_services.actuator.session.targeting import Shortcut
 from appwalker_services.actuator.session.write_turns import note_failed_write, turn_to_write
@@ -34,6 +34,7 @@ class Session:
         with turn_to_write(self.surface, may_write=step.wrote):
             acted = self.surface.act(step, capture, trusted=trusted, photograph=photograph, by=by)
         note_failed_write(self.surface, acted)
+        note_answer_time(self.surface, acted)
         if not self.tolerant:
             check_pace(self.surface, acted)
         check_app(self.surface, acted, tolerant=self.tolerant)

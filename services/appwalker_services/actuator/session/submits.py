@@ -21,22 +21,24 @@ _CALLS = ("document", "xhr", "fetch")
 class WatchedForm:
     """Make it before the form is filled in."""
 
-    def __init__(self, surface: Surface, key: str) -> None:
+    def __init__(self, surface: Surface, key: str, untouched: PageSnapshot | None = None) -> None:
+        """`untouched` is for a form that has been typed in already."""
         self._surface = surface
         self._key = key
-        self.untouched = self._before = self._snapshot(surface.page) or PageSnapshot(Observation(url=""))
+        self.untouched = untouched or self._snapshot(surface.page) or PageSnapshot(Observation(url=""))
+        self.before = self.untouched
         self.after: PageSnapshot | None = None
 
     def filled(self, *, has_changed: bool) -> None:
         """`has_changed`: a choice may have brought up other fields."""
-        self._before = (
+        self.before = (
             self._snapshot(self._surface.page if has_changed else self.untouched.page) or self.untouched
         )
 
     def judge(self, acted: Acted, page: Observation | None, *, is_login: bool = False) -> Submission:
         self.after = self._snapshot(page)
         done = self._surface.cache.redactor.record(done_of(self._surface.driver, acted))
-        return judge(Submit(self.untouched, self._before, self._key, done, self.after, is_login=is_login))
+        return judge(Submit(self.untouched, self.before, self._key, done, self.after, is_login=is_login))
 
     def _snapshot(self, page: Observation | None) -> PageSnapshot | None:
         return PageSnapshot.of(read_form(self._surface.driver, page))

@@ -221,7 +221,7 @@ class Surface:
         if (ruling := self._rule(step, None, Observation(url=self.driver.window.url))).verdict != "allow":
             raise Impossible(ruling.reason)
         self._leashed.leash.history.begin(step, None, None, ruling)
-        self._go(acted, capture, lambda: self.driver.route(step.value or ""))
+        self._go(acted, capture, lambda: self.driver.route(self.placeholders.fill_url(step.value or "")))
 
     def _go(self, acted: Acted, capture: Capture, navigate: Callable[[], object]) -> None:
         self._leashed.leash.retracing, self.page = False, None

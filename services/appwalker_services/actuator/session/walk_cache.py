@@ -13,7 +13,7 @@ from appwalker_services.actuator.session.request_leash import RequestLeash
 from appwalker_services.actuator.session.scripts import FunctionCounter, MapFinder
 
 DOCUMENTS_PER_DRIVER = 120
-"""Counting functions keeps every script in memory, so a driver is renewed after this many loads."""
+"""A renderer grows with each load, so a driver is renewed after this many loads."""
 
 
 @dataclass

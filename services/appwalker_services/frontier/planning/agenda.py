@@ -255,14 +255,14 @@ def _inputs(offer: Offer) -> int:
 
 
 def _turns(flows: list[Offer]) -> Iterator[tuple[int, list[Offer]]]:
-    """Each is a slice, but a turn's searches share one, since each starts where the last has ended."""
-    searches: dict[int, list[Offer]] = defaultdict(list)
+    """Each is a slice, but a turn's odd values for one form share one: each starts where the last ended."""
+    alike: dict[tuple[int, str], list[Offer]] = defaultdict(list)
     for number, flow in enumerate(flows):
-        if flow.is_search:
-            searches[_turn_of(flow, number)].append(flow)
+        if flow.action.probing and not (flow.action.flow or flow.is_whole_choice):
+            alike[_turn_of(flow, number), flow.action.form].append(flow)
         else:
             yield _turn_of(flow, number), [flow]
-    yield from searches.items()
+    yield from ((turn, part) for (turn, _), part in alike.items())
 
 
 def _turn_of(flow: Offer, number: int) -> int:
@@ -277,6 +277,8 @@ def _turn_of(flow: Offer, number: int) -> int:
 def _cost(offer: Offer) -> int:
     if offer.priority is Priority.FLOW:
         return _FLOW_COST
+    if offer.priority is Priority.VARIATION:
+        return 1
     return 4 if offer.action.fills else 2 if offer.action.href or offer.priority is Priority.MENU else 1
 
 

@@ -139,17 +139,14 @@ class FormOffers:
         soon = Priority.LESSER_FLOW if offer.priority.is_flow else Priority.VARIATION
         choices = _other_choices(page, action.form, taken)
         options = [step for step in choices if _has_few_options(page, step)][:MAX_CHOICES]
-        is_short = (
-            sum(one.field is not None and one.field.kind not in TOGGLES for one in page.controls)
-            <= _SHORT_FORM
-        )
+        kinds = [one.field.kind for one in page.controls if one.field]
+        is_short = sum(kind not in TOGGLES for kind in kinds) <= _SHORT_FORM
+        is_all_choices = set(kinds) <= TOGGLES | LISTS
         for choice in (*options, *(step for step in choices[:MAX_CHOICES] if step not in options)):
             fills = [*(step for step in taken.values() if step.selector != choice.selector), choice, *later]
             name = digest(choice.selector, choice.value)
             other = _variation(action, name, fills, soon if is_short and choice in options else None)
-            other.is_whole_choice = all(
-                one.field.kind in TOGGLES | LISTS for one in page.controls if one.field
-            )
+            other.is_whole_choice = is_all_choices
             yield other
         was_bare = False
         for index in range(self._filler.edge_count(page, action.form, accepted)):
@@ -160,7 +157,6 @@ class FormOffers:
             edge = _variation(action, f"edge {index}", [*fills, *later], soon if is_early else None)
             if is_early and sent.submission and sent.submission.outcome == "advanced":
                 edge.action.flow = "open"  # a wizard sends its values only from its last page
-            edge.is_search = all(map(is_search_box, page.fields_of(action.form)))
             yield edge
 
     def _valid(self, page: Observation, form_key: str) -> list[Step]:

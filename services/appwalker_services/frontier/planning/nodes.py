@@ -81,8 +81,6 @@ class Offer:
     """Set where other values are to be tried once these have gone through."""
     sends_form: bool = False
     """With ordinary values, and by the form's own button. What comes of it is listed as a flow."""
-    is_search: bool = False
-    """It tries other words in a search box."""
     is_whole_choice: bool = False
     """Another option of a form that is only made of choices, such as an export's format."""
     proposed: bool = False

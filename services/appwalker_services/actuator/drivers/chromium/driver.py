@@ -35,6 +35,7 @@ from appwalker_services.actuator.page.sources import function_source
 _SCREENSHOTS: dict[str, Json] = {"jpeg": {"quality": 65}, "png": {"optimizeForSpeed": True}}
 _SCREENSHOT_S = 5.0
 _SNAPSHOT_S = 2.0
+_DOCUMENTS_PER_COUNT = 8
 _TIMINGS = "performance.getEntriesByType('navigation')[0]?.toJSON() ?? {}"
 _TIMING_NAMES = {
     "responseStart": "first_byte_ms",
@@ -63,6 +64,7 @@ class ChromiumDriver(driver.Driver):
         self._navigation = Navigation(context)
         self._seed: str | None = None
         """The script that restores web storage in the next document."""
+        self._counted_from = 0
         if options.locates_hangs:
             script_engine.watch_scripts(context)
         if not options.is_proof:
@@ -244,6 +246,10 @@ class ChromiumDriver(driver.Driver):
 
     def blank(self) -> None:
         self._navigation.blank(self._frames)
+        documents = self._context.tab.documents
+        if not self._options.is_proof and documents >= self._counted_from + _DOCUMENTS_PER_COUNT:
+            self._counted_from = documents
+            script_engine.count_afresh(self._context)
 
     def saved_session(self) -> SavedSession:
         return storage.saved_session(self._frames)

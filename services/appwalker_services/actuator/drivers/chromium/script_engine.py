@@ -26,6 +26,12 @@ def count_functions(context: BrowserContext) -> None:
     context.tab.session.post("Profiler.startPreciseCoverage", callCount=False, detailed=False)
 
 
+def count_afresh(context: BrowserContext) -> None:
+    """The engine keeps every document whose functions it has counted, until the counting stops."""
+    context.tab.session.post("Profiler.stopPreciseCoverage")
+    count_functions(context)
+
+
 def functions_run(context: BrowserContext) -> list[FunctionsRun]:
     try:
         scripts = result_of(context.tabs[0].session.post("Profiler.takePreciseCoverage"), 3)["result"]

@@ -7,11 +7,12 @@ from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
 from appwalker.text.masking import UNIQUE
 from appwalker.text.words import says
+from appwalker_services.actuator.jobs.expand.action_try import ActionTry
 from appwalker_services.actuator.jobs.expand.flow import FormPages, add_trial, is_sound
 from appwalker_services.actuator.jobs.expand.record_visit import RecordVisit
 from appwalker_services.actuator.jobs.expand.repeat import Repeat
-from appwalker_services.actuator.jobs.expand.sending import ActionTry, Sending
-from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.jobs.expand.sending import Sending
+from appwalker_services.actuator.jobs.expand.trials import Trials, is_unknown_to_server
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.detours import replaceable
 from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
@@ -70,8 +71,8 @@ class Expansion:
         if action.step.action_type == "open_url" and action.step.value == self._surface.cache.job.app_url:
             check_opened(acted)
             note_reached(self._surface, acted)
-        if action.step.action_type == "reload" and acted.evidence.status == 404:
-            self._navigator.leave()  # a router's address may be unknown to the server
+        if action.step.action_type == "reload" and is_unknown_to_server(acted):
+            self._navigator.leave()
             return
         is_doubtful = may_be_idle(acted) and not (attempt.filled or action.fills or action.probing)
         trial = add_trial(self.trials, action, attempt)

@@ -4,7 +4,8 @@ from appwalker.forms.leading import next_sender
 from appwalker.records.exploration import Action, Sequel, Trial
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
-from appwalker_services.actuator.jobs.expand.sending import ActionTry, Sending
+from appwalker_services.actuator.jobs.expand.action_try import ActionTry
+from appwalker_services.actuator.jobs.expand.sending import Sending
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.session import Session
 

@@ -11,6 +11,7 @@ from appwalker_services.actuator.jobs.expand.revisit import LookAtPage, Revisit
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
+from appwalker_services.actuator.session.detours import control_of
 from appwalker_services.actuator.session.navigator import Navigator
 from appwalker_services.actuator.session.session import Session
 
@@ -99,10 +100,9 @@ def _again(step: Step, page: Observation | None) -> Step | None:
         return None
     if step.selector is None:
         return step
-    for control in page.controls:
-        if (control.selector, control.frames) == (step.selector, step.frames):
-            is_same = control.name == (step.target_label or "") or not control.pattern or control.in_menu
-            is_chosen = control.selected and control.role in _ONE_OF_MANY
-            usable = is_same and not (control.obscured or control.disabled or control.href or is_chosen)
-            return control.step(step.action_type) if usable else None
-    return None
+    if not (control := control_of(step, page)):
+        return None
+    is_same = control.name == (step.target_label or "") or not control.pattern or control.in_menu
+    is_chosen = control.selected and control.role in _ONE_OF_MANY
+    usable = is_same and not (control.obscured or control.disabled or control.href or is_chosen)
+    return control.step(step.action_type) if usable else None

@@ -8,7 +8,7 @@ from appwalker.records.surface import Control, Observation
 from appwalker.runtime.messages import Expand
 from appwalker.web.identity import same_screen
 from appwalker_services.actuator.jobs.expand.concurrent_writes import suspects, under_way
-from appwalker_services.actuator.jobs.expand.trials import Trials
+from appwalker_services.actuator.jobs.expand.trials import Trials, is_unknown_to_server
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.page_inputs import may_have_changed
@@ -95,8 +95,7 @@ class Revisit:
         if not self._trials.has_room():
             return None
         acted = self._by_router(step, known_look) or self._session.act(step, Capture.TRIAL)
-        # A router's address may be unknown to the server.
-        if acted.result == "done" and (step.action_type == "click" or acted.evidence.status != 404):
+        if acted.result == "done" and not is_unknown_to_server(acted):
             self._trials.add(self._action, [acted], after=after, sequel="revisit", known_look=known_look)
             others = suspects(self._surface.work.board, acted.evidence, [*self._route, *write])
             acted.evidence.steps = [*others, *acted.evidence.steps]

@@ -1,18 +1,18 @@
 """Carries out one action: fills its form in, presses its control, and corrects what the app objects to."""
 
-from dataclasses import dataclass, field
-
 from appwalker.forms import Filler
 from appwalker.forms.acceptance import refuses_account
 from appwalker.forms.choosing import marks_of, same_form
 from appwalker.forms.completion import FormCompletion, empty_list_in
+from appwalker.forms.effects import PageSnapshot
 from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.records.submission import Submission
 from appwalker.records.surface import Observation
 from appwalker.runtime.messages import Expand
-from appwalker.text.masking import tokens_in
+from appwalker_services.actuator.jobs.expand.action_try import ActionTry
 from appwalker_services.actuator.jobs.expand.links_ahead import LinksAhead
+from appwalker_services.actuator.jobs.expand.same_form import SameForm
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.jobs.expand.ways_back import WaysBack
 from appwalker_services.actuator.session.acted import Acted
@@ -29,37 +29,6 @@ MAX_MOVES = 12
 _OUTCOME = {"wrote", "held", "opens_popup"}
 
 
-@dataclass
-class ActionTry:
-    done: list[Acted]
-    """The last is the action itself, unless the leash stopped one of the fills."""
-    after: list[Step] = field(default_factory=list)
-    """The steps from the state up to `done`."""
-    form: WatchedForm | None = None
-    submission: Submission | None = None
-    filled: list[Step] = field(default_factory=list)
-    """What has gone into the form."""
-    empty_list: str = ""
-
-    @property
-    def acted(self) -> Acted:
-        return self.done[-1]
-
-    @property
-    def is_live(self) -> bool:
-        form = self.form
-        if not (form and form.after and self.acted.step.action_type == "press"):
-            return False
-        is_echoed = bool(tokens_in(form.after.text) - tokens_in(form.untouched.text))
-        return is_echoed or any(one.stored or one.step.wrote for one in self.done)
-
-    @property
-    def is_accepted(self) -> bool:
-        sent = self.submission
-        is_filled = bool(self.filled) or bool(sent and sent.outcome == "accepted")
-        return is_filled and self.acted.page is not None and not (sent and sent.has_objections)
-
-
 class Sending:
     def __init__(self, session: Session, message: Expand, navigator: Navigator, trials: Trials) -> None:
         self._session = session
@@ -68,10 +37,26 @@ class Sending:
         self._navigator = navigator
         self._trials = trials
         self._ways_back = WaysBack(session, message, navigator, trials)
+        self._same_form = SameForm(session, message, navigator, trials)
         self.links = LinksAhead(session, message, navigator)
         self.filler = Filler(session.surface.cache.job.config)
 
     def from_state(self, action: Action) -> ActionTry:
+        attempt = self._in_place(action) or self._corrected(action)
+        self._same_form.take(action, attempt)
+        return attempt
+
+    def _in_place(self, action: Action) -> ActionTry | None:
+        """Trouble may come from what earlier values have left, so it counts only from the state itself."""
+        if (kept := self._same_form.bring_up(action)) is None:
+            return None
+        fills = [one for one in action.fills if one not in kept]
+        attempt = self._fill_and_send(action, fills, kept, kept, untouched=self._same_form.untouched)
+        is_doubtful = any(one.evidence.errors or one.evidence.held for one in attempt.done)
+        is_doubtful = is_doubtful or attempt.acted.result != "done" or not self._surface.driver.is_fit
+        return None if is_doubtful and not any(one.step.wrote for one in attempt.done) else attempt
+
+    def _corrected(self, action: Action) -> ActionTry:
         """Each correction starts from the state again, so that its steps hold no failed try."""
         attempt = self._from_state(action, action.fills)
         while self._may_be_misplaced(action, attempt.acted) and self._navigator.try_harder():
@@ -129,9 +114,10 @@ class Sending:
         earlier: list[Step] | None = None,
         *,
         insists: bool = False,
+        untouched: PageSnapshot | None = None,
     ) -> ActionTry:
         """`earlier` has gone into the form before. It `insists` on a choice from each group of controls."""
-        form = WatchedForm(self._surface, action.form) if action.sends else None
+        form = WatchedForm(self._surface, action.form, untouched) if action.sends else None
         attempt, step, unset = ActionTry([], after), action.step, list[Step]()
         is_clear = self._fill(attempt, fills, unset)
         if is_clear and form and action.is_flow:

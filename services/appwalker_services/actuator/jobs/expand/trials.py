@@ -90,8 +90,7 @@ class Trials:
 
     def add_move(self, last: Trial, acted: Acted) -> None:
         """A way back from where the `last` trial ended. Nothing is planned from the page that it leads to."""
-        # A router's address may be unknown to the server.
-        if acted.result == "done" and acted.evidence.status != 404:
+        if acted.result == "done" and not is_unknown_to_server(acted):
             action, look = Action(key=last.key, step=acted.step), acted.evidence.look or "none"
             self.add(action, [acted], after=last.steps, sequel="revisit", known_look=look)
 
@@ -122,6 +121,11 @@ class Trials:
             return evidence.look != known_look or acted.step.wrote
         went_on = {"navigation", "request"} & set(evidence.effects)
         return evidence.look != self._message.look or bool(went_on or evidence.appeared)
+
+
+def is_unknown_to_server(acted: Acted) -> bool:
+    """The browser has loaded an address that only the app's router may know, which is no fault of the app."""
+    return acted.step.navigates and acted.evidence.status == 404
 
 
 def _is_telling(evidence: Evidence) -> bool:
