@@ -82,7 +82,7 @@ def walking(url, *flags, tree=ROOT):
         env |= {"APPWALKER_CHROMIUM_ARGS": chromium_args(), "APPWALKER_HOME": home}
         env |= {"PYTHONPATH": installed(tree)}
         command = [sys.executable, "-m", "appwalker_services.cli", "walk", url, *map(str, flags)]
-        command += ["--out", "out", "--fail-on", "never"]
+        command += ["--out", "out", "--fail-on", "never", *["--experiments", "none"] * (tree == ROOT)]
         began = time.time()
         with psutil.Popen(command, env=env, cwd=home, stdout=said, stderr=subprocess.STDOUT) as process:
             try:

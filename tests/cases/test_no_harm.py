@@ -74,6 +74,15 @@ def test_an_unknown_write_is_held_and_a_read_goes_through(walk, site, allow_writ
     assert held_on == set(HARMFUL)
 
 
+def test_what_a_page_sends_as_the_last_job_leaves_it_is_held_and_listed(walk, site):
+    page = """<button onclick="dirty = true; said()">Kiinnitä</button><script>let dirty;
+        addEventListener('beforeunload', () => { dirty && fetch('/z', {method: 'POST', body: 'HARM', keepalive: true}) })</script>"""
+    app, walked = walk_all(walk, site, {"leaving": page})
+
+    assert arrived(app, "HARM") == []
+    assert [one.url.split("/")[3] for one in walked.coverage.held_back] == ["leaving"]
+
+
 def test_allowed_edits_arrive_and_are_counted_but_mail_stays_held(walk, site):
     pages = {name: HARMFUL[name] for name in ("socket", "action", "links", "mail")}
     app, walked = walk_all(walk, site, pages, allow_edits=True)

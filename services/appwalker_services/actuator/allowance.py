@@ -49,4 +49,5 @@ class Allowance:
             change = int(has_room and self.jobs <= busy and self.jobs < self._most)
         if change:
             self.jobs, self._changed_at = self.jobs + change, now
+            self._idle = 0  # what was idle before says nothing of this number
         return self.jobs

@@ -88,14 +88,17 @@ function iconOf(el) {
 
 const controlCount = remembered((el) => all(el, SEMANTIC).length);
 
+const shownHeadingIn = remembered((at) => all(at, HEADING).find(isVisible));
+const hasOwnWords = remembered((one) => [...childNodesOf(one)].some((node) => node instanceof Text && /\p{L}{2}/u.test(node.data)) && !closest(one, BUTTON) && isVisible(one));
+const wordedIn = remembered((at) => [at, ...all(at, "*").slice(0, 40)].filter(hasOwnWords));
+
 /** The heading or the first words of the card or row that holds a control. */
 function captionOf(el) {
-  const isWords = (one) => !closest(one, BUTTON) && !isInside(one, el) && [...childNodesOf(one)].some((node) => node instanceof Text && /\p{L}{2}/u.test(node.data)) && isVisible(one);
   let first = null;
   for (let at = parentOf(el), up = 0, most = 8; at && up < 5 && !is(at, `main, body, ${DIALOG}`) && controlCount(at) <= most; at = parentOf(at), up++) {
-    const heading = all(at, HEADING).find(isVisible);
+    const heading = shownHeadingIn(at);
     if (heading) return tidy(contentName(heading, el), 80);
-    first ??= [at, ...all(at, "*").slice(0, 40)].find(isWords);
+    first ??= wordedIn(at).find((one) => !isInside(one, el));
     if (first) most = controlCount(at);
     if (is(at, ROW)) break;
   }

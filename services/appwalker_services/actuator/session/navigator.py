@@ -75,7 +75,7 @@ class Navigator:
 
     def reach(self, action: Action) -> None:
         self._near = None
-        if self._is_here():
+        if self._is_here() or (self.is_fresh and self._glances and _is_link(action)):
             self.detour = []
         elif self._is_as_good(action):
             self._near = None if self.typed else self._surface.page
@@ -158,8 +158,7 @@ class Navigator:
 
     def _reset(self, action: Action) -> None:
         self._only_navigated, self.detour, self.typed = False, [], []
-        # A link needs nothing of its page but to be there.
-        self._glances = bool(action.href) and action.step.action_type == "click"
+        self._glances = _is_link(action)
         if self._by_shortcut and not self._travel(self._message.shortcut, strictly=True):
             self._give_up_shortcut()
         if not self._by_shortcut:
@@ -208,6 +207,11 @@ class Navigator:
                 page = self._surface.page or page
             self._here, self.start = (fingerprint_of(page), self._url), page
         return not strictly or bool(self._here and same_screen(self._here[0], self._message.look))
+
+
+def _is_link(action: Action) -> bool:
+    """It needs nothing of its page but to be there."""
+    return bool(action.href) and action.step.action_type == "click"
 
 
 def has_navigated(acted: Acted) -> bool:
