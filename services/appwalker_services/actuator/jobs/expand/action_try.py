@@ -20,6 +20,8 @@ class ActionTry:
     filled: list[Step] = field(default_factory=list)
     """What has gone into the form."""
     empty_list: str = ""
+    known_look: str = ""
+    """Set to its page's look where nothing is to be planned from it, as it only adds to an earlier try's."""
 
     @property
     def acted(self) -> Acted:

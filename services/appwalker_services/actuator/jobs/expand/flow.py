@@ -61,7 +61,14 @@ class FormPages:
 
 def add_trial(trials: Trials, action: Action, attempt: ActionTry, sequel: Sequel | None = None) -> Trial:
     sent = attempt.submission
-    trial = trials.add(action, attempt.done, accepted=attempt.is_accepted, after=attempt.after, sequel=sequel)
+    trial = trials.add(
+        action,
+        attempt.done,
+        accepted=attempt.is_accepted,
+        after=attempt.after,
+        sequel=sequel,
+        known_look=attempt.known_look,
+    )
     # The reason quotes texts that are cut short.
     trial.submission = sent and sent.model_copy(update={"reason": ""})
     if action.sends:

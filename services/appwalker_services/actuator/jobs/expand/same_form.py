@@ -7,6 +7,7 @@ from appwalker.records.exploration import Action
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Expand
 from appwalker.text.masking import UNIQUE
+from appwalker.web.identity import screen_of
 from appwalker_services.actuator.jobs.expand.action_try import ActionTry
 from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.session.after_action import Capture
@@ -25,14 +26,19 @@ class SameForm:
         self._trials = trials
         self._may_reopen = "reopen" not in message.bad_ways
         self._last: tuple[Action, ActionTry] | None = None
+        self._screens: set[str] = set()
+        """Those that the tries since the last reset have ended on."""
 
     @property
     def untouched(self) -> PageSnapshot | None:
         form = self._last[1].form if self._last else None
         return form.untouched if form else None
 
-    def take(self, action: Action, attempt: ActionTry) -> None:
-        evidence = attempt.acted.evidence
+    def take(self, action: Action, attempt: ActionTry, *, is_in_place: bool) -> None:
+        evidence, earlier = attempt.acted.evidence, self._screens if is_in_place else set()
+        screen = screen_of(evidence.look)
+        self._screens = earlier | {screen}
+        attempt.known_look = evidence.look if screen in earlier else ""
         has_failed = any((one.status or 0) >= 500 for one in evidence.requests) or evidence.errors
         is_sound = attempt.acted.result == "done" and not (
             has_failed or evidence.held or evidence.new_document

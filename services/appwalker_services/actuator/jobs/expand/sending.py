@@ -42,8 +42,8 @@ class Sending:
         self.filler = Filler(session.surface.cache.job.config)
 
     def from_state(self, action: Action) -> ActionTry:
-        attempt = self._in_place(action) or self._corrected(action)
-        self._same_form.take(action, attempt)
+        attempt = (in_place := self._in_place(action)) or self._corrected(action)
+        self._same_form.take(action, attempt, is_in_place=bool(in_place))
         return attempt
 
     def _in_place(self, action: Action) -> ActionTry | None:
