@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 from appwalker.leash import OutgoingRequest
 from appwalker.records.audit import Audit
 from appwalker.records.base import Box
-from appwalker.records.evidence import ConsoleLine, Effect, PageError, Reach, Request, StackFrame
+from appwalker.records.evidence import ConsoleLine, Effect, OwnRow, PageError, Reach, Request, StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.job import WalkJob
@@ -248,6 +248,10 @@ class Driver(Protocol):
     def form_state(self) -> FormView:
         """The text, what the fields hold now, and the styled notices."""
         return FormView(text=self.text())
+
+    def rows_with(self, word: str) -> list[OwnRow]:
+        """The first few rows and cards that show the word."""
+        return []
 
     def show(self, selector: str) -> Box | None:
         """Scroll the element into view."""

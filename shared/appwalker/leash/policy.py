@@ -32,7 +32,7 @@ from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import local_part
 
-_PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload", "translate"})
+_PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload", "translate", "time_zone"})
 _NEVER: dict[Purpose, str] = {"own_account": OWN_ACCOUNT, "password": PASSWORD}
 
 

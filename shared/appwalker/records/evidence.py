@@ -34,6 +34,11 @@ Handler = Literal["none", "page", "plain", "reactive"]
 Moved = Literal["choice", "fields", "sibling"]
 """`choice`: a sibling took the control's styling from it. `fields`: its form was filled in.
 `sibling`: one responded, and left the control as it was."""
+RecordStage = Literal[
+    "listed", "opened", "form", "edited", "relisted", "to_delete", "deleted", "deleted_and_loaded"
+]  # fmt: skip
+"""A page on which a flow has met the record that it made: in a list, on its own page, in its edit form,
+after the edit, in the list after that, and in the list before and after it was deleted."""
 _CALLS = ("document", "xhr", "fetch", "script", "websocket", "eventsource")
 
 
@@ -184,6 +189,20 @@ class SourceMap(Record):
     """Where the archive holds the map's JSON."""
 
 
+class OwnRow(Record):
+    """A row or a card that shows the run's unique word."""
+
+    path: str = ""
+    """Its selector, by tags and positions alone."""
+    cells: list[str] = []
+    """A table's, one for each column. A card's lines of text."""
+    columns: list[str] = []
+    others: list[list[str]] = []
+    """The cells of the first rows beside it."""
+    in_collection: bool = False
+    in_dialog: bool = False
+
+
 class PageContent(Record):
     unique: str
     """What `{{unique}}` stood for in this run."""
@@ -191,8 +210,7 @@ class PageContent(Record):
     """What the fields hold now, by selector. A star for each character of a password."""
     notices: list[str] = []
     """The lines that are styled as an error, a success or a message."""
-    mentions: list[Control] = []
-    """The first few elements whose text has the unique word."""
+    own_rows: list[OwnRow] = []
 
 
 class Evidence(Record):
@@ -251,6 +269,11 @@ class Evidence(Record):
     """After each step of an experiment, and after a form with ordinary values that the app did not refuse."""
     page_before: Observation | None = None
     """In exploration, where there is a `content`: the form's page before it was filled."""
+    typed_in: list[Control] = []
+    """With `page_before`: the fields that `steps` have just filled, on a wizard's other pages too."""
+    record_views: dict[RecordStage, "Evidence"] = {}
+    """With `page_before`: what became of the form's record. Each has a page and its content, and as its
+    `steps` the way there from the submit, which any run can take."""
     shown: list[str] = []
     """Of the selectors that the following assertions name, those that match a visible element."""
 

@@ -17,6 +17,7 @@ Widget = Literal["", "dropdown", "listbox", "calendar", "clock", "segments", "sl
 ActionType = (
     Gesture
     | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "back", "reload", "translate"]
+    | Literal["time_zone"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
     | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
 )
@@ -55,6 +56,7 @@ class Step(Record):
     open_url: the URL. fill: the text. select: the option's label. press: the key as Playwright
     names it, such as `Enter` or `Control+k`. back, reload: nothing.
     translate: nothing. It emulates a browser's page translator until another document loads.
+    time_zone: a name such as `Asia/Tokyo`. The browser is in that zone for the rest of the run.
     A fill of a picker: an ISO date or time, or two dates around a `/`. drag: the selector of where to drop.
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
@@ -71,7 +73,8 @@ class Step(Record):
     drop_description: str | None = None
     """Where a `drag` ended, in words, such as `to "Done"`."""
     selector: str | None = None
-    """CSS, where ` >>> ` enters a shadow root. A `scroll` with no selector scrolls the page to its end."""
+    """CSS, where ` >>> ` enters a shadow root. A `scroll` with no selector scrolls the page to its end.
+    `:has-text("{{unique}}")` picks the row of the run's own record."""
     alternatives: list[str] = []
     role: str | None = None
     widget: Widget = ""
@@ -96,6 +99,8 @@ class Step(Record):
     """The experiment that it is a part of. Every replay of it has that experiment judge its steps."""
     unread: bool = False
     """In an experiment: the page is not read after it, so its evidence has no `page` and no `content`."""
+    tags: list[str] = []
+    """In an experiment: its own names for the step, by which its `judge` knows what the step is for."""
     expect: Expectation | None = None
 
     @property

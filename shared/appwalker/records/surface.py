@@ -119,6 +119,8 @@ class Control(Record):
     form: str = ""
     """The `key` of its form."""
     submits: bool = False
+    posts: bool = False
+    """By its markup it sends a `<form>`, whatever its label says."""
     field: FormField | None = None
 
     def step(self, action_type: ActionType, value: str | None = None) -> Step:

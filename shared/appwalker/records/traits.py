@@ -17,6 +17,7 @@ Export = Literal[
     "policy_holds", "page_loads", "server_answers", "page_responds", "control_responds", "control_reachable",
     "feedback_shown", "content_shown", "loading_ends", "text_absent", "image_loads", "texts_apart",
     "text_fits", "page_fits", "text_shown", "no_such_error", "by_eye",
+    "value_held", "form_filled", "one_element", "rows_stay", "count_moves",
 ]  # fmt: skip
 """What an exported test asserts. A sighting's `selector` and `facts` are the arguments."""
 

@@ -21,7 +21,7 @@ MAX_STEPS = 1000
 
 _ACTION_TYPES = frozenset(name for group in get_args(ActionType) for name in get_args(group))
 _NEED_VALUE = {"open_url", "upload", "press"}
-_NEED_NO_TARGET = {"open_url", "scroll", "press", "back", "reload", "translate"}
+_NEED_NO_TARGET = {"open_url", "scroll", "press", "back", "reload", "translate", "time_zone"}
 
 
 class _DamageError(Exception):

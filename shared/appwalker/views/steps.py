@@ -65,6 +65,8 @@ def _sentence(step: Step) -> str:
             return "Go back"
         case "reload":
             return "Reload the page"
+        case "time_zone":
+            return f"Set the browser's time zone to {value}"
         case "translate":
             return "Have the browser translate the page (emulated)"
         case "scroll" if not step.selector:

@@ -15,10 +15,12 @@ from tests.support.walks import alarms
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 
+EXPERIMENTS = "saved_value_lost,record_not_listed"
+
 
 def job_for(app, **config):
-    config = {"allow_edits": True, "fuzz": "valid", "time_limit_s": 300} | config
-    return WalkJob(app_url=app.url, app_name="notebook", config=WalkConfig(**config))
+    usual = {"allow_edits": True, "fuzz": "valid", "time_limit_s": 300, "experiments": EXPERIMENTS}
+    return WalkJob(app_url=app.url, app_name="notebook", config=WalkConfig(**usual | config))
 
 
 def lost(walk):
@@ -122,12 +124,17 @@ def test_the_fixed_twin_resolves_them_and_gives_nothing(client, site, walked):
     assert (walk.diff.signal, len(walk.diff.findings_resolved)) == ("pass", len(LOSING))
 
 
-def test_healthy_look_alikes_give_nothing(client, site):
+def test_of_the_look_alikes_only_the_page_that_keeps_nothing_is_reported(client, site):
     app = site(look_alikes())
 
     walk = client.walk(job_for(app))
 
-    assert (lost(walk), walk.coverage.unproven, walk.coverage.dropped_candidates) == ({}, [], 0)
+    found = [(one.route_template, one.severity) for one in lost(walk).values()]
+    assert (found, walk.coverage.unproven, walk.coverage.dropped_candidates) == (
+        [("/memory", "minor")],
+        [],
+        0,
+    )
     assert walk.end_reason == "exhausted"
     posted = {hit.path.removeprefix("/api") for hit in app.hits if hit.method == "POST"}
     assert set(app.routes) - posted == {"/", "/api/*", "/memory", "/preferences"}

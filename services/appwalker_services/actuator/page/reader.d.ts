@@ -41,6 +41,8 @@ export interface Reader {
   nameOf(el: Element): string;
   nativeFields(): Element[];
   parentOf(el: Element): Element | null;
+  /** A selector of tags and positions alone. */
+  pathOf(el: Element): string;
   patternOf(el: Element): string;
   readCalendars: typeof readCalendars;
   /** Keeps each result until the reader's next call. */

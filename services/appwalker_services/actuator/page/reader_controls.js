@@ -219,6 +219,7 @@ function describe(el, gestures = gesturesOf(el)) {
     shape: shapeOf(el),
     parent: parentOf(el) ? hash(barePath(parentOf(el))) : "",
     pattern: patternOf(el),
+    posts: Boolean(el.form) && el.type === "submit",
     variant: row ? variantOf(row) : "",
     row_text: row ? rowTextOf(row) : "",
     form: form ? selectorOf(form) : "",

@@ -83,6 +83,7 @@ function localSelector(el) {
 
 const hostPrefix = (el) => (rootOf(el) instanceof ShadowRoot ? `${selectorOf(rootOf(el).host)} >>> ` : "");
 const selectorOf = remembered((el) => hostPrefix(el) + localSelector(el));
+const pathOf = (el) => hostPrefix(el) + barePath(el);
 
 function alternativesOf(el) {
   const best = localSelector(el);
@@ -90,12 +91,20 @@ function alternativesOf(el) {
   return [second, barePath(el)].filter((one) => one && one !== best).map((one) => hostPrefix(el) + one);
 }
 
+/** CSS, with one of Playwright's `:has-text("...")`. */
+function selectIn(root, selector) {
+  const [, rows, text, rest] = selector.match(/^(.+):has-text\("(\w+)"\)(.*)$/) ?? [];
+  if (!rows) return [...root.querySelectorAll(selector)];
+  const own = [...root.querySelectorAll(rows)].filter((row) => row.textContent.toLowerCase().includes(text.toLowerCase()));
+  return rest ? own.flatMap((row) => [...row.querySelectorAll(`:scope${rest}`)]) : own;
+}
+
 function select(selector) {
   try {
     let roots = [document];
     let found = [];
     for (const part of selector.split(" >>> ")) {
-      found = roots.flatMap((root) => [...root.querySelectorAll(part)]);
+      found = roots.flatMap((root) => selectIn(root, part));
       roots = found.map((el) => el.shadowRoot).filter(Boolean);
     }
     return found;

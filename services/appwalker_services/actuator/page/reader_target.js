@@ -18,6 +18,8 @@ function find(step) {
   const selected = selectors.flatMap(select).filter(shown);
   // The label of a point is a model's word for what is drawn there.
   if (step.point) return step.selector ? selected[0] : controlAt(step.point);
+  // No other row may stand in for the one with that text.
+  if (step.selector?.includes(":has-text(")) return selected[0];
   if (step.spot && !select(step.selector ?? "").some(shown)) {
     // Had one of its like come or gone, a neighbour might stand in its place.
     const there = controlAt(step.spot);
@@ -299,6 +301,7 @@ const reader = {
   locate,
   aim,
   afterFrame,
+  rowsWith,
   translate: translatePage,
   url: () => location.href,
   element: (selector) => select(selector)[0] ?? null,

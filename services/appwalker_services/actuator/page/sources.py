@@ -19,8 +19,8 @@ _NO_PROBE = 'window.__appwalker || matchMedia("(scripting: none)").matches'
 _READER = ("base", "selectors", "names", "outline", "fields", "controls", "points")
 _LENT = """BUTTON DIALOG FIELD HEADING RETREAT_WORDS ROW SEMANTIC SUBMIT_WORDS all attr boxOf buttonsIn
 byHolder childrenOf closest contentName frameOf headings inPager is isDisabled isField isFrameworkRoot isHeard
-isInside isTyped isVisible kindOf listensTo matching nameOf nativeFields parentOf patternOf readCalendars
-remembered rowOf says selectorOf siblingCounts signatureOf styleOf survey tidy valueOf"""
+isInside isTyped isVisible kindOf listensTo matching nameOf nativeFields parentOf pathOf patternOf
+readCalendars remembered rowOf says selectorOf siblingCounts signatureOf styleOf survey tidy valueOf"""
 """What the reader's modules get of its closure. reader.d.ts has the types."""
 _MEANINGS = (
     "adds_a_part", "birth_field", "chooses_file", "confirms_pick", "counts_rows", "create", "date_field",
@@ -54,6 +54,7 @@ def reader_source() -> str:
         f"const collections = {function_source('collections.js')}(lent, widgets);",
         f"const grouping = {function_source('grouping.js')}(lent, collections);",
         f"const collectionsOf = {function_source('collection_controls.js')}(lent, collections, grouping);",
+        f"const rowsWith = {function_source('own_rows.js')}(lent, collections);",
         f"const gestureSigns = {function_source('gestures.js')}(lent);",
         f"const translatePage = {page_translator()};",
         f"const widgetParts = {function_source('widget_parts.js')};",

@@ -12,6 +12,7 @@ from appwalker.records.surface import Control, Observation
 from appwalker.runtime.service import Work
 from appwalker.web.descriptions import description_of
 from appwalker.web.identity import fingerprint_of, kinds_of
+from appwalker.web.own_rows import is_in_own_row
 from appwalker.web.scope import Scope
 from appwalker.web.urls import rough_route
 from appwalker_services.actuator.driver import (
@@ -182,7 +183,9 @@ class Surface:
         with self.job_log.phase("act"):
             clear = partial(self._clear_the_way, acted)
             targeting = Targeting(self._rule, driver, clear, is_proof=self._is_proof, brisk=self.brisk)
-            target, ruling = targeting.to(step, evidence, capture, trusted=trusted, after=self.trail[-1:])
+            own = {"selector": self.placeholders.fill(step.selector)}
+            sought = step.model_copy(update=own) if is_in_own_row(step) else step
+            target, ruling = targeting.to(sought, evidence, capture, trusted=trusted, after=self.trail[-1:])
         if target and not (step.target_label or step.target_description or step.point):
             step.target_description = description_of(target.control)
         if photograph and step.action_type != "open_url":

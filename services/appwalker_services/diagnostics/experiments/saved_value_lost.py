@@ -1,136 +1,146 @@
-"""A value that was saved is still there after a reload.
+"""What was saved is still there after the screen is left, and after a reload.
 
-Much that a page shows after a form was never meant to last. So a value counts as saved only where a write
-succeeded, and it then stands in a new row of a list, or in its field of a form that edits something.
+A value counts as saved only where the app then shows it: in a new row of a list, in the field of a form
+that edits something, or in a switch, slider or list that acts at once.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 from appwalker.checks import Context, Evidence, Inconclusive, Proposal, Sighting, Step, Traits
-from appwalker.forms.purpose import purpose_of
-from appwalker.records.surface import Control
+from appwalker.records.surface import Control, Observation
+from appwalker.text.danger import danger_in
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.text.words import says
 from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker.web.urls import rough_route
-from appwalker_services.diagnostics.actions import action_of, brief, healthy_audit
+from appwalker_services.diagnostics.actions import action_of, brief
+from appwalker_services.diagnostics.reading.fields import held_in, shown_in
+from appwalker_services.diagnostics.reading.kept_changes import is_draft, says_it_saves, set_at_once
+from appwalker_services.diagnostics.reading.read_page import ReadPage
+from appwalker_services.diagnostics.reading.sent_form import SentForm
+from appwalker_services.diagnostics.reading.stages import (
+    FILLED,
+    SENT,
+    ending_at,
+    on_to,
+    read_at,
+    sending,
+    tagged,
+    view_of,
+)
 
-TRAITS = Traits(export="text_shown")
 WRITES = True
+STEPWISE = True
 
 MAX_RETYPED = 3
 _START_CHARS = 8
-_NO_SAVING = ("search", "asks", "preview", "onward", "next_step")
 _WORDS = re.compile(r"[^\W\d_][\w ,'&!-]*")
-_IN_LIST = re.compile(r"(?:^|[ >])(?:li|tr|td|article)\b")
-"""In an element's last selector, which is its path."""
-
-
-class _Page:
-    """A step, and what it left on the screen."""
-
-    def __init__(self, evidence: Evidence) -> None:
-        assert evidence.page and evidence.content
-        self.evidence, self.page, self.content = evidence, evidence.page, evidence.content
-        self.step, self.text = action_of(evidence), evidence.text or ""
-        self.label = self.step.target_label or ""
-        self.control = evidence.control or Control(selector="")
-        self.old_value = self.control.field.value if self.control.field else ""
-        self.writes = [one for one in evidence.requests if one.is_write and not one.ambient]
-        defaults = (one.name for one in self.page.controls if one.submits and one.form == self.control.form)
-        self.button = next(defaults, "") if self.step.action_type == "press" else self.label or "unnamed"
-        self.cells = [cell.strip() for cell in re.split(r"[\t\n]", self.text) if not self.is_message(cell)]
-
-    def is_message(self, text: str) -> bool:
-        return says("good", text) or any(one in " ".join(text.split()) for one in self.content.notices)
-
-    def value_of(self, fill: Step) -> str:
-        return (fill.value or "").replace(UNIQUE, self.content.unique)
-
-    def lists(self, fill: Step) -> bool:
-        return fill.action_type == "fill" and any(self.value_of(fill) in cell for cell in self.cells)
-
-    def has(self, value: str) -> bool:
-        return value.casefold() in " ".join([*self.text.split(), *self.content.values.values()]).casefold()
-
-    def view(self) -> set[str]:
-        """Which screen, dialog, tab and filter are open."""
-        names = [self.page.url.rstrip("#"), self.page.dialog, *(one.text for one in self.page.headings)]
-        names += [one.name for one in self.page.controls if one.selected and not one.field]
-        return {mask(name) for name in names if not UNIQUE_TOKEN.search(name) and not self.is_message(name)}
+_EDITED, _SET, _RETURNED, _RELOADED = "edited", "set", "returned", "reloaded"
+_TICKS = ("click", "check", "uncheck", "press")
 
 
 def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
-    if not evidence.content or context.config.fuzz == "off" or not _saves(sent := _Page(evidence)):
+    if context.config.fuzz == "off":
         return
-    earlier, submit = evidence.steps[:-1], sent.step
-    typed = [*takewhile(lambda step: step.is_input, reversed(earlier))][::-1]
-    edits, is_login = _edits(sent, sent), any(says("password", step.target_label or "") for step in typed)
-    if is_login or submit.frames or not (edits or any(map(sent.lists, typed))):
-        return
-    fills = {step.selector: step for step in typed}
-    if edits or not any(UNIQUE in (step.value or "") for step in typed):
-        fills |= {step.selector: step for step in [*_new_values(sent, fills, context)][:MAX_RETYPED]}
-    if any(UNIQUE in (step.value or "") for step in fills.values()):
-        steps = [step.model_copy(update={"page_url": submit.page_url}) for step in (*fills.values(), submit)]
-        route = "" if sent.control.region else rough_route(submit.page_url or "")
-        yield Proposal(
-            subject=mask(f"{route} {sent.control.form}"),
-            path=earlier[: len(earlier) - len(typed)],
-            steps=[*steps, Step(action_type="reload", page_url=evidence.url)],
-        )
+    if control := set_at_once(evidence):
+        yield from _for_control(evidence, control, context)
+    elif (form := SentForm.of(evidence)) and says_it_saves(form):
+        yield from _for_form(form, context)
 
 
 def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
-    *typing, sent, reloaded = map(_Page, run)
-    before, edits = typing[-1], _edits(typing[0], sent)
-    rows, new = _new_rows(before, sent), [one for one in typing if UNIQUE in (one.step.value or "")]
-    listed = [one for one in new if rows and sent.lists(one.step) and not before.lists(one.step)]
-    shown = [one for one in new if one in listed or (edits and _is_held(one, sent))]
-    if not shown or not _saves(sent):
-        raise Inconclusive("the page did not show the value as saved")
-    lost = next((one for one in shown if not reloaded.has(sent.value_of(one.step))), None)
-    if lost is None:
+    tags = action_of(run[-1]).tags
+    if _RETURNED not in tags and _RELOADED not in tags:
         return
-    _rule_out_another_view(sent, reloaded, rows, typing)
-    if lost in listed:
-        _rule_out_a_longer_list(sent.value_of(lost.step), before, reloaded)
-    elif reloaded.content.values.get(lost.step.selector or "") not in (lost.old_value, ""):
-        raise Inconclusive("the app changed the value, or someone else did")
-    value = (lost.step.value or "").replace(UNIQUE, UNIQUE_IN_WORDS)
-    where = "list" if lost in listed else "form"
-    yield Sighting(
-        category="wrong_behaviour",
-        severity="major",
-        message=f'Saved value lost: what was saved in "{brief(lost.label, 60)}" is gone after a reload',
-        cause=mask(f"{lost.label} {sent.button}"),
-        per_route=True,
-        expected=f'"{value}" is still there after a reload: the server took it, and the {where} showed it.',
-        actual=f"The same {where} is there after the reload, without the value.",
-        details=[f"{one.method} {one.url} answered {one.status}." for one in sent.writes],
-        facts={"text": lost.step.value or ""},
-    )
+    saving, later = _Saving(run), ReadPage(run[-1])
+    if not (values := saving.shown_values()):
+        raise Inconclusive("the page did not show the value as saved")
+    if lost := next((one for one in values if not one.is_in(later)), None):
+        _rule_out_another_view(saving, later)
+        if lost.place == "list":
+            _rule_out_a_longer_list(lost.text, saving.before, later)
+        elif not lost.is_as_before(later):
+            raise Inconclusive("the app changed the value, or someone else did")
+        yield _sighting(lost, saving, is_reloaded=_RELOADED in tags or later.evidence.new_document)
 
 
-def _saves(sent: _Page) -> bool:
-    """Whether the form says that it saves, and the server took a write. A posted page cannot be reloaded."""
-    promises = not sent.button or any(says(one, sent.button) for one in ("create", "save", "edit"))
-    only_shows = any(says(one, sent.button or sent.label) for one in _NO_SAVING)
-    taken = all(one.status in (200, 201, 204) and (one.redirects or not one.is_page) for one in sent.writes)
-    return promises and not only_shows and sent.step.wrote and taken and not sent.evidence.errors
+def _for_control(evidence: Evidence, control: Control, context: Context) -> Iterator[Proposal]:
+    assert evidence.page and control.field
+    step = action_of(evidence)
+    # The server has the state that exploration left, which only a click is sure to change.
+    is_tick = step.wrote and control.field.kind == "checkbox"
+    step = step.model_copy(update={"action_type": "click"}) if is_tick else step
+    has_told = any(says("good", line) for line in evidence.appeared)
+    lasts = step.wrote or has_told or "storage" in evidence.effects
+    checks = _checks(evidence.page, evidence.steps, context, leaves=not step.wrote, reloads=lasts)
+    # The same card may stand on many screens, and a row's control may go by the row's name.
+    is_shared = bool(control.name and control.namesakes) and control.field.kind != "combobox"
+    kind = control.role or control.field.kind
+    subject = f"{kind} {control.name}" if is_shared else f"{rough_route(evidence.url)} {kind}"
+    if checks:
+        steps = [*ending_at(SENT, [tagged(step, _SET)]), *checks]
+        yield Proposal(subject=mask(subject), path=evidence.steps[:-1], steps=steps)
 
 
-def _edits(seen: _Page, sent: _Page) -> bool:
-    form = next((one for one in seen.page.forms if one.key == sent.control.form), None)
-    says_so = says("save", sent.button) or says("edit", sent.button)
-    return bool(form and says_so and purpose_of(form, seen.page, None) == "edit")
+def _for_form(form: SentForm, context: Context) -> Iterator[Proposal]:
+    after, own = form.after, [*form.earlier, *form.inputs, form.submit]
+    wrote = any(step.wrote for step in own)
+    # A page that the server has just sent shows what the server has.
+    if after.evidence.new_document and wrote:
+        return
+    if after.evidence.errors or after.evidence.held or (form.submit.wrote and not after.is_taken):
+        return
+    is_listed = bool(after.own_rows) or (not form.is_marked and any(map(after.lists, form.inputs)))
+    edits = _edits(form, wrote=wrote) and not (is_listed and says("create", form.button))
+    elsewhere = None if wrote or edits or is_listed else view_of(form, "listed")
+    shown = elsewhere or after
+    if not (edits or is_listed or elsewhere) or shown.page.dialog:
+        return
+    if not wrote and is_draft(shown.page, [*form.path, *own]) and not after.good_news():
+        return
+    filling = _filling(form, context, edits=edits, wrote=wrote)
+    if not any(UNIQUE in (step.value or "") or _EDITED in step.tags for step in filling):
+        return
+    steps = sending(filling, form.submit)
+    steps = on_to(steps, form, "listed") if elsewhere else steps
+    checks = _checks(shown.page, [*form.path, *steps], context, leaves=not wrote, reloads=True)
+    yield Proposal(subject=form.subject, path=form.path, steps=[*steps, *checks])
 
 
-def _new_values(sent: _Page, fills: dict[str | None, Step], context: Context) -> Iterator[Step]:
+def _edits(form: SentForm, *, wrote: bool) -> bool:
+    if form.button:
+        is_filled = any(one.field and one.field.value for one in form.before.fields_of(form.key))
+        says_so = says("save", form.button) or says("edit", form.button)
+        return says_so and (form.is_edit or (is_filled and not wrote and form.purpose == "other"))
+    # A calculator or a preview looks like a live editor, but keeps nothing and belongs to no record.
+    labels = [step.target_label or "" for step in form.path]
+    is_of_record = any(says("edit", one) or says("create", one) for one in labels)
+    is_held = any(form.after.content.values.get(one.control.selector) for one in form.entries)
+    return is_held and (wrote or form.after.is_stored or is_of_record)
+
+
+def _filling(form: SentForm, context: Context, *, edits: bool, wrote: bool) -> list[Step]:
+    """With no server to remember it, any new value tells as much as the unique word."""
+    steps = form.filling()
+    if edits or not form.is_marked:
+        new = {step.selector: step for step in [*_new_values(form, context)][:MAX_RETYPED]}
+        steps = [new.pop(step.selector, step) if step.is_input else step for step in steps]
+        steps += new.values()
+    if edits and not wrote and not steps:
+        steps = [*_other_values(form)][:1]
+    steps = [step.model_copy(update={"page_url": step.page_url or form.submit.page_url}) for step in steps]
+    is_telling = (step.is_input and edits and (not wrote or UNIQUE in (step.value or "")) for step in steps)
+    return [tagged(step, _EDITED) if tells else step for step, tells in zip(steps, is_telling, strict=True)]
+
+
+def _new_values(form: SentForm, context: Context) -> Iterator[Step]:
     """The unique word is added only to a line of plain words, and never to one that the user pinned."""
-    for control in sent.page.fields_of(sent.control.form):
+    fills = {step.selector: step for step in form.inputs}
+    for control in form.before.fields_of(form.key):
         field, fill = control.field, fills.get(control.selector)
         if field and field.kind == "text" and not (control.disabled or field.readonly or field.pattern):
             value = (fill.value or "") if fill else UNIQUE_TOKEN.sub("", field.value).strip()
@@ -138,42 +148,204 @@ def _new_values(sent: _Page, fills: dict[str | None, Step], context: Context) ->
                 yield control.step("fill", f"{value} {UNIQUE}")
 
 
-def _is_held(typed: _Page, sent: _Page) -> bool:
-    held = sent.content.values.get(typed.step.selector or "") == sent.value_of(typed.step)
-    return held and bool(typed.old_value or not says("write_only", typed.label))
+def _other_values(form: SentForm) -> Iterator[Step]:
+    for control in form.before.fields_of(form.key):
+        field = control.field
+        if not field or control.disabled or field.readonly:
+            continue
+        if field.kind == "checkbox":
+            yield control.step("uncheck" if field.checked else "check")
+        elif field.kind == "time" and re.fullmatch(r"\d\d:\d\d", field.value):
+            yield control.step("fill", field.value[:3] + ("30" if field.value.endswith("00") else "00"))
+        elif field.kind == "number" and field.value.isdecimal() and not (field.max or field.step):
+            yield control.step("fill", str(int(field.value) + 1))
 
 
-def _new_rows(before: _Page, sent: _Page) -> list[Control]:
-    """The parts of the repeated rows that came with the value."""
-    older = {one.selector for one in before.page.controls if not one.pattern or one.form == sent.control.form}
-    parts = [one for one in sent.page.controls if one.selector not in older]
-    parts += [
-        one for one in sent.content.mentions if _IN_LIST.search((one.alternatives or [one.selector])[-1])
+def _checks(
+    page: Observation, steps: list[Step], context: Context, *, leaves: bool, reloads: bool
+) -> list[Step]:
+    """`steps` have led to the `page`. A tab that they have opened is opened again."""
+    open_tabs = {one.name for one in page.controls if one.role == "tab" and one.selected}
+    tabs = {
+        step.target_label: step for step in steps if step.role == "tab" and step.target_label in open_tabs
+    }
+    again = [step.model_copy(update={"tags": []}) for step in tabs.values()]
+    trip = _trip(page, context) if leaves else []
+    reload = [Step(action_type="reload", page_url=page.url)] if reloads else []
+    return [
+        *ending_at(_RETURNED, trip and [*trip, *again]),
+        *ending_at(_RELOADED, reload and [*reload, *again]),
     ]
-    new = (one for one in parts if one.pattern and sent.content.unique in one.row_text + one.name)
-    return [one for one in new if not one.dialog and not sent.is_message(one.row_text)]
 
 
-def _rule_out_another_view(sent: _Page, reloaded: _Page, rows: list[Control], typing: list[_Page]) -> None:
+def _trip(page: Observation, context: Context) -> list[Step]:
+    """To another screen by the app's menu, and back."""
+    usable = (one for one in page.controls if one.visible and not (one.disabled or one.obscured or one.field))
+    menu = [one for one in usable if (one.in_nav or one.region) and one.name and not danger_in(one.name)]
+    menu = [one for one in menu if not (says("logout", one.name) or says("login", one.name) or one.frames)]
+    route = rough_route(page.url)
+    links = [one for one in menu if one.href and context.scope.may_open(one.href)]
+    away = min(
+        (one for one in links if rough_route(one.href or "") != route),
+        key=lambda one: not one.in_nav,
+        default=None,
+    )
+    home = next((one for one in links if one.href == page.url and one.in_nav), None)
+    if not away:  # screens that have no address
+        buttons = [one for one in menu if one.in_nav and not one.href]
+        home = next((one for one in buttons if one.selected), None)
+        away = next((one for one in buttons if home and not one.selected and one.shape == home.shape), None)
+    if not away:
+        return []
+    back = home.step("click") if home else Step(action_type="back")
+    return [away.step("click").model_copy(update={"page_url": page.url}), back]
+
+
+@dataclass(frozen=True)
+class _Value:
+    """One that the page showed as saved."""
+
+    step: Step
+    control: Control
+    place: Literal["list", "form", "page"]
+    text: str
+    """As its field holds it, or as the page shows it."""
+    old: str | None = None
+    """What its field held before. A box that was clicked held the opposite, whatever that is."""
+
+    @property
+    def is_marked(self) -> bool:
+        return UNIQUE in (self.step.value or "")
+
+    def is_in(self, page: ReadPage) -> bool:
+        return page.has(self.text) if self.is_marked else self._held(page) == self.text
+
+    def is_as_before(self, page: ReadPage) -> bool:
+        if self.place == "page":
+            return page.has(self.old or "")
+        held = self._held(page)
+        return held is not None and (self.old is None or held == self.old or (self.is_marked and not held))
+
+    def _held(self, page: ReadPage) -> str | None:
+        """None where another record's control has taken its place."""
+        control = _same_control(self.control, page)
+        return held_in(control, page) if control else None
+
+
+class _Saving:
+    """The steps of a run up to the page that shows what was saved."""
+
+    def __init__(self, run: Sequence[Evidence]) -> None:
+        end = next(index for index, one in enumerate(run) if SENT in action_of(one).tags)
+        self.steps, self.sent = run[: end + 1], ReadPage(run[end])
+        self.before, self.shown = read_at(run, FILLED), read_at(run, "listed") or self.sent
+        self.wrote = any(action_of(one).wrote for one in self.steps)
+        self.is_stored = any("storage" in one.effects for one in self.steps)
+
+    @cached_property
+    def button(self) -> str:
+        return "" if _SET in self.sent.step.tags else self.sent.button
+
+    def shown_values(self) -> list[_Value]:
+        sent = self.sent
+        if sent.evidence.errors or sent.evidence.held or (sent.step.wrote and not sent.is_taken):
+            return []
+        return [value for one in self.steps if one.control and (value := self._value(one, one.control))]
+
+    def _value(self, evidence: Evidence, control: Control) -> _Value | None:
+        step, shown, field = action_of(evidence), self.shown, control.field
+        typed, is_marked = shown.value_of(step), UNIQUE in (step.value or "")
+        if _EDITED not in step.tags and _SET not in step.tags:
+            is_new = is_marked and shown.lists(step) and not (self.before and self.before.lists(step))
+            return _Value(step, control, "list", typed) if is_new and shown.own_rows else None
+        old = None if not field or field.kind == "checkbox" else field.value
+        if not (now := _same_control(control, shown)):
+            return (
+                _Value(step, control, "page", typed, old) if is_marked and old and shown.lists(step) else None
+            )
+        held = held_in(now, shown)
+        if is_marked and (held != typed or (not old and says("write_only", control.name))):
+            return None
+        return _Value(step, now, "form", held, old) if held or step.action_type in _TICKS else None
+
+
+def _same_control(control: Control, page: ReadPage) -> Control | None:
+    found = (one for one in page.page.controls if one.field and one.selector == control.selector)
+    has_caption = bool(control.pattern and control.caption)
+    return next((one for one in found if not has_caption or mask(one.caption) == mask(control.caption)), None)
+
+
+def _rule_out_another_view(saving: _Saving, later: ReadPage) -> None:
     """All that stood around the value must be back, or it may only be out of sight."""
-    evidence, audit = reloaded.evidence, healthy_audit(reloaded.evidence)
-    calls = (one for one in evidence.requests if one.kind in ("xhr", "fetch", "script"))
-    failed = evidence.errors or any(one.pending or (one.status or 500) >= 400 for one in calls)
-    if failed or not audit or audit.is_busy:
-        raise Inconclusive("the page did not load in full after the reload")
-    own = [line for line in sent.text.splitlines() if sent.content.unique in line]
-    own += [*(one.step.value or "" for one in typing), *(f"{one.row_text} {one.name}" for one in rows)]
-    gone = set(map(mask, sent.cells)) - set(map(mask, reloaded.cells))
-    if sent.view() - reloaded.view() or any(cell not in mask(" ".join(own)) for cell in gone):
-        raise Inconclusive("the reload led to another view, which need not show the value")
+    if not later.is_whole:
+        raise Inconclusive("the page did not load in full again")
+    shown, before = saving.shown, saving.before
+    own = [line for line in shown.text.splitlines() if shown.content.unique in line]
+    own += [
+        *(action_of(one).value or "" for one in saving.steps),
+        *saving.sent.evidence.appeared * (not saving.wrote),
+    ]
+    own += [cell for row in shown.content.own_rows for cell in row.cells]
+    gone, closed = _masked(shown.cells) - _masked(later.cells), shown.view() - later.view()
+    if before and before.page.url == shown.page.url and not saving.wrote:
+        # A list's head and foot come with its first row. A tab that is there and closed is another view.
+        gone &= _masked(before.cells)
+        closed &= before.view() | _masked([one.name for one in later.page.controls])
+    is_own = before is None or all(cell in mask(" ".join(own)) for cell in gone)
+    if closed or not is_own:
+        raise Inconclusive("the app came back to another view, which need not show the value")
 
 
-def _rule_out_a_longer_list(value: str, before: _Page, reloaded: _Page) -> None:
-    if reloaded.text.count(value[:_START_CHARS]) > before.text.count(value[:_START_CHARS]):
+def _masked(texts: Sequence[str]) -> set[str]:
+    return set(map(mask, texts))
+
+
+def _rule_out_a_longer_list(value: str, before: ReadPage | None, later: ReadPage) -> None:
+    start = value[:_START_CHARS]
+    if later.text.count(start) > (before.text.count(start) if before else 0):
         raise Inconclusive("the list may show the value cut short")
-    page = reloaded.page
-    usable = [one for one in page.controls if not one.disabled]
-    scrolls = page.scrolls or page.cut_off or any("scroll" in one.gestures for one in usable)
-    has_pager = any(says("other_page", one.name) or one.name in ("›", "»") for one in usable)
-    if (scrolls or has_pager) and not reloaded.has(reloaded.content.unique):
+    if later.may_have_more and not later.has(later.content.unique):
         raise Inconclusive("the record may be on another page of the list")
+
+
+def _sighting(lost: _Value, saving: _Saving, *, is_reloaded: bool) -> Sighting:
+    control, is_set = lost.control, _SET in lost.step.tags
+    kind = control.role or "field"
+    is_named = control.name and not (is_set and control.name == lost.text)
+    name = f'"{brief(UNIQUE_TOKEN.sub(UNIQUE_IN_WORDS, control.name), 60)}"' if is_named else f"the {kind}"
+    if lost.is_marked:
+        value, export = (
+            f'"{(lost.step.value or "").replace(UNIQUE, UNIQUE_IN_WORDS)}"',
+            Traits(export="text_shown"),
+        )
+    elif control.field and control.field.kind == "checkbox":
+        value, export = f"The state {'on' if lost.text else 'off'}", Traits(export="value_held")
+    else:
+        value, export = f'"{brief(shown_in(control, saving.shown), 60)}"', Traits(export="value_held")
+    when = "after a reload" if is_reloaded else "after leaving the screen and coming back"
+    place = "screen" if is_set else lost.place
+    why = "the server took it" if saving.wrote else "the app took it"
+    sighting = Sighting(
+        category="wrong_behaviour",
+        severity="major",
+        message=f"Saved value lost: what was {'set' if is_set else 'saved'} in {name} is gone {when}",
+        cause=mask(f"{kind} that acts at once" if is_set else f"{lost.step.target_label} {saving.button}"),
+        per_route=True,
+        expected=f"{value} is still there {when}: {why}, and the {place} showed it.",
+        actual=f"The same {place} is there {when}, without the value.",
+        details=[f"{one.method} {one.url} answered {one.status}." for one in saving.sent.writes],
+        selector=None if lost.is_marked else control.selector,
+        facts={"text": lost.step.value or ""} if lost.is_marked else {"value": lost.text},
+        traits=export,
+    )
+    if not is_reloaded or saving.wrote or saving.is_stored:
+        return sighting
+    nothing_kept = {
+        "severity": "minor",
+        "message": "Nothing is kept: what is saved goes neither to a server nor to the browser's storage, "
+        "and is gone after a reload",
+        "cause": "kept in memory only",
+        "per_route": False,
+        "details": [f"Seen with {name}. Other forms that keep nothing are not reported apart."],
+    }
+    return Sighting.model_validate(sighting.model_dump(exclude={"signature"}) | nothing_kept)

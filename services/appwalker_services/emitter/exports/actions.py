@@ -6,6 +6,7 @@ import mimetypes
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.secrets.urls import lacking
+from appwalker.web.own_rows import is_in_own_row
 from appwalker.web.urls import origin_of
 from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.texts import SHADOW_BOUNDARY, home_of, quoted, relative_url
@@ -52,7 +53,7 @@ def locator(code: Dialect, step: Step) -> str:
         return css(code, step.selector or "html", scope) + code.first
     label = step.target_label or ""
     name = code.call("named", code.text(label))
-    is_telling = 0 < len(label) <= MAX_NAME_CHARS and not step.namesakes
+    is_telling = 0 < len(label) <= MAX_NAME_CHARS and not (step.namesakes or is_in_own_row(step))
     # A hidden file input has no role that could be looked up.
     # A widget may go by a label that only stands beside it.
     if (

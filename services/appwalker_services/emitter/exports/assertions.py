@@ -200,6 +200,31 @@ class _Writer:
         elements = self._elements("body, input, textarea")
         return self._probe(elements, "SHOWS_TEXT", f'[{self._fact("text")}, ""]', holds=True)
 
+    def value_held(self) -> Assertion:
+        return self._probe(self._elements("input"), "HOLDS_VALUE", self._fact("value"), holds=True)
+
+    def form_filled(self) -> Assertion:
+        return self._probe(css(self.code, self.expect.facts.get("fields", "input")), "HAS_VALUE", holds=True)
+
+    def one_element(self) -> Assertion:
+        return self._probe(self._elements(), "IS_ONE", holds=True)
+
+    def rows_stay(self) -> Assertion:
+        """Those that the last step finds, but for the walk's own."""
+        return self._compared("OTHER_ROWS", "KEEPS_ROWS", self._elements())
+
+    def count_moves(self) -> Assertion:
+        """The line that reads like the fact's text, whatever its numbers are."""
+        return self._compared("COUNT_LINE", "LACKS_LINE", css(self.code, "body"), self._fact("text"))
+
+    def _compared(self, reading: str, probe: str, elements: str, *arguments: str) -> Assertion:
+        """The probe gets what `reading` has read before the action."""
+        before = f"before{self.suffix}"
+        assertion = self._probe(elements, probe, before, holds=True)
+        read = self.code.method(elements, "evaluate_all", reading, *arguments)
+        assertion.before_action = [self.code.assign(before, read)]
+        return assertion
+
     def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")
 

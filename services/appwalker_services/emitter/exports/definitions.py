@@ -34,7 +34,8 @@ def helpers_in(ending: str) -> tuple[str, dict[str, str]]:
 def probes() -> dict[str, str]:
     """The functions that run in the page, as TypeScript, by name."""
     shared = {"READ_CALENDARS": calendar_reader(), "TRANSLATE_PAGE": page_translator()}
-    return read_library("probes.ts")[1] | {name: f"const {name} = ({code});" for name, code in shared.items()}
+    own = read_library("probes.ts")[1] | read_library("record_probes.ts")[1]
+    return own | {name: f"const {name} = ({code});" for name, code in shared.items()}
 
 
 def names_in(code: str) -> set[str]:

@@ -37,12 +37,14 @@ class Dialect(ABC):
 
     def context_options(self, scenario: Scenario) -> list[tuple[str, str]]:
         screen = scenario.viewport
+        zones = [step.value or "" for step in scenario.steps if step.action_type == "time_zone"]
         options = {
             "viewport": self.size.format(screen.width, screen.height),
             "is_mobile": screen.mobile and self.true,
             "has_touch": screen.mobile and self.true,
             "user_agent": screen.user_agent and quoted(screen.user_agent),
             "locale": scenario.locale and quoted(scenario.locale),
+            "timezone_id": quoted(zones[0]) if zones else "",
             "ignore_https_errors": scenario.insecure and self.true,
             "storage_state": scenario.needs_login and self.session,
         }

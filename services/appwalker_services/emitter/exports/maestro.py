@@ -10,6 +10,7 @@ from appwalker.records.step import Step
 from appwalker.secrets.urls import lacking
 from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
+from appwalker.web.own_rows import is_in_own_row
 from appwalker_services.emitter.exports import texts
 from appwalker_services.emitter.exports.texts import SECRET_VARIABLES, SHADOW_BOUNDARY, one_line
 
@@ -17,7 +18,7 @@ Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _TEXT_ASSERTIONS = {"assert_text": "assertVisible", "assert_no_text": "assertNotVisible"}
-_IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag", "translate"}
+_IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag", "translate", "time_zone"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
 _PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
@@ -67,7 +68,7 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
         yield {"openLink": _url(value, scenario)}
     elif kind == "press":
         yield from [{"pressKey": value}] if value in _KEYS else []
-    elif kind == "fill" and step.widget not in ("", "dropdown"):
+    elif (kind == "fill" and step.widget not in ("", "dropdown")) or is_in_own_row(step):
         return
     elif kind in ("scroll", "back"):
         yield kind
@@ -87,7 +88,7 @@ def _assertion(step: Step) -> Iterator[Command]:
         yield {"assertVisible": {"css": _typed(step.value or "")}}
     elif step.expect and step.expect.traits.export in ("text_absent", "page_loads"):
         facts = step.expect.facts
-        if facts.get("text") and not facts.get("attribute"):
+        if facts.get("text") and not facts.get("attribute") and UNIQUE not in (step.expect.selector or ""):
             # Maestro ignores letter case, and "NaN" is not to be found in "Finance".
             yield {"assertNotVisible": {"text": f".*(?-i:{_pattern(facts['text'])}).*"}}
 

@@ -18,6 +18,7 @@ def playwright_test(scenario: Scenario, code: Dialect) -> str:
     steps = scenario.steps
     if steps[0].action_type != "open_url":
         steps = [Step(action_type="open_url", value=scenario.app_url or "/"), *steps]
+    steps = [step for step in steps if step.action_type != "time_zone"]  # it is an option of the context
     lines = list(_steps(code, steps, scenario))
     return code.file(scenario, [*_set_up(code, scenario), "", *lines])
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from appwalker.records.audit import Audit
 from appwalker.records.base import Box
-from appwalker.records.evidence import StackFrame
+from appwalker.records.evidence import OwnRow, StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.login import SavedSession
@@ -62,6 +62,7 @@ class ChromiumDriver(driver.Driver):
         self._context = context
         self._options = options
         self._navigation = Navigation(context)
+        self._time_zone = ""
         self._seed: str | None = None
         """The script that restores web storage in the next document."""
         self._counted_from = 0
@@ -101,6 +102,9 @@ class ChromiumDriver(driver.Driver):
     def text(self) -> str:
         return "\n".join(self._frames.read("text", frame=one) for one in self._frames.app_frames())
 
+    def rows_with(self, word: str) -> list[OwnRow]:
+        return [OwnRow(**one) for one in self._frames.read("rowsWith", word)]
+
     def form_state(self) -> FormView:
         views = [FormView(**self._frames.read("formState", frame=one)) for one in self._frames.app_frames()]
         return FormView(
@@ -139,6 +143,9 @@ class ChromiumDriver(driver.Driver):
             self._navigation.open(frames, value or "")
             return None
         stored: int | None = frames.probe_all("begin")[0]
+        if step.action_type == "time_zone":
+            self._move_to(value or "")
+            return stored
         documents = tab.documents
         try:
             if step.navigates:
@@ -149,6 +156,14 @@ class ChromiumDriver(driver.Driver):
             if tab.is_alive and not tab.navigating and tab.documents == documents:
                 raise
         return stored
+
+    def _move_to(self, time_zone: str) -> None:
+        """With no name, back to the machine's own."""
+        try:
+            self._context.tabs[0].session.call("Emulation.setTimezoneOverride", timezoneId=time_zone)
+        except driver.PageChanged:
+            raise driver.Impossible(f'"{time_zone}" is no time zone that the browser knows') from None
+        self._time_zone = time_zone
 
     def route(self, url: str) -> None:
         frames = self._frames
@@ -235,6 +250,8 @@ class ChromiumDriver(driver.Driver):
 
     def reset(self, session: SavedSession | None) -> None:
         self._remove_seed()
+        if self._time_zone:
+            self._move_to("")
         self._navigation.forget_history()
         if self._context.origins:
             storage.clear(self._context)

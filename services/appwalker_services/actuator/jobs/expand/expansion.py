@@ -102,7 +102,7 @@ class Expansion:
             self._repeat_after.follow(action, attempt.done, trial)
             return
         record, label = (
-            RecordVisit(self._session, self._pages, self.trials, action, trial),
+            RecordVisit(self._session, self._pages, self.trials, action, trial, attempt.acted.evidence),
             attempt.acted.step,
         )
         self._navigator.leave()

@@ -76,7 +76,11 @@ def add_trial(trials: Trials, action: Action, attempt: ActionTry, sequel: Sequel
         trial.filled, trial.empty_list = attempt.filled, attempt.empty_list
         trial.is_live = attempt.is_live
     if attempt.form and attempt.acted.evidence.content:
-        attempt.acted.evidence.page_before = attempt.form.untouched.page
+        evidence = attempt.acted.evidence
+        evidence.page_before, evidence.typed_in = (
+            attempt.form.untouched.page,
+            trials.fields_of(evidence.steps),
+        )
     return trial
 
 

@@ -3,6 +3,7 @@
 from appwalker.forms.choosing import button_of, fields_in, forms_of
 from appwalker.forms.filler import with_field
 from appwalker.forms.meanings import is_search_box
+from appwalker.records.evidence import Evidence, RecordStage
 from appwalker.records.exploration import Action, Trial
 from appwalker.records.flow import FlowKind, FlowOutcome, RecordUse
 from appwalker.records.step import Step
@@ -16,6 +17,7 @@ from appwalker_services.actuator.jobs.expand.trials import Trials
 from appwalker_services.actuator.jobs.own_records import moves
 from appwalker_services.actuator.jobs.own_records.deleting import NO_CONTROL, Deletion
 from appwalker_services.actuator.jobs.own_records.finding import Finder
+from appwalker_services.actuator.jobs.own_records.views import RecordViews
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.session import Session
@@ -34,13 +36,14 @@ class RecordVisit(Finder):
     """The record is known by the run's token. Each step is a trial, so a fault on the way is a finding."""
 
     def __init__(
-        self, session: Session, pages: FormPages, trials: Trials, action: Action, made: Trial
+        self, session: Session, pages: FormPages, trials: Trials, action: Action, made: Trial, sent: Evidence
     ) -> None:
         super().__init__(session)
         self._pages = pages
         self._trials = trials
         self._action = action
         self._made = made
+        self._views = RecordViews(session.surface, sent)
         self._steps = made.steps
         self._token = session.surface.placeholders.unique
         self._is_kept = made.stored or any(step.wrote for step in made.steps)
@@ -72,6 +75,7 @@ class RecordVisit(Finder):
             if self._row() and not self._is_its_page(page := self._surface.observed()):
                 self._list = page.url
                 self._note("find", "done")
+                self._views.note("listed", steps[len(self._made.steps) :])
             return False
         self._steps, self._is_sound = steps, True
         self._use(is_searched=False)
@@ -88,7 +92,9 @@ class RecordVisit(Finder):
 
     def act(self, step: Step) -> Acted:
         self._at = []
+        rows = self._views.rows_before(step)
         acted = self._session.act(step, Capture.TRIAL)
+        self._views.did(acted.step, rows)
         trial = self._trials.add(
             self._action, [acted], after=self._steps, sequel="revisit", known_look="none"
         )
@@ -111,7 +117,9 @@ class RecordVisit(Finder):
     def _use(self, *, is_searched: bool) -> None:
         page = self._surface.observed()
         self._list = page.url
-        if self._is_its_page(page):
+        is_its_page = self._is_its_page(page)
+        self._views.note("opened" if is_its_page else "listed", self._steps[len(self._made.steps) :])
+        if is_its_page:
             self._note("open", "done")
         else:
             self._note("find", "done")
@@ -124,6 +132,15 @@ class RecordVisit(Finder):
             self._edit(is_in_row=False)
         if self._is_sound and self._surface.observed().dialog not in ("", page.dialog):
             self._do(Step(action_type="press", value="Escape"))
+        if self._is_sound and not is_its_page:
+            self._list_after_edit()
+
+    def _list_after_edit(self) -> None:
+        """Where the edit has ended on another page."""
+        way, url = self._views.way_to("edited"), self._views.url_of("edited")
+        link = self._link_to(self._list, must_last=True) if way and url != self._list else None
+        if link and self._do(link):
+            self._views.note("relisted", [link], after="edited")
 
     def _search(self) -> bool | None:
         """Whether the results show it. None where the page has no search of its own."""
@@ -156,6 +173,7 @@ class RecordVisit(Finder):
         ways = [one for one in row if tokens_in(one.name) and not (one.field or moves.deletes(one))]
         ways += [one for one in row if one.href or says("opens_record", one.name or one.hints)]
         ways = [one for one in ways if "click" in one.gestures and not says("edit", one.name)]
+        ways = [one for one in ways if tokens_in(one.name) or not moves.deletes(one)]
         ways = [one for one in ways if one.href or not says("row_menu", one.hints)]
         ways = [one for one in ways if not one.href or self._surface.scope.may_open(one.href)]
         if not (way := min(ways, key=lambda one: not one.href, default=None)):
@@ -165,12 +183,17 @@ class RecordVisit(Finder):
         elif (page := self._surface.observed()).url != before.url or moves.brought_up(before, page):
             is_shown = self._is_shown() or self._form_of_it(page)
             self._note("open", *(("done", "") if is_shown else ("blocked", "its page does not show it")))
+            if is_shown:
+                self._views.note("opened", [way.step("click")], after="listed")
 
     def _edit(self, *, is_in_row: bool) -> None:
         controls = self._row() if is_in_row else self._of_its_page()
+        start: RecordStage = "listed" if is_in_row else "opened"
+        steps: list[Step] = []
         for clicks in range(MAX_STEPS_TO_FORM + 1):
             page = self._with_present_values() if clicks else self._surface.observed()
             if form := self._form_of_it(page):
+                self._views.note("form", steps, after=start)
                 self._send_edit(page, *form)
                 return
             edits = [one for one in controls if not one.field and says("edit", one.name or one.hints)]
@@ -180,6 +203,7 @@ class RecordVisit(Finder):
             if not self._do(way.step("click")):
                 self._note("edit", *self._stop)
                 return
+            steps.append(way.step("click"))
             controls = moves.brought_up(page, self._surface.observed())
             if not edits and not any(says("edit", one.name) for one in controls):
                 self._do(Step(action_type="press", value="Escape"))
@@ -195,7 +219,9 @@ class RecordVisit(Finder):
         if not (sent := self._pages.send(self._action.key, (step, key), fills, self._steps)):
             self._note("edit", *_OVER_BUDGET)
             return
-        trial = sent[2]
+        _, attempt, trial = sent
+        if fills and is_sound(trial):
+            self._views.note_edit(attempt.acted.evidence, fills, len(trial.steps) - len(self._steps))
         self._is_sound, self._steps, trial.is_of_record = is_sound(trial), trial.steps or self._steps, True
         self._note("edit", *trial.end_of_sending("edit"))
 
@@ -209,12 +235,24 @@ class RecordVisit(Finder):
             return
         names = (step.value or "" for step in self._made.filled if UNIQUE in (step.value or ""))
         deletion = Deletion(self, way, {self._token}, next(names, "").replace(UNIQUE, self._token))
-        if deletion.carry_out() or self.times_shown(way, {self._token}) < shown:
+        self._views.note("to_delete", [], after="listed")
+        is_gone = deletion.carry_out(self._after_deleting)
+        if is_gone or self.times_shown(way, {self._token}) < shown:
             self._note("delete", "done")
         elif deletion.obstacle not in ("", NO_CONTROL):
             self._note(
                 "delete", "leashed" if "the leash" in deletion.obstacle else "blocked", deletion.obstacle
             )
+
+    def _after_deleting(self, steps: list[Step]) -> None:
+        """Also loads the list anew, where the app keeps its records: a row may only have been hidden."""
+        if not (self._views.way_to("to_delete") is not None and self._is_sound):
+            return
+        self._views.note("deleted", steps, after="to_delete")
+        is_loaded = self._surface.trail[-1].page_url != self._surface.observed().url == self._list
+        again = Step(action_type="open_url", value=self._list)
+        if self._is_kept and not is_loaded and self._has_noted("find") and self._do(again):
+            self._views.note("deleted_and_loaded", [again], after="deleted")
 
     def _link_to(self, url: str, *, must_last: bool = False) -> Step | None:
         """A load loses what the app keeps in memory. Only a link of the frame is there on every page."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Action, Sequel, Trial
 from appwalker.records.step import Step
+from appwalker.records.surface import Control
 from appwalker.runtime.messages import Expand
 from appwalker.web.urls import rough_route
 from appwalker_services.actuator.jobs.page_content import note_content
@@ -24,6 +25,7 @@ class Trials:
         self.trials: list[Trial] = []
         self.evidence: list[Evidence] = []
         self._extra_inputs = 0
+        self._fields: dict[tuple[str | None, str | None], Control] = {}
 
     def has_room(self, inputs: int = 1) -> bool:
         """Claims inputs beyond the expansion's own actions, if its budget has that many left."""
@@ -33,6 +35,11 @@ class Trials:
             return False
         self._extra_inputs += inputs
         return True
+
+    def fields_of(self, steps: Sequence[Step]) -> list[Control]:
+        """Those that the steps have filled in this expansion."""
+        keys = dict.fromkeys((step.selector, step.target_label) for step in steps if step.is_input)
+        return [self._fields[key] for key in keys if key in self._fields]
 
     def mark(self) -> tuple[int, int]:
         return len(self.trials), len(self.evidence)
@@ -83,6 +90,7 @@ class Trials:
         is_ordinary = sequel in (None, "flow") and not (action.probing or trial.dead_end or trial.failed)
         if is_ordinary and self._surface.cache.job.config.experiments != ["none"]:
             evidence.page = trial.page if evidence.look != self._message.look else None
+            evidence.page = evidence.page or (acted.page if _has_set_value(acted) else None)
             is_sent_as_it_was = action.form and acted.step.wrote and not evidence.submission
             if is_sent_as_it_was or evidence.submission in ("accepted", "unconfirmed"):
                 note_content(self._surface, evidence)
@@ -98,6 +106,8 @@ class Trials:
         steps, trail = [*self._navigator.route, *after], self._surface.trail
         for acted in done:
             steps, evidence = [*steps, *acted.steps], acted.evidence
+            if acted.step.is_input and evidence.control:
+                self._fields[acted.step.selector, acted.step.target_label] = evidence.control
             is_told = acted.result == "done" and (acted is done[-1] or _is_telling(evidence))
             if not (acted.is_covered or is_told):
                 continue
@@ -126,6 +136,17 @@ class Trials:
 def is_unknown_to_server(acted: Acted) -> bool:
     """The browser has loaded an address that only the app's router may know, which is no fault of the app."""
     return acted.step.navigates and acted.evidence.status == 404
+
+
+def _has_set_value(acted: Acted) -> bool:
+    """Of a switch, a slider or a list, which leaves the page in the same state."""
+    control = acted.evidence.control
+    is_drawn = control is not None and (
+        control.role in ("switch", "checkbox", "slider") or bool(control.widget)
+    )
+    return acted.evidence.had_effect and (
+        is_drawn or acted.step.action_type in ("select", "check", "uncheck")
+    )
 
 
 def _is_telling(evidence: Evidence) -> bool:

@@ -1,6 +1,6 @@
 """Deletes one record, from a page that shows it, and makes sure that it is gone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from appwalker.records.exploration import Way, way_to
@@ -39,13 +39,18 @@ class Deletion:
         self._start = start
         self._tokens = tokens
         self._name = name
+        self._used: Way = []
+        """The control that was last tried, and the answers to its questions."""
         self.obstacle = ""
         """Why it has stayed. Empty where the page only repeats what was searched for."""
         self.is_shown_again = False
         """The list still shows its token, as that of another record."""
 
-    def carry_out(self) -> bool:
-        """Tries its row, then the row's menu, its own page and its edit page. Says whether it is gone."""
+    def carry_out(self, then: Callable[[Way], None] = lambda _: None) -> bool:
+        """Tries its row, then the row's menu, its own page and its edit page. Says whether it is gone.
+
+        `then` is called once the deletion is sent, with the steps from the start to there.
+        """
         shown = self._finder.times_shown(self._start, self._tokens)
         is_search = any(step.is_input for step in self._start)
         stops, tried = [_Stop(self._start)], set[tuple[str, str | None]]()
@@ -70,6 +75,7 @@ class Deletion:
                     stops.append(_Stop([*stop.way, step], page, stop.own_page))
             found = moves.deleting(row) or moves.deleting(loose)
             if found and self._use(found[0], page):
+                then([*stop.way[len(self._start) :], *self._used])
                 return self._is_gone(stop.own_page, shown)
         return False
 
@@ -103,10 +109,11 @@ class Deletion:
     def _use(self, control: Control, page: Observation) -> bool:
         """Also answers what it asks. Says whether anything was sent."""
         steps: list[Step] = [control.step("click")]
-        has_sent = False
+        has_sent, self._used = False, []
         for _ in range(1 + MAX_QUESTIONS):
             for step in steps:
                 acted = self._finder.act(step)
+                self._used.append(acted.step)
                 if held := next(iter(acted.evidence.held), None):
                     obstacle: str | None = f"the leash holds it back: {held.reason}"
                 else:

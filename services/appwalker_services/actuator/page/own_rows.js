@@ -1,0 +1,58 @@
+/**
+ * Finds the rows and cards that show a word, such as the one that marks the walk's own record.
+ *
+ * @param {import("./reader.d.ts").Reader} reader
+ * @param {ReturnType<typeof import("./collections.js").default>} collections
+ */
+export default function readOwnRows(reader, collections) {
+  const { DIALOG, FIELD, ROW, SEMANTIC, all, childrenOf, closest, frameOf, is, isTyped, isVisible, parentOf, pathOf, rowOf, signatureOf, survey, tidy } = reader;
+  const MAX_ROWS = 6;
+  const MAX_OTHERS = 40;
+  const MAX_CELLS = 30;
+  const CELL_CHARS = 300;
+  const LONGEST_CARD = 600;
+  const NO_ROW = "nav, [role=alert], [role=status], [role=menu], [role=listbox], [class*=toast i], [class*=breadcrumb i]";
+
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is drawn, and in the lines in which it is drawn
+  const drawnText = (/** @type {Element} */ el) => (el instanceof HTMLElement ? el.innerText : "");
+  const isTabular = (/** @type {Element} */ row) => is(row, "tr, [role=row]");
+  const isCard = (/** @type {Element} */ el) =>
+    (el.textContent ?? "").length <= LONGEST_CARD && all(el, SEMANTIC).length > 0 && !all(el, "h1").length && !all(el, FIELD).some(isTyped);
+
+  /** @param {Element} row */
+  function cellsOf(row) {
+    const cells = isTabular(row) ? [...childrenOf(row)].filter((el) => el.checkVisibility()).map(drawnText) : drawnText(row).split(/[\n\t]+/).filter((line) => line.trim());
+    return cells.slice(0, MAX_CELLS).map((cell) => tidy(cell, CELL_CHARS));
+  }
+
+  /** A list's first card repeats nothing, and is known by being all that its holder has. @param {Element} el */
+  function looseRowAround(el) {
+    if (closest(el, NO_ROW) || frameOf(el)?.region === "navigation") return null;
+    const [marked, repeated] = [closest(el, ROW), rowOf(el)?.el];
+    if (marked && !all(marked, "h1").length) return marked;
+    return repeated && isCard(repeated) ? repeated : closest(el, (at) => parentOf(at)?.childElementCount === 1 && isCard(at));
+  }
+
+  /** @param {Element} row */
+  function describe(row) {
+    const collection = collections.found().find((one) => one.rows.includes(row));
+    const rows = collection?.rows ?? [...childrenOf(parentOf(row) ?? row)].filter((one) => signatureOf(one) === signatureOf(row) && isVisible(one));
+    const others = rows.filter((one) => one !== row);
+    return {
+      path: pathOf(row),
+      cells: cellsOf(row),
+      columns: collection && isTabular(row) ? collection.heads.map(collections.headOf) : [],
+      others: others.slice(0, MAX_OTHERS).map(cellsOf),
+      in_collection: Boolean(collection),
+      in_dialog: Boolean(closest(row, DIALOG)),
+    };
+  }
+
+  return (/** @type {string} */ word) => {
+    const listed = new Set(collections.found().flatMap((one) => one.rows));
+    const hasWord = (/** @type {Element} */ el) => [...el.childNodes].some((node) => node instanceof Text && node.data.toLowerCase().includes(word));
+    const holders = survey().elements.filter((el) => hasWord(el) && !is(el, "textarea, option") && isVisible(el));
+    const rows = new Set(holders.flatMap((el) => closest(el, (at) => listed.has(at)) ?? looseRowAround(el) ?? []));
+    return [...rows].slice(0, MAX_ROWS).map(describe);
+  };
+}
