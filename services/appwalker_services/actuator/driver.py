@@ -9,7 +9,17 @@ from typing import Literal, Protocol
 from appwalker.leash import OutgoingRequest
 from appwalker.records.audit import Audit
 from appwalker.records.base import Box
-from appwalker.records.evidence import ConsoleLine, Effect, OwnRow, PageError, Reach, Request, StackFrame
+from appwalker.records.collection import Collection as Listing
+from appwalker.records.evidence import (
+    ConsoleLine,
+    Download,
+    Effect,
+    OwnRow,
+    PageError,
+    Reach,
+    Request,
+    StackFrame,
+)
 from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.job import WalkJob
@@ -253,6 +263,10 @@ class Driver(Protocol):
         """The first few rows and cards that show the word."""
         return []
 
+    def collections(self) -> list[Listing] | None:
+        """Those of the page that was last observed, outside of its frames, with all of their rows."""
+        return None
+
     def show(self, selector: str) -> Box | None:
         """Scroll the element into view."""
         return None
@@ -302,6 +316,10 @@ class Driver(Protocol):
     def bodies(self, exchanges: Sequence[Exchange], within_s: float) -> Mapping[Exchange, bytes]:
         """The answers that the platform still holds. The app is asked for nothing again."""
         return {}
+
+    def download(self, *, may_ask_again: bool) -> Download | None:
+        """The last one that began. A file from a server can be read only by asking for it again."""
+        return None
 
     def stored_read(self) -> Mapping[str, str | None] | None:
         """What the page has read of the app's storage. None where it has inputs that cannot be listed."""

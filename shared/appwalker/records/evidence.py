@@ -203,11 +203,19 @@ class OwnRow(Record):
     in_dialog: bool = False
 
 
+class Download(Record):
+    name: str
+    text: str | None = None
+    """None where it is no text, is too long, or could not be read."""
+
+
 class PageContent(Record):
     unique: str
     """What `{{unique}}` stood for in this run."""
     values: dict[str, str] = {}
     """What the fields hold now, by selector. A star for each character of a password."""
+    download: Download | None = None
+    """The file that an experiment's step has made the browser download."""
     notices: list[str] = []
     """The lines that are styled as an error, a success or a message."""
     own_rows: list[OwnRow] = []

@@ -8,9 +8,10 @@
  */
 export default function readCollectionControls(reader, collections, grouping) {
   const { DIALOG, all, attr, boxOf, byHolder, childrenOf, closest, frameOf, inPager, is, isField, isInside, isTyped } = reader;
-  const { headings, kindOf, nameOf, parentOf, says, selectorOf, tidy } = reader;
+  const { headings, kindOf, nameOf, parentOf, says, selectorOf, signatureOf, styleOf, tidy } = reader;
   const MAX_COLLECTIONS = 6;
   const MAX_ROWS = 6;
+  const MAX_ROWS_IN_FULL = 300;
   const MAX_CONTROLS = 20;
   const NEAR_LEVELS = 4;
 
@@ -76,6 +77,33 @@ export default function readCollectionControls(reader, collections, grouping) {
   }
 
   /** @param {Found} collection */
+  function rowSelectorOf({ kind, el, rows, heads }) {
+    if (kind === "table") return `${selectorOf(el)} > tbody > tr:has(> td)${heads.length > 1 ? ":has(> :nth-child(2))" : ""}`;
+    if (kind === "grid") return `${selectorOf(el)} [role=row]:has([role=cell], [role=gridcell])`;
+    const [tag, name] = signatureOf(rows[0]).split(".");
+    return `${selectorOf(el)} ${kind === "board" ? "" : "> "}${CSS.escape(tag)}${name ? `.${CSS.escape(name)}` : ""}`;
+  }
+
+  /** @param {Found} collection */
+  function isWhole({ kind, el, rows, heads }) {
+    const [first] = rows;
+    const isMoved = (/** @type {Element} */ one) => styleOf(one).position === "absolute" || /translate/.test(attr(one, "style") ?? "");
+    const isVirtual = Number(attr(el, "aria-rowcount")) > rows.length + 2 || (rows.length > 4 && [el, rows[rows.length - 1]].some(isMoved));
+    const isOther = (/** @type {Element} */ one) => !rows.includes(one) && one.checkVisibility() && collections.linesOf(one).length > 1;
+    const hasOthers = /^(list|cards)$/.test(kind) && [...childrenOf(el)].some(isOther);
+    const isTwin = (/** @type {Found} */ one) =>
+      one.el !== el && one.rows.length > 0 && reader.patternOf(one.rows[0]) === reader.patternOf(first) && one.heads.length === heads.length && signatureOf(one.rows[0]) === signatureOf(first);
+    return rows.length <= MAX_ROWS_IN_FULL && !isVirtual && !hasOthers && !(first && collections.found().some(isTwin));
+  }
+
+  /** @param {Element} el */
+  function totalsOf(el) {
+    const [foot, other] = all(el, ":scope > tfoot > tr");
+    if (!(foot instanceof HTMLTableRowElement) || other) return [];
+    return [...foot.cells].flatMap((cell) => [tidy(cell.textContent, 80), ...Array(Math.min(cell.colSpan, 40) - 1).fill("")]);
+  }
+
+  /** @param {Found} collection */
   function describe(collection) {
     const { kind, el, rows, heads } = collection;
     const labelled = document.getElementById(attr(el, "aria-labelledby") ?? "") ?? all(el, ":scope > caption")[0];
@@ -83,16 +111,22 @@ export default function readCollectionControls(reader, collections, grouping) {
     const inside = [...childrenOf(el)].find((one) => headings().includes(one));
     const title = labelled ?? inside ?? headings().findLast(isAbove);
     const name = tidy(attr(el, "aria-label") ?? (title && reader.contentName(title)), 80);
+    const { inFull } = collections.asked();
     return {
       kind,
       selector: selectorOf(el),
+      row_selector: rowSelectorOf(collection),
       name,
-      columns: heads.slice(0, 12).map(collections.headOf),
+      columns: heads.slice(0, collections.mostCells()).map(collections.headOf),
       row_count: rows.length,
-      rows: rows.slice(0, MAX_ROWS).map((row) => collections.describeRow(collection, row)),
+      rows: rows.slice(0, inFull ? MAX_ROWS_IN_FULL : MAX_ROWS).map((row) => collections.describeRow(collection, row)),
+      is_whole: inFull && isWhole(collection),
+      totals: totalsOf(el),
+      sorted_by: Object.fromEntries(heads.map((head, index) => [index, attr(head, "aria-sort")]).filter(([, order]) => order)),
       count_text: countTextOf(collection, name),
       search: "",
       sorts: /** @type {string[]} */ ([]),
+      sort_columns: /** @type {Record<string, number>} */ ({}),
       filters: /** @type {string[]} */ ([]),
       pager: /** @type {string[]} */ ([]),
     };
@@ -113,6 +147,8 @@ export default function readCollectionControls(reader, collections, grouping) {
       // The search in the page's header gives way to one in its content.
       if (part === "search") owner.search = owner.search && (frameOf(el) || isInside(el, collection.el)) ? owner.search : selectorOf(el);
       else if (owner[part].length < MAX_CONTROLS) owner[part].push(selectorOf(el));
+      const column = part === "sorts" ? collection.heads.findIndex((head) => isInside(el, head)) : -1;
+      if (column >= 0) owner.sort_columns[selectorOf(el)] = column;
     }
     return [...described.values()];
   };

@@ -11,6 +11,7 @@ export default function readCollections(reader, widgets) {
   const { matching, nameOf, nativeFields, parentOf, remembered, siblingCounts, signatureOf, styleOf, survey, tidy } = reader;
   const MAX_ELEMENTS = 4000;
   const MAX_CELLS = 12;
+  const MAX_CELLS_IN_FULL = 40;
   const CELL_CHARS = 80;
   const SAMPLED = 3;
   const LONGEST_MENU = 24;
@@ -24,6 +25,8 @@ export default function readCollections(reader, widgets) {
   const drawnText = (/** @type {Element} */ el) => (el instanceof HTMLElement ? el.innerText : "");
   const hasWords = (/** @type {string} */ text) => /\p{L}/u.test(text);
   const most = (/** @type {Element[]} */ rows, /** @type {(row: Element) => unknown} */ test) => rows.filter(test).length * 2 > rows.length;
+  /** Experiments ask for more than exploration does. It holds for one call. */
+  const asked = remembered(() => ({ inFull: false }));
   const fieldsByHolder = remembered(() => byHolder(nativeFields()));
   const fieldsIn = (/** @type {Element} */ el) => fieldsByHolder().get(el) ?? [];
   const controlsIn = remembered((/** @type {Element} */ el) => (is(el, SEMANTIC) ? [el] : all(el, SEMANTIC)));
@@ -40,9 +43,9 @@ export default function readCollections(reader, widgets) {
   /** Rows ask for different things in a form, and for the same thing in a list. @param {Element[]} rows */
   function laysOutForm(rows) {
     const asking = rows.filter((row) => fieldsIn(row).some(isTyped));
-    const asked = asking.map((row) => nameOf(fieldsIn(row).filter(isTyped)[0]).replace(/\d+/g, ""));
+    const names = asking.map((row) => nameOf(fieldsIn(row).filter(isTyped)[0]).replace(/\d+/g, ""));
     const isLabelled = (/** @type {Element} */ row) => all(row, "label, th").length > 0 || linesOf(row).length < 2;
-    return asking.length * 2 >= rows.length && (most(asking, isLabelled) || (new Set(asked).size > 1 && most(asking, (row) => cardCells(row).length < 3)));
+    return asking.length * 2 >= rows.length && (most(asking, isLabelled) || (new Set(names).size > 1 && most(asking, (row) => cardCells(row).length < 3)));
   }
 
   /** @param {Element} el @returns {Found | null} */
@@ -97,6 +100,12 @@ export default function readCollections(reader, widgets) {
     return is(control, "[type=radio], [role=radio]") || (linesOf(row).length < 2 && tidy(row.textContent).length <= nameOf(control).length + 2);
   }
 
+  /** A switch under a label and a line of help. @param {Element} row */
+  function isSetting(row) {
+    const controls = controlsIn(row).filter((el) => !is(el, "[aria-hidden=true]"));
+    return controls.length === 1 && is(controls[0], "[role=switch]") && linesOf(row).length < 3 && !/\d/.test(linesOf(row)[0] ?? "");
+  }
+
   const isBeside = (/** @type {Element} */ one, /** @type {Element} */ other) => Math.abs(boxOf(one).top - boxOf(other).top) < 8 && boxOf(one).left !== boxOf(other).left;
 
   /** @param {Element} el @param {string} signature @returns {Found | null} */
@@ -108,7 +117,7 @@ export default function readCollections(reader, widgets) {
     const isInLine = rows.length > 1 && isBeside(rows[0], rows[1]);
     const isBare = (/** @type {Element} */ row) => cardCells(row).length < 2 && (isInLine || !controlsIn(row).length || linesOf(row).length > 3 || (!isMarked && rows.length < 3));
     if (!most(sample, (row) => cardCells(row).some(hasWords)) || (most(sample, isBare) && (isInLine || !isMarked || rows.length < 2))) return null;
-    if (laysOutForm(sample) || (rows.length <= LONGEST_MENU && most(sample, isChoice)) || (isInLine && most(sample, isTile))) return null;
+    if (laysOutForm(sample) || most(sample, isSetting) || (rows.length <= LONGEST_MENU && most(sample, isChoice)) || (isInLine && most(sample, isTile))) return null;
     return { kind: isInLine || (!is(rows[0], "li, [role=listitem]") && boxOf(rows[0]).height > 90) ? "cards" : "list", el, rows, heads: [] };
   }
 
@@ -146,6 +155,31 @@ export default function readCollections(reader, widgets) {
     return null;
   }
 
+  /** The only child of a box that is laid out for many, drawn as a card. @param {Element} el @returns {Found | null} */
+  function loneCardIn(el) {
+    const card = el.firstElementChild;
+    if (!card || childrenOf(el).length > 1 || !(el instanceof HTMLElement)) return null;
+    const { display, rowGap } = styleOf(el);
+    const isForMany = (/grid|flex/.test(display) && Number.parseFloat(rowGap) > 0) || /list|cards|items|space-y|divide-y/i.test(`${el.id} ${attr(el, "class")}`);
+    if (!isForMany || frameOf(el) || closest(el, NO_RECORDS) || !isVisible(card) || is(card, "form, section, table, ul, ol") || boxOf(card).height > 700) return null;
+    const isDrawn = (/** @type {Element} */ one) => is(one, ROW) || Number.parseFloat(styleOf(one).borderBottomWidth) > 0 || styleOf(one).boxShadow !== "none";
+    const isCard = isDrawn(card) || (childrenOf(card).length === 1 && isDrawn(childrenOf(card)[0]));
+    const cells = cardCells(card);
+    if (!isCard || cells.length < 2 || reader.says("no_rows", cells[0]) || fieldsIn(card).some(isTyped) || all(card, "h1, table, canvas").length) return null;
+    return isTile(card) || isSetting(card) ? null : { kind: "cards", el, rows: [card], heads: [] };
+  }
+
+  /** @param {Found[]} kept */
+  function withLoneCards(kept) {
+    const lengthOf = (/** @type {Element} */ el) => (el.textContent ?? "").length;
+    for (const el of survey().elements.slice(0, MAX_ELEMENTS)) {
+      const lone = childrenOf(el).length === 1 && !kept.some((one) => isInside(el, one.el)) && loneCardIn(el);
+      if (!lone || kept.some((one) => isInside(one.el, el) && lengthOf(one.el) > lengthOf(el) * 0.4)) continue;
+      kept = [...kept.filter((one) => !isInside(one.el, el)), lone];
+    }
+    return kept.toSorted((one, other) => (one.el.compareDocumentPosition(other.el) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  }
+
   /** In the order of the page. Of one inside another, only the one that holds the records. */
   const found = remembered(() => {
     const tables = new Set(matching(TABLE));
@@ -172,23 +206,26 @@ export default function readCollections(reader, widgets) {
       const whole = boardAround(inner) ?? inner;
       kept = [...kept.filter((one) => !(row && one === outer) && (whole === inner || !isInside(one.el, whole.el))), whole];
     }
-    return kept;
+    return asked().inFull ? withLoneCards(kept) : kept;
   });
+
+  const mostCells = () => (asked().inFull ? MAX_CELLS_IN_FULL : MAX_CELLS);
 
   /** @param {Found} collection @param {Element} row */
   function describeRow({ kind, heads }, row) {
     const isTabular = kind === "table" || kind === "grid";
-    const cells = (isTabular ? partsOf(row).map((cell) => tidy(drawnText(cell), CELL_CHARS)) : cardCells(row)).slice(0, MAX_CELLS);
+    const cells = (isTabular ? partsOf(row).map((cell) => tidy(drawnText(cell), CELL_CHARS)) : cardCells(row)).slice(0, mostCells());
     const named = all(row, HEADING)[0] ?? all(row, "a[href]").find((link) => hasWords(link.textContent ?? "") && cells.slice(0, 3).some((cell) => cell.startsWith(tidy(link.textContent, 20))));
     // An avatar's initials stand before the name.
-    const words = cells.find((cell) => /\p{Ll}{2}|\p{Lo}/u.test(cell)) ?? cells.find(Boolean);
+    const words = (isTabular ? linesOf(row) : cells).find((cell) => /\p{Ll}{2}|\p{Lo}/u.test(cell)) ?? cells.find(Boolean);
     const column = kind === "board" ? heads.find((one) => isInside(row, one)) : undefined;
-    return { title: (named && tidy(named.textContent, CELL_CHARS)) || (words ?? ""), cells, column: column ? headOf(column) : "" };
+    const title = named ? tidy(named.textContent, CELL_CHARS) : "";
+    return { title: title || (words ?? ""), is_headed: Boolean(title) && is(named, HEADING), cells, column: column ? headOf(column) : "" };
   }
 
   const headOf = (/** @type {Element} */ el) => linesOf(el)[0] ?? "";
   const holders = remembered(() => byHolder(found().map((one) => one.el)));
   const heldBy = (/** @type {Element} */ el) => found().filter((one) => holders().get(el)?.includes(one.el));
 
-  return { describeRow, found, headOf, heldBy, linesOf };
+  return { asked, describeRow, found, headOf, heldBy, linesOf, mostCells };
 }

@@ -135,6 +135,8 @@ const probe = {
 
   held: replies.held,
 
+  download: watchDownloads(wrap),
+
   resume() {
     idle = false;
   },

@@ -241,6 +241,14 @@ const namesakesOf = (el) => Math.max(0, (namesakes().get(`${roleOf(el)} ${nameOf
 
 const formsOf = (elements) => [...new Set(elements.map(formOf).filter(Boolean))].map(describeForm);
 
+let observedControls = [];
+
+/** With all of their rows, and with the controls of the last observation. */
+function collectionsInFull() {
+  collections.asked().inFull = true;
+  return collectionsOf(observedControls.filter((el) => el.isConnected));
+}
+
 function observe(sheets) {
   rulesByUrl = { ...sheets };
   const found = [];
@@ -257,6 +265,7 @@ function observe(sheets) {
     else found.push([el, gestures]);
   }
   const page = document.scrollingElement;
+  observedControls = found.map(([el]) => el);
   return {
     url: location.href,
     title: tidy(document.title),
@@ -264,7 +273,7 @@ function observe(sheets) {
     alerts: alertsOf(),
     controls: found.map(([el, gestures]) => describe(el, gestures)),
     forms: formsOf(found.map(([el]) => el)),
-    collections: collectionsOf(found.map(([el]) => el)),
+    collections: collectionsOf(observedControls),
     scrolls: Boolean(page) && page.scrollHeight > innerHeight + 50 && (listensTo(document, "scroll", "intersect") || matching("img[loading=lazy]").length > 0),
     scrolled: scrollX || scrollY ? { x: Math.round(scrollX), y: Math.round(scrollY) } : null,
     canvases: canvasesInView(),

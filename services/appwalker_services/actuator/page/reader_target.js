@@ -6,7 +6,7 @@ const OVERLAY_NAME = /modal|dialog|dropdown|menu|popover|popup|picker|calendar|t
 
 let target = null;
 
-const loosely = (name) => name.replace(/\{\{unique\}\}|zq[a-z]{5}|[0-9a-f-]{8,}|\d+/gi, "#").toLowerCase();
+const loosely = (name) => name.replace(/\s*[▲▼△▽▴▾↑↓⇅↕]\s*/g, "").replace(/\{\{unique\}\}|zq[a-z]{5}|[0-9a-f-]{8,}|\d+/gi, "#").toLowerCase();
 
 /** By its selector, else by its place, else by its other selectors and its name. */
 function find(step) {
@@ -298,6 +298,7 @@ const reader = {
   observe,
   inspect: (sheets) => ({ page: observe(sheets), audit: reader.audit() }),
   glance: () => ({ url: location.href, ...outline() }),
+  collections: collectionsInFull,
   locate,
   aim,
   afterFrame,

@@ -37,6 +37,7 @@ def probe_source() -> str:
         f"const watchMotion = {function_source('probe_motion.js')};",
         f"const shiftClocks = {function_source('probe_clocks.js')};",
         f"const watchStorage = {function_source('probe_storage.js')};",
+        f"const watchDownloads = {function_source('probe_downloads.js')};",
         *(_read(f"probe_{name}.js") for name in _PROBE),
     ]
     return _closure(parts, unless=_NO_PROBE)

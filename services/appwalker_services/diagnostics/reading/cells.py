@@ -15,13 +15,16 @@ Values = list[Decimal | None]
 CURRENCY = "[$€£¥₹₽₩]"
 FIGURE = r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
 _NUMBER = re.compile(
-    rf"(?P<lead>[(+−-]?(?:[A-Z]{{0,2}}{CURRENCY}|[A-Z]{{3}} |#)? ?[+−-]?)(?P<digits>{FIGURE})(?P<unit>\D{{0,14}})"
+    rf"(?P<lead>[(+−-]?(?:[A-Z]{{0,2}}{CURRENCY}|[A-Z]{{3}} |#)? ?[+−-]?)"
+    rf"(?P<digits>{FIGURE})(?P<unit>\D{{0,14}})"
 )
 _NAMED_MONTH = re.compile(
     r"(?:(\d\d?)[a-z]{0,2}\.? )?\b([A-Za-z]{3})[a-z]{0,6}\.?,? (?:(\d\d?)[a-z]{0,2},? )?(\d{4})\b"
 )
 _DAY = re.compile(r"\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)|\b(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b")
-_SPAN = re.compile(r"\b(\d+|an?) (second|minute|hour|day|week|month|year)s? ago\b", re.IGNORECASE)
+_SPAN = re.compile(
+    r"\b(?:about |over |almost )?(\d+|an?) (second|minute|hour|day|week|month|year)s? ago\b", re.IGNORECASE
+)
 _SECONDS = {"se": 1, "mi": 60, "ho": 3600, "da": 86_400, "we": 604_800, "mo": 2_592_000, "ye": 31_536_000}
 
 
@@ -44,7 +47,8 @@ def is_age(cell: str) -> bool:
 def typed_column(cells: Sequence[str]) -> TypedColumn:
     """Numbers count as such only where all have one unit."""
     filled = [cell for cell in cells if not is_blank(cell)]
-    if days := _readings(cells, [partial(_day_in, day_first=one) for one in (False, True)] + [_age_in]):
+    days = _readings(cells, [*(partial(_day_in, day_first=one) for one in (False, True)), _age_in])
+    if days and len(set(map(_before_date, filled))) == 1:
         return TypedColumn("date", days)
     units = {_unit_of(cell) for cell in filled}
     numbers = _readings(cells, [partial(number_of, decimal_mark=mark) for mark in ".,"])
@@ -60,6 +64,12 @@ def number_of(cell: str, decimal_mark: str = ".") -> Decimal | None:
         return None
     number = Decimal(".".join(filter(None, (re.sub(r"\D", "", whole), fraction))))
     return -number if re.search("[(−-]", found["lead"]) else number
+
+
+def _before_date(cell: str) -> str:
+    """Without a weekday. Where it differs between cells, they are texts that only mention a date."""
+    found = _DAY.search(cell) or _NAMED_MONTH.search(cell) or _SPAN.search(cell)
+    return re.sub(r"\b\w{3}, $|\b\w+day,? $", "", cell[: found.start()]) if found else cell
 
 
 def _unit_of(cell: str) -> str:

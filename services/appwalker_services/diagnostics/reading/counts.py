@@ -25,7 +25,7 @@ class RowCount:
 
 
 @dataclass(frozen=True)
-class Figure:
+class LabelledFigure:
     label: str
     value: Decimal
     text: str
@@ -34,9 +34,9 @@ class Figure:
 
 
 def row_count_in(line: str) -> RowCount:
-    """Of "1 to 10 of 23", "Showing 5 of 12" and "12 results". "2 of 5 done" and "Page 1 of 3" give nothing."""
+    """Of "1 to 10 of 23", "Showing 5 of 12" and "12 results". "Page 1 of 3" gives nothing."""
     numbers = [int(re.sub(r"\D", "", one)) for one in _COUNT.findall(line)]
-    wording = _COUNT.sub(" 0 ", line)
+    wording = wording_of(line)
     if says("page_size", line) or re.search(r"\d ?[+%]", line):
         return RowCount()
     if says("row_range", wording) and len(numbers) >= 3 and numbers[0]:
@@ -48,7 +48,18 @@ def row_count_in(line: str) -> RowCount:
     return RowCount(in_all=numbers[0]) if says("rows_in_all", wording) and len(numbers) == 1 else RowCount()
 
 
-def figures_in(lines: Sequence[str]) -> Iterator[Figure]:
+def pattern_of(text: str) -> str:
+    """A regex, for JavaScript too, that finds the text with any figures. Each figure is a group."""
+    parts = re.findall(rf"({FIGURE})|(\w+)|(\S)", text)
+    return r"\s*".join(r"(\d[\d.,]*)" if figure else word or f"\\{mark}" for figure, word, mark in parts)
+
+
+def wording_of(line: str) -> str:
+    """As the word lists have it."""
+    return _COUNT.sub(" 0 ", line)
+
+
+def figures_in(lines: Sequence[str]) -> Iterator[LabelledFigure]:
     """A figure on a line of its own is given twice: with the line before it, and with the line after."""
     for index, line in enumerate(lines):
         found = _LABELLED.fullmatch(line)
@@ -56,12 +67,12 @@ def figures_in(lines: Sequence[str]) -> Iterator[Figure]:
             continue
         is_money = bool(re.search(CURRENCY, found["figure"]))
         if _is_label(label := " ".join(re.findall(r"\w+", f"{found['before']} {found['after']}"))):
-            yield Figure(label, value, line, is_money)
+            yield LabelledFigure(label, value, line, is_money)
         elif not label:
             for other in filter(_is_label, lines[max(index - 1, 0) : index]):
-                yield Figure(other.rstrip(":"), value, f"{other} {line}", is_money)
+                yield LabelledFigure(other.rstrip(":"), value, f"{other} {line}", is_money)
             for other in filter(_is_label, lines[index + 1 : index + 2]):
-                yield Figure(other, value, f"{line} {other}", is_money)
+                yield LabelledFigure(other, value, f"{line} {other}", is_money)
 
 
 def _is_label(text: str) -> bool:

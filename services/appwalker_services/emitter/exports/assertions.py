@@ -1,5 +1,6 @@
 """For each kind of `Export`, the Playwright code that fails while the bug is there."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -224,6 +225,48 @@ class _Writer:
         read = self.code.method(elements, "evaluate_all", reading, *arguments)
         assertion.before_action = [self.code.assign(before, read)]
         return assertion
+
+    def _facts(self) -> str:
+        facts = {
+            name: max(text.split(REDACTED), key=len)
+            for name, text in self.expect.facts.items()
+            if name != "rows"
+        }
+        return self.code.text(json.dumps(facts, ensure_ascii=False))
+
+    def _of_rows(self, probe: str) -> Assertion:
+        rows = css(self.code, self.expect.facts.get("rows", "tr"))
+        return self._probe(rows, probe, self._facts(), holds=True)
+
+    def rows_shown(self) -> Assertion:
+        return self._of_rows("SHOWS_ROWS")
+
+    def rows_ordered(self) -> Assertion:
+        return self._of_rows("IS_IN_ORDER")
+
+    def count_agrees(self) -> Assertion:
+        return self._of_rows("COUNT_AGREES")
+
+    def _changes(self, elements: str, *probe: str) -> Assertion:
+        reading, before = self.code.method(elements, "evaluate_all", *probe), f"before{self.suffix}"
+        assertion = self._on_page(f"{reading} != {before}", holds=True)
+        assertion.before_action = [self.code.assign(before, reading)]
+        return assertion
+
+    def text_changes(self) -> Assertion:
+        return self._changes(css(self.code, "body"), "TEXT_LIKE", self._facts())
+
+    def control_changes(self) -> Assertion:
+        return self._changes(locator(self.code, self.cause), "TOGGLE_STATE")
+
+    def file_holds(self) -> Assertion:
+        code, downloads = self.code, f"downloads{self.suffix}"
+        holds = code.call("file_holds", "page", downloads, self._fact("present"), self._fact("delimiter"))
+        return Assertion(
+            before_action=[code.assign(downloads, code.call("watch_downloads", "page"))],
+            after=[code.assert_that(holds, quoted(self.expect.message))],
+            waits=False,
+        )
 
     def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")

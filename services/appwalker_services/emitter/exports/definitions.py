@@ -28,13 +28,14 @@ def read_library(name: str) -> tuple[str, dict[str, str]]:
 def helpers_in(ending: str) -> tuple[str, dict[str, str]]:
     """The imports and the helpers of the language whose files have this ending."""
     imports, helpers = read_library(f"helpers.{ending}")
-    return imports, helpers | read_library(f"widgets.{ending}")[1]
+    return imports, helpers | read_library(f"widgets.{ending}")[1] | read_library(f"lists.{ending}")[1]
 
 
 def probes() -> dict[str, str]:
     """The functions that run in the page, as TypeScript, by name."""
     shared = {"READ_CALENDARS": calendar_reader(), "TRANSLATE_PAGE": page_translator()}
     own = read_library("probes.ts")[1] | read_library("record_probes.ts")[1]
+    own |= read_library("list_probes.ts")[1]
     return own | {name: f"const {name} = ({code});" for name, code in shared.items()}
 
 

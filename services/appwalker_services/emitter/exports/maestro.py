@@ -86,6 +86,10 @@ def _assertion(step: Step) -> Iterator[Command]:
         yield {_TEXT_ASSERTIONS[step.action_type]: {"text": f".*{_pattern(step.value or '')}.*"}}
     elif step.action_type == "assert_selector" and SHADOW_BOUNDARY not in (step.value or ""):
         yield {"assertVisible": {"css": _typed(step.value or "")}}
+    elif step.expect and step.expect.traits.export == "rows_shown":
+        for fact, command in (("present", "assertVisible"), ("absent", "assertNotVisible")):
+            if text := step.expect.facts.get(fact):
+                yield {command: {"text": _pattern(text)}}
     elif step.expect and step.expect.traits.export in ("text_absent", "page_loads"):
         facts = step.expect.facts
         if facts.get("text") and not facts.get("attribute") and UNIQUE not in (step.expect.selector or ""):

@@ -62,6 +62,8 @@ class BrowserContext:
         self._stacks: list[tuple[str, list[StackFrame]]] = []
         """Of those errors and lines, each with the loader of the tab's document at its time."""
         self.effects: set[Effect] = set()
+        self.download: Json | None = None
+        """The last one that began."""
         self.statuses: dict[str, int] = {}
         """Of each tab's latest document, by its loader."""
         self.origins: set[str] = set()
@@ -299,6 +301,8 @@ class BrowserContext:
             self.effects.add(effect)
         if method == "Page.javascriptDialogOpening":
             self.interceptor.take_dialog(session, params)
+        elif method == "Page.downloadWillBegin":
+            self.download = params
         elif method == "Page.frameNavigated":
             frame = params["frame"]
             self.origins.add(origin_of(frame["url"]))

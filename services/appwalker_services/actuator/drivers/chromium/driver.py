@@ -10,7 +10,8 @@ from typing import Literal
 
 from appwalker.records.audit import Audit
 from appwalker.records.base import Box
-from appwalker.records.evidence import OwnRow, StackFrame
+from appwalker.records.collection import Collection as Listing
+from appwalker.records.evidence import Download, OwnRow, StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.login import SavedSession
@@ -22,6 +23,7 @@ from appwalker_services.actuator.drivers.chromium import script_engine, storage
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.downloads import last_download
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.input import Input
 from appwalker_services.actuator.drivers.chromium.interceptor import MAX_DIALOGS
@@ -112,6 +114,9 @@ class ChromiumDriver(driver.Driver):
             values={selector: text for view in views for selector, text in view.values.items()},
             notices=[notice for view in views for notice in view.notices],
         )
+
+    def collections(self) -> list[Listing]:
+        return [Listing.model_validate(one) for one in self._frames.read("collections")]
 
     def screenshot(self, format: Literal["jpeg", "png"] = "jpeg") -> bytes | None:
         if (tab := self._context.tab).is_alive:
@@ -219,6 +224,9 @@ class ChromiumDriver(driver.Driver):
                 body = reply["body"]
                 bodies[exchange] = base64.b64decode(body) if reply["base64Encoded"] else body.encode()
         return bodies
+
+    def download(self, *, may_ask_again: bool) -> Download | None:
+        return last_download(self._frames, may_ask_again=may_ask_again)
 
     def stored_read(self) -> Mapping[str, str | None] | None:
         top, *inner = self._frames.probe_all("storedRead")

@@ -1,0 +1,206 @@
+"""The experiments on lists and controls, in a real browser: each fault, and healthy look-alikes."""
+
+import importlib
+
+import pytest
+
+from appwalker.checks import Step
+from tests.diagnostics.experiments.list_pages import (
+    BADGES,
+    CHIPS,
+    EXPORT,
+    SEARCH,
+    SELECT,
+    SORT_BY,
+    TICKS,
+    shelf,
+)
+from tests.diagnostics.experiments.one_page import PageTrial, opening
+
+pytestmark = pytest.mark.slow
+
+RANGE = "(shown, all, skip = start(state.page)) => `${skip + 1} to ${skip + shown.length} of ${all.length}`"
+BY_AUTHOR = "(book, q) => book.author.toLowerCase().includes(q.toLowerCase())"
+TOTAL = "'<tfoot><tr><th colspan=3>Total<td>${}<td></tr></tfoot>'".format
+SWITCH = """<main><h1>Lights</h1><button role="switch" aria-checked="false" onclick="{}">Porch</button>
+<p id="note"></p></main>"""
+SAY = "() => list.insertAdjacentHTML('beforebegin', '<p role=status>{}</p>')".format
+
+
+@pytest.fixture
+def tried(site, browse):
+    """`tried(name, routes, *steps)` follows what the experiment proposes after these steps."""
+
+    def run(name, routes, *steps, path="/", sends_form=False):
+        app = site(routes)
+        trial = PageTrial(
+            browse(app), importlib.import_module(f"appwalker_services.diagnostics.experiments.{name}")
+        )
+        return trial.follow(trial.evidence_of([opening(app.url + path), *steps], sends_form=sends_form))
+
+    return run
+
+
+def click(label):
+    return Step(action_type="click", target_label=label)
+
+
+FAULTS = {
+    "search_misses": {
+        "in another letter case": shelf(SEARCH, draw="cards", matches="(book, q) => book.title.includes(q)"),
+        "by what its box says": shelf(SEARCH.replace('"Search"', '"Search by title or author"')),
+        "leaves every row in": shelf(SEARCH, matches="() => true"),
+    },
+    "sort_out_of_order": {
+        "sorts only one way": shelf(sortable="['title']", compare="(a, b) => a.title.localeCompare(b.title)"),
+        "moves no row": shelf(sortable="['day']", compare="() => 0"),
+        "loses rows": shelf(sortable="['price']", keeps="book => !state.by || book.price > 5"),
+        "the wrong way round": shelf(
+            SORT_BY, draw="cards", compare="(a, b, _, way) => (b.price - a.price) * way"
+        ),
+        "does not change the order": shelf(SORT_BY, draw="cards", compare="() => 0"),
+    },
+    "filter_wrong": {
+        "rows of another kind": shelf(
+            CHIPS, keeps="(book, genre) => !genre || genre === 'Travel' || book.genre === genre"
+        ),
+        "hides rows": shelf(
+            TICKS, draw="cards", keeps="(book, genre) => !genre || (book.genre === genre && book.price > 5)"
+        ),
+        "does not restore": shelf(SELECT, narrow="change => change.genre && show(change)"),
+    },
+    "pager_wrong": {
+        "on no page": shelf(
+            size="3", start="page => page * size + (page > 0)", count="(_, all) => `${all.length} results`"
+        ),
+        "an empty page": shelf(SEARCH, size="4", narrow="change => show(change)"),
+    },
+    "count_disagrees": {
+        "not the number of rows": shelf(count="() => 'Showing 1 to 6 of 6'"),
+        'the badge of "Travel"': shelf(BADGES.replace("(2)", "(4)")),
+    },
+    "export_wrong": {
+        "over several columns": shelf(EXPORT, lines="() => books.map(book => `${book.title},Quill, Nora,1`)"),
+        "leaves rows out": shelf(
+            EXPORT, lines="() => books.slice(1).map(book => `${book.title},${book.author},1`)"
+        ),
+        "downloads nothing": shelf(EXPORT, give=SAY("Books exported")),
+    },
+}
+
+LOOK_ALIKES = {
+    "search_misses": {
+        "a working search": shelf(SEARCH, draw="cards"),
+        "a search of authors alone": shelf(SEARCH, matches=BY_AUTHOR),
+        "one that waits for its button": shelf(
+            '<input id="q" type="search" placeholder="Search">'
+            '<button onclick="narrow({q: q.value})">Go</button>'
+        ),
+    },
+    "sort_out_of_order": {
+        "working heads": shelf(sortable="['title', 'price', 'day']"),
+        "by surname": shelf(
+            sortable="['author']",
+            compare="(a, b, _, way) => a.author.slice(4).localeCompare(b.author.slice(4)) * way",
+        ),
+        "a pinned row": shelf(
+            sortable="['price']",
+            compare="(a, b, _, way) => (b.price === 40) - (a.price === 40) || (a.price - b.price) * way",
+        ),
+        "a paged list": shelf(SORT_BY, draw="cards", size="4"),
+    },
+    "filter_wrong": {
+        "working chips": shelf(CHIPS, draw="cards"),
+        "a row of two genres": shelf(
+            SELECT, keeps="(book, genre) => !genre || book.genre === genre || book.price === 5"
+        ),
+        "a paged list": shelf(SELECT, size="3"),
+    },
+    "pager_wrong": {"a working pager": shelf(SEARCH, size="3", count=RANGE)},
+    "count_disagrees": {
+        "a range": shelf(size="3", count=RANGE),
+        "a right total": shelf(foot=TOTAL(492)),
+        "a total without one kind": shelf(foot=TOTAL(479)),
+        "right badges": shelf(BADGES),
+    },
+    "export_wrong": {
+        "a whole file": shelf(EXPORT),
+        "a file of other records": shelf(EXPORT, lines="() => ['Rent,Hall,100', 'Light,Hall,20']"),
+        "a file that is mailed": shelf(EXPORT, give=SAY("Export started. We will email it to you")),
+    },
+    "toggle_sticks": {
+        "a working switch": SWITCH.format("this.ariaChecked = this.ariaChecked === 'false'"),
+        "one that says why it stays": SWITCH.format(
+            "if (this.ariaChecked === 'true') note.append('It cannot be off'); this.ariaChecked = true"
+        ),
+    },
+}
+
+
+def cases(table):
+    return [
+        pytest.param(name, what, body, id=f"{name}: {what}")
+        for name in table
+        for what, body in table[name].items()
+    ]
+
+
+@pytest.mark.parametrize(("name", "fault", "body"), cases(FAULTS))
+def test_a_fault_is_named(tried, name, fault, body):
+    trial = tried(name, body)
+
+    assert [fault in one.message for one in trial.sightings] == [True], trial
+    assert all(one.expected and one.actual for one in trial.sightings)
+
+
+@pytest.mark.parametrize(("name", "what", "body"), cases(LOOK_ALIKES))
+def test_a_healthy_look_alike_gives_nothing(tried, name, what, body):
+    trial = tried(name, body)
+
+    assert trial.sightings == []
+    assert trial.runs or what == "a range"
+
+
+ROUTER = """<main><h1 id="title">Home</h1><a href="/shop" onclick="go(event)">Shop</a></main><script>
+const draw = () => (title.textContent = location.pathname === "/" ? "Home" : "Our shop");
+const go = event => { event.preventDefault(); history.pushState({}, "", "/shop"); draw() };
+"""
+
+
+@pytest.mark.parametrize(("listener", "count"), [("", 1), ("onpopstate = draw", 0)])
+def test_the_browsers_back_must_bring_the_page_back(tried, listener, count):
+    trial = tried("back_goes_astray", f"{ROUTER}{listener}</script>", click("Shop"))
+
+    assert (len(trial.sightings), trial.doubts, len(trial.runs)) == (count, [], 1), trial
+
+
+WIZARD = """<main><h1>New trip</h1><div id="part"></div></main><script>
+const parts = ['<button onclick="show(1)">Start</button>',
+  '<label>Town <input></label><button onclick="show(2)">Next</button>',
+  '<label>Note <input></label><button onclick="show({})">Back</button>'];
+const show = at => (part.innerHTML = parts[at]); show(0)</script>"""
+
+
+@pytest.mark.parametrize(("back_to", "count"), [(0, 1), (1, 0)])
+def test_back_in_a_form_must_lead_to_its_page_before(tried, back_to, count):
+    town = Step(action_type="fill", target_label="Town", value="York")
+
+    trial = tried(
+        "back_goes_astray", WIZARD.format(back_to), click("Start"), town, click("Next"), click("Back")
+    )
+
+    assert len(trial.sightings) == count, trial
+
+
+BOOKING = """<main><h1>Pottery</h1><p id="left">4 seats left</p><label>Name <input></label>
+<button onclick="{}; note.textContent = 'Booking confirmed'">Book</button>
+<p id="note" role="status"></p></main>"""
+
+
+@pytest.mark.parametrize(("script", "count"), [("", 1), ("left.textContent = '3 seats left'", 0)])
+def test_a_booking_must_take_a_place(tried, script, count):
+    name = Step(action_type="fill", target_label="Name", value="Ada")
+
+    trial = tried("count_disagrees", BOOKING.format(script), name, click("Book"), sends_form=True)
+
+    assert len(trial.sightings) == count, trial
