@@ -35,7 +35,8 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
     if after.own_rows and _stale_count(form.before, after.page):
         steps[-1].tags.append(_COUNTED)
         yield Proposal(subject=f"{form.subject}: count", path=form.path, steps=steps)
-    if _shows_it(after) or says("mail", form.button) or evidence.held:
+    is_on_its_form = after.page.url != form.before.url and after.has(after.content.unique)
+    if _shows_it(after) or is_on_its_form or says("mail", form.button) or evidence.held:
         return
     nouns = _nouns(form.before, form.key, form.button, after.good_news())
     url, way = after.page.url, []

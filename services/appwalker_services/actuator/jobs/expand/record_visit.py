@@ -183,7 +183,9 @@ class RecordVisit(Finder):
         elif (page := self._surface.observed()).url != before.url or moves.brought_up(before, page):
             is_shown = self._is_shown() or self._form_of_it(page)
             self._note("open", *(("done", "") if is_shown else ("blocked", "its page does not show it")))
-            if is_shown:
+            # Any other link of the row may have filled a form for a new record, as "Copy" does.
+            is_its_own = tokens_in(way.name) or says("opens_record", way.name or way.hints)
+            if is_shown and (is_its_own or not self._form_of_it(page)):
                 self._views.note("opened", [way.step("click")], after="listed")
 
     def _edit(self, *, is_in_row: bool) -> None:
@@ -193,7 +195,9 @@ class RecordVisit(Finder):
         for clicks in range(MAX_STEPS_TO_FORM + 1):
             page = self._with_present_values() if clicks else self._surface.observed()
             if form := self._form_of_it(page):
-                self._views.note("form", steps, after=start)
+                # The form that adds may still hold what was typed.
+                if steps or page.url != self._made.steps[-1].page_url:
+                    self._views.note("form", steps, after=start)
                 self._send_edit(page, *form)
                 return
             edits = [one for one in controls if not one.field and says("edit", one.name or one.hints)]
