@@ -23,6 +23,7 @@ __all__ = [
     "Evidence",
     "Experiment",
     "Inconclusive",
+    "Passed",
     "Proposal",
     "Sighting",
     "Step",
@@ -60,6 +61,10 @@ class Inconclusive(Exception):
     """The control did not hold, or the evidence has an innocent reading. The replay is then blocked."""
 
 
+class Passed(Exception):
+    """The app has rightly stopped the steps, so the replay passes though the later ones cannot be done."""
+
+
 @runtime_checkable
 class Experiment(Protocol):
     """Both functions are pure. A module that sets `WRITES = True` is left out of a read-only walk.
@@ -69,7 +74,10 @@ class Experiment(Protocol):
     """
 
     def propose(self, evidence: Evidence, context: Context) -> Iterable[Proposal]:
-        """Called for each action of exploration whose evidence has a `page`."""
+        """Called for each action of exploration whose evidence has a `page`.
+
+        With `EVERY_ACTION = True` it also sees the others, such as a form that was refused.
+        """
 
     def judge(self, run: Sequence[Evidence], context: Context) -> Iterable[Sighting | Proposal]:
         """`run` has the evidence of each of a proposal's `steps`. No sighting means that the app passed.

@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 def job_for(garden, part):
-    config = WalkConfig(time_limit_s=500, disposable=True, fuzz="valid")
+    config = WalkConfig(time_limit_s=500, disposable=True, fuzz="valid", allow_destructive=["Log out"])
     return WalkJob(app_url=f"{garden.url}/club/{part}", app_name=f"club-{part}", config=config)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import repeat
 
-from appwalker.missions.logins import log_in, logs_in
+from appwalker.missions.logins import log_in, log_out, logs_in
 from appwalker.model import model_for
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Run, Tally, Trial
@@ -41,6 +41,7 @@ from appwalker_services.actuator.jobs.expand.expansion import Expansion
 from appwalker_services.actuator.jobs.job import BrowserJob
 from appwalker_services.actuator.jobs.remote.sessions import RemoteSessions
 from appwalker_services.actuator.jobs.replay import ReplayJob
+from appwalker_services.actuator.login.session import SeparateSession
 from appwalker_services.actuator.login.walls import offers_only_login, ways_past
 from appwalker_services.actuator.pool import BrowserSlot, Pool, SharedBrowser
 from appwalker_services.actuator.session.job_log import WalkFailure
@@ -159,6 +160,8 @@ class ActuatorService(Service):
 
         def replay(session: Session) -> None:
             nonlocal run
+            if job.login and log_out(message.steps):
+                session = SeparateSession(session.surface, job.login)
             run = ReplayJob(session, message).carry_out()
             if message.asker == "client" and job.work.job.config.clean_up:  # no walk will do it
                 with contextlib.suppress(WalkFailure):

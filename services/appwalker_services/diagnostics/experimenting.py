@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from appwalker.checks import Context, Inconclusive
+from appwalker.checks import Context, Inconclusive, Passed
 from appwalker.records.evidence import Evidence
 from appwalker.records.experiment import Proposal
 from appwalker.records.exploration import Run
@@ -25,7 +25,7 @@ def proposals_for(
             if any(one.control and one.control.form and one.held for one in evidence):
                 notes.append(f"The experiment {name} did not run: it writes, and the walk is read-only.")
             continue
-        for one in (one for one in evidence if one.page):
+        for one in (one for one in evidence if one.page or getattr(experiment, "EVERY_ACTION", False)):
             try:
                 proposed = islice(experiment.propose(one, context) or (), MAX_SIGHTINGS_PER_CHECK)
                 proposals += [_placed(Proposal.model_validate(each), name, one) for each in proposed]
@@ -57,6 +57,8 @@ class Judgements:
     sightings: dict[int, list[Sighting]] = field(default_factory=dict)
     """At each step where an experiment judged."""
     follow_ups: list[Proposal] = field(default_factory=list)
+    has_passed: bool = False
+    """An experiment has ended the run early, in the app's favour."""
 
 
 def judge_experiments(steps: Sequence[Step], run: Run, context: Context, registry: Registry) -> Judgements:
@@ -71,6 +73,9 @@ def judge_experiments(steps: Sequence[Step], run: Run, context: Context, registr
             try:
                 evidence = [run.evidence[index] for index in own if index <= end]
                 judged.sightings[end], follow_ups = _judged(name, evidence, context, registry)
+            except Passed:
+                judged.sightings[end], judged.has_passed = [], True
+                break
             except Exception as error:
                 reason = str(error) if isinstance(error, Inconclusive) else _failed(name, error)
                 run.blocked_at, run.blocked_reason = end, reason or "its control did not hold"

@@ -137,6 +137,8 @@ class DiagnosticsService(Service):
             own = judged[index]
             judged[index] = replace(own, unfolded=own.unfolded + seen, sightings=own.sightings + seen)
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
+        if by_experiments.has_passed and result.outcome == "blocked":
+            result = ScenarioResult(outcome="passed")
         if result.outcome == "passed":
             # An experiment judges only its own steps, so without them it could never fail.
             present = filter(None, (replay.steps[index].experiment for index in by_experiments.sightings))

@@ -8,11 +8,18 @@ from appwalker.records.surface import Control, Observation
 from appwalker.web.login_pages import login_form
 
 USERNAME, PASSWORD, TOTP = SECRETS = "{{username}}", "{{password}}", "{{totp}}"
+ENDS_LOGIN = "login"
+"""What a step that logs out `breaks`."""
 
 
 def log_in(steps: Iterable[Step]) -> bool:
     """Such steps need a browser that is not logged in yet."""
     return {USERNAME, PASSWORD} <= {step.value for step in steps if step.action_type == "fill"}
+
+
+def log_out(steps: Iterable[Step]) -> bool:
+    """Such steps need a login that no other browser shares."""
+    return any(step.breaks == ENDS_LOGIN for step in steps)
 
 
 def logs_in(card: MissionCard) -> bool:

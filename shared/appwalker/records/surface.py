@@ -146,6 +146,8 @@ class Form(Record):
     """Absolute, or empty where a script sends it."""
     method: str = ""
     """`get` or `post` as declared; empty where none is."""
+    validates: bool = False
+    """The browser checks its fields' types and limits before it is sent."""
     heading: str = ""
     hints: str = ""
     hidden: dict[str, str] = {}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from appwalker.records.finding import asks_the_judge
 from appwalker.records.step import Step
+from appwalker.text.days import days_in_words
 from appwalker.text.masking import UNIQUE
 from appwalker.web.urls import local_part, origin_of
 
@@ -110,6 +111,7 @@ def _quoted(text: str) -> str:
 
 def _readable(text: str) -> str:
     """On one line. Spaces stay as they are: padding may be what brings the bug about."""
+    text = days_in_words(text)
     for placeholder, words in _PLACEHOLDERS.items():
         text = text.replace(placeholder, words)
     return "".join(" " if char.isspace() or char < " " or "\x7f" <= char <= "\x9f" else char for char in text)

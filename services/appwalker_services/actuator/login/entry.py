@@ -8,6 +8,7 @@ from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.session.job_log import WalkFailure
+from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.surface import Surface
 
 
@@ -34,6 +35,9 @@ class WalkEntry(BaseModel):
 
 
 class _StayingManager(LoginManager):
+    def log_in_apart(self, surface: Surface) -> None:
+        raise Disturbed("it needs a login of its own, and the app has no login form")
+
     def reset(self, surface: Surface) -> None:
         super().reset(surface)
         if self.state.in_memory:

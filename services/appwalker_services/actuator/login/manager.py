@@ -65,6 +65,16 @@ class LoginManager:
         self.logout_controls.catch_up(shared)
         surface.reset(self.state.session)
 
+    def log_in_apart(self, surface: Surface) -> None:
+        """With a login that is shared with no other browser. Raises `Disturbed` where there can be none."""
+        if not self._login.password or self._login.totp_secret:
+            raise Disturbed("it needs a login of its own, which takes a password and no one-time code")
+        try:
+            with surface.job_log.phase("login"):
+                surface.reset(sign_in(surface, self._login).session)
+        except LoginError as error:
+            raise Disturbed(f"it could not get a login of its own: {error}") from None
+
     def keep(self, surface: Surface) -> None:
         """Before the browser is cleared: take over the tokens that the app has replaced."""
         state = self._state

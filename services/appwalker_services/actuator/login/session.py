@@ -47,5 +47,16 @@ class LoggedInSession(Session):
         self._manager.keep(self.surface)
 
 
+class SeparateSession(Session):
+    """It logs in anew at each reset, and nothing renews that login, so its steps may end it."""
+
+    def __init__(self, surface: Surface, manager: LoginManager) -> None:
+        super().__init__(surface)
+        self._manager = manager
+
+    def reset(self) -> None:
+        self._manager.log_in_apart(self.surface)
+
+
 def session_on(surface: Surface, manager: LoginManager | None) -> Session:
     return LoggedInSession(surface, manager) if manager else Session(surface)

@@ -107,6 +107,7 @@ function describeForm(form) {
     key: selectorOf(form),
     action: declared ? (URL.parse(attr(form, "action") ?? "", document.baseURI)?.href ?? "") : "",
     method: real ? (attr(form, "method") ?? "").toLowerCase() : "",
+    validates: real && !form.noValidate,
     heading: tidy(all(form, "legend")[0]?.textContent, 80) || sectionOf(form),
     hints: tidy([attr(form, "id"), attr(form, "class"), attr(form, "name"), attr(form, "role"), attr(form, "aria-label")].join(" ")),
     hidden,

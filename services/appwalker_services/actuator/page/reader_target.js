@@ -320,6 +320,19 @@ const reader = {
     return is(target, ":focus");
   },
 
+  /** The first click may close a dialog, and the leash has not ruled on what lies beneath. */
+  keepSecondClick() {
+    const meant = target;
+    const guard = (event) => {
+      if (event.detail !== 2) return;
+      removeEventListener("click", guard, true);
+      if (event.composedPath().includes(meant)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("click", guard, true);
+  },
+
   blur() {
     const field = visibleFields().find((el) => is(el, ":focus"));
     field?.blur();

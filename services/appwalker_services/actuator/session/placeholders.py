@@ -3,10 +3,12 @@
 import contextlib
 import re
 import time
+from datetime import date
 from typing import TYPE_CHECKING
 
 from appwalker.records.login import Login
 from appwalker.secrets.urls import with_secrets
+from appwalker.text.days import with_days
 from appwalker.text.masking import unique_token
 from appwalker_services.actuator.driver import Impossible
 
@@ -25,7 +27,9 @@ class Placeholders:
         self.unique = unique_token()
 
     def fill(self, value: str | None) -> str | None:
-        return value and _PLACEHOLDER.sub(lambda found: self._value_of(found[1]), value)
+        return value and _PLACEHOLDER.sub(
+            lambda found: self._value_of(found[1]), with_days(value, date.today())
+        )
 
     def fill_url(self, url: str) -> str:
         return with_secrets(url, self._login.url_secrets)

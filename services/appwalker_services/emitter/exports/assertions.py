@@ -268,6 +268,41 @@ class _Writer:
             waits=False,
         )
 
+    def text_not_added(self) -> Assertion:
+        """No more lines match `pattern` than before the action, or than `allowed` more.
+
+        With `objections`, there is no submit: the text may show where the page objects more often than that.
+        """
+        code, facts, before = self.code, self.expect.facts, f"shown{self.suffix}"
+        if not facts.get("pattern"):
+            return self.beyond_playwright()
+        pattern, allowed = code.text(facts["pattern"]), facts.get("allowed", "")
+        limit = f"{before} + {allowed}" if allowed.isdecimal() else before
+        assertion = Assertion(waits=False, looks_at_page=True)
+        if facts.get("objections", "").isdecimal():
+            taken = code.call(
+                "shows_without_objection", "page", pattern, "OBJECTION_WORDS", facts["objections"]
+            )
+        else:
+            assertion.before_action = [code.assign(before, code.call("times_shown", "page", pattern))]
+            taken = code.call("shows_more", "page", pattern, limit)
+        if clock := facts.get("not_before"):
+            assertion.from_start = [code.do(code.call("skip_before", quoted(clock)))]
+        assertion.after = [code.assert_that(taken, quoted(self.expect.message), holds=False)]
+        return assertion
+
+    def asks_first(self) -> Assertion:
+        code, dialogs, said = self.code, f"dialogs{self.suffix}", f"said{self.suffix}"
+        asks = code.call("asks_or_offers", "page", dialogs, "ASKING_WORDS", said)
+        return Assertion(
+            before_action=[
+                code.assign(dialogs, code.call("watch_dialogs", "page"), awaited=False),
+                code.assign(said, code.call("times_said", "page", "ASKING_WORDS")),
+            ],
+            after=[code.assert_that(asks, quoted(self.expect.message))],
+            waits=False,
+        )
+
     def image_loads(self) -> Assertion:
         return self._probe(self._elements("img"), "IS_BROKEN_IMAGE")
 

@@ -28,7 +28,10 @@ def read_library(name: str) -> tuple[str, dict[str, str]]:
 def helpers_in(ending: str) -> tuple[str, dict[str, str]]:
     """The imports and the helpers of the language whose files have this ending."""
     imports, helpers = read_library(f"helpers.{ending}")
-    return imports, helpers | read_library(f"widgets.{ending}")[1] | read_library(f"lists.{ending}")[1]
+    names = sorted(one.name for one in (files(__package__) / "library").iterdir())
+    for name in (name for name in names if name.endswith(f".{ending}") and not name.endswith("probes.ts")):
+        helpers = helpers | read_library(name)[1]
+    return imports, helpers
 
 
 def probes() -> dict[str, str]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from appwalker.records.scenario import Scenario
+from appwalker.text.days import DAY, offset_of
 from appwalker_services.emitter.exports.texts import SECRET_VARIABLES, quoted, split_placeholders
 
 
@@ -27,6 +28,8 @@ class Dialect(ABC):
         return " + ".join(codes) or '""'
 
     def _placeholder(self, placeholder: str) -> str:
+        if DAY.fullmatch(placeholder):
+            return self.call("days_from_today", str(offset_of(placeholder)))
         if placeholder not in SECRET_VARIABLES:
             return "unique"
         secret = self.call("secret", quoted(SECRET_VARIABLES[placeholder]))

@@ -8,6 +8,7 @@ import yaml
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.secrets.urls import lacking
+from appwalker.text.days import offset_of
 from appwalker.text.masking import UNIQUE
 from appwalker.views.steps import in_words
 from appwalker.web.own_rows import is_in_own_row
@@ -90,7 +91,7 @@ def _assertion(step: Step) -> Iterator[Command]:
         for fact, command in (("present", "assertVisible"), ("absent", "assertNotVisible")):
             if text := step.expect.facts.get(fact):
                 yield {command: {"text": _pattern(text)}}
-    elif step.expect and step.expect.traits.export in ("text_absent", "page_loads"):
+    elif step.expect and step.expect.traits.export in ("text_absent", "page_loads", "text_not_added"):
         facts = step.expect.facts
         if facts.get("text") and not facts.get("attribute") and UNIQUE not in (step.expect.selector or ""):
             # Maestro ignores letter case, and "NaN" is not to be found in "Finance".
@@ -112,16 +113,22 @@ def _url(url: str, scenario: Scenario) -> str:
     return _typed(texts.home_of(scenario) + url if url.startswith("/") else url)
 
 
+def _variable(placeholder: str) -> str:
+    if placeholder in _VARIABLES:
+        return _VARIABLES[placeholder]
+    return f"${{new Date(Date.now() + {offset_of(placeholder)} * 86400000).toISOString().slice(0, 10)}}"
+
+
 def _typed(text: str, *, secrets: bool = False) -> str:
     """Maestro runs `${...}` as JavaScript unless a backslash stands before it."""
     parts = texts.split_placeholders(text, secrets=secrets)
-    return "".join(_VARIABLES[part] if i % 2 else part.replace("${", "\\${") for i, part in enumerate(parts))
+    return "".join(_variable(part) if i % 2 else part.replace("${", "\\${") for i, part in enumerate(parts))
 
 
 def _pattern(text: str) -> str:
     parts = texts.split_placeholders(text, secrets=False)
     return "".join(
-        _VARIABLES[part] if i % 2 else re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", part)
+        _variable(part) if i % 2 else re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", part)
         for i, part in enumerate(parts)
     )
 

@@ -18,11 +18,17 @@ from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.texts import quoted
 
 _ABSENCES = {"assert_no_error", "assert_check", "assert_no_text"}
-_MEANINGS = {"LOGIN_WORDS": "login", "LOGOUT_WORDS": "logout", "MAINTENANCE_WORDS": "maintenance"}
+_MEANINGS = {
+    "LOGIN_WORDS": "login",
+    "LOGOUT_WORDS": "logout",
+    "MAINTENANCE_WORDS": "maintenance",
+    "OBJECTION_WORDS": "objection",
+    "ASKING_WORDS": "asks_first",
+}
 
 
 def word_patterns() -> dict[str, str]:
-    """The constants that `IS_BARRIER` is given, as string literals."""
+    """The constants that probes and helpers are given, as string literals."""
     return {name: quoted(words(meaning).pattern) for name, meaning in _MEANINGS.items()}
 
 

@@ -28,6 +28,8 @@ def _set_up(code: Dialect, scenario: Scenario) -> Iterator[str]:
     yield code.assign("settle", code.call("prepare", "page"))
     if UNIQUE in written:
         yield code.assign("unique", code.call("unique_word"), awaited=False)
+    if any(step.breaks for step in scenario.steps):
+        yield code.assign("attempt", code.call("until_stopped", "page"), awaited=False)
     if SHADOW_BOUNDARY in written:
         yield code.do(code.call("open_shadow_roots", "page"))
     if scenario.needs_login:
@@ -43,6 +45,13 @@ def _set_up(code: Dialect, scenario: Scenario) -> Iterator[str]:
 def _is_held(step: Step) -> bool:
     """Where some of its writes went through, the test needs them."""
     return step.held and not (step.wrote or step.navigates)
+
+
+def _may_be_stopped(steps: Sequence[Step]) -> bool:
+    """Of the last. A plain field takes any text, so the first of them must be there."""
+    *earlier, last = steps
+    is_typed = last.action_type == "fill" and not last.widget
+    return any(step.breaks for step in earlier) or bool(last.breaks and not is_typed)
 
 
 def _login(code: Dialect, scenario: Scenario) -> list[str]:
@@ -71,14 +80,18 @@ def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator
         opens = any(one.action_type == "open_url" for one in steps[max(index - 1, 0) : index + 1])
         if index and (assertions or opens or turns or steps[index - 1].wrote):
             yield code.do("settle()")
-        yield from screens.before_action(code, step, asserted)
+        may_be_stopped = _may_be_stopped(steps[: index + 1])
+        if not may_be_stopped:
+            yield from screens.before_action(code, step, asserted)
         if turns:
             is_holding = not is_holding
             yield code.do(code.call("hold_writes", code.true if is_holding else code.false))
         yield from (line for one in assertions for line in one.before_action)
         control = next((one.control for one in assertions if one.control), "")
         act = next((one.instead for one in assertions if one.instead), action(code, step, scenario, control))
-        if step.opens_popup and (index != actions[-1] or any(one.looks_at_page for one in assertions)):
+        if may_be_stopped:
+            yield code.do(code.call("attempt", code.function(act)))
+        elif step.opens_popup and (index != actions[-1] or any(one.looks_at_page for one in assertions)):
             yield code.assign("page", code.call("popup_of", "page", code.function(act)), new=False)
         else:
             yield code.do(act)

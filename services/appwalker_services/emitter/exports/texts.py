@@ -4,6 +4,7 @@ import json
 import re
 
 from appwalker.records.scenario import Scenario
+from appwalker.text.days import DAY
 from appwalker.text.masking import UNIQUE
 from appwalker.web.urls import local_part, origin_of
 
@@ -32,7 +33,7 @@ def split_placeholders(text: str, *, secrets: bool) -> list[str]:
     Only a typed value may call for a secret: a label that reads `{{password}}` is just a label.
     """
     placeholders = [UNIQUE, *(SECRET_VARIABLES if secrets else ())]
-    return re.split(f"({'|'.join(map(re.escape, placeholders))})", text)
+    return re.split(f"({DAY.pattern}|{'|'.join(map(re.escape, placeholders))})", text)
 
 
 def promise_of(scenario: Scenario) -> str:

@@ -104,6 +104,8 @@ class Input:
         elif gesture == "hover":
             self.move(target.point)
         else:
+            if gesture == "double_click" and target.control.role == "button":
+                self._read(target, "keepSecondClick")
             self._mouse.click(target.point, gesture)
 
     def _drag(self, target: Target, step: Step) -> None:
