@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from appwalker.forms import choosing
 from appwalker.forms.choosing import SourceMatches
+from appwalker.forms.meanings import picks_row
 from appwalker.forms.responses import confirms
 from appwalker.forms.wording import counts_steps, is_bad_news, is_denial, is_failure, is_good_news, is_onward
 from appwalker.records.inspection import Done, FormView, Notice
@@ -140,6 +141,8 @@ class SubmitEffects:
             headings = (one.text for one in page.headings)
             asks = any(says("finish", one) or says("review", one) or is_onward(one) for one in headings)
             return asks or (not self.sent and old == new and bool(page.dialog))
+        if self.posted and all(map(picks_row, choosing.fields_in(page, form.key))):  # back on a list
+            return False
         is_sibling = old == new or (old.count("/") > 1 and old.rpartition("/")[0] == new.rpartition("/")[0])
         held = (self.after.values.get(c.selector, "") for c in choosing.fields_in(page, form.key))
         is_blank = not any(map(self._echoes, held))

@@ -117,6 +117,10 @@ def _of_editor(control: Control, field: FormField, named: str) -> str:
     return named if named in ("street", "email", "url", "search", "title") else "prose"
 
 
+def picks_row(control: Control) -> bool:
+    return bool(control.field and control.field.kind == "checkbox" and says("picks_rows", control.name))
+
+
 def is_search_box(control: Control) -> bool:
     field = control.field
     if field is None or field.kind not in ("text", "search", "combobox") or control.record:

@@ -39,25 +39,30 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
         return
     for button in form.before.controls:
         promise = _promise_of(button, form)
-        # Forms share their Cancel as a rule, and few get it wrong, so each that could send its form is tried.
-        is_shared = promise == _CANCELS and not button.posts
+        # Forms share such buttons as a rule, so only one that gives reason for doubt gets a run of its own.
+        has_left = button.selector == form.submit.selector and not _has_form(
+            form.before, form.key, form.after
+        )
+        is_doubtful = button.posts if promise == _CANCELS else has_left
         if promise and (promise != _CANCELS or form.after.own_rows):
             press = tagged(button.step("click"), promise).model_copy(
                 update={"page_url": form.submit.page_url}
             )
-            subject = promise if is_shared else f"{form.subject}: {promise}"
+            subject = f"{form.subject}: {promise}" if is_doubtful else promise
             yield Proposal(subject=subject, path=form.path, steps=sending(form.filling(), press))
 
 
 def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
     after, filled = ReadPage(run[-1]), read_at(run, FILLED)
-    if not after.is_whole or after.evidence.held:
-        raise Inconclusive("the button's work was held back, or failed")
+    if after.evidence.held:
+        raise Inconclusive("the leash held back what the button sent")
     tags, label = after.step.tags, brief(after.label, 60)
     if not filled:
         fault = _judge_copy(after)
     else:
         fault = _judge_cancel(filled, after) if _CANCELS in tags else _judge_save(run, filled, after)
+    if fault and not after.is_whole:
+        raise Inconclusive("the page that it led to did not load in full")
     if fault:
         fault["message"] = f'"{label}" {fault["message"]}'
         is_own = _CANCELS in tags or _COPIES in tags  # a way of saving is the same code on every form
@@ -75,13 +80,16 @@ def _promise_of(button: Control, form: SentForm) -> str:
     return next((one for one in meanings if says(one, button.name.replace("&", "and"))), "")
 
 
+def _has_form(before: Observation, key: str, after: ReadPage) -> bool:
+    return bool(same_form(marks_of(before, key), after.page))
+
+
 def _judge_save(run: Sequence[Evidence], filled: ReadPage, after: ReadPage) -> dict[str, Any] | None:
     typed = [one.control for one in run if one.control and UNIQUE in (action_of(one).value or "")]
     stays = _STAYS in after.step.tags
     if not typed:
         raise Inconclusive("no field had the unique word")
-    field = same_field(typed[-1], after)
-    if same_form(marks_of(filled.page, after.control.form), after.page) or field:
+    if _has_form(filled.page, after.control.form, after) or same_field(typed[-1], after):
         return None
     if stays and any(after.content.unique in value for value in after.content.values.values()):
         return None

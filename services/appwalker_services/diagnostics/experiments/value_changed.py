@@ -78,14 +78,15 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
     for name, values, zone in rounds:
         steps = on_to(sending(form.filling(values), form.submit), form, *stages)
         moving = [Step(action_type="time_zone", value=zone, page_url=steps[0].page_url)] if zone else []
-        yield Proposal(
-            subject=f"{record_kind(form)}: {name}", path=form.path, steps=[*unread(moving), *steps]
-        )
+        # An app encodes all of its text in one way, so text alone is not worth a run for each form.
+        kinds = ", ".join(sorted({step.tags[-1] for step in values.values()}))
+        subject = kinds if name == "text" else f"{record_kind(form)}: {name}"
+        yield Proposal(subject=subject, path=form.path, steps=[*unread(moving), *steps])
 
 
 def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Proposal]:
     last, filled = ReadPage(run[-1]), read_at(run, FILLED)
-    if not filled or not last.has(last.content.unique) or last.evidence.errors:
+    if not filled or not last.has(last.content.unique):
         raise Inconclusive("the record was not found again")
     pages = {stage: page for stage in _STAGES if (page := read_at(run, stage))}
     zone = next((step.value or "" for step in map(action_of, run) if step.action_type == "time_zone"), "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from appwalker.forms import Filler
 from appwalker.forms.choosing import ONE_LINE, button_of, fields_in, sends
 from appwalker.forms.leading import may_start_flow
-from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES, is_search_box
+from appwalker.forms.meanings import EDITORS, LISTS, TOGGLES, is_search_box, picks_row
 from appwalker.forms.purpose import purpose_of
 from appwalker.records.config import WalkConfig
 from appwalker.records.exploration import Action, Trial
@@ -97,9 +97,9 @@ class FormOffers:
         offer.sends_form = not is_bare
         if self._config.fuzz == "off" or purpose in ("login", "password") or is_bare:
             return offer
-        is_first = is_main and purpose in ("create", "other") and not any(map(_picks_row, fields))
+        is_first = is_main and purpose in ("create", "other") and not any(map(picks_row, fields))
         offer.priority = Priority.FLOW if is_first else Priority.LESSER_FLOW
-        is_change = purpose in ("edit", "own_account") or any(map(_picks_row, fields))
+        is_change = purpose in ("edit", "own_account") or any(map(picks_row, fields))
         if is_change and form and form.method == "post" and not self._may_edit:
             offer.priority = Priority.CONTROL  # the leash will hold it
         offer.is_for_record = address_ends_in("create", page.url) or bool(page.dialog and purpose == "create")
@@ -172,10 +172,6 @@ def _variation(action: Action, name: str, fills: list[Step], priority: Priority 
         "uses_record": False,
     }
     return Offer(action.model_copy(update=update), priority or Priority.VARIATION)
-
-
-def _picks_row(control: Control) -> bool:
-    return bool(control.field and control.field.kind == "checkbox" and says("picks_rows", control.name))
 
 
 def _has_few_options(page: Observation, choice: Step) -> bool:

@@ -61,8 +61,11 @@ class RecordVisit(Finder):
         """On the page that the form led to, or else in the list that the form's address lies below."""
         if self.look_here(self._steps):
             return
-        here = self._surface.observed().url
-        for url in dict.fromkeys(filter(None, (moves.list_above(here), moves.list_above(form_url)))):
+        page = self._surface.observed()
+        above, guess = moves.list_above(page.url), moves.list_above(form_url)
+        if guess and page.collections and not above and page.url.startswith(guess):
+            guess = page.url  # the app has led on to its list, such as /parts/list from /parts/create
+        for url in dict.fromkeys(filter(None, (above, guess))):
             link = self._link_to(url)
             if link and self._do(link) and (self.look_here(self._steps) or self._search_for_it()):
                 return
