@@ -17,7 +17,7 @@ Export = Literal[
     "policy_holds", "page_loads", "server_answers", "page_responds", "control_responds", "control_reachable",
     "feedback_shown", "content_shown", "loading_ends", "text_absent", "image_loads", "texts_apart",
     "text_fits", "page_fits", "text_shown", "no_such_error", "by_eye",
-    "value_held", "form_filled", "one_element", "rows_stay", "count_moves",
+    "value_held", "form_filled", "one_element", "rows_stay",
     "rows_shown", "rows_ordered", "count_agrees", "text_changes", "control_changes", "file_holds",
     "text_not_added", "asks_first",
 ]  # fmt: skip

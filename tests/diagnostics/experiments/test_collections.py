@@ -5,6 +5,8 @@ import importlib
 import pytest
 
 from appwalker.checks import Step
+from appwalker_services.emitter.exports import export_files
+from appwalker_services.emitter.scenarios import scenario_for
 from tests.diagnostics.experiments.list_pages import (
     BADGES,
     CHIPS,
@@ -16,6 +18,7 @@ from tests.diagnostics.experiments.list_pages import (
     shelf,
 )
 from tests.diagnostics.experiments.one_page import PageTrial, opening
+from tests.support.exported import run_pytest_exports, run_ts_exports
 
 pytestmark = pytest.mark.slow
 
@@ -204,3 +207,43 @@ def test_a_booking_must_take_a_place(tried, script, count):
     trial = tried("count_disagrees", BOOKING.format(script), name, click("Book"), sends_form=True)
 
     assert len(trial.sightings) == count, trial
+
+
+MENDED = {
+    "leaves every row in": shelf(SEARCH),
+    "sorts only one way": shelf(sortable="['title']"),
+    "the wrong way round": shelf(SORT_BY, draw="cards"),
+    "on no page": shelf(size="3", count="(_, all) => `${all.length} results`"),
+    "not the number of rows": shelf(count=RANGE),
+    'the badge of "Travel"': shelf(BADGES),
+    "over several columns": shelf(EXPORT),
+    "downloads nothing": shelf(EXPORT),
+}
+"""One for each form of an exported assertion that the garden's club has no bug for."""
+
+
+def library(bodies):
+    paths = {f"/shelf-{letter}": body for letter, body in zip("abcdefgh", bodies, strict=True)}
+    return {"/": "<h1>Library</h1>" + "".join(f'<a href="{one}">{one[1:]}</a> ' for one in paths), **paths}
+
+
+@pytest.mark.acceptance
+def test_exported_tests_are_red_and_then_green(site, walk, tmp_path):
+    faulty = {fault: body for faults in FAULTS.values() for fault, body in faults.items()}
+    buggy, fixed = site(library(faulty[one] for one in MENDED)), site(library(MENDED.values()))
+    walked = walk(buggy, experiments=list(FAULTS))
+    findings = [one for one in walked.findings if one.expected]
+    for finding in findings:
+        for name, text in export_files(scenario_for(walked, finding)).items():
+            (tmp_path / name).write_text(text, encoding="utf-8")
+
+    assert [fault for fault in MENDED if not any(fault in one.message for one in findings)] == []
+    wrong = {
+        (run.__name__, app is fixed, name): one.message
+        for run in (run_pytest_exports, run_ts_exports)
+        for app in (buggy, fixed)
+        for name, one in run(tmp_path, app.url).items()
+        if one.passed != (app is fixed)
+        or not (one.passed or any(fault[:9] in one.message for fault in MENDED))
+    }
+    assert wrong == {}

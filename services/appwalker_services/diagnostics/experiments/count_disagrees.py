@@ -36,7 +36,7 @@ from appwalker_services.diagnostics.reading.list_view import (
     subject_at,
 )
 from appwalker_services.diagnostics.reading.orders import amounts_in, column_of
-from appwalker_services.diagnostics.reading.rows import has_more, lines_of, same_list
+from appwalker_services.diagnostics.reading.rows import has_more, is_walks_own, lines_of, same_list
 from appwalker_services.diagnostics.reading.sums import is_summed, wrong_sum
 
 MAX_TABS = 4
@@ -54,7 +54,7 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
     for collection in [*lists_at(evidence)][:1]:
         look = look_at(collection, evidence.url)
         is_read = len(collection.rows) == collection.row_count
-        if _miscounts(collection, page):
+        if _miscounts(collection, page) and not any(map(is_walks_own, collection.rows)):
             yield Proposal(subject=subject_at(evidence.url, collection.count_text), path=steps, steps=[look])
         elif is_summed(collection, page) and not (is_read and wrong_sum(collection) is None):
             yield Proposal(subject=subject_at(evidence.url, *collection.totals), path=steps, steps=[look])
@@ -211,7 +211,10 @@ def _measures(collection: Collection, figure: LabelledFigure) -> set[Decimal]:
 
 
 def _stale_figure(evidence: Evidence) -> str:
-    """The label of a figure that is one row behind a list which the step may have changed."""
+    """The label of a figure that is one row behind a list which the step may have changed.
+
+    The list's own count after an addition is left to `record_not_listed`.
+    """
     page, step = evidence.page, action_of(evidence)
     removes = any(says(meaning, step.target_label or "") for meaning in ("destroy", "remove"))
     if page is None or not (evidence.page_before or removes) or evidence.url != evidence.url_before:
@@ -222,8 +225,10 @@ def _stale_figure(evidence: Evidence) -> str:
         if not earlier or earlier == collection.row_count:
             continue
         figures = _figures_about(collection, page, evidence.text)
-        agreeing = {one.label for one in figures if one.value in _measures(collection, one)}
-        for figure in (one for one in figures if one.label not in agreeing):
+        left_out = {one.label for one in figures if one.value in _measures(collection, one)}
+        if not removes:
+            left_out |= {one.label for one in figures if one.text == collection.count_text}
+        for figure in (one for one in figures if one.label not in left_out):
             if figure.value == earlier or (figure.is_money and _measures(collection, figure)):
                 return figure.label
     return ""

@@ -15,6 +15,7 @@ from appwalker.text.phrases import plain
 from appwalker.text.words import says
 from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import brief
+from appwalker_services.diagnostics.reading.counts import pattern_of
 from appwalker_services.diagnostics.reading.kept_changes import says_it_saves
 from appwalker_services.diagnostics.reading.read_page import ReadPage
 from appwalker_services.diagnostics.reading.sent_form import SentForm, made_record
@@ -112,8 +113,8 @@ def _judge_count(filled: ReadPage, sent: ReadPage) -> Iterator[Sighting]:
             expected=f"The count goes up to {stale.row_count}: it agreed with the rows before one was added.",
             actual=f'It still says "{stale.count_text}" over {stale.row_count} rows.',
             selector=stale.selector,
-            facts={"text": stale.count_text},
-            traits=Traits(export="count_moves"),
+            facts={"pattern": pattern_of(stale.count_text)},
+            traits=Traits(export="text_changes"),
         )
 
 

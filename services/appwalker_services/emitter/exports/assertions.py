@@ -212,17 +212,9 @@ class _Writer:
 
     def rows_stay(self) -> Assertion:
         """Those that the last step finds, but for the walk's own."""
-        return self._compared("OTHER_ROWS", "KEEPS_ROWS", self._elements())
-
-    def count_moves(self) -> Assertion:
-        """The line that reads like the fact's text, whatever its numbers are."""
-        return self._compared("COUNT_LINE", "LACKS_LINE", css(self.code, "body"), self._fact("text"))
-
-    def _compared(self, reading: str, probe: str, elements: str, *arguments: str) -> Assertion:
-        """The probe gets what `reading` has read before the action."""
         before = f"before{self.suffix}"
-        assertion = self._probe(elements, probe, before, holds=True)
-        read = self.code.method(elements, "evaluate_all", reading, *arguments)
+        assertion = self._probe(self._elements(), "KEEPS_ROWS", before, holds=True)
+        read = self.code.method(self._elements(), "evaluate_all", "OTHER_ROWS")
         assertion.before_action = [self.code.assign(before, read)]
         return assertion
 

@@ -20,9 +20,3 @@ const OTHER_ROWS = (rows: any) =>
 
 const KEEPS_ROWS = (rows: any, before: any) =>
   before.every((text: any) => rows.some((row: any) => row.innerText.replace(/[\d\s]+/g, " ") === text));
-
-// The line that differs from the sample in its numbers alone.
-const COUNT_LINE = ([body]: any, sample: any) =>
-  body.innerText.split("\n").find((line: any) => line.trim().replace(/\d+/g, "#") === sample.replace(/\d+/g, "#")) ?? sample;
-
-const LACKS_LINE = ([body]: any, line: any) => !body.innerText.split("\n").includes(line);
