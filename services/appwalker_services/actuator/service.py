@@ -153,7 +153,8 @@ class ActuatorService(Service):
         if job.login is None and _may_need_login(message, trials, job.work.job) and not job.get_in():
             job.explore(explore)
         expanded = Expanded(seq=message.seq, tester=self._settings.vm_name, trials=trials, tally=job.tally())
-        return [expanded, CheckEvidence(seq=message.seq, evidence=evidence)]
+        actions = sum(trial.actions for trial in trials)
+        return [expanded, CheckEvidence(seq=message.seq, evidence=evidence, actions=actions)]
 
     def _replay(self, message: Replay, job: BrowserJob) -> list[Message]:
         run = Run(blocked_at=0, blocked_reason="the replay was called off")

@@ -37,7 +37,7 @@ class Deduper:
         self._job = job
         self._rules = job.config.ignore
         self._rechecking: Rechecking | None = None
-        self._experimenting = Experimenting()
+        self._experimenting = Experimenting(has_share="all" in job.config.experiments)
         self._checks: set[str] = set()
         self._error: str | None = None
         self._early: dict[int, Sighted] = {}
@@ -91,7 +91,7 @@ class Deduper:
         sent: list[Message] = []
         while self._next_seq in self._early:
             due = self._early.pop(self._next_seq)
-            sent += [*self._send(self._take(due)), *self._experimenting.start(due.proposals)]
+            sent += [*self._send(self._take(due)), *self._experimenting.start(due)]
             self._next_seq += 1
         return sent
 
@@ -139,7 +139,7 @@ class Deduper:
         self._concluded = True
         for seq in sorted(self._early):
             self._take(self._early[seq])
-            self._experimenting.start(self._early[seq].proposals)
+            self._experimenting.start(self._early[seq])
         # Users write rules from the report, whose message is the replay's.
         wanted = {key: c for key, c in self._causes.items() if not is_ignored(self._rules, c.witness)}
         ignored = (self._ignored | self._causes.keys()) - wanted.keys()

@@ -102,6 +102,7 @@ class DiagnosticsService(Service):
             notes=list(dict.fromkeys([*(note for _, result in judged for note in result.notes), *notes])),
             checks=[*registry.checks, VISUAL_JUDGE, *registry.chosen(job.config.experiments)],
             proposals=proposals,
+            actions=message.actions,
             error=unknown and f"experiments: {unknown}.",
             excused=excused,
         )

@@ -20,6 +20,11 @@ class Proposal(Record):
     place: Place = Place(url="")
     """The action of the walk that gave rise to it. Diagnostics fills it in."""
 
+    @property
+    def experiment(self) -> str:
+        """The name that diagnostics has marked its steps with."""
+        return self.steps[0].experiment or ""
+
 
 class ExperimentRun(Record):
     """One experiment on one subject, its follow-ups included."""

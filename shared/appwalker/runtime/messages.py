@@ -137,6 +137,8 @@ class CheckEvidence(_Numbered):
     kind: Literal["judge"] = "judge"
     to = "diagnostics"
     evidence: list[Evidence] = []
+    actions: int = 0
+    """How many the expansion made."""
 
 
 class Sighted(_Numbered):
@@ -149,6 +151,8 @@ class Sighted(_Numbered):
     checks: list[str] = []
     """See `Walk.checks`."""
     proposals: list[Proposal] = []
+    actions: int = 0
+    """How many the expansion made. They earn experiments their share."""
     error: str | None = None
     """Why the walk cannot do what its job asks."""
     excused: dict[str, list[str]] = {}
