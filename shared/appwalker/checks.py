@@ -69,6 +69,7 @@ class Passed(Exception):
 class Experiment(Protocol):
     """Both functions are pure. A module that sets `WRITES = True` is left out of a read-only walk.
 
+    One that sets `EVERY_ACTION = True` is also asked about the actions whose evidence has no `page`.
     One that sets `STEPWISE = True` is judged after each step, on the run so far, and its finding ends at the
     first step that yields anything. That is for a fault which leaves the later steps nothing to act on.
     """

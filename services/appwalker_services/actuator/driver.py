@@ -28,6 +28,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.records.trace import FrameSnapshot
 from appwalker.records.walk import HeldBack
+from appwalker.web.injected_failures import FailureKind
 from appwalker.web.scope import Scope
 
 SHORT_TIMER_MS = 1000
@@ -74,6 +75,8 @@ class Capabilities:
     """It asks the leash before each request leaves, and obeys a job's address rule."""
     carries_logins: bool = False
     """It saves and restores a session, and sends a login's headers."""
+    fails_requests: bool = False
+    """It obeys a decision's `failure`. Without that, a `fail_requests` step is impossible."""
 
     def lack(self, job: WalkJob, login: Login | None) -> str | None:
         if not self.blocks_requests and (job.address_rule or not job.may_write):
@@ -91,6 +94,8 @@ class RequestDecision:
     """It would take a window out of the walk's scope, and is not sent."""
     operation: str | None = None
     adds: bool = False
+    failure: FailureKind | None = None
+    """It is not sent, and the page is given this in its answer's place."""
 
 
 @dataclass(frozen=True)

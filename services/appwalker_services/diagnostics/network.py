@@ -31,7 +31,7 @@ class GraphqlError(Record):
 
 def has_failed(request: Request) -> bool:
     """A status counts before a cancellation, since Chromium aborts a script that answers 404."""
-    if request.held or request.prefetch or request.download or request.kind == "prefetch":
+    if request.held or request.injected or request.prefetch or request.download or request.kind == "prefetch":
         return False
     if _BROWSER_EXTRA.search(urlsplit(request.url).path) or is_dev_server(request.url):
         return False

@@ -32,7 +32,9 @@ from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 from appwalker.web.urls import local_part
 
-_PASSIVE = frozenset({"hover", "focus", "scroll", "back", "reload", "translate", "time_zone"})
+_PASSIVE = frozenset(
+    {"hover", "focus", "scroll", "back", "reload", "translate", "time_zone", "fail_requests"}
+)
 _NEVER: dict[Purpose, str] = {"own_account": OWN_ACCOUNT, "password": PASSWORD}
 
 

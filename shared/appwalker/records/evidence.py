@@ -120,7 +120,11 @@ class Request(Record):
     """The page sent it by itself, as a poll."""
     held: bool = False
     """The leash blocked it."""
+    injected: bool = False
+    """A `fail_requests` step made it fail in the browser."""
     is_write: bool = False
+    caller: str = ""
+    """For a fetch or XHR call: a hash of the stack that made it."""
     follows: str = ""
     """The URL of the action's last call that had been answered with an error when this call was made."""
 
@@ -291,6 +295,11 @@ class Evidence(Record):
         if self.control and self.control.placeholder and self.url == urldefrag(self.url_before).url + "#":
             effects -= {"scroll", "navigation"}  # All that the browser does for `href="#"`.
         return bool(effects or self.appeared)
+
+    @property
+    def met_injected_failure(self) -> bool:
+        """In this action, or earlier in its document."""
+        return any(one.injected for one in (*self.requests, *self.earlier_failures))
 
     @property
     def may_be_handled(self) -> bool:

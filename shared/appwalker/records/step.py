@@ -17,7 +17,7 @@ Widget = Literal["", "dropdown", "listbox", "calendar", "clock", "segments", "sl
 ActionType = (
     Gesture
     | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "back", "reload", "translate"]
-    | Literal["time_zone"]
+    | Literal["time_zone", "fail_requests"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
     | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
 )
@@ -57,6 +57,7 @@ class Step(Record):
     names it, such as `Enter` or `Control+k`. back, reload: nothing.
     translate: nothing. It emulates a browser's page translator until another document loads.
     time_zone: a name such as `Asia/Tokyo`. The browser is in that zone for the rest of the run.
+    fail_requests: `500` or `offline`, a method and a route, as `InjectedFailure` reads them.
     A fill of a picker: an ISO date or time, or two dates around a `/`. drag: the selector of where to drop.
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.

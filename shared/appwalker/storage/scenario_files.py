@@ -14,6 +14,7 @@ from appwalker.records.scenario import Scenario
 from appwalker.records.step import ActionType, Step
 from appwalker.storage.stores.documents import first_problem
 from appwalker.text.files import decode
+from appwalker.web.injected_failures import SYNTAX, InjectedFailure
 from appwalker.web.urls import is_web_url, local_part, origin_of
 
 MAX_FILE_BYTES = 2_000_000
@@ -167,6 +168,8 @@ def step_problem(step: Step) -> str | None:
     action = step.action_type
     if (action in _NEED_VALUE and not step.value) or (action == "fill" and step.value is None):
         return "a value"
+    if action == "fail_requests":
+        return None if InjectedFailure.of(step.value) else SYNTAX
     if action == "assert_check":
         return None if step.expect or step.value else "the name of a check as its value"
     if step.is_assertion:

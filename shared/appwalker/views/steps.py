@@ -6,6 +6,7 @@ from appwalker.records.finding import asks_the_judge
 from appwalker.records.step import Step
 from appwalker.text.days import days_in_words
 from appwalker.text.masking import UNIQUE
+from appwalker.web.injected_failures import InjectedFailure
 from appwalker.web.urls import local_part, origin_of
 
 QUOTE_CHARS = 80
@@ -70,6 +71,10 @@ def _sentence(step: Step) -> str:
             return f"Set the browser's time zone to {value}"
         case "translate":
             return "Have the browser translate the page (emulated)"
+        case "fail_requests":
+            failure = InjectedFailure.of(step.value)
+            what, how = (failure.endpoint, failure.how) if failure else (step.value or "", "in the browser")
+            return f"From now on, make {_readable(what)} fail {how} (injected)"
         case "scroll" if not step.selector:
             return "Scroll to the end of the page"
         case "assert_text":

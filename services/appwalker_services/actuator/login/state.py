@@ -62,6 +62,8 @@ class LoginState(BaseModel):
 
     def is_doubted_by(self, acted: Acted) -> bool:
         """Whether an action, on any page, met with what a lost login looks like."""
+        if acted.evidence.met_injected_failure:
+            return False
         if _denials(acted) - self.denied or was_sent_away(acted):
             return True
         return bool(acted.page and self.looks_out(acted.page))

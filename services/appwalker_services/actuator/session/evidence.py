@@ -67,7 +67,7 @@ def _enter(sent: Intercepted, scope: Scope, evidence: Evidence, step: Step, job_
     request, decision = sent.request, sent.decision
     if request:
         request.is_write, request.operation = decision.writes, decision.operation
-        request.held = decision.held is not None
+        request.held, request.injected = decision.held is not None, decision.failure is not None
         if request.held and sent.method == SOCKET:
             evidence.requests.append(request)
     incidental = bool(request and (request.ambient or request.is_telemetry))
@@ -77,7 +77,7 @@ def _enter(sent: Intercepted, scope: Scope, evidence: Evidence, step: Step, job_
         if not incidental and scope.is_app(sent.url):
             evidence.held.append(decision.held)
             step.held = True
-    elif decision.writes:
+    elif decision.writes and not decision.failure:
         label, shown = None if incidental else step.target_label, request.status if request else None
         job_log.writes.append(Write(method=sent.method, url=sent.url, status=shown, target_label=label))
         refused = status is not None and (400 <= status < 500 or status == 501)

@@ -15,7 +15,7 @@ def absence_in(request: Request) -> str | None:
     if request.status in _PROXY_STATUSES:
         return f"HTTP {request.status}"
     is_lost = request.status is None and request.failure in ("unreachable", "other")
-    is_browsers_doing = request.held or request.cancelled or request.blocked_reason
+    is_browsers_doing = request.held or request.injected or request.cancelled or request.blocked_reason
     return (request.error or "no connection") if is_lost and not is_browsers_doing else None
 
 

@@ -6,9 +6,10 @@ from appwalker.leash import Leash, OutgoingRequest, Ruling
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import HeldBack
 from appwalker.secrets.redaction import Redactor
+from appwalker.web.injected_failures import SYNTAX, InjectedFailure
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of
-from appwalker_services.actuator.driver import LeashCallback, RequestDecision
+from appwalker_services.actuator.driver import Capabilities, Impossible, LeashCallback, RequestDecision
 
 
 class RequestLeash(LeashCallback):
@@ -23,13 +24,23 @@ class RequestLeash(LeashCallback):
         """The start URL is being opened: where it redirects within its own site is the app too."""
         self.retracing = False
         """The step is Back or Reload, which would send the page's form again."""
+        self._failures: list[InjectedFailure] = []
+        """The latest first."""
         self._exclude = job.config.exclude
         self._leash = leash
         self._redactor = redactor
 
     def forget(self) -> None:
         """A new run begins."""
-        self.history = self._leash.new_history()
+        self.history, self._failures = self._leash.new_history(), []
+
+    def fail_requests(self, value: str | None, capabilities: Capabilities) -> None:
+        """Until the run ends."""
+        if not capabilities.fails_requests:
+            raise Impossible("this platform cannot make requests fail")
+        if not (failure := InjectedFailure.of(value)):
+            raise Impossible(f"it needs {SYNTAX}")
+        self._failures = [failure, *self._failures]
 
     def admit(self, url: str) -> None:
         if self.scope.is_app(url) and not self.scope.allows_origin(url):
@@ -45,6 +56,11 @@ class RequestLeash(LeashCallback):
             return RequestDecision(leaves_app=True)
         during = self.history.ruling_for(request)
         ruling = self._leash.request(request, during)
+        failure = next((one for one in self._failures if one.hits(request)), None)
+        if failure and self.scope.is_app(request.url):
+            if ruling.writes:  # the page still has the change, as after a write that was held
+                self.history.note(request, Ruling("refuse", writes=True))
+            return RequestDecision(writes=ruling.writes, operation=request.operation, failure=failure.kind)
         if self.scope.excludes(request.url) and (ruling.writes or self._leash.is_write(request)):
             ruling = Ruling("refuse", "--exclude rules it out", writes=True)
         elif (ruling.writes or request.method != "GET") and is_page and self.retracing:

@@ -266,6 +266,8 @@ class Surface:
             step.held = ruling.verdict == "hold"
             self.additions.note_step(target.page, ruling)
         leash.retracing = step.action_type in ("back", "reload")
+        if step.action_type == "fail_requests":
+            leash.fail_requests(value, self.platform.capabilities)
         if step.action_type == "open_url":
             leash.admit(value or "")
             leash.starting = value == job.app_url

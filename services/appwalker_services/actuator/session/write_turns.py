@@ -21,5 +21,5 @@ def turn_to_write(surface: Surface, *, may_write: bool = True) -> Iterator[None]
 
 
 def note_failed_write(surface: Surface, acted: Acted) -> None:
-    if any(one.is_write and (one.status or 0) >= 500 for one in acted.evidence.requests):
+    if any(one.is_write and (one.status or 0) >= 500 and not one.injected for one in acted.evidence.requests):
         surface.work.board.set(_HAS_FAILED, "yes")

@@ -6,6 +6,7 @@ import mimetypes
 from appwalker.records.scenario import Scenario
 from appwalker.records.step import Step
 from appwalker.secrets.urls import lacking
+from appwalker.web.injected_failures import InjectedFailure
 from appwalker.web.own_rows import is_in_own_row
 from appwalker.web.urls import origin_of
 from appwalker_services.emitter.exports.dialect import Dialect
@@ -84,6 +85,9 @@ def action(code: Dialect, step: Step, scenario: Scenario, control: str = "") -> 
             return code.method("page", "reload")
         case "translate":
             return code.method("page", "evaluate", "TRANSLATE_PAGE")
+        case "fail_requests" if failure := InjectedFailure.of(value):
+            wanted = failure.kind, failure.method, failure.route, *failure.marks
+            return code.call("fail_requests", "page", *map(quoted, wanted))
         case "fill" if step.widget in _SETTERS and value:
             setter, *probes = _SETTERS[step.widget]
             return code.call(setter, control, code.text(value), *probes)

@@ -312,6 +312,18 @@ class _Writer:
     def feedback_shown(self) -> Assertion:
         return self._effect("watch_feedback", waits=True)
 
+    def failure_told(self) -> Assertion:
+        """And what was typed is still there, and the spinner has stopped, where the finding says otherwise."""
+        code, facts, is_told = self.code, self.expect.facts, self.code.name("is_told") + self.suffix
+        watch = code.assign(is_told, code.call("watch_bad_news", "page", "LINES_WITH", "FAILURE_WORDS"))
+        lines = [code.assert_that(f"{is_told}()", quoted(self.expect.message))]
+        if spinner := facts.get("spinner"):
+            stays = code.call("stays", css(code, spinner), "IS_LOADING", self._fact("waiting"))
+            lines += self._on_page(stays, holds=False).after
+        if facts.get("text"):
+            lines += [code.do("settle()"), *self.text_shown().after]
+        return Assertion(before_action=[watch], after=lines, waits=False, looks_at_page=True)
+
     def by_eye(self) -> Assertion:
         message = f"No test can measure this, so look at the page. {self.expect.message}"
         return Assertion(after=[self.code.fail(quoted(message))], waits=False)

@@ -19,7 +19,7 @@ Command = str | Mapping[str, object]
 
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _TEXT_ASSERTIONS = {"assert_text": "assertVisible", "assert_no_text": "assertNotVisible"}
-_IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag", "translate", "time_zone"}
+_IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag", "translate", "time_zone", "fail_requests"}
 _KEYS = {"Enter", "Tab", "Backspace"}
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
 _PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
@@ -59,6 +59,8 @@ def _remarks(scenario: Scenario) -> Iterator[str]:
         yield "Put the secret of its URL in place of [redacted]."
     if scenario.blocked_requests or any(step.held for step in scenario.steps):
         yield "Maestro cannot block the requests that the walk held back. Run it on data that may be lost."
+    if any(step.action_type == "fail_requests" for step in scenario.steps):
+        yield "Maestro cannot make requests fail, so they reach the server. Run it on data that may be lost."
 
 
 def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:

@@ -11,6 +11,7 @@ from appwalker.records.scene import Scene, ScreenFeatures
 from appwalker.records.step import Step
 from appwalker.text.masking import mask
 from appwalker.text.words import says, words
+from appwalker.web.injected_failures import BAD_NEWS
 from appwalker.web.resemblance import may_hide_content
 from appwalker.web.urls import rough_route
 from appwalker_services.emitter.exports.actions import action, css
@@ -29,7 +30,9 @@ _MEANINGS = {
 
 def word_patterns() -> dict[str, str]:
     """The constants that probes and helpers are given, as string literals."""
-    return {name: quoted(words(meaning).pattern) for name, meaning in _MEANINGS.items()}
+    patterns = {name: words(meaning).pattern for name, meaning in _MEANINGS.items()}
+    patterns["FAILURE_WORDS"] = "|".join(words(meaning).pattern for meaning in BAD_NEWS)
+    return {name: quoted(pattern) for name, pattern in patterns.items()}
 
 
 def before_action(code: Dialect, step: Step, assertions: Sequence[Step]) -> Iterator[str]:

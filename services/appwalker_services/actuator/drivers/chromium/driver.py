@@ -48,7 +48,7 @@ _METRIC_NAMES = {"Nodes": "dom_nodes", "JSEventListeners": "listeners", "JSHeapU
 
 
 class ChromiumPlatform(Browser):
-    capabilities = driver.Capabilities(blocks_requests=True, carries_logins=True)
+    capabilities = driver.Capabilities(blocks_requests=True, carries_logins=True, fails_requests=True)
 
     @property
     def version(self) -> str:
@@ -155,7 +155,7 @@ class ChromiumDriver(driver.Driver):
         try:
             if step.navigates:
                 self._navigation.traverse(frames, step)
-            else:
+            elif step.action_type != "fail_requests":
                 Input(frames).do(step, value, target)
         except driver.PageChanged:
             if tab.is_alive and not tab.navigating and tab.documents == documents:

@@ -7,6 +7,7 @@ from typing import get_args
 from appwalker.leash import OutgoingRequest
 from appwalker.records.evidence import Request
 from appwalker.records.walk import HeldBack
+from appwalker.web.injected_failures import ANSWER
 from appwalker.web.outgoing import SOCKET, SentOn
 from appwalker_services.actuator.driver import ADDRESS_REFUSED, DriverOptions, Intercepted, RequestDecision
 from appwalker_services.actuator.drivers.chromium.address_guard import AddressGuard
@@ -52,13 +53,17 @@ class RequestInterceptor:
             raise
         if decision.leaves_app:
             self.outside.append(sent["url"])
-        if decision.held or decision.writes or decision.operation is not None:
+        if decision.held or decision.failure or decision.writes or decision.operation is not None:
             intercepted = Intercepted(sent["method"], sent["url"], decision)
             self.intercepted.append((params.get("networkId", ""), intercepted))
         if decision.held or decision.leaves_app:
             # An aborted navigation leaves the page as it was; any other failure shows an error page.
             reason = "Aborted" if params["resourceType"] == "Document" else "BlockedByClient"
             session.post("Fetch.failRequest", requestId=paused, errorReason=reason)
+        elif decision.failure == "offline":
+            session.post("Fetch.failRequest", requestId=paused, errorReason="InternetDisconnected")
+        elif decision.failure:
+            session.post("Fetch.fulfillRequest", requestId=paused, **_server_error(sent))
         elif self.guard and self.guard.is_unknown(sent["url"]):
             session.post("Fetch.failRequest", requestId=paused, errorReason="NameNotResolved")
         elif self._leash.headers and self._leash.scope.allows_origin(sent["url"]):
@@ -124,6 +129,22 @@ class RequestInterceptor:
 
 def _refused(what: str, page_url: str, reason: str) -> HeldBack:
     return HeldBack(kind="request", what=what[:500], url=page_url, reason=f"{ADDRESS_REFUSED}{reason}")
+
+
+def _server_error(sent: Json) -> Json:
+    """An API on another origin has to let the page read its answer."""
+    origin = next((value for name, value in sent["headers"].items() if name.lower() == "origin"), "*")
+    headers = {
+        "Content-Type": "application/json",
+        "Cache-Control": "no-store",
+        "Access-Control-Allow-Origin": origin,
+        "Access-Control-Allow-Credentials": "true",
+    }
+    return {
+        "responseCode": 500,
+        "responseHeaders": [{"name": name, "value": value} for name, value in headers.items()],
+        "body": base64.b64encode(ANSWER.encode()).decode(),
+    }
 
 
 def _body(sent: Json) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import urldefrag
 
 from appwalker.records.evidence import Request, Source
+from appwalker.text.masking import digest
 from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of, rough_route
 from appwalker_services.actuator.driver import Exchange
@@ -184,11 +185,20 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         is_page=kind == "Document" and frame_id == tab_id,
         prefetch=kind == "Prefetch" or "prefetch" in purpose or "next-router-prefetch" in headers,
     )
+    if request.kind in _DATA:
+        request.caller = _caller_of(params)
     id, loader_id = params["requestId"], params.get("loaderId", "")
     is_lazy = request.kind == "script" and params.get("initiator", {}).get("type") == "script"
     return CdpExchange(
         request, id=id, session=session, frame_id=frame_id, loader_id=loader_id, is_lazy=is_lazy
     )
+
+
+def _caller_of(params: Json) -> str:
+    """Frames with no URL are the probe's."""
+    frames = params.get("initiator", {}).get("stack", {}).get("callFrames", [])
+    places = [(rough_route(one["url"]), one["lineNumber"], one["columnNumber"]) for one in frames if one["url"]]
+    return digest(*places) if places else ""
 
 
 def _advance(exchange: CdpExchange, method: str, params: Json) -> bool:

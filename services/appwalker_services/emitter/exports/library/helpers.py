@@ -22,6 +22,10 @@ LATE_MS = 3000
 SLOW_MS = 10_000
 
 
+# The requests that the test itself has made fail.
+INJECTED = set[Request]()
+
+
 def prepare(page: Page) -> Callable[..., None]:
     """Decline confirm() as the walk did, and return a way to wait until the app is done."""
     context = page.context
@@ -222,7 +226,7 @@ def watch_failures(page: Page, is_wanted: Callable[[Request], bool], status: int
         hop: Request | None = request
         while hop and not is_wanted(hop):
             hop = hop.redirected_from
-        if hop:
+        if hop and request not in INJECTED:
             found.append(f"{request.method} {request.url}: {problem}")
 
     def on_response(response: Response) -> None:

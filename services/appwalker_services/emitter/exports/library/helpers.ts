@@ -9,6 +9,9 @@ const LATE_MS = 3000;
 // How long a request or a spinner may take.
 const SLOW_MS = 10_000;
 
+// The requests that the test itself has made fail.
+const INJECTED = new Set<Request>();
+
 /** Declines confirm() as the walk did, and returns a way to wait until the app is done. */
 async function prepare(page: Page) {
   const context = page.context();
@@ -197,7 +200,7 @@ async function watchFailures(page: Page, isWanted: (request: Request) => boolean
   const note = (request: Request, problem: unknown) => {
     let hop: Request | null = request;
     while (hop && !isWanted(hop)) hop = hop.redirectedFrom();
-    if (hop) found.push(`${request.method()} ${request.url()}: ${problem}`);
+    if (hop && !INJECTED.has(request)) found.push(`${request.method()} ${request.url()}: ${problem}`);
   };
   page.context().on("response", (response) => {
     const got = response.status();

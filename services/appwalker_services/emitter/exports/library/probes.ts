@@ -183,3 +183,14 @@ const SEGMENT_KEYS = (segments: any, value: any) => {
     return max >= 28 ? day : max === 12 && year !== "0" && limits.indexOf(12) === index ? month : hour < 12 ? "A" : "P";
   });
 };
+
+// The visible texts that hold one of the words, in lower case and without accents or punctuation.
+const LINES_WITH = (elements: any, words: any) => {
+  const pattern = new RegExp(words);
+  const plain = (text: any) =>
+    (text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" ");
+  return elements
+    .filter((one: any) => one.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }))
+    .map((one: any) => plain([...one.childNodes].map((node: any) => (node.nodeType === 3 ? node.data : " ")).join("")))
+    .filter((line: any) => pattern.test(line));
+};
