@@ -78,6 +78,21 @@ def test_the_least_coverage_comes_from_the_file_a_variable_or_a_flag(planned, mo
     assert planned(URL, "--min-coverage", "80%").job.config.min_coverage == 80
 
 
+def test_accessibility_comes_from_the_file_a_variable_or_a_flag(planned, monkeypatch):
+    assert not planned(URL).job.config.accessibility
+    TOML.write_text("accessibility = true")
+    assert planned(URL).job.config.accessibility
+    monkeypatch.setenv("APPWALKER_ACCESSIBILITY", "false")
+    assert not planned(URL).job.config.accessibility
+    assert planned(URL, "--accessibility").job.config.accessibility
+
+
+def test_checks_lists_the_experiments_that_are_installed(appwalker):
+    kinds = dict(line.split()[:2] for line in appwalker("checks", "--installed").stdout.splitlines())
+
+    assert (kinds["failed_write_ignored"], kinds["dead_control"]) == ("experiment", "check")
+
+
 def test_flags_win_over_variables_and_variables_over_the_file(planned, monkeypatch):
     TOML.write_text(f'url = "{URL}"\nmax-states = 1\nmax_depth = 1\nseed = 1\ninsecure = true')
     for name, value in {"MAX_STATES": "2", "MAX_DEPTH": "2", "INSECURE": "0", "SEED": ""}.items():

@@ -6,6 +6,7 @@ import pytest
 from pydantic import SecretStr
 
 from appwalker.api.requests import NewFinding, NewWalk
+from appwalker.records.experiment import ExperimentRun
 from appwalker.records.walk import OwnRecord
 from appwalker.storage.stores import StoreAway
 from appwalker_services.gateway.dashboard.queue import WINDOW, QueueEntry, ReviewQueue, Selection
@@ -114,6 +115,22 @@ def test_a_walks_page_lists_what_it_left_behind_and_walking_again_keeps_its_righ
     assert re.findall(r'name="(clean_up|disposable)"[^>]* checked', form) == ["clean_up"]
     typed = new_walk({"app_url": "http://a.test", "clean_up": "true", "disposable": "true"})
     assert typed.clean_up and typed.disposable
+
+
+def test_experiments_show_with_their_walk_and_walking_again_keeps_them(account):
+    run = ExperimentRun(experiment="kept", route_template="/a", subject="<b>Form", outcome="over_budget")
+    walk = a_walk(experiments=[run], findings=[a_finding(expected="It <i>stays", actual="It went")])
+    walk.config.experiments, walk.config.accessibility = ["kept", "sorted"], True
+    walk_id = account.store(walk).walk_id
+
+    assert all(
+        part in account.http.get(f"/walks/{walk_id}").text for part in ("&lt;b&gt;Form", "Over budget")
+    )
+    assert "<dt>Expected</dt><dd>It &lt;i&gt;stays" in account.http.get(f"/walks/{walk_id}/findings").text
+    form = account.http.get(f"/new-walk?like={walk_id}").text
+    assert 'value="kept, sorted"' in form and re.search(r'name="accessibility"[^>]* checked', form)
+    typed = new_walk({"app_url": "http://a.test", "experiments": "kept, sorted", "accessibility": "true"})
+    assert (typed.experiments, typed.accessibility) == (["kept", "sorted"], True)
 
 
 def test_a_form_on_another_site_changes_nothing(account):

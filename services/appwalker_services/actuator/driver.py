@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from appwalker.leash import OutgoingRequest
-from appwalker.records.audit import Audit
+from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Box
 from appwalker.records.collection import Collection as Listing
 from appwalker.records.evidence import (
@@ -270,6 +270,10 @@ class Driver(Protocol):
 
     def collections(self) -> list[Listing] | None:
         """Those of the page that was last observed, outside of its frames, with all of their rows."""
+        return None
+
+    def violations(self) -> list[Violation] | None:
+        """The serious rules of accessibility that the screen breaks. None where they cannot be measured."""
         return None
 
     def show(self, selector: str) -> Box | None:

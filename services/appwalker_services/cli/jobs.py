@@ -88,6 +88,7 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
         "locale": options.locale,
         "fuzz": options.fuzz,
         "experiments": ",".join(options.experiments) or None,
+        "accessibility": options.accessibility,
         "values": options.values,
         "ignore": options.ignore,
         "fail_on": options.fail_on,

@@ -109,6 +109,9 @@ class Options:
     experiments: tuple[str, ...] = _many(
         Group.EXPLORING, "NAME,...", parsing.text, "Which experiments run: names, all (the default) or none."
     )
+    accessibility: bool = _switch(
+        Group.EXPLORING, "Run axe-core on each screen, and report its serious rules."
+    )
 
     read_only: bool = _switch(Group.LEASH, "Block every request that may change data.")
     allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback.")

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from appwalker.missions.conditions import unmet
 from appwalker.records.exploration import Run
-from appwalker.records.finding import Sighting
+from appwalker.records.finding import Sighting, asks_for_axe
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
 from appwalker.text.masking import mask
@@ -40,6 +40,8 @@ def _as_asserted(
             return ScenarioResult(outcome="blocked", step=index, reason="There is no page to check.")
         if step.action_type == "assert_check" and step.expect is None and not step.value:
             return ScenarioResult(outcome="blocked", step=index, reason="The step names no check.")
+        if asks_for_axe(step) and evidence.violations is None:
+            return ScenarioResult(outcome="blocked", step=index, reason="axe-core gave no result here.")
         requests = (request for at, one in run.evidence.items() if at < index for request in one.requests)
         if reason := unmet(step, evidence, requests) or _failure(step, since, sightings.get(action, ())):
             return ScenarioResult(outcome="failed", step=index, reason=reason)

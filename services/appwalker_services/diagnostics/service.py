@@ -8,7 +8,7 @@ from functools import cached_property
 from appwalker.checks import Context
 from appwalker.model import Model, model_for
 from appwalker.records.evidence import Evidence
-from appwalker.records.finding import VISUAL_JUDGE
+from appwalker.records.finding import ACCESSIBILITY, VISUAL_JUDGE
 from appwalker.records.scenario import ScenarioResult
 from appwalker.runtime import messages
 from appwalker.runtime.messages import Message, Noticed, Replayed, Sighted
@@ -96,11 +96,12 @@ class DiagnosticsService(Service):
         # Only here is it known what is installed.
         if unknown := registry.unknown_experiment(job.config.experiments):
             work.board.halt("internal_error")
+        checks = [name for name in registry.checks if name != ACCESSIBILITY or job.config.accessibility]
         return Sighted(
             seq=message.seq,
             candidates=[candidate_of(s, evidence) for evidence, result in judged for s in result.sightings],
             notes=list(dict.fromkeys([*(note for _, result in judged for note in result.notes), *notes])),
-            checks=[*registry.checks, VISUAL_JUDGE, *registry.chosen(job.config.experiments)],
+            checks=[*checks, VISUAL_JUDGE, *registry.chosen(job.config.experiments)],
             proposals=proposals,
             actions=message.actions,
             error=unknown and f"experiments: {unknown}.",

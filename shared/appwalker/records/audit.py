@@ -88,6 +88,21 @@ class Overflow(Spot):
     window_width: float
 
 
+class Violation(Record):
+    """A rule of axe-core that a screen breaks."""
+
+    rule: str
+    impact: str
+    help: str
+    help_url: str = ""
+    count: int = 1
+    """Of the elements that break it."""
+    selectors: list[str] = []
+    """Of the first few."""
+    summary: str = ""
+    """What axe-core says of the first: a heading, and then a line for each reason."""
+
+
 class Audit(Record):
     is_html: bool = True
     cut_off: bool = False

@@ -79,6 +79,8 @@ class WalkConfig(Record):
     fuzz: Literal["off", "valid", "edge"] = "edge"
     experiments: Annotated[list[str], BeforeValidator(_as_list)] = ["all"]
     """Which experiments run: their names, `all` or `none`."""
+    accessibility: bool = False
+    """Run axe-core on each screen, and report its serious and critical rules."""
     values: dict[str, str] = {}
     """Form values that the user pinned, by a field's label, name or `re:` pattern."""
     ignore: list[IgnoreRule] = []

@@ -6,7 +6,7 @@ from urllib.parse import urldefrag
 
 from pydantic import Field
 
-from appwalker.records.audit import Audit
+from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Record
 from appwalker.records.step import Step
 from appwalker.records.submission import SubmitOutcome
@@ -273,6 +273,8 @@ class Evidence(Record):
     waited_s: float = 0
     """How long the page was given. A replay waits longer than exploration for spinners and requests."""
     audit: Audit | None = None
+    violations: list[Violation] | None = None
+    """Where axe-core ran: the serious and critical rules that the page breaks."""
     text: str | None = None
     """The visible text, where an assertion follows, and where there is a `content`."""
     page: Observation | None = None

@@ -9,13 +9,22 @@ from appwalker.records.step import Expectation, Step
 
 VISUAL_JUDGE = "visual_judge"
 """The check, and the category, of what a model judges from a screenshot."""
+ACCESSIBILITY = "accessibility"
+"""The check, and the category, of what axe-core finds."""
 
 _Part = TypeVar("_Part", bound=Record)
 
 
 def asks_the_judge(step: Step) -> bool:
-    check = step.expect.check if step.expect else step.value
-    return step.action_type == "assert_check" and check == VISUAL_JUDGE
+    return _asserts(step, VISUAL_JUDGE)
+
+
+def asks_for_axe(step: Step) -> bool:
+    return _asserts(step, ACCESSIBILITY)
+
+
+def _asserts(step: Step, check: str) -> bool:
+    return step.action_type == "assert_check" and check == (step.expect.check if step.expect else step.value)
 
 
 SECOND_TRY = "second_try"

@@ -1,7 +1,7 @@
 """Payloads for trackers. Making them posts nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from appwalker.records.base import Record
@@ -10,7 +10,7 @@ from appwalker.records.walk import Walk
 from appwalker.releases.pins import folder_name
 from appwalker.text.formatting import one_line
 from appwalker.text.markdown import bullets, code, fenced, text
-from appwalker.views.findings import Card, cards_of
+from appwalker.views.findings import CONTRAST_CHARS, Card, cards_of, contrast_table
 
 Tracker = Literal["github", "jira", "linear"]
 
@@ -83,8 +83,18 @@ def _jira(walk: Walk, card: Card, project: str) -> dict[str, Any]:
         listed = [{"type": "listItem", "content": [node("paragraph", line)]} for line in lines]
         return {"type": kind, "content": listed}
 
+    def row(kind: str, cells: Iterable[str]) -> dict[str, Any]:
+        filled = [
+            {"type": kind, "content": [node("paragraph", one_line(one, CONTRAST_CHARS))]} for one in cells
+        ]
+        return {"type": "tableRow", "content": filled}
+
     message = one_line(card.finding.message, 600)
     content = [node("paragraph", message), items("bulletList", _facts(walk, card))]
+    if both := dict(card.finding.contrast):
+        content.append(
+            {"type": "table", "content": [row("tableHeader", both), row("tableCell", both.values())]}
+        )
     if steps := _steps(card):
         content += [node("heading", "Steps", level=3), items("orderedList", steps)]
     content += [node("heading", "Where", level=3), items("bulletList", _places(card))]
@@ -103,6 +113,7 @@ def _jira(walk: Walk, card: Card, project: str) -> dict[str, Any]:
 
 def _markdown(walk: Walk, card: Card) -> str:
     blocks = [text(card.finding.message), bullets(map(text, _facts(walk, card)))]
+    blocks += filter(None, [contrast_table(card.finding)])
     if steps := _steps(card):
         blocks += ["### Steps", "\n".join(f"{number}. {text(step)}" for number, step in enumerate(steps, 1))]
     blocks += ["### Where", bullets(map(code, _places(card)))]

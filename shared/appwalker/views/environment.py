@@ -14,7 +14,7 @@ from appwalker.text.formatting import counted, fitted, one_line, titled
 from appwalker.views import guidance
 from appwalker.views.findings import by_category
 from appwalker.views.left_behind import left_behind_line, left_behind_table
-from appwalker.views.tables import Code, Flag
+from appwalker.views.tables import Code, Flag, experiments
 from appwalker.web.urls import short_url, web_link
 
 
@@ -48,6 +48,7 @@ def environment(package: str) -> Environment:
         guidance=guidance,
         left_behind_line=left_behind_line,
         left_behind_table=left_behind_table,
+        experiments_table=experiments,
         is_code=lambda cell: isinstance(cell, Code),
         is_flag=lambda cell: isinstance(cell, Flag),
     )

@@ -10,9 +10,11 @@ from appwalker.records.finding import Finding, Place, Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
 from appwalker.text.formatting import one_line, printable
+from appwalker.text.markdown import table, text
 
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000
+CONTRAST_CHARS = 600
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,12 @@ def cards_of(walk: Walk, scenarios: Sequence[Scenario]) -> list[Card]:
         scenario = by_id.get(named) if named else by_finding.get(finding.finding_id)
         cards.append(Card(number, finding, scenario, _commands(walk, finding, scenario), walk.had_login))
     return cards
+
+
+def contrast_table(finding: Finding) -> str:
+    """Expected beside actual, in Markdown. Empty where neither is known."""
+    both = dict(finding.contrast)
+    return table(list(both), [[text(words, CONTRAST_CHARS) for words in both.values()]]) if both else ""
 
 
 def by_category(cards: Iterable[Card]) -> dict[str, list[Card]]:

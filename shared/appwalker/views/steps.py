@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from appwalker.records.finding import asks_the_judge
+from appwalker.records.finding import asks_for_axe, asks_the_judge
 from appwalker.records.step import Step
 from appwalker.text.days import days_in_words
 from appwalker.text.masking import UNIQUE
@@ -89,6 +89,10 @@ def _sentence(step: Step) -> str:
             return f"Check that a request {value} was answered"
         case "assert_check" if asks_the_judge(step):
             return "Have a model judge the page's looks again"
+        case "assert_check" if asks_for_axe(step):
+            rule = step.expect.facts.get("rule") if step.expect else None
+            rules = f"rule {_readable(rule)}" if rule else "serious rules"
+            return f"Check that the screen keeps axe-core's {rules}"
         case "assert_no_error":
             return f"Check that no error mentions {value}" if step.value else "Check that there is no error"
         case "assert_check":

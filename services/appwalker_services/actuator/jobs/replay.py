@@ -10,6 +10,7 @@ from appwalker.runtime.messages import Replay
 from appwalker.text.masking import digest
 from appwalker.traces import Picture, Recording, trace_zip
 from appwalker_services.actuator.driver import DriverError
+from appwalker_services.actuator.jobs import accessibility
 from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.jobs.screens_seen import note_home, note_screen
 from appwalker_services.actuator.session.acted import Acted
@@ -137,6 +138,8 @@ class ReplayJob:
             note_screen(surface, run.screens.after, index, acted.page)
         if acted.step.experiment and index in self._watched:
             note_content(surface, evidence)
+        if index in self._watched and accessibility.is_asked_for(self._message, surface):
+            accessibility.note_violations(surface, evidence)
         with contextlib.suppress(DriverError):
             if index in self._asserted:
                 note_asserted(surface, evidence, self._message.steps[index + 1 :])

@@ -60,6 +60,7 @@ def reader_source() -> str:
         f"const translatePage = {page_translator()};",
         f"const widgetParts = {function_source('widget_parts.js')};",
         *map(_read, ["reader_target.js", *audits]),
+        f"reader.violations = () => {function_source('violations.js')}(globalThis.axe, selectorOf);",
     ]
     return _closure(parts, unless="false")
 
@@ -68,6 +69,12 @@ def reader_source() -> str:
 def socket_gate_source() -> str:
     """For workers as well."""
     return f'{function_source("socket_gate.js")}("{SOCKET_QUESTION}", "{SOCKET_ANSWER}")'
+
+
+@cache
+def axe_source() -> str:
+    """For the reader's world, where the page can neither see it nor forbid it."""
+    return (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8") + "\n;undefined"
 
 
 def _closure(parts: list[str], *, unless: str) -> str:

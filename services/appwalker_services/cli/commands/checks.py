@@ -1,10 +1,11 @@
-"""Show each check's precision, or switch one for an app."""
+"""Show each check's precision, switch one for an app, or list those installed."""
 
+from inspect import getdoc, getmodule
 from typing import TYPE_CHECKING, Annotated
 
 from appwalker.errors import AppWalkerError
 from appwalker_services.cli.parameters import AppFlag, JsonFlag, OwnerFlag, flag
-from appwalker_services.cli.terminal import clipped, print_json, table
+from appwalker_services.cli.terminal import clipped, note, print_json, table
 
 if TYPE_CHECKING:
     from appwalker.records.history import Precision
@@ -14,11 +15,17 @@ def command(
     app: AppFlag = None,
     on: Annotated[str | None, flag("--on CHECK", "Switch a check on again.")] = None,
     off: Annotated[str | None, flag("--off CHECK", "Switch a check off.")] = None,
+    installed: Annotated[
+        bool, flag("--installed", "List the checks and experiments on this machine.")
+    ] = False,
     owner: OwnerFlag = "local",
     json: JsonFlag = False,
 ) -> None:
     from appwalker_services.cli import history
 
+    if installed:
+        _list_installed(json)
+        return
     findings = history.findings(owner)
     if on and off:
         raise AppWalkerError("give --on or --off, not both")
@@ -34,6 +41,27 @@ def command(
     else:
         heading = ("APP", "CHECK", "REAL", "FALSE", "DUPLICATE", "PRECISION", "STATE")
         table(heading, (_row(name, row) for name, rows in by_app.items() for row in rows))
+
+
+def _list_installed(as_json: bool) -> None:
+    from appwalker_services.diagnostics.registry import discover
+
+    registry = discover()
+    kinds = {"check": registry.checks, "experiment": registry.experiments}
+    rows = [
+        {"name": name, "kind": kind, "about": (getdoc(getmodule(one)) or "").partition("\n")[0]}
+        for kind, members in kinds.items()
+        for name, one in members.items()
+    ]
+    for line in registry.notes:
+        note(line)
+    if as_json:
+        print_json(rows)
+    else:
+        table(
+            ("NAME", "KIND", "ABOUT"),
+            ((row["name"], row["kind"], clipped(row["about"], 110)) for row in rows),
+        )
 
 
 def _row(app: str, row: "Precision") -> tuple[str, ...]:

@@ -313,7 +313,7 @@ class _Writer:
         return self._effect("watch_feedback", waits=True)
 
     def failure_told(self) -> Assertion:
-        """And what was typed is still there, and the spinner has stopped, where the finding says otherwise."""
+        """Also that the spinner stops and what was typed stays, where the finding says otherwise."""
         code, facts, is_told = self.code, self.expect.facts, self.code.name("is_told") + self.suffix
         watch = code.assign(is_told, code.call("watch_bad_news", "page", "LINES_WITH", "FAILURE_WORDS"))
         lines = [code.assert_that(f"{is_told}()", quoted(self.expect.message))]
@@ -323,6 +323,11 @@ class _Writer:
         if facts.get("text"):
             lines += [code.do("settle()"), *self.text_shown().after]
         return Assertion(before_action=[watch], after=lines, waits=False, looks_at_page=True)
+
+    def rule_holds(self) -> Assertion:
+        code, breaches = self.code, f"breaches{self.suffix}"
+        found = code.assign(breaches, code.call("breaches_of", "page", self._fact("rule")))
+        return Assertion(after=[found, code.assert_empty(breaches)], looks_at_page=True)
 
     def by_eye(self) -> Assertion:
         message = f"No test can measure this, so look at the page. {self.expect.message}"

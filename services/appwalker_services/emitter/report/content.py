@@ -18,6 +18,7 @@ from appwalker.views import outcome, reach
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
+from appwalker.views.tables import experiments_line
 from appwalker_services.emitter.report.pictures import Pictures
 
 _LIMIT_FLAGS: dict[EndReason | None, str] = {
@@ -110,6 +111,7 @@ class Content:
             Fact("Ended", ending[0].upper() + ending[1:] + (f"; raise {flag} to go on" if flag else "")),
             Fact("Explored", listed([counted(*pair) for pair in explored]), "graph" if walk.states else None),
             *([Fact("Flows", f"{done:,} of {len(walk.flows):,} done", "flows")] if walk.flows else []),
+            *([Fact("Experiments", experiments_line(walk), "experiments")] if walk.experiments else []),
             Fact("Writes", self.writing, "writes"),
             Fact("Held back", counted(held, "action") if held else "Nothing", "held-back"),
             Fact("Login", "Logged in" if walk.logged_in else "Not logged in"),

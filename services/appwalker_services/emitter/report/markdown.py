@@ -8,8 +8,9 @@ from appwalker.records.finding import Place, Shot
 from appwalker.text.formatting import titled
 from appwalker.text.markdown import bullets, code, fenced, table, text
 from appwalker.views import guidance
-from appwalker.views.findings import Card
+from appwalker.views.findings import Card, contrast_table
 from appwalker.views.left_behind import left_behind_line, left_behind_table
+from appwalker.views.tables import experiments
 from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.content import Content
 from appwalker_services.emitter.report.pictures import Pictures
@@ -19,7 +20,18 @@ MAX_FLAG_CHARS = 4000
 
 
 def markdown_of(content: Content) -> str:
-    sections = (_overview, _flows, _findings, _missions, _model, _screens, _scenarios, _safety, _not_covered)
+    sections = (
+        _overview,
+        _flows,
+        _findings,
+        _experiments,
+        _missions,
+        _model,
+        _screens,
+        _scenarios,
+        _safety,
+        _not_covered,
+    )
     return "\n\n".join(block for section in sections for block in section(content) if block) + "\n"
 
 
@@ -50,7 +62,7 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
     finding = card.finding
     yield f"### {card.number}. {titled(finding.severity)}: {text(card.title)}"
     yield f"{text(titled(card.kind))} on {code(finding.route_template)}. {card.proof}"
-    yield from (f"**{heading}:** {text(words)}" for heading, words in finding.contrast)
+    yield contrast_table(finding)
     for figure in card.figures:
         if path := pictures.path(figure.shot):
             yield f"![{figure.caption}]({path})"
@@ -72,6 +84,12 @@ def _place(place: Place) -> str:
     label = f"“{text(place.target_label)}”" if place.target_label else ""
     label = text(place.target_description) if place.target_description else label
     return " ".join(filter(None, (code(place.url), label, code(place.selector or ""))))
+
+
+def _experiments(content: Content) -> Iterator[str]:
+    if content.walk.experiments:
+        runs = experiments(content.walk)
+        yield from ("## Experiments", _table(runs), runs.rest)
 
 
 def _missions(content: Content) -> Iterator[str]:

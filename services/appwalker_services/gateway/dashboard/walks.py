@@ -45,6 +45,8 @@ def show_walk_form(user: Caller, ops: Ops, like: Annotated[str, Query(max_length
         fields = {name: _as_typed(value) for name, value in settings.items()}
         if walk.config.missions:
             fields["missions"] = json.dumps(settings["missions"], indent=1, ensure_ascii=False)
+        if "experiments" in settings:
+            fields["experiments"] = ", ".join(walk.config.experiments)
         if walk.config.goal:
             fields["goal"] = walk.config.goal
         if ops.admission.has_model():

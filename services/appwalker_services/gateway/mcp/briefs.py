@@ -9,6 +9,7 @@ from appwalker.records.mission import MissionResult
 from appwalker.records.step import Step
 from appwalker.records.walk import Coverage, HeldBack, Walk
 from appwalker.views.left_behind import left_behind_line
+from appwalker.views.tables import experiments_line
 from appwalker_services.gateway.mcp.replies import filled, picked
 
 _MOST_LISTED = 10
@@ -34,6 +35,12 @@ def finding_brief(finding: Finding, *, whole: bool = False) -> dict[str, Any]:
 
 def mission_brief(mission: MissionResult) -> dict[str, Any]:
     return picked(mission, "name", "outcome", "end", "reason", "steps", "conditions", "scenario_id")
+
+
+def experiments_brief(walk: Walk, limit: int) -> dict[str, Any]:
+    """Those that passed come last, and the list is cut short."""
+    runs = sorted(walk.experiments, key=lambda one: one.outcome == "passed")
+    return filled({"summary": experiments_line(walk), "runs": [filled(dict(one)) for one in runs[:limit]]})
 
 
 def ai_brief(state: AiState, page: slice) -> dict[str, Any]:

@@ -70,6 +70,7 @@ def walk_reply(
         data["diff"] = picked(walk.diff, "signal", "reasons") | {"counts": changes}
     data |= lists | picked(walk, "scenario_ids")
     data |= filled({"flows": [filled(dict(flow)) for flow in walk.flows[: wanted.limit]]})
+    data |= filled({"experiments": briefs.experiments_brief(walk, wanted.limit)})
     data |= filled({"missions": list(map(briefs.mission_brief, walk.missions))})
     if state := AiState.of(walk):
         end = wanted.offset + wanted.limit

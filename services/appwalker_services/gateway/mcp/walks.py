@@ -57,6 +57,7 @@ _DESCRIBED = {
     "disposable": "All of the app's data may be changed or deleted. Off loopback it needs allow_writes.",
     "allow_requests": "URL patterns of requests that only read, though they are sent by POST.",
     "experiments": "Which experiments run: their names, or `all` or `none` alone.",
+    "accessibility": "Run axe-core on each screen, and report each serious or critical rule that is broken.",
     "min_coverage": "The walk is inconclusive where it tried under this percentage of the controls it saw.",
     "values": "Form values to use, by a field's label or name.",
     "mining_verification": "With `polling`, each scenario is saved only once you pass its checkpoint.",

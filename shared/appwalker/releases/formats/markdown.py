@@ -63,6 +63,8 @@ def _list(findings: Sequence[Finding], most: int | None, *, with_steps: bool = F
     lines = []
     for finding in findings[:most]:
         lines.append(f"- {finding_line(finding)} {text(getattr(finding, 'note', ''), 200)}".rstrip())
+        contrast = finding.contrast if with_steps else []
+        lines += [f"  - {name}: {text(words, 200 if most else 600)}" for name, words in contrast]
         steps = list(enumerate(finding.steps, 1))[-SUMMARY_STEPS if most else 0 :] if with_steps else []
         # Only a list that starts at 1 may interrupt a paragraph.
         lines += [""] * bool(steps) + [f"  {number}. {text(step, 120)}" for number, step in steps]

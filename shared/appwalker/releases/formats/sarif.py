@@ -59,6 +59,7 @@ def _result(result: CiResult, *, has_baseline: bool) -> dict[str, Any]:
         },
         "properties": {"findingId": finding.finding_id, "severity": finding.severity},
     }
+    fields["properties"] |= {name.lower(): one_line(words, 600) for name, words in finding.contrast}
     if finding.by_model:
         # Code scanning fails a pull request on an error, and the model's words differ from walk to walk.
         fields["level"] = fields["level"] if result.fails else "note"

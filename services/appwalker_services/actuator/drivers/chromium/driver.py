@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
-from appwalker.records.audit import Audit
+from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Box
 from appwalker.records.collection import Collection as Listing
 from appwalker.records.evidence import Download, OwnRow, StackFrame
@@ -32,7 +32,7 @@ from appwalker_services.actuator.drivers.chromium.rereading import reread
 from appwalker_services.actuator.drivers.chromium.settling import settle
 from appwalker_services.actuator.drivers.chromium.tab import Tab, call_of, value_of
 from appwalker_services.actuator.drivers.chromium.traffic import CdpExchange
-from appwalker_services.actuator.page.sources import function_source
+from appwalker_services.actuator.page.sources import axe_source, function_source
 
 _SCREENSHOTS: dict[str, Json] = {"jpeg": {"quality": 65}, "png": {"optimizeForSpeed": True}}
 _SCREENSHOT_S = 5.0
@@ -117,6 +117,12 @@ class ChromiumDriver(driver.Driver):
 
     def collections(self) -> list[Listing]:
         return [Listing.model_validate(one) for one in self._frames.read("collections")]
+
+    def violations(self) -> list[Violation]:
+        frames, tab = self._frames, self._context.tab
+        if not value_of(frames.wait(tab.start(tab.id, "Boolean(globalThis.axe?.run)", isolated=True))):
+            value_of(frames.wait(tab.start(tab.id, axe_source(), isolated=True)))
+        return [Violation.model_validate(one) for one in frames.read("violations")]
 
     def screenshot(self, format: Literal["jpeg", "png"] = "jpeg") -> bytes | None:
         if (tab := self._context.tab).is_alive:

@@ -142,7 +142,7 @@ class Frames:
         tab = self.context.tab
         expression = f"(async () => JSON.stringify(await {call_of('reader', name, *arguments)} ?? null))()"
         call = tab.start(frame or tab.id, expression, isolated=True)
-        timeout_s = _READING_S if name in ("observe", "audit", "inspect") else self._hang_s
+        timeout_s = _READING_S if name in ("observe", "audit", "inspect", "violations") else self._hang_s
         try:
             return str(value_of(tab.wait(call, timeout_s, self.cancelled)))
         except PageUnreadable as error:

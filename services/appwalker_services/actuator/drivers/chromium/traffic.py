@@ -197,7 +197,9 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
 def _caller_of(params: Json) -> str:
     """Frames with no URL are the probe's."""
     frames = params.get("initiator", {}).get("stack", {}).get("callFrames", [])
-    places = [(rough_route(one["url"]), one["lineNumber"], one["columnNumber"]) for one in frames if one["url"]]
+    places = [
+        (rough_route(one["url"]), one["lineNumber"], one["columnNumber"]) for one in frames if one["url"]
+    ]
     return digest(*places) if places else ""
 
 

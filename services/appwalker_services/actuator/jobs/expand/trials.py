@@ -8,6 +8,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Control
 from appwalker.runtime.messages import Expand
 from appwalker.web.urls import rough_route
+from appwalker_services.actuator.jobs import accessibility
 from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.navigator import Navigator, has_navigated
@@ -84,6 +85,7 @@ class Trials:
             if self._surface.cache.job.may_write and not (trial.failed or acted.step.wrote):
                 note_inputs(self._surface, acted)
             trial.screenshot = self._surface.camera.of_fingerprint(self._surface.driver, trial.look)
+            accessibility.note_new_screen(self._surface, evidence)
             if acted.page.cut_off:
                 note = f"{rough_route(acted.page.url)} was cut off: it has too many controls or rows."
                 self._surface.job_log.notes.append(note)

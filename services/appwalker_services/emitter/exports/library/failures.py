@@ -14,7 +14,7 @@ def fail_requests(page: Page, how: str, method: str, route: str, *marks: str) ->
     def decide(intercepted: Route) -> None:
         request = intercepted.request
         body = (request.post_data_buffer or b"").decode(errors="replace")
-        sent = f"{unquote(urlsplit(request.url).query)} {body}"
+        sent = unquote(urlsplit(request.url).query) + " " + body
         is_marked = all(re.search(rf"(?<!\w){re.escape(mark)}(?!\w)", sent) for mark in marks)
         if not (is_marked and request.method == method and request.resource_type in ("xhr", "fetch")):
             intercepted.fallback()
