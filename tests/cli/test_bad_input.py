@@ -66,6 +66,7 @@ def url(site):
         ("list --status done", "completed"),
         ("login URL --out damaged.json", "no saved login"),
         ("demo --serve --score", "contradict"),
+        ("demo --club roof", "records"),
     ],
 )
 def test_a_bad_command_line_is_one_line_that_names_the_cause(refusal, url, line, cause):

@@ -2,18 +2,21 @@
 
 import pytest
 
+from appwalker.records.config import WalkConfig
 from appwalker.records.experiment import Proposal
 from appwalker.records.finding import Place
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Conclude, Replay, Replayed, Sighted
-from appwalker_services.deduper.experimenting import MAX_FOLLOW_UPS, MAX_RUNS
+from appwalker_services.deduper.experiment_share import FIRST_STEPS, STEPS_PER_ACTION, STEPS_PER_LOAD
+from appwalker_services.deduper.experimenting import MAX_FOLLOW_UPS
 from appwalker_services.deduper.machine import Deduper
 from appwalker_services.emitter.shrinking import Shrink
 from tests.support.proofs import APP, click, finding, finished_walk, opening, sighting
 
 LOST = sighting("title", "kept", category="wrong_behaviour", severity="major", expected="Kept", actual="Gone")
+STEPS_PER_RUN = 2 * STEPS_PER_LOAD + 1
 
 
 def proposal(subject, name="kept", by="Save"):
@@ -49,20 +52,36 @@ def test_a_subject_is_run_once_as_the_earliest_expansion_proposed_it(deduper, or
 
 
 def test_the_walk_says_what_came_of_each_subject(deduper):
-    first, second, *others = deduper.apply(
-        Sighted(seq=0, proposals=list(map(proposal, "abcdefghijklmnopqrstuvwxyz")))
-    )
+    subjects = [*"abc", *(f"more{at}" for at in range(FIRST_STEPS)), "z"]
+    first, second, *others = deduper.apply(Sighted(seq=0, proposals=list(map(proposal, subjects))))
     for replayed in (answer(first, blocked="it led nowhere"), *map(answer, others)):
         assert deduper.apply(replayed) == []
 
-    assert len([first, second, *others]) == MAX_RUNS
+    assert len([first, second, *others]) == FIRST_STEPS // STEPS_PER_RUN
     runs = [(one.route_template, one.outcome, one.reason) for one in concluded(deduper).experiments]
     assert [*runs[:3], runs[-1]] == [
         ("/a", "inconclusive", "it led nowhere"),
         ("/b", "over_budget", "the walk ended before it was replayed"),
         ("/c", "passed", ""),
-        ("/z", "over_budget", f"it ran in its first {MAX_RUNS} places only"),
+        ("/z", "over_budget", "experiments had used their share of the walk"),
     ]
+
+
+def test_exploration_earns_further_runs_for_the_experiment_that_has_had_the_fewest(deduper):
+    deduper.apply(Sighted(seq=0, proposals=list(map(proposal, range(FIRST_STEPS)))))
+    earned = Sighted(
+        seq=1, proposals=[proposal("list", "other")], actions=int(STEPS_PER_RUN / STEPS_PER_ACTION) + 1
+    )
+
+    assert [replay.steps[1].experiment for replay in deduper.apply(earned)] == ["other"]
+
+
+def test_experiments_that_the_user_names_run_everywhere():
+    deduper = Deduper(WalkJob(app_url=APP, config=WalkConfig(experiments=["kept"])))
+
+    assert (
+        len(deduper.apply(Sighted(seq=0, proposals=list(map(proposal, range(FIRST_STEPS)))))) == FIRST_STEPS
+    )
 
 
 def test_follow_ups_take_the_path_and_the_place_of_their_subject_and_come_to_an_end(deduper):

@@ -62,7 +62,9 @@ class Experimenting:
                 self._subjects[proposal.experiment, proposal.subject] = _Subject(proposal)
                 self._share.add(proposal)
         due = self._share.release(sighted.actions)
-        return [replay for one in due for replay in self._send(self._subjects[one.experiment, one.subject], one)]
+        return [
+            replay for one in due for replay in self._send(self._subjects[one.experiment, one.subject], one)
+        ]
 
     def take(self, replayed: Replayed) -> tuple[list[Candidate], list[Replay]]:
         """What the checks see on the way is left out: an experiment may provoke it."""

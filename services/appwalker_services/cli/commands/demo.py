@@ -62,7 +62,9 @@ def command(
     return 2 if walks.conclude(walk, options) == 2 else 0
 
 
-def _print_score(walk: "Walk", harm: dict[str, int], bugs: "Sequence[Bug]", *, fixed: bool, as_json: bool) -> int:
+def _print_score(
+    walk: "Walk", harm: dict[str, int], bugs: "Sequence[Bug]", *, fixed: bool, as_json: bool
+) -> int:
     from appwalker_services.garden.score import score
 
     result = score(walk, harm, bugs)

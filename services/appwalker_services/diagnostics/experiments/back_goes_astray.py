@@ -16,8 +16,9 @@ from appwalker.text.words import says, words
 from appwalker.web.identity import main_headings
 from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import action_of, brief
-from appwalker_services.diagnostics.reading.list_view import contradiction, require_sound, subject_at, unread
+from appwalker_services.diagnostics.reading.list_view import contradiction, require_sound, subject_at
 from appwalker_services.diagnostics.reading.rows import holds
+from appwalker_services.diagnostics.reading.stages import unread
 
 
 def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:

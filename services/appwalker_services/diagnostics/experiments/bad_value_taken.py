@@ -33,8 +33,9 @@ from appwalker_services.diagnostics.reading.live_editor import (
     preview_tabs,
 )
 from appwalker_services.diagnostics.reading.read_page import ReadPage
+from appwalker_services.diagnostics.reading.rows import lines_of
 from appwalker_services.diagnostics.reading.sent_form import SentForm, made_record
-from appwalker_services.diagnostics.reading.signs import lines_of, literal, sign_of_taking
+from appwalker_services.diagnostics.reading.signs import literal, sign_of_taking
 
 TRAITS = Traits(export="text_not_added")
 WRITES = True

@@ -18,7 +18,7 @@ from appwalker.text.words import says
 from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker.web.own_rows import rows_like, selector_of_own
 from appwalker_services.diagnostics.actions import action_of, brief
-from appwalker_services.diagnostics.reading.fields import folded, held_in, number_of, same_field, shown_in
+from appwalker_services.diagnostics.reading.fields import folded, held_in, lone_number, same_field, shown_in
 from appwalker_services.diagnostics.reading.other_rows import assertion_on_rows, row_lost
 from appwalker_services.diagnostics.reading.read_page import ReadPage
 from appwalker_services.diagnostics.reading.sent_form import SentForm
@@ -112,7 +112,7 @@ def _not_held(step: Step, control: Control, form: ReadPage) -> dict[str, Any] | 
     elif step.action_type == "check" and field.field.kind == "checkbox":
         is_wrong, wanted, typed, shown = not held, "check", "ticked", "not ticked"
     elif field.field.kind == "number":
-        is_wrong = number_in(typed) is not None and number_of(held) != number_in(typed)
+        is_wrong = number_in(typed) is not None and lone_number(held) != number_in(typed)
     else:
         is_wrong = step.action_type == "fill" and bool(typed.strip()) and not held.strip()
     if not is_wrong:

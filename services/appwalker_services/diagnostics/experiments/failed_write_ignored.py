@@ -10,7 +10,13 @@ from appwalker.text.words import says
 from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker_services.diagnostics.actions import action_of, arrived, brief, label_of
 from appwalker_services.diagnostics.reading import failed_call
-from appwalker_services.diagnostics.reading.failed_call import FailedCall, again, failing, lines_of, own_calls
+from appwalker_services.diagnostics.reading.failed_call import (
+    FailedCall,
+    again,
+    failing,
+    lines_said,
+    own_calls,
+)
 
 TRAITS = failed_call.TRAITS
 STEPWISE = True
@@ -133,7 +139,7 @@ def _success_shown(write: FailedCall) -> str:
         return "It shows what was typed as if that were saved, and says nothing of the failure."
     deletes = control and any(says(meaning, control.name) for meaning in ("destroy", "remove"))
     if control and deletes and control.record and not arrived(evidence):
-        gone = set(lines_of(write.before)) - set(lines_of(evidence)) - {control.name}
+        gone = set(lines_said(write.before)) - set(lines_said(evidence)) - {control.name}
         if any(line in control.record for line in gone):
             return (
                 "It takes the record off the page as if that were deleted, and says nothing of the failure."

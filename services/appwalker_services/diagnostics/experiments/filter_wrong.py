@@ -27,9 +27,9 @@ from appwalker_services.diagnostics.reading.list_view import (
     lists_at,
     look_at,
     subject_at,
-    unread,
 )
 from appwalker_services.diagnostics.reading.rows import holds
+from appwalker_services.diagnostics.reading.stages import unread
 
 MAX_FILTERS = 2
 """Of one list, on one page of the walk."""

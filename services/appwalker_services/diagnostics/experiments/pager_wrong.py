@@ -23,9 +23,9 @@ from appwalker_services.diagnostics.reading.list_view import (
     lists_at,
     look_at,
     subject_at,
-    unread,
 )
 from appwalker_services.diagnostics.reading.rows import controls_at, is_walks_own
+from appwalker_services.diagnostics.reading.stages import unread
 
 MAX_PAGES = 5
 """Of a longer list only the first two are read, which cannot show a skipped row."""

@@ -8,7 +8,8 @@ from appwalker.text.masking import UNIQUE_TOKEN, mask
 from appwalker.text.words import says
 from appwalker.web.descriptions import description_of
 from appwalker_services.diagnostics.actions import action_of, brief
-from appwalker_services.diagnostics.reading.list_view import contradiction, require_sound, subject_at, unread
+from appwalker_services.diagnostics.reading.list_view import contradiction, require_sound, subject_at
+from appwalker_services.diagnostics.reading.stages import unread
 
 MAX_TOGGLES = 2
 """Of one page, each of another make."""

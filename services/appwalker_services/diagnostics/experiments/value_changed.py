@@ -20,7 +20,7 @@ from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker.web.own_rows import selector_of_own
 from appwalker_services.diagnostics.actions import action_of, brief
 from appwalker_services.diagnostics.reading.days import day_in, day_typed
-from appwalker_services.diagnostics.reading.fields import folded, held_in, number_of, same_field
+from appwalker_services.diagnostics.reading.fields import folded, held_in, lone_number, same_field
 from appwalker_services.diagnostics.reading.read_page import ReadPage
 from appwalker_services.diagnostics.reading.sent_form import FormEntry, SentForm
 from appwalker_services.diagnostics.reading.stages import (
@@ -113,13 +113,13 @@ def _comes_back(entry: FormEntry, form: SentForm, pages: dict[RecordStage, ReadP
     if (page := pages.get("form")) and (field := same_field(entry.control, page)):
         held = held_in(field, page)
         number = number_in(typed)
-        return folded(typed) in folded(held) if number is None else number == number_of(held)
+        return folded(typed) in folded(held) if number is None else number == lone_number(held)
     texts = [_text_of(page, stage) for stage, page in pages.items() if stage != "form"]
     if day := day_typed(typed):
         return any(day_in(text, day) for text in texts)
     if number_in(typed) is not None:
         cells = (_cell_of(entry.control, page) for page in pages.values())
-        return any(cell and number_of(cell[1]) == number_in(typed) for cell in cells)
+        return any(cell and lone_number(cell[1]) == number_in(typed) for cell in cells)
     return UNIQUE in (entry.step.value or "") and any(folded(typed) in folded(text) for text in texts)
 
 
@@ -233,7 +233,7 @@ def _differs(kind: str, typed: str, held: str) -> bool:
         return bool(day and _next_day_in(held, day))
     if kind == "lines":
         return folded(_SECOND_LINE) not in map(folded, re.split(r"\n|<br ?/?>|</?p>", held))
-    return folded(typed) not in folded(held) if kind == "accents" else number_of(held) != number_in(typed)
+    return folded(typed) not in folded(held) if kind == "accents" else lone_number(held) != number_in(typed)
 
 
 def _next_day_in(text: str, day: date) -> str:

@@ -15,6 +15,7 @@ from appwalker.web.injected_failures import BAD_NEWS, FailureKind, InjectedFailu
 from appwalker_services.diagnostics.actions import action_of, brief, healthy_audit
 from appwalker_services.diagnostics.causes import endpoint_of
 from appwalker_services.diagnostics.network import data_calls, is_dev_server
+from appwalker_services.diagnostics.reading.rows import lines_of
 
 TRAITS = Traits(role="stuck", export="failure_told")
 
@@ -43,11 +44,10 @@ def again(step: Step, *, unread: bool = False) -> Step:
     return step.model_copy(update={"wrote": False, "unread": unread})
 
 
-def lines_of(evidence: Evidence) -> list[str]:
+def lines_said(evidence: Evidence) -> list[str]:
     """What it shows in words. The name of a control may be all that an icon says."""
-    cells = re.split(r"[\t\n]", evidence.text or "")
     names = (one.name for one in evidence.page.controls if not one.field) if evidence.page else ()
-    return [line for one in (*cells, *names) if (line := " ".join(one.split()))]
+    return lines_of("\n".join([evidence.text or "", *names]))
 
 
 class FailedCall:
@@ -73,10 +73,10 @@ class FailedCall:
     def news(self) -> list[str]:
         """The lines that are new, also those that went again. Words that only say "wait" are left out."""
         evidence = self.evidence
-        old = {mask(line) for one in self._known for line in (*lines_of(one), *one.complaints)}
+        old = {mask(line) for one in self._known for line in (*lines_said(one), *one.complaints)}
         seen = mask(" ".join(one.text or "" for one in (*self._known, evidence)))
         gone = (one.strip() for one in evidence.appeared if mask(one) not in seen)
-        lines = dict.fromkeys([*evidence.complaints, *gone, *lines_of(evidence)])
+        lines = dict.fromkeys([*evidence.complaints, *gone, *lines_said(evidence)])
         waiting = {text for one in self.audit.spinners for text in (one.text, one.caption)}
         new = (one for one in lines if mask(one) not in old and re.search(r"\w", one))
         return [one for one in new if is_bad_news(one) or not (one.endswith(("…", "...")) or one in waiting)]

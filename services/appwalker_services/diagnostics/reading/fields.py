@@ -32,7 +32,7 @@ def shown_in(control: Control, page: ReadPage) -> str:
     return next((one.label for one in options if one.value == held), held)
 
 
-def number_of(text: str) -> Decimal | None:
+def lone_number(text: str) -> Decimal | None:
     """Where the text has just one, with any unit around it."""
     found = _NUMBER.findall(text)
     return Decimal(found[0].replace(",", ".").replace("−", "-")) if len(found) == 1 else None

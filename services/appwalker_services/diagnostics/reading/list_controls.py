@@ -9,8 +9,8 @@ from appwalker.records.collection import Collection
 from appwalker.records.surface import Control, Observation
 from appwalker.text.words import says
 from appwalker_services.diagnostics.actions import action_of
-from appwalker_services.diagnostics.reading.list_view import unread
 from appwalker_services.diagnostics.reading.rows import controls_at
+from appwalker_services.diagnostics.reading.stages import unread
 
 
 @dataclass(frozen=True)

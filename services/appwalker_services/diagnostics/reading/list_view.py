@@ -104,10 +104,6 @@ def look_at(collection: Collection, url: str) -> Step:
     )
 
 
-def unread(steps: Sequence[Step]) -> list[Step]:
-    return [step.model_copy(update={"unread": True}) for step in steps]
-
-
 def follow_up(subject: str, first: Evidence, *steps: Step) -> Proposal:
     """It begins as this run did."""
     return Proposal(subject=subject, path=[], steps=[action_of(first), *steps])

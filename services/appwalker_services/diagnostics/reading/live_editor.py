@@ -16,7 +16,7 @@ from appwalker.text.words import says
 from appwalker_services.diagnostics.reading.bad_values import is_required
 from appwalker_services.diagnostics.reading.form_names import names_of
 from appwalker_services.diagnostics.reading.read_page import ReadPage
-from appwalker_services.diagnostics.reading.signs import lines_of
+from appwalker_services.diagnostics.reading.rows import lines_of
 
 _LONGEST_OBJECTION = 120
 

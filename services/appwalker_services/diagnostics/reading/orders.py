@@ -19,25 +19,25 @@ _RATING = re.compile(r"(?<![\w.$€£])\d\.\d\d?(?![\w.])")
 _MAX_CARD_LINES = 12
 
 
-def _folded(text: str) -> str:
+def _unaccented(text: str) -> str:
     return "".join(
         one for one in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(one)
     )
 
 
 def _natural(text: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", _folded(text))]
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", _unaccented(text))]
 
 
 _COLLATIONS: tuple[Callable[[str], Any], ...] = (
-    _folded,
+    _unaccented,
     str,
     str.casefold,
     _natural,
     plain,
-    lambda text: re.sub(r"\W", "", _folded(text)),
-    lambda text: re.sub(r"^\w{1,3} ", "", _folded(text)),  # without an article
-    lambda text: _folded(text).split()[-1],  # by a surname
+    lambda text: re.sub(r"\W", "", _unaccented(text)),
+    lambda text: re.sub(r"^\w{1,3} ", "", _unaccented(text)),  # without an article
+    lambda text: _unaccented(text).split()[-1],  # by a surname
 )
 
 

@@ -1,6 +1,5 @@
 """A step, and what it left on the screen."""
 
-import re
 from functools import cached_property
 
 from appwalker.forms.wording import is_bad_news, is_good_news
@@ -10,6 +9,7 @@ from appwalker.records.surface import Control
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.text.words import says
 from appwalker_services.diagnostics.actions import action_of, healthy_audit
+from appwalker_services.diagnostics.reading.rows import lines_of
 
 _LONGEST_MESSAGE = 200
 
@@ -36,8 +36,7 @@ class ReadPage:
     @cached_property
     def cells(self) -> list[str]:
         """The lines and table cells of its text, without messages."""
-        cells = (" ".join(cell.split()) for cell in re.split(r"[\t\n]", self.text))
-        return [cell for cell in cells if cell and not self.is_message(cell)]
+        return [cell for cell in lines_of(self.text) if not self.is_message(cell)]
 
     @cached_property
     def own_rows(self) -> list[OwnRow]:

@@ -3,6 +3,7 @@
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker_services.diagnostics.reading.sent_form import SentForm
+from appwalker_services.diagnostics.reading.stages import unread
 
 
 def way_back(form: SentForm) -> list[Step]:
@@ -24,7 +25,7 @@ def way_back(form: SentForm) -> list[Step]:
         way = [Step(action_type="open_url", value=url), *openers]
     else:
         way = [Step(action_type="back", page_url=page.url), *openers]
-    return [step.model_copy(update={"unread": True}) for step in way]
+    return unread(way)
 
 
 def _offers(page: Observation, step: Step) -> bool:

@@ -5,13 +5,10 @@ from collections import Counter
 
 from appwalker.text.masking import UNIQUE, mask
 from appwalker_services.diagnostics.reading.read_page import ReadPage
+from appwalker_services.diagnostics.reading.rows import lines_of
 
 _LONGEST_LINE = 200
 _WORD_MARK = "\ue000"
-
-
-def lines_of(text: str) -> list[str]:
-    return [line for part in re.split(r"[\t\n]", text) if (line := " ".join(part.split()))]
 
 
 def literal(text: str) -> str:
@@ -19,7 +16,7 @@ def literal(text: str) -> str:
     return re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
 
 
-def pattern_of(line: str, unique: str) -> str:
+def _line_pattern(line: str, unique: str) -> str:
     """For the whole line in another run, where its numbers and dates may differ."""
     parts = mask(line.replace(unique, _WORD_MARK)).split("#")
     return "^" + ".+".join(map(literal, parts)).replace(_WORD_MARK, UNIQUE) + "$"
@@ -31,14 +28,14 @@ def sign_of_taking(before: ReadPage, sent: ReadPage, *, by_record: bool = False)
     `by_record` puts the record first, for where the thanks for an earlier one may still be shown.
     """
     unique, good = sent.content.unique, sent.good_news(before)
-    had = Counter(pattern_of(line, unique) for line in lines_of(before.text))
+    had = Counter(_line_pattern(line, unique) for line in lines_of(before.text))
     lines = [line for line in lines_of(sent.text) if len(line) <= _LONGEST_LINE]
     lines += [line for line in lines_of(good) if line not in lines]
-    has = Counter(pattern_of(line, unique) for line in lines)
+    has = Counter(_line_pattern(line, unique) for line in lines)
     new = [one for one in lines if re.search(r"[^\W\d]{3}", mask(one)) or unique in one]
-    new = [one for one in new if has[pattern_of(one, unique)] > had[pattern_of(one, unique)]]
+    new = [one for one in new if has[_line_pattern(one, unique)] > had[_line_pattern(one, unique)]]
     if not new:
         return {}
     line = min(new, key=lambda one: ((one in lines_of(good)) == by_record, unique not in one))
     is_first = line not in before.text and mask(line) == line
-    return {"pattern": pattern_of(line, unique), "text": line if is_first else ""}
+    return {"pattern": _line_pattern(line, unique), "text": line if is_first else ""}
