@@ -1,4 +1,4 @@
-"""Keeps experiments to their share of a walk. It counts steps, not seconds, so that timing decides nothing."""
+"""Keeps experiments to their share of a walk. It counts steps, so that timing decides nothing."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -62,7 +62,7 @@ class Step(Record):
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
     assert_no_text, assert_url, assert_selector, assert_request: as in a mission's `Condition`.
-    A value may hold `{{unique}}`, `{{username}}`, `{{password}}`, `{{totp}}`, and a day such as `{{today-7}}`.
+    A value may hold `{{unique}}`, `{{username}}`, `{{password}}`, `{{totp}}` and a day such as `{{today-7}}`.
     """
 
     action_type: ActionType
@@ -103,7 +103,7 @@ class Step(Record):
     tags: list[str] = []
     """In an experiment: its own names for the step, by which its `judge` knows what the step is for."""
     breaks: str = ""
-    """In an experiment: the rule that it breaks on purpose. The app may rightly stop the steps that follow."""
+    """In an experiment: the rule that it breaks on purpose. The app may rightly stop the later steps."""
     expect: Expectation | None = None
 
     @property

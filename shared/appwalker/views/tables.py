@@ -55,7 +55,7 @@ def experiments(walk: Walk) -> Table:
 
 def experiments_line(walk: Walk) -> str:
     """Empty where none was proposed."""
-    counts = Counter(one.outcome for one in walk.experiments)
+    counts: Counter[str] = Counter(one.outcome for one in walk.experiments)
     return ", ".join(f"{counts[name]:,} {words.lower()}" for name, words in _OUTCOMES.items() if counts[name])
 
 

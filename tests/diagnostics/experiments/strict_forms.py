@@ -1,7 +1,7 @@
 """Forms and lists that keep their data in memory: careless ones, their fixes, and healthy look-alikes."""
 
-_LIST = """<h1>%(title)s</h1><form novalidate>%(fields)s<button>%(button)s</button></form><p role="status"></p>
-<table><thead><tr><th>Entry<th>Detail</thead><tbody></tbody></table><script>
+_LIST = """<h1>%(title)s</h1><form novalidate>%(fields)s<button>%(button)s</button></form>
+<p role="status"></p><table><thead><tr><th>Entry<th>Detail</thead><tbody></tbody></table><script>
 const form = document.forms[0], status = document.querySelector("p"), saved = [];
 form.onsubmit = (event) => {
   event.preventDefault();

@@ -1,5 +1,6 @@
 """Show each check's precision, switch one for an app, or list those installed."""
 
+from collections.abc import Mapping
 from inspect import getdoc, getmodule
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,7 +48,7 @@ def _list_installed(as_json: bool) -> None:
     from appwalker_services.diagnostics.registry import discover
 
     registry = discover()
-    kinds = {"check": registry.checks, "experiment": registry.experiments}
+    kinds: dict[str, Mapping[str, object]] = {"check": registry.checks, "experiment": registry.experiments}
     rows = [
         {"name": name, "kind": kind, "about": (getdoc(getmodule(one)) or "").partition("\n")[0]}
         for kind, members in kinds.items()

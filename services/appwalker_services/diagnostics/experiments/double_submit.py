@@ -10,9 +10,10 @@ from appwalker.checks import Context, Evidence, Inconclusive, Proposal, Sighting
 from appwalker.text.masking import UNIQUE, mask
 from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.reading.read_page import ReadPage
+from appwalker_services.diagnostics.reading.rows import lines_of
 from appwalker_services.diagnostics.reading.second_sending import way_back
 from appwalker_services.diagnostics.reading.sent_form import SentForm
-from appwalker_services.diagnostics.reading.signs import lines_of, pattern_of
+from appwalker_services.diagnostics.reading.signs import line_pattern
 
 TRAITS = Traits(export="text_not_added")
 WRITES = True
@@ -43,8 +44,8 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
     taken = [one for one in twice.writes if 200 <= (one.status or 0) < 300]
     if len(lines) < 2 * usual or len(taken) < 2 * len(once.writes):
         return
-    pattern = pattern_of(lines[0], unique)
-    shown = sum(pattern_of(line, unique) == pattern for line in lines_of(twice.text))
+    pattern = line_pattern(lines[0], unique)
+    shown = sum(line_pattern(line, unique) == pattern for line in lines_of(twice.text))
     yield Sighting(
         category="weak_validation",
         severity="minor",

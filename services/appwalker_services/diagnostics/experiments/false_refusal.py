@@ -63,7 +63,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
                 message=f'False refusal: {value} in "{label}" is refused with "{brief(said, 80)}"',
                 cause=mask(f"{label} {'zero' if value == '0' else 'negative'}"),
                 per_route=True,
-                expected=f"The form takes {value}, or gives the true reason why not: it is a number, and it is there.",
+                expected=f"The form takes {value}, or says truly why not: it is a number, and it is there.",
                 actual=f'The form says "{brief(said, 160)}".',
                 facts={"text": said},
             )

@@ -64,7 +64,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
             severity="major",
             message=f'Logout fails: the browser is still logged in after "{brief(clicked.label, 50)}"',
             cause="logout",
-            expected="The page that was open asks for a login, or shows a guest's view, when it is opened again.",
+            expected="Opened again, the same page asks for a login or shows a guest's view.",
             actual=f'It opens with no login, and still offers "{brief(clicked.label, 50)}".',
             facts={"text": clicked.label if clicked.label in later[-1].text else ""},
         )

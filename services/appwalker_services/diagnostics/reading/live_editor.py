@@ -48,7 +48,7 @@ class LiveEditor:
         return next((one for one in preview_tabs(self.page) if not one.selected), None)
 
     def filling(self, config: WalkConfig) -> list[Step]:
-        """The fields that are needed, and one with the unique word: a page that repeats it keeps what is typed."""
+        """The needed fields, and one with the unique word: a page that repeats it keeps what is typed."""
         filler, keys = Filler(config), dict.fromkeys(one.form for one in self.fields)
         fills = [step for key in keys for step in filler.valid(self.page, key) if step.action_type == "fill"]
         needed = {

@@ -16,7 +16,7 @@ def literal(text: str) -> str:
     return re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", text)
 
 
-def _line_pattern(line: str, unique: str) -> str:
+def line_pattern(line: str, unique: str) -> str:
     """For the whole line in another run, where its numbers and dates may differ."""
     parts = mask(line.replace(unique, _WORD_MARK)).split("#")
     return "^" + ".+".join(map(literal, parts)).replace(_WORD_MARK, UNIQUE) + "$"
@@ -28,14 +28,14 @@ def sign_of_taking(before: ReadPage, sent: ReadPage, *, by_record: bool = False)
     `by_record` puts the record first, for where the thanks for an earlier one may still be shown.
     """
     unique, good = sent.content.unique, sent.good_news(before)
-    had = Counter(_line_pattern(line, unique) for line in lines_of(before.text))
+    had = Counter(line_pattern(line, unique) for line in lines_of(before.text))
     lines = [line for line in lines_of(sent.text) if len(line) <= _LONGEST_LINE]
     lines += [line for line in lines_of(good) if line not in lines]
-    has = Counter(_line_pattern(line, unique) for line in lines)
+    has = Counter(line_pattern(line, unique) for line in lines)
     new = [one for one in lines if re.search(r"[^\W\d]{3}", mask(one)) or unique in one]
-    new = [one for one in new if has[_line_pattern(one, unique)] > had[_line_pattern(one, unique)]]
+    new = [one for one in new if has[line_pattern(one, unique)] > had[line_pattern(one, unique)]]
     if not new:
         return {}
     line = min(new, key=lambda one: ((one in lines_of(good)) == by_record, unique not in one))
     is_first = line not in before.text and mask(line) == line
-    return {"pattern": _line_pattern(line, unique), "text": line if is_first else ""}
+    return {"pattern": line_pattern(line, unique), "text": line if is_first else ""}
