@@ -82,6 +82,7 @@ def test_a_harmless_button_is_used(label):
         (a_button("Trash", region="navigation", hints="fa fa-trash"), "allow"),
         (a_button("", hints="destroy"), "refuse"),
         (a_button("", hints="bi bi-trash3"), "refuse"),
+        (a_button("", hints="lucide lucide-trash2 h-4 w-4"), "refuse"),
         (a_button("", hints="fa-right-from-bracket"), "refuse"),
         (a_button("Go", hints="btn-delete"), "refuse"),
         (a_button("", hints="fa fa-pencil"), "allow"),

@@ -94,7 +94,7 @@ def danger_run(text: str) -> Danger | None:
 @lru_cache(maxsize=8192)
 def danger_hinted(hints: str, *, named: bool) -> Danger | None:
     """From icons, ids and classes. Beside a label that sounds harmless, only the plainest count."""
-    text = plain(hints)
+    text = re.sub(r"(?<=[a-z]{3})\d\b", "", plain(hints))  # icon sets number their variants: trash2
     if word := words("logout_icon").find(text) or ("" if named else words("exit_icon").find(text)):
         return Danger("logout", word)
     if word := words("destroy_icon").find(text):

@@ -91,6 +91,9 @@ FAULTS = {
     },
 }
 
+SORT_BY_DATE = SORT_BY.replace("Price: low to high", "Oldest").replace(
+    "Price: high to low", "Most recently updated"
+)
 LOOK_ALIKES = {
     "search_misses": {
         "a working search": shelf(SEARCH, draw="cards"),
@@ -111,6 +114,11 @@ LOOK_ALIKES = {
             compare="(a, b, _, way) => (b.price === 40) - (a.price === 40) || (a.price - b.price) * way",
         ),
         "a paged list": shelf(SORT_BY, draw="cards", size="4"),
+        "by a date that the rows do not show": shelf(
+            SORT_BY_DATE,
+            draw="cards",
+            compare="(a, b) => b.day.localeCompare(a.day)",
+        ).replace("book.price, book.day]", "book.price, 'Updated ' + book.day]"),
     },
     "filter_wrong": {
         "working chips": shelf(CHIPS, draw="cards"),
@@ -118,6 +126,10 @@ LOOK_ALIKES = {
             SELECT, keeps="(book, genre) => !genre || book.genre === genre || book.price === 5"
         ),
         "a paged list": shelf(SELECT, size="3"),
+        "one that opens on a choice, and has an overview for All": shelf(
+            CHIPS, draw="cards", keeps="(book, genre) => book.genre === genre"
+        )
+        + "<script>show({genre: 'Crime'})</script>",
     },
     "pager_wrong": {"a working pager": shelf(SEARCH, size="3", count=RANGE)},
     "count_disagrees": {

@@ -220,10 +220,10 @@ def lamp(kind="range", role="slider", name="Brightness", caption="Desk lamp"):
     )
 
 
-def set_on_card(control, *more, **evidence):
+def set_on_card(control, *more, key="End", **evidence):
     cards = Collection(kind="cards", selector="#cards", rows=[CollectionRow(title="Desk lamp")])
     page = {"controls": [control, *MENU, *more], "collections": [cards], "values": {"#lamp": "100"}}
-    return shown(control.step("press", "End"), control, **page | evidence), page
+    return shown(control.step("press", key), control, **page | evidence), page
 
 
 @pytest.mark.parametrize(("now", "found"), [("40", 1), ("100", 0)])
@@ -245,6 +245,7 @@ def test_a_slider_on_a_record_keeps_its_value_when_the_screen_is_left(now, found
         set_on_card(lamp("select", "combobox", "Size")),
         set_on_card(lamp(), button("Save")),
         set_on_card(lamp(), dialog="Adjust"),
+        set_on_card(lamp(), key="Tab"),
     ],
 )
 def test_a_control_that_promises_to_keep_nothing_gets_no_experiment(explored):

@@ -129,7 +129,8 @@ def wizard(*, mended):
 
 
 def job_for(app, **config):
-    return WalkJob(app_url=app.url, config=WalkConfig(fuzz="valid", time_limit_s=120, **config))
+    config = WalkConfig(fuzz="valid", time_limit_s=120, experiments=["translated_page"], **config)
+    return WalkJob(app_url=app.url, config=config)
 
 
 @pytest.fixture(scope="module")

@@ -46,6 +46,7 @@ class AfterAction:
         self._evidence = evidence
         self._capture = capture
         self._patience = Patience(real_time=capture is Capture.PROOF)
+        self._late_patience = replace(self._patience, horizon_ms=LATE_TIMER_MS)
         self._window = driver.window
         self._began = self._acted = time.monotonic()
         self._mutations = 0
@@ -59,6 +60,10 @@ class AfterAction:
     def is_new_document(self) -> bool:
         now = self._driver.window
         return (now.id, now.documents) != (self._window.id, self._window.documents)
+
+    def hurry_late_timers(self) -> None:
+        """An experiment asks what the page shows in the end, and reads many steps that each bring a toast."""
+        self._late_patience = replace(self._late_patience, real_time=False)
 
     def follow(self, *, is_typing: bool, promises_effect: bool, old_spinners: set[str]) -> None:
         self._give_time(is_typing, promises_effect, old_spinners)
@@ -136,8 +141,8 @@ class AfterAction:
     def _follow_late_timers(self) -> None:
         early, audit = self.page, self._evidence.audit
         before = self._mutations, self._driver.window
-        self._settle(replace(self._patience, horizon_ms=LATE_TIMER_MS))
-        if self._capture is Capture.TRIAL and before == (self._mutations, self._driver.window):
+        self._settle(self._late_patience)
+        if not self._late_patience.real_time and before == (self._mutations, self._driver.window):
             return
         self._read()
         if early and self.page and not (audit and audit.is_busy):

@@ -147,7 +147,7 @@ class Surface:
 
     def collect(self, acted: Acted | None = None) -> Acted:
         """Add what the driver has reported since to an action, or else take it as the page's own doing."""
-        acted = acted or Acted([Step(action_type="focus")], Evidence(steps=[]))
+        acted = acted or _no_action()
         events = collect_evidence(self._leashed, acted.evidence, acted.step, self.job_log)
         acted.exchanges += events.exchanges
         acted.outside += events.outside
@@ -163,7 +163,7 @@ class Surface:
 
     def linger(self) -> None:
         """For what the page does late, such as the redirect after a login."""
-        after = self._after_action(Evidence(steps=[]), Capture.TRIAL)
+        after = self._after_action(_no_action(), Capture.TRIAL)
         self.driver.resume_action()
         after.follow(is_typing=False, promises_effect=True, old_spinners=set())
         self.page = after.latest
@@ -173,9 +173,12 @@ class Surface:
         self.driver: Driver = self._leashed.driver
         self.driver.cancelled = self.work.cancelled
 
-    def _after_action(self, evidence: Evidence, capture: Capture) -> AfterAction:
+    def _after_action(self, acted: Acted, capture: Capture) -> AfterAction:
         has_model = self.cache.job.config.mode != "mechanical"
-        return AfterAction(self.driver, self.job_log, evidence, capture, reads_canvases=has_model)
+        after = AfterAction(self.driver, self.job_log, acted.evidence, capture, reads_canvases=has_model)
+        if acted.step.experiment:
+            after.hurry_late_timers()
+        return after
 
     def _act(self, acted: Acted, capture: Capture, trusted: bool, photograph: bool) -> None:
         step, evidence, driver = acted.step, acted.evidence, self.driver
@@ -194,7 +197,7 @@ class Surface:
             if target and step.action_type != "hover":
                 driver.point_at(target)
             self.page = None
-            after = self._after_action(evidence, capture)
+            after = self._after_action(acted, capture)
             stored = self._perform(step, target, ruling)
         is_typing, is_click = step.action_type in _TYPING, step.action_type == "click"
         after.follow(is_typing=is_typing, promises_effect=is_click, old_spinners=self._old_spinners)
@@ -229,7 +232,7 @@ class Surface:
     def _go(self, acted: Acted, capture: Capture, navigate: Callable[[], object]) -> None:
         self._leashed.leash.retracing, self.page = False, None
         with self.job_log.phase("act"):
-            after = self._after_action(acted.evidence, capture)
+            after = self._after_action(acted, capture)
             navigate()
         after.follow(is_typing=False, promises_effect=False, old_spinners=self._old_spinners)
         acted.page, self.page, acted.evidence.new_document = after.page, after.latest, after.is_new_document
@@ -330,3 +333,7 @@ def _revealed(before: Observation, after: Observation, target: Target) -> bool:
     """Whether style rules alone showed controls. Those of a hovered row are not its button's doing."""
     in_row = bool(target.control.pattern) and not target.control.in_menu
     return not in_row and not kinds_of(after) <= kinds_of(before)
+
+
+def _no_action() -> Acted:
+    return Acted([Step(action_type="focus")], Evidence(steps=[]))

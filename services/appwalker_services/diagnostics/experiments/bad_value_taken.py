@@ -117,9 +117,8 @@ def _keeps_something(form: SentForm) -> bool:
 def _through_form(form: SentForm, context: Context) -> Iterator[Proposal]:
     valid = [*form.earlier, *form.inputs]
     fields = [*(one.control for one in form.entries if one.is_earlier), *form.before.fields_of(form.key)]
-    rules = FormRules(
-        fields, valid, names_of(form.before, form.key, form.button), context.config, datetime.now()
-    )
+    about = [*names_of(form.before, form.key, form.button), *{one.control.section for one in form.entries}]
+    rules = FormRules(fields, valid, about, context.config, datetime.now())
     browser_checks = any(one.validates for one in form.before.forms if one.key == form.key)
     values = [*rules.of_order(), *rules.of_formats(browser_checks=browser_checks)]
     if not form.is_edit:

@@ -28,7 +28,7 @@ from appwalker_services.diagnostics.reading.list_view import (
     look_at,
     subject_at,
 )
-from appwalker_services.diagnostics.reading.rows import holds
+from appwalker_services.diagnostics.reading.rows import holds, rows_beyond
 from appwalker_services.diagnostics.reading.stages import unread
 
 MAX_FILTERS = 2
@@ -131,7 +131,8 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Prop
             first = [] if control is wrong else _once(chosen, control.label, undone=True)
             yield follow_up(wrong.label, run[0], *opening, *first, *chosen.choices[wrong.label])
         return
-    if cleared and cleared.lacks(before.rows) and not before.has_more and _was_cleared(chosen, cleared):
+    is_lost = cleared and cleared.lacks(before.rows) and _was_whole(before, tried[-1])
+    if cleared and is_lost and _was_cleared(chosen, cleared):
         last = tried[-1].label
         again = follow_up("clear", run[0], *opening, *chosen.choices[last], *chosen.undo(last))
         yield again if len(tried) > 1 else _not_restored(chosen, last, before, cleared)
@@ -199,6 +200,11 @@ def _lets_in_a_whole_kind(wrong: _Chosen, words: _Words, before: ListView) -> bo
     rows_of = [[row for row in before.rows if kind in words.of(row)] for kind in kinds]
     is_whole = any(len(rows) > 1 and all(row.title in shown for row in rows) for rows in rows_of)
     return bool(wrong.named and wrong.foreign) and (is_whole or not wrong.narrows)
+
+
+def _was_whole(before: ListView, last: _Chosen) -> bool:
+    """A list that a link has opened with a choice set is not what "All" should bring back."""
+    return last.narrows and not before.has_more and not rows_beyond(last.view.rows, before.rows)
 
 
 def _was_cleared(chosen: ListFilter, cleared: ListView) -> bool:

@@ -15,7 +15,7 @@ from appwalker.text.phrases import plain
 from appwalker.text.words import says
 from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.reading import orders
-from appwalker_services.diagnostics.reading.cells import typed_column
+from appwalker_services.diagnostics.reading.cells import before_date, typed_column
 from appwalker_services.diagnostics.reading.list_controls import awaits_button, choosing, dropdowns_at
 from appwalker_services.diagnostics.reading.list_view import (
     ListView,
@@ -193,7 +193,9 @@ def _fields(option: str, collection: Collection) -> list[list[str]]:
     elif says("by_rating", option):
         fields += orders.ratings_in(rows)
     elif says("by_date", option):
-        fields += orders.dates_in(rows)
+        # Rows that say "Updated" may have another date, which they do not show, for "Oldest".
+        labels = ((one, plain(before_date(max(one)))) for one in orders.dates_in(rows))
+        fields += [one for one, label in labels if not label or holds(option, label.split()[0])]
     return [one for one in fields if can_show_order(one) and not orders.may_be_ranks(one)]
 
 

@@ -25,7 +25,13 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
     # A checkbox may take its row away, and with it the controls after it.
     toggles = sorted(kinds.values(), key=lambda one: one.role == "checkbox")[:MAX_TOGGLES]
     if toggles:
-        subject = toggles[0].shape if all(one.region for one in toggles) else subject_at(evidence.url)
+        # A button of one make and name is the same code on every page. Switches only look alike.
+        is_shared = all(one.region or one.role == "button" for one in toggles)
+        subject = (
+            " ".join(mask(one.name) or one.shape for one in toggles)
+            if is_shared
+            else subject_at(evidence.url)
+        )
         steps = [step for one in toggles for step in _twice(one, evidence.url)]
         yield Proposal(subject=subject, path=evidence.steps, steps=steps)
 

@@ -48,7 +48,7 @@ def typed_column(cells: Sequence[str]) -> TypedColumn:
     """Numbers count as such only where all have one unit."""
     filled = [cell for cell in cells if not is_blank(cell)]
     days = _readings(cells, [*(partial(_day_in, day_first=one) for one in (False, True)), _age_in])
-    if days and len(set(map(_before_date, filled))) == 1:
+    if days and len(set(map(before_date, filled))) == 1:
         return TypedColumn("date", days)
     units = {_unit_of(cell) for cell in filled}
     numbers = _readings(cells, [partial(number_of, decimal_mark=mark) for mark in ".,"])
@@ -66,7 +66,7 @@ def number_of(cell: str, decimal_mark: str = ".") -> Decimal | None:
     return -number if re.search("[(−-]", found["lead"]) else number
 
 
-def _before_date(cell: str) -> str:
+def before_date(cell: str) -> str:
     """Without a weekday. Where it differs between cells, they are texts that only mention a date."""
     found = _DAY.search(cell) or _NAMED_MONTH.search(cell) or _SPAN.search(cell)
     return re.sub(r"\b\w{3}, $|\b\w+day,? $", "", cell[: found.start()]) if found else cell

@@ -42,7 +42,9 @@ def set_at_once(evidence: Evidence) -> Control | None:
     control = next((one for one in page.controls if one.selector == step.selector), None) if page else None
     if not (page and control and control.field) or arrived(evidence) or evidence.held or evidence.errors:
         return None
-    is_slider = control.field.kind == "range" or control.widget == "slider"
+    if step.key == "Tab":  # it only leaves the control
+        return None
+    is_slider = control.field.kind == "range"
     if not (is_slider or control.field.kind in ("checkbox", "select", "combobox")):
         return None
     tools = {selector for one in page.collections for selector in (*one.filters, *one.sorts, *one.pager)}

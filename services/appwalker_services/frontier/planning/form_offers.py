@@ -63,7 +63,7 @@ class FormOffers:
     def for_enter(self, key: str, page: Observation, form_key: str, *, with_variations: bool) -> list[Offer]:
         """For fields that no button sends."""
         typed = [c for c in fields_in(page, form_key) if c.field and c.field.kind not in TOGGLES | LISTS]
-        if not typed or self._config.fuzz == "off":
+        if all(c.field and c.field.kind == "range" for c in typed) or self._config.fuzz == "off":
             return []
         fills = self._valid(page, form_key)
         line = next((c for c in reversed(typed) if c.field and c.field.kind in ONE_LINE), None)
