@@ -33,7 +33,7 @@ _MAX_STEPS_ON_PAGE = 3
 _MIN_MISSING_WORDS = 4
 _CALLS_WITHOUT_RETRY = 2
 """React's strict mode makes each call twice."""
-_FILE = re.compile(r"\.(?:[cm]?js|css|map|svg|png|jpe?g|gif|webp|woff2?|wasm|html?)$")
+_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|woff2?|wasm|html?)$")
 
 
 def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
