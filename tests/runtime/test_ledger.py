@@ -146,6 +146,18 @@ def test_the_time_limit_runs_from_the_first_browser(ledger):
     assert unpack(walk.claim("drained").body).halted == "time_limit"
 
 
+def test_an_experiments_trial_ends_with_exploration_and_a_proof_goes_on(ledger):
+    trial, proof = (
+        m.Replay(replay_id=name, asker="deduper", steps=[]) for name in ("experiment-1", "proof-1")
+    )
+    walk = Walk(ledger, [trial, proof], time_limit_s=0.001, workers=2)
+    trying, proving = walk.claim(trial.item_id), walk.claim(proof.item_id)
+
+    until(lambda: ledger.sweep(walk.id) or ledger.renew(trying) == "cancelled")
+
+    assert ledger.renew(proving) == "held"
+
+
 def test_a_published_walk_leaves_only_its_signal_to_waiters(ledger):
     walk = Walk(ledger, [m.StartWalk()])
     ledger.complete(walk.claim("start_walk"), expansions(5), counters={"states": 1})

@@ -78,7 +78,8 @@ def _for_control(evidence: Evidence, control: Control, context: Context) -> Iter
     lasts = step.wrote or has_told or "storage" in evidence.effects
     checks = _checks(evidence.page, evidence.steps, context, leaves=not step.wrote, reloads=lasts)
     # The same card may stand on many screens, and a row's control may go by the row's name.
-    is_shared = bool(control.name and control.namesakes) and control.field.kind != "combobox"
+    alike = sum(mask(one.name) == mask(control.name) for one in evidence.page.controls)
+    is_shared = bool(control.name) and alike > 1 and control.field.kind != "combobox"
     kind = control.role or control.field.kind
     subject = f"{kind} {control.name}" if is_shared else f"{rough_route(evidence.url)} {kind}"
     if checks:

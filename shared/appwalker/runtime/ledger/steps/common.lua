@@ -113,7 +113,12 @@ local function close(item, keep_body)
   if next_in_turn then send(load(next_in_turn)) end
 end
 
-local function called_off(item) return meta["off:" .. (item.thinks or item.kind)] ~= nil end
+-- The kind of work that it is called off with. An experiment's trial explores, and leaves the grace to proofs.
+local function ends_with(item)
+  return string.match(item.id, "^replay:experiment%-") and "expand" or item.thinks or item.kind
+end
+
+local function called_off(item) return meta["off:" .. ends_with(item)] ~= nil end
 
 -- The time limit is the reason for ending only where it cost some exploration.
 local function note_loss(item)
@@ -135,7 +140,7 @@ local function call_off(kind)
   for _, service in ipairs(SERVICES) do
     for _, id in ipairs(redis.call("ZRANGE", key("open:" .. service), 0, -1)) do
       local item = load(id)
-      if (item.thinks or item.kind) == kind then
+      if ends_with(item) == kind then
         note_loss(item)
         if item.state ~= "running" then drop(item) end
       end
