@@ -256,3 +256,20 @@ def test_a_list_that_the_app_confirms_needs_no_record_around_it():
     explored, _ = set_on_card(lamp("select", "combobox", "", caption=""), appeared=["Status updated"])
 
     assert len(proposed(explored)) == 1
+
+
+def test_a_choice_in_an_open_dropdown_is_made_again_from_the_shut_one():
+    shut = lamp("select", "combobox", "", caption="").model_copy(update={"widget": "dropdown"})
+    explored, _ = set_on_card(shut, appeared=["Status updated"])
+    choice = Control(selector="#options", widget="listbox").step("select", "Sold")
+    explored.steps = [OPEN, shut.step("click"), choice]
+
+    [proposal] = propose(explored, context())
+
+    first = proposal.steps[0]
+    assert (proposal.path, first.action_type, first.selector, first.value) == (
+        [OPEN],
+        "select",
+        "#lamp",
+        "Sold",
+    )

@@ -19,7 +19,12 @@ from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker.web.urls import rough_route
 from appwalker_services.diagnostics.actions import action_of, brief
 from appwalker_services.diagnostics.reading.fields import held_in, shown_in
-from appwalker_services.diagnostics.reading.kept_changes import is_draft, says_it_saves, set_at_once
+from appwalker_services.diagnostics.reading.kept_changes import (
+    is_draft,
+    says_it_saves,
+    set_at_once,
+    setting_steps,
+)
 from appwalker_services.diagnostics.reading.read_page import ReadPage
 from appwalker_services.diagnostics.reading.sent_form import SentForm
 from appwalker_services.diagnostics.reading.stages import (
@@ -70,7 +75,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
 
 def _for_control(evidence: Evidence, control: Control, context: Context) -> Iterator[Proposal]:
     assert evidence.page and control.field
-    step = action_of(evidence)
+    *path, step = setting_steps(evidence)
     # The server has the state that exploration left, which only a click is sure to change.
     is_tick = step.wrote and control.field.kind == "checkbox"
     step = step.model_copy(update={"action_type": "click"}) if is_tick else step
@@ -84,7 +89,7 @@ def _for_control(evidence: Evidence, control: Control, context: Context) -> Iter
     subject = f"{kind} {control.name}" if is_shared else f"{rough_route(evidence.url)} {kind}"
     if checks:
         steps = [*ending_at(SENT, [tagged(step, _SET)]), *checks]
-        yield Proposal(subject=mask(subject), path=evidence.steps[:-1], steps=steps)
+        yield Proposal(subject=mask(subject), path=path, steps=steps)
 
 
 def _for_form(form: SentForm, context: Context) -> Iterator[Proposal]:

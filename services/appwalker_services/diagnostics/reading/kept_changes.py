@@ -36,9 +36,18 @@ def is_draft(page: Observation, own: list[Step]) -> bool:
     )
 
 
+def setting_steps(evidence: Evidence) -> list[Step]:
+    """The action's steps. A choice in an open dropdown is one step with the click that opened it."""
+    *path, step = evidence.steps or [action_of(evidence)]
+    if path and step.action_type == "select" and step.widget == "listbox" and path[-1].widget == "dropdown":
+        opener = path.pop()
+        step = opener.model_copy(update={"action_type": "select", "value": step.value, "wrote": step.wrote})
+    return [*path, step]
+
+
 def set_at_once(evidence: Evidence) -> Control | None:
     """The switch, slider or list that the action has set, where that changes a record or a setting."""
-    page, step = evidence.page, action_of(evidence)
+    page, step = evidence.page, setting_steps(evidence)[-1]
     control = next((one for one in page.controls if one.selector == step.selector), None) if page else None
     if not (page and control and control.field) or arrived(evidence) or evidence.held or evidence.errors:
         return None
