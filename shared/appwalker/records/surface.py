@@ -180,6 +180,8 @@ class Observation(Record):
     """Scrolling to the end may load more."""
     scrolled: Point | None = None
     """Where the viewport lies in the page. None at its top left corner."""
+    is_at_end: bool = False
+    """It is scrolled as far down as it goes."""
     canvases: list[Box] = []
     """Large areas in view that a script paints, and of which the DOM says nothing."""
     picture: str = ""

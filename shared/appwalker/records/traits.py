@@ -19,7 +19,7 @@ Export = Literal[
     "text_fits", "page_fits", "text_shown", "no_such_error", "by_eye",
     "value_held", "form_filled", "one_element", "rows_stay",
     "rows_shown", "rows_ordered", "count_agrees", "text_changes", "control_changes", "file_holds",
-    "text_not_added", "asks_first", "failure_told", "rule_holds",
+    "text_not_added", "asks_first", "failure_told", "rule_holds", "page_at_top",
 ]  # fmt: skip
 """What an exported test asserts. A sighting's `selector` and `facts` are the arguments."""
 

@@ -182,6 +182,33 @@ const go = event => { event.preventDefault(); history.pushState({}, "", "/shop")
 """
 
 
+def long_page(then):
+    room = '<div style="height: 2000px"></div>'
+    page = ROUTER.replace("<a ", f"{room}<a ").replace("</main>", f"{room}</main>")
+    return page.replace("draw() }", f"draw(); {then} }}") + "</script>"
+
+
+@pytest.mark.parametrize(
+    ("then", "count"),
+    [
+        pytest.param("", 1, id="left as it was"),
+        pytest.param(
+            "title.nextSibling.style.height = '1500px'; document.links[0].nextSibling.remove()",
+            1,
+            id="shorter",
+        ),
+        pytest.param("scrollTo(0, 0)", 0, id="back at the top"),
+        pytest.param("scrollTo({top: 0, behavior: 'smooth'})", 0, id="gliding there"),
+        pytest.param("scrollTo(0, 600)", 0, id="aimed at a place"),
+        pytest.param("title.textContent = 'Home'", 0, id="a tab"),
+    ],
+)
+def test_another_page_must_open_at_its_top(tried, then, count):
+    trial = tried("opens_scrolled", long_page(then), click("Shop"))
+
+    assert len(trial.sightings) == count, trial
+
+
 @pytest.mark.parametrize(("listener", "count"), [("", 1), ("onpopstate = draw", 0)])
 def test_the_browsers_back_must_bring_the_page_back(tried, listener, count):
     trial = tried("back_goes_astray", f"{ROUTER}{listener}</script>", click("Shop"))
@@ -259,3 +286,15 @@ def test_exported_tests_are_red_and_then_green(site, walk, tmp_path):
         or not (one.passed or any(fault[:9] in one.message for fault in MENDED))
     }
     assert wrong == {}
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports])
+def test_the_export_of_a_page_that_opens_scrolled_is_red_and_then_green(site, walk, tmp_path, run):
+    buggy, fixed = (site({"/": long_page(then), "/shop": long_page(then)}) for then in ("", "scrollTo(0, 0)"))
+    walked = walk(buggy, experiments=["opens_scrolled"])
+    [finding] = (one for one in walked.findings if one.check == "opens_scrolled")
+    for name, text in export_files(scenario_for(walked, finding)).items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+
+    assert [one.passed for app in (buggy, fixed) for one in run(tmp_path, app.url).values()] == [False, True]

@@ -30,6 +30,7 @@ def told(values):
     ("control", "bad"),
     [
         (field("Email", "email"), ("mail", "ann.{{unique}}.example.com")),
+        (field("Website"), ("link", "no link {{unique}}")),
         (field("Phone"), ("phone", "abc 12")),
         (field("Date", placeholder="MM/DD/YYYY"), ("date", "13/45/2031")),
         (field("Price", "number"), ("negative", "-37")),

@@ -276,6 +276,7 @@ function observe(sheets) {
     collections: collectionsOf(observedControls),
     scrolls: Boolean(page) && page.scrollHeight > innerHeight + 50 && (listensTo(document, "scroll", "intersect") || matching("img[loading=lazy]").length > 0),
     scrolled: scrollX || scrollY ? { x: Math.round(scrollX), y: Math.round(scrollY) } : null,
+    is_at_end: scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2,
     canvases: canvasesInView(),
     is_reactive: found.filter(([el]) => listensTo(el, "reactive")).length * 4 > found.length,
     is_html: /html|svg/.test(document.contentType),

@@ -44,6 +44,7 @@ STEPWISE = True
 _RULES = {
     "blank": ("only spaces in {0}", "the record needs it, and spaces are no value"),
     "mail": ("a malformed mail address in {0}", "a mail address has an @ in it"),
+    "link": ("a malformed web address in {0}", "no browser can open it"),
     "phone": ("a malformed phone number in {0}", "nobody can be called on it"),
     "date": ("an impossible date in {0}", "there is no such month"),
     "order": ("{1} before {0}", "a range cannot end before it starts"),

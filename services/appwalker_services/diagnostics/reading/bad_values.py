@@ -21,7 +21,9 @@ from appwalker.text.masking import UNIQUE
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
 
-BrokenRule = Literal["blank", "mail", "phone", "date", "order", "negative", "past", "elapsed", "future"]
+BrokenRule = Literal[
+    "blank", "mail", "link", "phone", "date", "order", "negative", "past", "elapsed", "future"
+]
 """`elapsed` is an earlier hour of today."""
 
 NEGATIVE = "-37"
@@ -71,11 +73,13 @@ class FormRules:
         plain_ones = [slot for slot in self._slots if slot.is_typed and not slot.control.widget]
         for slot in plain_ones:
             field, name = slot.field, _words_of(slot)
-            is_guarded = browser_checks and bool(field.pattern or field.kind == "email")
+            is_guarded = browser_checks and bool(field.pattern or field.kind in ("email", "url"))
             if is_guarded or says("alternative", name):
                 continue
             if slot.meaning == "email" and field.kind in ("email", "text"):
                 yield _bad("mail", (slot, f"ann.{UNIQUE}.example.com"))
+            elif slot.meaning == "url" and field.kind in ("url", "text") and says("web_address", name):
+                yield _bad("link", (slot, f"no link {UNIQUE}"))
             elif slot.meaning == "phone" and field.kind in ("tel", "text"):
                 yield _bad("phone", (slot, "abc 12"))
             elif slot in self._dates and field.kind == "text":
@@ -201,6 +205,8 @@ def still_breaks(rule: str, held: Sequence[tuple[Control, str]], now: datetime) 
         return not texts[0].strip()
     if rule == "mail":
         return bool(texts[0]) and "@" not in texts[0]
+    if rule == "link":
+        return " " in texts[0].strip()
     if rule == "phone":
         return 0 < len(re.findall(r"\d", texts[0])) < _SHORTEST_PHONE
     if rule == "negative":

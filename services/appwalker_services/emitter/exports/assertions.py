@@ -309,6 +309,9 @@ class _Writer:
     def page_fits(self) -> Assertion:
         return self._probe(css(self.code, "html"), "SCROLLS_SIDEWAYS")
 
+    def page_at_top(self) -> Assertion:
+        return self._probe(css(self.code, "html"), "IS_SCROLLED_DOWN")
+
     def feedback_shown(self) -> Assertion:
         return self._effect("watch_feedback", waits=True)
 

@@ -65,6 +65,8 @@ const TEXT_IS_CLIPPED = (elements: any) =>
 
 const SCROLLS_SIDEWAYS = ([html]: any) => html.scrollWidth > html.clientWidth + 1;
 
+const IS_SCROLLED_DOWN = ([html]: any) => html.scrollTop > 100;
+
 // Calls reportEffect() once the page differs from how it is now, or uses something outside itself.
 const PAGE_CHANGES = async (control: any) => {
   const own: any = window;
