@@ -71,6 +71,29 @@ def test_a_record_that_lives_in_memory_is_made_found_opened_edited_and_deleted(s
     assert alarms(done) == []
 
 
+TABS = """<h1>Cellar</h1><div role=tablist><button role=tab aria-selected=true onclick="pick(0)">Bottles</button>
+<button role=tab aria-selected=false onclick="pick(1)">Entry</button></div>
+<ul id=bottles><li><b>Merlot</b> red<li><b>Rioja</b> red</ul>
+<form hidden><label>Title <input></label><button>Add bottle</button><p role=status></p></form><script>
+const form = document.forms[0];
+function pick(at) {
+  document.querySelectorAll('[role=tab]').forEach((tab, index) => tab.ariaSelected = index === at);
+  bottles.hidden = at !== 0; form.hidden = at === 0;
+}
+form.onsubmit = event => {
+  event.preventDefault();
+  bottles.insertAdjacentHTML('beforeend', '<li><b></b> red');
+  bottles.lastChild.firstChild.textContent = form[0].value;
+  form.reset(); form.lastChild.textContent = 'Bottle added';
+};</script>"""
+
+
+def test_a_new_record_is_found_on_the_tab_beside_its_form(site, walk):
+    done = walk(site({"/": TABS}), fuzz="valid")
+
+    assert ("find", "done") in ends(done)
+
+
 def test_a_fault_in_editing_the_new_record_is_proven(site, walk):
     done = walk(site({"/": NOTES}), fuzz="valid")
 

@@ -145,6 +145,13 @@ def test_a_tooltip_that_repeats_a_leak_is_the_same_leak():
     assert verdicts(page) == ["leaked_value major"]
 
 
+@pytest.mark.parametrize(("typed", "is_leak"), [("Due date {{unique}}", False), ("Amber {{unique}}", True)])
+def test_a_tag_that_is_named_after_what_was_typed_is_no_leak(typed, is_leak):
+    shown = click(typed=typed, audit=Audit(odd_texts=[odd("Optional {{due_date_zqobtzz}}")]))
+
+    assert verdicts(shown) == ["leaked_value major"] * is_leak
+
+
 def test_a_toast_that_has_gone_still_counts_and_one_that_stays_counts_once():
     assert verdicts(click(appeared=["Added undefined"], audit=Audit())) == ["leaked_value major"]
     stays = Audit(odd_texts=[odd("Added undefined")])

@@ -5,6 +5,8 @@ import re
 from appwalker.checks import Sighting
 from appwalker.records.audit import BrokenImage, Spot, Trace
 from appwalker.records.evidence import Request
+from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN
+from appwalker.text.phrases import plain
 from appwalker_services.diagnostics.actions import typed_values
 from appwalker_services.diagnostics.excuses import Case, drops, lowers
 from appwalker_services.diagnostics.leaks import Leak
@@ -17,6 +19,13 @@ _PADDING = re.compile(r"and with a few more words|(?: with a few more words){2}|
 @drops(Leak)
 def is_typed_word(leak: Leak, case: Case) -> bool:
     return any(leak.text in value for value in typed_values(case.evidence))
+
+
+@drops(Leak)
+def is_tag_for_typed_name(leak: Leak, case: Case) -> bool:
+    """An editor of templates shows `{{due_date}}` for a field that the walk has called "Due date"."""
+    name = plain(UNIQUE_TOKEN.sub(UNIQUE, leak.text.replace("_", " ")))
+    return leak.kind == "template" and name in map(plain, typed_values(case.evidence))
 
 
 @drops(Trace)

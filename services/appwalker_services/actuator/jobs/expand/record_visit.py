@@ -58,7 +58,7 @@ class RecordVisit(Finder):
         return bool(self._list)
 
     def begin(self, form_url: str) -> None:
-        """On the page that the form led to, or else in the list that the form's address lies below."""
+        """On the page that the form led to, in the list above the form's address, or on another tab."""
         if self.look_here(self._steps):
             return
         page = self._surface.observed()
@@ -69,6 +69,10 @@ class RecordVisit(Finder):
             link = self._link_to(url)
             if link and self._do(link) and (self.look_here(self._steps) or self._search_for_it()):
                 return
+        if says("create", self._made.steps[-1].target_label or ""):
+            for tab in moves.other_tabs(self._surface.observed()):
+                if not self._do(tab) or self.look_here(self._steps):
+                    return
 
     def look_here(self, steps: list[Step]) -> bool:
         """`steps` have led to the present page. Where that shows the record, it is used."""

@@ -18,6 +18,13 @@ _DELETING = ("remove", "destroy_icon")
 _CROSSES = frozenset("×✕✖✗✘❌xX")
 _DOTS = ("…", "...", "⋮", "⋯")
 _ONWARD = frozenset("›»>→")
+_MAX_TABS = 2
+
+
+def other_tabs(page: Observation) -> list[Step]:
+    tabs = (one for one in page.controls if one.role == "tab" and not (one.region or one.frames))
+    shut = [one for one in tabs if not (one.selected or one.disabled or one.obscured)]
+    return [one.step("click") for one in shut[:_MAX_TABS]]
 
 
 def list_above(url: str) -> str:
