@@ -98,6 +98,11 @@ LOOK_ALIKES = {
     "search_misses": {
         "a working search": shelf(SEARCH, draw="cards"),
         "a search of authors alone": shelf(SEARCH, matches=BY_AUTHOR),
+        "one that suggests other things": shelf(
+            """<input type="search" placeholder="Search" oninput="hint.textContent =
+            /^..$/.test(this.value) ? 'Go to Settings' : ''" onkeydown="hint.textContent = ''">
+            <p id="hint"></p>"""
+        ),
         "one that waits for its button": shelf(
             '<input id="q" type="search" placeholder="Search">'
             '<button onclick="narrow({q: q.value})">Go</button>'

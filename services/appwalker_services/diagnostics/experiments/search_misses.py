@@ -5,6 +5,7 @@ case or by single words of the title, or where the box says that it searches thi
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from appwalker.records.surface import Control
 from appwalker.text.masking import mask
 from appwalker.text.phrases import plain
 from appwalker.text.words import says, words
-from appwalker_services.diagnostics.actions import brief
+from appwalker_services.diagnostics.actions import action_of, brief
 from appwalker_services.diagnostics.reading.list_controls import awaits_button, search_box_of, searching
 from appwalker_services.diagnostics.reading.list_view import (
     ListView,
@@ -71,8 +72,10 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Prop
         )
 
     if all(_changes_nothing(before, one) for one in searches):
-        last = searches[-1]
-        yield _dead(box, before, last) if last.text == NONSENSE else again(searches[0].text, NONSENSE)
+        if _has_suggested(run, before):
+            raise Inconclusive("the box suggests something as it is typed in, and need not narrow the list")
+        last, texts = searches[-1], (searches[0].text, *_commonest_letters(before), NONSENSE)
+        yield _dead(box, before, last) if last.text == NONSENSE else again(*texts)
         return
     missed = [(one, row) for one in searches if (row := _row_for(one.text, before)) and _misses(one, row)]
     if not missed:
@@ -97,6 +100,20 @@ def _titles(collection: Collection) -> list[str]:
     return [
         one for one in titles if _TITLE.fullmatch(one) and sum(holds(other, one) for other in titles) == 1
     ]
+
+
+def _commonest_letters(view: ListView) -> list[str]:
+    """One letter and a pair, which a box that searches other things than these rows is likely to find too."""
+    text = " ".join(dict.fromkeys(plain(" ".join(view.lines)).split()))
+    runs = (re.findall(rf"(?=([^\W\d_]{{{length}}}))", text) for length in (1, 2))
+    return [letters for found in runs for letters, _ in Counter(found).most_common(1)]
+
+
+def _has_suggested(run: Sequence[Evidence], before: ListView) -> bool:
+    """A list that is only drawn again brings no new word."""
+    known = set(plain(" ".join(before.lines)).split())
+    shown = (line for one in run if action_of(one).is_input for line in one.appeared)
+    return any(set(plain(line).split()) - known for line in shown)
 
 
 def _other_case(text: str) -> str:
