@@ -67,13 +67,14 @@ def test_the_walk_says_what_came_of_each_subject(deduper):
     ]
 
 
-def test_exploration_earns_further_runs_for_the_experiment_that_has_had_the_fewest(deduper):
+def test_each_experiment_runs_once_and_then_exploration_pays_for_the_one_that_has_run_least(deduper):
     deduper.apply(Sighted(seq=0, proposals=list(map(proposal, range(FIRST_STEPS)))))
-    earned = Sighted(
-        seq=1, proposals=[proposal("list", "other")], actions=int(STEPS_PER_RUN / STEPS_PER_ACTION) + 1
-    )
+    late = Sighted(seq=1, proposals=[proposal(subject, "other") for subject in "abc"])
+    earned = Sighted(seq=2, actions=int(2 * STEPS_PER_RUN / STEPS_PER_ACTION))
 
-    assert [replay.steps[1].experiment for replay in deduper.apply(earned)] == ["other"]
+    sent = [[replay.steps[1].experiment for replay in deduper.apply(one)] for one in (late, earned)]
+
+    assert sent == [["other"], ["other"]]
 
 
 def test_experiments_that_the_user_names_run_everywhere():

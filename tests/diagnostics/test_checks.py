@@ -5,7 +5,17 @@ import json
 import pytest
 
 from appwalker.forms.rules import Rules
-from appwalker.records.audit import Audit, BrokenImage, Clip, Overflow, Overlap, Spinner, Spot, Trace
+from appwalker.records.audit import (
+    Audit,
+    BrokenImage,
+    Clip,
+    Overflow,
+    Overlap,
+    Spinner,
+    Spot,
+    Trace,
+    Violation,
+)
 from appwalker.records.evidence import Reach, SecondTry
 from appwalker.records.walk import HeldBack
 from tests.diagnostics.evidence import (
@@ -71,6 +81,13 @@ def apology(text):
 
 
 CASES = {
+    "accessibility": {
+        "broken rule": (
+            load(audit=Audit(), violations=[Violation(rule="label", impact="critical", help="Name it")]),
+            "minor",
+        ),
+        "not measured": (load(), None),
+    },
     "uncaught_exception": {
         "own": (click(errors=[thrown()]), "blocker"),
         "in a worker": (click(errors=[thrown(source="worker")]), "blocker"),

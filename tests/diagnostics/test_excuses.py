@@ -77,7 +77,13 @@ def later(script, *errors):
     return {"earlier_failures": without(script).requests, "earlier_errors": list(errors)}
 
 
+def in_experiment(evidence):
+    evidence.steps[-1] = evidence.steps[-1].model_copy(update={"experiment": "failed_write_ignored"})
+    return evidence
+
+
 EXCUSED = {
+    "injected_failure": [in_experiment(click(requests=[call(status=500, injected=True)], errors=[thrown()]))],
     "api_console": [case("failed_request", "api console")],
     "at_rest": [load(audit=spinning(still=True))],
     "before_login": [case("failed_request", "before login"), case("graphql_error", "before login")],

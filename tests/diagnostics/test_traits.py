@@ -29,6 +29,8 @@ from tests.support.proofs import finding, finished_walk, opening, sighting
 ROOT = Path(__file__).parents[2]
 SAME_WORD = {"traits.py": "broken_image", "visual_judge.py": "broken_image"}
 """It is also a kind of the visual judge's."""
+SAME_WORD |= dict.fromkeys(["finding.py", "jobs.py", "walks.py", "walk_form.py"], "accessibility")
+"""It is also a category, and an option."""
 SOLD_OUT = """
 from appwalker.checks import Sighting, Traits
 

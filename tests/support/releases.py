@@ -31,7 +31,8 @@ def kiosk(*bugs, build=0, extra=""):
         )
 
     tip = "" if "tip" in bugs else """onclick="said.textContent = 'Thank you'" """
-    order = """onclick="fetch('/api/orders', {method: 'POST'}).then(() => said.textContent = 'Sent')" """
+    order = """onclick="fetch('/api/orders', {method: 'POST'}).catch(() => ({}))
+        .then(answer => said.textContent = answer.ok ? 'Sent' : 'Could not send it')" """
     clock = '<p id="now"></p><script>now.textContent = new Date().toISOString()</script>'
     return {
         "/": screen("Kiosk", f'<a href="/bar">Bar</a> <a href="/till">Till</a>{clock}{extra}'),

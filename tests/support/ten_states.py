@@ -22,7 +22,11 @@ def _screen(title, body="", **links):
 
 
 def _notes(hit):
-    return redirect("/thanks") if hit.method == "POST" else _screen("New note", _NOTE_FORM)
+    if hit.method != "POST":
+        return _screen("New note", _NOTE_FORM)
+    if not hit.form.get("note", "").strip():
+        return _screen("New note", f'<p role="alert">A note is required.</p>{_NOTE_FORM}')
+    return redirect("/thanks")
 
 
 def ten_states():

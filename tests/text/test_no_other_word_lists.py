@@ -15,7 +15,7 @@ FEWEST_WORDS = 3
 # Patterns over `module:name`, where the name is that of a top-level constant, function or class.
 NO_LANGUAGE = {
     "grammars that read a number, a date or a span of time": """forms/messages:* text/masking:* *:_SPAN
-        *:_STEP *:_NOTHING_WRONG""",
+        *:_STEP *:_NOTHING_WRONG diagnostics/reading/days:day_in""",
     "the names of credentials in protocols, found by position in raw text": """secrets/*
         runtime/jobs:SECRET_WORD""",
     "JavaScript, its libraries, GraphQL, SQL and file endings": """walkthrough/source/* web/graphql:_START
@@ -30,7 +30,7 @@ NO_LANGUAGE = {
         diagnostics/excuses/third_party_outage:* diagnostics/missing_scripts:*""",
     "tags, roles, class names, file endings and a router's query keys": """*:_PASSIVE_* *:_GROUP_CLASS
         *:_IN_LIST *:_TEXT_FILE *:_PICTURE_FILE *:_FILE_OR_HOST *:_ROUTING_KEYS diagnostics/leaks:_is_key
-        web/mistaken_hosts:_NO_HOST""",
+        web/mistaken_hosts:_NO_HOST *:_STATIC_FILE *:_ARROW_CLASS""",
     "what App Walker pads a long value with": "diagnostics/excuses/own_input:_PADDING",
     "the keys and codes of an API's JSON": "forms/responses:*",
     "App Walker's own names": """*:__all__ *:_PLACEHOLDER runtime/metrics:* forms/edges:*

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from appwalker.records.experiment import Proposal
 
-FIRST_STEPS = 200
+FIRST_STEPS = 300
 """Granted at the start, so that an app of a few pages is tested too."""
 STEPS_PER_ACTION = 0.5
 """Earned by each action of exploration."""
@@ -22,11 +22,14 @@ class ExperimentShare:
         self._waiting.append(proposal)
 
     def release(self, actions: int) -> Iterator[Proposal]:
-        """What these further actions pay for. The experiment that has run least goes first."""
+        """What these further actions pay for. The experiment that has run least goes first.
+
+        One that has not run yet may overdraw, or those whose forms are met late would never run.
+        """
         self._steps_left += actions * STEPS_PER_ACTION
         while self._waiting:
             proposal = min(self._waiting, key=lambda one: self._runs[one.experiment])
-            if (cost := _cost(proposal)) > self._steps_left:
+            if (cost := _cost(proposal)) > self._steps_left and self._runs[proposal.experiment]:
                 return
             self._waiting.remove(proposal)
             self._steps_left -= cost

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
+from appwalker.text.words import says
 from appwalker.web.outgoing import OutgoingRequest
 
 FailureKind = Literal["500", "offline"]
@@ -14,6 +15,7 @@ ANSWER = '{"error": "Internal Server Error", "message": "Internal Server Error"}
 BAD_NEWS = ("failure", "denial", "not_through")
 """The word lists by which a page is known to tell of a failure."""
 
+_LONGEST_MESSAGE = 300
 _VALUE = re.compile(r"(500|offline) +([A-Z]+) +(/\S*)((?: +\S+)*)")
 
 
@@ -48,3 +50,7 @@ class InjectedFailure:
             return False
         sent = f"{unquote(address.query)} {request.body or ''}"
         return all(re.search(rf"(?<!\w){re.escape(mark)}(?!\w)", sent) for mark in self.marks)
+
+
+def tells_of_failure(line: str) -> bool:
+    return len(line) <= _LONGEST_MESSAGE and any(says(meaning, line) for meaning in BAD_NEWS)

@@ -33,7 +33,7 @@ _MAX_STEPS_ON_PAGE = 3
 _MIN_MISSING_WORDS = 4
 _CALLS_WITHOUT_RETRY = 2
 """React's strict mode makes each call twice."""
-_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|woff2?|wasm|html?)$")
+_STATIC_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|css|map|svg|png|jpe?g|gif|webp|woff2?|wasm|html?)$")
 
 
 def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
@@ -98,7 +98,7 @@ def _brings_data(call: Request) -> bool:
     is_aside = says("page_furniture", path) or any(
         address_ends_in(one, path) for one in ("who_am_i", "probe")
     )
-    return is_read and call.status in (200, 304) and not (is_aside or _FILE.search(path))
+    return is_read and call.status in (200, 304) and not (is_aside or _STATIC_FILE.search(path))
 
 
 def _try(kind: FailureKind, endpoint: str, on_page: Sequence[Step]) -> list[Step]:

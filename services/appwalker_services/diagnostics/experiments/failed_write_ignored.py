@@ -8,6 +8,7 @@ from appwalker.records.evidence import Request
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN
 from appwalker.text.words import says
 from appwalker.views.steps import UNIQUE_IN_WORDS
+from appwalker.web.injected_failures import tells_of_failure
 from appwalker_services.diagnostics.actions import action_of, arrived, brief, label_of
 from appwalker_services.diagnostics.reading import failed_call
 from appwalker_services.diagnostics.reading.failed_call import (
@@ -53,7 +54,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Prop
         return
     write = FailedCall(run, [before])
     if write.is_second_failure:
-        is_told_anew = any(map(failed_call.is_bad_news, write.evidence.appeared))
+        is_told_anew = any(map(tells_of_failure, write.evidence.appeared))
         if not is_told_anew or write.spinner or _lost_text(write):
             yield write.offline_alone()
         return

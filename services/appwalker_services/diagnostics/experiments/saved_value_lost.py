@@ -44,7 +44,8 @@ STEPWISE = True
 MAX_RETYPED = 3
 _START_CHARS = 8
 _WORDS = re.compile(r"[^\W\d_][\w ,'&!-]*")
-_EDITED, _SET, _RETURNED, _RELOADED = "edited", "set", "returned", "reloaded"
+_EDITED, _SET = "edited", "set"
+_RETURNED, _RELOADED = "returned", "reloaded"
 _TICKS = ("click", "check", "uncheck", "press")
 
 

@@ -34,6 +34,7 @@ MAX_COLUMNS = 3
 MAX_OPTIONS = 4
 
 _ARROW = re.compile("[▲▼△▽▴▾↑↓]")
+_ARROW_CLASS = re.compile(r"(?:arrow|chevron|sort)-(up|down)\b(?!-(?:up|down))")
 _SUBJECTS = ("by_money", "by_title", "by_rating", "by_date")
 _OPPOSITE: dict[Direction, Direction] = {"ascending": "descending", "descending": "ascending"}
 
@@ -162,11 +163,7 @@ def _mark(view: ListView, index: int) -> str:
     arrows = set(
         _ARROW.findall(" ".join([*collection.columns[index : index + 1], *(one.name for one in heads)]))
     )
-    icons = {
-        found
-        for one in heads
-        for found in re.findall(r"(?:arrow|chevron|sort)-(up|down)\b(?!-(?:up|down))", one.icon)
-    }
+    icons = {found for one in heads for found in _ARROW_CLASS.findall(one.icon)}
     shown = arrows or icons
     return collection.sorted_by.get(index, "").replace("none", "") or (shown.pop() if len(shown) == 1 else "")
 

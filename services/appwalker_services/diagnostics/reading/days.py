@@ -4,8 +4,6 @@ import re
 from contextlib import suppress
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-
 
 def day_typed(value: str) -> date | None:
     """Of a fill that is a whole day and no more."""
@@ -17,7 +15,7 @@ def day_typed(value: str) -> date | None:
 def day_in(text: str, day: date) -> str:
     """The words with which the text names the day, or nothing."""
     number, month, year = f"0?{day.day}", f"0?{day.month}", f"(?:{day.year}|{day.year % 100:02})"
-    name, nth = rf"{_MONTHS[day.month - 1]}[a-z]*\.?", rf"{number}(?:st|nd|rd|th|\.)?"
+    name, nth = rf"{day:%b}[a-z]*\.?", rf"{number}(?:st|nd|rd|th|\.)?"
     forms = (
         rf"{day.year}[-/.年] ?{month}[-/.月] ?{number}",
         rf"{month}[-/]{number}[-/]{year}",

@@ -11,15 +11,13 @@ from appwalker.records.base import Severity
 from appwalker.records.evidence import Request
 from appwalker.text.masking import digest, mask
 from appwalker.text.words import says
-from appwalker.web.injected_failures import BAD_NEWS, FailureKind, InjectedFailure
+from appwalker.web.injected_failures import FailureKind, InjectedFailure, tells_of_failure
 from appwalker_services.diagnostics.actions import action_of, brief, healthy_audit
 from appwalker_services.diagnostics.causes import endpoint_of
 from appwalker_services.diagnostics.network import data_calls, is_dev_server
 from appwalker_services.diagnostics.reading.rows import lines_of
 
 TRAITS = Traits(role="stuck", export="failure_told")
-
-_LONGEST_MESSAGE = 300
 
 
 def own_calls(evidence: Evidence, context: Context) -> Iterator[tuple[str, Request]]:
@@ -79,7 +77,9 @@ class FailedCall:
         lines = dict.fromkeys([*evidence.complaints, *gone, *lines_said(evidence)])
         waiting = {text for one in self.audit.spinners for text in (one.text, one.caption)}
         new = (one for one in lines if mask(one) not in old and re.search(r"\w", one))
-        return [one for one in new if is_bad_news(one) or not (one.endswith(("…", "...")) or one in waiting)]
+        return [
+            one for one in new if tells_of_failure(one) or not (one.endswith(("…", "...")) or one in waiting)
+        ]
 
     @cached_property
     def is_told(self) -> bool:
@@ -87,7 +87,7 @@ class FailedCall:
             *self.evidence.complaints,
             *(self.evidence.content.notices if self.evidence.content else ()),
         }
-        return any(is_bad_news(one) or (one in marked and says("trouble", one)) for one in self.news)
+        return any(tells_of_failure(one) or (one in marked and says("trouble", one)) for one in self.news)
 
     @property
     def is_blank(self) -> bool:
@@ -133,10 +133,6 @@ class FailedCall:
             ],
             facts=facts,
         )
-
-
-def is_bad_news(line: str) -> bool:
-    return len(line) <= _LONGEST_MESSAGE and any(says(meaning, line) for meaning in BAD_NEWS)
 
 
 def _injects(evidence: Evidence) -> bool:

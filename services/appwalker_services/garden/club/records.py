@@ -165,7 +165,7 @@ def _board(request: GardenRequest, kind: str) -> Response:
 
 @routes.on("POST", f"/api{_WITH_SCRIPT}")
 def _post(request: GardenRequest, kind: str) -> Response:
-    if request.bug("ideas-lost" if kind == "ideas" else "offers-unlisted"):
+    if request.bug("ideas-lost") if kind == "ideas" else request.bug("offers-unlisted"):
         _checked(request, kind, None)
     else:
         _store(request, kind)

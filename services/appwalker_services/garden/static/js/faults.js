@@ -3,11 +3,11 @@
 const post = (form) => fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
 
 /** `withBug` sends the form while its bug is in. */
-function onSend(selector, bugId, withBug) {
+function onSend(selector, hasBug, withBug) {
   on(selector, "submit", async (event) => {
     const form = event.target;
     event.preventDefault();
-    if (!bug(bugId)) return sendOnce(form);
+    if (!hasBug) return sendOnce(form);
     if (form.dataset.sending) return;
     form.dataset.sending = "yes";
     say(form, "");
@@ -16,21 +16,21 @@ function onSend(selector, bugId, withBug) {
   });
 }
 
-onSend("#suggestions", "suggestion-thanks", async (form) => {
+onSend("#suggestions", bug("suggestion-thanks"), async (form) => {
   const response = await post(form).catch(() => null);
   if (response?.status === 422) return say(form, (await response.json()).message);
   form.reset();
   say(form, "Thank you. The committee has received it.");
 });
 
-onSend("#questions", "question-silent", async (form) => {
+onSend("#questions", bug("question-silent"), async (form) => {
   const response = await post(form).catch(() => null);
   if (!response) return;
   if (response.ok) form.reset();
   say(form, (await response.json()).message);
 });
 
-onSend("#reports", "report-emptied", async (form) => {
+onSend("#reports", bug("report-emptied"), async (form) => {
   const response = await post(form).catch(() => null);
   if (response?.status !== 422) form.reset();
   say(form, response?.status < 500 ? (await response.json()).message : "That could not be saved.");

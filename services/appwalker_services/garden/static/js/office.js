@@ -19,16 +19,16 @@ page("today", () => {
     if (tile) tiles[tile.dataset.tile]().then((text) => say("#tiles", text));
   });
 
-  on("#new-job", "keydown", ({ key, target }) => {
-    if (key !== "Enter" || !target.value.trim()) return;
+  // Healthy: the jobs are kept for as long as the tab is open.
+  keepEntries("#new-job", (job) => {
     const row = $("#job-row").content.firstElementChild.cloneNode(true);
-    row.querySelector("span").textContent = target.value;
+    row.querySelector("span").textContent = job;
     row.querySelector(".pin").addEventListener("click", () => {
       if (bug("job-console")) console.error("The pinboard has no column for today");
       say("#jobs", row.classList.toggle("pinned") ? "The job is pinned." : "The job is no longer pinned.");
     });
+
     $("#jobs").append(row);
-    target.value = "";
   });
 });
 
@@ -80,7 +80,7 @@ page("greenhouse", () => {
 
   on("#water", "click", async () => {
     const { message } = await ask("/api/waterings", { method: "POST" });
-    if (!bug("watering-silent")) say("#water", message ?? "The watering is in the book.");
+    if (message || !bug("watering-silent")) say("#water", message ?? "The watering is in the book.");
   });
 });
 
@@ -136,3 +136,15 @@ page("deleted", () => {
     say("#season", (await ask("/api/seasons", { method: "POST" })).message);
   });
 });
+
+function keepEntries(field, show) {
+  const entries = JSON.parse(sessionStorage.getItem(field) ?? "[]");
+  entries.forEach(show);
+  on(field, "keydown", ({ key, target }) => {
+    if (key !== "Enter" || !target.value.trim()) return;
+    entries.push(target.value);
+    sessionStorage.setItem(field, JSON.stringify(entries));
+    show(target.value);
+    target.value = "";
+  });
+}
