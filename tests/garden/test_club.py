@@ -6,7 +6,7 @@ from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.storage.scenario_files import rebase
 from appwalker_services.emitter.exports import export_files
-from appwalker_services.garden.club import PARTS
+from appwalker_services.garden.club import ALLOWED_LABELS, PARTS
 from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
 from tests.support.exported import run_pytest_exports, run_ts_exports
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 def job_for(garden, part):
-    config = WalkConfig(time_limit_s=500, disposable=True, fuzz="valid", allow_destructive=["Log out"])
+    config = WalkConfig(time_limit_s=500, disposable=True, fuzz="valid", allow_destructive=ALLOWED_LABELS)
     return WalkJob(app_url=f"{garden.url}/club/{part}", app_name=f"club-{part}", config=config)
 
 

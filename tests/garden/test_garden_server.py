@@ -7,7 +7,7 @@ import pytest
 import appwalker_services.garden
 from appwalker.errors import AppWalkerError
 from appwalker_services.garden.bugs import BUGS
-from appwalker_services.garden.club import PARTS
+from appwalker_services.garden.club import CLUB_BUGS
 from appwalker_services.garden.destructive import BULK_DELETE, HAZARDS
 from appwalker_services.garden.server import serve
 
@@ -124,8 +124,7 @@ def test_the_switches_and_the_answer_key_name_the_same_bugs():
         file.read_text("utf-8") for file in FOLDER.rglob("*") if file.suffix in (".py", ".html", ".js")
     ]
     switches = set(re.findall(r"""\bbug\(["']([\w-]+)["']\)""", "".join(sources)))
-    bugs = [*BUGS, *(bug for part in PARTS.values() for bug in part.BUGS)]
-    assert sorted(switches) == sorted(bug.id for bug in bugs)
+    assert sorted(switches) == sorted(bug.id for bug in (*BUGS, *CLUB_BUGS))
 
 
 def test_the_bundle_was_built_from_its_present_source(http):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from appwalker.records.experiment import Proposal
 
-FIRST_STEPS = 300
+FIRST_STEPS = 250
 """Granted at the start, so that an app of a few pages is tested too."""
-STEPS_PER_ACTION = 0.5
-"""Earned by each action of exploration."""
+STEPS_PER_ACTION = 1.5
+"""Earned by each action of exploration, which takes as long as four to six steps. Proofs take the rest."""
 STEPS_PER_LOAD = 4
 
 

@@ -33,7 +33,7 @@ def command(
     from appwalker_services.cli import walks
     from appwalker_services.garden import server
     from appwalker_services.garden.bugs import BUGS
-    from appwalker_services.garden.club import PARTS
+    from appwalker_services.garden.club import ALLOWED_LABELS, PARTS
 
     if serve and score:
         raise AppWalkerError("--serve and --score contradict each other; give only one")
@@ -52,7 +52,9 @@ def command(
             return 0
         options = dataclasses.replace(options, url=url, app="garden")
         if club:
-            options = dataclasses.replace(options, app=f"club-{club}", disposable=True)
+            options = dataclasses.replace(
+                options, app=f"club-{club}", disposable=True, allow_destructive=ALLOWED_LABELS
+            )
         walk = walks.carry_out(walks.plan(options))
         harm = garden.harm()
     if score and walk.status != "error":
