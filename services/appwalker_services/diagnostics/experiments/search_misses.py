@@ -74,7 +74,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Prop
     if all(_changes_nothing(before, one) for one in searches):
         if _has_suggested(run, before):
             raise Inconclusive("the box suggests something as it is typed in, and need not narrow the list")
-        last, texts = searches[-1], (searches[0].text, *_commonest_letters(before), NONSENSE)
+        last, texts = searches[-1], [searches[0].text, *_commonest_letters(before), NONSENSE]
         yield _dead(box, before, last) if last.text == NONSENSE else again(*texts)
         return
     missed = [(one, row) for one in searches if (row := _row_for(one.text, before)) and _misses(one, row)]
