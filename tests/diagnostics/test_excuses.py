@@ -111,7 +111,10 @@ EXCUSED = {
         load("/starter.html", title="Starter page", audit=OUTLET),
         load("/healthz", audit=Audit(painted=0)),
     ],
-    "meant_cover": [click(reach=Reach(covered_by="a.stretched", cover_is_meant=True))],
+    "meant_cover": [
+        click(reach=Reach(covered_by="a.stretched", cover_is_meant=True)),
+        click(button("Edge from a to b", tag="g"), reach=Reach(covered_by="div.node")),
+    ],
     "mission_guess": [idle(speculative=True), refused(404, speculative=True)],
     "no_match": [
         click(typed="17", requests=[call("/api/find?q=17", 404)], appeared=["No order has that number"]),

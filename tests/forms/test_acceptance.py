@@ -205,3 +205,13 @@ def test_the_main_form_is_no_search_box_or_newsletter():
     assert button_of(page, "f").name == "Continue"
     assert main_form(page, {}, "subscribe").key == "n"
     assert main_form(snapshot(*search).page, {}) is None
+
+
+@pytest.mark.parametrize(("dialog", "outcome"), [("Join", "accepted"), ("", "advanced")])
+def test_the_fields_behind_a_dialog_are_not_its_forms_next_page(dialog, outcome):
+    before = form()
+    before.page.dialog = dialog
+    after = snapshot(field("since", "g", "date"), button("Add", "g"), text="Members\nAlma Archer")
+    done = Done(step=Step(action_type="click", target_label="Send"), evidence=Evidence(steps=[]))
+
+    assert judge(Submit(form(nickname=""), before, "f", done, after)).outcome == outcome

@@ -30,7 +30,7 @@ NO_LANGUAGE = {
         diagnostics/excuses/third_party_outage:* diagnostics/missing_scripts:*""",
     "tags, roles, class names, file endings and a router's query keys": """*:_PASSIVE_* *:_GROUP_CLASS
         *:_IN_LIST *:_TEXT_FILE *:_PICTURE_FILE *:_FILE_OR_HOST *:_ROUTING_KEYS diagnostics/leaks:_is_key
-        web/mistaken_hosts:_NO_HOST *:_STATIC_FILE *:_ARROW_CLASS""",
+        web/mistaken_hosts:_NO_HOST *:_STATIC_FILE *:_ARROW_CLASS *:_SHAPE_TAGS""",
     "what App Walker pads a long value with": "diagnostics/excuses/own_input:_PADDING",
     "the keys and codes of an API's JSON": "forms/responses:*",
     "App Walker's own names": """*:__all__ *:_PLACEHOLDER runtime/metrics:* forms/edges:*

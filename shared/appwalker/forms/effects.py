@@ -141,6 +141,8 @@ class SubmitEffects:
             headings = (one.text for one in page.headings)
             asks = any(says("finish", one) or says("review", one) or is_onward(one) for one in headings)
             return asks or (not self.sent and old == new and bool(page.dialog))
+        if self.submit.before.page.dialog and not page.dialog and old == new:  # back on the page behind it
+            return False
         if self.posted and all(map(picks_row, choosing.fields_in(page, form.key))):  # back on a list
             return False
         is_sibling = old == new or (old.count("/") > 1 and old.rpartition("/")[0] == new.rpartition("/")[0])

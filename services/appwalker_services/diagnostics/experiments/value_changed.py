@@ -19,6 +19,7 @@ from appwalker.text.phrases import plain
 from appwalker.views.steps import UNIQUE_IN_WORDS
 from appwalker.web.own_rows import selector_of_own
 from appwalker_services.diagnostics.actions import action_of, brief
+from appwalker_services.diagnostics.reading.bad_values import label_of
 from appwalker_services.diagnostics.reading.days import day_in, day_typed
 from appwalker_services.diagnostics.reading.fields import folded, held_in, lone_number, same_field
 from appwalker_services.diagnostics.reading.read_page import ReadPage
@@ -253,7 +254,7 @@ def _sighting(
     selector: str | None,
     facts: dict[str, str],
 ) -> Sighting:
-    label = brief(control.name or (control.field.name if control.field else ""), 60)
+    label = brief(label_of(control) or "a field", 60)
     typed = (step.value or "").replace(UNIQUE, UNIQUE_IN_WORDS).replace("\n", "⏎")
     back = f'as "{brief(UNIQUE_TOKEN.sub(UNIQUE_IN_WORDS, shown), 120)}"' if shown else "blank"
     where = f" in the time zone {zone}" if kind == "day" else ""
