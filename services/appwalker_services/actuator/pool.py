@@ -17,6 +17,8 @@ JOBS_PER_BROWSER = 400
 WALKS_REMEMBERED = 4
 IDLE_CONTEXT_S = 5.0
 """How long a slot that shares a browser keeps its warm contexts with no job."""
+DOCUMENTS_WHILE_HEAVY = 16
+"""A context that has loaded fewer would be as large again at once."""
 _ANSWERS_REMEMBERED = 7
 
 Remembered = tuple[WalkCache, LoginManager | None, OwnLogin]
@@ -109,9 +111,10 @@ class BrowserSlot:
         if borrowed:
             self.browser.give_back(borrowed, has_failed=has_failed)
 
-    def close_contexts(self) -> None:
+    def close_contexts(self, least_documents: int = 0) -> None:
         for cache, _, _ in self._walks.values():
-            cache.close()
+            if cache.documents >= least_documents:
+                cache.close()
 
 
 class Pool:
@@ -121,6 +124,8 @@ class Pool:
         self._slots = [BrowserSlot(self.browsers[at % browsers], self.answer_times) for at in range(slots)]
         self._free = set(self._slots)
         self._freed = threading.Condition()
+        self.is_heavy = False
+        """Memory is short, so a job leaves no worn context behind."""
 
     @contextlib.contextmanager
     def slot(self, walk_id: str) -> Iterator[BrowserSlot]:
@@ -132,6 +137,8 @@ class Pool:
         try:
             yield slot
         finally:
+            if self.is_heavy:
+                slot.close_contexts(DOCUMENTS_WHILE_HEAVY)
             slot.end()
             with self._freed:
                 self._free.add(slot)

@@ -34,7 +34,7 @@ from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker.web.scope import Scope
 from appwalker_services.actuator import platforms
-from appwalker_services.actuator.allowance import FEWEST, Allowance
+from appwalker_services.actuator.allowance import FEWEST, MEGABYTES_TO_STAY, Allowance
 from appwalker_services.actuator.driver import DriverError, Platform, PlatformLost
 from appwalker_services.actuator.jobs.clean_up import Cleaning
 from appwalker_services.actuator.jobs.expand.expansion import Expansion
@@ -82,6 +82,7 @@ class ActuatorService(Service):
         load, answer_times = self._load.read(), list(self._pool.answer_times)
         if self._settings.has_browser_count:
             load, answer_times = load._replace(megabytes=0), []
+        self._pool.is_heavy = load.megabytes > MEGABYTES_TO_STAY
         return self._allowance.adjust(time.monotonic(), busy, load, answer_times)
 
     def attend(self, line: CallQueue, ledger: Ledger) -> None:

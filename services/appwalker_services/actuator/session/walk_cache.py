@@ -48,6 +48,11 @@ class WalkCache:
         self._slow_endpoints: set[str] = set()
         self._warm: LeashedDriver | None = None
 
+    @property
+    def documents(self) -> int:
+        """How many the warm driver has loaded."""
+        return sum(window.documents for window in self._warm.driver.windows[:1]) if self._warm else 0
+
     def with_url_secrets(self, login: Login) -> Login:
         return self.login.onto(login) if self.login else login
 
@@ -70,8 +75,8 @@ class WalkCache:
 
     def warm_driver(self, platform: Platform) -> LeashedDriver:
         """Exploration keeps its driver, for the sake of the HTTP cache."""
-        warm = self._warm
-        if not (warm and warm.platform is platform and _has_life_left(warm.driver)):
+        warm, is_worn = self._warm, self.documents >= DOCUMENTS_PER_DRIVER
+        if is_worn or not (warm and warm.platform is platform and warm.driver.is_fit):
             self.close()
             warm = self._warm = self.new_driver(platform, is_proof=False)
         return warm
@@ -80,7 +85,3 @@ class WalkCache:
         if self._warm:
             self._warm.driver.close()
         self._warm = None
-
-
-def _has_life_left(driver: Driver) -> bool:
-    return driver.is_fit and driver.windows[0].documents < DOCUMENTS_PER_DRIVER

@@ -33,6 +33,8 @@ _FLAGS = (
     "--disable-backgrounding-occluded-windows", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
     "--disable-popup-blocking", "--disable-prompt-on-repost", "--disable-smooth-scrolling", "--mute-audio",
     "--password-store=basic", "--use-mock-keychain",
+    # Where memory is plenty, V8 lets a heap grow fourfold before it collects the documents that were left.
+    "--js-flags=--heap-growing-percent=30",
     # Paint holding swallows the first input after a load. The others would renew the renderer at each load.
     "--disable-features=PaintHolding,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,"
     "Translate,HttpsUpgrades,Prerender2,SpareRendererForSitePerProcess",
