@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.sites",
     "tests.support.scripted_model",
     "tests.support.browsing",
+    "tests.support.agents",
 ]
 
 for name in [name for name in os.environ if name.startswith("APPWALKER_") and name != "APPWALKER_CHROMIUM"]:

@@ -168,6 +168,14 @@ class Client:
         with self._explained():
             self.ledger.halt(walk_id, "stopped")
 
+    def share(self, walk_id: str, name: str, value: str) -> None:
+        """Put a value on a running walk's board."""
+        self.ledger.step("board_set", walk_id, name, self._vault.seal(value.encode(errors="replace")))
+
+    def shared(self, walk_id: str, name: str) -> str | None:
+        sealed = self.ledger.board_value(walk_id, name)
+        return None if sealed is None else self._vault.unseal(sealed).decode()
+
     def resume_waiting(self) -> list[str]:
         """Take up the embedded walks that waited for verdicts when their process ended. Returns their ids."""
         return self.checkpoints.adopt(self._redis_socket) if self._redis_socket else []

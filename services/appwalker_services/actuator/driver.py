@@ -12,6 +12,7 @@ from appwalker.records.base import Box
 from appwalker.records.collection import Collection as Listing
 from appwalker.records.evidence import (
     ConsoleLine,
+    ControlCode,
     Download,
     Effect,
     OwnRow,
@@ -24,6 +25,7 @@ from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login, SavedSession
+from appwalker.records.page_condition import Reading
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.records.trace import FrameSnapshot
@@ -200,6 +202,9 @@ class Exchange:
     size: int = 0
     headers: dict[str, str] = field(default_factory=dict)
     """Of the answer, with names in lower case."""
+    sent_body: str = ""
+    """Its start."""
+    stack: list[StackFrame] = field(default_factory=list)
 
 
 @dataclass
@@ -264,9 +269,13 @@ class Driver(Protocol):
         """The text, what the fields hold now, and the styled notices."""
         return FormView(text=self.text())
 
-    def rows_with(self, word: str) -> list[OwnRow]:
-        """The first few rows and cards that show the word."""
+    def rows_with(self, word: str, *, or_section: bool = False) -> list[OwnRow]:
+        """The first few rows and cards that show the word. With `or_section`, any box that it heads."""
         return []
+
+    def read_condition(self, written: str, remembered: Mapping[str, str]) -> Reading:
+        """Of a `PageCondition` that is about neither a form nor a download."""
+        return Reading(holds=None, seen="This platform cannot read such a condition.")
 
     def collections(self) -> list[Listing] | None:
         """Those of the page that was last observed, outside of its frames, with all of their rows."""
@@ -385,6 +394,10 @@ class Driver(Protocol):
     def source_maps(self, script_urls: Collection[str]) -> Mapping[str, bytes | None]:
         """For those of the scripts that are loaded."""
         return {}
+
+    def code_behind(self, step: Step) -> ControlCode | None:
+        """Of the step's control, where a framework has rendered it."""
+        return None
 
     def snapshot(self, selector: str | None) -> tuple[list[FrameSnapshot], dict[str, str]]:
         """For a trace: the frames, and by URL the style sheets that only the page can give."""

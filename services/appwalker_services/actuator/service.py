@@ -26,6 +26,7 @@ from appwalker.runtime.messages import (
     Message,
     MissionEnded,
     Replay,
+    RunExpectation,
     RunMission,
     Tallied,
 )
@@ -46,6 +47,8 @@ from appwalker_services.actuator.login.walls import offers_only_login, ways_past
 from appwalker_services.actuator.pool import BrowserSlot, Pool, SharedBrowser
 from appwalker_services.actuator.session.job_log import WalkFailure
 from appwalker_services.actuator.session.session import Session
+
+_EXPECTATIONS_WRITE = "expectations write"
 
 
 class ActuatorService(Service):
@@ -113,7 +116,7 @@ class ActuatorService(Service):
             return [CheckReplay(replay=message, run=Run(blocked_at=0, blocked_reason=reason))]
         if isinstance(message, CleanUp):
             return [CleanedUp(obstacle=reason)]
-        if isinstance(message, RunMission):
+        if isinstance(message, RunMission | RunExpectation):
             name, goal = message.card.name, message.card.goal
             result = MissionResult(
                 name=name, goal=goal, outcome="not_run", end="error", reason=f"It was broken off: {reason}."
@@ -134,7 +137,7 @@ class ActuatorService(Service):
                 return self._expand(message, job)
             case Replay():
                 return self._replay(message, job)
-            case RunMission():
+            case RunMission() | RunExpectation():
                 return self._run_mission(message, job)
             case CleanUp():
                 return self._clean_up(message, job)
@@ -175,7 +178,7 @@ class ActuatorService(Service):
             with job.log.phase("experiment"):
                 job.explore(replay)
         else:
-            with job.log.phase("proof"):
+            with _undisturbed(job.work, bool(message.expected)), job.log.phase("proof"):
                 job.prove(replay, logs_itself_in=log_in(message.steps), locates_hangs=message.locates_hangs)
         if (tally := job.tally()).fatal:
             run = Run(blocked_at=0, blocked_reason=tally.fatal.message)
@@ -196,13 +199,22 @@ class ActuatorService(Service):
         obstacle = done.fatal.message if done.fatal else ""
         return [CleanedUp(left=cleaning.left, removed=cleaning.removed, obstacle=obstacle, tally=tally)]
 
-    def _run_mission(self, message: RunMission, job: BrowserJob) -> list[Message]:
+    def _run_mission(self, message: RunMission | RunExpectation, job: BrowserJob) -> list[Message]:
         from appwalker_services.actuator.jobs.mission.runner import MissionRunner
 
-        card = message.card
+        card, is_expectation = message.card, isinstance(message, RunExpectation)
         runner = MissionRunner(card, model_for(self._settings, job.work) if card.needs_model else None)
+
+        def carry_out(session: Session) -> None:
+            if job.login and log_out(card.steps):
+                session = SeparateSession(session.surface, job.login)
+            runner.carry_out(session)
+
         if runner.can_begin:
-            job.prove(runner.carry_out, logs_itself_in=logs_in(card))
+            with _undisturbed(job.work, isinstance(message, RunExpectation) and message.alone):
+                job.prove(carry_out, logs_itself_in=logs_in(card), resets=is_expectation)
+        if is_expectation and job.log.writes:
+            job.work.board.set(_EXPECTATIONS_WRITE, "yes")
         tally = job.tally() if runner.can_begin else Tally()
         ended = MissionEnded(name=message.name, result=runner.result(tally.fatal), tally=tally)
         return [CheckMission(name=message.item_id, evidence=runner.log.evidence, card=card, pursued=ended)]
@@ -217,6 +229,12 @@ class ActuatorService(Service):
         finally:
             self._mission_slots.remove(slot)
             slot.browser.close()
+
+
+def _undisturbed(work: Work, is_wanted: bool) -> contextlib.AbstractContextManager[object]:
+    """Expectations count rows and read totals, which another's writes to the server would move."""
+    is_needed = is_wanted and work.board.get(_EXPECTATIONS_WRITE)
+    return work.board.lock(_EXPECTATIONS_WRITE) if is_needed else contextlib.nullcontext()
 
 
 def _may_need_login(message: Expand, trials: list[Trial], job: WalkJob) -> bool:

@@ -103,13 +103,20 @@ def client_of(walk: Walk) -> Iterator["Client"]:
 
 
 def scenarios_of(walk: Walk, finding_ids: list[str]) -> list[Scenario]:
-    from appwalker_services.emitter.scenarios import scenario_for, scenario_of_mission
+    from appwalker_services.emitter.scenarios import (
+        scenario_for,
+        scenario_of_expectation,
+        scenario_of_mission,
+    )
 
     finished = [each for each in walk.missions if each.outcome == "finished"]
     missions = {name: each for each in finished for name in (each.name, each.scenario_id)}
+    met = {each.scenario_id: each for each in walk.expectations if each.outcome == "met"}
     return [
         scenario_of_mission(walk, missions[name])
         if name in missions
+        else scenario_of_expectation(walk, met[name])
+        if name in met
         else scenario_for(walk, _finding(walk, name))
         for name in finding_ids
     ]

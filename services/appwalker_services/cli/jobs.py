@@ -19,6 +19,7 @@ from appwalker.runtime import jobs
 from appwalker.secrets.saved_logins import load_session
 from appwalker.secrets.urls import secrets_in
 from appwalker.settings import Settings, load_settings
+from appwalker.storage.spec_files import load_spec
 from appwalker.web.scope import Scope
 from appwalker.web.urls import app_name_of, origin_of
 from appwalker_services.cli.addresses import page_url, split_userinfo
@@ -64,6 +65,7 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
     given = {
         "goal": _goal(options),
         "missions": _cards(options),
+        "spec": load_spec(options.spec) if options.spec else None,
         "model_calls": options.model_calls,
         "model_tokens": options.model_tokens,
         "fail_on_judgement": options.fail_on_judgement,
@@ -133,6 +135,8 @@ def with_mode(job: WalkJob, options: Options, settings: Settings) -> WalkJob:
     try:
         return settled(job, options.mode, settings, fleet)
     except ModeRefused as refusal:
+        if refusal.field == "spec":
+            raise AppWalkerError(f"--spec: {refusal.problem}") from None
         if refusal.field == "missions":
             raise AppWalkerError(f"--mission: {refusal.problem}") from None
         raise AppWalkerError(f"{refusal.problem}: --mode mechanical") from None

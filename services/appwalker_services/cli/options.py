@@ -38,6 +38,7 @@ class Group(Enum):
     RESULTS = "Results"
     OUTPUT = "Output"
     REPLAY = "Replay"
+    COMMANDS = "The app's own commands"
 
 
 IN_A_BROWSER = (Group.SCOPE, Group.LEASH, Group.LOGIN, Group.BROWSER, Group.OUTPUT)
@@ -181,6 +182,15 @@ class Options:
         Group.RESULTS, "PERCENT", parsing.percentage, "Exit 2 where fewer of the controls seen were tried."
     )
     fail_on_judgement: bool = _switch(Group.RESULTS, "Let a model's judgement count for --fail-on.")
+    spec: Path | None = _one(
+        Group.EXPLORING, "FILE", parsing.path, "What the app is meant to do, as prose. It needs a model."
+    )
+    start: str | None = _one(
+        Group.COMMANDS, "COMMAND", parsing.text, "Start the app, wait for its URL, and stop it afterwards."
+    )
+    reset_command: str | None = _one(
+        Group.COMMANDS, "COMMAND", parsing.text, "Put the app's data back before each replay."
+    )
     url_secret: tuple[tuple[str, str], ...] = _many(
         Group.LOGIN, "NAME=VALUE", parsing.url_secret, "What stands for NAME=[redacted] in the app's URLs."
     )

@@ -74,6 +74,8 @@ def summary(walk: Walk, most_findings: int | None = TOP_FINDINGS) -> list[Line]:
         lines.append([f"  and {len(walk.findings) - len(shown)} more: appwalker show {walk.walk_id}"])
     lines.append([])
     lines += [[(clipped(mission_line(one), 300), _MISSION_STYLES[one.outcome])] for one in walk.missions]
+    undone = [one for one in walk.expectations if one.outcome == "not_carried_out"][:TOP_NOTES]
+    lines += [[(clipped(f"Not carried out: {one.sentence} {one.seen}", 300), "yellow")] for one in undone]
     if state := AiState.of(walk):
         lines.append([("Model: ", "bold"), f"{usage_line(state.usage)}. {deeds_line(state)}"])
     if gaps := _gaps(walk):

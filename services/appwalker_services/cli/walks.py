@@ -33,6 +33,7 @@ from appwalker_services.cli.terminal import complain, counted, note, print_json,
 
 if TYPE_CHECKING:
     from appwalker.client import Client
+    from appwalker_services.cli.app_commands import AppCommands
 
 POLL_S = 0.2
 
@@ -62,9 +63,8 @@ def plan(options: Options, walk_id: str | None = None, *, fleet_only: bool = Fal
         baseline = baseline_for(options.baseline, job)
     job = with_mode(job, options, settings)
     check_browser(settings)
-    check_reachable(job.app_url, settings, insecure=options.insecure)
-    if options.sitemap:
-        _add_sitemap(options.sitemap, job, login)
+    if not options.start:
+        _look_at_app(job, login, options, settings)
     job, login = without_secrets(job, login)
     if not options.profile and (lost := lacking([job.app_url], login)):
         raise AppWalkerError(
@@ -81,8 +81,12 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
     with contextlib.ExitStack() as stack:
         out = stack.enter_context(claim(folder))
         out.check_free_for_walk()
+        commands = _commands(planned, stack)
         interrupted = stack.enter_context(interruption())
         client = stack.enter_context(connect(planned.settings, verbose=options.verbose))
+        if commands:
+            stack.enter_context(commands.serving(client))
+            job = commands.attach(job)
         client.submit(job, planned.login, planned.baseline)
         if interrupted.is_set():
             client.stop(job.walk_id)
@@ -104,6 +108,26 @@ def carry_out(planned: Plan, *, print_id: bool = False) -> Walk:
     if options.open:
         _open(folder / ("diff.html" if finished.diff else "report.html"))
     return finished
+
+
+def _commands(planned: Plan, stack: contextlib.ExitStack) -> AppCommands | None:
+    options, job = planned.options, planned.job
+    if not (options.start or options.reset_command):
+        return None
+    from appwalker_services.cli.app_commands import AppCommands
+
+    commands = stack.enter_context(
+        AppCommands(job.app_url, options.start, options.reset_command, planned.login)
+    )
+    if options.start:
+        _look_at_app(job, planned.login, options, planned.settings)
+    return commands
+
+
+def _look_at_app(job: WalkJob, login: Login | None, options: Options, settings: Settings) -> None:
+    check_reachable(job.app_url, settings, insecure=options.insecure)
+    if options.sitemap:
+        _add_sitemap(options.sitemap, job, login)
 
 
 def conclude(finished: Walk, options: Options) -> int:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from appwalker.records.expectation import UNMET, assertions_in
 from appwalker.records.finding import SECOND_TRY, Sighting
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay, Replayed
@@ -43,7 +44,7 @@ class Ask:
         """More steps can follow its last one, and it is judged the same."""
         seen = self.sighting
         is_final = seen.traits.blocks_step or seen.crash_log or seen.by_model or SECOND_TRY in seen.facts
-        return not (self.alone or is_final or self.steps[-1].experiment)
+        return not (self.alone or is_final or self.steps[-1].experiment or seen.check == UNMET)
 
     @property
     def is_dead_click(self) -> bool:
@@ -57,7 +58,7 @@ class Ask:
         seen, steps = self.sighting, self.steps
         if self.alone or self.run != RUN_WITHOUT_SCREENSHOTS or seen.by_model or seen.traits.blocks_step:
             return False
-        changes = any(step.wrote or step.is_input or step.experiment for step in steps)
+        changes = seen.check == UNMET or any(step.wrote or step.is_input or step.experiment for step in steps)
         return steps[0].action_type == "open_url" and not changes
 
     @property
@@ -92,6 +93,8 @@ class ReplayBatch:
     def take_in(self, ask: Ask) -> bool:
         """Where it adds no step, or only one more dead click."""
         index, selector = len(ask.steps) - 1, ask.sighting.selector
+        if UNMET in (one.sighting.check for one in (ask, *self.asks)):  # each has assertions of its own
+            return False
         if ask.steps == self.steps[: index + 1] and (ask.may_go_on or ask.steps == self.steps):
             steps = self.steps
         elif self._is_row_for(ask):
@@ -137,7 +140,8 @@ class ReplayBatch:
             replay_id="proof-" + digest(self.steps, first.run, first.alone, first.attempt.is_guess, *members),
             asker="deduper",
             priority=1 if any(one.severity in ("blocker", "major") for one in sightings) else 2,
-            steps=self.steps,
+            steps=[*self.steps, *assertions_in(first.sighting)],
+            expected=[one.expectation() for one in sightings if one.check == UNMET],
             watch=self._indexes,
             screenshots=screenshots,
             show=sorted(shown),

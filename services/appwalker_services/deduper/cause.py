@@ -3,6 +3,7 @@
 from typing import Literal
 
 from appwalker.records.base import SEVERITIES, Severity
+from appwalker.records.expectation import UNMET
 from appwalker.records.finding import Candidate, Finding, FindingEvidence, Reproduction, Sighting, Unproven
 from appwalker.records.step import Step
 from appwalker.text.masking import dedup_key
@@ -80,7 +81,8 @@ class Cause:
             return "crash_log"
         if last.verdict == "flaky":
             # An experiment reads back data that the walk's other browsers change too.
-            return "dropped" if last.steps[-1].experiment else "flaky"
+            reads_back = last.steps[-1].experiment or last.candidate.sighting.check == UNMET
+            return "dropped" if reads_back else "flaky"
         missed = any(attempt.verdict == "missed" for attempt in self._as_seen)
         return "dropped" if missed and not any(attempt.hits for attempt in self._as_seen) else "blocked"
 
@@ -107,6 +109,7 @@ class Cause:
             message=sighting.message,
             expected=sighting.expected,
             actual=sighting.actual,
+            source=next((one.source for one in (*attempt.hits, sighting) if one.source), None),
             url=witness.url,
             route_template=route,
             selector=selector,
@@ -135,12 +138,17 @@ class Cause:
 
 
 def _guess(candidate: Candidate) -> list[Step] | None:
-    """A crash log stands with no replay and a model's judgement is never shrunk, so they keep their paths.
+    """A crash log stands with no replay, and a judgement or an expectation is never shrunk: they keep paths.
 
     So does what showed in a popup, which a replay of the popup's address would word differently.
     """
     seen = candidate.sighting
-    if seen.crash_log or seen.by_model or any(step.opens_popup for step in candidate.steps):
+    if (
+        seen.crash_log
+        or seen.by_model
+        or seen.check == UNMET
+        or any(step.opens_popup for step in candidate.steps)
+    ):
         return None
     return BugPath(candidate.steps, candidate.url, seen).likeliest_cut()
 
@@ -157,6 +165,7 @@ def _evidence(attempt: Attempt, sighting: Sighting) -> FindingEvidence:
     """The page before the last step may come from any replay; the page after it only from one that hit."""
     return FindingEvidence(
         details=sighting.details,
+        server_output=sighting.server_output,
         before=next((one.before for one in attempt.answered if one.before), None),
         after=next((one.after for one in attempt.answered if one.after and one.sighting), None),
         trace=next((one.trace for one in attempt.answered if one.trace), None),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from appwalker.records.base import SEVERITIES
+from appwalker.records.expectation import UNMET, cause_of
 from appwalker.records.finding import Candidate, Finding, Place
 from appwalker.records.walk import SeverityCounts, Walk
 from appwalker.runtime.messages import Conclude
@@ -37,9 +38,27 @@ def conclude(message: Conclude, causes: Sequence[Cause], *, ignored: int, notes:
     walk.findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     walk.coverage.unproven.sort(key=lambda unproven: SEVERITIES.index(unproven.severity))
     walk.coverage.ignored_findings = ignored
+    _settle_expectations(walk, causes)
     walk.coverage.notes = list(dict.fromkeys([*walk.coverage.notes, *notes]))
     walk.totals.findings_by_severity = SeverityCounts(**Counter[str](one.severity for one in walk.findings))
     return walk
+
+
+def _settle_expectations(walk: Walk, causes: Sequence[Cause]) -> None:
+    """One is unmet only where its replays say so too."""
+    by_cause = {one.witness.sighting.cause: one for one in causes if one.witness.sighting.check == UNMET}
+    proven = {finding.finding_id for finding in walk.findings}
+    for result in walk.expectations:
+        if result.outcome != "unmet":
+            continue
+        cause, seen = by_cause.get(cause_of(result.sentence)), result.seen
+        if cause and cause.finding_id in proven:
+            result.finding_id = cause.finding_id
+        elif cause:  # otherwise an ignore rule has silenced it
+            blocked = f"a replay could not confirm that: {cause.unproven().reason.rstrip('.')}"
+            why = "its replays did not both show that" if cause.final_standing == "dropped" else blocked
+            result.outcome, result.seen = "not_carried_out", f"It looked unmet, but {why}. {seen}"
+    walk.coverage.unproven = [one for one in walk.coverage.unproven if one.category != UNMET]
 
 
 def _element(finding: Finding) -> tuple[str, str, str | None]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
-from appwalker.missions.conditions import unmet
+from appwalker.missions.conditions import cannot_tell, reading_of, unmet
+from appwalker.missions.unmet import sighting_of
+from appwalker.records.expectation import assertions_in
 from appwalker.records.exploration import Run
 from appwalker.records.finding import Sighting, asks_for_axe
+from appwalker.records.page_condition import MAY_BE_STOPPED, subjects_of
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.step import Expectation, Step
 from appwalker.text.masking import mask
@@ -42,12 +45,32 @@ def _as_asserted(
             return ScenarioResult(outcome="blocked", step=index, reason="The step names no check.")
         if asks_for_axe(step) and evidence.violations is None:
             return ScenarioResult(outcome="blocked", step=index, reason="axe-core gave no result here.")
+        if cannot_tell(step, evidence):
+            return ScenarioResult(outcome="blocked", step=index, reason=reading_of(step, evidence).seen)
         requests = (request for at, one in run.evidence.items() if at < index for request in one.requests)
         if reason := unmet(step, evidence, requests) or _failure(step, since, sightings.get(action, ())):
             return ScenarioResult(outcome="failed", step=index, reason=reason)
     if run.blocked_at is not None:
         return _blocked(steps, run, ())
     return _error_page(steps, run) or _held_write(steps, run) or ScenarioResult(outcome="passed")
+
+
+def unmet_again(
+    expected: Sequence[Expectation], run: Run, sightings: Mapping[int, Sequence[Sighting]]
+) -> list[Sighting]:
+    """For the last action of a replay that was carried out to its end."""
+    if run.blocked_at is not None or not run.evidence:
+        return []
+    page, seen = run.evidence[max(run.evidence)], [one for found in sightings.values() for one in found]
+    requests = [request for one in run.evidence.values() for request in one.requests]
+    found = []
+    for bug in expected:
+        step = assertions_in(bug)[-1]
+        if (reason := unmet(step, page, requests) or _failure(step, seen, ())) and not cannot_tell(
+            step, page
+        ):
+            found.append(sighting_of(bug, step, reason))
+    return found
 
 
 def _held_write(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
@@ -85,6 +108,10 @@ def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
 def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> ScenarioResult:
     """A step that could not be done is a failure only where that is the bug which the next step expects."""
     start = run.blocked_at or 0
+    following = list(dropwhile(lambda step: not step.is_assertion, steps[start:]))
+    is_refusal = start < len(steps) and steps[start].breaks == MAY_BE_STOPPED and run.is_refused
+    if is_refusal and "refused" in subjects_of(following):
+        return ScenarioResult(outcome="passed")
     if start < len(steps) and not steps[start].is_assertion:
         start += 1
     blocking = [sighting for sighting in last if sighting.traits.blocks_step]

@@ -25,7 +25,8 @@ def with_errors(
         if step.action_type == "assert_no_error" and (error := _error(step, seen, actions)):
             path = result.path[: -len(card.success)]
             failed = {"outcome": "failed", "end": "unmet", "reason": f"It met an error on the way: {error}"}
-            return result.model_copy(update=failed | {"path": path, "steps": in_words(path)})
+            told = {"path": path, "steps": in_words(path), "failed": step, "seen": error}
+            return result.model_copy(update=failed | told)
     return result
 
 

@@ -91,6 +91,7 @@ def describe(request: Request) -> str:
 def request_details(request: Request) -> list[str]:
     lines = [describe(request)]
     lines += [f"Redirected to {brief(url, 200)}" for url in request.redirects[:4]]
+    lines += [f"It sent: {request.sent_body}"] if request.sent_body else []
     return lines + ([f"The answer: {brief(request.body, 400)}"] if request.body else [])
 
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from appwalker.missions.conditions import unmet
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Run
+from appwalker.records.page_condition import subjects_of
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.scene import Scene, ScreenFeatures
 from appwalker.records.step import Expectation, Step
@@ -54,6 +55,9 @@ class _Stop:
     @property
     def is_vouched_for(self) -> bool:
         requests = [request for one in self.run.evidence.values() for request in one.requests]
+        subjects = set(subjects_of(list(self.assertions)))
+        if subjects and (self.has_failed or subjects - {"absent", "no_control"}):
+            return True  # a card may be about the login page itself
         finding = (one for one in self.assertions if one.action_type in FIND_SOMETHING)
         return any(self.evidence and not unmet(one, self.evidence, requests) for one in finding)
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from appwalker.checks import Context
 from appwalker.model import Model, model_for
 from appwalker.records.evidence import Evidence
+from appwalker.records.expectation import UNMET
 from appwalker.records.finding import ACCESSIBILITY, VISUAL_JUDGE
 from appwalker.records.scenario import ScenarioResult
 from appwalker.runtime import messages
@@ -15,13 +16,14 @@ from appwalker.runtime.messages import Message, Noticed, Replayed, Sighted
 from appwalker.runtime.service import Service, Work
 from appwalker.settings import Settings
 from appwalker.web.scope import Scope
-from appwalker_services.diagnostics.assertions import result_of, unknown_check
+from appwalker_services.diagnostics.assertions import result_of, unknown_check, unmet_again
 from appwalker_services.diagnostics.experimenting import judge_experiments, proposals_for
 from appwalker_services.diagnostics.judging import CheckResults, candidate_of, judge
 from appwalker_services.diagnostics.missions import with_errors
 from appwalker_services.diagnostics.new_faults import new_fault, with_scenes
 from appwalker_services.diagnostics.registry import Registry, discover
 from appwalker_services.diagnostics.source_maps import SourceMaps
+from appwalker_services.diagnostics.source_places import placed
 from appwalker_services.diagnostics.visual_judge.replays import NO_MODEL, judge_replay, needs_judge, unjudged
 from appwalker_services.diagnostics.visual_judge.screens import judge_screen, screens_to_judge
 
@@ -81,9 +83,11 @@ class DiagnosticsService(Service):
         return discover()
 
     def _judge(self, evidence: Evidence, work: Work, threw_before: bool = False) -> CheckResults:
+        return judge(evidence, self._context(evidence, work, threw_before), self._registry)
+
+    def _context(self, evidence: Evidence, work: Work, threw_before: bool = False) -> Context:
         original = self._source_maps.resolver(work.job.walk_id, evidence.source_maps, work.files.get)
-        context = Context(Scope.of(work.job), work.job.config, original, threw_before)
-        return judge(evidence, context, self._registry)
+        return Context(Scope.of(work.job), work.job.config, original, threw_before)
 
     def _sighted(self, message: messages.CheckEvidence, work: Work) -> Sighted:
         judged = [(evidence, self._judge(evidence, work)) for evidence in message.evidence]
@@ -97,11 +101,12 @@ class DiagnosticsService(Service):
         if unknown := registry.unknown_experiment(job.config.experiments):
             work.board.halt("internal_error")
         checks = [name for name in registry.checks if name != ACCESSIBILITY or job.config.accessibility]
+        expects = bool(job.config.expectations or job.config.spec)
         return Sighted(
             seq=message.seq,
             candidates=[candidate_of(s, evidence) for evidence, result in judged for s in result.sightings],
             notes=list(dict.fromkeys([*(note for _, result in judged for note in result.notes), *notes])),
-            checks=[*checks, VISUAL_JUDGE, *registry.chosen(job.config.experiments)],
+            checks=[*checks, VISUAL_JUDGE, *[UNMET] * expects, *registry.chosen(job.config.experiments)],
             proposals=proposals,
             actions=message.actions,
             error=unknown and f"experiments: {unknown}.",
@@ -135,9 +140,14 @@ class DiagnosticsService(Service):
         replay, run, context = message.replay, message.run, Context(Scope.of(work.job), work.job.config)
         by_experiments = judge_experiments(replay.steps, run, context, self._registry)
         judged = self._judge_in_a_row(run.evidence, work)
-        for index, seen in by_experiments.sightings.items():
+        unmet = unmet_again(replay.expected, run, {index: j.unfolded for index, j in judged.items()})
+        for index, seen in [*by_experiments.sightings.items(), *([(max(judged), unmet)] if unmet else [])]:
             own = judged[index]
             judged[index] = replace(own, unfolded=own.unfolded + seen, sightings=own.sightings + seen)
+        for index, own in judged.items():
+            evidence = run.evidence[index]
+            mapped = self._context(evidence, work)
+            judged[index] = replace(own, sightings=[placed(one, evidence, mapped) for one in own.sightings])
         result = result_of(replay.steps, run, {index: j.unfolded for index, j in judged.items()})
         if by_experiments.has_passed and result.outcome == "blocked":
             result = ScenarioResult(outcome="passed")

@@ -38,14 +38,20 @@ class DecodedMap:
         source, line, column = self._origins[3 * index : 3 * index + 3]
         if not 0 <= source < len(self._sources):
             return None
-        url = self._sources[source]
-        return StackFrame(url=url, function=frame.function, line=line + 1, column=column + 1)
+        name = self._sources[source]
+        return StackFrame(
+            url=_BUNDLER_PREFIX.sub("", name),
+            function=frame.function,
+            line=line + 1,
+            column=column + 1,
+            is_absolute=name.startswith(("/", "file:///")),
+        )
 
     def _add(self, document: Any, first_line: int, first_column: int) -> None:
         source, line, column = len(self._sources), 0, 0
         root = document.get("sourceRoot") or ""
         for name in document["sources"]:
-            self._sources.append(_BUNDLER_PREFIX.sub("", posixpath.join(root, name or "")))
+            self._sources.append(posixpath.join(root, name or ""))
         known: dict[str, list[int]] = {}
         for number, segments in enumerate(document["mappings"].split(";")):
             position = ((first_line + number) << _COLUMN_BITS) + (0 if number else first_column)

@@ -15,7 +15,7 @@ from appwalker_services.diagnostics.actions import about_of, action_of, arrived,
 from appwalker_services.diagnostics.causes import control_key, file_of, in_row
 
 _SHOWN_FRAMES = 8
-_SCRIPT_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|dart)$|^blob$")
+SCRIPT_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|dart)$|^blob$")
 _LIBRARY = re.compile(
     r"node_modules|bower_components|/\.vite/|/@vite/|(?:^|/)(?:vendors?|plugins|third[_-]party)/"
     r"|/(?:chunk-)?(?:vendors?|polyfills?|framework|jquery|react|vue|angular|zone|lodash|axios)\b[^/]*$"
@@ -109,10 +109,10 @@ def error_sighting(
 def _own_frame(stack: Sequence[StackFrame], context: Context) -> StackFrame | None:
     """The innermost frame of the app's own code: a library throws at one line for many mistakes."""
     frames = [frame for frame in stack if frame.url]
-    return next((frame for frame in frames if _is_own(frame, context)), frames[0] if frames else None)
+    return next((frame for frame in frames if is_own(frame, context)), frames[0] if frames else None)
 
 
-def _is_own(frame: StackFrame, context: Context) -> bool:
+def is_own(frame: StackFrame, context: Context) -> bool:
     return (
         bool(frame.url) and not context.is_foreign(frame.url) and not _LIBRARY.search(_path(frame, context))
     )
@@ -124,7 +124,7 @@ def _path(frame: StackFrame, context: Context) -> str:
 
 def _caller_at_fault(stack: Sequence[StackFrame], message: str, context: Context) -> StackFrame | None:
     """Past what only throws on behalf of its callers: a minified file of its own, or an assertion."""
-    frames = [frame for frame in stack if _is_own(frame, context)]
+    frames = [frame for frame in stack if is_own(frame, context)]
     if stack and frames and stack[0] is frames[0] and says("failed_assertion", headline(message)):
         frames = frames[1:]
     for frame in frames:
@@ -150,7 +150,7 @@ def _place_in_file(frame: StackFrame, context: Context) -> str | None:
     if original := context.original(frame):
         return f"{original.url}:{original.line}"
     file = file_of(frame.url)
-    return f"{file}:{frame.line}:{frame.column}" if _SCRIPT_FILE.search(file) else None
+    return f"{file}:{frame.line}:{frame.column}" if SCRIPT_FILE.search(file) else None
 
 
 def _inline_site(frame: StackFrame | None, evidence: Evidence) -> tuple[str, bool] | None:

@@ -7,7 +7,12 @@ from appwalker.records.walk import Walk
 from appwalker.runtime.messages import Assemble, AwaitVerdicts, Message, Proven, Publish, Replay, Replayed
 from appwalker.text.masking import digest
 from appwalker.views.steps import in_words
-from appwalker_services.emitter.scenarios import SCENARIO_SEVERITIES, scenario_for, scenario_of_mission
+from appwalker_services.emitter.scenarios import (
+    SCENARIO_SEVERITIES,
+    scenario_for,
+    scenario_of_expectation,
+    scenario_of_mission,
+)
 from appwalker_services.emitter.shrinking import Shrink
 
 SHRINK_PRIORITY = 2
@@ -24,7 +29,9 @@ class Emitter:
         if self._assembled:
             return []
         match message:
-            case Proven(finding=finding) if not finding.by_model and finding.finding_id not in self._shrinks:
+            case Proven(finding=finding) if finding.by_model or finding.rests_on_reading:
+                return []
+            case Proven(finding=finding) if finding.finding_id not in self._shrinks:
                 shrink = self._shrinks[finding.finding_id] = Shrink(finding, message.sighting, message.missed)
                 return self._advance(shrink)
             case Replayed() if message.replay_id in self._waiting:
@@ -79,6 +86,13 @@ class Emitter:
             if mission.outcome == "finished":
                 scenarios.append(scenario_of_mission(walk, mission))
                 mission.scenario_id = scenarios[-1].scenario_id
+        of_findings = {finding.finding_id: finding.scenario_id for finding in walk.findings}
+        for result in walk.expectations:
+            result.scenario_id = of_findings.get(result.finding_id or "")
+            if result.outcome == "met":
+                scenario = scenario_of_expectation(walk, result)
+                scenarios += [scenario] * all(one.scenario_id != scenario.scenario_id for one in scenarios)
+                result.scenario_id = scenario.scenario_id
         walk.scenario_ids = [scenario.scenario_id for scenario in scenarios]
         walk.totals.scenarios_emitted = len(scenarios)
         if scenarios and walk.config.mining_verification == "polling":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from appwalker.records.checkpoint import Checkpoint, CheckpointContext, FindingBrief
+from appwalker.records.expectation import ExpectationResult
 from appwalker.records.finding import Finding
 from appwalker.records.mission import MissionResult
 from appwalker.records.scenario import Scenario
@@ -81,7 +82,8 @@ def _asked(walk: Walk, scenario: Scenario, work: Work, checkpoints: Checkpoints)
     return checkpoints.ask(question, work.files.get(picture) if picture else None)
 
 
-def _origin_of(walk: Walk, scenario: Scenario) -> Finding | MissionResult:
+def _origin_of(walk: Walk, scenario: Scenario) -> Finding | MissionResult | ExpectationResult:
     if scenario.mission:
-        return next(mission for mission in walk.missions if mission.scenario_id == scenario.scenario_id)
+        results: list[MissionResult | ExpectationResult] = [*walk.missions, *walk.expectations]
+        return next(one for one in results if one.scenario_id == scenario.scenario_id)
     return next(finding for finding in walk.findings if finding.finding_id == scenario.finding_id)

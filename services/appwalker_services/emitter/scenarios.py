@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from appwalker.missions.logins import log_in
+from appwalker.records.expectation import ExpectationResult, cause_of
 from appwalker.records.finding import Finding
 from appwalker.records.job import LOCAL_OWNER
 from appwalker.records.mission import MissionResult
@@ -30,6 +31,7 @@ def scenario_for(walk: Walk, finding: Finding) -> Scenario:
     steps = steps_for(staged_in(walk, finding), walk.app_url)
     scenario = _scenario(walk, finding.finding_id, steps, finding.message)
     control = finding.target_label or (f"{finding.target_icon} icon" if finding.target_icon else "")
+    control = finding.message.partition(": ")[2] if finding.rests_on_reading else control
     subject = file_name(control) or file_name(finding.route_template) or "home"
     scenario.name = _name(f"{file_name(finding.category)}_{subject}", finding.finding_id)
     scenario.finding_id, scenario.cause_key = finding.finding_id, finding.cause_key
@@ -45,6 +47,14 @@ def scenario_of_mission(walk: Walk, mission: MissionResult) -> Scenario:
     scenario.mission = mission.name
     if mission.logged_out:
         scenario.needs_login, scenario.login_steps = False, []
+    return scenario
+
+
+def scenario_of_expectation(walk: Walk, result: ExpectationResult) -> Scenario:
+    """Of one that is met. Its id and name go by its sentence."""
+    scenario = _scenario(walk, f"expectation {cause_of(result.sentence)}", result.path, result.sentence)
+    scenario.name = _name(f"expect_{file_name(result.sentence)}", result.sentence)
+    scenario.mission = result.sentence
     return scenario
 
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from appwalker.records.job import WalkJob
 from appwalker.records.snapshot import Snapshot
 from appwalker.runtime import messages
+from appwalker_services.frontier.expectation_queue import ExpectationQueue
 from appwalker_services.frontier.mission_queue import MissionQueue
 from appwalker_services.frontier.planning.agenda import Slice
 from appwalker_services.frontier.planning.explorer import Explorer
-from appwalker_services.frontier.record import conclude
+from appwalker_services.frontier.record import conclude, map_of
 from appwalker_services.frontier.tallies import Tallies
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Frontier:
         self._explorer = Explorer(job)
         self._tallies = Tallies()
         self._mission_queue = MissionQueue(job.config.missions)
+        self._expectations = ExpectationQueue(job.config)
         self._guide = _guide_for(job, self._explorer)
         self._early: dict[int, messages.Expanded] = {}
         self._drained: messages.Drained | None = None
@@ -41,6 +43,11 @@ class Frontier:
                 return self._take_due()
             case messages.Tallied():
                 self._tallies.add(message.tally)
+            case messages.MissionEnded() if self._expectations.awaits(message):
+                self._tallies.add(message.tally)
+                return self._expectations.take(message)
+            case messages.SpecRead():
+                return self._expectations.take_written(message)
             case messages.MissionEnded() if self._mission_queue.take(message):
                 self._tallies.add(message.tally)
             case messages.Advised() if self._guide:
@@ -50,7 +57,7 @@ class Frontier:
                 for seq in sorted(self._early):  # those before them were called off
                     self._take(self._early.pop(seq))
                 self._drained = message
-                return [self._clean_up(message) or self._conclude(message)]
+                return self._check(message) or [self._clean_up(message) or self._conclude(message)]
             case messages.CleanedUp() if self._drained:
                 self._tallies.left_behind.take(message)
                 self._tallies.add(message.tally)
@@ -77,6 +84,13 @@ class Frontier:
             missions=self._mission_queue.so_far(),
         )
 
+    def _check(self, drained: messages.Drained) -> list[messages.Message]:
+        start = self._explorer.start
+        is_sound = drained.halted in (None, "time_limit") and not (drained.fatal or self._tallies.fatal)
+        if not (self._expectations.is_due and is_sound and start and start.result == "done"):
+            return []
+        return self._expectations.start(map_of(self._explorer, self._explorer.graph.final()))
+
     def _clean_up(self, drained: messages.Drained) -> messages.CleanUp | None:
         left_behind = self._tallies.left_behind
         if not (self._job.config.clean_up and left_behind.records()):
@@ -90,6 +104,8 @@ class Frontier:
     def _conclude(self, drained: messages.Drained) -> messages.Conclude:
         ending = conclude(self._job, drained, self._explorer, self._tallies, self._actions)
         ending.walk.missions = self._mission_queue.results()
+        ending.walk.expectations = self._expectations.results()
+        ending.walk.coverage.notes[:0] = self._expectations.notes
         if self._guide:
             self._guide.enter_in(ending.walk)
         return ending

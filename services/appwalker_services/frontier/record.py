@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from appwalker.records.app_map import AppMap
 from appwalker.records.exploration import Fatal
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Coverage, EndReason, RouteCoverage, Totals
@@ -34,6 +35,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.left_behind, walk.cleaned_up = tallies.left_behind.records(), tallies.left_behind.removed
     walk.totals = Totals(states=len(graph.states), transitions=len(graph.transitions), actions=actions)
     walk.flows = explorer.flows.final(graph.routes)
+    walk.map = None if job.config.expectations_only else map_of(explorer, graph)
     walk.coverage = _coverage(graph, explorer, tallies)
     walk.login_unproven = not tallies.logged_in if tallies.used_login else None
     walk.coverage.notes[:0] = [
@@ -47,6 +49,11 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     return Conclude(walk=walk, routes=graph.routes, states=graph.ids)
 
 
+def map_of(explorer: Explorer, graph: FinalGraph) -> AppMap:
+    screens, left_out = explorer.map_notes.final(graph)
+    return AppMap(screens=screens, flows=explorer.flows.known(), screens_left_out=left_out)
+
+
 def _failure(job: WalkJob, explorer: Explorer, drained: Drained, entry_note: str) -> Fatal | None:
     start = explorer.start
     if drained.halted and drained.halted not in ("time_limit", "internal_error"):
@@ -58,7 +65,7 @@ def _failure(job: WalkJob, explorer: Explorer, drained: Drained, entry_note: str
         return Fatal(reason="unreachable", message=f"{job.app_url} was not opened: {start.reason}.")
     if not explorer.graph.states and not start.failed:
         return Fatal(reason="unreachable", message=f"{job.app_url} shows no web page to explore.")
-    if explorer.stuck_at_login:
+    if explorer.stuck_at_login and not job.config.expectations_only:
         return Fatal(reason="login_failed", message=f"{_STUCK} {entry_note}".strip())
     return None
 

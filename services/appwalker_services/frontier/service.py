@@ -12,6 +12,8 @@ from appwalker.runtime.messages import (
     Expanded,
     Message,
     MissionEnded,
+    ReadSpec,
+    SpecRead,
     StartWalk,
     TakeMore,
     Tallied,
@@ -24,7 +26,7 @@ from appwalker_services.frontier.machine import Frontier
 
 class FrontierService(Service):
     name = "frontier"
-    remembers = (StartWalk, Expanded, TakeMore, Tallied, Advised, MissionEnded, Drained, CleanedUp)
+    remembers = (StartWalk, Expanded, TakeMore, Tallied, Advised, MissionEnded, SpecRead, Drained, CleanedUp)
     model_threads = 5
     """As many as one walk has open at once."""
 
@@ -36,8 +38,10 @@ class FrontierService(Service):
         return Frontier(job)
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
-        from appwalker_services.frontier.model_guide.asking import advice_on, withdraw
+        from appwalker_services.frontier.model_guide.asking import advice_on, read_spec, withdraw
 
+        if isinstance(message, ReadSpec):
+            return [read_spec(message, self._settings or Settings(), work)]
         if isinstance(message, Withdraw):
             withdraw(message.name, work)
             return []
@@ -45,6 +49,8 @@ class FrontierService(Service):
         return [Advised(name=message.name, advice=advice_on(message, self._settings or Settings(), work))]
 
     def give_up(self, message: Message, reason: str) -> Sequence[Message] | None:
+        if isinstance(message, ReadSpec):
+            return [SpecRead(name=message.name, failure=reason)]
         if isinstance(message, AskModel):
             return [Advised(name=message.name, advice=Advice(lack="broken"))]
         return [] if isinstance(message, Withdraw) else None

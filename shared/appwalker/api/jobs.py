@@ -38,6 +38,8 @@ def read_job(text: bytes, default_id: str) -> WalkJob:
         raise AppWalkerError('The job must be a JSON object, like {"app_url": "https://app.example"}.')
     if (place := lone_surrogate_in(fields)) is not None:
         raise AppWalkerError(f"{place[:100] or 'The job'}: {NOT_UNICODE}.")
+    if fields.get("commands") is not None:
+        raise AppWalkerError("commands: a job cannot ask for an app to be started or reset.")
     if isinstance(config := fields.get("config"), dict) and "missions" in config:
         fields["config"] = config | {"missions": cards_in(config["missions"], "config.missions")}
     try:

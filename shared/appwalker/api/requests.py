@@ -43,6 +43,8 @@ class NewWalk(WalkConfig):
     """Another name for `goal`."""
     missions: list[dict[str, Any] | str] = []  # type: ignore[assignment]
     """Mission cards, each an object or YAML text: `goal`, `success`, and `persona`, `hints` or `steps`."""
+    expectations: list[dict[str, Any] | str] = []  # type: ignore[assignment]
+    """Each an object or YAML text: `that`, `steps` and `then`. They are checked after the exploration."""
     destructive_allowed: bool = False
     destructive_label_allowlist: list[Line] = []
     """Labels, or `re:` and a regex. They count only with `destructive_allowed`."""

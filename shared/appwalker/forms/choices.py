@@ -1,5 +1,7 @@
 """Which option, radio and checkbox to take. None that destroys, or picks a record for a bulk action."""
 
+from collections.abc import Sequence
+
 from appwalker.forms.meanings import field_says
 from appwalker.forms.slots import TICK, UNTICK, Slot, Values
 from appwalker.records.surface import Option
@@ -118,3 +120,10 @@ def _is_prompt(slot: Slot, option: Option) -> bool:
     has_values = any(other.value for other in slot.field.options)
     is_first = option is slot.field.options[0]
     return not label or (has_values and not option.value) or (is_first and says("option_prompt", label))
+
+
+def option_called(wanted: str, labels: Sequence[str]) -> str | None:
+    """By its label, in any case and with any marks, or by words that only it has."""
+    exact = [one for one in labels if one == wanted] or [one for one in labels if plain(one) == plain(wanted)]
+    holding = [one for one in labels if f" {plain(wanted)} " in f" {plain(one)} "]
+    return exact[0] if exact else holding[0] if len(holding) == 1 else None

@@ -11,6 +11,7 @@ from appwalker.missions.card_conditions import conditions_in
 from appwalker.missions.card_steps import address, steps_in
 from appwalker.missions.conditions import condition_of
 from appwalker.missions.nodes import CardError, YamlNode, documents, spellings, spelt
+from appwalker.missions.page_conditions import unknown_memory
 from appwalker.records.mission import MAX_MISSION_STEPS, Budget, MissionCard
 from appwalker.records.step import Step
 from appwalker.storage.scenario_files import step_problem
@@ -59,7 +60,7 @@ def parse_cards(text: str, *, name: str = "mission", source: str = "The text") -
     try:
         if len(text) > MAX_FILE_BYTES:
             raise CardError(1, f"it is larger than the limit of {MAX_FILE_BYTES // 1000} kB")
-        nodes = [card for document in documents(_tidied(text)) for card in _unwrapped(document)]
+        nodes = [card for document in documents(tidied(text)) for card in _unwrapped(document)]
         if not nodes:
             raise CardError(1, "it is empty")
         cards = [_card(node, f"{name}-{n}" if nodes[1:] else name) for n, node in enumerate(nodes, 1)]
@@ -69,7 +70,7 @@ def parse_cards(text: str, *, name: str = "mission", source: str = "The text") -
     return cards
 
 
-def _tidied(text: str) -> str:
+def tidied(text: str) -> str:
     """Without what comes of pasting from a chat or a web page, and JSON's tabs, which YAML forbids."""
     text = re.sub(r"(?m)^```\w* *$", "", text.replace("\xa0", " "))
     return re.sub(r"(?m)^\t+", " ", text) if text.lstrip().startswith(("{", "[")) else text
@@ -119,6 +120,8 @@ def _card(node: YamlNode, name: str) -> MissionCard:
     if not success:
         while steps and steps[-1].is_assertion:
             success.insert(0, condition_of(steps.pop()))
+    if unknown := unknown_memory(steps):
+        raise CardError(fields["steps"].line, unknown)
     start = address(texts["start"]) if "start" in texts else ""
     if start and (lack := step_problem(Step(action_type="open_url", value=start))):
         raise CardError(fields["start"].line, f"`start` needs {lack}")

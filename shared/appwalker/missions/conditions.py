@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from urllib.parse import unquote
 
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.mission import REQUEST, Condition
+from appwalker.records.page_condition import Reading
 from appwalker.records.step import Step
 from appwalker.text.formatting import one_line
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN
@@ -71,6 +74,8 @@ def unmet(assertion: Step, page: Evidence, requests: Iterable[Request]) -> str |
     value = assertion.value or ""
     quoted, status = f'"{one_line(value, 160)}"', page.status or 0
     match assertion.action_type:
+        case "assert_that" if not (reading := reading_of(assertion, page)).holds:
+            return reading.seen
         case "assert_text" if not shows(page.text or "", value) and not shows(_toasts(page), value):
             return f"The page does not show {quoted}."
         case "assert_no_text" if shows(page.text or "", value):
@@ -89,12 +94,33 @@ def unmet(assertion: Step, page: Evidence, requests: Iterable[Request]) -> str |
     return None
 
 
+def reading_of(assertion: Step, page: Evidence) -> Reading:
+    return page.readings.get(assertion.value or "") or Reading(holds=None, seen="The page could not be read.")
+
+
+def cannot_tell(assertion: Step, page: Evidence) -> bool:
+    return assertion.action_type == "assert_that" and reading_of(assertion, page).holds is None
+
+
+def shown_in_passing(wanted: str, page: Evidence) -> str | None:
+    """The message, if one that came and went said one of the alternatives."""
+    lines = _toasts(page, at_least_s=0).splitlines()
+    return next((line for line in lines if any(shows(line, one) for one in wanted.split("|") if one)), None)
+
+
+@cache
+def condition_reader() -> str:
+    """The JavaScript function that answers a `PageCondition`, for a driver and for an exported test."""
+    source = (files(__package__) / "read_condition.js").read_text(encoding="utf-8")
+    return source.replace("export default ", "", 1).strip()
+
+
 def shows(text: str, wanted: str) -> bool:
     pattern = re.escape(" ".join(wanted.split())).replace(re.escape(UNIQUE), UNIQUE_TOKEN.pattern)
     return re.search(pattern, " ".join(text.split()), re.IGNORECASE) is not None
 
 
-def _toasts(page: Evidence) -> str:
+def _toasts(page: Evidence, at_least_s: float = _TOAST_S) -> str:
     """Messages that came and went. After a failure, what went may be a change that the app took back."""
     failed = page.errors or page.held or any(one.error or (one.status or 0) >= 400 for one in page.requests)
-    return "" if failed or page.waited_s < _TOAST_S else "\n".join(page.appeared)
+    return "" if failed or page.waited_s < at_least_s else "\n".join(page.appeared)

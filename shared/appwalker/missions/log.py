@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from appwalker.missions.conditions import assertion_of, unmet
+from appwalker.missions.conditions import assertion_of, reading_of, unmet
 from appwalker.missions.logins import PASSWORD, logs_in
 from appwalker.records.evidence import Evidence
 from appwalker.records.mission import ConditionResult, MissionCard, MissionEnd, MissionResult, Turn
@@ -38,9 +38,12 @@ class MissionLog:
         self.evidence: list[Evidence] = []
         self.entered: dict[str, str] = {}
         """What was put into the present page's fields, by selector."""
+        self.failed: Step | None = None
+        """The one of the card's steps that did not hold."""
         self._unique = unique
-        self._page = Evidence(steps=[])
+        self.page = Evidence(steps=[])
         self._at_start: list[bool] = []
+        self._seen: list[str] = []
         self._chosen = Counter[str]()
         self._password_fields: set[str] = set()
 
@@ -50,17 +53,18 @@ class MissionLog:
 
     @property
     def text(self) -> str:
-        return self._page.text or ""
+        return self.page.text or ""
 
     def did(self, steps: Sequence[Step], evidence: Evidence | None = None) -> None:
         """`evidence` is of the last step."""
         self.path += map(self._lasting, steps)
+        self._seen += [reading_of(one, self.page).seen for one in steps if one.action_type == "assert_that"]
         if evidence is None:
             return
         step = self.path[-1]
         evidence.steps = self.actions
         self.evidence.append(evidence)
-        self._page = evidence
+        self.page = evidence
         if evidence.new_document or evidence.url != evidence.url_before:
             self.entered, self._password_fields = {}, set()
         elif step.selector and step.action_type in ("fill", "select", "upload", *_ENTRIES):
@@ -75,9 +79,10 @@ class MissionLog:
 
     def unmet(self, assertion: Step) -> str | None:
         """Only this run's own unique word will do: the walk leaves others in the app."""
-        if UNIQUE in (value := assertion.value or "") and assertion.action_type != "assert_selector":
+        is_looked_up = assertion.action_type in ("assert_selector", "assert_that")
+        if UNIQUE in (value := assertion.value or "") and not is_looked_up:
             assertion = assertion.model_copy(update={"value": value.replace(UNIQUE, self._unique)})
-        return unmet(assertion, self._page, (request for one in self.evidence for request in one.requests))
+        return unmet(assertion, self.page, (request for one in self.evidence for request in one.requests))
 
     @property
     def lack(self) -> str | None:
@@ -103,7 +108,16 @@ class MissionLog:
             ConditionResult(condition=_in_words(one), holds=not self.unmet(one), held_at_start=held)
             for one, held in zip(self.assertions, self._at_start, strict=False)
         ]
+        failed = (
+            self.failed or next(filter(self.unmet, self.assertions), None) if ended.end == "unmet" else None
+        )
+        last = (
+            reading_of(one, self.page).seen for one in self.assertions if one.action_type == "assert_that"
+        )
         return MissionResult(
+            url=self.page.url,
+            failed=failed,
+            seen=self.unmet(failed) or "" if failed else " ".join([*self._seen, *last]) if finished else "",
             name=self.card.name,
             goal=self.card.goal,
             outcome="finished" if finished else "not_run" if ended.end in _NOT_RUN else "failed",

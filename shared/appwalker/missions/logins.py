@@ -14,7 +14,10 @@ ENDS_LOGIN = "login"
 
 def log_in(steps: Iterable[Step]) -> bool:
     """Such steps need a browser that is not logged in yet."""
-    return {USERNAME, PASSWORD} <= {step.value for step in steps if step.action_type == "fill"}
+    steps = list(steps)
+    typed = {step.value for step in steps if step.action_type == "fill"}
+    typed.update(value for step in steps if step.intent for value in (step.intent.values or {}).values())
+    return {USERNAME, PASSWORD} <= typed or any(step.as_guest for step in steps)
 
 
 def log_out(steps: Iterable[Step]) -> bool:
@@ -23,7 +26,9 @@ def log_out(steps: Iterable[Step]) -> bool:
 
 
 def logs_in(card: MissionCard) -> bool:
-    return log_in(card.steps) if card.steps else PASSWORD in " ".join([card.goal, card.persona, *card.hints])
+    if card.as_guest or card.steps:
+        return card.as_guest or log_in(card.steps)
+    return PASSWORD in " ".join([card.goal, card.persona, *card.hints])
 
 
 def secret_for(control: Control, page: Observation) -> str | None:

@@ -1,5 +1,6 @@
 """YAML as a tree that knows its lines. Every scalar is text: `no`, `1.10` and `007` stay as typed."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ class CardError(Exception):
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
+        self.line, self.problem = line, problem
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,23 @@ def documents(text: str) -> list[YamlNode]:
         raise CardError(line, f"this is not YAML ({error.problem}). {advice}") from None
     except yaml.reader.ReaderError as error:
         raise CardError(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
+
+
+def tree_of(value: object, places: list[str], place: str = "", depth: int = 0) -> YamlNode:
+    """Of parsed JSON, which has no lines. A node's `line` is the index of its path among the `places`."""
+    line = len(places)
+    places.append(place)
+    if depth > MAX_DEPTH or line > MAX_NODES:
+        raise CardError(line, f"it has more than the limit of {MAX_DEPTH} levels or {MAX_NODES} values")
+    if isinstance(value, list):
+        members = [tree_of(one, places, f"{place}[{at}]", depth + 1) for at, one in enumerate(value)]
+        return YamlNode(line, members)
+    if isinstance(value, dict):
+        given = ((str(key), one) for key, one in value.items() if one is not None)
+        return YamlNode(
+            line, {key: tree_of(one, places, f"{place}.{key[:40]}", depth + 1) for key, one in given}
+        )
+    return YamlNode(line, value if isinstance(value, str) else "" if value is None else json.dumps(value))
 
 
 def _parsed(text: str) -> list[YamlNode]:

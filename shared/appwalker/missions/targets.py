@@ -2,60 +2,140 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from difflib import get_close_matches
+from itertools import islice
 
+from appwalker.forms.choices import option_called
 from appwalker.forms.filler import FILLING
 from appwalker.forms.meanings import LISTS, TOGGLES
+from appwalker.forms.pickers import days_in
 from appwalker.records.step import ActionType, Step
 from appwalker.records.surface import Control, Observation
+from appwalker.text.days import day_at
+from appwalker.web.descriptions import icon_of
 
 _UNTICKED = ("false", "no", "off", "0", "")
+_CHOICE_ROLES = ("checkbox", "radio", "switch", "combobox", "slider")
+_NAME_CHARS = 48
+_MOST_NEAR = 14
+_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_LASTING_DAYS = 800
+
+
+def name_of(control: Control) -> str:
+    """What the map calls it, and a step may."""
+    return shortened(next(filter(None, _names(control)), ""), _NAME_CHARS)
+
+
+def shortened(text: str, limit: int) -> str:
+    """At the end of a word, so that what is left is still a name."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit + 1].rpartition(" ")[0] or line[:limit]
 
 
 def resolved(step: Step, page: Observation) -> Step | None:
     """With the control's own label and selectors. None where no control answers to the label."""
     if step.selector or step.point or not step.target_label:
         return step
+    if control := control_for(step, page):
+        return fitted(control, step.action_type, step.value)
+    # A group of radio buttons, or of plain ones, is set by its option.
+    options = [
+        c for c in page.controls if _plain(c.name) == _plain(step.value or "") != "" and not c.obscured
+    ]
+    if len(radios := [c for c in options if c.role == "radio"]) == 1:
+        return radios[0].step("check")
+    buttons = [c for c in options if not (c.field or c.href or c.region or c.submits)]
+    return buttons[0].step("click") if len(buttons) == 1 and step.action_type in ("fill", "select") else None
+
+
+def control_for(step: Step, page: Observation) -> Control | None:
     controls = [c for c in page.controls if step.role in (None, c.role) and step.frames in ([], c.frames)]
     if step.action_type in FILLING:
-        controls = [c for c in controls if c.field or c.role in ("checkbox", "radio", "switch", "combobox")]
+        controls = [c for c in controls if c.field or c.role in _CHOICE_ROLES]
     controls.sort(key=lambda control: (control.obscured, control.disabled, control.wraps))
-    if control := next(_named(step.target_label, controls), None):
-        return fitted(control, step.action_type, step.value)
-    radios = [c for c in controls if c.role == "radio" and _plain(c.name) == _plain(step.value or "")]
-    return radios[0].step("check") if len(radios) == 1 else None
+    label = step.target_label or ""
+    wanted = dict.fromkeys([label, *label.split("|")])
+    found = {id(one): one for fits in (_exact, _in_part) for name in wanted for one in fits(name, controls)}
+    return next(islice(found.values(), step.intent.nth - 1 if step.intent else 0, None), None)
 
 
 def near_names(label: str, page: Observation) -> list[str]:
     return get_close_matches(label, {control.name for control in page.controls if control.name}, n=3)
 
 
+def names_on(page: Observation, wanted: str) -> list[str]:
+    """Those that are like the wanted one, then the others of the page's content or of its open dialog."""
+    usable = [one for one in page.controls if not one.obscured]
+    names = list(dict.fromkeys(filter(None, map(name_of, sorted(usable, key=lambda one: bool(one.region))))))
+    near = (name for one in wanted.split("|") for name in get_close_matches(one, names, n=3, cutoff=0.5))
+    return list(dict.fromkeys([*near, *names]))[:_MOST_NEAR]
+
+
+def lasting(step: Step, today: date) -> Step:
+    """With its dates counted from the day of a run, so that a saved test does not come to book the past."""
+
+    def counted(found: re.Match[str]) -> str:
+        days = [(day - today).days for day in days_in(found[0])]
+        return day_at(days[0]) if days and abs(days[0]) < _LASTING_DAYS else found[0]
+
+    if step.action_type != "fill" or not step.value:
+        return step
+    return step.model_copy(update={"value": re.sub(r"(?:^|(?<=/))\d{4}-\d\d-\d\d", counted, step.value)})
+
+
 def fitted(control: Control, action: ActionType, value: str | None) -> Step:
     """People, and models, fill lists and boxes."""
-    kind = control.field.kind if control.field else ""
+    kind = control.field.kind if control.field else control.role.replace("switch", "checkbox")
     if action in ("fill", "select") and kind in TOGGLES:
         return control.step("uncheck" if _plain(value or "") in _UNTICKED else "check")
     if action == "fill" and kind == "file":
         return control.step("upload", value)
-    if control.field and ((action == "select" and kind in LISTS) or (action == "fill" and kind == "select")):
+    is_list = kind == "select" or (kind in LISTS and (action == "select" or control.tag != "input"))
+    if control.field and action in ("fill", "select") and is_list:
         labels = [one.label for one in control.field.options]
-        alike = (label for label in labels if _plain(label) == _plain(value or ""))
-        return control.step("select", value if value in labels else next(alike, value))
-    return control.step(action, value)
+        return control.step("select", option_called(value or "", labels) or value)
+    if action in ("fill", "select") and (
+        kind.startswith("date") or control.widget in ("calendar", "segments")
+    ):
+        days = "/".join(_day(part.strip()) for part in (value or "").split("/"))
+        return control.step("fill", days + "T10:00" * (kind == "datetime-local" and days.endswith("}}")))
+    return control.step("fill" if action == "select" and control.field else action, value)
 
 
-def _named(label: str, controls: list[Control]) -> Iterator[Control]:
-    """The likeliest first. A part of a name counts only where no other name has it."""
+def _day(text: str) -> str:
+    found = re.fullmatch(rf"({'|'.join(_DAYS)}) ?([+-] ?\d{{1,4}})?(?:[ T](\d\d:\d\d))?", text, re.IGNORECASE)
+    if not found:
+        return text
+    offset = _DAYS[found[1].lower()] + int((found[2] or "0").replace(" ", ""))
+    return day_at(offset) + (f"T{found[3]}" if found[3] else "")
+
+
+def _names(control: Control) -> Iterator[str]:
+    """The most telling first."""
+    yield from (control.name, control.text)
+    if field := control.field:
+        yield from (field.help if len(field.help) <= _NAME_CHARS else "", field.placeholder)
+        yield from (field.value if field.kind in LISTS else "", field.name, field.id)
+    yield icon_of(control)
+
+
+def _exact(label: str, controls: list[Control]) -> Iterator[Control]:
     yield from (control for control in controls if control.name == label)
-    if not (wanted := _plain(label)):
-        return
-    yield from (control for control in controls if wanted in (_plain(control.name), _plain(control.text)))
-    for control in controls:
-        if (field := control.field) and wanted in map(_plain, (field.placeholder, field.name, field.id)):
-            yield control
-    holding = [c for c in controls if f" {wanted} " in f" {_plain(c.name)} " and not c.wraps]
-    if len({control.name for control in holding}) == 1:
-        yield holding[0]
+    if wanted := _plain(label):
+        yield from (control for control in controls if wanted in (_plain(control.name), _plain(control.text)))
+        yield from (control for control in controls if wanted in map(_plain, _names(control)))
+
+
+def _in_part(label: str, controls: list[Control]) -> Iterator[Control]:
+    """A part of a name counts only where no other name has it. A card's name is all of its text."""
+    wanted = f" {_plain(label)} "
+    holding = [c for c in controls if wanted.strip() and wanted in f" {_plain(c.name or name_of(c))} "]
+    starting = [c for c in holding if len(c.name) > _NAME_CHARS and f" {_plain(c.name)} ".startswith(wanted)]
+    for group in ([c for c in holding if not c.wraps], starting, holding):
+        if len({control.name for control in group}) == 1:
+            yield from group
 
 
 def _plain(text: str) -> str:

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 Mode = Literal["mechanical", "ai", "hybrid"]
 
 NO_MODEL = "needs a model, and no model is set up: set APPWALKER_MODEL and APPWALKER_MODEL_BASE_URL"
+_NOT_USED = "needs a model, and a mechanical walk uses none: use `hybrid`"
+_WITHOUT_MODEL = (
+    "A coding agent needs none: over MCP (`appwalker mcp`) it calls walk_app, describe_app and "
+    "check_expectations"
+)
 
 
 class ModeRefused(AppWalkerError):
@@ -40,8 +45,10 @@ def settled(
     mode = (asked or "hybrid") if is_set_up else "mechanical"
     notes = list(job.notes)
     if mode == "mechanical":
+        if job.config.spec:
+            raise ModeRefused("spec", f"it {_NOT_USED if is_set_up else NO_MODEL}. {_WITHOUT_MODEL}")
         for card in filter(lambda one: one.needs_model, job.config.missions):
-            lack = "needs a model, and a mechanical walk uses none: use `hybrid`" if is_set_up else NO_MODEL
+            lack = _NOT_USED if is_set_up else NO_MODEL
             raise ModeRefused("missions", f"{one_line(card.name, 60)!r} {lack}, or give the card `steps`")
         if asked == "hybrid":
             notes.append("The walk was to be hybrid, but no model is set up, so it ran mechanically.")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from appwalker.records.base import Record
+from appwalker.records.expectation import MAX_EXPECTATIONS, MAX_SPEC_CHARS, ExpectationCard
 from appwalker.records.mission import MissionCard
 
 MAX_GOAL_CHARACTERS = 2000
@@ -41,6 +42,12 @@ class WalkConfig(Record):
     goal: str = Field(default="", max_length=MAX_GOAL_CHARACTERS)
     """What the model steers the walk towards."""
     missions: list[MissionCard] = []
+    expectations: list[ExpectationCard] = Field(default=[], max_length=MAX_EXPECTATIONS)
+    """They are checked once the exploration has ended."""
+    expectations_only: bool = False
+    """Open the start page, and explore nothing."""
+    spec: str = Field(default="", max_length=MAX_SPEC_CHARS)
+    """What the app is meant to do, as prose. The model turns it into expectations."""
     model_calls: int = Field(default=200, ge=0, le=10**12)
     """The most calls that the walk makes to its model."""
     model_tokens: int = Field(default=500_000, ge=0, le=10**12)
@@ -91,6 +98,11 @@ class WalkConfig(Record):
     mining_verification: Literal["off", "polling"] = "off"
     """With `polling`, each proposed scenario and each replayed step waits for an outside judge's verdict."""
     checkpoint_timeout_s: float = Field(default=600, gt=0, le=7 * 86400)
+
+    @property
+    def expectations_limit_s(self) -> float:
+        """How long the expectations may take, on top of the time limit."""
+        return self.time_limit_s if self.expectations_only else max(300.0, self.time_limit_s)
 
     @property
     def clean_up_limit_s(self) -> float:

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Record
+from appwalker.records.page_condition import Reading
+from appwalker.records.source import SourcePlace
 from appwalker.records.step import Step
 from appwalker.records.submission import SubmitOutcome
 from appwalker.records.surface import Control, Observation
@@ -69,6 +71,8 @@ class StackFrame(Record):
     line: int = 0
     column: int = 0
     """Lines and columns count from 1."""
+    is_absolute: bool = False
+    """For a place in a source file: its `url` is a path from the root of the disk, without the first slash."""
     statement: Statement | None = None
     """For the innermost frames of the app's scripts, while their document is there."""
 
@@ -105,6 +109,10 @@ class Request(Record):
     mime_type: str = ""
     body: str | None = None
     """The start of the answer: for the app's XHR and fetch calls that failed or look like GraphQL."""
+    sent_body: str | None = None
+    """The start of what it sent, with no secret: for a request to the app that failed."""
+    stack: list[StackFrame] = []
+    """Of the call that made it, for a fetch or XHR call that failed."""
     operation: str | None = None
     """Set for a GraphQL request: its operation's name, or "" where it has none."""
     source: Source = "page"
@@ -193,6 +201,16 @@ class SourceMap(Record):
     """Where the archive holds the map's JSON."""
 
 
+class ControlCode(Record):
+    """What a framework knows of the code behind a control."""
+
+    component: str = ""
+    frames: list[StackFrame] = []
+    """Its handlers and the places that render it, the most telling first. Some may be a library's."""
+    stated: SourcePlace | None = None
+    """The framework's own word, for where no frame can be mapped."""
+
+
 class OwnRow(Record):
     """A row or a card that shows the run's unique word."""
 
@@ -259,6 +277,10 @@ class Evidence(Record):
     earlier_errors: list[PageError] = []
     """The first few that the same document threw before this action, in one in which a script failed."""
     source_maps: list[SourceMap] = []
+    control_code: ControlCode | None = None
+    """In a proof."""
+    server_output: list[str] = []
+    """In a proof: what an app that App Walker has started printed meanwhile."""
     effects: list[Effect] = []
     """What the action changed, leaving out hover, ripples, focus styles and what changes by itself."""
     appeared: list[str] = []
@@ -290,6 +312,8 @@ class Evidence(Record):
     `steps` the way there from the submit, which any run can take."""
     shown: list[str] = []
     """Of the selectors that the following assertions name, those that match a visible element."""
+    readings: dict[str, Reading] = {}
+    """For the `assert_that` steps that follow, by their values."""
 
     @property
     def had_effect(self) -> bool:

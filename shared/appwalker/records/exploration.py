@@ -68,6 +68,8 @@ class Trial(Record):
     page: Observation | None = None
     """Left out where the page looks as it did before."""
     screenshot: str | None = None
+    text: str = ""
+    """The start of what the `page` says."""
     effects: list[Effect] = []
     failed: bool = False
     """A script threw, the page died, or it answered with an error."""
@@ -163,6 +165,8 @@ class Run(Record):
     """By step index, for each action that was carried out or that met a cover."""
     blocked_at: int | None = None
     blocked_reason: str = ""
+    is_refused: bool = False
+    """The blocked step's control was there, and was disabled or did not offer its value."""
     screens: ScreensSeen = Field(default_factory=ScreensSeen)
     cleared: dict[int, list[Step]] = {}
     """By step index: what was done first, unasked, to get a banner out of the step's way."""

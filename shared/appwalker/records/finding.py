@@ -5,6 +5,8 @@ from typing import Literal, TypeVar
 from pydantic import Field, computed_field
 
 from appwalker.records.base import Box, Record, Severity
+from appwalker.records.expectation import UNMET
+from appwalker.records.source import SourcePlace
 from appwalker.records.step import Expectation, Step
 
 VISUAL_JUDGE = "visual_judge"
@@ -66,6 +68,8 @@ class Sighting(Expectation):
     expected: str | None = None
     """What the app should have done, and why."""
     actual: str | None = None
+    source: SourcePlace | None = None
+    server_output: list[str] = []
     crash_log: bool = False
     by_model: bool = False
     """A model's judgement, and no measurement."""
@@ -115,6 +119,8 @@ class Shot(Record):
 
 class FindingEvidence(Record):
     details: list[str] = []
+    server_output: list[str] = []
+    """What an app that App Walker had started printed during the last step."""
     before: Shot | None = None
     """The page just before the last step."""
     after: Shot | None = None
@@ -152,6 +158,7 @@ class Finding(Record):
     message: str
     expected: str | None = None
     actual: str | None = None
+    source: SourcePlace | None = None
     url: str
     route_template: str
     selector: str | None = None
@@ -192,6 +199,11 @@ class Finding(Record):
         """`expect`, or for a finding that no check made, what its category and its words say."""
         kind = self.category
         return self.expect or Expectation(check=kind, category=kind, cause="", message=self.message)
+
+    @property
+    def rests_on_reading(self) -> bool:
+        """What the app does is proven. That it should do otherwise is its caller's reading of the spec."""
+        return self.category == UNMET
 
     @property
     def dismissed(self) -> bool:

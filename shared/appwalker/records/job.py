@@ -11,6 +11,14 @@ from appwalker.records.config import WalkConfig
 LOCAL_OWNER = "local"
 
 
+class Commands(Record):
+    """Says that a process runs the app's own commands for this job. They never travel themselves."""
+
+    runner_id: str
+    starts: bool = False
+    resets: bool = False
+
+
 class WalkJob(Record):
     walk_id: str = Field(default_factory=lambda: str(uuid.uuid4()), pattern=r"^[A-Za-z0-9][\w.-]{0,79}$")
     app_url: str
@@ -26,6 +34,7 @@ class WalkJob(Record):
     config: WalkConfig = Field(default_factory=WalkConfig)
     address_rule: AddressRule | None = None
     """Where its browsers may connect. The gateway sets it."""
+    commands: Commands | None = None
     notes: list[str] = []
     """What was found when the job was admitted. The walk's coverage repeats it."""
 

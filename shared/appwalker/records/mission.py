@@ -3,9 +3,11 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
+from appwalker.records.app_map import KnownFlow
 from appwalker.records.base import Record
+from appwalker.records.page_condition import PageCondition
 from appwalker.records.step import Step
 
 MAX_MISSION_STEPS = 200
@@ -16,7 +18,7 @@ REQUEST = r"(?:([A-Za-z]+) +)?(?=\S*[/*])(\S+)(?: +([1-5](?:\d\d|xx)))?"
 """A request condition's method, address and status."""
 
 _Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS)]
-ConditionKind = Literal["url", "text", "no_text", "selector", "request", "no_error"]
+ConditionKind = Literal["url", "text", "no_text", "selector", "request", "no_error", "that"]
 
 
 class Condition(Record):
@@ -38,6 +40,11 @@ def condition_problem(kind: str, value: str) -> str | None:
         return "a value"
     if kind == "request" and not re.fullmatch(REQUEST, value):
         return "a path, with or without a method and a status, such as POST /orders 201"
+    if kind == "that":
+        try:
+            PageCondition.model_validate_json(value)
+        except ValidationError:
+            return 'a condition as JSON, such as {"subject": "present", "name": "Saved"}'
     if kind == "url" and value.startswith("re:"):
         try:
             re.compile(value.removeprefix("re:"))
@@ -64,6 +71,10 @@ class MissionCard(Record):
     """A path or a URL of the app. Empty for the walk's own URL."""
     steps: list[Step] = Field(default=[], max_length=MAX_MISSION_STEPS)
     """Carried out as they stand, with no model."""
+    flows: dict[str, KnownFlow] = {}
+    """Those that its steps reuse, by the name that they give."""
+    as_guest: bool = False
+    """It begins with no login."""
 
     @property
     def needs_model(self) -> bool:
@@ -124,3 +135,11 @@ class MissionResult(Record):
     screenshot: str | None = None
     """The last page, as a path below the walk's folder."""
     scenario_id: str | None = None
+    url: str = ""
+    """Of the last page."""
+    failed: Step | None = None
+    """The assertion that did not hold after `path`."""
+    seen: str = ""
+    """What the page showed for that assertion, or for those that held."""
+    nearest: list[str] = []
+    """Where it failed: names on the last page, the closest to what was asked for first."""

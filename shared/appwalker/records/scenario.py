@@ -29,7 +29,7 @@ class Scenario(Document):
     cause_key: str | None = None
     severity: Severity | None = None
     mission: str | None = None
-    """The name of the mission that it carries out. Such a scenario is of no bug."""
+    """The name of its mission, or the sentence of its expectation. Such a scenario is of no bug."""
     steps: list[Step] = Field(min_length=1)
     important: bool = False
     """A walk with a baseline runs it, and fails if it does."""

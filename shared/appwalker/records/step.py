@@ -19,7 +19,7 @@ ActionType = (
     | Literal["open_url", "fill", "select", "check", "uncheck", "upload", "back", "reload", "translate"]
     | Literal["time_zone", "fail_requests"]
     | Literal["assert_no_error", "assert_text", "assert_check"]
-    | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request"]
+    | Literal["assert_no_text", "assert_url", "assert_selector", "assert_request", "assert_that"]
 )
 
 
@@ -50,6 +50,19 @@ class Expectation(Record):
         return self
 
 
+class StepIntent(Record):
+    """What a card asks of a step beyond its control's name. The steps that are done for it have none."""
+
+    row: str = ""
+    """The control is the one in the row, card or section that shows this."""
+    nth: int = 1
+    """Among the controls that answer to its name."""
+    values: dict[str, str] | None = None
+    """The step sends a form: with these values, by their fields' names, and valid ones in the others."""
+    flow: str = ""
+    """The name of the known flow that leads to that form and fills it in."""
+
+
 class Step(Record):
     """What `value` means depends on the action.
 
@@ -62,6 +75,7 @@ class Step(Record):
     upload: a file name, whose ending chooses the sample content. assert_text: text that must be visible.
     assert_no_error: a part of the error's message, or nothing for any error.
     assert_no_text, assert_url, assert_selector, assert_request: as in a mission's `Condition`.
+    assert_that: a `PageCondition`, as JSON.
     A value may hold `{{unique}}`, `{{username}}`, `{{password}}`, `{{totp}}` and a day such as `{{today-7}}`.
     """
 
@@ -105,6 +119,13 @@ class Step(Record):
     breaks: str = ""
     """In an experiment: the rule that it breaks on purpose. The app may rightly stop the later steps."""
     expect: Expectation | None = None
+    intent: StepIntent | None = None
+    is_given: bool = False
+    """A card gave its value. No other day is picked in its place, and an option may be named by a part."""
+    as_guest: bool = False
+    """On a first step: the steps begin with no login."""
+    confirms: bool = False
+    """It brought up a native question, which was answered with yes."""
 
     @property
     def key(self) -> str:

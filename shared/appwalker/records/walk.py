@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from appwalker.records.app_map import AppMap
 from appwalker.records.base import Document, Record, WayIn
 from appwalker.records.config import WalkConfig
 from appwalker.records.diff import Diff, Recheck
+from appwalker.records.expectation import ExpectationResult
 from appwalker.records.experiment import ExperimentRun
 from appwalker.records.finding import Finding, Unproven
 from appwalker.records.flow import Flow
@@ -188,6 +190,9 @@ class Walk(Document):
     """Empty for an app with no forms, and in a walk from before they were recorded."""
     experiments: list[ExperimentRun] = []
     missions: list[MissionResult] = []
+    expectations: list[ExpectationResult] = []
+    map: AppMap | None = None
+    """None while it runs, and in a walk from before maps were recorded."""
     checks: list[str] = []
     """The checks and experiments that it had. Empty in a walk from before they were recorded."""
     checks_off: list[str] = []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from appwalker.records.expectation import UNMET, cause_of
 from appwalker.records.finding import Finding
 from appwalker.records.history import Event, History, Tracked
 from appwalker.records.walk import SeverityCounts, Walk
@@ -167,15 +168,19 @@ def _see(history: History, tracked: Tracked | None, finding: Finding, event: Eve
 
 def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str]:
     """Steady findings that a whole walk would have met: it did what brought them about, and saw nothing."""
-    if walk.status != "completed" or walk.end_reason != "exhausted" or walk.config.ignore:
-        return []
+    met = {cause_of(one.sentence) for one in walk.expectations if one.outcome == "met"}
+    expected = (one for one in history.findings if one.finding.rests_on_reading and one.status == "open")
+    now_met = [one.finding_id for one in expected if one.finding.bug.cause in met]
+    is_whole = walk.status == "completed" and walk.end_reason == "exhausted"
+    if not is_whole or walk.config.ignore or walk.config.expectations_only:
+        return now_met
     seen = {one.finding_id for one in tracked_for(history, walk.findings) if one}
     routes = {state.state_id: state.route_template for state in walk.states}
     done = {(routes.get(one.from_state_id), one.target_label) for one in walk.transitions}
     done |= {(route, None) for route in routes.values()}
     screens = outline_screens(walk)
-    doubtful = {one.category for one in walk.coverage.unproven}
-    return [
+    doubtful = {UNMET, *(one.category for one in walk.coverage.unproven)}
+    return now_met + [
         one.finding_id
         for one in history.findings
         if one.status == "open"

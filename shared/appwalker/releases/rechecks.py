@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from appwalker.records.expectation import assertions_in
 from appwalker.records.finding import Finding
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
@@ -24,7 +25,7 @@ def steps_for(finding: Finding, app_url: str) -> list[Step]:
     steps = list(finding.path)
     if not steps or steps[0].action_type != "open_url":
         steps.insert(0, Step(action_type="open_url", value=app_url if steps else finding.url))
-    return [*steps, _assertion(finding)]
+    return [*steps, *(assertions_in(finding.bug) or [_assertion(finding)])]
 
 
 def moved(steps: list[Step], home: str, app_url: str) -> list[Step]:

@@ -106,6 +106,7 @@ def _settings(outline: Baseline) -> dict[str, Any]:
     settings = outline.config.model_dump(
         mode="json", exclude={"workers", "fail_on", "fail_on_judgement", "min_coverage", "allow_writes"}
     )
+    settings["expectations"] = [one.sentence for one in outline.config.expectations]
     settings["missions"] = [card.name for card in outline.config.missions]
     home = ("", origin_of(outline.app_url))
     settings["start_urls"] = [local_part(u) if origin_of(u) in home else u for u in outline.config.start_urls]

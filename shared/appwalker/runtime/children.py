@@ -51,13 +51,30 @@ class Child:
     def running(self) -> bool:
         return self._process.poll() is None
 
-    def stop(self) -> None:
+    @property
+    def status(self) -> int | None:
+        """None while it runs."""
+        return self._process.poll()
+
+    def stop(self, grace_s: float = 0) -> None:
+        """With `grace_s`, its processes are first asked to end."""
         lifeline = self._process.stdin
         if lifeline is None or lifeline.closed:
             return
+        if grace_s:
+            self._ask_to_end(grace_s)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self._process.wait()
         lifeline.close()
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _ask_to_end(self, grace_s: float) -> None:
+        import psutil
+
+        with contextlib.suppress(ProcessLookupError, PermissionError, psutil.Error):
+            family = psutil.Process(self.pid).children(recursive=True) if self.running else []
+            os.killpg(self.pid, signal.SIGTERM)
+            for process in psutil.wait_procs(family, grace_s)[1]:  # some have left the group
+                process.kill()

@@ -43,7 +43,14 @@ def check_holds_no_password(job: WalkJob, login: Login) -> None:
         return
     if password in job.config.goal:
         raise AppWalkerError("The goal holds the login's password. Leave it out: the walk logs in by itself.")
+    if password in job.config.spec:
+        raise AppWalkerError("The spec holds the login's password. Leave it out: the walk logs in by itself.")
     spelt = json.dumps(password)[1:-1]
+    for number, one in enumerate(job.config.expectations, 1):
+        if spelt in json.dumps(one.model_dump(mode="json", exclude_defaults=True)):
+            raise AppWalkerError(
+                f"Expectation {number} holds the login's password. Write {{{{password}}}} in its place."
+            )
     for number, card in enumerate(job.config.missions, 1):
         if spelt in json.dumps(card.model_dump(mode="json", exclude_defaults=True)):
             raise AppWalkerError(

@@ -10,6 +10,8 @@
     With a model: AskModel -> Advised;  CheckEvidence -> JudgeScreenshot -> Noticed;
                   CheckReplay -> RejudgeScreenshot -> Replayed
     With a mission: RunMission -> CheckMission -> Noticed and MissionEnded
+    With expectations: Drained -> RunExpectation -> CheckMission -> MissionEnded -> Noticed ... Drained
+    With a spec: Drained -> ReadSpec -> SpecRead -> RunExpectation
 
 A message's `kind` is its name on the wire and in metrics, and stays when its class is renamed.
 Its `item_id` derives from its content, so the same work is never registered twice.
@@ -30,6 +32,7 @@ from appwalker.records.finding import Candidate, Finding, Shot, Sighting, asks_t
 from appwalker.records.guidance import Advice, Question
 from appwalker.records.mission import MissionCard, MissionResult
 from appwalker.records.scenario import Scenario, ScenarioResult
+from appwalker.records.spec import SpecQuestion, WrittenExpectation
 from appwalker.records.step import Expectation, Step
 from appwalker.records.walk import EndReason, OwnRecord, Walk
 
@@ -45,9 +48,14 @@ class Message(Record):
     to: ClassVar[ServiceName]
     waits_for_model: ClassVar[Literal["expand", "replay"] | None] = None
     """Set on work that may wait for a model. It runs on threads of its own, so that it holds up no other
-    work, and is called off together with the browser work of this kind."""
+    work. The value is what it `ends_with`."""
     told_apart_by: ClassVar[str] = ""
     """The field that tells it from the walk's other messages of its kind, where there can be others."""
+
+    @property
+    def ends_with(self) -> Literal["expand", "replay"] | None:
+        """The browser work together with which it is called off, where that is not its own kind."""
+        return self.waits_for_model
 
     @property
     def recipient(self) -> ServiceName | Literal["client"]:
@@ -189,10 +197,17 @@ class Replay(Message):
     """It proves nothing, so it is done as exploration is: in a warm context, with timers run early."""
     claims: list[Expectation] = []
     """What a model says of the last page. It is asked again."""
+    expected: list[Expectation] = []
+    """Unmet expectations, with whose assertions the steps end. Each that fails is sighted."""
     dismissed: list[str] = []
     """The `fault_keys` of what was dismissed since the steps were recorded."""
     gets_in: bool | None = None
     """With no login given: True gets one by itself, False goes as a guest, and None as the walk does."""
+
+    @property
+    def ends_with(self) -> Literal["expand"] | None:
+        """A trial explores, and leaves the grace to proofs."""
+        return "expand" if self.is_trial else None
 
     @model_validator(mode="after")
     def _show_the_judge(self) -> Self:
@@ -265,6 +280,37 @@ class RunMission(_Named):
     card: MissionCard
 
 
+class RunExpectation(_Named):
+    """Like `RunMission`, in one of the walk's own browsers."""
+
+    kind: Literal["expect"] = "expect"
+    to = "actuator"
+    card: MissionCard
+    alone: bool = False
+    """No other expectation may change the app's data meanwhile."""
+
+    @property
+    def ends_with(self) -> Literal["expand"]:
+        return "expand"
+
+
+class ReadSpec(_Named):
+    """Have the model write expectations for the job's spec, or mend those that were not carried out."""
+
+    kind: Literal["read_spec"] = "read_spec"
+    to = "frontier"
+    waits_for_model = "expand"
+    question: SpecQuestion
+
+
+class SpecRead(_Named):
+    kind: Literal["spec_read"] = "spec_read"
+    to = "frontier"
+    written: list[WrittenExpectation] = []
+    failure: str = ""
+    """Why the model gave none."""
+
+
 class MissionEnded(_Named):
     kind: Literal["pursued"] = "pursued"
     to = "frontier"
@@ -326,7 +372,7 @@ class Proven(Message):
 
 
 class Drained(Message):
-    """The ledger registers this, once, when no item of a walk is open."""
+    """The ledger registers this when no item of a walk is open: once, and once more after expectations."""
 
     kind: Literal["drained"] = "drained"
     to = "frontier"
@@ -419,6 +465,7 @@ AnyMessage = Annotated[
     StartWalk | Expand | Expanded | Tallied | CheckEvidence | Sighted | Replay | CheckReplay | Replayed
     | Proven | Drained | Conclude | Assemble | AwaitVerdicts | Publish | LoadBaseline | ExplorationIdle
     | RecordHistory | AskModel | Advised | Withdraw | RunMission | MissionEnded | CheckMission
-    | JudgeScreenshot | RejudgeScreenshot | Noticed | CleanUp | CleanedUp | TakeMore,
+    | JudgeScreenshot | RejudgeScreenshot | Noticed | CleanUp | CleanedUp | TakeMore | RunExpectation
+    | ReadSpec | SpecRead,
     Field(discriminator="kind"),
 ]  # fmt: skip

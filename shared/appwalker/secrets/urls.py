@@ -63,7 +63,12 @@ class UrlSecrets:
         changes = {
             "start_urls": [self.url(url) for url in config.start_urls],
             "missions": [self._card(card, app_url) for card in config.missions],
+            "expectations": [
+                one.model_copy(update={"card": one.card and self._card(one.card, app_url)})
+                for one in config.expectations
+            ],
             "goal": hidden_in_text(config.goal),
+            "spec": hidden_in_text(config.spec),
         }
         return job.model_copy(update={"app_url": app_url, "config": config.model_copy(update=changes)})
 

@@ -12,6 +12,7 @@ from appwalker.records.base import SEVERITIES
 from appwalker.records.finding import Shot
 from appwalker.text.formatting import counted, fitted, one_line, titled
 from appwalker.views import guidance
+from appwalker.views.expectations import expectations_line, expectations_table
 from appwalker.views.findings import by_category
 from appwalker.views.left_behind import left_behind_line, left_behind_table
 from appwalker.views.tables import Code, Flag, experiments
@@ -49,6 +50,8 @@ def environment(package: str) -> Environment:
         left_behind_line=left_behind_line,
         left_behind_table=left_behind_table,
         experiments_table=experiments,
+        expectations_table=expectations_table,
+        expectations_line=expectations_line,
         is_code=lambda cell: isinstance(cell, Code),
         is_flag=lambda cell: isinstance(cell, Flag),
     )

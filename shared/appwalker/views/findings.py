@@ -72,6 +72,10 @@ class Card:
         """The details, after the whole message where the title had to cut it."""
         message = self.finding.message
         lines = ([message] if len(message) > TITLE_CHARS else []) + self.finding.evidence.details
+        if source := self.finding.source:
+            lines.insert(0, f"Source: {source.words}")
+        if printed := self.finding.evidence.server_output:
+            lines += ["The server printed:", *(f"  {line}" for line in printed)]
         whole = "\n".join(lines)
         rest = "\n… (the rest is in walk.json)" if len(whole) > EVIDENCE_CHARS else ""
         return printable(whole[:EVIDENCE_CHARS]) + rest
@@ -82,6 +86,8 @@ class Card:
         replays = f"{proof.hits} of {proof.runs} replays in a clean browser"
         if self.finding.by_model:
             return f"A model's judgement, which no check confirms. The model said so again in {replays}."
+        if self.finding.rests_on_reading:
+            return f"Seen in {replays}. That it is wrong rests on the caller's reading of the spec."
         if proof.status == "reproduced":
             return f"Reproduced in {replays}."
         if proof.status == "flaky":

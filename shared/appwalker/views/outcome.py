@@ -10,6 +10,7 @@ from appwalker.records.finding import VISUAL_JUDGE, Finding
 from appwalker.records.mission import MissionResult
 from appwalker.records.walk import EndReason, Walk
 from appwalker.text.formatting import counted, listed, one_line
+from appwalker.views.expectations import expectations_line
 from appwalker.views.reach import ControlsTried, explored_nothing, remarks
 
 SERIOUS: tuple[Severity, ...] = ("blocker", "major")
@@ -132,6 +133,9 @@ def _fails(walk: Walk) -> bool:
 
 def _doubts(walk: Walk) -> list[str]:
     doubts = [NOTHING_EXPLORED] if explored_nothing(walk) else []
+    is_answered = any(one.outcome != "not_carried_out" for one in walk.expectations)
+    if (walk.config.spec or walk.config.expectations) and not is_answered:
+        doubts.append("No expectation was carried out.")
     if walk.diff and walk.diff.signal == "inconclusive":
         doubts += walk.diff.reasons or ["The comparison with the baseline is inconclusive."]
     elif not walk.diff and walk.config.fail_on != "never":
@@ -175,13 +179,13 @@ def _gate(walk: Walk, signal: Signal, *, is_serious: bool) -> list[str]:
 
 
 def _asides(walk: Walk) -> list[str]:
-    """One sentence each for missions and for a model's judgements."""
+    """One sentence each for missions, expectations and a model's judgements."""
     outcomes = Counter[str](mission.outcome for mission in walk.missions)
     endings = {"failed": "failed", "not_run": "could not be run", "finished": "finished"}
     missions = listed(
         [f"{counted(outcomes[name], 'mission')} {words}" for name, words in endings.items() if outcomes[name]]
     )
-    sentences = [f"{missions}."] if missions else []
+    sentences = list(filter(None, [missions and f"{missions}.", expectations_line(walk)]))
     if judged := sum(finding.by_model and not finding.dismissed for finding in walk.findings):
         sentences.append(f"A model judged that {counted(judged, 'thing')} look{'s' * (judged == 1)} wrong.")
     return sentences

@@ -1,8 +1,10 @@
 """Steps as a person would say them."""
 
+import re
 from collections.abc import Iterable
 
 from appwalker.records.finding import asks_for_axe, asks_the_judge
+from appwalker.records.page_condition import OF_A_FORM, PageCondition
 from appwalker.records.step import Step
 from appwalker.text.days import days_in_words
 from appwalker.text.masking import UNIQUE
@@ -12,6 +14,7 @@ from appwalker.web.urls import local_part, origin_of
 QUOTE_CHARS = 80
 UNIQUE_IN_WORDS = "<unique word>"
 
+_ROW = re.compile(r':has-text\("([^"]+)"\)')
 _USUAL_DROP = "to the next list, or else past its neighbour"
 _PLACEHOLDERS = {
     UNIQUE: UNIQUE_IN_WORDS,
@@ -47,7 +50,13 @@ def in_words(steps: Iterable[Step]) -> list[str]:
 
 def _sentence(step: Step) -> str:
     target, value = _target(step), _quoted(step.value or "")
+    if step.intent and step.intent.values is not None:
+        what = f"Do the flow {_quoted(step.intent.flow)}" if step.intent.flow else "Send the form"
+        given = ", ".join(f"{_readable(name)} = {_quoted(text)}" for name, text in step.intent.values.items())
+        return f"{what} with {given}" if given else what
     match step.action_type:
+        case "assert_that" if condition := PageCondition.of(step):
+            return _of_condition(condition)
         case "fill" if step.widget and step.value:
             return f"Set {target} to {value}"
         case "fill":
@@ -101,7 +110,34 @@ def _sentence(step: Step) -> str:
     return f"{_VERBS[step.action_type]} {target}"
 
 
+def _of_condition(condition: PageCondition) -> str:
+    name, subject = _quoted(condition.name), condition.subject
+    within = f" in {_quoted(condition.within)}" if condition.within else ""
+    where = f" in the row with {_quoted(condition.row)}" if condition.row else within
+    if subject in ("value", "count"):
+        rows = f"the number of rows{f' with {_quoted(condition.row)}' * bool(condition.row)}{within}"
+        what = rows if subject == "count" else f"{name if condition.name else 'the text'}{where}"
+        is_kept = f"Remember {what} as {{{{{condition.remember}}}}}"
+        return is_kept if condition.remember else f"Check that {what} is {_readable(condition.compare)}"
+    way = "descending" if condition.descending else "ascending"
+    sequence = ", ".join(map(_quoted, condition.sequence))
+    clauses = {
+        "present": f"{name} is there",
+        "absent": f"{name} is not there",
+        "control": f"there is a control {name}",
+        "no_control": f"there is no control {name}",
+        "every_row": f"every row shows {name}",
+        "order": f"{sequence} stand in this order" if sequence else f"the rows are {way} by {name}",
+        "download": "a file is downloaded" + f" that has {name}" * bool(condition.name),
+    }
+    state = f"{'the form' if subject in OF_A_FORM else name} is {subject.replace('_', ' ')}"
+    return f"Check that {clauses.get(subject, state)}{where}"
+
+
 def _target(step: Step) -> str:
+    row = step.intent.row if step.intent else "".join(_ROW.findall(step.selector or ""))
+    if row and row != UNIQUE and step.target_label:
+        return f"{_quoted(step.target_label)} in the row with {_quoted(row)}"
     if step.point:
         named = f"{_quoted(step.target_label)} at " if step.target_label else ""
         within = _readable(step.selector or "the page")

@@ -16,9 +16,9 @@ def rows_like(row: OwnRow) -> str:
     return _POSITION.sub("", row.path)
 
 
-def selector_of_own(row: OwnRow) -> str:
+def selector_of_own(row: OwnRow, text: str = UNIQUE) -> str:
     """Playwright knows `:has-text` too."""
-    return f'{rows_like(row)}:has-text("{UNIQUE}")'
+    return f'{rows_like(row)}:has-text("{text}")'
 
 
 def for_any_run(step: Step, rows: Sequence[OwnRow]) -> Step:
@@ -34,4 +34,4 @@ def for_any_run(step: Step, rows: Sequence[OwnRow]) -> Step:
 
 
 def is_in_own_row(step: Step) -> bool:
-    return UNIQUE in (step.selector or "")
+    return UNIQUE in (step.selector or "") or ':has-text("' in (step.selector or "")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.exploration import Fatal, Tally
+from appwalker.runtime.app_process import await_reset
 from appwalker.runtime.service import Work
 from appwalker.storage.stores import StoreError
 from appwalker_services.actuator.driver import Cancelled, PageChanged, Platform
@@ -57,9 +58,17 @@ class BrowserJob:
             self.cache.close()
 
     def prove(
-        self, task: Callable[[Session], None], *, logs_itself_in: bool, locates_hangs: bool = False
+        self,
+        task: Callable[[Session], None],
+        *,
+        logs_itself_in: bool,
+        locates_hangs: bool = False,
+        resets: bool = True,
     ) -> None:
-        """Each reset gives the task a driver that has not been used."""
+        """Each reset gives the task a driver that has not been used.
+
+        With `resets`, the app's data is first put back, where the user has a command for that.
+        """
         self.login = None if logs_itself_in else self.login
         drivers: list[LeashedDriver] = []
 
@@ -72,6 +81,8 @@ class BrowserJob:
 
         try:
             with self._noting_failure():
+                if resets:
+                    self._reset_app()
                 session = self._session(fresh, is_proof=True)
                 with watching(session.surface):
                     task(session)
@@ -90,6 +101,12 @@ class BrowserJob:
         for write in tally.writes:
             write.maybe_repeated = self.work.attempt > 1
         return tally
+
+    def _reset_app(self) -> None:
+        try:
+            await_reset(self.work)
+        except AppWalkerError as error:
+            raise WalkFailure("unreachable", str(error)) from None
 
     def _session(self, provide: Provide, *, is_proof: bool) -> Session:
         return session_on(Surface(self.cache, self.work, self.log, provide, is_proof=is_proof), self.login)

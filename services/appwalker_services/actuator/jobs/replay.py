@@ -1,21 +1,27 @@
 """Carries out the steps of one `Replay` in a fresh driver, or in a warm one for a trial."""
 
 import contextlib
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
 
 import structlog
 
 from appwalker.records.exploration import Run
+from appwalker.records.page_condition import OF_A_FORM, PageCondition
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay
 from appwalker.text.masking import digest
 from appwalker.traces import Picture, Recording, trace_zip
 from appwalker_services.actuator.driver import DriverError
 from appwalker_services.actuator.jobs import accessibility
+from appwalker_services.actuator.jobs.fault_place import with_fault_place
 from appwalker_services.actuator.jobs.page_content import note_content
 from appwalker_services.actuator.jobs.screens_seen import note_home, note_screen
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.after_action import Capture
 from appwalker_services.actuator.session.assertions import note_asserted
+from appwalker_services.actuator.session.form_watch import FormWatch, form_reading
 from appwalker_services.actuator.session.idle_controls import may_be_idle, try_again
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.session import Session
@@ -38,6 +44,7 @@ class ReplayJob:
         self._asserted = {index - 1 for index, step in enumerate(steps) if step.is_assertion}
         experimental = (index for index, step in enumerate(steps) if step.experiment and not step.unread)
         self._watched = {*message.watch, *self._asserted, *self._actions[-1:], *experimental}
+        self._surface.reads_conditions = any(step.action_type == "assert_that" for step in steps)
         self._capture = Capture.TRIAL if message.is_trial else Capture.PROOF
 
     def carry_out(self) -> Run:
@@ -53,6 +60,7 @@ class ReplayJob:
         message, run = self._message, Run()
         self._session.reset()
         tracer = Tracer(self._surface) if message.trace else None
+        forms = FormWatch(self._surface)
 
         def act(index: int, step: Step) -> Acted:
             watched = index in self._watched
@@ -61,7 +69,11 @@ class ReplayJob:
                 tracer.before(step)
             if watched and step.action_type != "open_url":
                 note_screen(self._surface, run.screens.before, index)
-            acted = self._session.act(step, self._capture if watched else Capture.NONE, photograph=photograph)
+            capture = self._capture if watched else Capture.NONE
+            do: Callable[[], Acted] = partial(self._session.act, step, capture, photograph=photograph)
+            if photograph and message.asker == "deduper":
+                do = partial(with_fault_place, self._surface, step, do)
+            acted = self._with_form(forms, index, do) if self._surface.reads_conditions else do()
             self._record(run, index, acted, photograph)
             if tracer:
                 tracer.after(acted)
@@ -74,6 +86,7 @@ class ReplayJob:
         done = run_steps(self._surface, message.steps, act)
         run.blocked_at, run.blocked_reason = done.stopped_at, done.obstacle
         acted = done.acted[-1] if done.acted else None
+        run.is_refused = bool(acted and acted.is_refused)
         if tracer:
             tracer.end()
         self._photograph_marks(run, [one for one in message.show if one not in message.show_after])
@@ -90,6 +103,15 @@ class ReplayJob:
         if not message.is_trial:
             note_home(self._session, message.steps, run.screens)
         return run
+
+    def _with_form(self, forms: FormWatch, index: int, do: Callable[[], Acted]) -> Acted:
+        following = takewhile(lambda step: step.is_assertion, self._message.steps[index + 1 :])
+        conditions = {step.value or "": PageCondition.of(step) for step in following}
+        subjects = {key: one.subject for key, one in conditions.items() if one and one.subject in OF_A_FORM}
+        acted = forms.act(self._message.steps[index], do, judged=bool(subjects))
+        if forms.sent:
+            acted.evidence.readings = {key: form_reading(one, forms.sent) for key, one in subjects.items()}
+        return acted
 
     def _is_judged_for_effect(self) -> bool:
         """Of the last action. After an earlier one, a second try would spoil the steps that follow."""

@@ -48,11 +48,21 @@ export default function readOwnRows(reader, collections) {
     };
   }
 
-  return (/** @type {string} */ word) => {
+  /** The nearest box around it that holds a control as well, or else any other text. @param {Element} el */
+  function sectionAround(el) {
+    const holdsMore = (/** @type {Element} */ at) => !is(at, "html, body") && all(at, SEMANTIC).some((one) => !one.contains(el));
+    return closest(el, NO_ROW) ? null : (closest(el, holdsMore) ?? parentOf(el));
+  }
+
+  return (/** @type {string} */ word, orSection = false) => {
     const listed = new Set(collections.found().flatMap((one) => one.rows));
-    const hasWord = (/** @type {Element} */ el) => [...el.childNodes].some((node) => node instanceof Text && node.data.toLowerCase().includes(word));
+    const holds = (/** @type {Node} */ node) => (node.textContent ?? "").replace(/\s+/g, " ").toLowerCase().includes(word);
+    // A framework may split a phrase into several nodes.
+    const hasWord = (/** @type {Element} */ el) =>
+      orSection ? holds(el) && ![...childrenOf(el)].some(holds) : [...el.childNodes].some((node) => node instanceof Text && node.data.toLowerCase().includes(word));
     const holders = survey().elements.filter((el) => hasWord(el) && !is(el, "textarea, option") && isVisible(el));
-    const rows = new Set(holders.flatMap((el) => closest(el, (at) => listed.has(at)) ?? looseRowAround(el) ?? []));
-    return [...rows].slice(0, MAX_ROWS).map(describe);
+    const rows = holders.flatMap((el) => closest(el, (at) => listed.has(at)) ?? looseRowAround(el) ?? []);
+    const boxes = rows.length || !orSection ? rows : holders.flatMap((el) => sectionAround(el) ?? []);
+    return [...new Set(boxes)].slice(0, MAX_ROWS).map(describe);
   };
 }

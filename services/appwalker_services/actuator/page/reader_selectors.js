@@ -93,9 +93,9 @@ function alternativesOf(el) {
 
 /** CSS, with one of Playwright's `:has-text("...")`. */
 function selectIn(root, selector) {
-  const [, rows, text, rest] = selector.match(/^(.+):has-text\("(\w+)"\)(.*)$/) ?? [];
+  const [, rows, text, rest] = selector.match(/^(.+):has-text\("([^"\\]+)"\)(.*)$/) ?? [];
   if (!rows) return [...root.querySelectorAll(selector)];
-  const own = [...root.querySelectorAll(rows)].filter((row) => row.textContent.toLowerCase().includes(text.toLowerCase()));
+  const own = [...root.querySelectorAll(rows)].filter((row) => row.textContent.replace(/\s+/g, " ").toLowerCase().includes(text.toLowerCase()));
   return rest ? own.flatMap((row) => [...row.querySelectorAll(`:scope${rest}`)]) : own;
 }
 

@@ -63,5 +63,11 @@ class Acted:
         return self.document is not None and self.document.status is None and not is_redirect
 
     @property
+    def is_refused(self) -> bool:
+        """By a button that stays disabled, or a day or an option that is not on offer."""
+        control = self.evidence.control if self.result == "unreachable" else None
+        return control is not None and (control.disabled or self.step.is_input)
+
+    @property
     def is_covered(self) -> bool:
         return bool(self.evidence.reach and self.evidence.reach.covered_by)

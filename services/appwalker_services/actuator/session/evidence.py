@@ -10,6 +10,7 @@ from appwalker.records.audit import Audit
 from appwalker.records.evidence import Evidence, Request
 from appwalker.records.step import Step
 from appwalker.records.walk import Write
+from appwalker.secrets.bodies import shown_body
 from appwalker.web.outgoing import SOCKET
 from appwalker.web.scope import Scope
 from appwalker.web.urls import rough_route
@@ -31,6 +32,7 @@ def collect_evidence(leashed: LeashedDriver, evidence: Evidence, step: Step, job
     evidence.held += events.declined
     evidence.appeared += events.dialogs[:5]
     evidence.effects += events.effects
+    step.confirms = step.confirms or (bool(events.dialogs) and not events.declined)
     if events.outside:
         evidence.effects.append("external")
     job_log.notes += events.notes
@@ -38,6 +40,9 @@ def collect_evidence(leashed: LeashedDriver, evidence: Evidence, step: Step, job
     for one in events.intercepted:
         _enter(one, scope, evidence, step, job_log)
     own = [one for one in events.exchanges if one.finished and scope.is_app(one.request.url)]
+    for exchange in (one for one in own if (one.request.status or 500) >= 400 and not one.request.held):
+        exchange.request.stack = exchange.stack
+        exchange.request.sent_body = shown_body(exchange.sent_body) if exchange.sent_body else None
     _add_bodies(leashed.driver, own, job_log)
     evidence.requests += [one.request.model_copy() for one in events.exchanges if _is_telling(one.request)]
     return events

@@ -25,6 +25,8 @@ class Placeholders:
 
     def renew(self) -> None:
         self.unique = unique_token()
+        self.remembered: dict[str, str] = {}
+        """What the run's conditions have kept of its pages."""
 
     def fill(self, value: str | None) -> str | None:
         return value and _PLACEHOLDER.sub(

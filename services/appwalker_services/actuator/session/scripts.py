@@ -41,7 +41,9 @@ class MapFinder:
     def maps_for(self, evidence: Evidence, driver: Driver, scope: Scope, files: Files) -> list[SourceMap]:
         stacks = [error.stack for error in evidence.errors] + [evidence.hang_stack]
         stacks += [line.stack for line in evidence.console if line.level == "error"]
+        stacks += [request.stack for request in evidence.requests if not request.injected]
         urls = {frame.url for stack in stacks for frame in stack[:_MAPPED_FRAMES]}
+        urls |= {frame.url for frame in evidence.control_code.frames} if evidence.control_code else set()
         urls = {url for url in urls if scope.is_app(url) or url.startswith("webpack")}
         if (unknown := urls - self._keys.keys()) and not evidence.hung:
             for url, data in driver.source_maps(unknown).items():

@@ -56,6 +56,8 @@ class Surface:
         self.trail: list[Step] = []
         self.brisk = False
         """A control that is missing is likely to stay so, as on a path that was cut short on trial."""
+        self.reads_conditions = False
+        """The steps are there for what the pages show in the end, so late timers are not waited for."""
         self._provide = provide
         self._is_proof = is_proof
         self.placeholders = Placeholders(cache.login)
@@ -105,7 +107,9 @@ class Surface:
     ) -> Acted:
         """`trusted` is for the steps of a login, which the leash exempts."""
         ahead = by if isinstance(by, RuledLink) else None
-        step = step.model_copy(update={"wrote": False, "held": False, "opens_popup": False})
+        step = step.model_copy(
+            update={"wrote": False, "held": False, "opens_popup": False, "confirms": False}
+        )
         if step.action_type != "open_url":
             step.page_url = ahead.target.page.url if ahead else self.driver.window.url
         acted = Acted([step], Evidence(steps=[], url_before=step.page_url or ""))
@@ -176,7 +180,7 @@ class Surface:
     def _after_action(self, acted: Acted, capture: Capture) -> AfterAction:
         has_model = self.cache.job.config.mode != "mechanical"
         after = AfterAction(self.driver, self.job_log, acted.evidence, capture, reads_canvases=has_model)
-        if acted.step.experiment:
+        if acted.step.experiment or self.reads_conditions:
             after.hurry_late_timers()
         return after
 

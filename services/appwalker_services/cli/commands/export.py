@@ -19,6 +19,7 @@ def command(walk: WalkArgument, findings: _Findings = None, out: _Out = Path("ap
     found = history.finished_walk(walk)
     saved = [each.finding_id for each in found.findings if each.scenario_id]
     saved += [each.scenario_id for each in found.missions if each.scenario_id]
+    saved += [each.scenario_id for each in found.expectations if each.scenario_id and not each.finding_id]
     scenarios = history.scenarios_of(found, findings or saved)
     if not scenarios:
         note("The walk has no blocker or major. For another finding, give its id from `appwalker show`.")

@@ -13,7 +13,10 @@ from appwalker_services.cli.out_folder import OutFolder, claim
 
 if TYPE_CHECKING:
     from appwalker.client import Client
+    from appwalker.records.job import WalkJob
+    from appwalker.records.login import Login
     from appwalker.settings import Settings
+    from appwalker_services.cli.app_commands import AppCommands
     from appwalker_services.gateway.mcp.toolbox import Asker, Call
 
 _USUAL_GATEWAY = "http://127.0.0.1:8750"
@@ -61,11 +64,40 @@ class _OnDemand:
             client = stack.enter_context(embedded.connect(settings, verbose=bool(settings.redis_url)))
             client.resume_waiting()
             operations = Operations(client, settings)
+            apps = stack.enter_context(contextlib.closing(_Apps(client)))
+            operations.admission.attach_commands = apps.attach
             if not settings.redis_url:
                 stack.callback(embedded.wind_up, client, _REPORTS_WITHIN_S)
             self._stack = stack.pop_all()
         url = (settings.public_url or _USUAL_GATEWAY).rstrip("/")
-        return Asker(operations, LOCAL_USER, url, _Disk(client, settings))
+        return Asker(operations, LOCAL_USER, url, _Disk(client, settings), apps)
+
+
+class _Apps:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._lock = threading.Lock()
+        self._running: dict[str, tuple[AppCommands, contextlib.ExitStack]] = {}
+
+    def run(self, url: str, start: str | None, reset: str | None, login: Login | None) -> None:
+        from appwalker_services.cli.app_commands import AppCommands
+
+        commands = AppCommands(url, start, reset, login)
+        with self._lock, contextlib.ExitStack() as stack:
+            if earlier := self._running.pop(commands.origin, None):
+                earlier[1].close()
+            stack.enter_context(stack.enter_context(commands).serving(self._client))
+            self._running[commands.origin] = commands, stack.pop_all()
+
+    def attach(self, job: WalkJob) -> WalkJob:
+        for commands, _ in list(self._running.values()):
+            job = commands.attach(job)
+        return job
+
+    def close(self) -> None:
+        with self._lock:
+            while self._running:
+                self._running.popitem()[1][1].close()
 
 
 class _Disk:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ _EXIT_STATUS = {"passed": 0, "failed": 1, "blocked": 2}
 _STYLES = {"passed": "green", "failed": "bold red", "blocked": "bold yellow"}
 
 
-@with_options(Group.REPLAY, *IN_A_BROWSER)
+@with_options(Group.REPLAY, Group.COMMANDS, *IN_A_BROWSER)
 def command(
     options: Options,
     scenario: Annotated[str, argument("SCENARIO", "A scenario's id, file or folder, or a finding's id.")],
@@ -34,6 +35,7 @@ def command(
     from appwalker.storage.scenario_files import rebase
     from appwalker.web.urls import origin_of
     from appwalker_services.cli import embedded, jobs, progress, reachability
+    from appwalker_services.cli.app_commands import AppCommands
 
     settings = jobs.settings_for(options)
     scenarios = _find(scenario, walk)
@@ -41,14 +43,21 @@ def command(
         scenarios = [rebase(one, split_userinfo(options.base_url)[0]) for one in scenarios]
     batches = list(_batches(scenarios, options, settings))
     jobs.check_browser(settings)
-    for origin in {origin_of(job.app_url) for job, _, _ in batches}:
-        reachability.check_reachable(origin, settings, insecure=options.insecure)
+    first, login, _ = batches[0]
 
     results: dict[int, ScenarioResult] = {}
-    with embedded.connect(settings, verbose=options.verbose) as client, progress.display() as show:
+    with contextlib.ExitStack() as stack:
+        commands = stack.enter_context(
+            AppCommands(first.app_url, options.start, options.reset_command, login)
+        )
+        for origin in {origin_of(job.app_url) for job, _, _ in batches}:
+            reachability.check_reachable(origin, settings, insecure=options.insecure)
+        client = stack.enter_context(embedded.connect(settings, verbose=options.verbose))
+        stack.enter_context(commands.serving(client))
+        show = stack.enter_context(progress.display())
         for job, login, positions in batches:
             show(f"Replaying {counted(len(positions), 'scenario')} at {origin_of(job.app_url)}")
-            replayed = client.replay(job, [scenarios[at] for at in positions], login)
+            replayed = client.replay(commands.attach(job), [scenarios[at] for at in positions], login)
             results |= zip(positions, replayed, strict=True)
     return _report([(scenarios[at], results[at]) for at in sorted(results)], as_json=options.json)
 

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from appwalker.missions.conditions import WantedRequest, url_regex
+from appwalker.records.page_condition import OF_A_FORM, PageCondition
 from appwalker.records.step import Expectation, Step
 from appwalker.secrets.redaction import REDACTED
+from appwalker.views.steps import in_words
 from appwalker_services.emitter.exports.actions import css, locator
 from appwalker_services.emitter.exports.dialect import Dialect
 from appwalker_services.emitter.exports.texts import quoted
@@ -47,6 +49,8 @@ def assertion_for(code: Dialect, step: Step, cause: Step, suffix: str = "") -> A
 def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
     """One of a mission's, which says what holds and not which bug is absent."""
     value = step.value or ""
+    if condition := PageCondition.of(step):
+        return _page_condition(code, condition, suffix)
     if step.action_type == "assert_request":
         wanted, answers = WantedRequest.of(value), f"answers{suffix}"
         watch = code.call("watch_answers", "page", *map(quoted, (wanted.method, wanted.url, wanted.status)))
@@ -63,6 +67,25 @@ def _condition(code: Dialect, step: Step, suffix: str) -> Assertion:
     else:
         calls = [code.method(shown, "to_be_visible")]
     return Assertion(after=[code.do(call) for call in calls], waits=False, looks_at_page=True)
+
+
+def _page_condition(code: Dialect, condition: PageCondition, suffix: str) -> Assertion:
+    words = in_words([condition.step])[0]
+    if condition.subject in OF_A_FORM:
+        is_taken = code.name("is_taken") + suffix
+        watch = code.call("watch_form", "page", "FIELD_VALUES", "SUCCESS_WORDS", "OBJECTION_WORDS")
+        before = code.assign(is_taken, watch)
+        line = code.assert_that(f"{is_taken}()", quoted(words), holds=condition.subject == "accepted")
+    elif condition.subject == "download":
+        downloads = f"downloads{suffix}"
+        before = code.assign(downloads, code.call("watch_downloads", "page"))
+        line = code.assert_that(
+            code.call("is_downloaded", "page", downloads, code.text(condition.name)), quoted(words)
+        )
+    else:
+        check = code.call("expect_that", "page", "READ_CONDITION", code.text(condition.written), "remembered")
+        return Assertion(after=[code.comment(words), code.do(check)], waits=False, looks_at_page=True)
+    return Assertion(before_action=[before], after=[line], waits=False, looks_at_page=True)
 
 
 @dataclass

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from appwalker.forms.pickers import calendar_reader
+from appwalker.missions.conditions import condition_reader
 from appwalker.web.translation import page_translator
 
 _DEFINED = re.compile(r"^(?:def |(?:async )?function |const |(?=[A-Z_]+ = ))(\w+)", re.MULTILINE)
@@ -37,6 +38,7 @@ def helpers_in(ending: str) -> tuple[str, dict[str, str]]:
 def probes() -> dict[str, str]:
     """The functions that run in the page, as TypeScript, by name."""
     shared = {"READ_CALENDARS": calendar_reader(), "TRANSLATE_PAGE": page_translator()}
+    shared["READ_CONDITION"] = condition_reader()
     own = read_library("probes.ts")[1] | read_library("record_probes.ts")[1]
     own |= read_library("list_probes.ts")[1]
     return own | {name: f"const {name} = ({code});" for name, code in shared.items()}

@@ -25,6 +25,7 @@ _MEANINGS = {
     "MAINTENANCE_WORDS": "maintenance",
     "OBJECTION_WORDS": "objection",
     "ASKING_WORDS": "asks_first",
+    "SUCCESS_WORDS": "good",
 }
 
 

@@ -28,6 +28,8 @@ def _set_up(code: Dialect, scenario: Scenario) -> Iterator[str]:
     yield code.assign("settle", code.call("prepare", "page"))
     if UNIQUE in written:
         yield code.assign("unique", code.call("unique_word"), awaited=False)
+    if any(step.action_type == "assert_that" for step in scenario.steps):
+        yield code.assign("remembered", "{}", awaited=False)
     if any(step.breaks for step in scenario.steps):
         yield code.assign("attempt", code.call("until_stopped", "page"), awaited=False)
     if SHADOW_BOUNDARY in written:
@@ -87,6 +89,8 @@ def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator
             is_holding = not is_holding
             yield code.do(code.call("hold_writes", code.true if is_holding else code.false))
         yield from (line for one in assertions for line in one.before_action)
+        if step.confirms:
+            yield code.do(code.method("page", "evaluate", quoted("void (window.confirm = () => true)")))
         control = next((one.control for one in assertions if one.control), "")
         act = next((one.instead for one in assertions if one.instead), action(code, step, scenario, control))
         if may_be_stopped:

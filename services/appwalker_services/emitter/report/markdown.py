@@ -8,6 +8,7 @@ from appwalker.records.finding import Place, Shot
 from appwalker.text.formatting import titled
 from appwalker.text.markdown import bullets, code, fenced, table, text
 from appwalker.views import guidance
+from appwalker.views.expectations import expectations_table
 from appwalker.views.findings import Card, contrast_table
 from appwalker.views.left_behind import left_behind_line, left_behind_table
 from appwalker.views.tables import experiments
@@ -23,6 +24,7 @@ def markdown_of(content: Content) -> str:
     sections = (
         _overview,
         _flows,
+        _expectations,
         _findings,
         _experiments,
         _missions,
@@ -49,6 +51,11 @@ def _flows(content: Content) -> Iterator[str]:
     if content.walk.flows:
         flows = tables.flows(content.walk)
         yield from ("## Flows", _table(flows), flows.rest)
+
+
+def _expectations(content: Content) -> Iterator[str]:
+    if content.walk.expectations:
+        yield from ("## Expectations", _table(expectations_table(content.walk)))
 
 
 def _findings(content: Content) -> Iterator[str]:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 
+from appwalker.missions.expectations import FORMS
 from appwalker.model import CannotSee, Model, ModelFailure, instructions, model_for, usage_of, vision
 from appwalker.model.failures import QuestionCancelled
 from appwalker.records.guidance import (
@@ -18,12 +19,15 @@ from appwalker.records.guidance import (
     ValuesQuestion,
     VisionQuestion,
 )
-from appwalker.runtime.messages import AskModel
+from appwalker.records.spec import WrittenExpectations
+from appwalker.runtime.messages import AskModel, ReadSpec, SpecRead
 from appwalker.runtime.service import Work
 from appwalker.settings import Settings
 from appwalker.storage.connection import WorkLost
 
 HEAD_START_S = 2.0
+SPEC_REPLY_TOKENS = 8000
+_SPEC_TIMEOUTS = 3
 _POLL_S = 0.05
 
 
@@ -36,6 +40,21 @@ def advice_on(consult: AskModel, settings: Settings, work: Work) -> Advice:
         advice = _ask(model, about, work) if model else Advice(lack="gone")
     work.board.set(f"answered:{consult.name}", "yes")
     return advice.model_copy(update={"usage": usage_of(work)})
+
+
+def read_spec(message: ReadSpec, settings: Settings, work: Work) -> SpecRead:
+    """A whole suite takes a longer reply, and more time, than any other question."""
+    room = {
+        "model_reply_tokens": max(settings.model_reply_tokens, SPEC_REPLY_TOKENS),
+        "model_timeout_s": settings.model_timeout_s * _SPEC_TIMEOUTS,
+    }
+    if not (model := model_for(settings.model_copy(update=room), work)):
+        return SpecRead(name=message.name, failure="the worker has no model.")
+    prompt = instructions.spec_prompt(message.question, work.job.config.spec, FORMS)
+    try:
+        return SpecRead(name=message.name, written=model.ask(WrittenExpectations, prompt).expectations)
+    except ModelFailure as failure:
+        return SpecRead(name=message.name, failure=str(failure))
 
 
 def withdraw(name: str, work: Work) -> None:

@@ -15,7 +15,7 @@ _SHARES: dict[str, dict[Purpose, float]] = {
 }
 """Of the walk's calls. The rest is left to the visual judge and its proofs."""
 _BESIDE_MISSIONS = 0.6
-"""What is left of each share where a mission needs the model too."""
+"""What is left of each share where a mission or a spec needs the model too."""
 _TASKS: dict[Purpose, str] = {
     "strategy": "Ranking actions",
     "values": "Writing form values",
@@ -38,7 +38,8 @@ class PendingQuestions:
         """By topic."""
         self.is_gone = False
         self._config = config
-        self._scale = _BESIDE_MISSIONS if any(card.needs_model for card in config.missions) else 1
+        is_shared = config.spec or any(card.needs_model for card in config.missions)
+        self._scale = _BESIDE_MISSIONS if is_shared else 1
         self._open: dict[str, _Open] = {}
         self._outbox: list[Message] = []
         self._asked = 0

@@ -12,6 +12,7 @@ from appwalker.text.words import says
 from appwalker.web.identity import same_screen
 from appwalker.web.login_pages import asks_for_login
 from appwalker.web.urls import local_part
+from appwalker_services.frontier.graph.app_map import MapNotes
 from appwalker_services.frontier.graph.page_summary import PageSummary
 from appwalker_services.frontier.graph.routes import Routes
 from appwalker_services.frontier.graph.states import Graph, LiveState
@@ -49,6 +50,7 @@ class Explorer:
         self.agenda = Agenda(job.config.max_actions)
         self.revisits = Revisits()
         self.flows = Flows()
+        self.map_notes = MapNotes()
         self.ways_back = WayCounts()
         self.limits_met: set[EndReason] = set()
         self.start: Trial | None = None
@@ -197,6 +199,10 @@ class Explorer:
             self.revisits.add(child, is_routed=trial.is_routed)
             about = f"{summary.heading} {summary.dialog} {local_part(page.url)}"
             self.stuck_at_login &= asks_for_login(page) or says("open_to_guests", about.lower())
+        if self._config.expectations_only:
+            return state
+        if len(self.graph.states) > known:
+            self.map_notes.see(state, page, child.path, trial.text)
         offers = self.planner.offers(page, child)
         self.flows.see(page, child.url, offers)
         is_routed = trial.is_routed and child.is_new_screen and trial.sequel is None and not typed

@@ -1,17 +1,20 @@
 """One flow for each form that the walk found, the best that came of it, and what was done with its record."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from appwalker.forms.choosing import button_of, sends
 from appwalker.forms.purpose import purpose_of
+from appwalker.records.app_map import KnownFlow
 from appwalker.records.exploration import Trial
 from appwalker.records.flow import Flow, FlowKind, FlowOutcome, RecordUse
+from appwalker.records.step import Step
 from appwalker.records.surface import Form, Observation
 from appwalker.text.formatting import one_line
 from appwalker.text.masking import UNIQUE_TOKEN, mask
 from appwalker.text.words import says
-from appwalker.web.urls import rough_route
+from appwalker.web.urls import local_part, rough_route
 from appwalker_services.frontier.planning.nodes import Node, Offer
 from appwalker_services.frontier.planning.prerequisites import Prerequisites
 
@@ -20,6 +23,7 @@ _KINDS: dict[str, FlowKind] = {
 }  # fmt: skip
 _WORST_FIRST: tuple[FlowOutcome, ...] = ("over_budget", "blocked", "refused", "leashed", "done")
 _NAME_CHARS = 80
+MAX_KNOWN = 30
 
 
 @dataclass
@@ -36,6 +40,8 @@ class _Sender:
     """It logs in with made-up values, which an app rightly refuses."""
     end: tuple[FlowOutcome, str] = ("over_budget", "the walk ended first")
     uses: list[RecordUse] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    """From a clean browser, where the app took it."""
 
     @property
     def name(self) -> str:
@@ -122,6 +128,21 @@ class Flows:
                 best[same] = max(best.get(same, flow), flow, key=_merit)
         return list(best.values())
 
+    def known(self) -> list[KnownFlow]:
+        """Those that an expectation can reuse, each by a name of its own and its shortest way."""
+        best: dict[tuple[str, str], _Sender] = {}
+        usable = (one for one in self._senders.values() if one.end[0] == "done" and one.kind != "find")
+        for sender in sorted((one for one in usable if one.steps), key=lambda one: len(one.steps)):
+            best.setdefault((rough_route(sender.url), mask(sender.name)), sender)
+        flows, names = [], Counter[str]()
+        for sender in list(best.values())[:MAX_KNOWN]:
+            names[sender.name] += 1
+            name = sender.name + f" {names[sender.name]}" * (names[sender.name] > 1)
+            flows.append(
+                KnownFlow(name=name, kind=sender.kind, address=local_part(sender.url), steps=sender.steps)
+            )
+        return flows
+
     def _end(self, sender: _Sender, trial: Trial) -> None:
         sender.end, sender.uses = trial.end_of_sending(sender.kind), trial.uses
         if any(use.outcome == "done" for use in trial.uses):
@@ -134,6 +155,8 @@ class Flows:
             sender.kind = "edit"
         if sender.kind == "submit" and (says("create", sender.label) or any(map(_is_done, trial.uses))):
             sender.kind = "create"
+        if self._start and sender.end[0] == "done" and trial.steps:
+            sender.steps = [*self._start[0].path, *trial.steps]
         if self._start and sender.end[0] == "done" and sender.kind == "create":
             self._prerequisites.made(self._start[0], trial, f"{sender.name} {rough_route(sender.url)}")
         elif self._start and trial.empty_list and sender.end[0] == "blocked":

@@ -8,7 +8,8 @@ from appwalker_services.gateway.dashboard.routing import checked
 _AS_TYPED = (
     "app_url", "app_name", "project", "vm_name", "baseline", "max_states", "max_depth", "time_limit_s",
     "fuzz", "allow_writes", "allow_edits", "clean_up", "disposable", "insecure", "mining_verification",
-    "mode", "goal", "model_calls", "model_tokens", "fail_on_judgement", "experiments", "accessibility",
+    "mode", "goal", "spec", "model_calls", "model_tokens", "fail_on_judgement", "experiments",
+    "accessibility",
 )  # fmt: skip
 _ONE_A_LINE = ("exclude", "allow_origins", "allow_destructive")
 _LOGIN = ("username", "password", "login_url")

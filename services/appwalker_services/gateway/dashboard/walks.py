@@ -47,8 +47,7 @@ def show_walk_form(user: Caller, ops: Ops, like: Annotated[str, Query(max_length
             fields["missions"] = json.dumps(settings["missions"], indent=1, ensure_ascii=False)
         if "experiments" in settings:
             fields["experiments"] = ", ".join(walk.config.experiments)
-        if walk.config.goal:
-            fields["goal"] = walk.config.goal
+        fields |= walk.config.model_dump(include={"goal", "spec"}, exclude_defaults=True)
         if ops.admission.has_model():
             fields["mode"] = walk.config.mode
         fields |= walk.model_dump(include={"app_url", "app_name", "project"}, exclude_none=True)
@@ -94,6 +93,11 @@ def show_walk(walk_id: str, user: Caller, ops: Ops, state: str = "") -> Response
 def show_model(walk_id: str, user: Caller, ops: Ops) -> Response:
     walk = ops.walks.get(user, walk_id)
     return render("walk_model", user, walk=walk, state=AiState.of(walk))
+
+
+@router.get("/walks/{walk_id}/expectations")
+def show_expectations(walk_id: str, user: Caller, ops: Ops) -> Response:
+    return render("walk_expectations", user, walk=ops.walks.get(user, walk_id))
 
 
 @router.get("/walks/{walk_id}/missions")

@@ -16,11 +16,7 @@ from appwalker_services.gateway.mcp.replies import filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import BROWSES, Asker, Toolbox, with_fields
 from appwalker_services.gateway.refusals import Invalid
 
-VmName = Annotated[Name | None, Field(description="A tester. Leave it out to get your usual one.")]
-WalkId = Annotated[Name | None, Field(description="First go to the page where this walk last was.")]
-TabFilter = Annotated[
-    str, Field(max_length=2000, description="A part of the tab's URL. By default the newest tab.")
-]
+TabFilter = Annotated[str, Field(max_length=2000)]
 
 LEASH_FIELDS = (
     "allow_origins", "allow_writes", "allow_edits", "clean_up", "disposable", "allow_requests",
@@ -48,19 +44,15 @@ def register(box: Toolbox) -> None:
     @with_fields(LoginArguments)
     def ensure_tester_vm(
         asker: Asker,
-        vm_name: VmName = None,
-        url: Annotated[str | None, Field(max_length=8000, description="A page to open.")] = None,
-        walk_id: WalkId = None,
-        steps: Annotated[
-            list[Move] | None, Field(max_length=MAX_STEPS, description="To do on the page, in order.")
-        ] = None,
+        vm_name: Name | None = None,
+        url: Annotated[str | None, Field(max_length=8000)] = None,
+        walk_id: Name | None = None,
+        steps: Annotated[list[Move] | None, Field(max_length=MAX_STEPS)] = None,
         screenshot: bool = False,
-        close: Annotated[bool, Field(description="Close the browser, and forget its cookies.")] = False,
+        close: bool = False,
         **fields: Any,
     ) -> CallToolResult:
-        """Get a browser of your own that stays open between calls, and optionally open a URL or do steps
-        in it. It is on a walk's leash: the leash and login arguments are those of walk_app, and go with
-        `url`. It closes when idle."""
+        """Open a URL or do steps in a browser that stays open, on a walk's leash."""
         login = take_login(fields, url or "")
         opening = NewWalk(app_url=url or "-", login=login, **fields)
         if not url and opening != NewWalk(app_url="-"):
@@ -80,16 +72,15 @@ def register(box: Toolbox) -> None:
     @box.tool(BROWSES)
     def enumerate_dom_links(
         asker: Asker,
-        vm_name: VmName = None,
-        walk_id: WalkId = None,
+        vm_name: Name | None = None,
+        walk_id: Name | None = None,
         tab_filter: TabFilter = "",
         include_perf: bool = False,
         screenshot: bool = False,
         limit: Annotated[int, Field(ge=1, le=2000)] = 150,
         offset: Annotated[int, Field(ge=0)] = 0,
     ) -> CallToolResult:
-        """List what can be clicked or typed in on the page of your open browser, as a walk sees it. After
-        stop_app_walk, that is the page where the walk was. `bbox` is left, top, right, bottom."""
+        """The controls on your open browser's page."""
         wanted = {"walk_id": walk_id, "tab_filter": tab_filter, "screenshot": screenshot}
         view = _browse(asker, vm_name, "controls", wanted)
         total, end = len(view.controls), offset + limit
@@ -104,15 +95,12 @@ def register(box: Toolbox) -> None:
     @box.tool(BROWSES)
     def get_browser_diagnostics(
         asker: Asker,
-        vm_name: VmName = None,
-        walk_id: WalkId = None,
+        vm_name: Name | None = None,
+        walk_id: Name | None = None,
         tab_filter: TabFilter = "",
-        collect_duration_ms: Annotated[
-            int, Field(ge=0, le=MAX_COLLECT_MS, description="Watch the page this long first.")
-        ] = 0,
+        collect_duration_ms: Annotated[int, Field(ge=0, le=MAX_COLLECT_MS)] = 0,
     ) -> CallToolResult:
-        """Console errors, failed requests, policy violations and timings of the page in your open
-        browser, since it was loaded."""
+        """Your open page's errors, failed requests and timings."""
         wanted = {"walk_id": walk_id, "tab_filter": tab_filter, "collect_ms": collect_duration_ms}
         return _diagnostics_reply(_browse(asker, vm_name, "diagnostics", wanted), collect_duration_ms)
 

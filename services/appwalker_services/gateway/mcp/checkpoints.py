@@ -14,8 +14,6 @@ from appwalker_services.gateway.mcp.replies import picked, reply
 from appwalker_services.gateway.mcp.toolbox import READS, STEERS, Asker, Call, Toolbox
 from appwalker_services.gateway.operations.checkpoints import shown_checkpoint
 
-Screenshot = Annotated[bool, Field(description="Add the page's picture to the reply.")]
-
 _VERDICT = ("checkpoint_id", "status", "verdict", "verdict_notes", "resolved_by", "resolved_at")
 
 
@@ -24,11 +22,10 @@ def register(box: Toolbox) -> None:
     async def get_pending_checkpoint(
         call: Call,
         walk_id: Name | None = None,
-        wait_seconds: Annotated[float, Field(ge=0, le=MAX_WAIT_S, description="While there is none.")] = 0,
-        screenshot: Screenshot = False,
+        wait_seconds: Annotated[float, Field(ge=0, le=MAX_WAIT_S)] = 0,
+        screenshot: bool = False,
     ) -> CallToolResult:
-        """The oldest checkpoint that waits for your verdict. They come from walks and replays that were
-        started with mining_verification="polling"."""
+        """The oldest checkpoint that awaits your verdict."""
         asker = await box.ask(call, lambda asker: asker)
         pending = await asker.desk.checkpoints.await_pending(asker.user, walk_id, wait_seconds)
 
@@ -48,9 +45,7 @@ def register(box: Toolbox) -> None:
         verdict: Verdict,
         notes: Annotated[str, Field(max_length=MAX_NOTES_CHARACTERS)] = "",
     ) -> CallToolResult:
-        """Give a checkpoint its verdict; the first one stands. A proposed scenario is saved on `pass`,
-        saved and flagged on `investigate`, and otherwise dropped. A replay goes on after `pass` or `skip`,
-        fails on `fail`, and is otherwise blocked."""
+        """Judge a checkpoint. `pass` saves a scenario, or lets a replay go on."""
 
         checkpoints = asker.desk.checkpoints
         checkpoint = checkpoints.submit(asker.user, checkpoint_id, NewVerdict(verdict=verdict, notes=notes))
@@ -63,8 +58,8 @@ def register(box: Toolbox) -> None:
         return reply(step, {**picked(checkpoint, *_VERDICT), "pending_count": len(left)}, from_page=False)
 
     @box.tool(READS)
-    def get_checkpoint(asker: Asker, checkpoint_id: Name, screenshot: Screenshot = False) -> CallToolResult:
-        """One checkpoint, pending or resolved, with who gave its verdict and when."""
+    def get_checkpoint(asker: Asker, checkpoint_id: Name, screenshot: bool = False) -> CallToolResult:
+        """One checkpoint."""
 
         checkpoint = asker.desk.checkpoints.get(asker.user, checkpoint_id)
         picture = _picture(asker, checkpoint, screenshot)

@@ -41,12 +41,10 @@ from appwalker_services.gateway.operations.browsers import BrowserFailed
 from appwalker_services.gateway.operations.walkthroughs import Walkthroughs
 from appwalker_services.gateway.refusals import Invalid
 
-OutDir = Annotated[
-    str | None, ON_THE_SERVER, Field(description="A folder for report.md, trace.zip and screenshots.")
-]
+OutDir = Annotated[str | None, ON_THE_SERVER]
 Inputs = Annotated[
     dict[str, Annotated[str, Field(max_length=10_000)]] | None,
-    Field(max_length=300, description="First values, by a field's name or label. Others are made up."),
+    Field(max_length=300),
 ]
 
 _PROGRESS_EVERY_S = 1
@@ -63,19 +61,17 @@ _NEXT = {
 class _Target(BaseModel):
     """The arguments that name a form and its source."""
 
-    url: str = Field(max_length=8000, description="The page with the form.")
-    form: str = Field(
-        default="", max_length=200, description="A part of its heading or button. By default the main form."
-    )
-    folder: Annotated[
-        str | None, ON_THE_SERVER, Field(description="The form's source, to read its rules.")
-    ] = None
-    entry: Annotated[str | None, ON_THE_SERVER, Field(description="The page's file in `folder`.")] = None
+    url: str = Field(max_length=8000)
+    form: str = Field(default="", max_length=200)
+    folder: Annotated[str | None, ON_THE_SERVER] = None
+    entry: Annotated[str | None, ON_THE_SERVER] = None
 
 
 def _with_target(function: Tool) -> Tool:
     with_leash = with_fields(NewWalk, "vm_name", "seed", *LEASH_FIELDS)
-    return with_fields(_Target)(with_fields(LoginArguments)(with_leash(function)))
+    return with_fields(_Target, folder="The form's source.")(
+        with_fields(LoginArguments)(with_leash(function))
+    )
 
 
 def register(box: Toolbox) -> None:
@@ -108,8 +104,7 @@ def register(box: Toolbox) -> None:
     @box.tool(BROWSES)
     @_with_target
     async def analyze_page(call: Call, **fields: Any) -> CallToolResult:
-        """List the fields of a page's form with their validation rules, from the live DOM and, given a
-        folder, from its source. Nothing is typed or submitted."""
+        """A form's fields and rules, from the page and its source. Submits nothing."""
         record = _analyzed(await carry_out(call, fields, with_model=False, analyze_only=True))
         data = {
             "forms": [_form(page) for page in record.pages],
@@ -121,8 +116,7 @@ def register(box: Toolbox) -> None:
     @box.tool(BROWSES)
     @_with_target
     async def generate_inputs(call: Call, inputs: Inputs = None, **fields: Any) -> CallToolResult:
-        """Make up values that keep the rules of a page's form, by field name. A password is masked, and
-        made anew by run_walkthrough. Nothing is typed or submitted."""
+        """Valid values for a form. Submits nothing."""
         record = _analyzed(await carry_out(call, fields, analyze_only=True, inputs=inputs or {}))
         if not record.pages:
             raise BrowserFailed(record.reason)
@@ -135,18 +129,12 @@ def register(box: Toolbox) -> None:
     async def run_walkthrough(
         call: Call,
         inputs: Inputs = None,
-        expect: Annotated[
-            str, Field(max_length=300, description="What the page says once it has taken the form.")
-        ] = "",
-        retries: Annotated[int, Field(ge=0, le=MAX_RETRIES, description="Corrections for each page.")] = 3,
-        negative: Annotated[
-            bool, Field(description="Also check that each rule rejects what breaks it.")
-        ] = False,
+        expect: Annotated[str, Field(max_length=300, description="Text that shows success.")] = "",
+        retries: Annotated[int, Field(ge=0, le=MAX_RETRIES)] = 3,
+        negative: Annotated[bool, Field(description="Also try breaking each rule.")] = False,
         **fields: Any,
     ) -> CallToolResult:
-        """Fill in a page's form in real Chromium, submit it, correct what is rejected, and follow it over
-        its pages. It passes only where something shows that the form was accepted. Only `url` is needed;
-        the leash and login arguments are those of walk_app."""
+        """Fill in a form, submit it, and correct it until it is accepted."""
         finished = await carry_out(
             call, fields, inputs=inputs or {}, expect=expect.strip(), retries=retries, negative=negative
         )
@@ -169,13 +157,11 @@ def register(box: Toolbox) -> None:
     @box.tool(STEERS)
     def generate_report(
         asker: Asker,
-        walkthrough_id: Annotated[Name | None, Field(description="By default your latest.")] = None,
-        include_trace: Annotated[
-            bool, Field(description="Attach trace.zip, which may be megabytes.")
-        ] = False,
+        walkthrough_id: Name | None = None,
+        include_trace: bool = False,
         out_dir: OutDir = None,
     ) -> CallToolResult:
-        """A walkthrough's report in Markdown, and its Playwright trace."""
+        """A walkthrough's report and trace."""
 
         folder, finished = Walkthroughs(asker.desk, asker.user).get(walkthrough_id)
         data = picked(finished.record, "walkthrough_id", "status", "reason")

@@ -13,20 +13,11 @@ from appwalker_services.gateway.refusals import Invalid
 
 class LoginArguments(BaseModel):
     username: str | None = Field(default=None, max_length=1000)
-    password: str | None = Field(
-        default=None, max_length=1000, description="For a throwaway account. Prefer a saved or stored login."
-    )
-    login_url: str | None = Field(
-        default=None, max_length=8000, description="The login page, if it is hard to find."
-    )
-    headers: dict[str, str] | None = Field(default=None, description="Sent to the app's own origins only.")
-    url_secrets: dict[str, str] | None = Field(
-        default=None, description="By a parameter's name, what stands for [redacted] in the app's URLs."
-    )
-    session_file: Annotated[str | None, ON_THE_SERVER] = Field(
-        default=None,
-        description="A saved login: from `appwalker login`, Playwright's storageState, or cookies.",
-    )
+    password: str | None = Field(default=None, max_length=1000)
+    login_url: str | None = Field(default=None, max_length=8000)
+    headers: dict[str, str] | None = None
+    url_secrets: dict[str, str] | None = None
+    session_file: Annotated[str | None, ON_THE_SERVER] = None
 
 
 def take_login(fields: dict[str, Any], app_url: str = "") -> Login | None:

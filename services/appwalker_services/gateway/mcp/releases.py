@@ -18,8 +18,7 @@ from appwalker_services.gateway.mcp.replies import Whole, picked, reply
 from appwalker_services.gateway.mcp.toolbox import BROWSES, READS, STEERS, Asker, Toolbox, with_fields
 from appwalker_services.gateway.operations.releases import listed
 
-Limit = Annotated[int, Field(ge=1, le=10_000, description="Of each list.")]
-AppName = Annotated[Name | None, Field(description="Needed only where several apps have that finding.")]
+Limit = Annotated[int, Field(ge=1, le=10_000)]
 
 _NOT_OFFERED = ("login", "mining_verification", "checkpoint_timeout_s")
 _with_run_options = with_fields(
@@ -75,21 +74,21 @@ def _baselines(box: Toolbox) -> None:
     @box.tool(STEERS)
     @with_fields(api.NewBaseline)
     def set_walk_baseline(asker: Asker, **fields: Any) -> CallToolResult:
-        """Make a finished walk, which you have reviewed, the baseline of its app."""
+        """Make a reviewed walk its app's baseline."""
         pinned = asker.desk.releases.set_baseline(asker.user, api.NewBaseline(**fields))
         step = 'After a change, call walk_app with this app_name and baseline="pinned".'
         return reply(step, dict(pinned), from_page=False)
 
     @box.tool(READS)
     def get_walk_baseline(asker: Asker, app_name: Name) -> CallToolResult:
-        """An app's baseline: its walk, its notes, its settings and its size."""
+        """An app's baseline."""
         baseline = asker.desk.releases.baseline(asker.user, app_name)
         data = dict(listed(baseline)) | picked(baseline, "end_reason", "logged_in", "config")
         return reply('To compare with it, call walk_app with baseline="pinned".', data, from_page=False)
 
     @box.tool(READS)
     def list_walk_baselines(asker: Asker) -> CallToolResult:
-        """Your baselines, one for each app."""
+        """Your baselines."""
         found = asker.desk.releases.baselines(asker.user)
         step = (
             'Call walk_app with baseline="pinned".' if found else "There is none. set_walk_baseline sets one."
@@ -98,7 +97,7 @@ def _baselines(box: Toolbox) -> None:
 
     @box.tool(STEERS)
     def clear_walk_baseline(asker: Asker, app_name: Name) -> CallToolResult:
-        """Remove an app's baseline. Its walk stays."""
+        """Remove an app's baseline."""
         asker.desk.releases.clear_baseline(asker.user, app_name)
         return reply("Nothing more to do.", {"app_name": app_name, "cleared": True}, from_page=False)
 
@@ -107,8 +106,7 @@ def _diffs(box: Toolbox) -> None:
     @box.tool(READS)
     @with_fields(api.DiffQuery)
     def diff_walks(asker: Asker, limit: Limit = 50, **fields: Any) -> CallToolResult:
-        """What is new, persistent, resolved or not rechecked, which screens changed, and a signal: pass,
-        fail or inconclusive. Only a walk that was started with a `baseline` can show a finding resolved."""
+        """What is new, persistent or resolved since a baseline."""
         diff = asker.desk.releases.diff(asker.user, api.DiffQuery(**fields))
         step = _AFTER_A_DIFF[diff.signal]
         step += " verify_finding replays one that was not rechecked." * bool(diff.findings_not_rechecked)
@@ -118,8 +116,7 @@ def _diffs(box: Toolbox) -> None:
     def walk_recursive_report(
         asker: Asker, walk_id: Name, base_walk_id: Name | None = None
     ) -> CallToolResult:
-        """A walk's tree of screens with its changes marked, as Markdown, and a link to the same as a page
-        with pictures. By default it is held against its app's baseline."""
+        """A walk's screens and their changes, as Markdown."""
         query = api.DiffQuery(new_walk_id=walk_id, base_walk_id=base_walk_id)
 
         signal = asker.desk.releases.diff(asker.user, query).signal
@@ -131,7 +128,7 @@ def _diffs(box: Toolbox) -> None:
     @box.tool(READS)
     @with_fields(api.TicketRequest)
     def walk_findings_to_tickets(asker: Asker, **fields: Any) -> CallToolResult:
-        """JSON payloads that would create issues in GitHub, Jira or Linear. Nothing is posted."""
+        """Issue payloads. Nothing is posted."""
         made = asker.desk.releases.tickets(asker.user, api.TicketRequest(**fields))
         tickets = [_whole(ticket.model_dump()) for ticket in made.tickets]
         step = "Nothing was posted. Check each payload for private data before you send it."
@@ -145,11 +142,11 @@ def _rechecks(box: Toolbox) -> None:
     def verify_finding(
         asker: Asker,
         finding_id: Name,
-        walk_id: Annotated[Name | None, Field(description="A walk that has it.")] = None,
-        app_name: AppName = None,
+        walk_id: Name | None = None,
+        app_name: Name | None = None,
         **fields: Any,
     ) -> CallToolResult:
-        """After a fix: replay one finding in a clean browser, and learn whether it is still there."""
+        """After a fix, replay one finding."""
         login = take_login(fields)
         request = api.Verification(**fields, walk_id=walk_id, app_name=app_name, login=login)
         result = asker.desk.reviews.verify(asker.user, finding_id, request)
@@ -161,7 +158,7 @@ def _rechecks(box: Toolbox) -> None:
     @_with_run_options
     @_with_login
     def run_all_app_scenarios(asker: Asker, app_name: Name, **fields: Any) -> CallToolResult:
-        """Replay every saved scenario of an app. A finding's scenario fails while its bug is there."""
+        """Replay all of an app's saved tests."""
         login = take_login(fields)
         request = api.AppRun(**fields, app_name=app_name, login=login)
         runs = asker.desk.reviews.run_all(asker.user, request)
@@ -175,7 +172,7 @@ def _verdicts(box: Toolbox) -> None:
     @box.tool(READS)
     @with_fields(api.TrackedQuery)
     def list_app_findings(asker: Asker, **fields: Any) -> CallToolResult:
-        """The findings of all your walks, each bug once, with how often it was seen and its verdict."""
+        """Each bug of all your walks, once."""
         page = asker.desk.reviews.page(asker.user, api.TrackedQuery(**fields))
         counts = picked(page, "count", "total", "next_offset")
         data = {"findings": list(map(_tracked, page.findings)), **counts}
@@ -183,16 +180,16 @@ def _verdicts(box: Toolbox) -> None:
 
     @box.tool(STEERS)
     def set_finding_verdict(
-        asker: Asker, finding_id: Name, verdict: Verdict | None, note: Line = "", app_name: AppName = None
+        asker: Asker, finding_id: Name, verdict: Verdict | None, note: Line = "", app_name: Name | None = None
     ) -> CallToolResult:
-        """Judge a finding. Any verdict but `real` dismisses it, in later walks too. null takes it back."""
+        """Any verdict but `real` dismisses a finding. null takes it back."""
         request = api.NewFindingVerdict(verdict=verdict, note=note, app_name=app_name)
         judged = asker.desk.reviews.judge(asker.user, finding_id, request)
         return reply("get_check_precision shows what the verdicts mean for each check.", _tracked(judged))
 
     @box.tool(READS)
     def get_check_precision(asker: Asker, app_name: Name | None = None) -> CallToolResult:
-        """How often each check was right about each app. One under 30% after ten verdicts is off."""
+        """How often each check was right."""
         checks = asker.desk.reviews.checks(asker.user, app_name)
         return reply("switch_check turns one on again.", dict(checks), from_page=False)
 
@@ -206,7 +203,7 @@ def _verdicts(box: Toolbox) -> None:
     @box.tool(STEERS)
     @with_fields(api.DigestRequest)
     def get_findings_digest(asker: Asker, **fields: Any) -> CallToolResult:
-        """What is new since the last digest, as Markdown."""
+        """What is new since the last digest."""
         made = asker.desk.reviews.digest(asker.user, api.DigestRequest(**fields))
         data = {"markdown": Whole(made.markdown), "sent": made.sent}
         return reply("Judge each with set_finding_verdict.", data)

@@ -14,6 +14,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
+from appwalker.records.login import Login
 from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.users import User
 
@@ -22,11 +23,12 @@ Tool = TypeVar("Tool", bound=Callable[..., Any])
 Call = Context[Any, Any]
 
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-STEERS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
-BROWSES = ToolAnnotations(read_only_hint=False, open_world_hint=True)
+STEERS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+BROWSES = ToolAnnotations(read_only_hint=False)
+"""By the protocol's defaults, a tool may destroy and reaches the open world."""
 
 ON_THE_SERVER = object()
-"""In a parameter's `Annotated`: it names a file, so the tool has it over stdio only."""
+"""In a parameter's `Annotated`: it names a file or a command, so the tool has it over stdio only."""
 
 
 class Disk(Protocol):
@@ -42,6 +44,13 @@ class Disk(Protocol):
         """Write a walkthrough's files. Returns those that were left alone."""
 
 
+class Apps(Protocol):
+    """Runs an app's own commands on the caller's machine."""
+
+    def run(self, url: str, start: str | None, reset: str | None, login: Login | None) -> None:
+        """They serve every walk and replay of that origin, until others are given or the server ends."""
+
+
 @dataclass(frozen=True)
 class Asker:
     desk: Operations
@@ -49,6 +58,7 @@ class Asker:
     user: User
     base_url: str
     disk: Disk | None = None
+    apps: Apps | None = None
 
 
 @dataclass(frozen=True)
@@ -88,14 +98,14 @@ class Toolbox:
 
 
 def with_fields(model: type[BaseModel], *names: str, **described: str) -> Callable[[Tool], Tool]:
-    """Give a tool's `**fields` those of the model, or the named ones. `described` has descriptions."""
+    """Give a tool's `**fields` those of the model, or the named ones. Only the `described` are."""
 
     def decorate(function: Tool) -> Tool:
         own = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
         added = []
         for name in names or model.model_fields:
             field = model.model_fields[name]
-            notes = (*field.metadata, Field(description=described.get(name, field.description)))
+            notes = (*field.metadata, Field(description=described.get(name)))
             default = Parameter.empty if field.is_required() else field.get_default(call_default_factory=True)
             annotation = Annotated[field.annotation, *notes]  # type: ignore[name-defined]
             added.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation))

@@ -8,16 +8,21 @@ from mcp.types import CallToolResult
 from appwalker.records.ai_state import AiState
 from appwalker.records.base import SEVERITIES, Severity
 from appwalker.records.walk import Walk
+from appwalker.text.formatting import one_line
+from appwalker.views.expectations import expectations_line
 from appwalker.views.findings import ranked
 from appwalker.views.outcome import ended_early, result_of
 from appwalker_services.gateway.links import shown
 from appwalker_services.gateway.mcp import briefs
+from appwalker_services.gateway.mcp.argument_names import in_tool_words
 from appwalker_services.gateway.mcp.replies import Whole, filled, picked, reply
 from appwalker_services.gateway.mcp.toolbox import Asker
 from appwalker_services.gateway.refusals import NoSuchRecord
 
 SUGGESTED_WAIT_S = 50
 """Several clients give up on a call after a minute."""
+BATCH_LEASH = ("allow_destructive", "allow_edits", "disposable")
+"""What check_expectations may allow beyond its walk."""
 _OF_A_STATE = "state_id", "screen_id", "parent_state_id", "depth", "url", "route_template", "title", "dialog"
 _ECHOED_CONFIG = ("mode", "goal", "max_states", "max_depth", "time_limit_s", "destructive_allowed")
 
@@ -30,6 +35,7 @@ class Wanted:
     min_severity: Severity = "info"
     limit: int = 100
     offset: int = 0
+    brief: bool = False
 
 
 def news_of(asker: Asker, walk_id: str) -> str | None:
@@ -54,6 +60,8 @@ def walk_reply(
 ) -> CallToolResult:
     walk = shown(asker.desk.walks.get(asker.user, walk_id), asker.base_url)
     pending = _pending(asker, walk)
+    if wanted.brief or (walk.config.expectations_only and not wanted.states):
+        return _brief_reply(walk, wanted, pending, saved or {})
     data = picked(walk, "walk_id", "status", "end_reason", "error", "app_name", "project", "app_url")
     if walk.status != "running":
         result = result_of(walk)
@@ -71,6 +79,7 @@ def walk_reply(
     data |= lists | picked(walk, "scenario_ids")
     data |= filled({"flows": [filled(dict(flow)) for flow in walk.flows[: wanted.limit]]})
     data |= filled({"experiments": briefs.experiments_brief(walk, wanted.limit)})
+    data |= filled({"expectations": _expectations(walk)})
     data |= filled({"missions": list(map(briefs.mission_brief, walk.missions))})
     if state := AiState.of(walk):
         end = wanted.offset + wanted.limit
@@ -83,6 +92,36 @@ def walk_reply(
         data["next_offset"] = wanted.offset + wanted.limit
         step += f" The lists go on: call again with offset={data['next_offset']}."
     return reply(step, data | (saved or {}))
+
+
+def _brief_reply(walk: Walk, wanted: Wanted, pending: int, saved: dict[str, Any]) -> CallToolResult:
+    """Of a batch, the findings are those that its steps have met for the first time."""
+    data = picked(walk, "walk_id", "status", "error")
+    is_batch = walk.config.expectations_only
+    if walk.status != "running":
+        result = result_of(walk)
+        data |= {"signal": result.signal, "summary": expectations_line(walk) if is_batch else result.headline}
+    severities = set(SEVERITIES[: SEVERITIES.index(wanted.min_severity) + 1]) - {"info"}
+    findings = [one for one in ranked(walk.findings) if one.severity in severities and wanted.findings]
+    if is_batch:
+        findings = [one for one in findings if one.seen_count == 1 and not one.rests_on_reading]
+    end = wanted.offset + wanted.limit
+    lists = {
+        "expectations": _expectations(walk),
+        "findings": list(map(briefs.finding_line, findings[wanted.offset : end])),
+        "next_offset": end if len(findings) > end else None,
+        "held_back": []
+        if is_batch
+        else list(dict.fromkeys(one_line(one.what, 60) for one in walk.coverage.held_back))[:10],
+    }
+    return reply(_next_step(walk, pending), data | filled(lists) | saved)
+
+
+def _expectations(walk: Walk) -> list[dict[str, Any]]:
+    worded = (
+        one.model_copy(update={"seen": in_tool_words(one.seen, BATCH_LEASH)}) for one in walk.expectations
+    )
+    return [briefs.expectation_brief(at, one) for at, one in enumerate(worded, 1)]
 
 
 def _lists(walk: Walk, wanted: Wanted) -> tuple[dict[str, Any], bool]:
@@ -109,23 +148,44 @@ def _next_step(walk: Walk, pending: int) -> str:
         return f"The walk is running: call get_app_walk({this}, wait_seconds={SUGGESTED_WAIT_S})."
     if walk.status == "error":
         return "The walk could not do its job: mend what `error` names, then call walk_app again."
+    if walk.config.expectations_only:
+        return _after_a_batch(walk, this)
+    to_spec = f" To test what the app was meant to do, call describe_app({this})."
     if any(finding.severity != "info" and not finding.dismissed for finding in walk.findings):
-        return f"For a finding's evidence, scenario and test, call get_app_walk({this}, finding_id=...)."
+        step = f"For a finding's evidence, scenario and test, call get_app_walk({this}, finding_id=...)."
+        return step + to_spec
     if any(mission.outcome != "finished" for mission in walk.missions):
         return "A mission was not finished: see its `reason` in `missions`."
     if (signal := result_of(walk).signal) != "pass":
         return f"No bug was proven, yet the walk's signal is `{signal}`: `summary` says why."
     if ended_early(walk):
         return "No bug was proven, but the walk ended early: `summary` and `coverage` say what it left."
-    return "No bug was proven. `coverage` says what was not tried."
+    return f"No bug was proven. `coverage` says what was not tried.{to_spec}"
 
 
-def finding_reply(asker: Asker, walk_id: str, finding_id: str, saved: dict[str, Any]) -> CallToolResult:
+def _after_a_batch(walk: Walk, this: str) -> str:
+    outcomes = {one.outcome for one in walk.expectations}
+    steps = {
+        "not_carried_out": "What could not be carried out is no bug: mend its steps, and send it again.",
+        "unmet": "Hold each unmet one against `seen`. Fix the app and call verify_finding, or, if you "
+        'misread it, set_finding_verdict(verdict="agent_mistake"). For its steps and source, call '
+        f"get_app_walk({this}, finding_id=..., brief=true).",
+        "met": "Each that is met is saved as a test, which run_all_app_scenarios runs.",
+    }
+    return " ".join(words for outcome, words in steps.items() if outcome in outcomes)
+
+
+def finding_reply(
+    asker: Asker, walk_id: str, finding_id: str, saved: dict[str, Any], *, brief: bool = False
+) -> CallToolResult:
     walks = asker.desk.walks
     walk = walks.get(asker.user, walk_id)
     finding = next((one for one in walk.findings if one.finding_id == finding_id), None)
     if finding is None:
         raise NoSuchRecord("finding", finding_id)
+    if brief:
+        step = "Fix it, then call verify_finding. Without `brief` it comes with its test."
+        return reply(step, {"walk_id": walk_id, "finding": briefs.finding_in_short(finding)} | saved)
     data: dict[str, Any] = {"walk_id": walk_id, "finding": briefs.finding_brief(finding, whole=True)}
     step = "Follow `finding.steps` to see the bug. Once it is fixed, call walk_app again."
     if scenario := _scenario(asker, walk, finding.scenario_id):

@@ -10,6 +10,7 @@ from appwalker.settings import Settings
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.browsers import Browsers
 from appwalker_services.gateway.operations.checkpoints import CheckpointOperations
+from appwalker_services.gateway.operations.expectations import Expectations
 from appwalker_services.gateway.operations.outside import Outside
 from appwalker_services.gateway.operations.releases import Releases
 from appwalker_services.gateway.operations.reviews import Reviews
@@ -28,6 +29,7 @@ class Operations:
         self.walks = Walks(client, settings, self.admission)
         self.checkpoints = CheckpointOperations(client, self.walks)
         self.browsers = Browsers(client, self.walks, self.admission)
+        self.expectations = Expectations(client, self.walks)
         self.outside = Outside(client.archive, self.walks)
         self.scenarios = Scenarios(client, self.walks, self.admission)
         self.releases = Releases(client.archive, self.walks, self.scenarios)

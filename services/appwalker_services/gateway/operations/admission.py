@@ -1,18 +1,20 @@
 """Turns a caller's request into a job that may run."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import urlsplit
 
 from appwalker.api.jobs import cards_in
 from appwalker.api.requests import NewWalk
 from appwalker.client import Client
 from appwalker.errors import AppWalkerError
+from appwalker.missions.expectations import expectations_in
 from appwalker.model.modes import Mode, ModeRefused, has_model, settled
 from appwalker.records.address_rule import AddressRule, endpoint_of, host_pattern, look_up
 from appwalker.records.config import WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
+from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.runtime.jobs import check_job
 from appwalker.settings import Settings, variable
@@ -32,6 +34,12 @@ def job_of(user: User, request: NewWalk) -> WalkJob:
         fields["missions"] = cards_in(request.missions, "missions")
     except AppWalkerError as error:
         raise Invalid("missions", str(error).removeprefix("missions: ")) from None
+    try:
+        fields["expectations"] = expectations_in(request.expectations)
+    except AppWalkerError as error:
+        raise Invalid("expectations", str(error)) from None
+    if request.spec and not request.spec.strip():
+        raise Invalid("spec", "it is empty")
     if request.destructive_allowed:
         for pattern in request.destructive_label_allowlist:
             try:
@@ -55,6 +63,8 @@ class Admission:
     def __init__(self, client: Client, settings: Settings) -> None:
         self._client = client
         self._settings = settings
+        self.attach_commands: Callable[[WalkJob], WalkJob] = lambda job: job
+        """Set only where the caller is on this machine, and has given the app's own commands."""
         self._rule = AddressRule(
             allowed=_patterns(settings, "allow_hosts"),
             forbidden=[*_patterns(settings, "deny_hosts"), *_servers(settings)],
@@ -89,7 +99,7 @@ class Admission:
         testers = sorted({member.vm_name for member in self._client.roster.testers()})
         if job.vm_name and job.vm_name not in testers:
             raise Invalid("vm_name", f"there is no such tester; leave it out, or name one of {testers[:20]}")
-        return job.model_copy(update={"address_rule": rule})
+        return self.attach_commands(job).model_copy(update={"address_rule": rule})
 
     def has_model(self) -> bool:
         return has_model(self._settings, self._client.roster.members())
@@ -112,12 +122,13 @@ def check_fields(job: WalkJob) -> None:
 def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterator[tuple[str, str]]:
     """The field that callers know best comes last, so that it is the one named."""
     login = login or Login()
-    of_missions = [url for card in job.config.missions for url in (card.start or "/", *_opened(card.steps))]
+    expected = [one.card for one in job.config.expectations if one.card]
     for field, urls in (
         ("login.steps", _opened(login.steps)),
         ("login.login_url", [login.login_url or "/"]),
         ("steps", _opened(steps)),
-        ("missions", of_missions),
+        ("missions", _opened_by(job.config.missions)),
+        ("expectations", _opened_by(expected)),
         ("allow_origins", job.config.allow_origins),
         ("start_urls", job.config.start_urls),
         ("app_url", [job.app_url]),
@@ -125,6 +136,10 @@ def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterat
         for url in urls:
             if not url.startswith("/") or url.startswith(("//", "/\\")):
                 yield url if "\\" in url else origin_of(url), field
+
+
+def _opened_by(cards: Iterable[MissionCard]) -> list[str]:
+    return [url for card in cards for url in (card.start or "/", *_opened(card.steps))]
 
 
 def _opened(steps: Iterable[Step]) -> list[str]:

@@ -8,8 +8,10 @@ from appwalker.api.replies import ListedWalk, ShownState, StateControl, Stopped,
 from appwalker.api.requests import NewWalk, WalkQuery
 from appwalker.client import Client, Progress
 from appwalker.errors import AppWalkerError
+from appwalker.model.modes import Mode
 from appwalker.records.baseline import Baseline
 from appwalker.records.job import WalkJob
+from appwalker.records.login import Login
 from appwalker.records.walk import State, Walk
 from appwalker.releases.baselines import check_same_app
 from appwalker.releases.findings import Findings
@@ -50,17 +52,21 @@ class Walks:
         job = job_of(user, request)
         if request.explorer == "outside":
             check_fields(job)
-            if job.config.missions:
-                raise Invalid("missions", "an outside explorer's walk carries out none")
+            for name in ("missions", "expectations", "spec"):
+                if getattr(job.config, name):
+                    raise Invalid(name, "an outside explorer's walk carries out none")
             walk = blank_walk(without_secrets(job, None)[0], datetime.now(UTC))
             self._archive.announce(Summary(walk=walk, outside=True))
             return walk
-        job = self._admission.admit(job, request.login)
+        return self.begin(user, job, request.login, request.mode)
+
+    def begin(self, user: User, job: WalkJob, login: Login | None, mode: Mode | None) -> Walk:
+        job = self._admission.admit(job, login)
         self.check_running_limit(user)
         baseline = self._baseline(job) if job.baseline else None
-        job = self._admission.settle(job, request.mode)
+        job = self._admission.settle(job, mode)
         with blaming_login(job):
-            self._client.admit(job, request.login, baseline)
+            self._client.admit(job, login, baseline)
         return self.summary(user, job.walk_id).walk
 
     def summary(self, user: User, walk_id: str) -> Summary:

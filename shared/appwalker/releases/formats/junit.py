@@ -1,4 +1,4 @@
-"""`junit.xml`: one test for the walk itself, and one for each finding, important scenario and mission."""
+"""`junit.xml`: a test for the walk, and for each finding, important scenario, mission and expectation."""
 
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -31,6 +31,9 @@ def junit_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult], fail_on
         tag = _MISSION_TAGS.get(mission.outcome)
         tag = "skipped" if tag and (fail_on or walk.config.fail_on) == "never" else tag
         _case(suite, "mission", mission.name, tag, mission.reason, "\n".join(mission.steps))
+    for one in walk.expectations:
+        if one.outcome != "unmet":  # that is among the findings
+            _case(suite, "expectation", one.sentence, None if one.outcome == "met" else "skipped", one.seen)
 
     seconds = (walk.finished_at - walk.started_at).total_seconds() if walk.finished_at else 0
     counts = {"tests": len(suite), "time": round(seconds, 3)}

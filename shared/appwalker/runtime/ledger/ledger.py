@@ -58,8 +58,8 @@ def _flatten(messages: Iterable[Message]) -> list[Argument]:
     for message in messages:
         priority = message.priority if isinstance(message, Expand | Replay) else 0
         priority = message.sleep_ms if isinstance(message, AwaitVerdicts) else priority
-        recipient = "/".join(filter(None, (message.recipient, message.waits_for_model)))
-        arguments += [message.item_id, message.kind, recipient, priority, pack(message)]
+        address = f"{message.recipient}/{message.ends_with or ''}/{'thinks' * bool(message.waits_for_model)}"
+        arguments += [message.item_id, message.kind, address, priority, pack(message)]
     return arguments
 
 
@@ -110,7 +110,8 @@ class Ledger:
         limit_s = min(job.config.time_limit_s, _LONGEST_WALK_S)
         spans_s = max(limit_s, _WAITS_LEASES * self.lease_s), limit_s, limit_s + replay_grace_s(limit_s)
         clean_up_s = min(job.config.clean_up_limit_s, _LONGEST_WALK_S)
-        deadlines_ms = [int(seconds * 1000) for seconds in (*spans_s, clean_up_s)]
+        checks_s = min(job.config.expectations_limit_s, _LONGEST_WALK_S)
+        deadlines_ms = [int(seconds * 1000) for seconds in (*spans_s, clean_up_s, checks_s)]
         browsers = job.config.workers, queue_of("actuator", job.vm_name)
         arguments = to_json(job), mode, started_at.isoformat(), *deadlines_ms, *browsers, sealed_login or b""
         return bool(self.step("open", job.walk_id, *arguments, *_flatten(messages)))

@@ -7,7 +7,7 @@ from appwalker.records.base import Document
 from appwalker.records.job import WalkJob
 from appwalker.records.walk import Coverage, EndReason, Walk
 
-_LISTS = ("states", "transitions", "findings", "flows", "writes", "login_steps", "rechecks")
+_LISTS = ("states", "transitions", "findings", "flows", "writes", "login_steps", "rechecks", "expectations")
 
 
 class Summary(Document):
@@ -21,7 +21,7 @@ class Summary(Document):
     @classmethod
     def of(cls, walk: Walk) -> "Summary":
         emptied: dict[str, object] = {name: [] for name in _LISTS}
-        return cls(walk=walk.model_copy(update=emptied | {"coverage": Coverage(), "diff": None}))
+        return cls(walk=walk.model_copy(update=emptied | {"coverage": Coverage(), "diff": None, "map": None}))
 
     @property
     def orphaned(self) -> bool:

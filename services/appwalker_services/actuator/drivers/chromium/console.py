@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"%[sdifoOc]")
 
 def error_of(details: Json, source: Source, document_url: str) -> PageError:
     thrown = details.get("exception", {})
-    stack = _written_stack(thrown) or _frames(details.get("stackTrace"))
+    stack = _written_stack(thrown) or frames_of(details.get("stackTrace"))
     if not stack and details.get("url"):
         line, column = details.get("lineNumber", 0) + 1, details.get("columnNumber", 0) + 1
         stack = [StackFrame(url=details["url"], line=line, column=column)]
@@ -36,7 +36,7 @@ def line_of_call(params: Json, source: Source, document_url: str) -> ConsoleLine
     if params["type"] not in ("error", "warning", "assert"):
         return None
     arguments = params.get("args", [])[:10]
-    stack = next(filter(None, map(_written_stack, arguments)), None) or _frames(params.get("stackTrace"))
+    stack = next(filter(None, map(_written_stack, arguments)), None) or frames_of(params.get("stackTrace"))
     text = _formatted([_shown(argument) for argument in arguments])
     return ConsoleLine(
         level="warning" if params["type"] == "warning" else "error",
@@ -58,7 +58,7 @@ def line_of_entry(entry: Json, source: Source, document_url: str) -> ConsoleLine
         channel=entry["source"],
         socket=socket_in(entry["text"][:MAX_TEXT_CHARS]),
         url=entry.get("url", "")[:MAX_TEXT_CHARS],
-        stack=_frames(entry.get("stackTrace")),
+        stack=frames_of(entry.get("stackTrace")),
         source=source,
         document_url=document_url,
     )
@@ -97,14 +97,18 @@ def _shown(value: Json) -> str:
 
 
 def _written_stack(value: Json) -> list[StackFrame]:
-    text = value.get("description", "")[:20000] if value.get("subtype") == "error" else ""
+    return frames_in(value.get("description", "") if value.get("subtype") == "error" else "")
+
+
+def frames_in(stack: str) -> list[StackFrame]:
+    """Of an error's `stack`."""
     return [
         StackFrame(url=url, function=function, line=int(line), column=int(column))
-        for function, url, line, column in _FRAME.findall(text)[:MAX_FRAMES]
+        for function, url, line, column in _FRAME.findall(stack[:20000])[:MAX_FRAMES]
     ]
 
 
-def _frames(trace: Json | None) -> list[StackFrame]:
+def frames_of(trace: Json | None) -> list[StackFrame]:
     """Frames with no URL are the probe's, or evaluated text."""
     return [
         StackFrame(

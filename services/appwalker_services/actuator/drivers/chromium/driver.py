@@ -8,13 +8,15 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
+from appwalker.missions.conditions import condition_reader
 from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Box
 from appwalker.records.collection import Collection as Listing
-from appwalker.records.evidence import Download, OwnRow, StackFrame
+from appwalker.records.evidence import ControlCode, Download, OwnRow, StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.records.inspection import FormView
 from appwalker.records.login import SavedSession
+from appwalker.records.page_condition import Reading
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.records.trace import FrameSnapshot
@@ -23,6 +25,7 @@ from appwalker_services.actuator.drivers.chromium import script_engine, storage
 from appwalker_services.actuator.drivers.chromium.browser import Browser
 from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
 from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.control_code import code_behind
 from appwalker_services.actuator.drivers.chromium.downloads import last_download
 from appwalker_services.actuator.drivers.chromium.frames import Frames
 from appwalker_services.actuator.drivers.chromium.input import Input
@@ -104,8 +107,13 @@ class ChromiumDriver(driver.Driver):
     def text(self) -> str:
         return "\n".join(self._frames.read("text", frame=one) for one in self._frames.app_frames())
 
-    def rows_with(self, word: str) -> list[OwnRow]:
-        return [OwnRow(**one) for one in self._frames.read("rowsWith", word)]
+    def rows_with(self, word: str, *, or_section: bool = False) -> list[OwnRow]:
+        return [OwnRow(**one) for one in self._frames.read("rowsWith", word.lower(), or_section)]
+
+    def read_condition(self, written: str, remembered: Mapping[str, str]) -> Reading:
+        frames, tab = self._frames, self._context.tab
+        call = tab.start(tab.id, call_of(f"({condition_reader()})", [written, remembered]), isolated=True)
+        return Reading.model_validate(value_of(frames.wait(call)))
 
     def form_state(self) -> FormView:
         views = [FormView(**self._frames.read("formState", frame=one)) for one in self._frames.app_frames()]
@@ -311,6 +319,12 @@ class ChromiumDriver(driver.Driver):
 
     def source_maps(self, script_urls: Collection[str]) -> Mapping[str, bytes | None]:
         return script_engine.source_maps(self._context, script_urls)
+
+    def code_behind(self, step: Step) -> ControlCode | None:
+        with contextlib.suppress(driver.PageChanged):
+            target = None if step.frames else self.locate(step)
+            return code_behind(self._frames, target.control.selector) if target else None
+        return None
 
     def snapshot(self, selector: str | None) -> tuple[list[FrameSnapshot], dict[str, str]]:
         tab = self._context.tab

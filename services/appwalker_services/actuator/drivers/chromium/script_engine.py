@@ -64,7 +64,7 @@ def add_statements(context: BrowserContext, stacks: Sequence[Sequence[StackFrame
     if not frames or not context.is_fit or context.tab.navigating:
         return
     sources: dict[str, str] = {}
-    with contextlib.suppress(DriverError), _loaded_scripts(context) as scripts:
+    with contextlib.suppress(DriverError), loaded_scripts(context) as scripts:
         for frame in frames:
             if (script := _script_of(frame, scripts)) and script["length"] <= _MAX_READ_CHARS:
                 id, line = script["scriptId"], frame.line - 1 - script["startLine"]
@@ -103,7 +103,7 @@ def _is_whole(function: Json) -> bool:
 
 
 @contextlib.contextmanager
-def _loaded_scripts(context: BrowserContext) -> Iterator[list[Json]]:
+def loaded_scripts(context: BrowserContext) -> Iterator[list[Json]]:
     session = context.tab.session
     try:
         if not context.debugging:
@@ -132,7 +132,7 @@ def _script_of(frame: StackFrame, scripts: Sequence[Json]) -> Json | None:
 
 
 def _map_urls(context: BrowserContext) -> dict[str, str]:
-    with _loaded_scripts(context) as scripts:
+    with loaded_scripts(context) as scripts:
         return {script["url"]: script.get("sourceMapURL", "") for script in scripts}
 
 

@@ -12,6 +12,7 @@ from appwalker.web.scope import Scope
 from appwalker.web.urls import origin_of, rough_route
 from appwalker_services.actuator.driver import Exchange
 from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json
+from appwalker_services.actuator.drivers.chromium.console import frames_of
 from appwalker_services.actuator.drivers.chromium.names import ABORTED, failure_of, kind_of
 
 MAX_REQUESTS = 1000
@@ -27,6 +28,7 @@ _COMPILING_S = 0.15
 AS_ON_LOAD = "#appwalker-load"
 """On a GET, it marks one of the walker's own, which the leash takes as a part of a load."""
 
+_SENT_CHARS = 100_000
 _DATA = ("xhr", "fetch")
 _NEVER_AWAITED = {"eventsource", "media", "ping", "prefetch", "manifest", "report", "preflight"}
 
@@ -189,9 +191,12 @@ def _exchange_of(session: CdpSession, params: Json, source: Source, tab_id: str)
         request.caller = _caller_of(params)
     id, loader_id = params["requestId"], params.get("loaderId", "")
     is_lazy = request.kind == "script" and params.get("initiator", {}).get("type") == "script"
-    return CdpExchange(
+    exchange = CdpExchange(
         request, id=id, session=session, frame_id=frame_id, loader_id=loader_id, is_lazy=is_lazy
     )
+    exchange.sent_body = sent.get("postData", "")[:_SENT_CHARS]
+    exchange.stack = frames_of(params.get("initiator", {}).get("stack")) if request.kind in _DATA else []
+    return exchange
 
 
 def _caller_of(params: Json) -> str:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import Any
 
-from appwalker.forms.choices import first_usable
+from appwalker.forms.choices import first_usable, option_called
 from appwalker.forms.pickers import RANGE_DAYS, days_in, nearest_day, segment_keys, time_spellings
 from appwalker.forms.rules import number_in
 from appwalker.records.base import Record
@@ -18,6 +18,7 @@ MAX_TURNS = 48
 """Of a calendar's pages, toward one day."""
 MAX_KEY_PRESSES = 100
 _MAX_SCROLLS = 20
+_NAMED_OPTIONS = 12
 _SOUGHT_AROUND = (timedelta(days=92), timedelta(days=-184))
 """Where to look for a free day, when the way to the wanted one showed none."""
 _MAX_MONTHS_TO_TURN = 12
@@ -58,10 +59,12 @@ class WidgetInput:
             self._settle()
             chosen = self._option(label)
         if chosen is not None and self._part("option", chosen):
-            self._step.value = self._step.value or chosen
+            self._step.value = self._step.value if chosen == label else chosen
             self._click()
         problem = "it has no option " + (f'"{self._step.value}"' if label else "that may be chosen")
-        problem = problem if chosen is None and self._part("options") else "its list did not open"
+        labels = [one["label"] for one in self._part("options")] if chosen is None else []
+        problem += f""", but "{'", "'.join(labels[:_NAMED_OPTIONS])}\"""" * self._step.is_given
+        problem = problem if labels else "its list did not open"
         self._close()
         # A box that only suggests keeps what was typed.
         if chosen is None and not self._is_typed:
@@ -86,7 +89,8 @@ class WidgetInput:
         options = [Option.model_validate(one) for one in self._part("options")]
         if label is None:
             return first_usable(options)
-        return next((label for one in options if one.label == label and not one.disabled), None)
+        free = [one.label for one in options if not one.disabled]
+        return option_called(label, free) if self._step.is_given else label if label in free else None
 
     def _fill_calendar(self, value: str) -> None:
         days = days_in(value)
@@ -114,18 +118,19 @@ class WidgetInput:
             picked.append(self._pick_day(end, after=picked[0]))
         if not picked[0]:
             self._close()
-            raise Impossible("its calendar has no free day")
-        self._step.value = "/".join(day.isoformat() for day in picked if day)
+            raise Impossible(f"its calendar has no free day{f' {days[0]}' * self._step.is_given}")
+        if picked != days or "{{" not in (self._step.value or ""):
+            self._step.value = "/".join(day.isoformat() for day in picked if day)
         self._confirm()
 
     def _pick_day(self, wanted: date, after: date) -> date | None:
         free: set[date] = set()
-        for offset in (timedelta(), *_SOUGHT_AROUND):
+        for offset in (timedelta(), *(() if self._step.is_given else _SOUGHT_AROUND)):
             free |= {day for day in self._turn_to(wanted + offset) if day > after}
             if free:
                 break
         day = nearest_day(wanted, free)
-        if day is None or day not in self._turn_to(day):
+        if day is None or (self._step.is_given and day != wanted) or day not in self._turn_to(day):
             return None
         calendar = self._calendar()
         # A second click would take the choice back.

@@ -81,7 +81,7 @@ class Trials:
         trial.failed = bool(evidence.errors) or evidence.hung or evidence.crashed or is_error
         trial.dead_end = not self._is_explorable(acted)
         if acted.page and not (trial.dead_end or is_unchanged) and self._is_news(acted, known_look):
-            trial.page = acted.page
+            trial.page, trial.text = acted.page, evidence.audit.text if evidence.audit else ""
             if self._surface.cache.job.may_write and not (trial.failed or acted.step.wrote):
                 note_inputs(self._surface, acted)
             trial.screenshot = self._surface.camera.of_fingerprint(self._surface.driver, trial.look)

@@ -2,19 +2,25 @@
 
 import contextlib
 import time
-from urllib.parse import urljoin
+from functools import partial
+from itertools import dropwhile
 
+from appwalker.missions.card_steps import problem_of
+from appwalker.missions.conditions import cannot_tell
 from appwalker.missions.log import Ended, MissionLog
-from appwalker.missions.targets import near_names, resolved
+from appwalker.missions.targets import names_on
 from appwalker.model import Model
+from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Fatal
 from appwalker.records.mission import MissionCard, MissionResult
+from appwalker.records.page_condition import PageCondition, subjects_of
 from appwalker.records.step import Step
-from appwalker.storage.scenario_files import step_problem
 from appwalker.views.steps import in_words
 from appwalker_services.actuator.driver import DriverError, Impossible, PageHung
+from appwalker_services.actuator.jobs.mission.card_steps import CardSteps, RightlyStopped
 from appwalker_services.actuator.jobs.mission.steering import Steering
 from appwalker_services.actuator.jobs.mission.steps import MissionActor
+from appwalker_services.actuator.jobs.mission.submitting import Submitting
 from appwalker_services.actuator.session.acted import Acted
 from appwalker_services.actuator.session.pacing import Disturbed
 from appwalker_services.actuator.session.session import Session
@@ -31,6 +37,11 @@ class MissionRunner:
         self._card = card
         self._steering = Steering(card, model) if model else None
         self._screenshot: str | None = None
+        self._wanted = ""
+        """The name that was last looked for."""
+        self._nearest: list[str] = []
+        self._is_stopped = False
+        """The app has refused a value, so the rest of its form is passed over."""
         self._began = time.monotonic()
         if card.needs_model and not model:
             self._ended = Ended("model_failed", "It has no steps of its own, and the walk has no model.")
@@ -42,6 +53,7 @@ class MissionRunner:
     def result(self, fatal: Fatal | None) -> MissionResult:
         result = self.log.result(Ended("error", fatal.message) if fatal else self._ended)
         result.screenshot, result.duration_s = self._screenshot, round(time.monotonic() - self._began, 1)
+        result.nearest = self._nearest
         result.model_calls = self._steering.calls if self._steering else 0
         return result
 
@@ -61,7 +73,7 @@ class MissionRunner:
         self.log = MissionLog(self._card, session.surface.placeholders.unique)
         actor = MissionActor(session, self.log)
         try:
-            self._follow(actor)
+            self._follow(CardSteps(actor))
             if self._card.needs_model and self._steering:
                 self._steering.steer(actor)
             ended = Ended("unmet", lack) if (lack := self.log.lack) else Ended("success")
@@ -72,15 +84,17 @@ class MissionRunner:
         with contextlib.suppress(DriverError):
             self._screenshot = actor.photograph()
             if ended.end != "success":
+                self._nearest = names_on(actor.page, self._wanted)
                 actor.check_login()
         return ended
 
-    def _follow(self, actor: MissionActor) -> None:
+    def _follow(self, doer: CardSteps) -> None:
         """The start page, then the card's steps."""
-        card, app_url = self._card, actor.surface.cache.job.app_url
+        card, actor = self._card, doer.actor
         steps = [*card.steps]
-        if card.start or not steps or steps[0].action_type != "open_url":
-            steps.insert(0, Step(action_type="open_url", value=card.start or app_url))
+        first = steps[0] if steps else Step(action_type="focus")
+        if card.start or not (first.action_type == "open_url" or (first.intent and first.intent.flow)):
+            steps.insert(0, Step(action_type="open_url", value=card.start or actor.surface.cache.job.app_url))
 
         def named(index: int) -> str:
             number = index + 1 - (len(steps) - len(card.steps))
@@ -88,39 +102,55 @@ class MissionRunner:
 
         def act(index: int, step: Step) -> Acted:
             actor.check_time()
-            if step.action_type != "open_url":
-                return self._do(actor, step)
-            # A card that ends on a missing page means to test it.
-            is_last = bool(card.steps) and index == len(steps) - 1
-            opening = step.model_copy(update={"value": urljoin(app_url, step.value)})
-            return actor.do(opening, may_be_missing=is_last)
+            self._wanted = step.target_label or ""
+            following = [*steps[index + 1 :], *self.log.assertions]
+            if step.is_input:  # a value is refused by the step that sends it, or before
+                following = list(dropwhile(lambda one: one.is_input, following))[1:]
+            if not self._is_stopped:
+                doer.begin(subjects_of(following))
+                try:
+                    return self._do(doer, step, is_last=bool(card.steps) and index == len(steps) - 1)
+                except RightlyStopped:
+                    self._is_stopped = True
+            return Acted([step], Evidence(steps=[]))
 
         for index, step in enumerate(steps):
-            if lack := step_problem(step):
+            if lack := problem_of(step):
                 raise Ended("blocked", f"{named(index)} needs {lack}.")
-        done = run_steps(actor.surface, steps, act, check=self._unmet)
+        done = run_steps(actor.surface, steps, act, check=partial(self._unmet, doer))
         if done.stopped_at is not None and steps[done.stopped_at].is_assertion:
             raise Ended("unmet", f"{named(done.stopped_at)} failed. {done.obstacle}")
         if done.stopped_at is not None:
             raise Ended("blocked", f"{named(done.stopped_at)} could not be done: {done.obstacle}.")
+        if card.steps:
+            self.log.assertions = [self._read(doer, one) for one in self.log.assertions]
 
-    def _unmet(self, assertion: Step) -> str | None:
-        if not (lack := self.log.unmet(assertion)):
+    def _do(self, doer: CardSteps, step: Step, *, is_last: bool) -> Acted:
+        intent = step.intent
+        if step.action_type == "open_url":
+            # A card that ends on a missing page means to test it.
+            by_link = doer.actor.surface.reads_conditions and bool(self.log.path)
+            return doer.open(step.value or "", by_link=by_link, may_be_missing=is_last)
+        if intent is None or intent.values is None:
+            return doer.named(step, is_given=step.is_input and doer.actor.surface.reads_conditions)
+        if not intent.flow:
+            return Submitting(doer, step).submit()
+        if intent.flow not in self._card.flows:
+            raise Impossible("only an expectation can reuse a flow, since it follows the walk that found it")
+        return Submitting(doer, step).follow(self._card.flows[intent.flow])
+
+    def _read(self, doer: CardSteps, assertion: Step) -> Step:
+        assertion, self._is_stopped = doer.read(assertion), False
+        self._wanted = condition.name if (condition := PageCondition.of(assertion)) else ""
+        if cannot_tell(assertion, self.log.page):
+            said = in_words([assertion])[0].removeprefix("Check that ")
+            raise Ended("blocked", f"It cannot be told whether {said}. {self.log.unmet(assertion)}")
+        return assertion
+
+    def _unmet(self, doer: CardSteps, assertion: Step) -> str | None:
+        assertion = self._read(doer, assertion)
+        if lack := self.log.unmet(assertion):
+            self.log.failed = assertion
+        else:
             self.log.did([assertion])
         return lack
-
-    def _do(self, actor: MissionActor, step: Step) -> Acted:
-        before = self.log.actions[-1:]
-        if step.action_type == "press" and not (step.selector or step.target_label) and before:
-            # The key goes to the field that was just filled, and the leash has to know which that is.
-            typed_in = before[0].model_copy(update={"action_type": "press", "value": step.value})
-            step = typed_in if before[0].action_type == "fill" else step
-        if not (found := resolved(step, actor.page)):
-            actor.surface.linger()
-            found = resolved(step, actor.page)
-        try:
-            return actor.do(found or step)
-        except Impossible as obstacle:
-            if not found and (near := near_names(step.target_label or "", actor.page)):
-                raise Impossible(f"""{obstacle}, which has "{'", "'.join(near)}\"""") from None
-            raise

@@ -23,7 +23,12 @@ class MissionActor:
         self.surface = session.surface
         self.log = log
         self._session = session
-        self._asserted = [*(step for step in log.card.steps if step.is_assertion), *log.assertions]
+        asserted = [*(step for step in log.card.steps if step.is_assertion), *log.assertions]
+        # A card with steps has those read in their turn.
+        self._asserted = [one for one in asserted if log.card.needs_model or one.action_type != "assert_that"]
+        self.surface.reads_conditions = len(self._asserted) < len(asserted)
+        self.undone: Acted | None = None
+        """The last step that could not be done."""
         self._began = time.monotonic()
         self._last: Acted | None = None
 
@@ -53,11 +58,13 @@ class MissionActor:
         if step.action_type == "open_url" and not surface.scope.may_open(step.value or ""):
             raise self._not_done(step, f"{step.value} is outside the app, or excluded")
         # In real time, as a replay will watch it: a timer that ran early could finish the mission.
-        acted = self._session.act(step, Capture.PROOF)
+        is_on_the_way = surface.reads_conditions and step.is_input and not step.is_given
+        acted = self._session.act(step, Capture.NONE if is_on_the_way else Capture.PROOF)
         evidence = acted.evidence
         if step.action_type == "open_url" and evidence.status in _MISSING and not may_be_missing:
             raise self._not_done(step, f"the page answered {evidence.status}")
         if obstacle := acted.obstacle:
+            self.undone = acted
             log.did(acted.steps[:-1])
             if acted.is_covered:
                 log.was_covered(acted.step, evidence)

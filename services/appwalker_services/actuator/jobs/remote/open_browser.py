@@ -13,8 +13,9 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.records.step import Step
 from appwalker.runtime.service import Work
+from appwalker.text.formatting import one_line
 from appwalker.views.steps import in_words
-from appwalker_services.actuator.driver import MAX_LINES, Driver, Impossible, PageHung, Platform
+from appwalker_services.actuator.driver import MAX_LINES, Driver, DriverError, Impossible, PageHung, Platform
 from appwalker_services.actuator.jobs.remote.form_visit import FormVisit
 from appwalker_services.actuator.jobs.remote.standalone import NoFiles, PrivateState
 from appwalker_services.actuator.login.manager import manager_for
@@ -62,7 +63,9 @@ class OpenBrowser:
         def act(index: int, step: Step) -> Acted:
             if step.action_type == "open_url" and not self._surface.scope.may_open(step.value or ""):
                 raise Impossible(f"{step.value} is outside the app")
-            acted = self._act(step)
+            acted = self._act(step, watches_errors=True)
+            if trouble := _trouble(acted.evidence):
+                self.note(f"Step {index + 1} ({in_words([step])[0]}) crashed the page: {trouble}.")
             if acted.outside and not acted.obstacle:
                 self.note(f"Step {index + 1} leads to {acted.outside[0]}, which is outside the app.")
             return acted
@@ -77,7 +80,7 @@ class OpenBrowser:
 
     def view(self, call: BrowserCall) -> BrowserView:
         if not self.is_fit:
-            raise PageHung("The page hung or crashed.")
+            raise PageHung(" ".join(["The page hung or crashed.", *self._surface.job_log.notes[-2:]]))
         self._work.cancelled.wait(call.collect_ms / 1000)
         self._drain()
         driver, size = self._facing(call.tab_filter), self.job.config.viewport
@@ -121,9 +124,12 @@ class OpenBrowser:
             raise AppWalkerError(f"tab_filter: it is part of no tab's URL. The browser has {count} open.")
         return driver.facing(wanted[-1])
 
-    def _act(self, step: Step) -> Acted:
+    def _act(self, step: Step, *, watches_errors: bool = False) -> Acted:
         self._drain()
         acted = self._session.act(step)
+        if watches_errors and acted.evidence.errors and self.is_fit:
+            with contextlib.suppress(DriverError):
+                acted.evidence.audit = self._surface.driver.audit()
         self._keep(acted.evidence)
         return acted
 
@@ -152,6 +158,14 @@ class OpenBrowser:
             failed_requests=[one for one in seen.failed_requests if belongs(one.source)],
             metrics=driver.metrics(),
         )
+
+
+def _trouble(evidence: Evidence) -> str:
+    if evidence.hung or evidence.crashed:
+        return "it hangs" if evidence.hung else "its renderer is gone"
+    thrown = next((one for one in evidence.errors if one.source == "page"), None)
+    is_blank = evidence.audit is not None and not evidence.audit.painted
+    return f'it threw "{one_line(thrown.message, 200)}"' + ", and is now blank" * is_blank if thrown else ""
 
 
 def _ms_since(began: float) -> int:

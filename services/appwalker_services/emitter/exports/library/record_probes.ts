@@ -20,3 +20,7 @@ const OTHER_ROWS = (rows: any) =>
 
 const KEEPS_ROWS = (rows: any, before: any) =>
   before.every((text: any) => rows.some((row: any) => row.innerText.replace(/[\d\s]+/g, " ") === text));
+
+// What each visible field that is typed in holds.
+const FIELD_VALUES = (fields: any) =>
+  fields.filter((field: any) => field.checkVisibility() && !/^(checkbox|radio|range|color|submit|button)$/.test(field.type)).map((field: any) => field.value);

@@ -113,10 +113,8 @@ local function close(item, keep_body)
   if next_in_turn then send(load(next_in_turn)) end
 end
 
--- The kind of work that it is called off with. An experiment's trial explores, and leaves the grace to proofs.
-local function ends_with(item)
-  return string.match(item.id, "^replay:experiment%-") and "expand" or item.thinks or item.kind
-end
+-- The kind of work that it is called off with.
+local function ends_with(item) return item.ends or item.kind end
 
 local function called_off(item) return meta["off:" .. ends_with(item)] ~= nil end
 
@@ -184,14 +182,29 @@ local function put_to_sleep(item)
   redis.call("ZADD", key("asleep"), now + item.priority, item.id)
 end
 
--- The address is a recipient, with `/expand` or `/replay` after it for an item that thinks.
+-- Expectations follow exploration, and have a time limit of their own. A walk that was stopped stays so.
+local function begin_checks()
+  set("checking", 1)
+  if meta.halted and meta.halted ~= "time_limit" then return end
+  for _, field in ipairs({ "off:expand", "off:replay" }) do
+    meta[field] = nil
+    redis.call("HDEL", key("meta"), field)
+  end
+  set("began", now)
+  set("replay_ms", meta.checks_ms + meta.replay_ms - meta.explore_ms)
+  set("explore_ms", meta.checks_ms)
+end
+
+-- The address is `RECIPIENT/ENDS/THINKS`: what it is called off with, and whether it waits for a model.
 function register(id, kind, address, priority, body)
-  local recipient, thinks = string.match(address, "^(%a+)/?(%a*)$")
+  local recipient, ends, thinks = string.match(address, "^(%a+)/?(%a*)/?(%a*)$")
   if recipient == "client" then return redis.call("HSETNX", key("results"), id, body) end
   if meta.mode == "replay" and recipient == "frontier" then return end
   if redis.call("HEXISTS", key("items"), id) == 1 then return end
   local item = { id = id, kind = kind, service = recipient, priority = tonumber(priority) }
-  if thinks ~= "" then item.thinks = thinks end
+  if ends ~= "" then item.ends = ends end
+  if thinks ~= "" then item.thinks = true end
+  if (kind == "expect" or kind == "read_spec") and not meta.checking then begin_checks() end
   if kind == "clean_up" then set("cleaned_by", now + meta.clean_up_ms) end
   if called_off(item) then return note_loss(item) end
   item.serial, item.attempt, item.failures, item.error = next_serial(), 0, 0, ""
@@ -254,7 +267,8 @@ local function settle()
   if meta.cleaned_by and not load("cleaned_up") then
     return register("cleaned_up", "cleaned_up", "frontier", 0, '{"kind":"cleaned_up"}')
   end
-  if load("drained") then return break_walk("The services ran out of work before the walk was published.") end
+  local id = meta.checking and "drained:checks" or "drained"
+  if load(id) then return break_walk("The services ran out of work before the walk was published.") end
   local drained = { kind = "drained", started_at = meta.started_at, halted = meta.halted }
-  register("drained", "drained", "frontier", 0, cjson.encode(drained))
+  register(id, "drained", "frontier", 0, cjson.encode(drained))
 end

@@ -1,3 +1,5 @@
+"""MCP clients, over stdio and over HTTP."""
+
 import contextlib
 import json
 import os

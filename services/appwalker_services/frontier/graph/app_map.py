@@ -1,0 +1,149 @@
+"""Notes what each screen offers, for whoever writes expectations about the app."""
+
+from collections.abc import Iterable, Mapping
+
+from appwalker.forms.choosing import button_of, fields_in
+from appwalker.missions.targets import name_of, shortened
+from appwalker.records.app_map import MappedField, MappedForm, MappedList, MappedScreen
+from appwalker.records.collection import Collection
+from appwalker.records.step import Step
+from appwalker.records.surface import Control, Observation
+from appwalker.text.masking import UNIQUE_TOKEN, mask
+from appwalker.web.urls import local_part
+from appwalker_services.frontier.graph.screens import LiveScreen
+from appwalker_services.frontier.graph.states import FinalGraph, LiveState
+
+MAX_SCREENS = 80
+_MOST_NAMES = 40
+_MOST_PARTS = 6
+_MOST_OPTIONS = 12
+_TEXT_CHARS = 600
+_UNFOLDED = ("menuitem", "menuitemcheckbox", "menuitemradio", "option")
+
+
+class MapNotes:
+    def __init__(self) -> None:
+        self._screens: dict[LiveScreen, MappedScreen] = {}
+        self._left_out: set[LiveScreen] = set()
+
+    def see(self, state: LiveState, page: Observation, path: list[Step], text: str) -> None:
+        shown = [one for one in page.controls if not one.obscured]
+        opened_on = self._screens.get(state.parent.screen) if state.parent else None
+        if opened_on and (options := _unfolded(shown)) and path[-1].action_type == "click":
+            if opener := shortened(path[-1].target_label or path[-1].target_description or "", 48):
+                opened_on.opens.setdefault(opener, options[:_MOST_OPTIONS])
+            if len(options) * 2 > len(shown) or any(one.widget == "listbox" for one in shown[:2]):
+                return
+        if state.screen not in self._screens and len(self._screens) >= MAX_SCREENS:
+            self._left_out.add(state.screen)
+            return
+        if state.screen not in self._screens:
+            self._screens[state.screen] = _screen(state, page, path, text)
+        _add(self._screens[state.screen], page.model_copy(update={"controls": shown}))
+
+    def final(self, graph: FinalGraph) -> tuple[list[MappedScreen], int]:
+        """One for each screen of the final graph, and how many more there are."""
+        screen_ids = {state.state_id: state.screen_id for state in graph.states}
+        kept: dict[str, MappedScreen] = {}
+        for screen in self._screens.values():
+            state_id = graph.ids[screen.state_id]
+            kept.setdefault(screen_ids[state_id], screen.model_copy(update={"state_id": state_id}))
+        return list(kept.values()), len(self._left_out)
+
+
+def _screen(state: LiveState, page: Observation, path: list[Step], text: str) -> MappedScreen:
+    named = {one.name for one in page.controls} | {one.text for one in page.headings}
+    named |= {cell for one in page.collections for row in one.rows for cell in row.cells}
+    lines = [page.dialog_text] if page.dialog else [line for line in text.splitlines() if line not in named]
+    return MappedScreen(
+        state_id=state.id,
+        address=local_part(page.url),
+        name=shortened(page.dialog or state.page.heading or page.title, 60),
+        is_dialog=bool(page.dialog),
+        way=_way(path),
+        headings=[] if page.dialog else _distinct(shortened(one.text, 40) for one in page.headings[1:]),
+        text=shortened(" | ".join(shortened(line, 90) for line in dict.fromkeys(lines)), _TEXT_CHARS),
+    )
+
+
+def _way(path: list[Step]) -> list[str]:
+    """A form's entries count as one step with its submit."""
+    words, is_filled = [], False
+    for step in path[1:]:
+        name = shortened(step.target_label or step.target_description or "", 48)
+        if step.action_type == "open_url":
+            words.append(f"open {local_part(step.value or '')}")
+        elif not step.is_input:
+            words.append(f"{'submit' if is_filled else step.action_type} {name}".strip())
+        is_filled = step.is_input
+    last = path[-1]
+    return words + [f"fill {shortened(last.target_label or '', 48)} = {last.value or 'yes'}"] * is_filled
+
+
+def _add(screen: MappedScreen, page: Observation) -> None:
+    buttons = []
+    for form in page.forms:
+        if fields := _fields(fields_in(page, form.key)):
+            buttons.append(button := button_of(page, form.key))
+            names = {mask(one.name) for known in screen.forms for one in known.fields}
+            if not names.issuperset(mask(one.name) for one in fields) and len(screen.forms) < _MOST_PARTS:
+                screen.forms.append(MappedForm(fields=fields, button=name_of(button) if button else ""))
+    for collection in () if page.dialog else page.collections:
+        found = _list(collection)
+        is_new = all((one.name, one.kind) != (found.name, found.kind) for one in screen.lists)
+        screen.lists += [found] * (is_new and len(screen.lists) < _MOST_PARTS)
+    loose = [one for one in page.controls if not (one.field or one in buttons or one.role in _UNFOLDED)]
+    titles = {row.title for one in page.collections for row in one.rows}
+    for control in loose:
+        is_in_row = bool(control.pattern) and not control.in_menu and bool(page.collections)
+        is_record = is_in_row and (control.wraps or any(one and one in control.name for one in titles))
+        names_list = screen.menu if control.region else screen.row_actions if is_in_row else screen.actions
+        name = "(the row itself)" if is_record else name_of(control) + " (disabled)" * control.disabled
+        is_known = any(
+            mask(name).removesuffix(" (disabled)") == mask(one).removesuffix(" (disabled)")
+            for one in names_list
+        )
+        if name_of(control) and not (is_known or UNIQUE_TOKEN.search(name)) and len(names_list) < _MOST_NAMES:
+            names_list.append(name)
+
+
+def _fields(controls: list[Control]) -> list[MappedField]:
+    fields: dict[str, MappedField] = {}
+    for control in controls:
+        assert control.field
+        field, name = control.field, name_of(control).rstrip(" *:")
+        kind = control.widget if control.widget in ("calendar", "slider", "rating") else field.kind
+        options = [one.label for one in field.options if one.label][:_MOST_OPTIONS]
+        if kind == "radio":
+            fields.setdefault(field.name, MappedField(name=field.name, kind=kind)).options.append(name)
+        elif name:
+            required = field.required or "*" in control.name
+            fields.setdefault(name, MappedField(name=name, kind=kind, required=required, options=options))
+    return list(fields.values())[:_MOST_NAMES]
+
+
+def _list(collection: Collection) -> MappedList:
+    tools: Mapping[str, object] = {
+        "search": collection.search,
+        "sort": collection.sorts,
+        "filter": collection.filters,
+        "pager": collection.pager,
+    }
+    return MappedList(
+        name=shortened(collection.name, 48),
+        kind=collection.kind,
+        row_count=collection.row_count,
+        columns=[one for one in collection.columns if one],
+        sample=[shortened(cell, 48) for row in collection.rows[:1] for cell in row.cells if cell],
+        titles=[shortened(row.title, 40) for row in collection.rows[1:]],
+        tools=[name for name, has in tools.items() if has],
+    )
+
+
+def _unfolded(controls: list[Control]) -> list[str]:
+    listed = (one.label for c in controls if c.widget == "listbox" and c.field for one in c.field.options)
+    return _distinct([*listed, *(name_of(one) for one in controls if one.role in _UNFOLDED)])
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, names)))[:_MOST_NAMES]

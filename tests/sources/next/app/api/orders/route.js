@@ -1,0 +1,3 @@
+export function POST(request) {
+  return Response.json(request.basket.total); // the 500
+}

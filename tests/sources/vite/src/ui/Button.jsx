@@ -1,0 +1,7 @@
+export default function Button({ children, ...rest }) {
+  return (
+    <button type="button" {...rest}>
+      {children}
+    </button>
+  );
+}
