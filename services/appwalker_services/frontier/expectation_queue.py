@@ -142,5 +142,6 @@ class ExpectationQueue:
         result.seen = one_line(UNIQUE_TOKEN.sub(UNIQUE_IN_WORDS, result.seen), _SEEN_CHARS)
         if run:
             result.url, result.steps, result.screenshot = run.url, run.steps, run.screenshot
+            result.page_text = UNIQUE_TOKEN.sub(UNIQUE_IN_WORDS, run.page_text)
             result.nearest, result.path = run.nearest, run.path if result.outcome == "met" else []
         return result

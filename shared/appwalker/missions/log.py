@@ -8,6 +8,7 @@ from appwalker.missions.conditions import assertion_of, reading_of, unmet
 from appwalker.missions.logins import PASSWORD, logs_in
 from appwalker.records.evidence import Evidence
 from appwalker.records.mission import ConditionResult, MissionCard, MissionEnd, MissionResult, Turn
+from appwalker.records.page_condition import PageCondition
 from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker.text.formatting import one_line
@@ -58,7 +59,8 @@ class MissionLog:
     def did(self, steps: Sequence[Step], evidence: Evidence | None = None) -> None:
         """`evidence` is of the last step."""
         self.path += map(self._lasting, steps)
-        self._seen += [reading_of(one, self.page).seen for one in steps if one.action_type == "assert_that"]
+        judged = (one for one in steps if (condition := PageCondition.of(one)) and not condition.remember)
+        self._seen += [reading_of(one, self.page).seen for one in judged]
         if evidence is None:
             return
         step = self.path[-1]

@@ -19,6 +19,7 @@ _UNTICKED = ("false", "no", "off", "0", "")
 _CHOICE_ROLES = ("checkbox", "radio", "switch", "combobox", "slider")
 _NAME_CHARS = 48
 _MOST_NEAR = 14
+_TEXT_CHARS = 400
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _LASTING_DAYS = 800
 
@@ -73,6 +74,13 @@ def names_on(page: Observation, wanted: str) -> list[str]:
     return list(dict.fromkeys([*near, *names]))[:_MOST_NEAR]
 
 
+def text_on(page: Observation, text: str) -> str:
+    """The start of the page's text, or of its dialog's, for one who is to judge what it did."""
+    names = {one.name for one in page.controls}
+    lines = [page.dialog_text] if page.dialog else [one for one in text.splitlines() if one not in names]
+    return shortened(" | ".join(shortened(one, 60) for one in dict.fromkeys(lines) if one), _TEXT_CHARS)
+
+
 def lasting(step: Step, today: date) -> Step:
     """With its dates counted from the day of a run, so that a saved test does not come to book the past."""
 
@@ -114,9 +122,14 @@ def _day(text: str) -> str:
 
 def _names(control: Control) -> Iterator[str]:
     """The most telling first."""
+    field = control.field
+    beside = field.help if field and len(field.help) <= _NAME_CHARS else ""
+    # A placeholder is often an example, and stands for the name where the label is not tied to its field.
+    if field and control.name == field.placeholder:
+        yield beside
     yield from (control.name, control.text)
-    if field := control.field:
-        yield from (field.help if len(field.help) <= _NAME_CHARS else "", field.placeholder)
+    if field:
+        yield from (beside, field.placeholder)
         yield from (field.value if field.kind in LISTS else "", field.name, field.id)
     yield icon_of(control)
 

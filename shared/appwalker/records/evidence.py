@@ -72,7 +72,7 @@ class StackFrame(Record):
     column: int = 0
     """Lines and columns count from 1."""
     is_absolute: bool = False
-    """For a place in a source file: its `url` is a path from the root of the disk, without the first slash."""
+    """For a place in a source file: its `url` is a path from the disk's root, less the first slash."""
     statement: Statement | None = None
     """For the innermost frames of the app's scripts, while their document is there."""
 

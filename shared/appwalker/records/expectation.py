@@ -34,6 +34,7 @@ class ExpectationResult(Record):
     """What the page showed, or why the steps ended."""
     nearest: list[str] = []
     """Names on the last page, the closest to what was asked for first."""
+    page_text: str = ""
     url: str = ""
     steps: list[str] = []
     path: list[Step] = []

@@ -143,3 +143,5 @@ class MissionResult(Record):
     """What the page showed for that assertion, or for those that held."""
     nearest: list[str] = []
     """Where it failed: names on the last page, the closest to what was asked for first."""
+    page_text: str = ""
+    """Where it failed: the start of what the last page said, without its controls' names."""

@@ -69,7 +69,12 @@ def _screen(
         first = said.setdefault(text, number)
         return text if first == number or len(text) < 40 else f"as on {first}"
 
-    opens = [f"{name} > {_listed(options, detail.options, '|')}" for name, options in screen.opens.items()]
+    fields = {one.name for form in screen.forms for one in form.fields}
+    unfolded = {name: options for name, options in screen.opens.items() if name not in fields}
+    opens = [f"{name} > {_listed(options, detail.options, '|')}" for name, options in unfolded.items()]
+    loose = MappedForm(fields=[one for form in screen.forms if not form.button for one in form.fields])
+    forms = [*(form for form in screen.forms if form.button), *[loose] * bool(loose.fields)]
+    actions = [one for one in (*screen.actions, *screen.menu) if one not in (*menu, *screen.row_actions)]
     whole = {
         "n": number,
         "dialog" if screen.is_dialog else "name": screen.name,
@@ -77,22 +82,23 @@ def _screen(
         "via": " > ".join(screen.way),
         "headings": once(_listed(screen.headings, detail.names // 2)),
         "text": once(one_line(screen.text, detail.text)) if detail.text else "",
-        "forms": [once(_form(one, detail)) for one in screen.forms],
+        "forms": [once(_form(one, screen, detail)) for one in forms],
         "lists": [once(_list(one, detail)) for one in screen.lists],
         "in_rows": once(_listed(screen.row_actions, detail.names // 2)),
-        "actions": once(_listed([*screen.actions, *(n for n in screen.menu if n not in menu)], detail.names)),
+        "actions": once(_listed(actions, detail.names)),
         "opens": [once(one) for one in opens[: detail.options]],
     }
     return {name: value for name, value in whole.items() if value}
 
 
-def _form(form: MappedForm, detail: _Detail) -> str:
-    fields = _listed([_field(one, detail) for one in form.fields], detail.names * 2)
+def _form(form: MappedForm, screen: MappedScreen, detail: _Detail) -> str:
+    named = [_field(one, one.options or screen.opens.get(one.name, []), detail) for one in form.fields]
+    fields = _listed(named, detail.names * 2)
     return f"{fields} -> {form.button}" if form.button else fields
 
 
-def _field(field: MappedField, detail: _Detail) -> str:
-    about = _listed(field.options, detail.options, "|") or ("" if field.kind == "text" else field.kind)
+def _field(field: MappedField, options: Sequence[str], detail: _Detail) -> str:
+    about = _listed(options, detail.options, "|") or ("" if field.kind == "text" else field.kind)
     return field.name + "*" * field.required + f" ({about})" * bool(about)
 
 

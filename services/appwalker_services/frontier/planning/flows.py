@@ -136,8 +136,9 @@ class Flows:
             best.setdefault((rough_route(sender.url), mask(sender.name)), sender)
         flows, names = [], Counter[str]()
         for sender in list(best.values())[:MAX_KNOWN]:
-            names[sender.name] += 1
-            name = sender.name + f" {names[sender.name]}" * (names[sender.name] > 1)
+            button = sender.name.partition(" (")[0]
+            names[button] += 1
+            name = button + f" {names[button]}" * (names[button] > 1)
             flows.append(
                 KnownFlow(name=name, kind=sender.kind, address=local_part(sender.url), steps=sender.steps)
             )

@@ -98,6 +98,8 @@ def expectation_brief(number: int, result: ExpectationResult) -> dict[str, Any]:
         "result": RESULTS[result.outcome].lower(),
         "seen": one_line(result.seen, 160) if is_met else result.seen,
         "at": "" if is_met else one_line(local_part(result.url), 80) if result.url else "",
+        "last_step": "" if is_met else one_line(result.steps[-1], 80) if result.steps else "",
+        "page": result.page_text,
         "nearest": ", ".join(result.nearest),
     }
     return filled(brief) | picked(result, "finding_id", "scenario_id")

@@ -19,7 +19,7 @@ from appwalker_services.gateway.mcp.waiting import WaitSeconds, await_end
 from appwalker_services.gateway.mcp.walk_replies import BATCH_LEASH, SUGGESTED_WAIT_S, Wanted, walk_reply
 from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 
-Expectations = list[Any, Field(min_length=1, description="Up to 50, as describe_app explains.")]
+Expectations = Annotated[list[Any], Field(min_length=1, description="Up to 50, as describe_app explains.")]
 
 
 def register(box: Toolbox) -> None:

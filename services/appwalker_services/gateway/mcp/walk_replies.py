@@ -114,7 +114,7 @@ def _brief_reply(walk: Walk, wanted: Wanted, pending: int, saved: dict[str, Any]
         if is_batch
         else list(dict.fromkeys(one_line(one.what, 60) for one in walk.coverage.held_back))[:10],
     }
-    return reply(_next_step(walk, pending), data | filled(lists) | saved)
+    return reply(_next_step(walk, pending, is_brief=True), data | filled(lists) | saved)
 
 
 def _expectations(walk: Walk) -> list[dict[str, Any]]:
@@ -140,7 +140,7 @@ def _lists(walk: Walk, wanted: Wanted) -> tuple[dict[str, Any], bool]:
     return page, any(len(items) > end for items in lists.values())
 
 
-def _next_step(walk: Walk, pending: int) -> str:
+def _next_step(walk: Walk, pending: int, *, is_brief: bool = False) -> str:
     this = f'walk_id="{walk.walk_id}"'
     if pending:
         return f"The walk waits for your verdicts: call get_pending_checkpoint({this})."
@@ -157,10 +157,11 @@ def _next_step(walk: Walk, pending: int) -> str:
     if any(mission.outcome != "finished" for mission in walk.missions):
         return "A mission was not finished: see its `reason` in `missions`."
     if (signal := result_of(walk).signal) != "pass":
-        return f"No bug was proven, yet the walk's signal is `{signal}`: `summary` says why."
+        return f"No bug was proven, yet the walk's signal is `{signal}`: `summary` says why.{to_spec}"
+    left = "The reply without `brief` says" if is_brief else "`coverage` says"
     if ended_early(walk):
-        return "No bug was proven, but the walk ended early: `summary` and `coverage` say what it left."
-    return f"No bug was proven. `coverage` says what was not tried.{to_spec}"
+        return f"No bug was proven, but the walk ended early. {left} what it left.{to_spec}"
+    return f"No bug was proven. {left} what was not tried.{to_spec}"
 
 
 def _after_a_batch(walk: Walk, this: str) -> str:

@@ -202,7 +202,12 @@ class WidgetInput:
             self._keyboard.press(key)
             before, now = now, self._part("number") or 0
             if now == before:
+                self._settle()
+                now = self._part("number") or 0
+            if now == before:
                 break
+        if self._step.is_given and (wanted - now) * way > 0:
+            raise Impossible(f"the arrow keys move it no further than {now:g}")
         self._step.value = f"{now:g}"
 
     def _number(self, value: str) -> float:

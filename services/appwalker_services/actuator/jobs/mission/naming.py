@@ -1,6 +1,7 @@
 """Finds on the page what a card's steps and conditions name."""
 
 import re
+from itertools import product
 
 from appwalker.missions.targets import control_for, near_names, resolved
 from appwalker.records.collection import Collection
@@ -10,6 +11,7 @@ from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.text.phrases import plain
 from appwalker.web.own_rows import rows_like, selector_of_own
+from appwalker.web.urls import rough_route
 from appwalker_services.actuator.driver import Impossible
 from appwalker_services.actuator.session.surface import Surface
 
@@ -19,6 +21,8 @@ class Naming:
         self._surface = surface
         self._lists: dict[str, str] = {}
         """The rows that each name has stood for, since a list that is emptied is no longer found."""
+        self._earlier: dict[str, dict[str, Collection]] = {}
+        """By route and rows, the lists that the steps have passed. A filter may leave one row, or none."""
 
     def step(self, step: Step) -> Step | None:
         """With its control's selectors. None where nothing answers to its name, even after a moment."""
@@ -29,6 +33,8 @@ class Naming:
 
     def step_now(self, step: Step) -> Step | None:
         page, text = self._surface.observed(), step.intent.row if step.intent else ""
+        passed = self._earlier.setdefault(rough_route(page.url).partition("?")[0], {})
+        passed |= {one.row_selector: one for one in page.collections if not one.frames}
         sought = step.model_copy(update={"target_label": self._filled(step.target_label or "") or None})
         if not text:
             found = resolved(sought, page)
@@ -75,12 +81,13 @@ class Naming:
             name or not lists or known in (c.row_selector for c in lists)
         ):
             return known
+        earlier = list(self._earlier.get(rough_route(page.url).partition("?")[0], {}).values())
         if not name:
-            return max(lists, key=_weight).row_selector if lists else ""
-        wanted = f" {plain(name)} "
-        for names_of in (lambda one: [one.name], lambda one: one.columns):
-            for one in sorted(lists, key=lambda one: plain(one.name) != plain(name)):
-                if any(wanted in f" {plain(text)} " for text in names_of(one)):
+            return max(lists or earlier, key=_weight).row_selector if lists or earlier else ""
+        wanted = _without_counts(name)
+        for among, names_of in product((lists, earlier), (lambda one: [one.name], lambda one: one.columns)):
+            for one in sorted(among, key=lambda one: _without_counts(one.name) != wanted):
+                if any(wanted in _without_counts(text) for text in names_of(one)):
                     return one.row_selector
         return next((rows_like(row) for row in self._rows(name) if row.in_collection), "")
 
@@ -111,6 +118,12 @@ class Naming:
 def _is_in(control: Control, row: OwnRow) -> bool:
     path = (control.alternatives or [control.selector])[-1]
     return f"{path} ".startswith(f"{row.path} ")
+
+
+def _without_counts(name: str) -> str:
+    """A list's heading often counts its rows."""
+    words = plain(name).split()
+    return f" {' '.join([word for word in words if not word.isdigit()] or words)} "
 
 
 def _weight(collection: Collection) -> int:

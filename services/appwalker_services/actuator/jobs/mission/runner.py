@@ -8,7 +8,7 @@ from itertools import dropwhile
 from appwalker.missions.card_steps import problem_of
 from appwalker.missions.conditions import cannot_tell
 from appwalker.missions.log import Ended, MissionLog
-from appwalker.missions.targets import names_on
+from appwalker.missions.targets import names_on, text_on
 from appwalker.model import Model
 from appwalker.records.evidence import Evidence
 from appwalker.records.exploration import Fatal
@@ -40,6 +40,7 @@ class MissionRunner:
         self._wanted = ""
         """The name that was last looked for."""
         self._nearest: list[str] = []
+        self._page_text = ""
         self._is_stopped = False
         """The app has refused a value, so the rest of its form is passed over."""
         self._began = time.monotonic()
@@ -53,7 +54,7 @@ class MissionRunner:
     def result(self, fatal: Fatal | None) -> MissionResult:
         result = self.log.result(Ended("error", fatal.message) if fatal else self._ended)
         result.screenshot, result.duration_s = self._screenshot, round(time.monotonic() - self._began, 1)
-        result.nearest = self._nearest
+        result.nearest, result.page_text = self._nearest, self._page_text
         result.model_calls = self._steering.calls if self._steering else 0
         return result
 
@@ -85,6 +86,7 @@ class MissionRunner:
             self._screenshot = actor.photograph()
             if ended.end != "success":
                 self._nearest = names_on(actor.page, self._wanted)
+                self._page_text = text_on(actor.page, session.surface.cache.redactor.text(self.log.text))
                 actor.check_login()
         return ended
 
