@@ -38,6 +38,7 @@ def planned(url, environ=None, **flags):
     ("flags", "cause"),
     [
         ("--mode ai", "--mode ai needs a model"),
+        ("--spec goal.yaml", "over MCP (`appwalker mcp`) it calls walk_app"),
         ("--goal Pay", "--goal needs a model"),
         ("--mission goal.yaml", "'goal' needs a model, and no model is set up"),
         ("--mission damaged.yaml", "damaged.yaml is not a usable mission card"),

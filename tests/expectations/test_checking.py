@@ -9,7 +9,7 @@ from tests.expectations.rooms import notes, rooms
 from tests.support.exported import run_pytest_exports, run_ts_exports
 from tests.support.sites import Site
 
-FLOW = "Save (Guest, Room)"
+FLOW = "Save"
 MET = {
     "A booking is listed, and counted": {
         "steps": [
@@ -144,6 +144,7 @@ def test_the_answer_says_what_was_seen(loop):
     assert '"Seats taken" shows "21". It was "21".' in loop.results["The seats add up"]["seen"]
     assert '"$1,200 a day", "$250 a day"' in loop.results["Rooms sort by price"]["seen"]
     assert "New booking, Export" in loop.results["The list can be shared"]["nearest"]
+    assert "Seats taken | 21" in loop.results["The list can be shared"]["page"]
     assert loop.answer["summary"] == "Of 15 expectations: 4 unmet, 7 could not be carried out and 4 met."
 
 

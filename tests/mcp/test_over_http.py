@@ -37,6 +37,14 @@ def bob(gateway, over_http):
         yield agent
 
 
+@pytest.mark.parametrize("argument", ["start", "reset_command"])
+def test_no_command_is_taken_over_http(ann, site, tmp_path, argument):
+    refusal = ann.refusal(
+        "walk_app", app_url=site("<h1>App</h1>").url, **{argument: f"touch {tmp_path}/made"}
+    )
+    assert "no such argument" in refusal and not (tmp_path / "made").exists()
+
+
 def test_a_request_needs_a_token(gateway):
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     for headers in ({}, {"Authorization": "Bearer wrong"}):

@@ -148,7 +148,8 @@ def test_the_time_limit_runs_from_the_first_browser(ledger):
 
 def test_an_experiments_trial_ends_with_exploration_and_a_proof_goes_on(ledger):
     trial, proof = (
-        m.Replay(replay_id=name, asker="deduper", steps=[]) for name in ("experiment-1", "proof-1")
+        m.Replay(replay_id=name, asker="deduper", steps=[], is_trial=name == "trial")
+        for name in ("trial", "proof")
     )
     walk = Walk(ledger, [trial, proof], time_limit_s=0.001, workers=2)
     trying, proving = walk.claim(trial.item_id), walk.claim(proof.item_id)

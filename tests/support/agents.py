@@ -21,6 +21,9 @@ class Agent:
     def tools(self):
         return {tool.name: tool for tool in self._portal.call(self._client.list_tools).tools}
 
+    def prompt(self, name, **arguments):
+        return self._portal.call(self._client.get_prompt, name, arguments).messages[0].content.text
+
     def result(self, tool, progress=None, **arguments):
         async def note(_progress, _total, message):
             progress.append(message)

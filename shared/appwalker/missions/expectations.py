@@ -94,6 +94,7 @@ def with_flows(expectation: ExpectationCard, known: AppMap | None) -> Expectatio
 
 
 def _flow_called(name: str, flows: Sequence[KnownFlow]) -> KnownFlow | None:
+    name = name.partition(" (")[0]  # a walk's report names a flow with its first fields
     exact = [one for one in flows if plain(one.name) == plain(name)]
     found = exact or [one for one in flows if f" {plain(name)} " in f" {plain(one.name)} "]
     return found[0] if len(found) == 1 else None

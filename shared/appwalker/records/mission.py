@@ -1,6 +1,7 @@
 """A mission card, and how the mission went."""
 
 import re
+import operator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -71,9 +72,9 @@ class MissionCard(Record):
     """A path or a URL of the app. Empty for the walk's own URL."""
     steps: list[Step] = Field(default=[], max_length=MAX_MISSION_STEPS)
     """Carried out as they stand, with no model."""
-    flows: dict[str, KnownFlow] = {}
+    flows: dict[str, KnownFlow] = Field(default={}, exclude_if=operator.not_)
     """Those that its steps reuse, by the name that they give."""
-    as_guest: bool = False
+    as_guest: bool = Field(default=False, exclude_if=operator.not_)
     """It begins with no login."""
 
     @property
