@@ -98,7 +98,7 @@ runs:
 
     - id: upload
       name: Upload the report
-      uses: actions/upload-artifact@v5
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}
         path: ${{ steps.walk.outputs.out }}

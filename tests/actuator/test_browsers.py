@@ -87,3 +87,17 @@ def test_a_browser_that_runs_elsewhere_is_driven_and_its_tabs_are_left_alone(sit
     assert thrown(walk) == {"remote"}
     assert own.url + "/" in [tab["url"] for tab in tabs]
     assert len(own.asked("/")) == 1
+
+
+def test_a_browser_that_does_not_start_gives_way_to_the_next(tmp_path, monkeypatch):
+    working = find_chromium(Settings())
+    (tmp_path / "chromium-headless-shell").write_text("#!/bin/sh\necho No usable sandbox >&2; exit 1\n")
+    (tmp_path / "chrome-headless-shell").write_text(f'#!/bin/sh\nexec {working} "$@"\n')
+    for one in tmp_path.iterdir():
+        one.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    monkeypatch.delenv("APPWALKER_CHROMIUM", raising=False)
+
+    with contextlib.closing(Browser(Settings())) as browser:
+        assert browser.root.call("Browser.getVersion")["product"]
+    assert find_chromium(Settings()) == tmp_path / "chrome-headless-shell"

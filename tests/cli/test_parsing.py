@@ -1,7 +1,8 @@
 import pytest
 
+from appwalker.web import addresses
 from appwalker.web.urls import app_name_of
-from appwalker_services.cli import addresses, parsing
+from appwalker_services.cli import parsing
 
 
 @pytest.mark.parametrize(

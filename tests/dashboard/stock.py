@@ -62,8 +62,8 @@ class Account:
     def add_report(self, walk):
         files = self.operations.client.archive.files(walk.walk_id)
         scenarios = [self.operations.scenarios.get(self.user, one) for one in walk.scenario_ids]
-        for path, data in report_files(walk, scenarios, files.get).items():
-            files.put(path, data)
         for scenario in scenarios:
             for name, text in export_files(scenario).items():
                 files.put(f"scenarios/{name}", text.encode())
+        for path, data in report_files(walk, scenarios, files.get).items():
+            files.put(path, data)

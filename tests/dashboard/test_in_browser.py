@@ -5,12 +5,14 @@ import json
 import re
 from pathlib import Path
 from urllib.parse import quote
+from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from appwalker.api.releases import NewBaseline
 from appwalker.api.requests import NewState, NewWalk
+from appwalker.records.scenario import ScenarioResult
 from tests.support.checkpoints import a_checkpoint
 from tests.support.records import a_finding, a_full_walk, a_walk, a_walk_that_says
 from tests.support.reports import MARKUP_LOOKALIKES
@@ -239,7 +241,35 @@ def test_a_baseline_is_set_compared_with_and_cleared(page, account):
 
     page.goto(f"/releases?app={quote(new.app_name)}")
     press(page, "Clear the baseline")
+    press(page, "Clear it")
     expect(page.get_by_role("region", name="Baseline")).to_contain_text("There is none")
+
+
+def test_a_verified_fix_is_marked_at_once(page, account, monkeypatch):
+    account.store()
+    monkeypatch.setattr(account.operations.reviews, "_replay", lambda *_: [ScenarioResult(outcome="passed")])
+    page.goto("/findings")
+    press(page, "Verify")
+    expect(page.locator("article header .badge", has_text="Fixed")).to_be_visible()
+    expect(page.locator(".answer")).to_contain_text("It is fixed.")
+
+
+def test_times_are_local_in_lists_of_walks_and_in_the_report(browser, account):
+    walk = account.store()
+    account.add_report(walk)
+    clock = f"{walk.started_at.astimezone(ZoneInfo('Asia/Tokyo')):%H:%M}"
+    with browser.new_context(base_url=account.url, timezone_id="Asia/Tokyo") as context:
+        context.add_cookies([{"name": "appwalker_session", "value": account.cookie, "url": account.url}])
+        page = context.new_page()
+        for path in (
+            f"/releases?app={quote(walk.app_name)}",
+            f"/api/tests/app-walks/{walk.walk_id}/report.html",
+        ):
+            page.goto(path)
+            assert clock in (text := page.text_content("main")) and "UTC" not in text
+        with page.expect_download() as saving:
+            page.get_by_role("link", name="pytest").first.click()
+        assert "def test_" in Path(saving.value.path()).read_text()
 
 
 def test_a_check_that_cries_wolf_shows_as_off_and_is_switched_on_again(page, account):

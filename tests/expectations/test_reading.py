@@ -18,7 +18,7 @@ def read(**fields):
         ({"when": [], "then": "accepted"}, "has no 'when'. It takes"),
         ({"then": [{"present": "A"}, {"shiny": "B"}]}, "expectations[0].then[1].shiny: a condition has no"),
         ({"then": {"count": "Orders"}}, "takes either `is`"),
-        ({"then": {"present": "A", "is": 3}}, "go with `value` or `count`"),
+        ({"then": {"present": "A", "is": 3}}, "go with `value`, `count`"),
         ({"then": {"count": "rows", "is": "{{n}} + 1"}}, "no step before it remembers that"),
         ({"then": {"present": "{{password}}"}}, "cannot hold a part of the login"),
         ({"then": {"order": ["A"]}}, "two texts or more"),

@@ -29,6 +29,38 @@ def test_a_list_is_still_known_when_a_search_leaves_one_row_or_none(walk, site):
     assert "5" in done.expectations[3].seen
 
 
+DESK = """<style>tr button { visibility: hidden } tr:hover button { visibility: visible }</style><h1>Desk</h1>
+<button onclick="said.textContent = 'Posted'"><svg class="lucide lucide-plus" width="9" height="9"></svg> Post</button>
+<button onclick="said.textContent = 'Added'"><svg class="lucide lucide-plus" width="9" height="9"></svg></button>
+<button onclick="said.textContent = 'Assigned'">Assign (2)</button> <button>Assign later</button>
+<button onclick="document.body.style.fontFamily = 'monospace'">Mono</button>
+<button onclick="said.textContent = 'Dark now'">Dark</button>
+<button onclick="end.scrollIntoView()">Jump</button><p id="said">Ready</p>
+<table><tr><td><input value="Fern"><td><button onclick="said.textContent = 'Fern moved'">Move</button>
+<tr><td><input value="Palm"><td><button onclick="said.textContent = 'Palm moved'">Move</button></table>
+<p id="end" style="margin-top: 3000px">The end</p>"""  # noqa: E501
+CHANGED = {"look": "Desk", "is": "!= {{was}}"}
+AT_THE_DESK = [
+    (["click plus"], {"present": "Added"}, "met"),
+    (["click Assign"], {"present": "Assigned"}, "met"),
+    ([{"click": "Move", "row": "Palm"}], {"present": "Palm moved"}, "met"),
+    ([{"remember": "was", "look": "Desk"}, "click Mono"], CHANGED, "met"),
+    ([{"remember": "was", "look": "Desk"}, "click Dark"], CHANGED, "unmet"),
+    (["click Jump"], {"in_view": "The end"}, "met"),
+    (["click Dark"], {"in_view": "The end"}, "unmet"),
+    (["click Ready"], {"present": "Added"}, "not_carried_out"),
+]
+
+
+def test_controls_are_found_as_people_name_them_and_looks_are_compared(walk, site):
+    given = [{"that": f"Case {at}", "steps": one[0], "then": one[1]} for at, one in enumerate(AT_THE_DESK)]
+
+    done = walk(site(DESK), expectations=expectations_in(given), expectations_only=True)
+
+    assert outcomes(done) == [one[2] for one in AT_THE_DESK], [one.seen for one in done.expectations]
+    assert "only text" in done.expectations[-1].seen
+
+
 def test_they_begin_logged_in_unless_as_a_guest(walk, site):
     app = CookieApp(pages={"/reports": "<h1>Reports</h1><p>Sales are up.</p>"})
     given = [

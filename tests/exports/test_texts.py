@@ -110,12 +110,12 @@ def test_a_maestro_flow_opens_the_page_acts_and_asserts():
     ]
     text, header, commands = flow_of(Scenario(name="a", title="NaN in the basket", app_url=APP, steps=steps))
     assert header == {"url": f"{APP}/basket", "name": "NaN in the basket"}
-    assert commands == [
+    assert [one for one in commands if "scrollUntilVisible" not in one] == [
         {"launchApp": {"clearState": True}},
         {"tapOn": {"css": "#count"}},
-        "eraseText",
+        {"eraseText": 300},
         {"inputText": "2.5"},
-        {"tapOn": {"text": r"Sum \(net\)"}},
+        {"tapOn": {"text": r"\s*Sum\s+\(net\)\s*"}},
         {"assertNotVisible": {"text": ".*(?-i:NaN).*"}},
     ]
     assert "may pass" not in text

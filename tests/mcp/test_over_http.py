@@ -45,6 +45,17 @@ def test_no_command_is_taken_over_http(ann, site, tmp_path, argument):
     assert "no such argument" in refusal and not (tmp_path / "made").exists()
 
 
+def test_a_page_of_another_origin_is_refused_though_it_has_a_token(gateway):
+    def status(**headers):
+        token = gateway.operations.tokens.create("mcp-ann")
+        headers |= {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
+        listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+        return gateway.stranger().post("/mcp", json=listing, headers=headers).status_code
+
+    assert [status(), status(Origin=gateway.url)] == [200, 200]
+    assert [status(Origin=one, Host="shop.test") for one in ("null", "http://shop.test")] == [403, 403]
+
+
 def test_a_request_needs_a_token(gateway):
     listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     for headers in ({}, {"Authorization": "Bearer wrong"}):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
+from pydantic import Field
 
 from appwalker.model import BudgetSpent, CannotSee, ModelFailure, Prompt, exchange, open_model
 from appwalker.model.cache import expired
@@ -313,3 +314,40 @@ def test_replies_expire_after_a_whole_month_unused(tmp_path):
         store.put(f"model-cache/{month}/a.json", b"{}")
 
     assert expired(store, date(2031, 1, 31)) == ["model-cache/2030-11/a.json"]
+
+
+class Picks(Record):
+    numbers: list[int] = Field(max_length=3)
+
+
+class Named(Record):
+    values: dict[str, str]
+
+
+def test_a_server_that_takes_only_strict_schemas_without_bounds_still_gets_those(scripted_model):
+    def as_claude_is_reported_to(asked):
+        wanted = asked.body.get("response_format")
+        if wanted and wanted["type"] != "json_schema":
+            return Status(400, "response_format.type: Input should be 'json_schema'")
+        if wanted and not wanted["json_schema"]["strict"]:
+            return Status(400, "response_format.json_schema.strict: Input should be True")
+        if "maxItems" in str(wanted):
+            return Status(400, "response_format: For 'array' type, property 'maxItems' is not supported")
+        return {"numbers": [1], "values": {"a": "b"}}
+
+    server = scripted_model(pick=as_claude_is_reported_to)
+    model = model_of(server)
+
+    assert model.ask(Named, Prompt("pick", "Name them.", "a page")).values == {"a": "b"}
+    assert model.ask(Picks, Prompt("pick", "Pick some.", "a page")).numbers == [1]
+    assert server.asked("pick")[-1].body["response_format"]["json_schema"]["strict"]
+
+
+def test_a_limit_of_0_is_no_quota_and_is_not_waited_for(scripted_model):
+    server = scripted_model(
+        pick=Status(429, "Quota exceeded for metric: requests, limit: 0. Please retry in 1s.")
+    )
+
+    with pytest.raises(ModelFailure, match="no credit or quota"):
+        ask(model_of(server))
+    assert len(server.asked("pick")) == 1

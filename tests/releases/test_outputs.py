@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 from appwalker.records.base import Box
 from appwalker.records.diff import Recheck
+from appwalker.records.source import SourcePlace
 from appwalker.releases.baselines import outline
 from appwalker.releases.diffing import compare, diff_of
 from appwalker.releases.formats.outputs import ci_files, diff_files
@@ -137,3 +138,17 @@ def test_a_visual_diff_masks_what_changes_by_itself():
     assert visual_diff(before, shot("23:48", "navy", clock)).changed == 0
     assert visual_diff(before, shot("23:48", "red", clock)).changed == pytest.approx(0.04, abs=0.015)
     assert visual_diff(before, b"no picture") is None
+
+
+def test_sarif_leaves_out_what_is_dismissed_and_explains_its_rules():
+    placed = bug(0, source=SourcePlace(file="src/Shop.jsx", line=12))
+    walk = walk_with(placed, bug(1, verdict="not_a_bug"), about_checks={"dead_control": "It does nothing."})
+
+    [run] = json.loads(ci_files(walk, None)["findings.sarif"])["runs"]
+
+    [rule], [result] = run["tool"]["driver"]["rules"], run["results"]
+    assert (
+        rule["fullDescription"]["text"] == "It does nothing." and "appwalker replay" in rule["help"]["text"]
+    )
+    place = result["locations"][0]["physicalLocation"]
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("src/Shop.jsx", 12)

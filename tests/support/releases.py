@@ -3,6 +3,7 @@
 import itertools
 import re
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from appwalker.records.step import Expectation, Step
 from appwalker.records.walk import Coverage
@@ -78,12 +79,19 @@ class GitHubStandIn:
 
     def __init__(self):
         self.issues, self.comments, self.status = [], [], None
+        self.refusals = []
+        """For the next writes, a reply in place of each, or None to take it."""
 
     def __call__(self, hit):
         if hit.headers.get("Authorization") != "Bearer s3cret":
             return as_json({"message": "Bad credentials"}, 401)
         if self.status:
             return as_json({"message": "No"}, self.status)
+        if hit.method == "POST" and self.refusals and (refusal := self.refusals.pop(0)):
+            return refusal
+        if "/acme/old-name/" in hit.path:
+            moved = f"/repos/acme/shop/issues?{urlencode(hit.query)}"
+            return Reply(status=301 if hit.method == "GET" else 307, headers={"Location": moved})
         rest = hit.path.removeprefix("/repos/acme/shop/issues")
         if edited := re.fullmatch(r"/comments/(\d+)", rest):
             self.comments[int(edited[1])].update(hit.json)
@@ -93,10 +101,16 @@ class GitHubStandIn:
         items = self.comments if rest else self.issues
         if hit.method == "GET":
             size, state = min(int(hit.query.get("per_page", 30)), 100), hit.query.get("state", "open")
-            start = size * (int(hit.query.get("page", 1)) - 1)
-            return as_json(
-                [one for one in items if state in ("all", one.get("state", "open"))][start:][:size]
+            if int(hit.query.get("page", 1)) > 1:
+                return as_json({"message": "Pagination with the page parameter is not supported"}, 422)
+            start = int(hit.query.get("after", 0))
+            rest = [one for one in items if state in ("all", one.get("state", "open"))][start:]
+            reply = as_json(rest[:size])
+            following = (
+                f"http://{hit.headers['Host']}{hit.path}?{urlencode(hit.query | {'after': start + size})}"
             )
+            reply.headers = {"Link": f'<{following}>; rel="next"'} if rest[size:] else {}
+            return reply
         if len(hit.json.get("title", "")) > 256 or len(hit.json["body"]) > 65_536:
             return as_json({"message": "Validation Failed"}, 422)
         items.append(hit.json | {"id": len(items), "html_url": f"https://github.test/{len(items)}"})

@@ -20,9 +20,9 @@ from appwalker.secrets.saved_logins import load_session
 from appwalker.secrets.urls import secrets_in
 from appwalker.settings import Settings, load_settings
 from appwalker.storage.spec_files import load_spec
+from appwalker.web.addresses import page_url, split_userinfo
 from appwalker.web.scope import Scope
 from appwalker.web.urls import app_name_of, origin_of
-from appwalker_services.cli.addresses import page_url, split_userinfo
 from appwalker_services.cli.options import MAX_WORKERS, WRITING, Options, flag_of, variable_of
 
 if TYPE_CHECKING:

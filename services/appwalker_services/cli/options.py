@@ -12,7 +12,8 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from appwalker_services.cli import addresses, parsing
+from appwalker.web import addresses
+from appwalker_services.cli import parsing
 
 if TYPE_CHECKING:
     from appwalker.model.modes import Mode

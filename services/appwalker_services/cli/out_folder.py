@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from appwalker.errors import AppWalkerError
 from appwalker.storage.disk import check_room
+from appwalker.storage.results import CI_FILES, WALK_FILES, WALK_FOLDERS, is_result
 from appwalker_services.cli.terminal import note
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
 
 DEFAULT_PARENT = Path("appwalker-out")
 MANIFEST = ".appwalker-files"
-WALK_FILES = ("walk.json", "report.html", "report.md", "graph.mmd")
-CI_FILES = ("summary.md", "junit.xml", "findings.sarif", "diff.json", "diff.md", "diff.html")
-WALK_FOLDERS = ("screenshots", "scenarios", "traces")
 
 
 class OutFolder:
@@ -58,12 +56,9 @@ class OutFolder:
         self.refuse_foreign((engine.REPORT, engine.TRACE, engine.RECORD), (engine.SCREENSHOTS,))
 
     def write_walk(self, archive: "Archive", walk_id: str, walk: "Walk | None" = None) -> list[str]:
-        """Only the results: the archive also holds working files, such as the app's source maps.
-
-        A `walk` that broke off before its reports were stored gets them here.
-        """
-        files, results = archive.files(walk_id), (*WALK_FILES, *CI_FILES, *WALK_FOLDERS)
-        names = [name for name in files.list() if name.partition("/")[0] in results]
+        """A `walk` that broke off before its reports were stored gets them here."""
+        files = archive.files(walk_id)
+        names = list(filter(is_result, files.list()))
         made = _reports_of(walk, files.get) if walk and walk.status == "error" and not walk.diff else {}
         stored = (
             (name, data) for name in names if name not in made and (data := files.get(name)) is not None

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, urlsplit
 
+from appwalker.web import addresses
+
 if TYPE_CHECKING:
     from appwalker.records.config import Viewport
 
@@ -18,29 +20,6 @@ _UNITS_S = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _SPAN = r"(\d+(?:\.\d+)?|\.\d+) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?)"
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _LOCALE = re.compile(r"([a-z]{2,3})(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
-
-_APPLE = "Mozilla/5.0 ({} 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 {}"
-_IPHONE = _APPLE.format("iPhone; CPU iPhone OS", "Mobile/15E148 Safari/604.1")
-_IPAD = _APPLE.format("iPad; CPU OS", "Mobile/15E148 Safari/604.1")
-_ANDROID = (
-    "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
-    "Chrome/140.0.0.0 Mobile Safari/537.36"
-)
-DEVICES: dict[str, tuple[int, int, str | None]] = {
-    "desktop": (1920, 1080, None),
-    "laptop": (1280, 800, None),
-    "tablet": (820, 1180, _IPAD),
-    "phone": (390, 844, _IPHONE),
-    "mobile": (390, 844, _IPHONE),
-    "ipad": (820, 1180, _IPAD),
-    "iphone": (390, 844, _IPHONE),
-    "iphone-se": (375, 667, _IPHONE),
-    "iphone-14": (390, 844, _IPHONE),
-    "iphone-15": (393, 852, _IPHONE),
-    "android": (412, 915, _ANDROID),
-    "pixel-7": (412, 915, _ANDROID),
-}
-"""Width, height, and the user agent of a touch device."""
 
 
 def nearest(word: str, known: list[str]) -> str:
@@ -133,13 +112,7 @@ def pattern(value: str) -> str:
 
 
 def url_pattern(value: str) -> str:
-    """A glob that could never match a path would exclude nothing, in silence."""
-    value = pattern(value).strip()
-    if value.startswith(("re:", "/", "*")):
-        return value
-    if "://" in value:
-        raise ValueError(f"{value!r} is a URL; give a glob over the path, like /admin/*, or re:REGEX")
-    return f"/{value}"
+    return addresses.url_pattern(pattern(value).strip())
 
 
 def header(value: str) -> tuple[str, str]:
@@ -191,19 +164,9 @@ def locale(value: str) -> str:
 
 
 def viewport(value: str) -> "Viewport":
-    from appwalker.records.config import Viewport
+    from appwalker.records.viewports import viewport_of
 
-    key = re.sub(r"[\s_]+", "-", value.strip().lower())
-    if key in DEVICES:
-        width, height, agent = DEVICES[key]
-        return Viewport(width=width, height=height, mobile=agent is not None, user_agent=agent)
-    size = re.fullmatch(r"(\d{1,9}) ?[x×,] ?(\d{1,9})", value.strip().lower())
-    if not size:
-        raise ValueError(f"{value!r} is neither a size like 1280x800 nor one of {', '.join(DEVICES)}")
-    try:
-        return Viewport(width=int(size[1]), height=int(size[2]))
-    except ValueError:
-        raise ValueError(f"{value!r} is not between 200x200 and 7680x4320") from None
+    return viewport_of(value)
 
 
 def cdp_url(value: str) -> str:

@@ -18,9 +18,9 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.secrets.saved_logins import covers
 from appwalker.text.files import decode
+from appwalker.web.addresses import page_url
 from appwalker.web.scope import Scope
 from appwalker.web.urls import host_of, is_web_url, origin_of, rough_route
-from appwalker_services.cli.addresses import page_url
 
 MAX_BYTES = 50 * 1024 * 1024  # the protocol's own limit for one file
 MAX_FILES = 50

@@ -39,6 +39,7 @@ class Deduper:
         self._rechecking: Rechecking | None = None
         self._experimenting = Experimenting(has_share="all" in job.config.experiments)
         self._checks: set[str] = set()
+        self._about: dict[str, str] = {}
         self._error: str | None = None
         self._early: dict[int, Sighted] = {}
         self._next_seq = 0
@@ -87,6 +88,7 @@ class Deduper:
         for rule, names in sighted.excused.items():
             self._excused[rule].update(names)
         self._checks.update(sighted.checks)
+        self._about |= sighted.about_checks
         self._error = self._error or sighted.error
         sent: list[Message] = []
         while self._next_seq in self._early:
@@ -146,6 +148,7 @@ class Deduper:
         walk = conclude(message, list(wanted.values()), ignored=len(ignored), notes=self._notes)
         walk.coverage.excused = {rule: len(names) for rule, names in sorted(self._excused.items())}
         walk.checks = sorted(self._checks)
+        walk.about_checks = {one.check: self._about.get(one.check, "") for one in walk.findings}
         proven = {key for key, cause in self._causes.items() if cause.finding()}
         walk.experiments = self._experimenting.runs(proven | self._ignored)
         if self._error:

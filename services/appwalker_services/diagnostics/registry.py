@@ -25,6 +25,14 @@ class Registry:
     def chosen(self, names: Collection[str]) -> dict[str, Experiment]:
         return {name: one for name, one in self.experiments.items() if name in names or "all" in names}
 
+    @property
+    def about_all(self) -> dict[str, str]:
+        """For each, the first line of its module's docstring."""
+        members = {**self.checks, **self.experiments}.items()
+        return {
+            name: (inspect.getdoc(inspect.getmodule(one)) or "").partition("\n")[0] for name, one in members
+        }
+
     def unknown_experiment(self, names: Collection[str]) -> str | None:
         """What is wrong with the first name that is not known here."""
         for name in sorted(set(names) - {"all", "none", *self.experiments}):

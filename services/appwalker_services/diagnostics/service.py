@@ -107,6 +107,7 @@ class DiagnosticsService(Service):
             candidates=[candidate_of(s, evidence) for evidence, result in judged for s in result.sightings],
             notes=list(dict.fromkeys([*(note for _, result in judged for note in result.notes), *notes])),
             checks=[*checks, VISUAL_JUDGE, *[UNMET] * expects, *registry.chosen(job.config.experiments)],
+            about_checks={} if message.seq else registry.about_all,
             proposals=proposals,
             actions=message.actions,
             error=unknown and f"experiments: {unknown}.",

@@ -40,19 +40,21 @@ def with_verdicts(walk: Walk, scenarios: Sequence[Scenario], checkpoints: Sequen
     """A finding was proven by replay, so it stays whatever becomes of its scenario."""
     walk, saved = walk.model_copy(deep=True), []
     for scenario, checkpoint in zip(scenarios, checkpoints, strict=True):
+        notes = " ".join(checkpoint.verdict_notes.split())[:_NOTES_CHARACTERS]
         if checkpoint.verdict in _SAVED:
-            saved.append(scenario)
+            flag = "" if checkpoint.verdict == "pass" else notes or "Its checkpoint's verdict is investigate."
+            saved.append(scenario.model_copy(update={"needs_look": flag}))
         else:
             _origin_of(walk, scenario).scenario_id = None
         if checkpoint.verdict != "pass":
             fate = "was saved, and needs a look" if checkpoint.verdict in _SAVED else "was not saved"
-            notes = " ".join(checkpoint.verdict_notes.split())[:_NOTES_CHARACTERS]
             verdict = f"the verdict on {checkpoint.checkpoint_id} is {checkpoint.verdict}"
             walk.coverage.notes.append(f"The scenario {scenario.name} {fate}: {verdict}. {notes}".strip())
     walk.scenario_ids = [scenario.scenario_id for scenario in saved]
     walk.totals.scenarios_emitted = len(saved)
     walk.finished_at = datetime.now(UTC)
-    return Publish(walk=walk, scenarios=saved)
+    wrong = [one for one, asked in zip(scenarios, checkpoints, strict=True) if asked.verdict == "fail"]
+    return Publish(walk=walk, scenarios=saved, withdrawn=wrong)
 
 
 def _asked(walk: Walk, scenario: Scenario, work: Work, checkpoints: Checkpoints) -> Checkpoint:

@@ -6,7 +6,9 @@ from appwalker.records.job import WalkJob
 from appwalker.records.walk import Walk
 from appwalker.runtime.messages import Assemble, AwaitVerdicts, Message, Proven, Publish, Replayed
 from appwalker.runtime.service import Machine, Service, Work
+from appwalker.storage.archive import Archive
 from appwalker.storage.connection import retrying
+from appwalker_services.emitter.filing import filed
 from appwalker_services.emitter.machine import Emitter
 from appwalker_services.emitter.reviewing import review
 
@@ -29,14 +31,15 @@ class EmitterService(Service):
         from appwalker_services.emitter.report import report_files
 
         assert isinstance(message, Publish)
-        for scenario in message.scenarios:
+        ready = filed(message, Archive(work.store)) if work.store else message
+        for scenario in ready.scenarios:
             for name, text in export_files(scenario).items():
                 work.files.put(f"scenarios/{name}", text.encode(errors="replace"))
-        walk, files = _for_ci(with_usage(message.walk, work), work)
-        for name, data in (files | report_files(walk, message.scenarios, work.files.get)).items():
+        walk, files = _for_ci(with_usage(ready.walk, work), work)
+        for name, data in (files | report_files(walk, ready.scenarios, work.files.get)).items():
             work.files.put(name, data)
         # Last, so that whoever finds the walk finds its files too.
-        work.files.publish(walk, message.scenarios)
+        work.files.publish(walk, ready.scenarios)
         if checkpoints and work.job.config.mining_verification == "polling":
             retrying(lambda: checkpoints.release(work.job.walk_id), work.cancelled)
         return []

@@ -37,6 +37,7 @@ def conclude(job: WalkJob, drained: Drained, explorer: Explorer, tallies: Tallie
     walk.flows = explorer.flows.final(graph.routes)
     walk.map = None if job.config.expectations_only else map_of(explorer, graph)
     walk.coverage = _coverage(graph, explorer, tallies)
+    walk.coverage.unused_excludes = [] if fatal else _unused_excludes(job, explorer, walk.coverage)
     walk.login_unproven = not tallies.logged_in if tallies.used_login else None
     walk.coverage.notes[:0] = [
         *job.notes,
@@ -68,6 +69,15 @@ def _failure(job: WalkJob, explorer: Explorer, drained: Drained, entry_note: str
     if explorer.stuck_at_login and not job.config.expectations_only:
         return Fatal(reason="login_failed", message=f"{_STUCK} {entry_note}".strip())
     return None
+
+
+def _unused_excludes(job: WalkJob, explorer: Explorer, coverage: Coverage) -> list[str]:
+    scope = explorer.planner.links.scope
+    for held in (one for one in coverage.held_back if one.kind == "request"):
+        scope.excludes(held.what.partition(" ")[2].partition(" ")[0])
+    return [
+        one for one in job.config.exclude if one not in scope.matched and not job.config.expectations_only
+    ]
 
 
 def _limit_met(explorer: Explorer) -> EndReason:

@@ -22,3 +22,8 @@ def counts(paging: Paging, count: int, total: int) -> PageCounts:
 def cut(items: Sequence[T], paging: Paging) -> tuple[list[T], PageCounts]:
     page = list(items[paging.offset : paging.offset + paging.limit])
     return page, counts(paging, len(page), len(items))
+
+
+def plain_name(name: str) -> str:
+    """As a filter compares it."""
+    return " ".join(name.casefold().split())

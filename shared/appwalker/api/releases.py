@@ -8,6 +8,7 @@ from pydantic import Field
 from appwalker.api.replies import Page, ScenarioRun
 from appwalker.api.requests import Line, Name, Paging, RunOptions, Submitted
 from appwalker.records.base import Record, Severity
+from appwalker.records.finding import Standing
 from appwalker.records.history import Precision, TrackedFinding, Verdict
 from appwalker.records.scenario import ScenarioResult
 from appwalker.releases.tickets import Filed, Ticket, Tracker
@@ -42,7 +43,7 @@ class BaselineList(Record):
 class DiffQuery(Record):
     new_walk_id: Name
     base_walk_id: Name | None = None
-    """By default what the walk was started with, or else its app's baseline."""
+    """`pinned` for the app's baseline. By default what the walk was started with, or else that."""
     fail_on: FailOn | None = None
 
 
@@ -50,6 +51,7 @@ class TrackedQuery(Paging):
     app_name: Name | None = None
     severity: Severity | None = None
     status: Literal["open", "fixed", "gone"] | None = None
+    standing: Standing | None = None
     verdict: Verdict | Literal["none"] | None = None
 
 
@@ -78,6 +80,8 @@ class Verification(RunOptions, Where):
 class Verified(ScenarioResult):
     finding_id: str
     status: Literal["resolved", "persistent", "not_rechecked"]
+    elsewhere: bool = False
+    """It was replayed at another address than its walk's, so its history is unchanged."""
 
 
 class AppRun(RunOptions):

@@ -28,6 +28,7 @@ _ACTIONS = spellings(
     double_click="dblclick",
     right_click="",
     long_press="",
+    drag="",
     focus="",
     scroll="scroll_to",
     submit="send submit_form",
@@ -101,7 +102,12 @@ def _whole(verb: str, argument: YamlNode, rest: dict[str, YamlNode], reads_page_
     if action == "remember":
         is_named = isinstance(argument.value, str)
         given = {"remember": argument} if is_named else argument.value
-        if not isinstance(given, dict) or not (given.keys() | rest.keys()) & {"value", "count", "field"}:
+        if not isinstance(given, dict) or not (given.keys() | rest.keys()) & {
+            "value",
+            "count",
+            "field",
+            "look",
+        }:
             raise CardError(line, "`remember` takes a name and what to keep: {remember: n, count: Orders}")
         return checks_in(YamlNode(line, given | rest))
     if action == "expect" and (reads_page_text or not isinstance(argument.value, str)):

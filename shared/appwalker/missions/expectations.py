@@ -27,15 +27,17 @@ FORMS = """\
 An expectation: {that: SENTENCE, start: PATH, steps: [...], then: [CONDITION, ...], guest: true}. Only \
 `that` and `then` are needed. Each runs in a fresh browser; `guest` begins logged out.
 Steps: {click: NAME}, {fill: {FIELD: VALUE}} (any widget; dates as 2031-01-29, yesterday or today+7), \
-{check: NAME}, {uncheck: NAME}, {hover: NAME}, {press: Enter}, {open: PATH}, "reload", "back", \
+{check: NAME}, {uncheck: NAME}, {hover: NAME}, {drag: NAME}, {press: Enter}, \
+{open: PATH}, "reload", "back", \
 {submit: {FIELD: VALUE}, button: NAME} (fills the other fields validly and sends the form; `button` is \
 optional), {flow: NAME, with: {FIELD: VALUE}} (a flow of the map, from wherever you are), \
-{remember: n, count: LIST}, {remember: n, value: LABEL}, {expect: CONDITION}. Add `row: TEXT` to act in the \
+{remember: n, count|value|look: NAME}, {expect: CONDITION}. Add `row: TEXT` to act in the \
 row or card that shows it, or `nth: 2`. {{unique}} in a value is a word made for the run.
 Conditions: "accepted", "refused" (the form just sent), {present: TEXT}, {absent: TEXT}, {control: NAME} (it \
 must exist), {no_control|enabled|disabled|selected|not_selected: NAME}, {value: FIELD or LABEL, is: X}, \
 {count: LIST or "rows", is: X}, {every_row: TEXT}, {order: COLUMN, direction: descending}, {order: [A, B]}, \
-{download: WORDS or true}, {url: PATH}. X is a value, ">= 3", "{{n}} + 1" or "!= {{n}}". Add `row: TEXT`, \
+{download: WORDS or true}, {url: PATH}, {in_view: TEXT} (scrolled to), \
+{look: TEXT or true, is: X} (its font and colours). X is a value, ">= 3", "{{n}} + 1" or "!= {{n}}". Add `row: TEXT`, \
 `in: LIST` or `after_reload: true`. In a name or a text, "A|B" means either."""
 
 _KEYS = spellings(

@@ -6,7 +6,7 @@ from typing import Any
 from appwalker.missions.card_conditions import CONDITIONS, conditions_in, conditions_of
 from appwalker.missions.conditions import assertion_of
 from appwalker.missions.nodes import CardError, YamlNode, meaning_of, spellings, spelt
-from appwalker.records.page_condition import OF_A_FORM, OF_A_LIST, PageCondition
+from appwalker.records.page_condition import MEASURES, OF_A_FORM, OF_A_LIST, PageCondition
 from appwalker.records.step import Step
 
 SUBJECTS = spellings(
@@ -25,6 +25,8 @@ SUBJECTS = spellings(
     accepted="",
     refused="rejected",
     download="downloads",
+    look="looks style",
+    in_view="",
 )
 _MODIFIERS = spellings(
     row="in_row having", direction="", after_reload="", remember="as", **{"in": "within list", "is": "equals"}
@@ -35,7 +37,7 @@ _DIRECTIONS = spellings(ascending="asc up", descending="desc down")
 _YES, _NO = ("", "true", "yes"), ("false", "no")
 _RESERVED = ("unique", "today", "username", "password", "totp")
 _SECRET = re.compile(r"\{\{(username|password|totp)\}\}")
-_NEEDS_NO_NAME = (*OF_A_FORM, "download", "count", "value")
+_NEEDS_NO_NAME = (*OF_A_FORM, "download", *MEASURES)
 _RELOAD = Step(action_type="reload")
 
 
@@ -112,11 +114,11 @@ def _named(subject: str, name: str, fields: dict[str, Any]) -> dict[str, str]:
 
 
 def _problem(one: PageCondition) -> str | None:
-    is_measure = one.subject in ("value", "count")
+    is_measure = one.subject in MEASURES
     if is_measure and bool(one.compare) == bool(one.remember):
         return f'`{one.subject}` takes either `is`, such as 3, ">= 3" or "{{{{before}}}} + 1", or `remember`'
     if not is_measure and (one.compare or one.remember):
-        return f"`is` and `remember` go with `value` or `count`, and not with `{one.subject}`"
+        return f"`is` and `remember` go with `value`, `count` or `look`, and not with `{one.subject}`"
     if one.remember and (not re.fullmatch(r"[A-Za-z]\w*", one.remember) or one.remember in _RESERVED):
         return f"`remember` takes one word, other than {', '.join(_RESERVED)}"
     if one.subject == "order" and not (one.name or one.sequence[1:]):

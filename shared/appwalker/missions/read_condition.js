@@ -41,7 +41,7 @@ export default function readCondition([written, remembered]) {
 
   const { subject, name = "", row = "", within = "", sequence = [] } = condition;
   const allRows = selected(condition.rows);
-  const isOwn = (/** @type {Element} */ one) => hasWords(drawn(one), row);
+  const isOwn = (/** @type {Element} */ one) => hasWords(drawn(one), row) || [...one.querySelectorAll("input")].some((el) => el.type === "text" && hasWords(el.value, row));
   const ownRows = row ? allRows.filter(isOwn) : allRows;
   const oneRow = ownRows.find((one) => linesOf(one).some((line) => isJust(line, row))) ?? ownRows[0];
   const tops = row && subject !== "count" ? ownRows.filter((one) => one === oneRow) : within ? allRows : [document.body];
@@ -164,6 +164,47 @@ export default function readCondition([written, remembered]) {
     return compared(found, `${quote(name)} shows ${quote(found)}.`);
   }
 
+  /** The smallest elements that show the text, or else the control of that name. */
+  function holdersOfName() {
+    const holds = (/** @type {Element} */ el) => hasPart(el.textContent ?? "", name);
+    const all = elements.filter((el) => isShown(el) && holds(el) && ![...el.children].some(holds));
+    const exact = all.filter((el) => isJust(drawn(el), name));
+    const control = all.length ? undefined : controlNamed(CONTROL);
+    return control ? [control] : [...new Set([...exact, ...all])];
+  }
+
+  /** Whatever scrolls around it must show it too. @param {Element} el */
+  function isInView(el) {
+    const box = el.getBoundingClientRect();
+    for (let at = el.parentElement; at && !at.matches("html, body"); at = at.parentElement) {
+      const frame = at.getBoundingClientRect();
+      const isOut = box.bottom <= frame.top || box.top >= frame.bottom || box.right <= frame.left || box.left >= frame.right;
+      if (isOut && getComputedStyle(at).overflow !== "visible") return false;
+    }
+    return box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth;
+  }
+
+  function inView() {
+    const holders = holdersOfName();
+    if (!holders.length) return answer(null, `${place} does not show ${quote(recall(name))}.`);
+    const isSeen = holders.some(isInView);
+    return answer(isSeen, `${quote(recall(name))} is ${isSeen ? "in" : "outside"} the window.`);
+  }
+
+  function look() {
+    const el = name ? holdersOfName()[0] : tops[0];
+    if (!el) return answer(null, `${place} does not show ${quote(recall(name))}.`);
+    for (const one of document.getAnimations()) if (one instanceof CSSTransition) one.finish();
+    const around = [];
+    for (let at = /** @type {Element | null} */ (el); at; at = at.parentElement) around.push(getComputedStyle(at));
+    const [own] = around;
+    const behind = around.map((one) => (one.backgroundImage === "none" ? one.backgroundColor : one.backgroundImage.slice(0, 80))).find((one) => one !== "rgba(0, 0, 0, 0)");
+    const opacity = around.reduce((all, one) => all * Number(one.opacity), 1).toFixed(2);
+    const font = `${own.fontFamily.slice(0, 50)} ${own.fontSize} ${own.fontWeight} ${own.fontStyle} ${own.textDecorationLine}`;
+    const words = `${font}, ${own.color} on ${behind ?? "white"}, border ${own.borderTopColor}, opacity ${opacity}`;
+    return compared(words, `${name ? quote(recall(name)) : place} looks ${quote(words)}.`);
+  }
+
   const firstRows = (/** @type {Element[]} */ rows) => rows.slice(0, 4).map((one) => quote(linesOf(one).slice(0, 2).join(" ").slice(0, 40))).join(", ");
 
   function count() {
@@ -212,6 +253,6 @@ export default function readCondition([written, remembered]) {
     return answer(null, row ? `No row shows ${quote(recall(row))}.` : `The page has no list ${quote(within)}.`);
   }
   /** @type {Record<string, () => Reading>} */
-  const readers = { present, absent, value, count, order, every_row: everyRow };
+  const readers = { present, absent, value, count, order, look, every_row: everyRow, in_view: inView };
   return (readers[subject] ?? ofControl)();
 }

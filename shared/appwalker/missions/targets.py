@@ -18,6 +18,7 @@ from appwalker.web.descriptions import icon_of
 _UNTICKED = ("false", "no", "off", "0", "")
 _CHOICE_ROLES = ("checkbox", "radio", "switch", "combobox", "slider")
 _NAME_CHARS = 48
+_COUNT = re.compile(r"\s*\(?\d+\)?$")
 _MOST_NEAR = 14
 _TEXT_CHARS = 400
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -74,11 +75,11 @@ def names_on(page: Observation, wanted: str) -> list[str]:
     return list(dict.fromkeys([*near, *names]))[:_MOST_NEAR]
 
 
-def text_on(page: Observation, text: str) -> str:
-    """The start of the page's text, or of its dialog's, for one who is to judge what it did."""
-    names = {one.name for one in page.controls}
-    lines = [page.dialog_text] if page.dialog else [one for one in text.splitlines() if one not in names]
-    return shortened(" | ".join(shortened(one, 60) for one in dict.fromkeys(lines) if one), _TEXT_CHARS)
+def text_on(page: Observation, text: str, earlier: str) -> str:
+    """For one who is to judge what the page did: first the lines that `earlier` lacks."""
+    names, old = {one.name for one in page.controls}, set(earlier.splitlines())
+    lines = sorted((one for one in text.splitlines() if one and one not in names), key=old.__contains__)
+    return shortened(" | ".join(shortened(one, 60) for one in dict.fromkeys(lines)), _TEXT_CHARS)
 
 
 def lasting(step: Step, today: date) -> Step:
@@ -103,7 +104,8 @@ def fitted(control: Control, action: ActionType, value: str | None) -> Step:
     is_list = kind == "select" or (kind in LISTS and (action == "select" or control.tag != "input"))
     if control.field and action in ("fill", "select") and is_list:
         labels = [one.label for one in control.field.options]
-        return control.step("select", option_called(value or "", labels) or value)
+        offered = (option_called(one, labels) for one in (value or "", *(value or "").split("|")))
+        return control.step("select", next(filter(None, offered), value))
     if action in ("fill", "select") and (
         kind.startswith("date") or control.widget in ("calendar", "segments")
     ):
@@ -131,20 +133,28 @@ def _names(control: Control) -> Iterator[str]:
     if field:
         yield from (beside, field.placeholder)
         yield from (field.value if field.kind in LISTS else "", field.name, field.id)
-    yield icon_of(control)
+    if not (control.name or control.text):
+        yield from (icon_of(control), "" if control.wraps else control.role)
 
 
 def _exact(label: str, controls: list[Control]) -> Iterator[Control]:
+    """The map gives a field's kind after its name, and a button may count what it acts on."""
     yield from (control for control in controls if control.name == label)
     if wanted := _plain(label):
         yield from (control for control in controls if wanted in (_plain(control.name), _plain(control.text)))
         yield from (control for control in controls if wanted in map(_plain, _names(control)))
+        yield from (control for control in controls if wanted == _plain(_COUNT.sub("", control.name)))
+        for control in controls:
+            if control.field and wanted == _plain(f"{name_of(control)} {control.field.kind}"):
+                yield control
 
 
 def _in_part(label: str, controls: list[Control]) -> Iterator[Control]:
     """A part of a name counts only where no other name has it. A card's name is all of its text."""
     wanted = f" {_plain(label)} "
-    holding = [c for c in controls if wanted.strip() and wanted in f" {_plain(c.name or name_of(c))} "]
+    holding = [
+        c for c in controls if wanted.strip() and wanted in f" {_plain(c.name)} | {_plain(name_of(c))} "
+    ]
     starting = [c for c in holding if len(c.name) > _NAME_CHARS and f" {_plain(c.name)} ".startswith(wanted)]
     for group in ([c for c in holding if not c.wraps], starting, holding):
         if len({control.name for control in group}) == 1:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from appwalker.model.prompt import MAX_DATA_CHARS, Json, PreparedPrompt
 from appwalker.model.refusals import Cause
-from appwalker.model.schema import is_strict
+from appwalker.model.schema import is_strict, without_bounds
 from appwalker.records.base import Record
 from appwalker.settings import Settings
 
@@ -24,6 +24,10 @@ def temperature_of(settings: Settings) -> float | None:
 
 class ServerDialect(Record):
     format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    bounds: bool = True
+    """It takes limits on numbers and lengths in a schema."""
+    only_strict: bool = False
+    """It takes only schemas that it can enforce."""
     token_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
     temperature: bool = True
     system_role: bool = True
@@ -37,10 +41,12 @@ class ServerDialect(Record):
         body[self.token_field] = reply_tokens
         if self.temperature and temperature is not None:
             body["temperature"] = temperature
-        if self.format == "json_schema":
+        strict = is_strict(question.schema)
+        if self.format == "json_schema" and (strict or not self.only_strict):
             name = re.sub(r"[^\w-]", "_", question.purpose, flags=re.ASCII)[:64]
-            schema = {"name": name, "strict": is_strict(question.schema), "schema": question.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+            schema = question.schema if self.bounds else without_bounds(question.schema)
+            described = {"name": name, "strict": strict, "schema": schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": described}
         elif self.format == "json_object":
             body["response_format"] = {"type": "json_object"}
         return body
@@ -52,7 +58,11 @@ class ServerDialect(Record):
             changes = {"token_field": "max_completion_tokens"}
         elif cause in ("temperature", "system_role"):
             changes = {cause: False}
-        elif cause in ("format", "unknown"):
+        elif cause == "bounds" and self.bounds:
+            changes = {"bounds": False}
+        elif cause == "strict" and not (self.only_strict or is_strict(question.schema)):
+            changes = {"only_strict": True}
+        elif cause in ("bounds", "strict", "format", "unknown"):
             changes = {"format": "json_object" if self.format == "json_schema" else "text"}
         elif cause in ("length", "token_field"):
             # Some servers count the longest reply against the context, and others cap it.

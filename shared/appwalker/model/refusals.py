@@ -14,13 +14,13 @@ from appwalker.secrets.redaction import Redactor
 
 Cause = Literal[
     "key", "quota", "model", "address", "busy", "length", "images",
-    "token_field", "temperature", "system_role", "format", "unknown",
+    "token_field", "temperature", "system_role", "bounds", "strict", "format", "unknown",
 ]  # fmt: skip
 
 _QUOTE_CHARS = 200
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _ABOUT_THE_ACCOUNT: tuple[tuple[Cause, str], ...] = (
-    ("quota", r"insufficient_quota|credit balance"),
+    ("quota", r"insufficient_quota|credit balance|\blimit: 0(?![\d.]\d|\d)"),
     (
         "key",
         r"(invalid|incorrect|valid|missing)[ _-](x-)?api[ _-]?key|api[ _]key[ _](not valid|invalid|expired)",
@@ -32,6 +32,8 @@ _ABOUT_THE_REQUEST: tuple[tuple[Cause, str], ...] = (
     ("token_field", r"max_completion_tokens"),
     ("length", r"max_tokens"),
     ("temperature", r"temperature"),
+    ("bounds", r"(max|min)(items|length)|properties maximum|'(max|min)imum'"),
+    ("strict", r"json_schema\.strict"),
     (
         "format",
         r"response_format|json_schema|json_object|json mode|response_?schema|grammar|structured output",
@@ -62,7 +64,7 @@ class ServerRefusal:
             case "key":
                 return Unusable(f"{server} wants an API key ({status}). Set APPWALKER_MODEL_API_KEY.")
             case "quota":
-                return Unusable(f"{server} says that the account has no credit left ({said}).")
+                return Unusable(f"{server} says that the account has no credit or quota for it ({said}).")
             case "model":
                 return Unusable(
                     f"{server} does not know the model {model!r} ({said}). Check APPWALKER_MODEL."

@@ -6,7 +6,8 @@ from pydantic import BaseModel
 
 from appwalker.model.prompt import Json
 
-_KEPT = ("type", "description", "enum", "minimum", "maximum", "minItems", "maxItems", "maxLength")
+_BOUNDS = ("minimum", "maximum", "minItems", "maxItems", "maxLength")
+_KEPT = ("type", "description", "enum", *_BOUNDS)
 _MAX_REPEATS = 1000
 """llama.cpp writes a bound out as that many rules of a grammar, and refuses too many."""
 
@@ -25,6 +26,17 @@ def is_strict(schema: Json) -> bool:
     if schema.get("type") == "object":
         return "properties" in schema and all(map(is_strict, schema["properties"].values()))
     return is_strict(schema["items"]) if "items" in schema else "type" in schema
+
+
+def without_bounds(schema: Json) -> Json:
+    """The prompt still has them, and the reply is held to them."""
+    bare = {key: value for key, value in schema.items() if key not in _BOUNDS}
+    if "anyOf" in schema:
+        bare["anyOf"] = list(map(without_bounds, schema["anyOf"]))
+    if "properties" in schema:
+        bare["properties"] = {name: without_bounds(one) for name, one in schema["properties"].items()}
+    inner = (key for key in ("items", "additionalProperties") if isinstance(schema.get(key), dict))
+    return bare | {key: without_bounds(schema[key]) for key in inner}
 
 
 def _plain(node: Json, definitions: Json) -> Json:

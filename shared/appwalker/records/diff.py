@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from appwalker.records.base import Document, Record
-from appwalker.records.finding import Finding
+from appwalker.records.finding import Finding, Standing
 from appwalker.records.scenario import ScenarioResult
 
 Signal = Literal["pass", "fail", "inconclusive"]
@@ -16,6 +16,9 @@ class Recheck(ScenarioResult):
     """The finding's. None for a scenario."""
     scenario_id: str = ""
     title: str = ""
+    standing: Standing = "open"
+    times_back: int = 0
+    """Both are the finding's."""
 
 
 class DiffFinding(Finding):
@@ -66,7 +69,7 @@ class Diff(Document):
     findings_resolved: list[DiffFinding] = []
     findings_not_rechecked: list[DiffFinding] = []
     findings_dismissed: list[DiffFinding] = []
-    """New, but dismissed by a verdict."""
+    """Still there, but dismissed by a verdict."""
     findings_of_new_checks: list[DiffFinding] = []
     """Of a check or an experiment that the baseline's walk lacked. They fail no gate."""
     states_added: list[Screen] = []

@@ -145,6 +145,11 @@ class Place(Record):
     state_id: str | None = None
 
 
+Standing = Literal["open", "dismissed", "fixed", "back"]
+"""Where a finding is in its life. `back`: it had been fixed, and is there again."""
+DISMISSING = ("duplicate", "not_a_bug", "agent_mistake")
+
+
 class Finding(Record):
     finding_id: str
     dedup_key: str
@@ -180,7 +185,11 @@ class Finding(Record):
     """In how many walks."""
     regression: bool = False
     """It had been fixed, and came back in this walk."""
+    times_back: int = 0
+    """How often it had come back after a fix, when the walk ended."""
+    standing: Standing = "open"
     verdict: str | None = None
+    verdict_note: str = ""
     scenario_id: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
@@ -208,7 +217,7 @@ class Finding(Record):
     @property
     def dismissed(self) -> bool:
         """It is still listed, and neither counts nor fails a walk."""
-        return self.verdict in ("duplicate", "not_a_bug", "agent_mistake")
+        return self.verdict in DISMISSING
 
 
 class Unproven(Record):

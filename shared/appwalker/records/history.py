@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import computed_field
+
 from appwalker.records.base import Document, Record
-from appwalker.records.finding import Finding
+from appwalker.records.finding import DISMISSING, Finding, Standing
 
 Verdict = Literal["real", "duplicate", "not_a_bug", "agent_mistake"]
 
@@ -26,7 +28,10 @@ class Tracked(Record):
     first_seen: datetime
     last_seen: datetime
     regressed_in: str | None = None
-    """The last walk in which it came back."""
+    """The first walk that saw it after it last came back."""
+    back_at: datetime | None = None
+    """When a walk or a replay last saw it come back."""
+    times_back: int = 0
     announced: bool = False
     """A digest has told of it since it appeared or came back."""
     verdict: Verdict | None = None
@@ -34,9 +39,33 @@ class Tracked(Record):
     judged_at: datetime | None = None
     issue_url: str | None = None
 
+    @property
+    def standing(self) -> Standing:
+        if self.verdict in DISMISSING:
+            return "dismissed"
+        if self.status != "open":
+            return "fixed"
+        return "back" if self.back_at or self.regressed_in else "open"
+
+    @property
+    def awaits_verdict(self) -> bool:
+        """A verdict of `real` from before it came back was about the first time."""
+        is_outdated = self.back_at and self.judged_at and self.judged_at < self.back_at
+        return self.standing in ("open", "back") and bool(not self.verdict or is_outdated)
+
+    def onto(self, finding: Finding) -> Finding:
+        """The finding with what has become of it."""
+        known = {"verdict": self.verdict, "verdict_note": self.verdict_note, "standing": self.standing}
+        return finding.model_copy(update=known)
+
 
 class TrackedFinding(Tracked):
     app_name: str
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def standing(self) -> Standing:
+        return super().standing
 
 
 class Switch(Record):

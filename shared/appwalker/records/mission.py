@@ -1,7 +1,7 @@
 """A mission card, and how the mission went."""
 
-import re
 import operator
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
@@ -145,4 +145,4 @@ class MissionResult(Record):
     nearest: list[str] = []
     """Where it failed: names on the last page, the closest to what was asked for first."""
     page_text: str = ""
-    """Where it failed: the start of what the last page said, without its controls' names."""
+    """Where it failed: what the last page said, first what was new, without its controls' names."""

@@ -9,11 +9,12 @@ from appwalker.records.step import Step
 
 Subject = Literal[
     "present", "absent", "control", "no_control", "enabled", "disabled", "selected", "not_selected",
-    "value", "count", "every_row", "order", "accepted", "refused", "download",
+    "value", "count", "every_row", "order", "accepted", "refused", "download", "look", "in_view",
 ]  # fmt: skip
 OF_A_CONTROL: tuple[Subject, ...] = ("control", "enabled", "disabled", "selected", "not_selected", "value")
 OF_A_FORM: tuple[Subject, ...] = ("accepted", "refused")
 OF_A_LIST: tuple[Subject, ...] = ("count", "every_row", "order")
+MEASURES: tuple[Subject, ...] = ("value", "count", "look")
 MAY_BE_STOPPED = "what the card expects to be refused"
 """What a step `breaks` whose failure is the refusal that the next assertion expects."""
 
@@ -35,7 +36,7 @@ class PageCondition(Record):
     within: str = ""
     """The name of a list."""
     compare: str = ""
-    """For `value` and `count`: such as `3`, `>= 3`, `{{before}} + 1` or `!= {{before}}`."""
+    """For a measure: such as `3`, `>= 3`, `{{before}} + 1` or `!= {{before}}`."""
     remember: str = ""
     """In place of `compare`: the name under which the value is kept."""
 

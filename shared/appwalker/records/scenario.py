@@ -43,6 +43,8 @@ class Scenario(Document):
     viewport: Viewport = Field(default_factory=Viewport)
     locale: str | None = None
     insecure: bool = False
+    needs_look: str | None = None
+    """Why a checkpoint's judge has flagged it. Empty once it was looked at."""
     owner: str = "local"
     edited: bool = False
     """A person saved or changed it, so no walk overwrites it."""

@@ -133,6 +133,8 @@ class Coverage(Record):
     ignored_findings: int = 0
     excused: dict[str, int] = {}
     """By rule, how many different sightings of exploration it dropped or lowered to info."""
+    unused_excludes: list[str] = []
+    """Patterns that matched no link or request."""
     notes: list[str] = []
     """Limits that were hit, and anything else that narrowed the walk."""
 
@@ -157,6 +159,8 @@ class Totals(Record):
     findings_repeated: int = 0
     regressions: int = 0
     findings_dismissed: int = 0
+    pending_checkpoints: int = 0
+    """While it runs: how many of its scenarios wait for a verdict."""
 
 
 class Walk(Document):
@@ -178,6 +182,8 @@ class Walk(Document):
     """True where the app looked the same without its login. None with no login, and in earlier releases."""
     got_in_by: WayIn | None = None
     """Set where it was given no login, and got one by itself."""
+    login_profile: str | None = None
+    """The name under which a fleet keeps its login."""
     login_steps: list[Step] = []
     started_at: datetime
     finished_at: datetime | None = None
@@ -195,6 +201,8 @@ class Walk(Document):
     """None while it runs, and in a walk from before maps were recorded."""
     checks: list[str] = []
     """The checks and experiments that it had. Empty in a walk from before they were recorded."""
+    about_checks: dict[str, str] = {}
+    """What each check that has a finding looks for."""
     checks_off: list[str] = []
     rechecks: list[Recheck] = []
     diff: Diff | None = None

@@ -65,9 +65,8 @@ def brief(finding: Finding) -> Finding:
     places = {(place.route_template, place.target_label): place for place in reversed(finding.places)}
     places.pop((finding.route_template, finding.target_label), None)
     kept = [places[key].model_copy(update={"state_id": None}) for key in sorted(places, key=str)[:MAX_PLACES]]
-    return finding.model_copy(
-        update={"evidence": FindingEvidence(), "steps": [], "places": kept, "state_id": None}
-    )
+    left_out = {"evidence": FindingEvidence(), "steps": [], "state_id": None, "verdict_note": ""}
+    return finding.model_copy(update={**left_out, "places": kept, "standing": "open"})
 
 
 def given_name(app_name: str, app_url: str) -> str:

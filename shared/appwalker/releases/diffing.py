@@ -72,15 +72,17 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
     pairs = pair(base.findings, new.findings)
     lacked = set(new.checks) - set(base.checks or format_1.CHECKS) - {one.check for one in base.findings}
     for position, finding in enumerate(new.findings):
-        if position in pairs:
-            diff.findings_persistent.append(_listed(finding))
-        elif finding.dismissed:
+        before = base.findings[pairs[position]] if position in pairs else None
+        if finding.dismissed:
             diff.findings_dismissed.append(_listed(finding))
+        elif before and finding.times_back > before.times_back:
+            diff.findings_new.append(_came_back(finding))
+        elif before:
+            diff.findings_persistent.append(_listed(finding))
         elif finding.check in lacked:
             diff.findings_of_new_checks.append(_listed(finding))
         else:
-            note = "It came back after a fix." if finding.regression else ""
-            diff.findings_new.append(_listed(finding, note))
+            diff.findings_new.append(_came_back(finding) if finding.regression else _listed(finding))
 
     replays = {recheck.cause_key: recheck for recheck in rechecks}
     seen = seen_again(base.findings, new.findings)
@@ -90,11 +92,15 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
             diff.findings_not_rechecked.append(_listed(finding, _NOT_REPLAYED))
         elif recheck.outcome == "blocked":
             diff.findings_not_rechecked.append(_listed(finding, f"Its replay was blocked: {recheck.reason}"))
-        elif recheck.outcome == "failed":
+        elif recheck.outcome == "passed":
+            diff.findings_resolved.append(_listed(finding))
+        elif recheck.standing == "dismissed":
+            diff.findings_dismissed.append(_listed(finding))
+        elif recheck.times_back > finding.times_back and not recheck.new_fault:
+            diff.findings_new.append(_came_back(finding))
+        else:
             note = recheck.reason if recheck.new_fault else "The walk did not list it, but its replay fails."
             diff.findings_persistent.append(_listed(finding, note))
-        else:
-            diff.findings_resolved.append(_listed(finding))
     for group in (
         diff.findings_new,
         diff.findings_persistent,
@@ -106,6 +112,11 @@ def _sort_findings(diff: Diff, base: Baseline, new: Baseline | Walk, rechecks: l
 
 def _listed(finding: Finding, note: str = "") -> DiffFinding:
     return DiffFinding(**dict(finding) | {"steps": finding.steps or in_words(finding.path), "note": note})
+
+
+def _came_back(finding: Finding) -> DiffFinding:
+    """A baseline excuses a bug only until it is fixed."""
+    return _listed(finding.model_copy(update={"regression": True}), "It came back after a fix.")
 
 
 def _notes(base: Baseline, walk: Walk | None, diff: Diff) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What is new since the last digest."""
 
+import re
 from collections.abc import Mapping
 
 from appwalker.errors import AppWalkerError
@@ -15,6 +16,8 @@ from appwalker.web.urls import is_web_url
 MOST_LISTED = 30
 TIMEOUT_S = 15
 _CHAT_CHARS = 3500
+_DISCORD = re.compile(r"/api/(v\d+/)?webhooks/\d+/[\w-]+/?(\?|$)")
+_DISCORD_CHARS = 1900
 _CHAT_LOOKALIKES = str.maketrans({"<": "‹", ">": "›", "@": "＠", "`": "'", "[": "(", "]": ")"})
 
 
@@ -49,7 +52,9 @@ def post(digest: Digest, url: str) -> None:
 
     if not is_web_url(url):
         raise AppWalkerError("The webhook must be an http or https URL.")
-    body = {"text": _chat_text(digest), **digest.model_dump(mode="json", exclude={"sent"})}
+    body: dict[str, object] = {"text": _chat_text(digest), **digest.model_dump(mode="json", exclude={"sent"})}
+    if _DISCORD.search(url):
+        body = {"content": _chat_text(digest)[:_DISCORD_CHARS], "allowed_mentions": {"parse": []}}
     try:
         status = httpx.post(url, json=body, timeout=TIMEOUT_S).status_code
     except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -60,13 +65,15 @@ def post(digest: Digest, url: str) -> None:
 
 def _news(app_name: str, history: History) -> AppNews:
     off = [row.check for row in precisions(history) if not row.enabled]
-    findings = []
-    for one in history.findings:
-        if not one.announced and one.status == "open" and one.finding.check not in off:
-            known = {"finding_id": one.finding_id, "verdict": one.verdict}
-            findings.append(one.finding.model_copy(update={**known, "regression": bool(one.regressed_in)}))
+    findings = [
+        one.onto(one.finding).model_copy(
+            update={"finding_id": one.finding_id, "regression": one.standing == "back"}
+        )
+        for one in history.findings
+        if not one.announced and one.standing in ("open", "back") and one.finding.check not in off
+    ]
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return AppNews(app_name=app_name, findings=[one for one in findings if not one.dismissed], checks_off=off)
+    return AppNews(app_name=app_name, findings=findings, checks_off=off)
 
 
 def _chat_text(digest: Digest) -> str:
@@ -75,6 +82,7 @@ def _chat_text(digest: Digest) -> str:
     for app in digest.apps:
         lines.append(f"{app.app_name}: {counted(len(app.findings), 'new finding')}")
         lines += [
-            f"• {one.severity}: {one.message[:160]} on {one.route_template}" for one in app.findings[:10]
+            f"• {one.severity}{' (regression)' * one.regression}: {one.message[:160]} on {one.route_template}"
+            for one in app.findings[:10]
         ]
     return "\n".join(map(one_line, lines)).translate(_CHAT_LOOKALIKES)[:_CHAT_CHARS]

@@ -9,7 +9,16 @@ from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.base import SEVERITIES
 from appwalker.records.config import IgnoreRule
 from appwalker.records.finding import VISUAL_JUDGE, Finding
-from appwalker.records.history import Event, History, Judgement, Precision, Switch, TrackedFinding, Verdict
+from appwalker.records.history import (
+    Event,
+    History,
+    Judgement,
+    Precision,
+    Switch,
+    Tracked,
+    TrackedFinding,
+    Verdict,
+)
 from appwalker.records.scenario import ScenarioResult
 from appwalker.records.walk import Walk
 from appwalker.releases import review
@@ -20,6 +29,7 @@ from appwalker.releases.precision import precision_of, precisions
 from appwalker.releases.review import Review
 from appwalker.releases.scenes import fault_keys
 from appwalker.releases.signal import is_failing
+from appwalker.releases.ticket_text import TicketSource
 from appwalker.releases.tickets import Filed, github_payload, marker
 from appwalker.storage.archive import Archive
 from appwalker.storage.stores.documents import UnreadableDocument
@@ -57,7 +67,11 @@ class Findings:
         ]
         found.sort(key=lambda one: one.first_seen, reverse=True)
         found.sort(
-            key=lambda one: (one.status != "open", bool(one.verdict), SEVERITIES.index(one.finding.severity))
+            key=lambda one: (
+                one.status != "open",
+                not one.awaits_verdict,
+                SEVERITIES.index(one.finding.severity),
+            )
         )
         return found
 
@@ -86,7 +100,7 @@ class Findings:
             shown.contact_sheet = review.frames_of(walk, finding)
             shown.trajectory = review.trajectory_of(walk, finding)
             shown.exports = review.exports_of(finding, self._archive.files(walk.walk_id).list())
-        shown.finding.verdict = tracked.verdict
+        shown.finding = tracked.onto(shown.finding)
         return shown
 
     def contact_sheet(self, finding_id: str, app_name: str | None = None) -> bytes:
@@ -117,16 +131,23 @@ class Findings:
             journal.add(event_of(walk, [], history))
 
     def verified(self, app_name: str, finding: Finding, result: ScenarioResult) -> None:
-        if result.outcome != "blocked":
+        if result.outcome != "blocked" and not result.new_fault:
             standing = "fixed" if result.outcome == "passed" else "still_there"
             self._add(app_name, **{standing: [trace(finding)]})
 
     def current(self, walk: Walk) -> Walk:
         """The walk with the verdicts that were given since."""
-        if walk.findings and walk.status != "running":
+        if (walk.findings or walk.rechecks) and walk.status != "running":
             with contextlib.suppress(UnreadableDocument):  # a damaged history must not hide the walk
                 return with_verdicts(walk, self._journal(walk.app_name).read())
         return walk
+
+    def tracked(self, walk: Walk, findings: Sequence[Finding]) -> list[Tracked | None]:
+        """For each of a walk's findings. A running walk's are in no history yet."""
+        if walk.status != "running":
+            with contextlib.suppress(UnreadableDocument):
+                return tracked_for(self._journal(walk.app_name).read(), findings)
+        return [None] * len(findings)
 
     def waived(self, app_name: str) -> tuple[list[str], list[IgnoreRule]]:
         """What no replay counts as a new fault: the keys of dismissed findings, and checks that are off."""
@@ -134,8 +155,8 @@ class Findings:
             history = self._journal(app_name).read()
         except UnreadableDocument:
             return [], []
-        judged = (one.finding.model_copy(update={"verdict": one.verdict}) for one in history.findings)
-        keys = {key for one in judged if one.dismissed for key in fault_keys(one.bug)}
+        dismissed = (one.finding for one in history.findings if one.standing == "dismissed")
+        keys = {key for one in dismissed for key in fault_keys(one.bug)}
         return sorted(keys), [
             IgnoreRule(category=row.check) for row in precisions(history) if not row.enabled
         ]
@@ -162,19 +183,26 @@ class Findings:
             self._add(app.app_name, announced=[finding.finding_id for finding in app.findings])
         return digest
 
-    def file(self, github: "GitHub", walk: Walk, findings: Sequence[Finding]) -> list[Filed]:
+    def file(
+        self, github: "GitHub", walk: Walk, findings: Sequence[Finding], base_url: str | None = None
+    ) -> list[Filed]:
         """Those of the findings that were judged real, each at most once."""
         tracked = tracked_for(self._journal(walk.app_name).read(), findings)
         pairs = zip(findings, tracked, strict=True)
         real = [(finding, one) for finding, one in pairs if one and one.verdict == "real"]
         # GitHub itself is asked too: another machine may have filed it, or this one died before noting it.
         issues = github.issues_by_first_line() if any(not one.issue_url for _, one in real) else {}
-        filed = []
+        filed: list[Filed] = []
+        source = TicketSource(self._archive.files(walk.walk_id), base_url)
         for finding, one in real:
             markers = (marker(walk.app_name, name) for name in (one.finding_id, *one.aliases))
             known = one.issue_url or next(filter(None, map(issues.get, markers)), None)
             [card] = cards_of(walk.model_copy(update={"findings": [finding]}), [])
-            url = known or github.create(github_payload(walk, card, one.finding_id))
+            try:
+                url = known or github.create(github_payload(walk, card, one.finding_id, source))
+            except AppWalkerError as error:
+                made = ", ".join(earlier.url for earlier in filed if earlier.created)
+                raise AppWalkerError(f"{error} Filed before that: {made or 'nothing'}.") from None
             if not one.issue_url:
                 self._add(walk.app_name, issue_urls={one.finding_id: url})
             filed.append(Filed(finding_id=finding.finding_id, url=url, created=not known))

@@ -1,6 +1,7 @@
 """Files issues, and keeps a pull request's comment, through GitHub's REST API."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +11,15 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.address_rule import is_loopback
 from appwalker.releases.pins import folder_name
 from appwalker.settings import Settings
+from appwalker.text.formatting import duration
 from appwalker.web.urls import origin_of
 
 TIMEOUT_S = 30
 PAGE_SIZE = 100
 MOST_PAGES = 200
+MOST_TRIES = 3
+LONGEST_WAIT_S = 60
+WRITE_PAUSE_S = 1.0
 MAX_COMMENT_CHARS = 65_000
 _CAUSES = {
     401: "it refused APPWALKER_GITHUB_TOKEN",
@@ -44,6 +49,7 @@ class GitHub:
         if not (token.isascii() and token.isprintable()):
             raise AppWalkerError("APPWALKER_GITHUB_TOKEN must be ASCII, on one line.")
         self._repo = repo
+        self._next_write_at = 0.0
         self._url = f"{api}/repos/{repo}/issues"
         self._headers = {
             "Authorization": f"Bearer {token}",
@@ -57,7 +63,7 @@ class GitHub:
         return {_first_line(issue): issue["html_url"] for issue in issues}
 
     def create(self, payload: dict[str, Any]) -> str:
-        return str(self._call("POST", "", dict, json=payload)["html_url"])
+        return self._write("POST", "", payload)
 
     def keep_comment(self, pull_request: int, name: str, markdown: str) -> str:
         """Write the comment of that name on a pull request, or bring it up to date. Returns its URL."""
@@ -65,29 +71,65 @@ class GitHub:
         body = {"body": f"{mark}\n{markdown[:MAX_COMMENT_CHARS]}"}
         path = f"/{pull_request}/comments"
         if own := next((one for one in self._all(path) if _first_line(one) == mark), None):
-            return str(self._call("PATCH", f"/comments/{int(own['id'])}", dict, json=body)["html_url"])
-        return str(self._call("POST", path, dict, json=body)["html_url"])
+            return self._write("PATCH", f"/comments/{int(own['id'])}", body)
+        return self._write("POST", path, body)
 
     def _all(self, path: str, **query: str) -> Iterator[dict[str, Any]]:
-        for page in range(1, MOST_PAGES + 1):
-            items = self._call("GET", path, list, params={**query, "per_page": PAGE_SIZE, "page": page})
-            yield from items
-            if len(items) < PAGE_SIZE:
+        url: str | None = str(httpx.URL(self._url + path, params={**query, "per_page": PAGE_SIZE}))
+        for _ in range(MOST_PAGES):
+            if url is None:
                 return
+            answer, items = self._ask("GET", url, list)
+            yield from items
+            url = answer.links.get("next", {}).get("url")
+            if url and origin_of(url) != origin_of(self._url):
+                raise self._failure("its next page is at another host, which gets no token")
 
-    def _call(self, method: str, path: str, shape: type, **options: Any) -> Any:
+    def _write(self, method: str, path: str, body: dict[str, Any]) -> str:
+        """Returns the URL of what was written."""
+        time.sleep(max(self._next_write_at - time.monotonic(), 0))
+        _, written = self._ask(method, self._url + path, dict, body)
+        self._next_write_at = time.monotonic() + WRITE_PAUSE_S
+        return str(written["html_url"])
+
+    def _ask(self, method: str, url: str, shape: type, body: object = None) -> tuple[httpx.Response, Any]:
         try:
-            answer = httpx.request(
-                method, self._url + path, headers=self._headers, timeout=TIMEOUT_S, **options
-            )
-            if answer.is_success and isinstance(body := answer.json(), shape):
-                return body
+            answer = self._send(method, url, body)
+            if answer.is_success and isinstance(content := answer.json(), shape):
+                return answer, content
             cause = _CAUSES.get(answer.status_code, f"it answered {answer.status_code}")
+            if wait_s := _wait_s(answer):
+                cause = f"the token has met a rate limit, which ends in {duration(wait_s)}"
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = f"it could not be reached ({type(error).__name__})"
         except ValueError:
             cause = "its answer is not JSON"
-        raise AppWalkerError(f"Cannot write to {self._repo} on GitHub: {cause}.")
+        raise self._failure(cause)
+
+    def _send(self, method: str, url: str, body: object) -> httpx.Response:
+        """A repository that has moved redirects. httpx takes the token along only within one origin."""
+        for tries_left in reversed(range(MOST_TRIES)):
+            answer = httpx.request(
+                method, url, headers=self._headers, json=body, timeout=TIMEOUT_S, follow_redirects=True
+            )
+            if not (tries_left and 0 < (wait_s := _wait_s(answer)) <= LONGEST_WAIT_S):
+                break
+            time.sleep(wait_s)
+        return answer
+
+    def _failure(self, cause: str) -> AppWalkerError:
+        return AppWalkerError(f"Cannot write to {self._repo} on GitHub: {cause}.")
+
+
+def _wait_s(answer: httpx.Response) -> float:
+    """How long a rate limit asks to be left alone. 0 for any other answer."""
+    after, reset = (answer.headers.get(name, "")[:12] for name in ("retry-after", "x-ratelimit-reset"))
+    if answer.status_code not in (403, 429):
+        return 0
+    if after.isdecimal():
+        return max(int(after), 1)
+    is_spent = answer.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal()
+    return max(int(reset) - time.time(), 1) if is_spent else 0
 
 
 def _first_line(item: dict[str, Any]) -> str:

@@ -18,9 +18,10 @@ _WEIGHTIEST_FIRST = ("real", "not_a_bug", "agent_mistake", None, "duplicate")
 
 
 def take(history: History, event: Event) -> None:
-    for known, status in ((event.fixed, "fixed"), (event.still_there, "open")):
-        for tracked in filter(None, tracked_for(history, known)):
-            tracked.status = "fixed" if status == "fixed" else "open"
+    for tracked in filter(None, tracked_for(history, event.fixed)):
+        tracked.status = "fixed"
+    for tracked in filter(None, tracked_for(history, event.still_there)):
+        _reopen(tracked, event)
     for finding, seen in zip(event.seen, _regrouped(history, event.seen), strict=True):
         _see(history, seen, finding, event)
     for tracked in history.findings:
@@ -58,7 +59,7 @@ def tracked_for(history: History, findings: Sequence[Finding]) -> list[Tracked |
 def event_of(walk: Walk, known: Sequence[Finding], history: History) -> Event:
     """`known` are the findings of the walk's baseline."""
     seen = seen_again(known, walk.findings)
-    outcomes = {recheck.cause_key: recheck.outcome for recheck in walk.rechecks}
+    outcomes = {one.cause_key: "blocked" if one.new_fault else one.outcome for one in walk.rechecks}
     unseen = [trace(one) for position, one in enumerate(known) if position not in seen]
     return Event(
         at=walk.finished_at or walk.started_at,
@@ -96,16 +97,24 @@ def annotated(walk: Walk, history: History) -> Walk:
     for finding, tracked in zip(walk.findings, tracked_for(history, walk.findings), strict=True):
         if tracked:
             finding.seen_count, finding.regression = tracked.seen_count, tracked.regressed_in == walk.walk_id
+            finding.times_back = tracked.times_back
+    by_cause = {one.finding.cause_key: one for one in history.findings}
+    for recheck in walk.rechecks:
+        recheck.times_back = by_cause[recheck.cause_key].times_back if recheck.cause_key in by_cause else 0
     return with_totals(walk)
 
 
 def with_verdicts(walk: Walk, history: History) -> Walk:
-    """A stored walk, with the verdicts that were given since."""
+    """A stored walk, with what has become of its findings since."""
     findings = [
-        finding.model_copy(update={"verdict": tracked.verdict} if tracked else {})
+        tracked.onto(finding) if tracked else finding.model_copy()
         for finding, tracked in zip(walk.findings, tracked_for(history, walk.findings), strict=True)
     ]
-    return with_totals(walk.model_copy(update={"findings": findings}))
+    standings: dict[str | None, str] = {one.finding.cause_key: one.standing for one in history.findings}
+    rechecks = [
+        one.model_copy(update={"standing": standings.get(one.cause_key, "open")}) for one in walk.rechecks
+    ]
+    return with_totals(walk.model_copy(update={"findings": findings, "rechecks": rechecks}))
 
 
 def with_totals(walk: Walk) -> Walk:
@@ -159,11 +168,19 @@ def _see(history: History, tracked: Tracked | None, finding: Finding, event: Eve
         return
     if finding.finding_id not in (tracked.finding_id, *tracked.aliases):
         tracked.aliases = [*tracked.aliases, finding.finding_id][-MAX_ALIASES:]
-    if tracked.status != "open":
-        tracked.regressed_in, tracked.announced = walk_id, False
+    _reopen(tracked, event)
     tracked.seen_count += tracked.last_walk_id != walk_id
-    tracked.finding, tracked.status = finding, "open"
+    tracked.finding = finding
     tracked.last_walk_id, tracked.last_seen = walk_id, event.at
+
+
+def _reopen(tracked: Tracked, event: Event) -> None:
+    """Whoever first sees it return marks it. If that is a replay, the next walk still tells of it."""
+    if tracked.status != "open":
+        tracked.status, tracked.announced, tracked.regressed_in = "open", False, None
+        tracked.back_at, tracked.times_back = event.at, tracked.times_back + 1
+    if tracked.back_at:
+        tracked.regressed_in = tracked.regressed_in or event.walk_id
 
 
 def _gone(walk: Walk, history: History, not_passed: set[str | None]) -> list[str]:

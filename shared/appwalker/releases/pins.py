@@ -6,11 +6,15 @@ from datetime import UTC, datetime
 from appwalker.errors import AppWalkerError, NotFound
 from appwalker.records.baseline import Baseline
 from appwalker.records.walk import Walk
-from appwalker.releases.baselines import check_same_app
+from appwalker.releases.baselines import check_same_app, outline_screens
+from appwalker.releases.signal import LEAST_SCREENS
 from appwalker.storage.archive import Archive
 from appwalker.storage.stores import Store
 from appwalker.storage.stores.documents import read_document, to_json
+from appwalker.text.formatting import counted
 from appwalker.text.masking import digest
+from appwalker.views.outcome import ended_early, ending
+from appwalker.views.reach import SMALL_SHARE_PERCENT, ControlsTried
 
 MAX_NOTES_CHARS = 2000
 
@@ -28,6 +32,21 @@ def owned_walk(archive: Archive, owner: str, walk_id: str) -> Walk:
     if walk.status == "running":
         raise AppWalkerError(f"Walk {walk.walk_id} is still running: wait for it, or stop it.")
     return walk
+
+
+def doubts_about(walk: Walk, current: Baseline | None) -> list[str]:
+    """Why it would make a poor baseline: what it did not see will look new in every later walk."""
+    doubts = [f"{ending(walk).capitalize()}."] * ended_early(walk)
+    controls, screens = ControlsTried.of(walk), len(outline_screens(walk))
+    if walk.coverage.controls and controls.is_under(SMALL_SHARE_PERCENT):
+        doubts.append(f"{controls.clause.capitalize()}.")
+    if current and screens < len(current.screens) * LEAST_SCREENS:
+        doubts.append(
+            f"It saw {counted(screens, 'screen')}, and the present baseline {len(current.screens)}."
+        )
+    if current and current.logged_in and not walk.logged_in:
+        doubts.append("It was not logged in, and the present baseline was.")
+    return doubts
 
 
 class Pins:

@@ -7,6 +7,8 @@ from appwalker.records.finding import Finding
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.records.step import Step
+from appwalker.records.walk import Walk
+from appwalker.releases.scenes import staged_in
 from appwalker.runtime.messages import Replayed
 from appwalker.secrets.urls import lacking
 from appwalker.storage.scenario_files import rebase
@@ -26,6 +28,16 @@ def steps_for(finding: Finding, app_url: str) -> list[Step]:
     if not steps or steps[0].action_type != "open_url":
         steps.insert(0, Step(action_type="open_url", value=app_url if steps else finding.url))
     return [*steps, *(assertions_in(finding.bug) or [_assertion(finding)])]
+
+
+def scenario_of(walk: Walk, finding: Finding) -> Scenario:
+    """What replays it, whether or not the walk wrote a scenario for it."""
+    return Scenario(
+        **walk.model_dump(include={"owner", "app_name", "app_url", "walk_id", "got_in_by", "login_steps"}),
+        **walk.config.model_dump(include={"viewport", "locale", "insecure"}),
+        steps=steps_for(staged_in(walk, finding), walk.app_url),
+        needs_login=walk.had_login,
+    )
 
 
 def moved(steps: list[Step], home: str, app_url: str) -> list[Step]:

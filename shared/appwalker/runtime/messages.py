@@ -158,6 +158,7 @@ class Sighted(_Numbered):
     notes: list[str] = []
     checks: list[str] = []
     """See `Walk.checks`."""
+    about_checks: dict[str, str] = {}
     proposals: list[Proposal] = []
     actions: int = 0
     """How many the expansion made. They earn experiments their share."""
@@ -446,6 +447,8 @@ class Publish(Message):
     to = "emitter"
     walk: Walk
     scenarios: list[Scenario] = []
+    withdrawn: list[Scenario] = []
+    """Those that a judge found wrong, of which an earlier walk may have stored a copy."""
 
 
 class AwaitVerdicts(Message):

@@ -72,7 +72,8 @@ def _screen(
     fields = {one.name for form in screen.forms for one in form.fields}
     unfolded = {name: options for name, options in screen.opens.items() if name not in fields}
     opens = [f"{name} > {_listed(options, detail.options, '|')}" for name, options in unfolded.items()]
-    loose = MappedForm(fields=[one for form in screen.forms if not form.button for one in form.fields])
+    apart = {one.name: one for form in screen.forms if not form.button for one in form.fields}
+    loose = MappedForm(fields=list(apart.values()))
     forms = [*(form for form in screen.forms if form.button), *[loose] * bool(loose.fields)]
     actions = [one for one in (*screen.actions, *screen.menu) if one not in (*menu, *screen.row_actions)]
     whole = {

@@ -15,6 +15,7 @@ from appwalker.views import guidance
 from appwalker.views.expectations import expectations_line, expectations_table
 from appwalker.views.findings import by_category
 from appwalker.views.left_behind import left_behind_line, left_behind_table
+from appwalker.views.reviews import review_slot
 from appwalker.views.tables import Code, Flag, experiments
 from appwalker.web.urls import short_url, web_link
 
@@ -46,6 +47,7 @@ def environment(package: str) -> Environment:
     jinja.globals.update(
         SEVERITIES=SEVERITIES,
         Shot=Shot,
+        review_slot=review_slot,
         guidance=guidance,
         left_behind_line=left_behind_line,
         left_behind_table=left_behind_table,

@@ -48,6 +48,13 @@ class Card:
         return self.finding.check
 
     @property
+    def steps(self) -> list[str]:
+        is_guest = any(step.as_guest for step in self.finding.path)
+        return ["Log in"] * bool(
+            self.needs_login and self.finding.steps and not is_guest
+        ) + self.finding.steps
+
+    @property
     def figures(self) -> list[Figure]:
         before, after = self.finding.evidence.before, self.finding.evidence.after
         if self.finding.path and self.finding.path[-1].action_type == "open_url":

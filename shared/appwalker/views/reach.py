@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from appwalker.records.walk import Walk
-from appwalker.text.formatting import counted, listed
+from appwalker.text.formatting import counted, listed, one_line
 
 SMALL_SHARE_PERCENT = 50
 _WRITE_FLAGS = ("--allow-writes", "--allow-edits")
@@ -63,6 +63,10 @@ def remarks(walk: Walk) -> list[str]:
     if walk.flows and not any(flow.outcome == "done" for flow in walk.flows):
         gaps.append(f"finished no flow, of {len(walk.flows):,} that it found")
     sentences = [f"It {listed(gaps)}."] if gaps else []
+    if unused := walk.coverage.unused_excludes:
+        sentences.append(
+            f"No link matched the exclusion {listed([one_line(one, 60) for one in unused[:5]])}."
+        )
     count, flags = held_writes(walk)
     if count:
         were, them = ("was", "it") if count == 1 else ("were", "them")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from appwalker.records.finding import asks_for_axe, asks_the_judge
-from appwalker.records.page_condition import OF_A_FORM, PageCondition
+from appwalker.records.page_condition import MEASURES, OF_A_FORM, PageCondition
 from appwalker.records.step import Step
 from appwalker.text.days import days_in_words
 from appwalker.text.masking import UNIQUE
@@ -114,9 +114,10 @@ def _of_condition(condition: PageCondition) -> str:
     name, subject = _quoted(condition.name), condition.subject
     within = f" in {_quoted(condition.within)}" if condition.within else ""
     where = f" in the row with {_quoted(condition.row)}" if condition.row else within
-    if subject in ("value", "count"):
+    if subject in MEASURES:
         rows = f"the number of rows{f' with {_quoted(condition.row)}' * bool(condition.row)}{within}"
         what = rows if subject == "count" else f"{name if condition.name else 'the text'}{where}"
+        what = f"the look of {what}" if subject == "look" else what
         is_kept = f"Remember {what} as {{{{{condition.remember}}}}}"
         return is_kept if condition.remember else f"Check that {what} is {_readable(condition.compare)}"
     way = "descending" if condition.descending else "ascending"

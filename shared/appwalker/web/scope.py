@@ -13,6 +13,8 @@ class Scope:
     def __init__(self, origins: Iterable[str], exclude: Iterable[str] = ()) -> None:
         self.origins = frozenset(filter(None, map(origin_of, origins)))
         self._exclude = tuple(exclude)
+        self.matched: set[str] = set()
+        """The exclusions that have applied so far."""
 
     @classmethod
     def of(cls, job: WalkJob) -> "Scope":
@@ -23,7 +25,9 @@ class Scope:
         return origin_of(url) in self.origins
 
     def excludes(self, url: str) -> bool:
-        return any(matches(pattern, url) for pattern in self._exclude)
+        found = [pattern for pattern in self._exclude if matches(pattern, url)]
+        self.matched.update(found)
+        return bool(found)
 
     def may_open(self, url: str) -> bool:
         return self.allows_origin(url) and not self.excludes(url)

@@ -57,9 +57,10 @@ export default function readOwnRows(reader, collections) {
   return (/** @type {string} */ word, orSection = false) => {
     const listed = new Set(collections.found().flatMap((one) => one.rows));
     const holds = (/** @type {Node} */ node) => (node.textContent ?? "").replace(/\s+/g, " ").toLowerCase().includes(word);
+    const isFilledWith = (/** @type {Element} */ el) => el instanceof HTMLInputElement && el.type === "text" && el.value.toLowerCase().includes(word) && Boolean(rowOf(el) ?? closest(el, ROW));
     // A framework may split a phrase into several nodes.
     const hasWord = (/** @type {Element} */ el) =>
-      orSection ? holds(el) && ![...childrenOf(el)].some(holds) : [...el.childNodes].some((node) => node instanceof Text && node.data.toLowerCase().includes(word));
+      orSection ? (holds(el) && ![...childrenOf(el)].some(holds)) || isFilledWith(el) : [...el.childNodes].some((node) => node instanceof Text && node.data.toLowerCase().includes(word));
     const holders = survey().elements.filter((el) => hasWord(el) && !is(el, "textarea, option") && isVisible(el));
     const rows = holders.flatMap((el) => closest(el, (at) => listed.has(at)) ?? looseRowAround(el) ?? []);
     const boxes = rows.length || !orSection ? rows : holders.flatMap((el) => sectionAround(el) ?? []);

@@ -1,7 +1,6 @@
 """Show each check's precision, switch one for an app, or list those installed."""
 
 from collections.abc import Mapping
-from inspect import getdoc, getmodule
 from typing import TYPE_CHECKING, Annotated
 
 from appwalker.errors import AppWalkerError
@@ -50,9 +49,9 @@ def _list_installed(as_json: bool) -> None:
     registry = discover()
     kinds: dict[str, Mapping[str, object]] = {"check": registry.checks, "experiment": registry.experiments}
     rows = [
-        {"name": name, "kind": kind, "about": (getdoc(getmodule(one)) or "").partition("\n")[0]}
+        {"name": name, "kind": kind, "about": registry.about_all[name]}
         for kind, members in kinds.items()
-        for name, one in members.items()
+        for name in members
     ]
     for line in registry.notes:
         note(line)

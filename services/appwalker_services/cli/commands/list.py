@@ -24,12 +24,14 @@ def command(
     json: JsonFlag = False,
 ) -> None:
     from appwalker.records.walk import Status
+    from appwalker.releases.recount import Recount
     from appwalker_services.cli.history import archive, end_lost_walks
 
     wanted = choice("--status", status, *get_args(Status)) if status else None
     walks = archive().walks(app, wanted, limit)
     if end_lost_walks(archive().walks(app, "running", limit) if wanted == "error" else walks):
         walks = archive().walks(app, wanted, limit)
+    walks = Recount(archive()).current(walks)
     if json:
         print_json(walks, include=_LISTED_FIELDS)
     else:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from appwalker.errors import AppWalkerError
 from appwalker.text.files import read_text
-from appwalker_services.cli.addresses import web_url
+from appwalker.web.addresses import web_url
 from appwalker_services.cli.interrupts import interruption
 from appwalker_services.cli.parameters import argument, flag
 from appwalker_services.cli.terminal import counted, note, say

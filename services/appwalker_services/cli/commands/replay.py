@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from appwalker.errors import AppWalkerError
-from appwalker_services.cli.addresses import split_userinfo, web_url
+from appwalker.web.addresses import split_userinfo, web_url
 from appwalker_services.cli.layers import with_options
 from appwalker_services.cli.options import IN_A_BROWSER, Group, Options
 from appwalker_services.cli.parameters import argument, flag

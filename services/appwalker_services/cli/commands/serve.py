@@ -57,7 +57,10 @@ def _way_in(operations: "Operations", url: str, *, on_loopback: bool) -> list[st
     from appwalker_services.gateway.users import LOCAL_USER
 
     if not on_loopback or operations.tokens.all():
-        return ["To get a token: appwalker token create USER"]
+        return [
+            "To get a token: appwalker token create USER",
+            "For the walks of the command line: appwalker token create local --admin",
+        ]
     secret = operations.tokens.create(LOCAL_USER.id, admin=True)
     token = operations.tokens.find(secret)
     assert token is not None

@@ -12,7 +12,7 @@ def command(
     finding_ids: Annotated[
         list[str] | None, argument("FINDING", "Default: all that are not dismissed.")
     ] = None,
-    tracker: Annotated[str, flag("--tracker NAME", "github, jira or linear.")] = "github",
+    tracker: Annotated[str, flag("--tracker NAME", "github, jira, jira_dc or linear.")] = "github",
     project: Annotated[str | None, flag("--project KEY", "Jira's project key, or Linear's team id.")] = None,
     min_severity: Annotated[str, flag("--min-severity SEVERITY", "The mildest.")] = "minor",
     post: Annotated[bool, flag("--post", "File those that were judged real on GitHub, once each.")] = False,
@@ -22,6 +22,7 @@ def command(
     from appwalker.records.base import SEVERITIES
     from appwalker.releases.findings import chosen
     from appwalker.releases.github import GitHub
+    from appwalker.releases.ticket_text import TicketSource
     from appwalker.releases.tickets import Tracker, tickets_for
     from appwalker.settings import load_settings
     from appwalker_services.cli import history
@@ -35,12 +36,14 @@ def command(
     found = findings.current(found)
     least = "info" if post else choice("--min-severity", min_severity, *SEVERITIES)
     wanted = chosen(found, finding_ids or [], least)
+    base_url = (load_settings().public_url or "").rstrip("/") or None
     if github is None:
-        print_json(tickets_for(found, wanted, kind, project))
+        source = TicketSource(history.archive().files(found.walk_id), base_url)
+        print_json(tickets_for(found, wanted, kind, project, source))
         if kind != "github" and not project:
             note("The payloads hold a placeholder for the project or team: give --project.")
         return
-    filed = findings.file(github, found, wanted)
+    filed = findings.file(github, found, wanted, base_url)
     if json:
         print_json(filed)
     for one in () if json else filed:

@@ -132,7 +132,7 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting | Prop
             yield follow_up(wrong.label, run[0], *opening, *first, *chosen.choices[wrong.label])
         return
     is_lost = cleared and cleared.lacks(before.rows) and _was_whole(before, tried[-1])
-    if cleared and is_lost and _was_cleared(chosen, cleared):
+    if cleared and is_lost and _was_cleared(chosen, cleared) and not _is_a_switch(tried[-1]):
         last = tried[-1].label
         again = follow_up("clear", run[0], *opening, *chosen.choices[last], *chosen.undo(last))
         yield again if len(tried) > 1 else _not_restored(chosen, last, before, cleared)
@@ -205,6 +205,15 @@ def _lets_in_a_whole_kind(wrong: _Chosen, words: _Words, before: ListView) -> bo
 def _was_whole(before: ListView, last: _Chosen) -> bool:
     """A list that a link has opened with a choice set is not what "All" should bring back."""
     return last.narrows and not before.has_more and not rows_beyond(last.view.rows, before.rows)
+
+
+def _is_a_switch(last: _Chosen) -> bool:
+    """A button that renames itself is undone by itself, though it stands among the choices."""
+    pressed, page = last.view.evidence.control, last.view.evidence.page
+    if not (pressed and page and pressed.role == "button" and pressed.alternatives) or pressed.field:
+        return False
+    same = (one for one in page.controls if one.alternatives[-1:] == pressed.alternatives[-1:])
+    return any(without_badge(one.name) != without_badge(pressed.name) for one in same)
 
 
 def _was_cleared(chosen: ListFilter, cleared: ListView) -> bool:

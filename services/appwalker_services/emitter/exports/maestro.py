@@ -20,7 +20,9 @@ Command = str | Mapping[str, object]
 _GESTURES = {"double_click": "doubleTapOn", "long_press": "longPressOn"}
 _TEXT_ASSERTIONS = {"assert_text": "assertVisible", "assert_no_text": "assertNotVisible"}
 _IMPOSSIBLE = {"hover", "right_click", "upload", "reload", "drag", "translate", "time_zone", "fail_requests"}
-_KEYS = {"Enter", "Tab", "Backspace"}
+_KEYS = {"Enter", "Backspace"}
+_ERASED_CHARS = 300
+_SCROLL_MS = 8000
 _ONLY_A_REPLAY = "This flow only replays the bug, and may pass while it is there: see the comments below."
 _PARTLY_A_MISSION = "This flow leaves out a part of the mission, and may pass where that fails: see below."
 _MAKE_UNIQUE = "${output.unique = 'zq' + Math.random().toString(26).slice(2, 7).replace(/\\d/g, 'x')}"
@@ -76,39 +78,56 @@ def _commands(step: Step, scenario: Scenario) -> Iterator[Command]:
     elif kind in ("scroll", "back"):
         yield kind
     elif kind not in _IMPOSSIBLE and not step.frames and SHADOW_BOUNDARY not in (step.selector or ""):
-        yield {_GESTURES.get(kind, "tapOn"): _target(step)}
+        target = _target(step)
+        yield from () if step.point else _scrolls(target, "DOWN", "UP")
+        yield {_GESTURES.get(kind, "tapOn"): target}
         if kind == "fill":
-            yield "eraseText"
+            yield {"eraseText": _ERASED_CHARS}
             yield from [{"inputText": _typed(value, secrets=True)}] if value else []
         elif kind == "select" and value:
-            yield {"tapOn": {"text": _pattern(value)}}
+            yield {"tapOn": {"text": _whole(value)}}
 
 
 def _assertion(step: Step) -> Iterator[Command]:
+    for command, target in _sought(step):
+        yield from _scrolls(target, "DOWN", "UP")
+        yield {command: target}
+
+
+def _sought(step: Step) -> Iterator[tuple[str, dict[str, str]]]:
     if step.action_type in _TEXT_ASSERTIONS:
-        yield {_TEXT_ASSERTIONS[step.action_type]: {"text": f".*{_pattern(step.value or '')}.*"}}
+        yield _TEXT_ASSERTIONS[step.action_type], {"text": f".*{_pattern(step.value or '')}.*"}
     elif step.action_type == "assert_selector" and SHADOW_BOUNDARY not in (step.value or ""):
-        yield {"assertVisible": {"css": _typed(step.value or "")}}
+        yield "assertVisible", {"css": _typed(step.value or "")}
     elif step.expect and step.expect.traits.export == "rows_shown":
         for fact, command in (("present", "assertVisible"), ("absent", "assertNotVisible")):
             if text := step.expect.facts.get(fact):
-                yield {command: {"text": _pattern(text)}}
+                yield command, {"text": _whole(text)}
     elif step.expect and step.expect.traits.export in ("text_absent", "page_loads", "text_not_added"):
         facts = step.expect.facts
         if facts.get("text") and not facts.get("attribute") and UNIQUE not in (step.expect.selector or ""):
             # Maestro ignores letter case, and "NaN" is not to be found in "Finance".
-            yield {"assertNotVisible": {"text": f".*(?-i:{_pattern(facts['text'])}).*"}}
+            yield "assertNotVisible", {"text": f".*(?-i:{_pattern(facts['text'])}).*"}
+
+
+def _scrolls(target: dict[str, str], *directions: str) -> Iterator[Command]:
+    """Maestro sees only what is in the window. A scroll ends at once where that holds the element."""
+    for direction in directions:
+        settings = {"direction": direction, "timeout": _SCROLL_MS, "optional": True}
+        yield {"scrollUntilVisible": {"element": dict(target), **settings}}
 
 
 def _target(step: Step) -> dict[str, str]:
-    """A field's label is another element than the field, so fields go by their selector."""
+    """Maestro matches only a node's own text, which misses labels, icons and `aria-label`."""
     if step.point:
         within = {"css": _typed(step.selector)} if step.selector else {}
         return within | {"point": f"{step.point.x:.0f},{step.point.y:.0f}"}
-    is_named = step.target_label and not step.namesakes and step.role in ("button", "link", "tab", "menuitem")
-    if is_named or not step.selector:
-        return {"text": _pattern(step.target_label or "")}
-    return {"css": _typed(step.selector)}
+    return {"css": _typed(step.selector)} if step.selector else {"text": _whole(step.target_label or "")}
+
+
+def _whole(text: str) -> str:
+    """Maestro does not trim a node's text."""
+    return r"\s*" + r"\s+".join(map(_pattern, text.split())) + r"\s*"
 
 
 def _url(url: str, scenario: Scenario) -> str:

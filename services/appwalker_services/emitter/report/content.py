@@ -13,12 +13,14 @@ from appwalker.records.finding import Shot
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import EndReason, Walk
 from appwalker.releases.formats import wording
+from appwalker.storage.results import scenario_paths
 from appwalker.text.formatting import counted, duration, listed, titled
 from appwalker.views import outcome, reach
 from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
 from appwalker.views.tables import experiments_line
+from appwalker_services.emitter.report.carried import Carried
 from appwalker_services.emitter.report.pictures import Pictures
 
 _LIMIT_FLAGS: dict[EndReason | None, str] = {
@@ -58,6 +60,7 @@ class Content:
     """The cards' numbers, by finding id."""
     screens: list[ShownScreen]
     pictures: Pictures
+    carried: Carried
 
     @property
     def ai_state(self) -> AiState | None:
@@ -84,10 +87,17 @@ class Content:
         return "doubt" if worst == "minor" or outcome.reservations(self.walk) else "clean"
 
     @property
-    def when(self) -> str:
+    def started(self) -> str:
+        return f"{self.walk.started_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+    @property
+    def took(self) -> str:
         started, finished = self.walk.started_at, self.walk.finished_at
-        took = f", took {duration(finished.timestamp() - started.timestamp())}" if finished else ""
-        return f"{started.astimezone(UTC):%Y-%m-%d %H:%M} UTC{took}"
+        return f", took {duration(finished.timestamp() - started.timestamp())}" if finished else ""
+
+    @property
+    def when(self) -> str:
+        return self.started + self.took
 
     @property
     def screen_groups(self) -> dict[str, list[ShownScreen]]:
@@ -164,13 +174,7 @@ class Content:
     @staticmethod
     def files_of(scenario: Scenario) -> dict[str, str]:
         """Links to the scenario's files, by the name of their format."""
-        name = quote(scenario.name, safe="", errors="replace")
-        return {
-            "JSON": f"scenarios/{name}.json",
-            "pytest": f"scenarios/test_{name}.py",
-            "Playwright": f"scenarios/{name}.spec.ts",
-            "Maestro": f"scenarios/{name}.maestro.yaml",
-        }
+        return scenario_paths(quote(scenario.name, safe="", errors="replace"))
 
 
 def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], bytes | None]) -> Content:
@@ -178,4 +182,5 @@ def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], 
     numbers = {card.finding.finding_id: card.number for card in cards}
     ranked = sorted(scenarios, key=lambda scenario: numbers.get(scenario.finding_id or "", 0))
     last_pages = [Shot(key=mission.screenshot) for mission in walk.missions if mission.screenshot]
-    return Content(walk, ranked, cards, numbers, screens, Pictures(cards, screens, read, last_pages))
+    pictures, carried = Pictures(cards, screens, read, last_pages), Carried(walk, cards, ranked, read)
+    return Content(walk, ranked, cards, numbers, screens, pictures, carried)

@@ -11,6 +11,7 @@ from appwalker.views import guidance
 from appwalker.views.expectations import expectations_table
 from appwalker.views.findings import Card, contrast_table
 from appwalker.views.left_behind import left_behind_line, left_behind_table
+from appwalker.views.reviews import NOTE_CHARS, review_line
 from appwalker.views.tables import experiments
 from appwalker_services.emitter.report import tables
 from appwalker_services.emitter.report.content import Content
@@ -69,13 +70,14 @@ def _finding(card: Card, pictures: Pictures) -> Iterator[str]:
     finding = card.finding
     yield f"### {card.number}. {titled(finding.severity)}: {text(card.title)}"
     yield f"{text(titled(card.kind))} on {code(finding.route_template)}. {card.proof}"
+    yield text(review_line(finding), NOTE_CHARS)
     yield contrast_table(finding)
     for figure in card.figures:
         if path := pictures.path(figure.shot):
             yield f"![{figure.caption}]({path})"
     if finding.steps:
         yield "Steps:"
-        yield "\n".join(f"{number}. {text(step)}" for number, step in enumerate(finding.steps, start=1))
+        yield "\n".join(f"{number}. {text(step)}" for number, step in enumerate(card.steps, start=1))
     yield "Where:"
     yield bullets(_place(place) for place in card.places)
     if card.evidence:

@@ -9,7 +9,7 @@ from appwalker_services.emitter.report.content import Content
 
 def page_of(content: Content) -> str:
     style = static("base.css", "verdict.css", "findings.css", "graph.css")
-    script = static("page.js", "graph.js")
+    script = static("times.js", "page.js", "graph.js")
     policy = (
         f"default-src 'none'; img-src data:; style-src {csp_hash(style)}; script-src {csp_hash(script)}; "
         "base-uri 'none'; form-action 'none'"

@@ -1,7 +1,7 @@
 """Chooses the screenshots that a report holds, and their sizes, so that it stays small and quick to write.
 
 In order of their claim: one picture for each finding and the second for the worst ones, a thumbnail for each
-screen, the other second pictures, and thumbnails of the other states. What finds no room is linked to.
+screen, the other second pictures, and thumbnails of the other states. What finds no room is named.
 """
 
 import base64

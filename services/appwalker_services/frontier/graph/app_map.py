@@ -28,6 +28,7 @@ class MapNotes:
     def __init__(self) -> None:
         self._screens: dict[LiveScreen, MappedScreen] = {}
         self._left_out: set[LiveScreen] = set()
+        self._lines: dict[LiveScreen, set[str]] = {}
 
     def see(self, state: LiveState, page: Observation, path: list[Step], text: str) -> None:
         shown = [one for one in page.controls if not one.obscured]
@@ -43,10 +44,12 @@ class MapNotes:
             self._left_out.add(state.screen)
             return
         if state.screen not in self._screens:
-            found = _screen(state, page, path, text)
+            behind = self._lines.get(state.parent.screen, set()) if state.parent and page.dialog else set()
+            self._lines[state.screen] = set(text.splitlines())
+            found = _screen(state, page, path, [one for one in text.splitlines() if one not in behind])
             is_narrowed = opened_on and path[-1].action_type != "click" and _is_like(found, opened_on)
             self._screens[state.screen] = opened_on if opened_on and is_narrowed else found
-        _add(self._screens[state.screen], page.model_copy(update={"controls": shown}))
+        _add(self._screens[state.screen], page.model_copy(update={"controls": _lasting(shown, path)}))
 
     def final(self, graph: FinalGraph) -> tuple[list[MappedScreen], int]:
         """One for each screen of the final graph, and how many more there are."""
@@ -58,10 +61,10 @@ class MapNotes:
         return list(kept.values()), len(self._left_out)
 
 
-def _screen(state: LiveState, page: Observation, path: list[Step], text: str) -> MappedScreen:
+def _screen(state: LiveState, page: Observation, path: list[Step], text: list[str]) -> MappedScreen:
     named = {one.name for one in page.controls} | {one.text for one in page.headings}
     named |= {cell for one in page.collections for row in one.rows for cell in row.cells}
-    lines = [page.dialog_text] if page.dialog else [line for line in text.splitlines() if line not in named]
+    lines = [line for line in text if line not in named] or [page.dialog_text]
     said = " | ".join(shortened(line, 90) for line in dict.fromkeys(lines) if not UNIQUE_TOKEN.search(line))
     way, name = _way(path), page.dialog or state.page.heading or page.title
     is_of_new_record = any(one.endswith(_NEW_RECORD) for one in way)
@@ -74,6 +77,18 @@ def _screen(state: LiveState, page: Observation, path: list[Step], text: str) ->
         headings=[] if page.dialog else _distinct(shortened(one.text, 40) for one in page.headings[1:]),
         text=shortened(_CALENDAR.sub("", said), _TEXT_CHARS),
     )
+
+
+def _lasting(controls: list[Control], path: list[Step]) -> list[Control]:
+    """Without those that are named after what the walk has typed, and boxes around a whole form."""
+    typed = {one.value[:20] for one in path if one.action_type == "fill" and one.value and len(one.value) > 3}
+    labels = [name for one in controls if one.field and len(name := one.name) > 3]
+    return [
+        one
+        for one in controls
+        if one.field
+        or not (any(value in one.name for value in typed) or sum(name in one.name for name in labels) > 2)
+    ]
 
 
 def _is_like(screen: MappedScreen, other: MappedScreen) -> bool:

@@ -4,6 +4,7 @@ from fastapi import Response
 
 from appwalker.api.releases import DiffQuery
 from appwalker.api.requests import WalkQuery
+from appwalker.records.baseline import PINNED
 from appwalker.releases.formats import wording
 from appwalker_services.gateway.access import Caller, Ops
 from appwalker_services.gateway.dashboard.rendering import render
@@ -13,16 +14,21 @@ from appwalker_services.gateway.refusals import FAILURES, NoSuchRecord, Unavaila
 router = page_router()
 
 _OFFERED_WALKS = 30
+_OWN = "own"
+"""In place of a walk's id: the baseline that the walk was started with."""
 
 
 @router.get("/walks/{walk_id}/comparison")
 def show_comparison(walk_id: str, user: Caller, ops: Ops, base: str = "") -> Response:
     walk = ops.walks.get(user, walk_id)
-    query = checked(DiffQuery, {"new_walk_id": walk_id, "base_walk_id": base or None})
-    diff = refusal = None
+    own, pinned = ops.releases.started_with(walk), ops.releases.pinned_for(walk)
+    is_repinned = bool(own and pinned and own.set_at and own.set_at != pinned.set_at)
+    wanted = None if base == _OWN else base or (PINNED if is_repinned else None)
+    query = checked(DiffQuery, {"new_walk_id": walk_id, "base_walk_id": wanted})
+    diff = refusal = against = None
     if walk.status != "running":
         try:
-            diff = ops.releases.diff(user, query)
+            diff, against = ops.releases.diff(user, query), ops.releases.base(user, query, walk)
         except FAILURES as error:
             refusal = refusal_for(error)
             if isinstance(refusal, Unavailable):
@@ -36,8 +42,15 @@ def show_comparison(walk_id: str, user: Caller, ops: Ops, base: str = "") -> Res
         refusal.status if refusal else 200,
         walk=walk,
         query=query,
+        base=base,
+        against=against,
+        is_repinned=is_repinned,
         diff=diff,
         refusal=refusal,
-        others=[one for one in listed if one.walk_id != walk_id and one.status != "running"],
+        others=[
+            one
+            for one in listed
+            if one.walk_id != walk_id and one.status != "running" and one.owner == walk.owner
+        ],
         wording=wording,
     )

@@ -17,7 +17,7 @@ from appwalker_services.gateway.access import Caller, Ops
 from appwalker_services.gateway.dashboard.pictures import WalkPictures
 from appwalker_services.gateway.dashboard.queue import QueueEntry, ReviewQueue, Selection
 from appwalker_services.gateway.dashboard.rendering import go_to, link, render
-from appwalker_services.gateway.dashboard.routing import Arguments, Fields, checked, page_router
+from appwalker_services.gateway.dashboard.routing import Arguments, Fields, checked, page_router, spelt_as
 from appwalker_services.gateway.dashboard.walk_form import replay_fields
 from appwalker_services.gateway.operations import Operations
 from appwalker_services.gateway.refusals import Conflict, Invalid
@@ -30,6 +30,7 @@ _MEANINGS = {
     "persistent": "It is still there.",
     "not_rechecked": "It could not be checked.",
 }
+_ELSEWHERE = " That holds for that address only, so the finding stays as it was."
 _NEW_FAULT = "It is not fixed: something else broke."
 
 
@@ -95,15 +96,14 @@ def verify_from_form(walk_id: str, finding_id: str, fields: Fields, user: Caller
     result = ops.reviews.verify(user, finding_id, request)
     back = link("walks", walk_id, "findings", finding=finding_id)
     meaning = _NEW_FAULT if result.new_fault else _MEANINGS[result.status]
+    meaning += _ELSEWHERE * result.elsewhere
     return render("run", user, result=result, back=back, meaning=meaning)
 
 
 def _review_of_all(history: Findings, given: dict[str, str]) -> ReviewQueue:
-    entries = []
-    for one in history.all():
-        known = {"verdict": one.verdict, "regression": one.regressed_in is not None}
-        finding = one.finding.model_copy(update=known)
-        entries.append(QueueEntry(one.finding_id, one.app_name, finding, one.status))
+    entries = [QueueEntry.of(one.finding_id, one.app_name, one.finding, one) for one in history.all()]
+    if "app" in given:
+        given = given | {"app": spelt_as(given["app"], (one.app_name for one in entries))}
     return ReviewQueue(["findings"], checked(Selection, {"show": "waiting", **given}), entries)
 
 
@@ -112,7 +112,9 @@ def _review_of_walk(
 ) -> tuple[Findings, Walk, ReviewQueue]:
     walk = ops.walks.get(user, walk_id)
     history = Findings(ops.client.archive, walk.owner)
-    entries = [QueueEntry(one.finding_id, walk.app_name, one) for one in ranked(walk.findings)]
+    findings = ranked(walk.findings)
+    known = zip(findings, history.tracked(walk, findings), strict=True)
+    entries = [QueueEntry.of(one.finding_id, walk.app_name, one, tracked) for one, tracked in known]
     selection = checked(Selection, {"show": "all", **given})
     return history, walk, ReviewQueue(["walks", walk_id, "findings"], selection, entries)
 

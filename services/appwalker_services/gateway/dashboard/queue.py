@@ -7,10 +7,11 @@ from typing import Literal
 
 from appwalker.records.base import Record, Severity
 from appwalker.records.finding import Finding
+from appwalker.records.history import Tracked
 from appwalker_services.gateway.dashboard.rendering import link
 from appwalker_services.gateway.refusals import NoSuchRecord
 
-Shown = Literal["waiting", "real", "dismissed", "fixed", "all"]
+Shown = Literal["waiting", "back", "real", "dismissed", "fixed", "all"]
 WINDOW = 200
 
 
@@ -36,6 +37,18 @@ class QueueEntry:
     finding: Finding
     """With today's verdict."""
     status: Literal["open", "fixed", "gone"] = "open"
+    is_due_again: bool = False
+    """Its verdict is from before it came back."""
+
+    @classmethod
+    def of(cls, finding_id: str, app_name: str, finding: Finding, tracked: Tracked | None) -> "QueueEntry":
+        if tracked is None:
+            return cls(finding_id, app_name, finding)
+        return cls(finding_id, app_name, tracked.onto(finding), tracked.status, tracked.awaits_verdict)
+
+    @property
+    def awaits_verdict(self) -> bool:
+        return self.is_due_again or (self.status == "open" and not self.finding.verdict)
 
 
 def wanted(entries: Sequence[QueueEntry], selection: Selection) -> list[QueueEntry]:
@@ -44,7 +57,8 @@ def wanted(entries: Sequence[QueueEntry], selection: Selection) -> list[QueueEnt
     def is_wanted(entry: QueueEntry) -> bool:
         finding = entry.finding
         is_shown = {
-            "waiting": entry.status == "open" and not finding.verdict,
+            "waiting": entry.awaits_verdict,
+            "back": finding.standing == "back",
             "real": finding.verdict == "real",
             "dismissed": finding.dismissed,
             "fixed": entry.status != "open",
@@ -83,7 +97,7 @@ class ReviewQueue:
     def following(self) -> QueueEntry | None:
         """The next that waits for a verdict, going round at the end."""
         others = [*self.queue[self._at + 1 :], *self.queue[: max(self._at, 0)]]
-        return next((one for one in others if not one.finding.verdict), None)
+        return next((one for one in others if one.awaits_verdict), None)
 
     def neighbour(self, step: int) -> QueueEntry | None:
         return self.queue[self._at + step] if 0 <= self._at + step < len(self.queue) else None

@@ -15,6 +15,7 @@ from appwalker.text.masking import digest
 from appwalker.views import outcome
 from appwalker.views.environment import environment, static
 from appwalker.views.steps import in_words
+from appwalker_services.gateway.dashboard.labels import LABELS, in_form_words
 from appwalker_services.gateway.links import WALKS
 from appwalker_services.gateway.users import User
 
@@ -62,7 +63,7 @@ def _style() -> str:
 
 @cache
 def _script() -> str:
-    return static("page.js", "graph.js") + _own("live.js", "forms.js", "map.js")
+    return static("times.js", "page.js", "graph.js") + _own("live.js", "forms.js", "map.js")
 
 
 def _own(*names: str) -> str:
@@ -73,9 +74,16 @@ def _own(*names: str) -> str:
 def _templates() -> Environment:
     jinja = environment(_PACKAGE)
     jinja.filters.update(
-        utc=_utc, duration=duration, printable=printable, in_words=in_words, as_json=json.dumps
+        utc=_utc,
+        duration=duration,
+        printable=printable,
+        in_words=in_words,
+        as_json=json.dumps,
+        in_form_words=in_form_words,
     )
-    jinja.globals.update(link=link, outcome=outcome, API=WALKS, VERSION=digest(_style(), _script()))
+    jinja.globals.update(
+        link=link, outcome=outcome, LABELS=LABELS, API=WALKS, VERSION=digest(_style(), _script())
+    )
     return jinja
 
 

@@ -4,6 +4,7 @@ from appwalker_services.gateway.dashboard import (
     checkpoints,
     comparison,
     findings,
+    new_walk,
     pictures,
     releases,
     rendering,
@@ -14,5 +15,16 @@ from appwalker_services.gateway.dashboard import (
 
 DASHBOARD_ROUTERS = [
     part.router
-    for part in (rendering, walks, pictures, findings, scenarios, comparison, tickets, releases, checkpoints)
+    for part in (
+        rendering,
+        walks,
+        new_walk,
+        pictures,
+        findings,
+        scenarios,
+        comparison,
+        tickets,
+        releases,
+        checkpoints,
+    )
 ]

@@ -49,6 +49,12 @@ def run_scenario_from_form(scenario_id: str, fields: Fields, user: Caller, ops: 
     return render("run", user, result=result, back=link("scenarios", scenario_id))
 
 
+@router.post("/scenarios/{scenario_id}/looked-at")
+def clear_scenario_flag(scenario_id: str, user: Caller, ops: Ops) -> Response:
+    ops.scenarios.clear_flag(user, scenario_id)
+    return go_to(link("scenarios", scenario_id))
+
+
 @router.post("/scenarios/{scenario_id}/important")
 def mark_scenario(scenario_id: str, fields: Fields, user: Caller, ops: Ops) -> Response:
     scenario = ops.scenarios.get(user, scenario_id)

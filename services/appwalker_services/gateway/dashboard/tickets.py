@@ -5,7 +5,7 @@ import json
 from fastapi import Response
 
 from appwalker.api.releases import FilingRequest, TicketRequest
-from appwalker_services.gateway.access import Caller, Ops
+from appwalker_services.gateway.access import BaseUrl, Caller, Ops
 from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.dashboard.routing import Arguments, checked, page_router
 
@@ -15,12 +15,12 @@ _OPTIONS = {"tracker", "min_severity", "project"}
 
 
 @router.get("/walks/{walk_id}/tickets")
-def show_tickets(walk_id: str, given: Arguments, user: Caller, ops: Ops) -> Response:
+def show_tickets(walk_id: str, given: Arguments, user: Caller, ops: Ops, base_url: BaseUrl) -> Response:
     walk = ops.walks.get(user, walk_id)
     options = {name: value.strip() for name, value in given.items() if name in _OPTIONS}
     named = [given["finding"]] if "finding" in given else []
     request = checked(TicketRequest, {"walk_id": walk_id, "finding_ids": named, **options})
-    tickets = [] if walk.status == "running" else ops.releases.tickets(user, request).tickets
+    tickets = [] if walk.status == "running" else ops.releases.tickets(user, request, base_url).tickets
     findings = {finding.finding_id: finding for finding in walk.findings}
     return render(
         "tickets",
@@ -33,7 +33,7 @@ def show_tickets(walk_id: str, given: Arguments, user: Caller, ops: Ops) -> Resp
 
 
 @router.post("/walks/{walk_id}/tickets")
-def file_tickets_from_form(walk_id: str, user: Caller, ops: Ops) -> Response:
+def file_tickets_from_form(walk_id: str, user: Caller, ops: Ops, base_url: BaseUrl) -> Response:
     ops.walks.summary(user, walk_id)
-    filed = ops.reviews.file(user, FilingRequest(walk_id=walk_id)).filed
+    filed = ops.reviews.file(user, FilingRequest(walk_id=walk_id), base_url).filed
     return render("filed", user, filed=filed, walk_id=walk_id)

@@ -85,7 +85,11 @@ def finding_in_short(finding: Finding) -> dict[str, Any]:
 
 
 def _marks(finding: Finding) -> dict[str, Any]:
-    marks = {"regression": finding.regression or None, "by_model": finding.by_model or None}
+    marks = {
+        "standing": None if finding.standing == "open" else finding.standing,
+        "regression": finding.regression or None,
+        "by_model": finding.by_model or None,
+    }
     return filled(marks | {"rests_on": "the caller's reading" * finding.rests_on_reading})
 
 

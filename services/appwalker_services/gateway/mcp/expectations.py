@@ -10,6 +10,7 @@ from pydantic import Field
 from appwalker.api.requests import Name, RunOptions
 from appwalker.missions.expectations import FORMS
 from appwalker.records.app_map import AppMap
+from appwalker.records.config import Viewport
 from appwalker.records.walk import Walk
 from appwalker.views.app_map import map_of_app, screen_in_full
 from appwalker_services.gateway.mcp.logins import LoginArguments, take_login
@@ -42,6 +43,7 @@ def register(box: Toolbox) -> None:
         walk_id: Name,
         expectations: Expectations,
         wait_seconds: WaitSeconds = SUGGESTED_WAIT_S,
+        viewport: Viewport | None = None,
         **fields: Any,
     ) -> CallToolResult:
         """Check what the app was meant to do. Unmet expectations become proven findings, met ones tests."""
@@ -55,7 +57,7 @@ def register(box: Toolbox) -> None:
                 expectations,
                 login=login,
                 login_profile=fields["login_profile"],
-                leash=leash,
+                leash=leash | ({"viewport": viewport} if viewport else {}),
             ).walk_id
 
         batch_id = await box.ask(call, begin)
@@ -72,7 +74,10 @@ def _described(asker: Asker, walk_id: str, screen: int | None) -> CallToolResult
     walk, known = asker.desk.expectations.map_of(asker.user, walk_id)
     if screen is not None:
         return _one_screen(asker, walk, known, screen)
-    step = "Write an expectation for each thing that the app was meant to do, and call check_expectations."
+    step = (
+        "Write an expectation for each thing that the app was meant to do, and for what that implies: each "
+        "kind of record can be made, changed and deleted, and each rule refuses. Call check_expectations."
+    )
     login = "Expectations begin logged in, as the walk was." if walk.had_login else ""
     return reply(f"{step} {login}".strip(), {**map_of_app(known), "how_to_write": FORMS})
 

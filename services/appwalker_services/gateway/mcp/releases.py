@@ -129,7 +129,7 @@ def _diffs(box: Toolbox) -> None:
     @with_fields(api.TicketRequest)
     def walk_findings_to_tickets(asker: Asker, **fields: Any) -> CallToolResult:
         """Issue payloads. Nothing is posted."""
-        made = asker.desk.releases.tickets(asker.user, api.TicketRequest(**fields))
+        made = asker.desk.releases.tickets(asker.user, api.TicketRequest(**fields), asker.base_url)
         tickets = [_whole(ticket.model_dump()) for ticket in made.tickets]
         step = "Nothing was posted. Check each payload for private data before you send it."
         return reply(step, {"count": len(tickets), "tickets": tickets})
@@ -150,9 +150,8 @@ def _rechecks(box: Toolbox) -> None:
         login = take_login(fields)
         request = api.Verification(**fields, walk_id=walk_id, app_name=app_name, login=login)
         result = asker.desk.reviews.verify(asker.user, finding_id, request)
-        return reply(
-            _AFTER_A_NEW_FAULT if result.new_fault else _AFTER_A_RECHECK[result.status], dict(result)
-        )
+        step = _AFTER_A_NEW_FAULT if result.new_fault else _AFTER_A_RECHECK[result.status]
+        return reply(step + " That holds only for base_url." * result.elsewhere, dict(result))
 
     @box.tool(BROWSES)
     @_with_run_options
@@ -211,7 +210,7 @@ def _verdicts(box: Toolbox) -> None:
 
 def _tracked(one: TrackedFinding) -> dict[str, Any]:
     names = "finding_id", "app_name", "status", "seen_count", "verdict", "regressed_in", "last_walk_id"
-    history = picked(one, *names)
+    history = picked(one, *names) | {"standing": one.standing}
     return history | picked(one.finding, "severity", "category", "message", "route_template", "target_label")
 
 

@@ -8,14 +8,14 @@ from appwalker.api.requests import RunOptions
 from appwalker.client import Client
 from appwalker.records.history import Precision, TrackedFinding
 from appwalker.records.scenario import Scenario, ScenarioResult
-from appwalker.releases.app_scenarios import app_scenarios
+from appwalker.releases.app_scenarios import one_of_each
 from appwalker.releases.digest import Digest
 from appwalker.releases.findings import Findings, chosen
 from appwalker.releases.github import GitHub
-from appwalker.releases.rechecks import overall, runs_for, steps_for
+from appwalker.releases.rechecks import overall, runs_for, scenario_of
 from appwalker.releases.review import Review
-from appwalker.releases.scenes import staged_in
 from appwalker.settings import Settings
+from appwalker.web.urls import origin_of
 from appwalker_services.gateway.operations.releases import Releases
 from appwalker_services.gateway.operations.scenarios import Scenarios
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
@@ -23,6 +23,7 @@ from appwalker_services.gateway.paging import cut
 from appwalker_services.gateway.refusals import Conflict, Forbidden, NoSuchRecord
 from appwalker_services.gateway.users import User
 
+_FILING_S = 900
 _STATUSES: dict[str, Literal["resolved", "persistent", "not_rechecked"]] = {
     "passed": "resolved",
     "failed": "persistent",
@@ -49,6 +50,7 @@ class Reviews:
             for one in self._own(user).all(query.app_name)
             if query.severity in (None, one.finding.severity)
             and query.status in (None, one.status)
+            and query.standing in (None, one.standing)
             and query.verdict in (None, one.verdict or "none")
         ]
         page, counts = cut(wanted, query)
@@ -68,23 +70,19 @@ class Reviews:
         return findings.judge(finding_id, request.verdict, request.note, app_name)
 
     def verify(self, user: User, finding_id: str, request: api.Verification) -> api.Verified:
-        """Replay it, a flaky one several times, and note a fix in its history."""
+        """Replay it, a flaky one several times, and note in its history what its own address shows."""
         findings, app_name = self._at(user, request)
         walk, finding = findings.source(findings.find(finding_id, app_name))
-        scenario = Scenario(
-            **walk.model_dump(
-                include={"owner", "app_name", "app_url", "walk_id", "got_in_by", "login_steps"}
-            ),
-            **walk.config.model_dump(include={"viewport", "locale", "insecure"}),
-            steps=steps_for(staged_in(findings.current(walk), finding), walk.app_url),
-            needs_login=walk.had_login,
-        )
+        scenario = scenario_of(findings.current(walk), finding)
         result = overall(self._replay(user, [scenario] * runs_for(finding), request))
-        findings.verified(walk.app_name, finding, result)
-        return api.Verified(**dict(result), finding_id=finding.finding_id, status=_STATUSES[result.outcome])
+        elsewhere = origin_of(request.base_url or walk.app_url) != origin_of(walk.app_url)
+        if not elsewhere:
+            findings.verified(walk.app_name, finding, result)
+        status = _STATUSES[result.outcome]
+        return api.Verified(**dict(result), finding_id=finding.finding_id, status=status, elsewhere=elsewhere)
 
     def run_all(self, user: User, request: api.AppRun) -> api.AppRuns:
-        scenarios = app_scenarios(self._client.archive, user.id, request.app_name)
+        scenarios = one_of_each(self._client.archive, user.id, request.app_name, request.base_url)
         if not scenarios:
             raise NoSuchRecord("scenario of the app", request.app_name)
         runs = [
@@ -109,13 +107,14 @@ class Reviews:
             webhook = self._settings.digest_webhook.get_secret_value()
         return self._own(user).digest(request.app_name, webhook=webhook, peek=request.peek)
 
-    def file(self, user: User, request: api.FilingRequest) -> api.FiledList:
+    def file(self, user: User, request: api.FilingRequest, base_url: str | None = None) -> api.FiledList:
         """On GitHub: those of a walk's findings that were judged real, each once."""
         _check_admin(user, "file with the server's GitHub token")
         walk = self._releases.finished(user, request.walk_id)
         findings = chosen(walk, request.finding_ids, "info")
-        with self._walks.locked(walk.walk_id):
-            filed = Findings(self._client.archive, walk.owner).file(GitHub(self._settings), walk, findings)
+        history = Findings(self._client.archive, walk.owner)
+        with self._walks.locked(f"filing:{walk.walk_id}", _FILING_S):
+            filed = history.file(GitHub(self._settings), walk, findings, base_url)
         return api.FiledList(filed=filed)
 
     def _replay(self, user: User, scenarios: list[Scenario], options: RunOptions) -> list[ScenarioResult]:

@@ -14,11 +14,10 @@ from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
 from appwalker.secrets.urls import UrlSecrets, secrets_in
 from appwalker.storage.scenario_files import MAX_STEPS, home_of, rebase, step_problem
-from appwalker.storage.stores.documents import to_json
 from appwalker.web.urls import app_name_of, is_web_url, origin_of
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
-from appwalker_services.gateway.paging import cut
+from appwalker_services.gateway.paging import cut, plain_name
 from appwalker_services.gateway.refusals import Invalid, NoSuchRecord
 from appwalker_services.gateway.users import User
 
@@ -41,12 +40,13 @@ class Scenarios:
     def page(self, user: User, query: ScenarioQuery) -> ScenarioPage:
         """By app and name."""
         keys = None
-        if query.walk_id:  # a later walk that finds the same bug takes the scenario over
+        if query.walk_id:  # a later walk that finds the same bug at the same address takes the scenario over
             keys = [_key(one) for one in self._walks.summary(user, query.walk_id).walk.scenario_ids]
         wanted = [
             one
             for one in self._visible(user, keys)
-            if (query.app_name or one.app_name) == one.app_name and query.severity in (None, one.severity)
+            if plain_name(query.app_name or one.app_name) == plain_name(one.app_name)
+            and query.severity in (None, one.severity)
         ]
         page, counts = cut(sorted(wanted, key=lambda one: (one.app_name, one.name, one.scenario_id)), query)
         return ScenarioPage(scenarios=page, **counts)
@@ -57,6 +57,9 @@ class Scenarios:
 
     def replace(self, user: User, scenario_id: str, scenario: Scenario) -> Scenario:
         return self._write(scenario, scenario_id, self.get(user, scenario_id).owner)
+
+    def clear_flag(self, user: User, scenario_id: str) -> None:
+        self._client.archive.save_scenario(self.get(user, scenario_id).model_copy(update={"needs_look": ""}))
 
     def delete(self, user: User, scenario_id: str) -> None:
         self._store.delete([_key(self.get(user, scenario_id).scenario_id)])
@@ -114,7 +117,7 @@ class Scenarios:
         scenario = _checked(scenario)
         scenario.scenario_id, scenario.owner, scenario.edited = scenario_id, owner, True
         scenario.name = scenario.name or f"scenario_{scenario_id}"
-        self._store.put(_key(scenario_id), to_json(scenario, indent=2))
+        self._client.archive.save_scenario(scenario)
         return scenario
 
 

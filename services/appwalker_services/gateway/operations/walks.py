@@ -1,7 +1,9 @@
 """Walks: start, read, list and stop them."""
 
 import contextlib
-from collections.abc import Iterator
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from appwalker.api.replies import ListedWalk, ShownState, StateControl, Stopped, WalkPage
@@ -17,14 +19,17 @@ from appwalker.releases.baselines import check_same_app
 from appwalker.releases.findings import Findings
 from appwalker.releases.journal import enter_in_history
 from appwalker.releases.opening import baseline_for
+from appwalker.releases.recount import Recount
 from appwalker.runtime.ledger import Ledger
 from appwalker.runtime.messages import Assemble
 from appwalker.secrets.urls import without_secrets
 from appwalker.settings import Settings
 from appwalker.storage.archive import Summary, blank_walk
 from appwalker.storage.connection import NAMESPACE, REDIS_AWAY, local_redis
+from appwalker.storage.results import is_result
 from appwalker.storage.stores import StoreAway, StoreError
 from appwalker.storage.vault import Vault
+from appwalker.views.reviews import with_reviews
 from appwalker_services.gateway.operations import live
 from appwalker_services.gateway.operations.additions import Additions
 from appwalker_services.gateway.operations.admission import Admission, check_fields, job_of
@@ -45,6 +50,7 @@ class Walks:
         self._archive = client.archive
         self._admission = admission
         self._listing = Listing(client)
+        self._recount = Recount(client.archive)
         self._most_running = settings.max_running_walks
 
     def start(self, user: User, request: NewWalk) -> Walk:
@@ -60,10 +66,17 @@ class Walks:
             return walk
         return self.begin(user, job, request.login, request.mode)
 
-    def begin(self, user: User, job: WalkJob, login: Login | None, mode: Mode | None) -> Walk:
+    def begin(
+        self,
+        user: User,
+        job: WalkJob,
+        login: Login | None,
+        mode: Mode | None,
+        baseline: Baseline | None = None,
+    ) -> Walk:
         job = self._admission.admit(job, login)
         self.check_running_limit(user)
-        baseline = self._baseline(job) if job.baseline else None
+        baseline = self._baseline(job) if job.baseline else baseline
         job = self._admission.settle(job, mode)
         with blaming_login(job):
             self._client.admit(job, login, baseline)
@@ -83,6 +96,7 @@ class Walks:
         if walk.status == "running":
             with self._client_of(summary) as client:
                 walk = live.so_far(walk, client.ledger)
+            walk.totals.pending_checkpoints = self._pending(walk)
         # Read last, since the ledger forgets the graph of a walk that ends meanwhile.
         walk = self._archive.finished(walk_id) or walk
         walk = Additions.read(self._archive.files(walk_id)).onto(walk)
@@ -90,11 +104,18 @@ class Walks:
 
     def page(self, user: User, query: WalkQuery) -> WalkPage:
         walks, total = self._listing.page(None if user.admin else user.id, query)
-        listed = [ListedWalk.model_validate(walk, from_attributes=True) for walk in walks]
-        for walk in listed:
+        listed = [
+            ListedWalk.model_validate(one, from_attributes=True) for one in self._recount.current(walks)
+        ]
+        for walk, row in zip(walks, listed, strict=True):
             if walk.status == "running" and (entry := self._client.ledger.entry(walk.walk_id)):
-                walk.totals = live.totals_of(entry.counters)
+                row.totals = live.totals_of(entry.counters)
+            row.totals.pending_checkpoints = self._pending(walk)
         return WalkPage(walks=listed, **counts(query, len(listed), total))
+
+    def newest(self, user: User, limit: int) -> list[Walk]:
+        """As they are listed, with the totals that they ended with."""
+        return self._listing.page(None if user.admin else user.id, WalkQuery(limit=limit))[0]
 
     def progress(self, user: User, walk_id: str) -> Progress:
         summary = self.summary(user, walk_id)
@@ -136,6 +157,21 @@ class Walks:
             raise NoSuchRecord("file", path)
         return data
 
+    def report(self, user: User, walk_id: str, links: Mapping[str, str]) -> bytes:
+        """`report.html` with today's verdicts, and with these links in its bar."""
+        return with_reviews(self.file(user, walk_id, "report.html"), self.get(user, walk_id), links)
+
+    def zipped(self, user: User, walk_id: str) -> bytes:
+        """What `--out` would write."""
+        if (walk := self.get(user, walk_id)).status == "running":
+            raise Conflict("The walk is still running: its files are written when it ends.")
+        files, packed = self._archive.files(walk_id), io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name in filter(is_result, files.list()):
+                data = files.get(name) or b""
+                archive.writestr(name, with_reviews(data, walk, {}) if name == "report.html" else data)
+        return packed.getvalue()
+
     def file_names(self, user: User, walk_id: str) -> list[str]:
         self.summary(user, walk_id)
         return self._archive.files(walk_id).list()
@@ -164,9 +200,9 @@ class Walks:
         return self.summary(user, walk_id).outside and not self._client.ledger.entry(walk_id)
 
     @contextlib.contextmanager
-    def locked(self, walk_id: str) -> Iterator[None]:
+    def locked(self, walk_id: str, longest_s: float = _LOCK_S) -> Iterator[None]:
         """For a change to a stored walk, among all gateways."""
-        lock = self._client.ledger.redis.lock(f"{NAMESPACE}editing:{walk_id}", _LOCK_S, 0.01)
+        lock = self._client.ledger.redis.lock(f"{NAMESPACE}editing:{walk_id}", longest_s, 0.01)
         if not lock.acquire(blocking_timeout=_LOCK_S / 2):
             raise TooMany("Too many changes to this walk are under way.", 1)
         try:
@@ -174,6 +210,10 @@ class Walks:
         finally:
             if lock.owned():
                 lock.release()
+
+    def _pending(self, walk: Walk) -> int:
+        is_judged = walk.status == "running" and walk.config.mining_verification == "polling"
+        return len(self._client.checkpoints.pending(walk.walk_id)) if is_judged else 0
 
     def _baseline(self, job: WalkJob) -> Baseline:
         try:

@@ -12,7 +12,7 @@ from appwalker.records.history import Precision, TrackedFinding
 from appwalker.releases.baselines import file_text
 from appwalker.releases.digest import Digest
 from appwalker.releases.review import Review
-from appwalker_services.gateway.access import Caller, Ops
+from appwalker_services.gateway.access import BaseUrl, Caller, Ops
 
 router = APIRouter(prefix="/api/tests", tags=["Releases"])
 
@@ -119,12 +119,12 @@ def make_digest(user: Caller, ops: Ops, request: api.DigestRequest | None = None
 
 
 @router.post("/app-tickets")
-def make_tickets(request: api.TicketRequest, user: Caller, ops: Ops) -> api.TicketList:
+def make_tickets(request: api.TicketRequest, user: Caller, ops: Ops, base_url: BaseUrl) -> api.TicketList:
     """Payloads for a tracker. Nothing is posted."""
-    return ops.releases.tickets(user, request)
+    return ops.releases.tickets(user, request, base_url)
 
 
 @router.post("/app-tickets/file")
-def file_tickets(request: api.FilingRequest, user: Caller, ops: Ops) -> api.FiledList:
+def file_tickets(request: api.FilingRequest, user: Caller, ops: Ops, base_url: BaseUrl) -> api.FiledList:
     """File the findings that were judged real on GitHub, each once. For admins."""
-    return ops.reviews.file(user, request)
+    return ops.reviews.file(user, request, base_url)

@@ -15,11 +15,13 @@ from appwalker_services.gateway.access import BaseUrl, Caller, Ops
 from appwalker_services.gateway.dashboard.rendering import render
 from appwalker_services.gateway.links import WALKS, shown
 from appwalker_services.gateway.paging import cut
+from appwalker_services.gateway.refusals import NoSuchRecord
 
 router = APIRouter(prefix=WALKS, tags=["Walks"])
 
 _PICTURE: dict[int | str, dict[str, Any]] = {200: {"content": {"image/jpeg": {}, "image/png": {}}}}
 _MOST_PARTS = 10_000
+_ZIP = "application/zip"
 
 
 class _Parts(Paging):
@@ -134,12 +136,21 @@ def add_finding(walk_id: str, finding: NewFinding, user: Caller, ops: Ops) -> Fi
         202: {"content": {"text/html": {}}, "description": "The walk is running; the page reloads itself."},
     },
 )
-def get_report(walk_id: str, user: Caller, ops: Ops) -> Response:
+def get_report(walk_id: str, user: Caller, ops: Ops, download: bool = False) -> Response:
+    """With today's verdicts and notes. It holds its pictures, scenarios and tests."""
     walk = ops.walks.summary(user, walk_id).walk
-    report = ops.client.archive.files(walk_id).get("report.html")
-    if report is None:
+    links = {} if download else {"Download": "report.html?download=true", "Zip": "walk.zip"}
+    try:
+        report = ops.walks.report(user, walk_id, links)
+    except NoSuchRecord:
         return render("no_report", user, 202 if walk.status == "running" else 200, walk=walk)
-    return HTMLResponse(report)
+    return HTMLResponse(report, headers=_saved_as("report.html") if download else None)
+
+
+@router.get("/{walk_id}/walk.zip", response_class=Response, responses={200: {"content": {_ZIP: {}}}})
+def get_zip(walk_id: str, user: Caller, ops: Ops) -> Response:
+    """The walk's reports, screenshots, traces and tests, as `--out` writes them."""
+    return Response(ops.walks.zipped(user, walk_id), headers=_saved_as("walk.zip"), media_type=_ZIP)
 
 
 @router.get("/{walk_id}/files")
@@ -155,8 +166,12 @@ def get_file(walk_id: str, path: str, user: Caller, ops: Ops) -> Response:
     return _inert(ops.walks.file(user, walk_id, path))
 
 
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
 def _inert(data: bytes) -> Response:
     """A picture, or else plain text: nothing that a browser would run."""
-    signatures = {b"\xff\xd8\xff": "image/jpeg", b"\x89PNG": "image/png", b"PK\x03\x04": "application/zip"}
+    signatures = {b"\xff\xd8\xff": "image/jpeg", b"\x89PNG": "image/png", b"PK\x03\x04": _ZIP}
     kind = next((kind for start, kind in signatures.items() if data.startswith(start)), "text/plain")
     return Response(data, media_type=kind)

@@ -34,7 +34,7 @@ def results_of(walk: Walk, diff: Diff | None, fail_on: str | None = None) -> lis
     results = []
     for name, findings in groups:
         for finding in findings:
-            standing = "dismissed" if finding.dismissed and name != "resolved" else name
+            standing = "dismissed" if finding.dismissed and name not in ("resolved", "new") else name
             is_serious = is_failing(finding.severity, fail_on or walk.config.fail_on)
             fails = is_serious and may_fail(finding, walk.config) and standing in ("found", "new")
             results.append(CiResult(finding, standing, fails))

@@ -14,16 +14,18 @@ from appwalker.text.formatting import one_line, printable, titled
 from appwalker.views.outcome import judged_by, result_of
 
 MAX_TEXT_CHARS = 4000
+_HELP = (
+    "The alert lists the steps that show it. The walk's report.html has its pictures, and a scenario that "
+    "fails under `appwalker replay` until it is fixed. If it is no bug, dismiss it with `appwalker verdict`."
+)
 _LEVELS = {"blocker": "error", "major": "error", "minor": "warning", "info": "note"}
 
 
 def sarif_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult]) -> bytes:
-    """A resolved finding is left out, which is how code scanning closes an alert. One not rechecked stays."""
-    standing = [result for result in results if result.standing != "resolved"]
-    rules = [
-        {"id": check, "shortDescription": {"text": _plain(titled(check))}}
-        for check in sorted({one_line(result.finding.check) for result in standing})
-    ]
+    """Code scanning ignores suppressions, and closes an alert that is left out. One not rechecked stays."""
+    standing = [result for result in results if result.standing not in ("resolved", "dismissed")]
+    checks = sorted({result.finding.check for result in standing})
+    rules = [_rule(check, walk.about_checks.get(check)) for check in checks]
     problems = result_of(judged_by(walk, diff)).reasons
     notifications = [{"level": "error", "message": {"text": _plain(one)}} for one in problems]
     run = {
@@ -37,14 +39,26 @@ def sarif_of(walk: Walk, diff: Diff | None, results: Sequence[CiResult]) -> byte
     return json.dumps(log, indent=2).encode() + b"\n"
 
 
+def _rule(check: str, about: str | None) -> dict[str, Any]:
+    about = _plain(about or f"{titled(check)}, met while using the app in a browser.")
+    return {
+        "id": one_line(check),
+        "shortDescription": {"text": _plain(titled(check))},
+        "fullDescription": {"text": about},
+        "help": {"text": f"{about} {_HELP}"},
+    }
+
+
 def _result(result: CiResult, *, has_baseline: bool) -> dict[str, Any]:
     finding = result.finding
     # Code scanning wants a file of the repository, and shows any relative path as one.
     path = "/".join(filter(None, finding.route_template.split("/"))) or "index"
+    source = finding.source
+    path, line = (source.file.lstrip("/"), source.line or 1) if source and source.file else (path, 1)
     location = {
         "physicalLocation": {
             "artifactLocation": {"uri": quote(path, errors="replace")},
-            "region": {"startLine": 1},
+            "region": {"startLine": line},
         },
         "logicalLocations": [{"name": one_line(finding.route_template), "kind": "resource"}],
     }
@@ -69,10 +83,6 @@ def _result(result: CiResult, *, has_baseline: bool) -> dict[str, Any]:
         fields["level"] = "note"
     if has_baseline:
         fields["baselineState"] = "new" if result.standing == "new" else "unchanged"
-    if finding.dismissed:
-        fields["suppressions"] = [
-            {"kind": "external", "status": "accepted", "justification": finding.verdict}
-        ]
     return fields
 
 

@@ -88,11 +88,24 @@ class Archive:
 
     def publish(self, walk: Walk, scenarios: Sequence[Scenario]) -> None:
         for scenario in scenarios:
-            key = f"scenarios/{scenario.scenario_id}.json"
-            if not ((known := self._scenario(key)) and known.edited):
-                self.store.put(key, to_json(scenario, indent=2))
+            known = self.stored_scenario(scenario.scenario_id)
+            kept = known if known and known.edited else scenario
+            flag = known.needs_look if known and scenario.needs_look is None else scenario.needs_look
+            if kept is scenario or flag != kept.needs_look:
+                self.save_scenario(kept.model_copy(update={"needs_look": flag}))
         self.store.put(f"walks/{walk.walk_id}/walk.json", to_json(walk, indent=2))
         self.announce(Summary.of(walk))
+
+    def stored_scenario(self, scenario_id: str) -> Scenario | None:
+        return self._scenario(f"scenarios/{scenario_id}.json")
+
+    def save_scenario(self, scenario: Scenario) -> None:
+        self.store.put(f"scenarios/{scenario.scenario_id}.json", to_json(scenario, indent=2))
+
+    def withdraw(self, scenario_id: str) -> None:
+        """One that a person has saved or changed stays."""
+        if (known := self.stored_scenario(scenario_id)) and not known.edited:
+            self.store.delete([f"scenarios/{scenario_id}.json"])
 
     def delete(self, walk_id: str) -> None:
         """Remove a walk's folder and its listing. Its scenarios stay findable by id."""

@@ -40,6 +40,7 @@ def blank_walk(job: WalkJob, started_at: datetime) -> Walk:
         owner=job.owner,
         app_url=job.app_url,
         vm_name=job.vm_name,
+        login_profile=job.login_profile,
         status="running",
         config=job.config,
         may_write=job.may_write,

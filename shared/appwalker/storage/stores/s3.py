@@ -20,6 +20,8 @@ from appwalker.settings import Settings
 from appwalker.storage.stores import StoreAway, StoreError, checked, is_key
 
 _TIMEOUT = urllib3.Timeout(connect=2, read=20)
+_PASSING = ("RequestTimeout", "OperationAborted")
+"""S3 answers these with a 4xx, and asks for another try."""
 _SETTING_AT_FAULT = {
     "InvalidAccessKeyId": "APPWALKER_S3_ACCESS_KEY",
     "SignatureDoesNotMatch": "APPWALKER_S3_SECRET_KEY",
@@ -147,9 +149,13 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except S3Error as error:
-        if error.response.status >= 500 or error.response.status in (408, 429):
+        if error.response.status >= 500 or error.response.status in (408, 429) or error.code in _PASSING:
             raise StoreAway(
                 f"The object store at APPWALKER_S3_ENDPOINT is not ready ({error.code})."
+            ) from None
+        if error.code == "AccessDenied" and "?location" in (error.response.url or ""):
+            raise StoreError(
+                "The object store denied s3:GetBucketLocation: allow it, or set APPWALKER_S3_REGION."
             ) from None
         setting = _SETTING_AT_FAULT.get(error.code or "", "APPWALKER_S3_ENDPOINT")
         raise StoreError(f"The object store refused ({error.code}): check {setting}.") from None

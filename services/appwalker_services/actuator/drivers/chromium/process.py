@@ -44,17 +44,23 @@ _HEADLESS_FLAGS = (
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 )  # fmt: skip
 _SMALLEST_SHM_BYTES = 256 * 1024 * 1024
+_failed: set[Path] = set()
 
 
 def find_chromium(settings: Settings) -> Path:
     """The headless shell where there is one, since it opens tabs three times as fast."""
+    return _candidates(settings)[0]
+
+
+def _candidates(settings: Settings) -> list[Path]:
+    """Those that have failed to start in this process come last."""
     if settings.chromium:
         if path := shutil.which(str(Path(settings.chromium).expanduser())):
-            return Path(path)
+            return [Path(path)]
         raise AppWalkerError(f"No browser at {settings.chromium} (APPWALKER_CHROMIUM).")
-    for name in _BROWSERS if settings.headed else _SHELLS + _BROWSERS:
-        if path := shutil.which(name):
-            return Path(path)
+    found = filter(None, map(shutil.which, _BROWSERS if settings.headed else _SHELLS + _BROWSERS))
+    if programs := sorted(dict.fromkeys(map(Path, found)), key=_failed.__contains__):
+        return programs
     raise AppWalkerError(
         "No Chromium, Chrome or Edge browser was found. Install one, or name it in APPWALKER_CHROMIUM."
     )
@@ -75,7 +81,13 @@ class Chromium:
     """A browser process with a profile of its own. It starts in the background."""
 
     def __init__(self, settings: Settings) -> None:
-        self._program = find_chromium(settings)
+        self._settings = settings
+        self._is_stopped = False
+        first, *self._others = _candidates(settings)
+        self._start(first)
+
+    def _start(self, program: Path) -> None:
+        self._program, settings = program, self._settings
         try:
             extra = shlex.split(settings.chromium_args)
         except ValueError as error:
@@ -94,6 +106,19 @@ class Chromium:
         self._child = Child([str(self._program), *flags, *extra], log=self._log, scratch=self._folder)
 
     def socket_url(self) -> str:
+        """A browser that does not start gives way to the next that is installed."""
+        complaints = []
+        while not (url := self._await_port()):
+            check_temp_folder()
+            complaints.append(f"The browser {self._program} did not start: {self._complaint()}")
+            if not self._others or self._is_stopped:
+                raise AppWalkerError(" ".join(complaints[:3]))
+            _failed.add(self._program)
+            self._child.stop()
+            self._start(self._others.pop(0))
+        return url
+
+    def _await_port(self) -> str | None:
         deadline = time.monotonic() + STARTS_WITHIN_S
         port_file = self._folder / "DevToolsActivePort"
         while self._child.running and time.monotonic() < deadline:
@@ -102,10 +127,10 @@ class Chromium:
                 own_ports.claim(self._port)
                 return f"ws://127.0.0.1:{lines[0]}{lines[1]}"
             time.sleep(0.005)
-        check_temp_folder()
-        raise AppWalkerError(f"The browser {self._program} did not start: {self._complaint()}")
+        return None
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._child.stop()
         own_ports.release(self._port)
 

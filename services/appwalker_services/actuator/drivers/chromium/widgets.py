@@ -90,7 +90,9 @@ class WidgetInput:
         if label is None:
             return first_usable(options)
         free = [one.label for one in options if not one.disabled]
-        return option_called(label, free) if self._step.is_given else label if label in free else None
+        if self._step.is_given:
+            return next(filter(None, (option_called(one, free) for one in (label, *label.split("|")))), None)
+        return label if label in free else None
 
     def _fill_calendar(self, value: str) -> None:
         days = days_in(value)

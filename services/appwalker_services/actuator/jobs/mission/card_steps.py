@@ -1,5 +1,6 @@
 """Carries out a card's own steps one by one, and checks its conditions."""
 
+import contextlib
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
@@ -63,6 +64,10 @@ class CardSteps:
             typed_in = before[0].model_copy(update={"action_type": "press", "value": step.value})
             step = typed_in if before[0].action_type == "fill" else step
         found = self.naming.step(step)
+        if found is None and (hover := self.naming.hover_over_row(step)):
+            with contextlib.suppress(Impossible):
+                self.do(hover)
+            found = self.naming.step_now(step)
         if found is None and step.intent:
             raise self.naming.lack(step)
         doing = (found or step).model_copy(update={"is_given": is_given, "breaks": step.breaks})

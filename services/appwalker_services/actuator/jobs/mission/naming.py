@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from appwalker.missions.targets import control_for, near_names, resolved
+from appwalker.missions.targets import control_for, fitted, near_names, resolved
 from appwalker.records.collection import Collection
 from appwalker.records.evidence import OwnRow
 from appwalker.records.page_condition import OF_A_CONTROL, OF_A_LIST, PageCondition
@@ -14,6 +14,8 @@ from appwalker.web.own_rows import rows_like, selector_of_own
 from appwalker.web.urls import rough_route
 from appwalker_services.actuator.driver import Impossible
 from appwalker_services.actuator.session.surface import Surface
+
+_BOXES = ("checkbox", "switch", "radio")
 
 
 class Naming:
@@ -37,12 +39,31 @@ class Naming:
         passed |= {one.row_selector: one for one in page.collections if not one.frames}
         sought = step.model_copy(update={"target_label": self._filled(step.target_label or "") or None})
         if not text:
-            found = resolved(sought, page)
+            found = resolved(sought, page) or self._box_beside(sought, page)
             return found and found.model_copy(update={"intent": None})
         for row in self._rows(text):
             own = page.model_copy(update={"controls": [one for one in page.controls if _is_in(one, row)]})
             if found := resolved(sought, own):
                 return self._by_text(found, row, text)
+        return None
+
+    def hover_over_row(self, step: Step) -> Step | None:
+        """A row may show its buttons only under the pointer."""
+        text = step.intent.row if step.intent else ""
+        if not (rows := self._rows(text) if text else []):
+            return None
+        hover = Step(action_type="hover", selector=rows[0].path, target_description=f'the row with "{text}"')
+        return self._by_text(hover, rows[0], text)
+
+    def _box_beside(self, step: Step, page: Observation) -> Step | None:
+        """A checkbox that is tied to no label is known by the text that it stands with."""
+        is_tick = step.action_type in ("click", "check", "uncheck", "fill")
+        for row in self._rows(step.target_label or "") if is_tick else ():
+            boxes = [
+                one for one in page.controls if one.role in _BOXES and not one.obscured and _is_in(one, row)
+            ]
+            if len(boxes) == 1:
+                return fitted(boxes[0], step.action_type, step.value)
         return None
 
     def lack(self, step: Step) -> Impossible:
@@ -52,9 +73,11 @@ class Naming:
         if text:
             return Impossible(f'the row that shows "{text}" has no "{label}"')
         near = near_names(label, self._surface.observed())
-        return Impossible(
-            f'"{label}" is not on the page' + f""", which has "{'", "'.join(near)}\"""" * bool(near)
+        is_text = (
+            self._surface.driver.is_fit and f" {plain(label)} " in f" {plain(self._surface.driver.text())} "
         )
+        lack = "is only text, and no control, on the page" if is_text else "is not on the page"
+        return Impossible(f'"{label}" {lack}' + f""", which has "{'", "'.join(near)}\"""" * bool(near))
 
     def condition(self, condition: PageCondition) -> PageCondition:
         """With the selectors of its list and its control, where the page has them."""
@@ -85,9 +108,11 @@ class Naming:
         if not name:
             return max(lists or earlier, key=_weight).row_selector if lists or earlier else ""
         wanted = _without_counts(name)
-        for among, names_of in product((lists, earlier), (lambda one: [one.name], lambda one: one.columns)):
+        for among, by_column in product((lists, earlier), (False, True)):
             for one in sorted(among, key=lambda one: _without_counts(one.name) != wanted):
-                if any(wanted in _without_counts(text) for text in names_of(one)):
+                if any(
+                    wanted in _without_counts(text) for text in (one.columns if by_column else [one.name])
+                ):
                     return one.row_selector
         return next((rows_like(row) for row in self._rows(name) if row.in_collection), "")
 

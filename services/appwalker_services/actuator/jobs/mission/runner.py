@@ -86,7 +86,9 @@ class MissionRunner:
             self._screenshot = actor.photograph()
             if ended.end != "success":
                 self._nearest = names_on(actor.page, self._wanted)
-                self._page_text = text_on(actor.page, session.surface.cache.redactor.text(self.log.text))
+                first = next((one.text for one in self.log.evidence if one.text), "")
+                texts = map(session.surface.cache.redactor.text, (self.log.text, first))
+                self._page_text = text_on(actor.page, *texts)
                 actor.check_login()
         return ended
 

@@ -2,12 +2,14 @@
 # helpers.ts has the same ones, widgets.py those that set widgets, and probes.ts those that run in the page.
 import base64
 import hmac
+import json
 import os
 import random
 import re
 import string
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -102,7 +104,16 @@ def use_saved_login(page: Page, app_url: str) -> bool:
         cdp.on("Fetch.requestPaused", add_headers)
         app = urlsplit(app_url)
         cdp.send("Fetch.enable", {"patterns": [{"urlPattern": f"{app.scheme}://{app.netloc}/*"}]})
-    return bool(added or os.environ.get("APPWALKER_SESSION"))
+    if path := os.environ.get("APPWALKER_SESSION"):
+        # Playwright restores all of the file but sessionStorage. Once for each tab, so that a logout holds.
+        origins = json.loads(Path(path).read_text(encoding="utf-8-sig")).get("origins", [])
+        saved = {one["origin"]: one.get("sessionStorage", []) for one in origins}
+        page.context.add_init_script(
+            f"const items = {json.dumps(saved)}[location.origin] ?? [];"
+            "if (items.length && !sessionStorage.appwalker) {"
+            "sessionStorage.appwalker = 1; for (const one of items) sessionStorage[one.name] = one.value }"
+        )
+    return bool(added or path)
 
 
 def is_on_route(url: str, route: str) -> bool:

@@ -1,6 +1,7 @@
 // Never imported: each exported test gets a copy of the definitions that it uses.
 // helpers.py has the same ones, widgets.ts those that set widgets, and probes.ts those that run in the page.
 import { createHmac } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { expect, test, type Locator, type Page, type Request } from "@playwright/test";
 
 // How long an error or an effect may lag behind its cause.
@@ -88,7 +89,19 @@ async function useSavedLogin(page: Page, appUrl: string) {
     });
     await cdp.send("Fetch.enable", { patterns: [{ urlPattern: `${new URL(appUrl).origin}/*` }] });
   }
-  return Boolean(lines.length || process.env.APPWALKER_SESSION);
+  const path = process.env.APPWALKER_SESSION;
+  if (path) {
+    // Playwright restores all of the file but sessionStorage. Once for each tab, so that a logout holds.
+    type Saved = { origin: string; sessionStorage?: { name: string; value: string }[] };
+    const restore = (origins: Saved[]) => {
+      const items = origins.find((one) => one.origin === location.origin)?.sessionStorage ?? [];
+      if (!items.length || sessionStorage.appwalker) return;
+      sessionStorage.appwalker = 1;
+      for (const one of items) sessionStorage[one.name] = one.value;
+    };
+    await page.context().addInitScript(restore, JSON.parse(readFileSync(path, "utf8").trim()).origins ?? []);
+  }
+  return Boolean(lines.length || path);
 }
 
 function isOnRoute(url: string, route: string) {

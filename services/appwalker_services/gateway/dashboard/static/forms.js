@@ -20,6 +20,9 @@
     const textContent = answer ? `The server answered ${answer.status}.` : "App Walker does not answer.";
     const fault = Object.assign(document.createElement("p"), { className: "fault", textContent });
     place.replaceChildren(...(answer?.page.querySelector("#answer")?.childNodes ?? [fault]));
+    if (!form.dataset.then) return;
+    history.replaceState(null, "", form.dataset.then);
+    await live.refresh();
   }
 
   document.addEventListener("submit", (event) => {

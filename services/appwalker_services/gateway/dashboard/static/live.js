@@ -5,12 +5,7 @@ const live = (() => {
   const SET_HERE = ["open", "tabindex"];
   const main = document.querySelector("main");
   const trouble = document.querySelector("#trouble");
-  const clock = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
   let [shown, latest] = ["", 0];
-
-  function localise(root) {
-    for (const time of root.querySelectorAll("time")) time.textContent = clock.format(new Date(time.dateTime));
-  }
 
   // Resolves to the page and whether it is an answer or an error. Without a session, it leaves to sign in.
   async function load(url, options = {}) {
@@ -18,7 +13,7 @@ const live = (() => {
     if (response.redirected && new URL(response.url).pathname === "/sign-in") location.assign(response.url);
     const text = await response.text();
     const page = new DOMParser().parseFromString(text, "text/html");
-    localise(page);
+    globalThis.localise(page);
     return { ok: response.ok, status: response.status, text, page };
   }
 
@@ -84,7 +79,6 @@ const live = (() => {
     if (main.hasAttribute("data-live")) setTimeout(poll, POLL_MS);
   }
 
-  localise(document);
   if (main.hasAttribute("data-live")) setTimeout(poll, POLL_MS);
   return { load, refresh };
 })();

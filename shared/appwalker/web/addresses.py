@@ -40,6 +40,15 @@ def origin(text: str) -> str:
     return origin_of(web_url(text))
 
 
+def url_pattern(text: str) -> str:
+    """A glob that could never match a path would exclude nothing, in silence."""
+    if text.startswith(("re:", "/", "*")):
+        return text
+    if "://" in text:
+        raise ValueError(f"{text!r} is a URL; give a glob over the path, like /admin/*, or re:REGEX")
+    return f"/{text}"
+
+
 def split_userinfo(url: str) -> tuple[str, str | None]:
     """The URL without its user and password, and those as `USER:PASS`."""
     parts = urlsplit(url)
