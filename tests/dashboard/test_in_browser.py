@@ -183,6 +183,8 @@ def test_walks_are_filtered_and_stopped_from_the_list(page, account):
     press(page, "Filter")
     expect(page.locator("tbody .name")).to_have_text(["New"])
     press(page, "Stop")
+    expect(page.get_by_text("No walk matches")).to_be_visible()
+    page.get_by_role("link", name="Show all").click()
     expect(page.locator("tbody .badge")).to_have_text(["Stopped", "Completed"])
     page.goto("/?app_name=Nothing")
     expect(page.get_by_text("No walk matches")).to_be_visible()

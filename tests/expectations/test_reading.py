@@ -15,7 +15,7 @@ def read(**fields):
     [
         ({}, "expectations[0]: it needs `then`"),
         ({"that": None, "then": "accepted"}, "it needs `that`"),
-        ({"when": [], "then": "accepted"}, "has no 'when'. It takes"),
+        ({"when": [], "then": "accepted"}, "has no 'when'. Did you mean `then`? It takes"),
         ({"then": [{"present": "A"}, {"shiny": "B"}]}, "expectations[0].then[1].shiny: a condition has no"),
         ({"then": {"count": "Orders"}}, "takes either `is`"),
         ({"then": {"present": "A", "is": 3}}, "go with `value`, `count`"),

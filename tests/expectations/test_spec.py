@@ -80,7 +80,7 @@ def test_the_reports_show_the_table_as_text(run):
     )
 
     assert all(word in html for word in ("Requirement", "Could not be carried out", "&lt;b&gt;refused"))
-    assert "No booking lies in the past" in markdown and "<b>" not in html + markdown
+    assert "No booking lies in the past" in markdown and "<b>refused" not in html + markdown
     assert 'name="It exports"' in junit
 
 

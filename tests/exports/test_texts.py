@@ -123,7 +123,7 @@ def test_a_maestro_flow_opens_the_page_acts_and_asserts():
 
 def test_a_maestro_flow_says_what_it_cannot_see_or_block():
     text, _, commands = flow_of(scenario_of("exception", "broken"))
-    assert commands[-1] == {"tapOn": {"text": "Go"}}
+    assert commands[-1] == {"tapOn": {"text": r"\s*Go\s*"}}
     assert "may pass while it is there" in text
     assert "cannot block the requests" in text
 

@@ -47,7 +47,8 @@ def test_only_the_bug_that_came_since_is_new(upgraded):
     walk, _ = upgraded
 
     assert routes(BASELINE.findings) == ["/north", "/trace", "/trace"]
-    assert routes(walk.diff.findings_persistent) == ["/north", "/south", "/trace"]
+    assert routes(walk.diff.findings_persistent) == ["/trace"]
+    assert routes(walk.diff.findings_dismissed) == ["/north", "/south"]
     assert (routes(walk.diff.findings_new), exit_status(walk)) == (["/annex"], 1)
     assert walk.diff.findings_resolved + walk.diff.findings_not_rechecked == []
 

@@ -60,7 +60,7 @@ def test_with_a_baseline_only_what_is_new_fails(valid_sarif):
     assert cases(files) == ["pass", "failure", "skipped", "skipped", "pass", "skipped", "failure"]
     assert ElementTree.XML(files["junit.xml"]).get("failures") == "2"
     results = valid_sarif(files["findings.sarif"])["results"]
-    assert [one["baselineState"] for one in results] == ["new", "unchanged", "unchanged", "unchanged"]
+    assert [one["baselineState"] for one in results] == ["new", "unchanged", "unchanged"]
     assert (
         b"Fail: 1 new finding, 1 resolved, 1 not rechecked, 1 persistent, 1 dismissed." in files["summary.md"]
     )

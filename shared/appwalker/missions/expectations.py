@@ -37,8 +37,8 @@ Conditions: "accepted", "refused" (the form just sent), {present: TEXT}, {absent
 must exist), {no_control|enabled|disabled|selected|not_selected: NAME}, {value: FIELD or LABEL, is: X}, \
 {count: LIST or "rows", is: X}, {every_row: TEXT}, {order: COLUMN, direction: descending}, {order: [A, B]}, \
 {download: WORDS or true}, {url: PATH}, {in_view: TEXT} (scrolled to), \
-{look: TEXT or true, is: X} (its font and colours). X is a value, ">= 3", "{{n}} + 1" or "!= {{n}}". Add `row: TEXT`, \
-`in: LIST` or `after_reload: true`. In a name or a text, "A|B" means either."""
+{look: TEXT or true, is: X} (its font and colours). X is a value, ">= 3", "{{n}} + 1" or "!= {{n}}". \
+Add `row: TEXT`, `in: LIST` or `after_reload: true`. In a name or a text, "A|B" means either."""
 
 _KEYS = spellings(
     that="sentence name expectation says title",

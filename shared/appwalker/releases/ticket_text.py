@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
+from appwalker.records.job import LOCAL_OWNER
 from appwalker.records.scenario import NAME_ID_DIGITS
 from appwalker.records.walk import Walk
 from appwalker.releases.rechecks import scenario_of
 from appwalker.releases.review import exports_of
 from appwalker.storage.archive.archive import WalkFiles
+from appwalker.storage.stores.documents import to_json
 from appwalker.text.formatting import one_line, printable
 from appwalker.text.markdown import bullets, code, fenced, text
 from appwalker.text.masking import digest
@@ -54,10 +56,9 @@ class TicketText:
         finding = card.finding
         path = exports_of(finding, source.paths).get("pytest")
         test = (source.files and path and source.files.get(path)) or b""
-        scenario = scenario_of(walk, finding).model_copy(
-            update={"name": f"bug_{digest(finding.finding_id, length=NAME_ID_DIGITS)}", "title": card.title}
-        )
-        written = scenario.model_dump_json(exclude_defaults=True, exclude={"owner", "walk_id"})
+        own = {"name": f"bug_{digest(finding.finding_id, length=NAME_ID_DIGITS)}", "title": card.title}
+        scenario = scenario_of(walk, finding).model_copy(update=own | {"owner": LOCAL_OWNER, "walk_id": None})
+        written = to_json(scenario, in_short=True).decode()
         links = {}
         if source.base_url:
             page = f"{source.base_url}/walks/{quote(walk.walk_id)}"

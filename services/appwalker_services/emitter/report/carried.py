@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
 from appwalker.storage.results import scenario_paths
+from appwalker.storage.stores.documents import to_json
 from appwalker.views.findings import Card
 from appwalker_services.emitter.scenarios import file_name, scenario_for
 
-MAX_CARRIED_BYTES = 3_000_000
+MAX_CARRIED_BYTES = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Carried:
         self._read = read
         self._room = MAX_CARRIED_BYTES
         self.by_card: dict[int, list[CarriedFile]] = {}
-        for card in (one for one in cards if one.scenario or (one.finding.path and not one.finding.by_model)):
+        for card in (one for one in cards if one.scenario or not one.finding.by_model):
             if self._room > 0:
                 scenario = card.scenario or scenario_for(walk, card.finding)
                 self.by_card[card.number] = self._files(scenario, has_tests=bool(card.scenario))
@@ -48,7 +49,7 @@ class Carried:
 
     def _files(self, scenario: Scenario, *, has_tests: bool) -> list[CarriedFile]:
         paths = scenario_paths(file_name(scenario.name) or "scenario")
-        own = scenario.model_dump_json(indent=1, exclude_defaults=True).encode(errors="replace")
+        own = to_json(scenario, in_short=True)
         files = [self._file("JSON", paths.pop("JSON"), own)]
         for name, path in paths.items() if has_tests else ():
             files.append(self._file(name, path, self._read(path) if self._room > 0 else None))

@@ -1,9 +1,9 @@
 """The Browser group: a browser that stays open between calls, and two ways to look at its page."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from mcp.types import CallToolResult
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
 from appwalker.api.requests import Name, NewWalk, Submitted
 from appwalker.records.evidence import ConsoleLine, PageError, Request
@@ -27,11 +27,8 @@ _MOST_LINES = 30
 _LINE_CHARACTERS = 400
 
 
-_ACTIONS = [one for one in get_args(ActionType) if not one.startswith("assert_")]
-
-
 class Move(Submitted):
-    action_type: Annotated[ActionType, WithJsonSchema({"enum": _ACTIONS})]
+    action_type: ActionType
     selector: str | None = None
     """From enumerate_dom_links."""
     target_label: str | None = None

@@ -53,7 +53,9 @@ class Browsers:
     def _check_steps(self, call: BrowserCall) -> None:
         for number, step in enumerate(call.steps):
             if step.is_assertion:
-                raise Invalid(f"steps.{number}", "an assertion belongs in a scenario")
+                raise Invalid(
+                    f"steps.{number}", "an assertion belongs in a scenario, or in check_expectations"
+                )
             if problem := step_problem(step):
                 raise Invalid(f"steps.{number}", f"{step.action_type} needs {problem}")
             if step.action_type == "open_url":

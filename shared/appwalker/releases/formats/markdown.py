@@ -11,6 +11,7 @@ from appwalker.releases.formats.tree import Branch
 from appwalker.releases.formats.wording import finding_groups, finding_line, headline, screens_line
 from appwalker.text.markdown import bullets, code, table, text
 from appwalker.views import outcome, reach
+from appwalker.views.expectations import expectations_table
 
 SUMMARY_ROWS = 15
 """For each list, so that the whole fits in a GitHub comment."""
@@ -30,6 +31,10 @@ def summary_of(walk: Walk | None, diff: Diff | None) -> str:
     if walk and walk.missions:
         missions = (text(outcome.mission_line(one)) for one in walk.missions[:SUMMARY_ROWS])
         blocks += ["### Missions", bullets(missions)]
+    if walk and walk.expectations:
+        data = expectations_table(walk)
+        rows = ([text(cell, 300) for cell in row] for row in data.rows[:SUMMARY_ROWS])
+        blocks += ["### Expectations", table(data.columns, rows)]
     return _joined(blocks)
 
 

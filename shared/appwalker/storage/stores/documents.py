@@ -17,12 +17,14 @@ class UnreadableDocument(AppWalkerError):
     pass
 
 
-def to_json(record: BaseModel, indent: int | None = None) -> bytes:
+def to_json(record: BaseModel, indent: int | None = None, *, in_short: bool = False) -> bytes:
     try:
-        return record.model_dump_json(indent=indent).encode()
+        return record.model_dump_json(indent=indent, exclude_defaults=in_short).encode()
     except PydanticSerializationError:
         # Text from a page may hold half of a surrogate pair, which UTF-8 cannot carry.
-        text = json.dumps(record.model_dump(), indent=indent, ensure_ascii=False, default=str)
+        text = json.dumps(
+            record.model_dump(exclude_defaults=in_short), indent=indent, ensure_ascii=False, default=str
+        )
         return text.encode(errors="replace")
 
 

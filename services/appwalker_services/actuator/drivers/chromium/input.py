@@ -5,6 +5,7 @@ import mimetypes
 from typing import Any
 
 from appwalker.forms import sample_file
+from appwalker.forms.rules import number_in
 from appwalker.forms.samples import sample_names
 from appwalker.records.base import Box, Point
 from appwalker.records.evidence import Reach
@@ -79,7 +80,7 @@ class Input:
         elif action == "fill" and target.control.widget not in ("", "dropdown", "listbox"):
             WidgetInput(self._frames, step, target).fill(value or "")
         elif action == "fill":
-            self._fill(target, value or "")
+            self._fill(target, value or "", is_given=step.is_given)
         elif action == "select":
             self._select(target, step, value)
         elif action in ("check", "uncheck"):
@@ -124,9 +125,13 @@ class Input:
     def _read(self, target: Target, name: str, *arguments: object) -> Any:
         return self._frames.read(name, *arguments, frame=target.handle[-1])
 
-    def _fill(self, target: Target, text: str) -> None:
+    def _fill(self, target: Target, text: str, *, is_given: bool) -> None:
         field = target.control.field
         kind = field.kind if field else "text"
+        if is_given and field and kind == "range":
+            least, most, wanted = (number_in(one) for one in (field.min or "0", field.max or "100", text))
+            if least is None or most is None or wanted is None or not least <= wanted <= most:
+                raise Impossible(f"it goes from {field.min or 0} to {field.max or 100}")
         if kind in _DRAWN_BY_BROWSER:
             self._read(target, "setValue", text)
             return
