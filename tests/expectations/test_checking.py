@@ -164,7 +164,9 @@ def test_a_fix_is_verified_and_the_suite_then_passes(loop):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports])
+@pytest.mark.parametrize(
+    "run", [run_pytest_exports, pytest.param(run_ts_exports, marks=pytest.mark.acceptance)]
+)
 def test_exported_tests_are_red_where_unmet_and_green_once_fixed(loop, tmp_path, run):
     loop.agent("get_app_walk", walk_id=loop.answer["walk_id"], out_dir=str(tmp_path))
     on_buggy, on_fixed = (run(tmp_path / "scenarios", site.url) for site in (loop.buggy, loop.fixed))

@@ -43,6 +43,7 @@ def test_every_bug_is_found_and_says_what_was_expected(part, walked):
     assert all(one.expected and one.actual for one in walked.findings if one.severity != "info")
 
 
+@pytest.mark.acceptance
 def test_the_fixed_twin_gives_nothing(client, part):
     with serve(fixed=True) as garden:
         walk = client.walk(job_for(garden, part))

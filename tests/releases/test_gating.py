@@ -159,8 +159,8 @@ def test_a_morning_over_rest(client, site):
             (2, True, None),
             (2, False, "not_a_bug"),
         ]
-        assert again.diff.signal == ada.diff(again.walk_id).signal == diff_of(base, again).signal == "pass"
-        assert "no new finding" in ada.diff_report(again.walk_id, "summary.md")
+        assert again.diff.signal == ada.diff(again.walk_id).signal == diff_of(base, again).signal == "fail"
+        assert "(regression)" in ada.diff_report(again.walk_id, "summary.md")
         assert [ticket.finding_id for ticket in ada.tickets(again.walk_id)] == [pour]
         assert [one.finding_id for one in ada.digest().apps[0].findings] == [pour]
         assert not ada.switch_check("a/b", "dead_control", enabled=False).enabled

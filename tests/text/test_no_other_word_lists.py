@@ -14,6 +14,7 @@ FEWEST_WORDS = 3
 
 # Patterns over `module:name`, where the name is that of a top-level constant, function or class.
 NO_LANGUAGE = {
+    "the syntax of an expectation": "missions/expectations:FORMS",
     "grammars that read a number, a date or a span of time": """forms/messages:* text/masking:* *:_SPAN
         *:_STEP *:_NOTHING_WRONG diagnostics/reading/days:day_in""",
     "the names of credentials in protocols, found by position in raw text": """secrets/*

@@ -10,7 +10,9 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.base import Record
 from appwalker.runtime.service import Work
 
-OUTPUT, RESET_ASKED, RESET_DONE = "server output", "reset asked", "reset done"
+OUTPUT = "server output"
+RESET_ASKED = "reset asked"
+RESET_DONE = "reset done"
 RESET_WITHIN_S = 120.0
 POLL_S = 0.05
 MAX_STEP_LINES = 40
