@@ -27,9 +27,11 @@ from tests.diagnostics.evidence import APP, call, click, frame, load, logged, on
 from tests.support.proofs import finding, finished_walk, opening, sighting
 
 ROOT = Path(__file__).parents[2]
-SAME_WORD = {"labels.py": "accessibility", "traits.py": "broken_image", "visual_judge.py": "broken_image"}
+SAME_WORD = {"traits.py": "broken_image", "visual_judge.py": "broken_image"}
 """It is also a kind of the visual judge's."""
-SAME_WORD |= dict.fromkeys(["finding.py", "jobs.py", "walks.py", "walk_form.py"], "accessibility")
+SAME_WORD |= dict.fromkeys(
+    ["finding.py", "jobs.py", "walks.py", "walk_form.py", "labels.py"], "accessibility"
+)
 """It is also a category, and an option."""
 SOLD_OUT = """
 from appwalker.checks import Sighting, Traits

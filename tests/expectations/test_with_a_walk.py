@@ -35,6 +35,7 @@ DESK = """<style>tr button { visibility: hidden } tr:hover button { visibility: 
 <button onclick="said.textContent = 'Assigned'">Assign (2)</button> <button>Assign later</button>
 <button onclick="document.body.style.fontFamily = 'monospace'">Mono</button>
 <button onclick="said.textContent = 'Dark now'">Dark</button>
+<button onclick="said.textContent = 'Basket'"><svg class="lucide lucide-cart" width="9" height="9"></svg>1</button>
 <button onclick="end.scrollIntoView()">Jump</button><p id="said">Ready</p>
 <table><tr><td><input value="Fern"><td><button onclick="said.textContent = 'Fern moved'">Move</button>
 <tr><td><input value="Palm"><td><button onclick="said.textContent = 'Palm moved'">Move</button></table>
@@ -42,6 +43,7 @@ DESK = """<style>tr button { visibility: hidden } tr:hover button { visibility: 
 CHANGED = {"look": "Desk", "is": "!= {{was}}"}
 AT_THE_DESK = [
     (["click plus"], {"present": "Added"}, "met"),
+    (["click cart"], {"present": "Basket"}, "met"),
     (["click Assign"], {"present": "Assigned"}, "met"),
     ([{"click": "Move", "row": "Palm"}], {"present": "Palm moved"}, "met"),
     ([{"remember": "was", "look": "Desk"}, "click Mono"], CHANGED, "met"),

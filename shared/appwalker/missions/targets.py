@@ -133,7 +133,7 @@ def _names(control: Control) -> Iterator[str]:
     if field:
         yield from (beside, field.placeholder)
         yield from (field.value if field.kind in LISTS else "", field.name, field.id)
-    if not (control.name or control.text):
+    if not _COUNT.sub("", control.name or control.text):  # a badge's number is no name
         yield from (icon_of(control), "" if control.wraps else control.role)
 
 
