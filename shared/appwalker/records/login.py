@@ -70,6 +70,11 @@ class Login(Record):
     def has_credentials(self) -> bool:
         return bool(self.password or self.steps or self.headers or self.session is not None)
 
+    def by_steps(self, steps: list[Step]) -> "Login":
+        """A bare password logs in as an earlier walk did."""
+        is_bare = self.password and not (self.steps or self.session or self.login_url)
+        return self.model_copy(update={"steps": steps}) if is_bare else self
+
     def onto(self, stored: "Login | None") -> "Login":
         """A stored login, with this one's URL secrets."""
         stored = stored or self

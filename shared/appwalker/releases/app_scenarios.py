@@ -16,7 +16,8 @@ def one_of_each(archive: Archive, owner: str, app_name: str, base_url: str | Non
     scenarios = app_scenarios(archive, owner, app_name)
     walked = (one.app_url for one in archive.walks(app_name, limit=_RECENT_WALKS) if one.owner == owner)
     origins = [origin_of(url) for url in (base_url or "", *walked, *(one.app_url for one in scenarios))]
-    chosen: dict[str, Scenario] = {}
+    chosen: dict[str, str] = {}
     for one in sorted(scenarios, key=lambda one: origins.index(origin_of(one.app_url))):
-        chosen.setdefault(one.scenario_id if one.edited else one.name, one)
-    return [one for one in scenarios if one in chosen.values()]
+        chosen.setdefault(one.scenario_id if one.edited else one.name, one.scenario_id)
+    ids = set(chosen.values())
+    return [one for one in scenarios if one.scenario_id in ids]

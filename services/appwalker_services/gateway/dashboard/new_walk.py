@@ -76,9 +76,8 @@ def _repeat(ops: Operations, user: User, fields: dict[str, str], earlier: Earlie
         raise Invalid("login.password", "that walk had a login. Give it again, or tick “Walk without it”")
     if earlier.lacks_url_secret and lacking([job.app_url]):
         raise Invalid("app_url", "put its secret in place of [redacted]")
-    is_same_app = origin_of(job.app_url) == origin_of(before.app_url)
-    if is_same_app and login and login.password and not (login.session or login.login_url):
-        login = login.model_copy(update={"steps": before.login_steps})
+    if login and origin_of(job.app_url) == origin_of(before.app_url):
+        login = login.by_steps(before.login_steps)
     kept = earlier.kept
     if fields.get("viewport") == name_of(before.config.viewport):
         kept["viewport"] = before.config.viewport

@@ -41,7 +41,7 @@ class Wanted:
 def news_of(asker: Asker, walk_id: str) -> str | None:
     """A line of progress. None once there is nothing more to wait for."""
     walk = asker.desk.walks.summary(asker.user, walk_id).walk
-    if walk.status != "running" or _pending(asker, walk):
+    if walk.status != "running" or asker.desk.walks.pending_checkpoints(walk):
         return None
     progress = asker.desk.walks.progress(asker.user, walk_id)
     counts = progress.counters
@@ -50,16 +50,11 @@ def news_of(asker: Asker, walk_id: str) -> str | None:
     return f"{line}; waiting for {progress.waiting_for}" if progress.waiting_for else line
 
 
-def _pending(asker: Asker, walk: Walk) -> int:
-    is_judged = walk.status == "running" and walk.config.mining_verification == "polling"
-    return len(asker.desk.checkpoints.pending(asker.user, walk.walk_id)) if is_judged else 0
-
-
 def walk_reply(
     asker: Asker, walk_id: str, wanted: Wanted, saved: dict[str, Any] | None = None
 ) -> CallToolResult:
     walk = shown(asker.desk.walks.get(asker.user, walk_id), asker.base_url)
-    pending = _pending(asker, walk)
+    pending = walk.totals.pending_checkpoints
     if wanted.brief or (walk.config.expectations_only and not wanted.states):
         return _brief_reply(walk, wanted, pending, saved or {})
     data = picked(walk, "walk_id", "status", "end_reason", "error", "app_name", "project", "app_url")

@@ -63,8 +63,7 @@ class Expectations:
                 {**walk.config.model_dump(include=_KEPT), **(leash or {}), **own}
             ),
         )
-        if login and login.password and not (login.session or login.login_url):
-            login = login.model_copy(update={"steps": walk.login_steps})
+        login = login and login.by_steps(walk.login_steps)
         if walk.had_login and not (walk.got_in_by or login_profile or (login and login.has_credentials)):
             if walk.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):
                 raise Invalid("password", "the walk had a login, which is not kept: give it again")

@@ -90,8 +90,7 @@ class Scenarios:
             config=WalkConfig.model_validate(self._permissions(user, scenario) | set_up | given),
         )
         login = (options.base_url and secrets_in(options.base_url, options.login)) or options.login
-        if login and login.password and not (login.steps or login.session or login.login_url):
-            login = login.model_copy(update={"steps": scenario.login_steps})
+        login = login and login.by_steps(scenario.login_steps)
         has_login = (login and login.has_credentials) or job.login_profile
         if scenario.needs_login and not (has_login or scenario.got_in_by):
             if scenario.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):

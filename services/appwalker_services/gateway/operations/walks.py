@@ -96,7 +96,7 @@ class Walks:
         if walk.status == "running":
             with self._client_of(summary) as client:
                 walk = live.so_far(walk, client.ledger)
-            walk.totals.pending_checkpoints = self._pending(walk)
+            walk.totals.pending_checkpoints = self.pending_checkpoints(walk)
         # Read last, since the ledger forgets the graph of a walk that ends meanwhile.
         walk = self._archive.finished(walk_id) or walk
         walk = Additions.read(self._archive.files(walk_id)).onto(walk)
@@ -110,7 +110,7 @@ class Walks:
         for walk, row in zip(walks, listed, strict=True):
             if walk.status == "running" and (entry := self._client.ledger.entry(walk.walk_id)):
                 row.totals = live.totals_of(entry.counters)
-            row.totals.pending_checkpoints = self._pending(walk)
+            row.totals.pending_checkpoints = self.pending_checkpoints(walk)
         return WalkPage(walks=listed, **counts(query, len(listed), total))
 
     def newest(self, user: User, limit: int) -> list[Walk]:
@@ -186,6 +186,10 @@ class Walks:
             raise NoSuchRecord("screenshot of the state", state_id)
         return self.file(user, walk_id, path)
 
+    def pending_checkpoints(self, walk: Walk) -> int:
+        is_judged = walk.status == "running" and walk.config.mining_verification == "polling"
+        return len(self._client.checkpoints.pending(walk.walk_id)) if is_judged else 0
+
     def check_running_limit(self, user: User) -> None:
         entries = map(self._client.ledger.entry, self._client.ledger.running_walks())
         running = sum(entry is not None and entry.job.owner == user.id for entry in entries)
@@ -210,10 +214,6 @@ class Walks:
         finally:
             if lock.owned():
                 lock.release()
-
-    def _pending(self, walk: Walk) -> int:
-        is_judged = walk.status == "running" and walk.config.mining_verification == "polling"
-        return len(self._client.checkpoints.pending(walk.walk_id)) if is_judged else 0
 
     def _baseline(self, job: WalkJob) -> Baseline:
         try:
