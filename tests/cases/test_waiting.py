@@ -233,3 +233,11 @@ def test_signs_of_waiting_are_looked_for_only_while_something_could_come(site, b
     assert "waitingSigns" not in asked
     browsing.click("Toast")
     assert "waitingSigns" in asked
+
+
+def test_an_image_whose_fallback_fails_too_does_not_keep_the_page_busy(site, visit):
+    app = site({"/": """<h1>Gallery</h1><img src="/lost.png" onerror="this.src = '/spare.png'">"""})
+
+    visit(app)
+
+    assert 1 <= sum(hit.path == "/spare.png" for hit in app.hits) <= 3

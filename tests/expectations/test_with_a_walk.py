@@ -1,5 +1,7 @@
 """Expectations that follow a walk's exploration."""
 
+import time
+
 from appwalker.missions.expectations import expectations_in
 from tests.support.login_sites import LOGIN, CookieApp
 
@@ -39,6 +41,9 @@ DESK = """<style>tr button { visibility: hidden } tr:hover button { visibility: 
 <button onclick="end.scrollIntoView()">Jump</button><p id="said">Ready</p>
 <table><tr><td><input value="Fern"><td><button onclick="said.textContent = 'Fern moved'">Move</button>
 <tr><td><input value="Palm"><td><button onclick="said.textContent = 'Palm moved'">Move</button></table>
+<div id="loud"></div><script>(function draw(level) {
+  loud.innerHTML = `<span role="slider" tabindex="0" aria-label="Volume" aria-valuemin="0" aria-valuemax="9" aria-valuenow="${level}">Level ${level}</span>`;
+  loud.firstChild.onkeydown = () => draw(level + 1) })(0)</script>
 <p id="end" style="margin-top: 3000px">The end</p>"""  # noqa: E501
 CHANGED = {"look": "Desk", "is": "!= {{was}}"}
 AT_THE_DESK = [
@@ -48,6 +53,7 @@ AT_THE_DESK = [
     ([{"click": "Move", "row": "Palm"}], {"present": "Palm moved"}, "met"),
     ([{"remember": "was", "look": "Desk"}, "click Mono"], CHANGED, "met"),
     ([{"remember": "was", "look": "Desk"}, "click Dark"], CHANGED, "unmet"),
+    ([{"fill": {"Volume": 3}}], {"present": "Level 3"}, "met"),
     (["click Jump"], {"in_view": "The end"}, "met"),
     (["click Dark"], {"in_view": "The end"}, "unmet"),
     (["click Ready"], {"present": "Added"}, "not_carried_out"),
@@ -79,13 +85,14 @@ def test_they_begin_logged_in_unless_as_a_guest(walk, site):
 
 def test_they_run_after_an_exploration_that_ran_out_of_time(walk, site):
     def numbered(hit):
+        time.sleep(0.1)  # so that no machine gets to the end within the limit
         name = "".join(chr(97 + int(digit)) for digit in str(len(hit.path)))
         return f'<h1>Page {name}</h1><a href="{hit.path}x">Next {name}</a>'
 
     given = expectations_in([{"that": "It has a shop", "then": {"control": "Shop"}}])
-    app = site({"/*": numbered, "/slow": "<h1>Slow</h1>"})
+    app = site({"/*": numbered})
 
-    done = walk(app, time_limit_s=0.5, max_depth=200, expectations=given)
+    done = walk(app, time_limit_s=8, max_depth=200, expectations=given)
 
     assert (done.end_reason, outcomes(done)) == ("time_limit", ["unmet"])
     assert done.expectations[0].finding_id == done.findings[0].finding_id

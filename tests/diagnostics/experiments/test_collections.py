@@ -94,6 +94,8 @@ FAULTS = {
 SORT_BY_DATE = SORT_BY.replace("Price: low to high", "Oldest").replace(
     "Price: high to low", "Most recently updated"
 )
+CHEAP_ONLY = """<button onclick="narrow({cheap: !state.cheap});
+this.textContent = state.cheap ? 'Any price' : 'Bargains'">Bargains</button>"""
 LOOK_ALIKES = {
     "search_misses": {
         "a working search": shelf(SEARCH, draw="cards"),
@@ -131,6 +133,11 @@ LOOK_ALIKES = {
             SELECT, keeps="(book, genre) => !genre || book.genre === genre || book.price === 5"
         ),
         "a paged list": shelf(SELECT, size="3"),
+        "a switch among the chips, which All leaves on": shelf(
+            CHIPS.replace("</div>", f"{CHEAP_ONLY}</div>"),
+            draw="cards",
+            keeps="(book, genre) => (!genre || book.genre === genre) && !(state.cheap && book.price > 20)",
+        ),
         "one that opens on a choice, and has an overview for All": shelf(
             CHIPS, draw="cards", keeps="(book, genre) => book.genre === genre"
         )

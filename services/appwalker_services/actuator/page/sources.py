@@ -39,6 +39,7 @@ def probe_source() -> str:
         f"const watchStorage = {function_source('probe_storage.js')};",
         f"const watchDownloads = {function_source('probe_downloads.js')};",
         *(_read(f"probe_{name}.js") for name in _PROBE),
+        f"{function_source('probe_images.js')}(listen);",
     ]
     return _closure(parts, unless=_NO_PROBE)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from appwalker.records.audit import Audit
 from appwalker.records.base import Record
+from appwalker.records.step import Step
 from appwalker.records.surface import Observation
 from appwalker_services.actuator.driver import PageChanged, PageUnreadable
 from appwalker_services.actuator.drivers.chromium.cdp import Json
@@ -23,6 +24,7 @@ MAX_FRAME_DEPTH = 3
 MAX_SHEETS = 60
 _READING_S = 30.0
 """The reader's own work on a huge page is no hang."""
+_FOUND_BY = {"action_type", "selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
 
 
 class _Seen(Observation):
@@ -49,6 +51,10 @@ class Frames:
 
     def read(self, name: str, *arguments: object, frame: str | None = None) -> Any:
         return json.loads(self.read_json(name, *arguments, frame=frame))
+
+    def locate(self, step: Step, frame: str) -> Any:
+        """The reader's later calls are about the control that it finds."""
+        return self.read("locate", step.model_dump(include=_FOUND_BY), frame=frame)
 
     def probe_all(self, name: str, *arguments: object) -> list[Any]:
         """The answers of the app's frames, the top one first. None where a frame gives none."""

@@ -23,7 +23,6 @@ from appwalker_services.actuator.page.sources import function_source
 
 _DRAWN_BY_BROWSER = ("date", "time", "datetime-local", "month", "week", "color", "range")
 _CHOOSER = "window.__appwalkerChooser"
-_FOUND_BY = {"action_type", "selector", "alternatives", "target_label", "role", "namesakes", "spot", "point"}
 
 
 class Input:
@@ -35,8 +34,7 @@ class Input:
     def locate(self, step: Step) -> Target | None:
         """A step that has only a point of the page is pinned to the element under it."""
         chain = self._frames.enter(step.frames)
-        wanted = step.model_dump(include=_FOUND_BY)
-        found = self._frames.read("locate", wanted, frame=chain[-1]) if chain else None
+        found = self._frames.locate(step, chain[-1]) if chain else None
         if not chain or not found:
             return None
         target = Target(Observation.model_validate(found), chain)

@@ -205,12 +205,22 @@ class WidgetInput:
             before, now = now, self._part("number") or 0
             if now == before:
                 self._settle()
+                self._follow_redrawing()
                 now = self._part("number") or 0
             if now == before:
                 break
         if self._step.is_given and (wanted - now) * way > 0:
             raise Impossible(f"the arrow keys move it no further than {now:g}")
         self._step.value = f"{now:g}"
+
+    def _follow_redrawing(self) -> None:
+        """A page may answer a key with a new element in the old one's place."""
+        if self._read("focus", False):
+            return
+        if not self._frames.locate(self._step, self._target.handle[-1]):
+            raise Impossible("it went away while it was set")
+        self._read("beginWidget")
+        self._read("focus", False)
 
     def _number(self, value: str) -> float:
         if (number := number_in(value)) is None:
