@@ -10,7 +10,7 @@ help: ## List these targets
 
 setup: ## Install everything that the tests need
 	@sh scripts/setup-python.sh dev
-	@sh scripts/setup-system.sh browser redis node
+	@sh scripts/setup-system.sh browser redis node firefox chromedriver
 	@sh scripts/setup-test-tools.sh
 
 demo: ## Walk the garden, a small app with planted bugs

@@ -14,3 +14,5 @@ pytest_plugins = [
 for name in [name for name in os.environ if name.startswith("APPWALKER_") and name != "APPWALKER_CHROMIUM"]:
     del os.environ[name]
 os.environ["APPWALKER_CHROMIUM_ARGS"] = shlex.quote(NO_OTHER_HOSTS)
+os.environ["APPWALKER_FIREFOX_PREFS"] = '{"network.dns.disabled": true}'
+os.environ["APPWALKER_ADB_SERVER"] = "off"

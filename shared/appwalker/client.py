@@ -29,6 +29,7 @@ from appwalker.runtime.ledger import Entry, Ledger
 from appwalker.runtime.messages import Replay, Replayed, StartWalk
 from appwalker.runtime.remote_calls import OpenBrowsers
 from appwalker.runtime.roster import Roster
+from appwalker.runtime.routing import routed
 from appwalker.secrets.urls import UrlSecrets, without_secrets
 from appwalker.settings import Settings, load_settings
 from appwalker.storage.archive import Archive, Summary, blank_walk
@@ -100,7 +101,7 @@ class Client:
             check_holds_no_password(job, login)
         if self.ledger.entry(job.walk_id) or self.archive.finished(job.walk_id):
             return job.walk_id
-        job, sealed = self._with_login(job, login)
+        job, sealed = self._with_login(self.routed(job, login), login)
         first = attach(self.archive, job, baseline) if baseline or job.baseline else StartWalk()
         if login and login.has_credentials and sealed and job.login_profile and not self._redis_socket:
             self.profiles.save(job.owner, job.login_profile, origin_of(job.app_url), sealed)
@@ -109,6 +110,10 @@ class Client:
             self.archive.announce(Summary(walk=blank_walk(job, started_at), redis_socket=self._redis_socket))
             self.ledger.open(job, [first], started_at, sealed_login=sealed)
         return job.walk_id
+
+    def routed(self, job: WalkJob, login: Login | None) -> WalkJob:
+        """With the tester and the device that it needs. Raises where the fleet has none."""
+        return routed(job, login, None if self._redis_socket else self.roster.testers)
 
     def progress(self, walk_id: str) -> Progress:
         with contextlib.suppress(*REDIS_AWAY):
@@ -198,7 +203,7 @@ class Client:
         secrets = UrlSecrets(login)
         job = secrets.job(job)
         paths = [secrets.steps(resolved(one.steps, job.app_url), job.app_url) for one in scenarios]
-        job, sealed = self._with_login(job, secrets.login)
+        job, sealed = self._with_login(self.routed(job, login), secrets.login)
         writes = any(step.wrote for scenario in scenarios for step in scenario.steps)
         dismissed, checks_off = self._waived(job)
         workers = 1 if writes else job.config.workers

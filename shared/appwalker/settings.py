@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from appwalker.errors import AppWalkerError
 
@@ -81,6 +81,21 @@ class Settings(BaseSettings):
     model_cache: bool = True
     """Whether a question that was asked before is answered from the store."""
 
+    browser: Literal["chromium", "firefox", "none"] = "chromium"
+    """The one that a tester starts with. `none` is for a tester that has only devices."""
+    firefox: str | None = None
+    firefox_prefs: dict[str, bool | int | str] = {}
+    """More preferences, as a JSON object."""
+    devices: str = Field(default="", pattern=r"^[\s,]*((android|ios|tvos|roku):[^\s,]+[\s,]*)*$")
+    """A tester's own, such as `android:emulator-5554, roku:192.168.1.9`."""
+    adb_server: str = Field(default="127.0.0.1:5037", pattern=r"^(off|\S+:\d{1,5})$")
+    appium_url: str | None = Field(default=None, repr=False)
+    install: Path | None = None
+    """The app's file, for its device."""
+    roku_password: SecretStr | None = None
+    """Of its developer mode."""
+    roku_console_port: int = Field(default=8085, ge=1, le=65535)
+    roku_installer_port: int = Field(default=80, ge=1, le=65535)
     chromium: str | None = None
     chromium_args: str = ""
     """More flags, with shell quoting."""
@@ -93,6 +108,10 @@ class Settings(BaseSettings):
     """The most browser contexts at work at once. Left unset, see `most_contexts`."""
     open_browser_idle_s: float = Field(default=600, gt=0)
     """How long a tester keeps a user's browser open without a call."""
+
+    @property
+    def device_names(self) -> list[str]:
+        return self.devices.replace(",", " ").split()
 
     @property
     def has_browser_count(self) -> bool:
@@ -127,3 +146,5 @@ def load_settings(**overrides: Any) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         raise AppWalkerError(f"{variable(str(problem['loc'][0]))}: {problem['msg']}") from None
+    except SettingsError:
+        raise AppWalkerError(f"{variable('firefox_prefs')}: it must be a JSON object") from None

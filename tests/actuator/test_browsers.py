@@ -16,8 +16,8 @@ from appwalker_services.actuator.driver import (
     PlatformLost,
 )
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import result_of
 from appwalker_services.actuator.drivers.chromium.process import Chromium, find_chromium
+from appwalker_services.actuator.drivers.web.calls import result_of
 from appwalker_services.cli.embedded import embedded
 from tests.support.requires import missing
 from tests.support.walks import boom, thrown

@@ -1,4 +1,4 @@
-from appwalker_services.actuator.drivers.chromium.outstanding import Outstanding
+from appwalker_services.actuator.drivers.web.outstanding import Outstanding
 
 PATIENCE_S = (5, 2, 1)
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from appwalker.records.step import Step
-from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.web.frames import Frames
 from tests.support.react_form import node_project
 from tests.support.sites import Reply
 

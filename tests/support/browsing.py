@@ -24,8 +24,9 @@ from tests.support.requires import missing
 class Browsing:
     """Each step returns the text that the page shows once the step has had its time."""
 
-    def __init__(self, platform, url, login=None, *, is_proof=False, **config):
-        job = WalkJob(app_url=f"{url}/", config=WalkConfig(**{"allow_edits": True, **config}))
+    def __init__(self, platform, url, login=None, *, is_proof=False, address_rule=None, **config):
+        config = WalkConfig(**{"allow_edits": True, **config})
+        job = WalkJob(app_url=f"{url}/", config=config, address_rule=address_rule)
         cache, work = WalkCache(job, login), Work(job, 1, NoFiles(), PrivateState(), login, threading.Event())
         leashed = cache.new_driver(platform, is_proof=is_proof)
         self.surface = Surface(cache, work, JobLog(), lambda: leashed, is_proof=is_proof)

@@ -6,11 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from appwalker.errors import AppWalkerError
 from appwalker.leash import OutgoingRequest
 from appwalker.records.audit import Audit, Violation
 from appwalker.records.base import Box
 from appwalker.records.collection import Collection as Listing
 from appwalker.records.evidence import (
+    AppFault,
     ConsoleLine,
     ControlCode,
     Download,
@@ -59,6 +61,10 @@ class PageHung(DriverError):
 
 class PlatformLost(Exception):
     """The browser or the device has gone."""
+
+
+class DeviceTrouble(AppWalkerError):
+    """No walk of the device can begin or go on. The message has the cause and the remedy."""
 
 
 class Impossible(Exception):
@@ -132,6 +138,8 @@ class DriverOptions:
     locates_hangs: bool = False
     slow_endpoints: set[str] = field(default_factory=set)
     """Those that are not worth waiting for. Drivers add to it, so that each is learned once."""
+    login: Login | None = None
+    """For its way to a device."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +170,8 @@ class Target:
     reach: Reach | None = None
     dismisser: Control | None = None
     """It closes what lies on the control."""
+    obstacle: str = "it cannot be scrolled into view"
+    """Why it has no `point`, where nothing lies on it."""
     takes_enter: bool = False
     """Nothing lies on it, yet no scrolling brings it under the pointer: the keyboard is the last resort."""
 
@@ -223,6 +233,8 @@ class Events:
     outside: list[str] = field(default_factory=list)
     """Addresses that a window was kept from opening."""
     notes: list[str] = field(default_factory=list)
+    fault: AppFault | None = None
+    has_quit: bool = False
 
 
 class Driver(Protocol):

@@ -1,6 +1,7 @@
 """The actuator service: takes a message, gives its job a browser, and returns what the job saw."""
 
 import contextlib
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -61,6 +62,10 @@ class ActuatorService(Service):
         most = settings.most_contexts
         has_one_each = settings.redis_url or settings.headed
         self._pool = Pool(most, most if has_one_each else max(FEWEST, int(usable_cores()) // 2), self._launch)
+        self._pools = {platforms.CHROMIUM: self._pool}
+        self._adding_pool = threading.Lock()
+        self.drives = platforms.drives(settings)
+        self.takes_any_job = not settings.redis_url or platforms.CHROMIUM in self.drives
         self._allowance = Allowance(most)
         self._load = LoadMeter()
         self._remote_sessions = RemoteSessions(settings, self._launch)
@@ -69,12 +74,15 @@ class ActuatorService(Service):
 
     def warm(self, started: Sequence[platforms.StartedBrowser] = ()) -> None:
         """Start the browsers now, in the background. Where some are `started`, the rest wait for work."""
-        for browser, process in zip(self._pool.browsers, started or repeat(None), strict=False):
+        own = [] if self._settings.browser == "none" else self._pool_of(self._settings.browser).browsers
+        for browser, process in zip(own, started or repeat(None), strict=False):
             browser.start(partial(platforms.launch, self._settings, process) if process else None)
 
     @cached_property
-    def browser_version(self) -> str:
-        with self._pool.slot("") as slot:
+    def browser_version(self) -> str | None:
+        if self._settings.browser == "none":
+            return None
+        with self._pool_of(self._settings.browser).slot("") as slot:
             return slot.platform().version
 
     def allowance(self, busy: int) -> int | None:
@@ -94,14 +102,16 @@ class ActuatorService(Service):
     def close(self) -> None:
         self._closed = True
         self._remote_sessions.close()
-        for browser in [*self._pool.browsers, *(slot.browser for slot in list(self._mission_slots))]:
+        pooled = [browser for pool in list(self._pools.values()) for browser in pool.browsers]
+        for browser in [*pooled, *(slot.browser for slot in list(self._mission_slots))]:
             browser.close()
 
     def handle(self, message: Message, work: Work) -> Sequence[Message]:
         if self._closed:
             raise PlatformLost("The actuator is shutting down.")
-        is_mission = isinstance(message, RunMission)
-        with self._mission_slot() if is_mission else self._pool.slot(work.job.walk_id) as slot:
+        name = platforms.name_for(work.job, self._settings)
+        is_apart = isinstance(message, RunMission) and name == platforms.CHROMIUM
+        with self._mission_slot() if is_apart else self._pool_of(name).slot(work.job.walk_id) as slot:
             job = BrowserJob(work, slot.platform, *slot.begin(work))
             try:
                 results = self._results(message, job)
@@ -127,6 +137,13 @@ class ActuatorService(Service):
         trials = [Trial(key=action.key, result="unreachable", reason=reason) for action in message.actions]
         tally = Tally(notes=[f"Some controls of {message.url or 'the start page'} were given up: {reason}."])
         return [Expanded(seq=message.seq, trials=trials, tally=tally), CheckEvidence(seq=message.seq)]
+
+    def _pool_of(self, name: str) -> Pool:
+        with self._adding_pool:
+            if name not in self._pools:
+                slots = platforms.slots_of(name, self._settings)
+                self._pools[name] = Pool(slots, slots, partial(platforms.launch_other, name, self._settings))
+            return self._pools[name]
 
     def _results(self, message: Message, job: BrowserJob) -> list[Message]:
         if not (isinstance(message, Replay) and message.gets_in is False):

@@ -26,7 +26,7 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _TABLES = ("values", "ignore")
-_PAIRS = {"header": ": ", "url_secret": "="}
+_PAIRS = {"header": ": ", "url_secret": "=", "capability": "="}
 _RULE_PARSERS = {"url": parsing.url_pattern, "message": parsing.pattern, "label": parsing.pattern}
 
 

@@ -158,7 +158,9 @@ def _start_browsers(settings: Settings, stack: contextlib.ExitStack) -> list[Sta
     from appwalker_services.actuator.platforms import StartedBrowser
 
     started = []
-    for _ in range(0 if settings.cdp_url else min(settings.browsers, _BROWSERS_AHEAD)):
+    for _ in range(
+        0 if settings.cdp_url or settings.browser != "chromium" else min(settings.browsers, _BROWSERS_AHEAD)
+    ):
         started.append(StartedBrowser(settings))
         stack.callback(started[-1].stop)
     return started

@@ -22,15 +22,30 @@ from appwalker.settings import Settings, load_settings
 from appwalker.storage.spec_files import load_spec
 from appwalker.web.addresses import page_url, split_userinfo
 from appwalker.web.scope import Scope
-from appwalker.web.urls import app_name_of, origin_of
+from appwalker.web.urls import app_name_of, is_device_url, origin_of
 from appwalker_services.cli.options import MAX_WORKERS, WRITING, Options, flag_of, variable_of
+from appwalker_services.cli.platform_options import check_platform
 
 if TYPE_CHECKING:
     from appwalker.runtime.roster import Member
 
 
 def settings_for(options: Options) -> Settings:
-    settings = load_settings(browsers=options.workers, headed=options.headed, cdp_url=options.cdp_url)
+    browser = "none" if is_device_url(options.url or "") else options.browser
+    install = options.install and options.install.absolute()
+    settings = load_settings(
+        browsers=options.workers,
+        headed=options.headed,
+        cdp_url=options.cdp_url,
+        browser=browser,
+        install=install,
+    )
+    if install and settings.redis_url:
+        raise AppWalkerError("--install cannot reach the fleet's devices; install the app there first")
+    if install and not install.exists():
+        raise AppWalkerError(f"--install: there is no file {install}")
+    if options.cdp_url and settings.browser != "chromium":
+        raise AppWalkerError("--cdp-url is for Chromium")
     if settings.redis_url and (options.headed or options.cdp_url):
         flag = "--headed" if options.headed else "--cdp-url"
         raise AppWalkerError(f"{flag} cannot reach the fleet's browsers; unset APPWALKER_REDIS_URL to use it")
@@ -45,11 +60,11 @@ def settings_for(options: Options) -> Settings:
 
 def check_browser(settings: Settings) -> None:
     """Raise where this process would need a browser that it cannot start."""
-    from appwalker_services.actuator.platforms import find_browser
+    from appwalker_services.actuator.platforms import find_browser, find_firefox
 
-    if settings.redis_url or settings.cdp_url:
+    if settings.redis_url or settings.cdp_url or settings.browser == "none":
         return
-    find_browser(settings)
+    {"chromium": find_browser, "firefox": find_firefox}[settings.browser](settings)
     has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if settings.headed and not has_screen:
         raise AppWalkerError("a headed browser needs a screen, and DISPLAY is not set")
@@ -62,7 +77,12 @@ def job_for(url: str, options: Options, settings: Settings, walk_id: str | None 
             raise AppWalkerError(
                 f"{flag_of(name)} cannot hold in a walk that is set to read-only; add --allow-writes"
             )
+    check_platform(app_url, options)
     given = {
+        "browser": options.browser,
+        "device": options.device,
+        "input": options.input,
+        "clear_data": options.clear_data or bool(options.install),
         "goal": _goal(options),
         "missions": _cards(options),
         "spec": load_spec(options.spec) if options.spec else None,
@@ -166,6 +186,8 @@ def login_for(url: str, options: Options, job: WalkJob) -> Login | None:
         session=load_session(options.session, job.app_url, origins) if options.session else None,
         url_secrets=dict(options.url_secret),
     )
+    if is_device_url(url):
+        login = login.through(options.appium_url, dict(options.capability))
     return secrets_in(url, login)
 
 

@@ -12,6 +12,7 @@ from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from appwalker.text import capabilities
 from appwalker.web import addresses
 from appwalker_services.cli import parsing
 
@@ -36,6 +37,7 @@ class Group(Enum):
     LEASH = "Leash"
     LOGIN = "Login"
     BROWSER = "Browser"
+    PLATFORM = "Other browsers, and devices"
     RESULTS = "Results"
     OUTPUT = "Output"
     REPLAY = "Replay"
@@ -43,7 +45,7 @@ class Group(Enum):
 
 
 IN_A_BROWSER = (Group.SCOPE, Group.LEASH, Group.LOGIN, Group.BROWSER, Group.OUTPUT)
-WALKING = (Group.APP, Group.EXPLORING, Group.RESULTS, *IN_A_BROWSER)
+WALKING = (Group.APP, Group.EXPLORING, Group.RESULTS, Group.PLATFORM, *IN_A_BROWSER)
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,9 @@ def _switch(group: Group, help: str) -> Any:
 
 @dataclass(frozen=True, repr=False)  # some fields are secrets
 class Options:
-    url: str | None = _one(Group.APP, "URL", addresses.web_url, "Where the walk starts.")
+    url: str | None = _one(
+        Group.APP, "URL", addresses.walkable_url, "Where the walk starts, or a device's app."
+    )
     app: str | None = _one(Group.APP, "NAME", parsing.name, "The app's name. Default: its host and port.")
     project: str | None = _one(Group.APP, "NAME", parsing.name, "The project that the app belongs to.")
     baseline: str | None = _one(
@@ -82,7 +86,9 @@ class Options:
     start_url: tuple[str, ...] = _many(Group.APP, "URL", parsing.text, "Another page or path to start from.")
     sitemap: str | None = _one(Group.APP, "URL|FILE", parsing.text, "Start from a sitemap's pages too.")
 
-    base_url: str | None = _one(Group.REPLAY, "URL", addresses.web_url, "Replay against the app at this URL.")
+    base_url: str | None = _one(
+        Group.REPLAY, "URL", addresses.walkable_url, "Replay against the app at this URL."
+    )
 
     allow_origin: tuple[str, ...] = _many(Group.SCOPE, "ORIGIN", addresses.origin, "Another origin to enter.")
     exclude: tuple[str, ...] = _many(
@@ -195,6 +201,25 @@ class Options:
     url_secret: tuple[tuple[str, str], ...] = _many(
         Group.LOGIN, "NAME=VALUE", parsing.url_secret, "What stands for NAME=[redacted] in the app's URLs."
     )
+    browser: str | None = _one(
+        Group.PLATFORM, "NAME", parsing.one_of("chromium", "firefox"), "chromium (the default) or firefox."
+    )
+    device: str | None = _one(
+        Group.PLATFORM, "ID", parsing.device, "A device's serial or UDID, where there are several."
+    )
+    input: str | None = _one(
+        Group.PLATFORM, "KIND", parsing.one_of("touch", "dpad"), "touch or dpad. Default: the device's own."
+    )
+    appium_url: str | None = _one(
+        Group.PLATFORM, "URL", addresses.web_url, "Drive the device through this Appium server."
+    )
+    capability: tuple[tuple[str, object], ...] = _many(
+        Group.PLATFORM, "K=V", capabilities.capability, "A capability for Appium. V may be JSON."
+    )
+    install: Path | None = _one(
+        Group.PLATFORM, "FILE", parsing.path, "Install the app from this file. Its data is then cleared."
+    )
+    clear_data: bool = _switch(Group.PLATFORM, "Clear the app's data on the device before each run.")
 
 
 OPTIONS: dict[str, CliOption] = {

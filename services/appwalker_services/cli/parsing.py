@@ -125,6 +125,12 @@ def header(value: str) -> tuple[str, str]:
     return key, content
 
 
+def device(value: str) -> str:
+    if not re.fullmatch(r"[!-~]{1,200}", value.strip()):
+        raise ValueError("a device is named by its serial or UDID, like emulator-5554")
+    return value.strip()
+
+
 def url_secret(value: str) -> tuple[str, str]:
     """The message never repeats the text."""
     key, _, secret = (part.strip() for part in value.partition("="))

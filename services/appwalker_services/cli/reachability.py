@@ -17,7 +17,7 @@ from urllib.request import getproxies, proxy_bypass
 from appwalker.errors import AppWalkerError
 from appwalker.records.address_rule import is_loopback
 from appwalker.settings import Settings
-from appwalker.web.urls import host_of, origin_of
+from appwalker.web.urls import host_of, is_device_url, origin_of
 
 CONNECT_TIMEOUT_S = 5
 HANDSHAKE_TIMEOUT_S = 2
@@ -28,7 +28,7 @@ _UNKNOWN_ISSUER = (2, 19, 20, 21)
 
 def check_reachable(url: str, settings: Settings, *, insecure: bool) -> None:
     flags = _browser_flags(settings)
-    if settings.redis_url or settings.cdp_url or _goes_another_way(url, flags):
+    if settings.redis_url or settings.cdp_url or is_device_url(url) or _goes_another_way(url, flags):
         return
     with _connect(url) as connection:
         if url.startswith("https:"):

@@ -14,7 +14,7 @@ from appwalker.views.findings import ranked
 from appwalker.views.guidance import deeds_line, usage_line
 from appwalker.views.left_behind import NO_NAME, left_behind_line
 from appwalker.views.outcome import SIGNAL_STATUS, exit_status, headline, mission_line
-from appwalker.web.urls import local_part
+from appwalker.web.urls import is_device_url, local_part
 from appwalker_services.cli.options import WRITING, flag_of
 from appwalker_services.cli.terminal import STATUS_STYLES, Part, clipped, clock, counted
 
@@ -24,6 +24,7 @@ TOP_RECORDS = 3
 
 Line = list[Part]
 
+_KEEPS_DATA = "Each run begins with a restart, and keeps the app's data; --clear-data gives a clean start."
 _SEVERITY_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "info": "dim"}
 _MISSION_STYLES = {"finished": "green", "failed": "red", "not_run": "yellow"}
 
@@ -32,7 +33,8 @@ def write_policy(job: WalkJob) -> str:
     config = job.config
     allowed = ", ".join(config.allow_destructive)
     if job.may_write:
-        policy = f"This walk will write: {_writes(config)} --read-only prevents that."
+        on_the_web = f"This walk will write: {_writes(config)} --read-only prevents that."
+        policy = _on_device(config) if is_device_url(job.app_url) else on_the_web
         return policy + (f" It may also use these destructive controls: {allowed}." if allowed else "")
     idle = [flag_of(name) for name in WRITING if getattr(config, name)] + ["--allow-destructive"] * bool(
         allowed
@@ -41,6 +43,13 @@ def write_policy(job: WalkJob) -> str:
         return "This walk is read-only: requests that may change data are blocked."
     policy = "This walk is read-only, as the app is not on loopback. --allow-writes lets it write"
     return policy + (f"; without that, nothing is changed under {listed(idle)}." if idle else ".")
+
+
+def _on_device(config: WalkConfig) -> str:
+    refused = "pay or send mail" if config.disposable else "delete, pay or send mail"
+    refused = refused if config.allow_edits or config.disposable else f"change a record, {refused}"
+    data = "It clears the app's data on the device before each run." if config.may_clear_data else _KEEPS_DATA
+    return f"This walk may write, unchecked. It leaves out the controls that seem to {refused}. {data}"
 
 
 def _writes(config: WalkConfig) -> str:

@@ -51,7 +51,8 @@ class Attempt:
 
     @property
     def path(self) -> list[Step]:
-        shown = (one.path for one in self.answered if one.sighting and self.is_guess)
+        is_steered = any(step.presses is not None for step in self.steps)
+        shown = (one.path for one in self.answered if one.sighting and (self.is_guess or is_steered))
         return next(shown, self.steps)
 
     def take(self, run: int, outcome: Outcome | None) -> list[int]:

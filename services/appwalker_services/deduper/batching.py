@@ -13,7 +13,7 @@ from appwalker.records.finding import SECOND_TRY, Sighting
 from appwalker.records.step import Step
 from appwalker.runtime.messages import Replay, Replayed
 from appwalker.text.masking import digest
-from appwalker.web.bug_paths import with_cleared
+from appwalker.web.bug_paths import with_cleared, with_presses
 from appwalker_services.deduper.attempt import Attempt, Outcome
 
 MAX_WATCHED = 8
@@ -204,7 +204,9 @@ def _outcome(watched: _Watched, replayed: Replayed) -> Outcome:
     if alike := [one for one in seen if (one.check, one.cause) == (wanted.check, wanted.cause)]:
         sighting = next((one for one in alike if one.site == wanted.site), alike[0])
         cleared = {at - watched.start: steps for at, steps in replayed.cleared.items() if at <= index}
-        return replace(shots, sighting=sighting, path=with_cleared(watched.ask.steps, cleared))
+        steered = {at - watched.start: step for at, step in replayed.steered.items()}
+        path = with_cleared(with_presses(watched.ask.steps, steered), cleared)
+        return replace(shots, sighting=sighting, path=path)
     if result.outcome == "blocked" and (result.step is None or result.step <= index):
         return Outcome(blocked=result.reason or "a step could not be carried out")
     return shots

@@ -8,7 +8,7 @@ from appwalker.records.evidence import Evidence
 from appwalker.records.step import Step
 from appwalker.text.masking import UNIQUE, UNIQUE_TOKEN, mask
 from appwalker.web.descriptions import description_of
-from appwalker.web.urls import rough_route
+from appwalker.web.urls import is_app_url, rough_route
 
 _MIN_TYPED_CHARS = 3
 
@@ -93,7 +93,7 @@ def healthy_audit(evidence: Evidence) -> Audit | None:
     audit = evidence.audit
     if audit is None or audit.dev_overlay or evidence.crashed or evidence.hung:
         return None
-    if (evidence.status or 200) >= 400 or not evidence.url.startswith("http"):
+    if (evidence.status or 200) >= 400 or not is_app_url(evidence.url):
         return None
     # A page that never came leaves the browser's own error page under its address.
     failed = (r for r in evidence.requests if r.is_page and r.error and not r.cancelled and not r.download)

@@ -165,6 +165,7 @@ class DiagnosticsService(Service):
             sightings=with_scenes(run, judged),
             follow_ups=by_experiments.follow_ups,
             cleared=run.cleared,
+            steered=run.steered,
             before=run.before,
             after=run.after,
             marks=run.marks,

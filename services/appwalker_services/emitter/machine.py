@@ -54,7 +54,9 @@ class Emitter:
             replay_id = "shrink-" + digest(steps)
             if answer := self._answers.get(replay_id):
                 blocked_at = answer.result.step if answer.result.outcome == "blocked" else None
-                shrink.take(answer.sightings.get(len(steps) - 1, []), answer.cleared, blocked_at)
+                shrink.take(
+                    answer.sightings.get(len(steps) - 1, []), answer.cleared, blocked_at, answer.steered
+                )
                 continue
             self._waiting[replay_id].append(shrink)
             if len(self._waiting[replay_id]) > 1:

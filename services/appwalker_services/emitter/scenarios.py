@@ -76,6 +76,8 @@ def _scenario(walk: Walk, subject: str, steps: list[Step], title: str) -> Scenar
         viewport=walk.config.viewport,
         locale=walk.config.locale,
         insecure=walk.config.insecure,
+        browser=walk.config.browser,
+        input=walk.config.input,
     )
 
 

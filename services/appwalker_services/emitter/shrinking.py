@@ -5,7 +5,7 @@ from itertools import islice
 
 from appwalker.records.finding import Finding, Sighting
 from appwalker.records.step import Step
-from appwalker.web.bug_paths import BugPath, with_cleared
+from appwalker.web.bug_paths import BugPath, with_cleared, with_presses
 from appwalker_services.emitter.cuts.cut import Cut, Cuts, Tried
 from appwalker_services.emitter.cuts.entries import MAX_ENTRY_CUTS, is_long_form, without_entries
 from appwalker_services.emitter.cuts.writes import without_writes, write_cuts
@@ -38,14 +38,18 @@ class Shrink:
         return self._cut.steps if self._cut else None
 
     def take(
-        self, sightings: Iterable[Sighting], cleared: Mapping[int, list[Step]], blocked_at: int | None = None
+        self,
+        sightings: Iterable[Sighting],
+        cleared: Mapping[int, list[Step]],
+        blocked_at: int | None = None,
+        steered: Mapping[int, Step] | None = None,
     ) -> None:
         """Learn what the last step of `trying` showed, and move on to the next cut."""
         assert self._cut
         hit = next((one for one in sightings if (one.check, one.cause) == self._cause), None)
         if hit and self._cut.drops_writes and not hit.apart_from_records:
             hit = None
-        done = with_cleared(self._cut.steps, cleared)
+        done = with_cleared(with_presses(self._cut.steps, steered or {}), cleared)
         if hit and len(done) <= len(self.best):
             self.best, self.scene = done, hit.scene
         self._tries_left -= 1

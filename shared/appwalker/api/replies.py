@@ -100,6 +100,7 @@ class Tester(Record):
     capacity: int
     busy: int
     seen_at: datetime
+    drives: list[str] = ["chromium"]
 
 
 class TesterList(Record):

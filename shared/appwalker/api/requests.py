@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field
 
 from appwalker.records.base import Record, Severity
-from appwalker.records.config import WalkConfig
+from appwalker.records.config import BrowserName, WalkConfig
 from appwalker.records.finding import Reproduction
 from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
@@ -27,7 +27,18 @@ class Submitted(Record):
     model_config = _STRICT
 
 
-class NewWalk(WalkConfig):
+class ThroughAppium(Record):
+    appium_url: Url | None = Field(default=None, repr=False)
+    """By default a device is reached as its tester is set up to."""
+    capabilities: dict[str, Any] = Field(default={}, repr=False)
+
+    def with_appium(self, login: Login | None) -> Login | None:
+        """They may hold a device cloud's key, so they travel as a login does."""
+        is_given = self.appium_url or self.capabilities
+        return (login or Login()).through(self.appium_url, self.capabilities) if is_given else login
+
+
+class NewWalk(ThroughAppium, WalkConfig):
     """Every field of a walk's `config` may be given here too."""
 
     model_config = _STRICT
@@ -121,7 +132,7 @@ class NewScenario(Scenario):
     model_config = _STRICT
 
 
-class RunOptions(Submitted):
+class RunOptions(ThroughAppium, Submitted):
     """What is left out is as in the walk that emitted the scenario."""
 
     base_url: Url | None = None
@@ -136,6 +147,9 @@ class RunOptions(Submitted):
     allow_requests: list[Line] | None = None
     allow_destructive: list[Line] | None = None
     allow_origins: list[Url] | None = None
+    browser: BrowserName | None = None
+    device: str | None = Field(default=None, pattern=r"^[!-~]{1,200}$")
+    clear_data: bool | None = None
     time_limit_s: float = Field(default=120, gt=0, le=600)
     mining_verification: Literal["off", "polling"] = "off"
     """With `polling`, the answer waits for a verdict on each step's checkpoint."""

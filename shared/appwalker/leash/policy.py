@@ -18,6 +18,7 @@ from appwalker.leash.permissions import (
     OWN_ACCOUNT,
     PASSWORD,
     READ_ONLY,
+    UNKNOWN_WRITE,
     Permissions,
     destroys_only_data,
 )
@@ -85,6 +86,21 @@ class Leash:
         saves = says("save", control.name) or (says("edit", control.name) and not control.href)
         submits = (control.submits or saves) and not says("dismiss", control.name)
         return self._pressing(control, form if submits else None, page, lead, start)
+
+    def without_blocking(self, step: Step, control: Control | None, ruling: Ruling) -> Ruling:
+        """Where no request can be blocked, a step whose writes would be held is not done at all."""
+        if ruling.verdict != "allow":
+            return replace(ruling, verdict="refuse")
+        is_covered = (
+            ruling.permitted or ruling.logs_in or self._may.may_edit or ruling.place in ("own", "own_page")
+        )
+        if is_covered or control is None or ruling.cause not in ("changes", "unknown"):
+            return ruling
+        if ruling.cause == "changes":
+            return replace(ruling, verdict="refuse", reason=EDITS, flag=self._may.flags(edits=True))
+        if ruling.writes or control.record or causes.sets_value(step, control):
+            return replace(ruling, verdict="refuse", reason=UNKNOWN_WRITE, flag=self._may.flags(edits=True))
+        return ruling
 
     def request(self, request: OutgoingRequest, during: Ruling | None = None) -> Ruling:
         """Rule on a request or a socket message. `during` is the ruling on the step that caused it."""

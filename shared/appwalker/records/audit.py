@@ -131,6 +131,8 @@ class Audit(Record):
     overlaps: list[Overlap] = []
     clips: list[Clip] = []
     overflow: Overflow | None = None
+    has_lost_focus: bool = False
+    """With a remote control: nothing has the focus, and no arrow key brings it back."""
 
     @property
     def is_busy(self) -> bool:

@@ -10,6 +10,9 @@ from appwalker.records.mission import MissionCard
 
 MAX_GOAL_CHARACTERS = 2000
 
+BrowserName = Literal["chromium", "firefox"]
+InputKind = Literal["touch", "dpad"]
+
 
 def _as_list(names: object) -> object:
     return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
@@ -98,6 +101,18 @@ class WalkConfig(Record):
     mining_verification: Literal["off", "polling"] = "off"
     """With `polling`, each proposed scenario and each replayed step waits for an outside judge's verdict."""
     checkpoint_timeout_s: float = Field(default=600, gt=0, le=7 * 86400)
+
+    browser: BrowserName = "chromium"
+    device: str | None = Field(default=None, pattern=r"^[!-~]{1,200}$")
+    """A serial or a UDID, where there is more than one."""
+    input: InputKind | None = None
+    """On a device. Left unset, its usual one."""
+    clear_data: bool = False
+    """What the app has stored on its device may be cleared, so that each run starts clean."""
+
+    @property
+    def may_clear_data(self) -> bool:
+        return self.clear_data or self.disposable
 
     @property
     def expectations_limit_s(self) -> float:

@@ -172,7 +172,7 @@ class Reach(Record):
     """The cover is something that a user dismisses: a dialog, its backdrop, a banner, an open menu."""
     cover_is_meant: bool = False
     """The page is built so: the cover takes the click in its place, or shows that it is not on offer."""
-    listener: Literal["own", "delegated", "none"] = "none"
+    listener: Literal["own", "delegated", "none", "unknown"] = "none"
     """Who hears a click, a framework's root included. Messages go by it, and decisions by `handler`."""
     handler: Handler = Field(default_factory=lambda known: _handler_for(known.get("listener", "none")))
     is_plain_link: bool = False
@@ -181,6 +181,10 @@ class Reach(Record):
     """What its cursor and markup ask a person to do with it."""
     styling: str = ""
     """A hash of its classes and inline style, which is all that marks many a chosen tab."""
+    takes_no_focus: bool = False
+    """With a remote control: no arrow key brings the focus to it. The step was then not carried out."""
+    focus_trap: list[str] = []
+    """With a remote control: the names of it and of the few others from which no arrow key leads back."""
 
 
 class SecondTry(Record):
@@ -209,6 +213,16 @@ class ControlCode(Record):
     """Its handlers and the places that render it, the most telling first. Some may be a library's."""
     stated: SourcePlace | None = None
     """The framework's own word, for where no frame can be mapped."""
+
+
+class AppFault(Record):
+    """A crash or a hang of a device's app, as its log tells it."""
+
+    kind: Literal["crash", "hang"]
+    summary: str
+    place: str = ""
+    """The innermost frame."""
+    log: list[str] = []
 
 
 class OwnRow(Record):
@@ -292,6 +306,9 @@ class Evidence(Record):
     """The page's script did not yield until it was terminated. `hang_stack` says where it was."""
     hang_stack: list[StackFrame] = []
     crashed: bool = False
+    fault: AppFault | None = None
+    has_quit: bool = False
+    """The app has left a device on its home screen, and no log says why."""
     waited_s: float = 0
     """How long the page was given. A replay waits longer than exploration for spinners and requests."""
     audit: Audit | None = None

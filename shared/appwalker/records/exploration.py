@@ -170,6 +170,8 @@ class Run(Record):
     screens: ScreensSeen = Field(default_factory=ScreensSeen)
     cleared: dict[int, list[Step]] = {}
     """By step index: what was done first, unasked, to get a banner out of the step's way."""
+    steered: dict[int, Step] = {}
+    """By step index: each step that a remote control did, with the `presses` of this run."""
     before: dict[int, Shot] = {}
     after: dict[int, Shot] = {}
     """By step index, for watched steps. The mark is left to `marks`."""

@@ -41,4 +41,5 @@ class WalkJob(Record):
     @property
     def may_write(self) -> bool:
         allowed = self.config.allow_writes
-        return is_loopback(self.app_url) if allowed is None else allowed
+        is_local = self.app_url.startswith("http") and is_loopback(self.app_url)
+        return is_local if allowed is None else allowed

@@ -1,7 +1,7 @@
 """What it takes to be logged in. These records live only in memory and in the vault."""
 
 from difflib import get_close_matches
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -56,6 +56,9 @@ class Login(Record):
     session: SavedSession | None = None
     url_secrets: dict[str, str] = Field(default={}, repr=False)
     """By a parameter's name, what stands for `[redacted]` in the app's URLs."""
+    appium_url: str | None = Field(default=None, repr=False)
+    capabilities: dict[str, Any] = Field(default={}, repr=False)
+    """For a device's Appium session. A device cloud takes its key in either."""
 
     @model_validator(mode="before")
     @classmethod
@@ -76,9 +79,14 @@ class Login(Record):
         return self.model_copy(update={"steps": steps}) if is_bare else self
 
     def onto(self, stored: "Login | None") -> "Login":
-        """A stored login, with this one's URL secrets."""
+        """A stored login, with this one's URL secrets and its way to a device."""
         stored = stored or self
-        return stored.model_copy(update={"url_secrets": stored.url_secrets | self.url_secrets})
+        joined = stored.model_copy(update={"url_secrets": stored.url_secrets | self.url_secrets})
+        return joined.through(self.appium_url, self.capabilities)
+
+    def through(self, appium_url: str | None, capabilities: dict[str, Any]) -> "Login":
+        way = {"appium_url": appium_url or self.appium_url, "capabilities": self.capabilities | capabilities}
+        return self.model_copy(update=way)
 
     def lack(self) -> tuple[str, str] | None:
         """The key that it needs and does not have, and why."""

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from appwalker.records.base import Document, Record, Severity, WayIn
-from appwalker.records.config import Viewport
+from appwalker.records.config import BrowserName, InputKind, Viewport
 from appwalker.records.step import Step
 
 NAME_ID_DIGITS = 6
@@ -43,6 +43,8 @@ class Scenario(Document):
     viewport: Viewport = Field(default_factory=Viewport)
     locale: str | None = None
     insecure: bool = False
+    browser: BrowserName = "chromium"
+    input: InputKind | None = None
     needs_look: str | None = None
     """Why a checkpoint's judge has flagged it. Empty once it was looked at."""
     owner: str = "local"

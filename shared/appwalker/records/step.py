@@ -126,6 +126,8 @@ class Step(Record):
     """On a first step: the steps begin with no login."""
     confirms: bool = False
     """It brought up a native question, which was answered with yes."""
+    presses: list[Literal["up", "down", "left", "right"]] | None = None
+    """With a remote control: the arrow keys that took the focus to its control."""
 
     @property
     def key(self) -> str:

@@ -189,6 +189,8 @@ class Observation(Record):
     is_reactive: bool = False
     """A framework such as React or Vue handles many of its controls."""
     is_html: bool = True
+    has_address: bool = True
+    """False where `url` only names it, as for a device's screen: it cannot be opened or reloaded."""
     cut_off: bool = False
     """The page has more controls or elements than are listed."""
 

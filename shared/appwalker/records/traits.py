@@ -20,6 +20,7 @@ Export = Literal[
     "value_held", "form_filled", "one_element", "rows_stay",
     "rows_shown", "rows_ordered", "count_agrees", "text_changes", "control_changes", "file_holds",
     "text_not_added", "asks_first", "failure_told", "rule_holds", "page_at_top",
+    "focus_kept", "focus_leaves",
 ]  # fmt: skip
 """What an exported test asserts. A sighting's `selector` and `facts` are the arguments."""
 

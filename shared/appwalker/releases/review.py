@@ -9,6 +9,7 @@ from appwalker.records.history import TrackedFinding
 from appwalker.records.scenario import NAME_ID_DIGITS
 from appwalker.records.step import Step
 from appwalker.records.walk import State, Walk
+from appwalker.storage.results import SCENARIO_FILES
 from appwalker.text.masking import digest
 from appwalker.views.steps import in_words
 
@@ -70,7 +71,7 @@ def trajectory_of(walk: Walk, finding: Finding) -> list[Stop]:
 def exports_of(finding: Finding, paths: list[str]) -> dict[str, str]:
     """`paths` are the walk's files. A scenario's name ends in the start of a hash of its finding's id."""
     stem = "_" + digest(finding.finding_id, length=NAME_ID_DIGITS)
-    endings = {"JSON": ".json", "pytest": ".py", "Playwright": ".spec.ts", "Maestro": ".maestro.yaml"}
+    endings = {name: file.partition("{}")[2] for name, file in SCENARIO_FILES.items()}
     return {name: path for name, ending in endings.items() for path in paths if path.endswith(stem + ending)}
 
 

@@ -11,7 +11,8 @@ from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.secrets.urls import hidden_in_text
 from appwalker.secrets.values import is_weak
-from appwalker.web.urls import is_web_url, origin_of
+from appwalker.web.addresses import DEVICE_FORMS, is_device_app
+from appwalker.web.urls import is_device_url, is_web_url, origin_of
 
 MAX_JOB_BYTES = 1_000_000
 MAX_WORKERS = 1000
@@ -67,10 +68,25 @@ def excerpt(text: bytes) -> str:
     return shown if end == len(shown) else f"{shown[:end]}..."
 
 
-def _problems(job: WalkJob) -> Iterator[tuple[str, str]]:
+def _device_problems(job: WalkJob) -> Iterator[tuple[str, str]]:
     config = job.config
+    if not is_device_app(job.app_url):
+        yield "app_url", f"an app on a device is written {DEVICE_FORMS}"
+    if not config.allow_writes:
+        yield "config.allow_writes", "a device walk needs it, since nothing can block a device's requests"
+    for name in ("start_urls", "allow_origins", "exclude", "allow_requests", "accessibility", "clean_up"):
+        if getattr(config, name):
+            yield f"config.{name}", "it is for a web app, and a device walk cannot keep to it"
+
+
+def _problems(job: WalkJob) -> Iterator[tuple[str, str]]:
+    config, is_on_device = job.config, is_device_url(job.app_url)
+    if is_on_device:
+        yield from _device_problems(job)
+    elif given := next((name for name in ("device", "input", "clear_data") if getattr(config, name)), None):
+        yield f"config.{given}", "it is for an app on a device"
     for place, urls in (
-        ("app_url", [job.app_url]),
+        ("app_url", [] if is_on_device else [job.app_url]),
         ("config.start_urls", config.start_urls),
         ("config.allow_origins", config.allow_origins),
     ):

@@ -235,7 +235,8 @@ class Replayed(Message):
     follow_ups: list[Proposal] = []
     """What the experiment that judged it wants tried next."""
     cleared: dict[int, list[Step]] = {}
-    """See `Run.cleared`."""
+    steered: dict[int, Step] = {}
+    """Both as in `Run`."""
     before: dict[int, Shot] = {}
     after: dict[int, Shot] = {}
     marks: dict[str, Shot] = {}

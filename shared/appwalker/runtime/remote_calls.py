@@ -71,7 +71,7 @@ class OpenBrowsers:
         return self._vault.unseal_login(sealed_login.encode())
 
     def _tester(self, owner: str, vm_name: str | None) -> Member:
-        testers = self._roster.testers()
+        testers = [one for one in self._roster.testers() if "chromium" in one.drives]
         if not testers:
             raise AppWalkerError("No tester is running: start one with `appwalker worker actuator`.")
         named = [one for one in testers if vm_name in (None, one.vm_name)]

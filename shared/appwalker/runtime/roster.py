@@ -29,6 +29,8 @@ class Member(Record):
     """`HOST:PORT` of its metrics and its browsers, which no walk from the gateway may reach."""
     model: str | None = None
     """The model that a frontier can ask."""
+    drives: list[str] = ["chromium"]
+    """A tester's browsers, and its devices as `SYSTEM:ID`."""
 
 
 class Roster:

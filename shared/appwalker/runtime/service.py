@@ -90,6 +90,10 @@ class Service:
     """The messages that go to the walk's `machine`. All others go to `handle`."""
     model_threads: int = 0
     """How many messages that wait for a model it handles at once, beside its other work."""
+    drives: Sequence[str] = ("chromium",)
+    """An actuator's browsers and devices."""
+    takes_any_job: bool = True
+    """False for a fleet's tester with no Chromium. It takes those that were given to it by its name."""
 
     def machine(self, job: WalkJob) -> Machine:
         raise NotImplementedError

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from appwalker.records.login import Login, SavedSession
 from appwalker.records.step import Step
+from appwalker.secrets.appium import appium_secrets
 from appwalker.secrets.values import (
     DOUBTFUL_KEY,
     MAX_TOKEN_CHARS,
@@ -190,6 +191,8 @@ class Redactor:
                 self._weak += ((value, re.compile(rf"([?&;#]{name}=){re.escape(value)}(?![\w%-])")),)
         if login.session:
             self._secrets.update(session_spellings(login.session))
+        for secret in appium_secrets(login):
+            self.learn(secret)
         self._refresh()
 
 

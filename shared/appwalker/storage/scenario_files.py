@@ -15,7 +15,7 @@ from appwalker.records.step import ActionType, Step
 from appwalker.storage.stores.documents import first_problem
 from appwalker.text.files import decode
 from appwalker.web.injected_failures import SYNTAX, InjectedFailure
-from appwalker.web.urls import is_web_url, local_part, origin_of
+from appwalker.web.urls import is_app_url, local_part, origin_of
 
 MAX_FILE_BYTES = 2_000_000
 MAX_STEPS = 1000
@@ -182,7 +182,7 @@ def step_problem(step: Step) -> str | None:
 
 
 def _is_web_address(url: str) -> bool:
-    return is_web_url(url) or (url[0] == "/" and url[1:2] != "/")
+    return is_app_url(url) or (url[0] == "/" and url[1:2] != "/")
 
 
 def _first_problem(error: ValidationError) -> str:

@@ -3,11 +3,15 @@
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
-from appwalker.web.urls import origin_of
+from appwalker.web.urls import DEVICE_SYSTEMS, origin_of
 
 _SCHEME = re.compile(r"([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _USERINFO = re.compile(r"^((?:[a-z][a-z\d+.-]*:/+)?).*@", re.IGNORECASE | re.DOTALL)
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f:.]*:[\da-f:.]*")
+_DEVICE_APP = re.compile(
+    r"(?:android|ios|tvos)://[A-Za-z][\w-]*(?:\.[\w-]+)+|roku://[\w.-]+(?::\d{1,5})?/\w+", re.ASCII
+)
+DEVICE_FORMS = "android://PACKAGE, ios://BUNDLE_ID, tvos://BUNDLE_ID or roku://HOST/CHANNEL"
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # servers print these, and browsers refuse them
 
 
@@ -34,6 +38,20 @@ def web_url(text: str) -> str:
     userinfo, at, _ = parts.netloc.rpartition("@")
     path = parts.path.replace(" ", "%20") or "/"
     return parts._replace(scheme=chosen, netloc=userinfo + at + address, path=path).geturl()
+
+
+def walkable_url(text: str) -> str:
+    """A web app's URL, or that of an app on a device."""
+    system, colon, rest = text.strip().partition(":")
+    if system.lower() not in DEVICE_SYSTEMS or not rest.startswith("/"):
+        return web_url(text)
+    if not is_device_app(url := f"{system.lower()}{colon}{rest.rstrip('/')}"):
+        raise ValueError(f"an app on a device is written {DEVICE_FORMS}")
+    return url
+
+
+def is_device_app(url: str) -> bool:
+    return bool(_DEVICE_APP.fullmatch(url.removesuffix("/")))
 
 
 def origin(text: str) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from appwalker.records.finding import Sighting
 from appwalker.records.step import Step
-from appwalker.web.urls import is_id, rough_route
+from appwalker.web.urls import is_device_url, is_id, rough_route
 
 CHOICE_ROLES = {"combobox", "option", "radio", "checkbox", "switch"}
 _TRAVEL_ACTIONS = {"open_url", "hover", "focus", "scroll"}
@@ -71,6 +71,8 @@ class BugPath:
             url = self.page_at(index)
             if self._opens_url(index):
                 yield self.steps[:start] + self.steps[index:]
+            elif is_device_url(url or ""):
+                continue  # it names a screen, and opens none
             elif url and index - start > 1 and self._arrives_at(index) and not (start and holds_id(url)):
                 yield [*self.steps[:start], Step(action_type="open_url", value=url), *self.steps[index:]]
 
@@ -94,6 +96,14 @@ class BugPath:
 def with_cleared(steps: Sequence[Step], cleared: Mapping[int, list[Step]]) -> list[Step]:
     """A replay dismisses banners by itself. An exported test does not, so its path keeps those steps."""
     return [one for index, step in enumerate(steps) for one in (*cleared.get(index, ()), step)]
+
+
+def with_presses(steps: Sequence[Step], steered: Mapping[int, Step]) -> list[Step]:
+    """The arrow keys depend on where the focus was, so only those of a clean run are worth exporting."""
+    return [
+        step.model_copy(update={"presses": steered[index].presses}) if index in steered else step
+        for index, step in enumerate(steps)
+    ]
 
 
 def holds_id(url: str) -> bool:

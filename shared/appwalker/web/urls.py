@@ -8,6 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 from appwalker.text.masking import UNIQUE_TOKEN
 
+DEVICE_SYSTEMS = ("android", "ios", "tvos", "roku")
+"""The schemes of apps on devices."""
+
 _DEFAULT_PORTS = {"http": 80, "https": 443, "ws": 80, "wss": 443}
 _STATUS_PAGES = ("401", "403", "404", "500", "502", "503")
 _ID = re.compile(
@@ -29,7 +32,7 @@ _ID = re.compile(
 
 @lru_cache(maxsize=4096)
 def origin_of(url: str) -> str:
-    """`scheme://host[:port]` in lower case, or "" for a URL that has no host."""
+    """`scheme://host[:port]` in lower case, or "" for a URL that has no host. An app's id keeps its case."""
     try:
         parts = urlsplit(url)
         host, port = parts.hostname, parts.port
@@ -37,6 +40,8 @@ def origin_of(url: str) -> str:
         return ""
     if not host:
         return ""
+    if parts.scheme in DEVICE_SYSTEMS:
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
     host = f"[{host}]" if ":" in host else host
     suffix = "" if port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f":{port}"
     return f"{parts.scheme}://{host}{suffix}"
@@ -44,6 +49,20 @@ def origin_of(url: str) -> str:
 
 def is_web_url(url: str) -> bool:
     return origin_of(url).startswith(("http://", "https://"))
+
+
+def is_device_url(url: str) -> bool:
+    return origin_of(url).partition(":")[0] in DEVICE_SYSTEMS
+
+
+def is_app_url(url: str) -> bool:
+    """Of something that can be walked."""
+    return is_web_url(url) or is_device_url(url)
+
+
+def device_home(url: str) -> str:
+    """What the addresses of all of the app's screens start with."""
+    return url.rstrip("/")
 
 
 def host_of(url: str) -> str:

@@ -9,7 +9,7 @@ from appwalker.records.exploration import Fatal, Tally
 from appwalker.runtime.app_process import await_reset
 from appwalker.runtime.service import Work
 from appwalker.storage.stores import StoreError
-from appwalker_services.actuator.driver import Cancelled, PageChanged, Platform
+from appwalker_services.actuator.driver import Cancelled, DeviceTrouble, PageChanged, Platform
 from appwalker_services.actuator.login.entry import obstacle_to_entry
 from appwalker_services.actuator.login.manager import LoginManager
 from appwalker_services.actuator.login.own_login import OwnLogin
@@ -119,6 +119,8 @@ class BrowserJob:
             pass
         except WalkFailure as failure:
             self._fatal = failure.fatal
+        except DeviceTrouble as trouble:
+            self._fatal = Fatal(reason="unreachable", message=str(trouble))
         except StoreError as error:
             self._fatal = Fatal(reason="internal_error", message=str(error))
         except AppWalkerError as error:

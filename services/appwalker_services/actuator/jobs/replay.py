@@ -152,6 +152,8 @@ class ReplayJob:
         run.evidence[index] = evidence
         if acted.steps[:-1]:
             run.cleared[index] = acted.steps[:-1]
+        if acted.step.presses is not None:
+            run.steered[index] = acted.step
         if acted.before:
             run.before[index] = acted.before
         if not surface.driver.is_fit:

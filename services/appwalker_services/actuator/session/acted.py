@@ -70,4 +70,6 @@ class Acted:
 
     @property
     def is_covered(self) -> bool:
-        return bool(self.evidence.reach and self.evidence.reach.covered_by)
+        """Or out of the focus's reach: the step was not done, and that is evidence."""
+        reach = self.evidence.reach
+        return bool(reach and (reach.covered_by or reach.takes_no_focus))

@@ -32,6 +32,7 @@ def collect_evidence(leashed: LeashedDriver, evidence: Evidence, step: Step, job
     evidence.held += events.declined
     evidence.appeared += events.dialogs[:5]
     evidence.effects += events.effects
+    evidence.fault, evidence.has_quit = evidence.fault or events.fault, evidence.has_quit or events.has_quit
     step.confirms = step.confirms or (bool(events.dialogs) and not events.declined)
     if events.outside:
         evidence.effects.append("external")

@@ -193,6 +193,7 @@ class Surface:
             own = {"selector": self.placeholders.fill(step.selector)}
             sought = step.model_copy(update=own) if is_in_own_row(step) else step
             target, ruling = targeting.to(sought, evidence, capture, trusted=trusted, after=self.trail[-1:])
+        step.presses = sought.presses
         if target and not (step.target_label or step.target_description or step.point):
             step.target_description = description_of(target.control)
         if photograph and step.action_type != "open_url":
@@ -253,7 +254,10 @@ class Surface:
         history.enter((first.id, first.documents))
         self.cache.leash.own.made_up = self.placeholders.unique
         self.cache.leash.own.note_page(page)
-        return self.cache.leash.control(step, control, page, history.lead)
+        ruling = self.cache.leash.control(step, control, page, history.lead)
+        if self.platform.capabilities.blocks_requests:
+            return ruling
+        return self.cache.leash.without_blocking(step, control, ruling)
 
     def _record_as_key_press(self, step: Step, after: AfterAction) -> None:
         if not after.did_something("focus", "scroll"):

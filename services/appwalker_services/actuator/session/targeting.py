@@ -146,7 +146,7 @@ class Targeting:
             return None
         if (reach := target.reach) and reach.covered_by:
             return f"it is {'behind' if reach.cover_is_overlay else 'covered by'} {reach.covered_by}"
-        return "it cannot be scrolled into view"
+        return target.obstacle
 
     def _dismiss(self, target: Target, *, first: bool) -> bool:
         if target.dismisser and target.dismisser.selector != target.control.selector:

@@ -70,7 +70,7 @@ class WalkCache:
         if lack := platform.capabilities.lack(self.job, self.login):
             raise AppWalkerError(lack)
         leash = RequestLeash(self.job, self.leash, self.headers, self.redactor)
-        options = DriverOptions(self.job, leash, is_proof, locates_hangs, self._slow_endpoints)
+        options = DriverOptions(self.job, leash, is_proof, locates_hangs, self._slow_endpoints, self.login)
         return LeashedDriver(platform, platform.open(options), leash)
 
     def warm_driver(self, platform: Platform) -> LeashedDriver:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from appwalker_services.garden.bugs import Bug
 
 
-@with_options(Group.EXPLORING, Group.BROWSER, Group.RESULTS, Group.OUTPUT, config=False)
+@with_options(Group.EXPLORING, Group.BROWSER, Group.PLATFORM, Group.RESULTS, Group.OUTPUT, config=False)
 def command(
     options: Options,
     score: Annotated[bool, flag("--score", "Hold the findings against the planted bugs.", "score")] = False,

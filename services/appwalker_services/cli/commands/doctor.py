@@ -30,8 +30,17 @@ def command(json: JsonFlag = False) -> int:
 
     settings, results = load_settings(), []
     local = {"Browser": _browser, "Redis": _redis, "Records": _records}
+    if settings.browser != "chromium":
+        del local["Browser"]
     needs = {"Fleet": _fleet} if settings.redis_url else local
-    for name, probe in {"App Walker": _version, **needs, "Model": _model, "Config": _config}.items():
+    for name, probe in {
+        "App Walker": _version,
+        **needs,
+        "Firefox": _firefox,
+        "Devices": _devices,
+        "Model": _model,
+        "Config": _config,
+    }.items():
         try:
             results.append(Checkup(name, True, probe(settings)))
         except (AppWalkerError, OSError) as error:
@@ -67,6 +76,24 @@ def _browser(settings: Settings) -> str:
     finally:
         browser.stop()
     return f"{name}, at {program}"
+
+
+def _firefox(settings: Settings) -> str:
+    from appwalker_services.actuator.platforms import find_firefox, version_of
+
+    try:
+        program = find_firefox(settings)
+        return f"{version_of(program)}, at {program}"
+    except AppWalkerError:
+        if settings.firefox or settings.browser == "firefox":
+            raise
+        return "none, and only --browser firefox needs one"
+
+
+def _devices(settings: Settings) -> str:
+    from appwalker_services.actuator.platforms import reachable_devices
+
+    return ", ".join(reachable_devices(settings)) or "none in reach, and only a device walk needs one"
 
 
 def _redis(settings: Settings) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from appwalker.errors import AppWalkerError
-from appwalker.web.addresses import split_userinfo, web_url
+from appwalker.web.addresses import split_userinfo, walkable_url
 from appwalker_services.cli.layers import with_options
 from appwalker_services.cli.options import IN_A_BROWSER, Group, Options
 from appwalker_services.cli.parameters import argument, flag
@@ -26,7 +26,7 @@ _EXIT_STATUS = {"passed": 0, "failed": 1, "blocked": 2}
 _STYLES = {"passed": "green", "failed": "bold red", "blocked": "bold yellow"}
 
 
-@with_options(Group.REPLAY, Group.COMMANDS, *IN_A_BROWSER)
+@with_options(Group.REPLAY, Group.COMMANDS, Group.PLATFORM, *IN_A_BROWSER)
 def command(
     options: Options,
     scenario: Annotated[str, argument("SCENARIO", "A scenario's id, file or folder, or a finding's id.")],
@@ -37,10 +37,11 @@ def command(
     from appwalker_services.cli import embedded, jobs, progress, reachability
     from appwalker_services.cli.app_commands import AppCommands
 
-    settings = jobs.settings_for(options)
     scenarios = _find(scenario, walk)
     if options.base_url:
         scenarios = [rebase(one, split_userinfo(options.base_url)[0]) for one in scenarios]
+    browser = options.browser or scenarios[0].browser
+    settings = jobs.settings_for(dataclasses.replace(options, url=_app_url(scenarios[0]), browser=browser))
     batches = list(_batches(scenarios, options, settings))
     jobs.check_browser(settings)
     first, login, _ = batches[0]
@@ -111,13 +112,16 @@ def _batches(
     alike = defaultdict(list)
     for position, scenario in enumerate(scenarios):
         set_up = scenario.model_dump_json(
-            include={"viewport", "locale", "needs_login", "got_in_by", "login_steps"}
+            include={"viewport", "locale", "needs_login", "got_in_by", "login_steps", "browser", "input"}
         )
         alike[_app_url(scenario), set_up].append(position)
     for (url, _), positions in alike.items():
         first = scenarios[positions[0]]
         viewport, locale = options.viewport or first.viewport, options.locale or first.locale
         own = dataclasses.replace(options, app=first.app_name or None, viewport=viewport, locale=locale)
+        own = dataclasses.replace(
+            own, browser=options.browser or first.browser, input=options.input or first.input
+        )
         job = job_for(url, own, settings)
         for position in positions:
             if missing := missing_secret(scenarios[position].steps, options):
@@ -129,7 +133,7 @@ def _app_url(scenario: Scenario) -> str:
     from appwalker.storage.scenario_files import home_of
 
     try:
-        return web_url(home_of(scenario))
+        return walkable_url(home_of(scenario))
     except ValueError:
         raise AppWalkerError(f"the scenario {_title(scenario)!r} names no app; give --base-url") from None
 

@@ -13,8 +13,14 @@ def command(json: JsonFlag = False) -> None:
         print_json(found, exclude={"service"})
         return
     rows = [
-        (one.vm_name, one.browser_version or "-", f"{one.busy} of {one.capacity}", local_time(one.seen_at))
+        (
+            one.vm_name,
+            one.browser_version or "-",
+            f"{one.busy} of {one.capacity}",
+            local_time(one.seen_at),
+            ", ".join(one.drives),
+        )
         for one in found
     ]
     empty = "No tester is running. `appwalker worker actuator` starts one."
-    table(("NAME", "BROWSER", "BUSY", "HEARTBEAT"), rows, empty)
+    table(("NAME", "BROWSER", "BUSY", "HEARTBEAT", "DRIVES"), rows, empty)

@@ -18,7 +18,9 @@ _WHY = {
     "none": "Nothing listens for a click on it.",
     "own": "Its click handler ran and changed nothing.",
     "delegated": "It has no click handler of its own, and those of the elements around it changed nothing.",
+    "unknown": "The screen stays just as it was.",
 }
+_NOTHING_FOLLOWED = "No request, dialog or change to the page followed the click."
 _PASSIVE_TAGS = {"label", "option", "select", "textarea", "video", "audio", "canvas", "iframe"}
 _PASSIVE_ROLES = {
     "textbox",
@@ -58,7 +60,7 @@ def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
         site=control_site(control),
         likeness=likeness_of(control, f"{why} {control.href}"),
         per_route=not control.region,
-        details=[why, "No request, dialog or change to the page followed the click.", *_second_try(evidence)],
+        details=[why, *([] if listener == "unknown" else [_NOTHING_FOLLOWED]), *_second_try(evidence)],
         facts={SECOND_TRY: "needed"} if evidence.may_be_handled else {},
         basis=[control],
     )
@@ -93,7 +95,9 @@ def _promises_something(control: Control, evidence: Evidence) -> bool:
 
 def _was_fair_try(evidence: Evidence) -> bool:
     step = action_of(evidence)
-    if step.action_type != "click" or (evidence.reach and evidence.reach.covered_by):
+    if step.action_type != "click" or (
+        evidence.reach and (evidence.reach.covered_by or evidence.reach.takes_no_focus)
+    ):
         return False
     if step.point:  # a model may have seen a control where there is none
         return False

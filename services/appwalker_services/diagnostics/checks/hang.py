@@ -1,4 +1,4 @@
-"""The page's script never gave control back."""
+"""The page's script never gave control back, or a device's app does not respond."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,14 @@ TRAITS = Traits(
 
 
 def check(evidence: Evidence, context: Context) -> Iterable[Sighting]:
-    if evidence.hung and not evidence.crashed:
+    if evidence.hung and (fault := evidence.fault):
+        yield Sighting(
+            severity="blocker",
+            message=f"The app does not respond {occasion_of(evidence)}",
+            cause=action_key(evidence),
+            details=fault.log,
+        )
+    elif evidence.hung and not evidence.crashed:
         yield Sighting(
             severity="blocker",
             message=f"The page hangs {occasion_of(evidence)}{source_site(evidence.hang_stack, context)}",

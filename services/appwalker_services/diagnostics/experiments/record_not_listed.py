@@ -18,6 +18,7 @@ from appwalker_services.diagnostics.actions import brief
 from appwalker_services.diagnostics.reading.counts import pattern_of
 from appwalker_services.diagnostics.reading.kept_changes import says_it_saves
 from appwalker_services.diagnostics.reading.read_page import ReadPage
+from appwalker_services.diagnostics.reading.second_sending import last_step_on
 from appwalker_services.diagnostics.reading.sent_form import SentForm, made_record
 from appwalker_services.diagnostics.reading.stages import FILLED, SENT, ending_at, read_at, sending, unread
 
@@ -53,6 +54,10 @@ def propose(evidence: Evidence, context: Context) -> Iterator[Proposal]:
         url, way = link.href, [link.step("click").model_copy(update={"page_url": url})]
     if url == form.before.url:
         yield Proposal(subject=form.subject, path=form.path, steps=steps)
+    elif not after.page.has_address:
+        if at := last_step_on(url, form.path):
+            first = [*ending_at(_BEFORE, form.path[at - 1 : at]), *unread(form.path[at:])]
+            yield Proposal(subject=form.subject, path=form.path[: max(at - 1, 1)], steps=[*first, *steps])
     elif form.path[0].action_type == "open_url":
         first = ending_at(_BEFORE, [Step(action_type="open_url", value=url)])
         yield Proposal(

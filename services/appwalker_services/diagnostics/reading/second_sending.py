@@ -21,11 +21,18 @@ def way_back(form: SentForm) -> list[Step]:
         way = steps[nearest:0:-1]
     elif link := next((one for one in page.controls if one.href == url and not one.obscured), None):
         way = [link.step("click").model_copy(update={"page_url": page.url}), *openers]
+    elif not page.has_address:
+        way = form.path[last_step_on(page.url, form.path) :]
     elif form.submit.wrote or form.after.is_stored or page.url == url:
         way = [Step(action_type="open_url", value=url), *openers]
     else:
         way = [Step(action_type="back", page_url=page.url), *openers]
     return unread(way)
+
+
+def last_step_on(url: str, path: list[Step]) -> int:
+    """Its index, or 0. A screen with no address is reached again by the steps that led there."""
+    return max((at for at, step in enumerate(path) if step.page_url == url), default=0)
 
 
 def _offers(page: Observation, step: Step) -> bool:

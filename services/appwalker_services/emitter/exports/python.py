@@ -87,10 +87,8 @@ class Python(Dialect):
         strings = {name: _as_string(name, code) for name, code in probes().items()}
         patterns = {name: f"{name} = {text}" for name, text in word_patterns().items()}
         definitions = "\n\n\n".join(used_by(test, helpers | strings | patterns))
-        title = ("" if scenario.mission else "Bug: ") + one_line(scenario.title or scenario.name)
         return _FILE.format(
-            # In a file's first lines, Python would take `coding: x` for the name of its encoding.
-            title=re.sub("coding(?=[:=])", "coding ", title),
+            title=title_line(scenario),
             promise=promise_of(scenario),
             file=f"test_{scenario.name}.py",
             imports=imports_for(f"{test}\n{definitions}", imports),
@@ -98,6 +96,12 @@ class Python(Dialect):
             test=test,
             definitions=definitions,
         )
+
+
+def title_line(scenario: Scenario) -> str:
+    """In a file's first lines, Python would take `coding: x` for the name of its encoding."""
+    title = ("" if scenario.mission else "Bug: ") + one_line(scenario.title or scenario.name)
+    return re.sub("coding(?=[:=])", "coding ", title)
 
 
 def _as_string(name: str, probe: str) -> str:

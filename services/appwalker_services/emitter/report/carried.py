@@ -48,7 +48,7 @@ class Carried:
         }
 
     def _files(self, scenario: Scenario, *, has_tests: bool) -> list[CarriedFile]:
-        paths = scenario_paths(file_name(scenario.name) or "scenario")
+        paths = scenario_paths(file_name(scenario.name) or "scenario", scenario.app_url)
         own = to_json(scenario, in_short=True)
         files = [self._file("JSON", paths.pop("JSON"), own)]
         for name, path in paths.items() if has_tests else ():

@@ -173,8 +173,8 @@ class Content:
 
     @staticmethod
     def files_of(scenario: Scenario) -> dict[str, str]:
-        """Links to the scenario's files, by the name of their format."""
-        return scenario_paths(quote(scenario.name, safe="", errors="replace"))
+        """Links to the scenario's files, by the name of their format: its JSON, and then its tests."""
+        return scenario_paths(quote(scenario.name, safe="", errors="replace"), scenario.app_url)
 
 
 def content_of(walk: Walk, scenarios: Sequence[Scenario], read: Callable[[str], bytes | None]) -> Content:

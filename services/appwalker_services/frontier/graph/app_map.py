@@ -10,7 +10,7 @@ from appwalker.records.collection import Collection
 from appwalker.records.step import Step
 from appwalker.records.surface import Control, Observation
 from appwalker.text.masking import UNIQUE_TOKEN, mask
-from appwalker.web.urls import local_part, rough_route
+from appwalker.web.urls import is_app_url, local_part, rough_route
 from appwalker_services.frontier.graph.screens import LiveScreen
 from appwalker_services.frontier.graph.states import FinalGraph, LiveState
 
@@ -38,7 +38,7 @@ class MapNotes:
                 opened_on.opens.setdefault(opener, options[:_MOST_OPTIONS])
             if len(options) * 2 > len(shown) or any(one.widget == "listbox" for one in shown[:2]):
                 return
-        if not page.url.startswith("http"):
+        if not is_app_url(page.url):
             return
         if state.screen not in self._screens and len(self._screens) >= MAX_SCREENS:
             self._left_out.add(state.screen)

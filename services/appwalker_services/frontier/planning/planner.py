@@ -72,6 +72,8 @@ class Planner:
 
     def reload(self, page: Observation) -> list[Offer]:
         """Once for each route that a router has led to, since such a page may count on the one before."""
+        if not page.has_address:
+            return []
         key = digest(self._routes.path(page.url), "reload")
         return [Offer(Action(key=key, step=Step(action_type="reload")), Priority.CONTROL)] * self._is_new(key)
 

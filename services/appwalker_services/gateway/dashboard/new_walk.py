@@ -83,7 +83,7 @@ def _repeat(ops: Operations, user: User, fields: dict[str, str], earlier: Earlie
         kept["viewport"] = before.config.viewport
     job.config = job.config.model_copy(update=kept)
     baseline = earlier.baseline if "same_baseline" in fields else None
-    return ops.walks.begin(user, job, login, request.mode, baseline)
+    return ops.walks.begin(user, job, request.with_appium(login), request.mode, baseline)
 
 
 def _fields_of(earlier: Earlier, ops: Operations, user: User) -> dict[str, object]:

@@ -6,7 +6,8 @@ from typing import TypeVar
 from appwalker.api.requests import NewWalk
 from appwalker.records.viewports import viewport_of
 from appwalker.secrets.saved_logins import parse_session
-from appwalker.web.addresses import origin, url_pattern, web_url
+from appwalker.text.capabilities import capability
+from appwalker.web.addresses import origin, url_pattern, walkable_url
 from appwalker_services.gateway.dashboard.routing import checked
 from appwalker_services.gateway.refusals import Invalid
 
@@ -16,7 +17,7 @@ _AS_TYPED = (
     "app_name", "project", "vm_name", "baseline", "login_profile", "max_states", "max_depth", "max_actions",
     "time_limit_s", "fuzz", "allow_writes", "allow_edits", "clean_up", "disposable", "insecure", "locale",
     "mining_verification", "mode", "goal", "spec", "model_calls", "model_tokens", "fail_on_judgement",
-    "experiments", "accessibility", "fail_on", "min_coverage",
+    "experiments", "accessibility", "fail_on", "min_coverage", "browser", "device", "input", "clear_data",
 )  # fmt: skip
 _ONE_A_LINE: dict[str, Callable[[str], str]] = {
     "exclude": url_pattern,
@@ -26,7 +27,14 @@ _ONE_A_LINE: dict[str, Callable[[str], str]] = {
 }
 OFFERED = frozenset({*_AS_TYPED, *_ONE_A_LINE, "viewport", "missions"})
 """The settings that the form has a field for."""
-SECRET = ("login.password", "login.totp_secret", "login.session", "login.headers")
+SECRET = (
+    "login.password",
+    "login.totp_secret",
+    "login.session",
+    "login.headers",
+    "appium_url",
+    "capabilities",
+)
 """The fields that are never sent back."""
 _LOGIN = ("username", "password", "login_url", "totp_secret")
 
@@ -38,6 +46,11 @@ def new_walk(fields: Mapping[str, str]) -> NewWalk:
         values[name] = [_read(name, parse, line) for line in _lines(fields.get(name, ""))]
     if "viewport" in fields:
         values["viewport"] = _read("viewport", viewport_of, fields["viewport"])
+    if "appium_url" in fields:
+        values["appium_url"] = _url("appium_url", fields["appium_url"])
+    values["capabilities"] = dict(
+        _read("capabilities", capability, one) for one in _lines(fields.get("capabilities", ""))
+    )
     values["missions"] = [fields["missions"]] if "missions" in fields else []
     return checked(NewWalk, values | {"login": _login(fields)})
 
@@ -49,7 +62,7 @@ def replay_fields(fields: Mapping[str, str]) -> dict[str, object]:
 
 
 def _url(name: str, typed: str) -> str:
-    return typed.strip() if "://" in typed else _read(name, web_url, typed)
+    return typed.strip() if "://" in typed else _read(name, walkable_url, typed)
 
 
 def _login(fields: Mapping[str, str]) -> dict[str, object] | None:

@@ -68,7 +68,7 @@ def register(box: Toolbox) -> None:
         reset_command: Reset = None,
         **fields: Any,
     ) -> CallToolResult:
-        """Explore a running web app in Chromium, find bugs, prove each by replay, and get tests. Only
+        """Explore a web app, or android://ID, ios://, tvos://, roku://. Prove its bugs and get tests. Only
         app_url is needed. Controls that delete, pay or log out are skipped unless allowed."""
 
         def begin(asker: Asker) -> str:

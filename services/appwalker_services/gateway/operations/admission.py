@@ -1,5 +1,6 @@
 """Turns a caller's request into a job that may run."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import urlsplit
@@ -18,7 +19,7 @@ from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.runtime.jobs import check_job
 from appwalker.settings import Settings, variable
-from appwalker.web.urls import app_name_of, is_web_url, origin_of
+from appwalker.web.urls import app_name_of, is_device_url, is_web_url, origin_of
 from appwalker_services.gateway.refusals import Invalid
 from appwalker_services.gateway.users import User
 
@@ -93,13 +94,16 @@ class Admission:
         check_fields(job)
         if login and (lack := login.lack()):
             raise Invalid(f"login.{lack[0]}", lack[1])
-        rule = self.rule()
-        for origin, field in dict(_origins(job, login, steps)).items():
+        rule, is_on_device = self.rule(), is_device_url(job.app_url)
+        origins = _device_origins(job, login) if is_on_device else _origins(job, login, steps)
+        for origin, field in dict(origins).items():
             self.check_url(field, origin, rule)
         testers = sorted({member.vm_name for member in self._client.roster.testers()})
         if job.vm_name and job.vm_name not in testers:
             raise Invalid("vm_name", f"there is no such tester; leave it out, or name one of {testers[:20]}")
-        return self.attach_commands(job).model_copy(update={"address_rule": rule})
+        with _naming_field():
+            job = self._client.routed(job, login)
+        return self.attach_commands(job).model_copy(update={"address_rule": None if is_on_device else rule})
 
     def has_model(self) -> bool:
         return has_model(self._settings, self._client.roster.members())
@@ -112,11 +116,25 @@ class Admission:
 
 
 def check_fields(job: WalkJob) -> None:
-    try:
+    with _naming_field():
         check_job(job)
+
+
+@contextlib.contextmanager
+def _naming_field() -> Iterator[None]:
+    try:
+        yield
     except AppWalkerError as error:
         field, _, problem = str(error).partition(": ")
         raise Invalid(field.removeprefix("config."), problem) from None
+
+
+def _device_origins(job: WalkJob, login: Login | None) -> Iterator[tuple[str, str]]:
+    """Where its tester would connect. What the device itself calls is beyond any rule."""
+    if login and login.appium_url:
+        yield origin_of(login.appium_url), "appium_url"
+    if (parts := urlsplit(job.app_url)).path.strip("/"):  # the app is at a host's address
+        yield f"http://{parts.netloc}", "app_url"
 
 
 def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterator[tuple[str, str]]:

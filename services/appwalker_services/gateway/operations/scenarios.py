@@ -14,7 +14,7 @@ from appwalker.records.login import Login
 from appwalker.records.scenario import Scenario
 from appwalker.secrets.urls import UrlSecrets, secrets_in
 from appwalker.storage.scenario_files import MAX_STEPS, home_of, rebase, step_problem
-from appwalker.web.urls import app_name_of, is_web_url, origin_of
+from appwalker.web.urls import app_name_of, is_app_url, is_device_url, origin_of
 from appwalker_services.gateway.operations.admission import Admission
 from appwalker_services.gateway.operations.walks import Walks, blaming_login
 from appwalker_services.gateway.paging import cut, plain_name
@@ -76,11 +76,11 @@ class Scenarios:
         self, user: User, scenario: Scenario, options: RunOptions
     ) -> tuple[WalkJob, Scenario, Login | None]:
         """What `Client.replay` takes, once the address rule and the login have been checked."""
-        if options.base_url:
+        if options.base_url and not is_device_url(options.base_url):
             self._admission.check_url("base_url", options.base_url)
         scenario = rebase(scenario, options.base_url or origin_of(scenario.app_url))
         given = options.model_dump(include=set(WalkConfig.model_fields), exclude_none=True)
-        set_up = scenario.model_dump(include={"viewport", "locale", "insecure"})
+        set_up = scenario.model_dump(include={"viewport", "locale", "insecure", "browser", "input"})
         job = WalkJob(
             app_url=scenario.app_url,
             app_name=scenario.app_name,
@@ -90,7 +90,7 @@ class Scenarios:
             config=WalkConfig.model_validate(self._permissions(user, scenario) | set_up | given),
         )
         login = (options.base_url and secrets_in(options.base_url, options.login)) or options.login
-        login = login and login.by_steps(scenario.login_steps)
+        login = options.with_appium(login and login.by_steps(scenario.login_steps))
         has_login = (login and login.has_credentials) or job.login_profile
         if scenario.needs_login and not (has_login or scenario.got_in_by):
             if scenario.app_name not in (profile.name for profile in self._client.profiles.all(user.id)):
@@ -105,7 +105,7 @@ class Scenarios:
         if not walk or not user.may_see(walk.owner):
             return {}
         allowing = (name for name in WalkConfig.model_fields if name.startswith("allow_"))
-        names = {"exclude", "clean_up", "disposable", *allowing}
+        names = {"exclude", "clean_up", "disposable", "clear_data", "device", *allowing}
         is_home = origin_of(walk.app_url) == origin_of(scenario.app_url)
         return walk.config.model_dump(include={"ignore", *(names if is_home else ())})
 
@@ -130,7 +130,7 @@ def _checked(scenario: Scenario) -> Scenario:
             if problem := step_problem(step):
                 raise Invalid(f"{field}.{number}", f"{step.action_type} needs {problem}")
     app_url = home_of(scenario)
-    if not is_web_url(app_url):
+    if not is_app_url(app_url):
         raise Invalid("app_url", "give an http or https URL here, or in an open_url step")
     hidden = UrlSecrets()
     update = {

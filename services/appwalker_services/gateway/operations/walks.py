@@ -64,7 +64,7 @@ class Walks:
             walk = blank_walk(without_secrets(job, None)[0], datetime.now(UTC))
             self._archive.announce(Summary(walk=walk, outside=True))
             return walk
-        return self.begin(user, job, request.login, request.mode)
+        return self.begin(user, job, request.with_appium(request.login), request.mode)
 
     def begin(
         self,

@@ -62,6 +62,7 @@ class Worker:
         self._renewed_at = time.monotonic()
 
         queues = [service.name, *([queue_of("actuator", vm_name)] if service.name == "actuator" else [])]
+        queues = queues if service.takes_any_job else queues[1:]
         self._lanes = [self._lane(queues, threads)]
         if service.model_threads:
             self._lanes.append(self._lane([model_lane_of(queue) for queue in queues], service.model_threads))
@@ -177,4 +178,5 @@ class Worker:
             seen_at=datetime.now(UTC),
             listens_at=own_ports.addresses(),
             model=getattr(self.service, "model_name", None),
+            drives=list(self.service.drives),
         )

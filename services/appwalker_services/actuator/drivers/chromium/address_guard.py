@@ -1,77 +1,41 @@
-"""Holds one browser context to its job's address rule.
-
-The interceptor asks it about each request. What that never sees (a WebSocket, a source map) meets it at
-the SOCKS proxy, which also connects to the very address that was checked, whatever DNS would answer next.
-"""
+"""The address guard, under Chromium's own flags for hosts and proxies."""
 
 import re
 import shlex
-import threading
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from urllib.request import getproxies_environment
 
-from appwalker.records.address_rule import Address, AddressRule, endpoint_of, is_loopback, look_up, plain_host
-from appwalker.runtime import own_ports
+from appwalker.records.address_rule import Address, AddressRule, endpoint_of, is_loopback, look_up
 from appwalker.settings import Settings
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import Json
-from appwalker_services.actuator.drivers.chromium.socks_proxy import SocksProxy
+from appwalker_services.actuator.drivers.web.address_guard import AddressGuard
+from appwalker_services.actuator.drivers.web.calls import Json
 
 _SOCKS_FAILED = "ERR_SOCKS_CONNECTION_FAILED"
-_UNKNOWN = "its address could not be checked"
 
 
-class AddressGuard:
+class CdpGuard(AddressGuard):
     def __init__(self, rule: AddressRule, on_refusal: Callable[[str, str], None]) -> None:
-        """`on_refusal` gets the address and the reason for each connection that the proxy refuses."""
-        self._rule = rule
-        self._on_refusal = on_refusal
+        super().__init__(rule, on_refusal)
         self._flags: list[str] = []
-        self._answers: dict[str, Sequence[Address]] = {}
-        self._rulings: dict[tuple[str, int], str | None] = {}
         self._sockets: dict[str, str] = {}
-        self._socks: SocksProxy | None = None
 
     def context_options(self, browser: Browser, app_url: str) -> Json:
         self._flags = shlex.split(browser.settings.chromium_args)
         if not _may_use_socks(browser.settings, self._flags):
             return {}
-        self._socks = SocksProxy(self._route, lambda: browser.is_lost)
+        proxy_port = self.open_proxy(lambda: browser.is_lost)
         direct = ["<-loopback>"]  # or Chromium would go around a proxy to loopback and link-local addresses
         if is_loopback(app_url) and not self._rule_on(*(endpoint := endpoint_of(app_url))):
             host, port = endpoint
             direct.append(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
-        return {"proxyServer": f"socks5://127.0.0.1:{self._socks.port}", "proxyBypassList": ",".join(direct)}
+        return {"proxyServer": f"socks5://127.0.0.1:{proxy_port}", "proxyBypassList": ",".join(direct)}
 
-    def close(self) -> None:
-        if self._socks:
-            self._socks.close()
-
-    def postpones(self, method: str, params: Json, take_again: Callable[[], None]) -> bool:
-        """Sees each event first. The thread that reads events must not wait for DNS."""
+    def postpones_event(self, method: str, params: Json, take_again: Callable[[], None]) -> bool:
+        """Sees each event first."""
         self._name_real_cause(method, params)
-        endpoint = _endpoint(params["request"]["url"]) if method == "Fetch.requestPaused" else None
-        if endpoint is None or endpoint in self._rulings:
-            return False
-
-        def rule_and_go_on() -> None:
-            self._rule_on(*endpoint)
-            take_again()
-
-        threading.Thread(target=rule_and_go_on, daemon=True).start()
-        return True
-
-    def refusal(self, url: str) -> str | None:
-        if url.startswith(("data:", "blob:", "about:")):
-            return None
-        endpoint = _endpoint(url)
-        return "it is no http or https URL" if endpoint is None else self._rulings.get(endpoint, _UNKNOWN)
-
-    def is_unknown(self, url: str) -> bool:
-        """Whether the host has no address. Behind an operator's proxy, only the proxy can tell."""
-        endpoint = _endpoint(url)
-        return bool(self._socks and endpoint and not self._answers.get(endpoint[0], True))
+        return method == "Fetch.requestPaused" and self.postpones(params["request"]["url"], take_again)
 
     def _name_real_cause(self, method: str, params: Json) -> None:
         """To the browser every failure at the proxy looks alike, and a refusal is no bug of the app's."""
@@ -83,28 +47,12 @@ class AddressGuard:
         for field in ("errorText", "errorMessage", "text"):
             if _SOCKS_FAILED in (text := str(record.get(field, ""))):
                 url = self._sockets.get(params.get("requestId", "")) or "".join(text.split("'")[1:2])
-                is_refused = self._rulings.get(_endpoint(url) or ("", 0))
-                cause = "ERR_BLOCKED_BY_CLIENT" if is_refused else "ERR_CONNECTION_REFUSED"
+                cause = "ERR_BLOCKED_BY_CLIENT" if self.has_refused(url) else "ERR_CONNECTION_REFUSED"
                 record[field] = text.replace(_SOCKS_FAILED, cause)
 
-    def _route(self, host: str, port: int) -> Sequence[Address]:
-        host = plain_host(host)
-        if reason := self._rule_on(host, port):
-            self._on_refusal(f"{host}:{port}", reason)
-            return []
-        return self._resolve(host)
-
-    def _rule_on(self, host: str, port: int) -> str | None:
-        rule = self._rule.model_copy(update={"forbidden": [*self._rule.forbidden, *own_ports.addresses()]})
-        ruling = self._rulings[host, port] = rule.refusal(host, port, self._resolve)
-        return ruling
-
-    def _resolve(self, host: str) -> Sequence[Address]:
-        """A context keeps its first answer for each name."""
-        if host not in self._answers:
-            target = mapped(host, self._flags)
-            self._answers.setdefault(host, look_up(target) if target else [])
-        return self._answers[host]
+    def _look_up(self, host: str) -> Sequence[Address]:
+        target = mapped(host, self._flags)
+        return look_up(target) if target else []
 
 
 def mapped(host: str, flags: Sequence[str]) -> str | None:
@@ -124,10 +72,3 @@ def _may_use_socks(settings: Settings, flags: Sequence[str]) -> bool:
         "--no-proxy-server" not in flags and bool(getproxies_environment().keys() & {"http", "https", "all"})
     )
     return not (settings.cdp_url or has_proxy)
-
-
-def _endpoint(url: str) -> tuple[str, int] | None:
-    try:
-        return endpoint_of(url)
-    except ValueError:
-        return None

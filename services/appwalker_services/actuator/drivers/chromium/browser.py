@@ -7,8 +7,9 @@ import websocket
 
 from appwalker.errors import AppWalkerError
 from appwalker.settings import Settings
-from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Connection, Json
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Connection
 from appwalker_services.actuator.drivers.chromium.process import Chromium, remote_socket_url
+from appwalker_services.actuator.drivers.web.calls import Json
 
 
 class Owner(Protocol):

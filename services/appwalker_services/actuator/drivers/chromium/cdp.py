@@ -1,10 +1,7 @@
 """The DevTools protocol: flattened sessions over one browser-level socket, with a deadline on every call."""
 
 import contextlib
-import itertools
 import json
-import re
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -14,13 +11,17 @@ import pychrome
 import structlog
 import websocket
 
-from appwalker_services.actuator.driver import PageChanged, PageHung, PlatformLost
+from appwalker_services.actuator.driver import PageChanged, PlatformLost
+from appwalker_services.actuator.drivers.web.calls import (
+    CALL_TIMEOUT_S,
+    Json,
+    PendingCalls,
+    message_in,
+    result_of,
+    socket_to,
+)
 
-Json = dict[str, Any]
 Listener = Callable[[str, Json], None]
-
-CALL_TIMEOUT_S = 15.0
-_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 
 log = structlog.get_logger()
 
@@ -31,14 +32,9 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
     def __init__(self, url: str) -> None:
         super().__init__(webSocketDebuggerUrl=url)
         self.debug = False
-        self._ids = itertools.count(1)
-        self._lock = threading.Lock()
-        self._pending: dict[int, tuple[str, Future[Json]]] = {}
+        self._calls = PendingCalls()
         self._listeners: dict[str, Listener] = {}
-        self._ws = websocket.create_connection(
-            url, timeout=CALL_TIMEOUT_S, suppress_origin=True, skip_utf8_validation=True, http_no_proxy=["*"]
-        )
-        self._ws.settimeout(None)
+        self._ws = socket_to(url)
         self._recv_th.start()
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -49,13 +45,7 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
         return not self._stopped.is_set()
 
     def send(self, session_id: str, method: str, params: Json) -> Future[Json]:
-        answer: Future[Json] = Future()
-        with self._lock:
-            if not self.is_open:
-                answer.set_exception(PlatformLost("Chromium has ended."))
-                return answer
-            number = next(self._ids)
-            self._pending[number] = (session_id, answer)
+        number, answer = self._calls.begin(session_id)
         message = {"id": number, "method": method, "params": params}
         try:
             self._ws.send(json.dumps(message | {"sessionId": session_id} if session_id else message))
@@ -69,36 +59,25 @@ class Connection(pychrome.Tab):  # type: ignore[misc]
     def forget(self, session_id: str) -> None:
         """The browser never answers the open calls of a session that crashed or was detached."""
         self._listeners.pop(session_id, None)
-        self._fail(PageChanged("The page is gone."), session_id)
+        self._calls.fail(PageChanged("The page is gone."), session_id)
 
     def close(self) -> None:
         self._stopped.set()
         with contextlib.suppress(websocket.WebSocketException, OSError):
             self._ws.abort()
-        self._fail(PlatformLost("Chromium has ended."), None)
-
-    def _fail(self, error: Exception, session_id: str | None) -> None:
-        with self._lock:
-            numbers = [n for n, (owner, _) in self._pending.items() if session_id in (None, owner)]
-            answers = [self._pending.pop(number)[1] for number in numbers]
-        for answer in answers:
-            answer.set_exception(error)
+        self._calls.fail(PlatformLost("Chromium has ended."))
 
     def _recv_loop(self) -> None:
         with contextlib.suppress(websocket.WebSocketException, OSError):
             while text := self._ws.recv():
-                self._take(json.loads(_well_formed(str(text))))
+                self._take(message_in(str(text)))
         self.close()
         self._ws.shutdown()  # type: ignore[no-untyped-call]
 
     def _take(self, message: Json) -> None:
         if "id" in message:
-            with self._lock:
-                _, answer = self._pending.pop(message["id"], ("", None))
-            if answer and "error" in message:
-                answer.set_exception(PageChanged(message["error"].get("message", "")))
-            elif answer:
-                answer.set_result(message["result"])
+            error = PageChanged(message["error"].get("message", "")) if "error" in message else None
+            self._calls.finish(message["id"], error or message["result"])
         elif listener := self._listeners.get(message.get("sessionId", "")):
             try:
                 listener(message["method"], message.get("params", {}))
@@ -118,17 +97,3 @@ class CdpSession:
 
     def call(self, method: str, /, **params: Any) -> Json:
         return result_of(self.post(method, **params), CALL_TIMEOUT_S)
-
-
-def result_of(answer: Future[Json], timeout_s: float) -> Json:
-    try:
-        return answer.result(timeout_s)
-    except TimeoutError:
-        raise PageHung(f"Chromium did not answer within {timeout_s:g} s.") from None
-
-
-def _well_formed(text: str) -> str:
-    """A page's strings may hold lone surrogates, which cannot be encoded again."""
-    if "\\ud" not in text:
-        return text
-    return _ESCAPE.sub(lambda found: "\\ufffd" if found[1] else found[0], text)

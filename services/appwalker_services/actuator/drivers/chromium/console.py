@@ -4,8 +4,8 @@ import json
 import re
 
 from appwalker.records.evidence import ConsoleLine, PageError, Request, Source, StackFrame
-from appwalker_services.actuator.drivers.chromium.cdp import Json
 from appwalker_services.actuator.drivers.chromium.names import failure_of
+from appwalker_services.actuator.drivers.web.calls import Json
 
 MAX_TEXT_CHARS = 1000
 MAX_FRAMES = 12

@@ -1,22 +1,21 @@
 """One browser context: its tabs, frames and workers, and everything that they report."""
 
-import threading
-from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
 from functools import partial
 
-from appwalker.records.evidence import ConsoleLine, Effect, PageError, Source, StackFrame
-from appwalker.web.urls import origin_of, rough_route
+from appwalker.records.evidence import Effect, Source, StackFrame
+from appwalker.web.urls import origin_of
 from appwalker_services.actuator import driver
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession
 from appwalker_services.actuator.drivers.chromium.console import error_of, line_of_call, line_of_entry
-from appwalker_services.actuator.drivers.chromium.interceptor import RequestInterceptor
+from appwalker_services.actuator.drivers.chromium.interceptor import CdpInterceptor
 from appwalker_services.actuator.drivers.chromium.names import ABORTED
 from appwalker_services.actuator.drivers.chromium.socket_login import SocketLogin
-from appwalker_services.actuator.drivers.chromium.tab import Tab
-from appwalker_services.actuator.drivers.chromium.traffic import MAX_REQUESTS, CdpExchange, Traffic
+from appwalker_services.actuator.drivers.chromium.tab import CdpTab
+from appwalker_services.actuator.drivers.chromium.traffic import take_traffic
+from appwalker_services.actuator.drivers.web.calls import CALL_TIMEOUT_S, Json
+from appwalker_services.actuator.drivers.web.context import MAX_TABS, BrowserContext
 from appwalker_services.actuator.page.sources import (
     READER_WORLD,
     SOCKET_QUESTION,
@@ -25,7 +24,6 @@ from appwalker_services.actuator.page.sources import (
     socket_gate_source,
 )
 
-MAX_TABS = 5
 _PAINTED_PX = 16
 """The page is laid out for the whole viewport, but only a screenshot has all of that painted."""
 
@@ -44,40 +42,20 @@ _UNAWAITED = frozenset({
 """Frequent events that end no wait, so that no thread is woken for them."""
 
 
-class BrowserContext:
-    """Events arrive on the reader's thread. Hold `changed` to read what they leave here."""
+class CdpContext(BrowserContext[CdpTab]):
+    interceptor: CdpInterceptor
 
     def __init__(self, browser: Browser, options: driver.DriverOptions) -> None:
-        config, interceptor = options.job.config, RequestInterceptor(options)
+        config, interceptor = options.job.config, CdpInterceptor(options)
+        super().__init__(options, interceptor)
         self.browser = browser
-        self.leash = options.leash
-        self.interceptor = interceptor
         self.socket_login = SocketLogin(options.leash)
-        self.traffic = Traffic(options.slow_endpoints)
-        self.never_came = options.slow_endpoints
-        self.changed = threading.Condition()
-        self.tabs: list[Tab] = []
-        self.errors: dict[tuple[str, int], PageError] = {}
-        self.console: list[ConsoleLine] = []
         self._stacks: list[tuple[str, list[StackFrame]]] = []
-        """Of those errors and lines, each with the loader of the tab's document at its time."""
-        self.effects: set[Effect] = set()
-        self.download: Json | None = None
-        """The last one that began."""
-        self.statuses: dict[str, int] = {}
-        """Of each tab's latest document, by its loader."""
-        self.origins: set[str] = set()
-        """All that may hold stored data."""
-        self.sheets: dict[str, list[str]] = {}
-        """For each style sheet's URL, its selectors that reveal something on hover or focus."""
+        """Of the errors and lines, each with the loader of the tab's document at its time."""
         self.debugging = False
         self.scripts: dict[str, Json] = {}
         """By id, while the debugger is on."""
         self.paused_at: list[Json] = []
-        self.cut_off = False
-        self.spoiled = False
-        """A page hung or crashed here."""
-        self.config = config
         self._user_agent = config.viewport.user_agent or browser.about["userAgent"].replace("Headless", "")
         proxy = interceptor.guard.context_options(browser, interceptor.app_url) if interceptor.guard else {}
         self.id = browser.new_context(self, **proxy)
@@ -87,18 +65,8 @@ class BrowserContext:
         self.tab.session.call("Page.getFrameTree")  # a navigation would overtake the tab's set-up
 
     @property
-    def tab(self) -> Tab:
-        """The newest that is still open."""
-        return next((tab for tab in reversed(self.tabs) if not tab.closed), self.tabs[0])
-
-    @property
     def is_fit(self) -> bool:
-        is_spoiled = self.spoiled or self.socket_login.outlasts_login
-        return self.tabs[0].is_alive and not is_spoiled and not self.browser.is_lost
-
-    def wait_until(self, condition: Callable[[], bool], timeout_s: float) -> bool:
-        with self.changed:
-            return self.changed.wait_for(condition, timeout_s)
+        return super().is_fit and not self.socket_login.outlasts_login
 
     def current_stacks(self) -> list[list[StackFrame]]:
         """Of the errors that the document which is shown has thrown or logged since the last `events`."""
@@ -107,35 +75,11 @@ class BrowserContext:
 
     def events(self, *, keep: bool) -> driver.Events:
         with self.changed:
-            interceptor, traffic = self.interceptor, self.traffic
-            exchanges = list(traffic.recent) if keep else traffic.drain()
-            events = driver.Events(
-                errors=list({(e.message, str(e.stack[:1])): e for e in self.errors.values()}.values()),
-                console=self.console,
-                exchanges=[*exchanges],
-                effects=[*self.effects],
-                declined=interceptor.declined,
-                dialogs=interceptor.dialogs,
-                outside=interceptor.outside,
-            )
-            if keep:
-                return events
-            events.intercepted = [_matched(id, one, exchanges) for id, one in interceptor.intercepted]
-            page, most = rough_route(self.tab.url), driver.MAX_LINES
-            if self.cut_off:
-                events.notes.append(f"On {page} the console was cut off at {most} lines for one action.")
-            if traffic.cut_off:
-                events.notes.append(f"On {page} requests were cut off at {MAX_REQUESTS} for one action.")
-            self.errors, self.console, self._stacks, self.effects = {}, [], [], set()
-            self.cut_off = traffic.cut_off = False
-            interceptor.intercepted, interceptor.declined = [], []
-            interceptor.dialogs, interceptor.outside = [], []
-            return events
+            self._stacks = self._stacks if keep else []
+            return super().events(keep=keep)
 
-    def close_tab(self, tab: Tab) -> None:
-        with self.changed:
-            tab.closed = True
-            self.traffic.abandon([tab.id, *tab.frame_origins])
+    def close_tab(self, tab: CdpTab) -> None:
+        super().close_tab(tab)
         self.browser.root.post("Target.closeTarget", targetId=tab.id)
 
     def dispose(self) -> None:
@@ -144,16 +88,13 @@ class BrowserContext:
         if self.interceptor.guard:
             self.interceptor.guard.close()
 
-    def attached(self, session: CdpSession, target: Json, tab: Tab | None = None) -> None:
+    def attached(self, session: CdpSession, target: Json, tab: CdpTab | None = None) -> None:
         kind = target["type"]
         with self.changed:
             source: Source = "frame" if kind == "iframe" else "worker"
             if kind == "page":
-                tab, source = Tab(session, target["targetId"]), "popup" if self.tabs else "page"
-                if self.tabs:
-                    self.effects.add("popup")
-                    tab.expect_navigation()
-                self.tabs = [*self.tabs[:1], *(one for one in self.tabs[1:] if not one.closed), tab]
+                tab, source = CdpTab(session, target["targetId"]), "popup" if self.tabs else "page"
+                self.add_tab(tab)
             elif (
                 kind == "iframe" and tab
             ):  # the pointer finds another process's frame only where it is painted
@@ -234,10 +175,10 @@ class BrowserContext:
             session.post("Security.setIgnoreCertificateErrors", ignore=True)
 
     def _take(
-        self, session: CdpSession, tab: Tab | None, source: Source, own_url: str, method: str, params: Json
+        self, session: CdpSession, tab: CdpTab | None, source: Source, own_url: str, method: str, params: Json
     ) -> None:
         take_again = partial(self._take, session, tab, source, own_url, method, params)
-        if (guard := self.interceptor.guard) and guard.postpones(method, params, take_again):
+        if (guard := self.interceptor.guard) and guard.postpones_event(method, params, take_again):
             return
         with self.changed:
             if tab and source != "worker":
@@ -263,11 +204,11 @@ class BrowserContext:
                 self.changed.notify_all()
 
     def _take_traffic(
-        self, session: CdpSession, tab: Tab | None, source: Source, method: str, params: Json
+        self, session: CdpSession, tab: CdpTab | None, source: Source, method: str, params: Json
     ) -> None:
         if method == "Network.webSocketCreated":
             self.socket_login.take_created(params)
-        ended = self.traffic.take(session, method, params, source, tab.id if tab else "")
+        ended = take_traffic(self.traffic, session, method, params, source, tab.id if tab else "")
         if tab and method == "Network.responseReceived" and params["type"] == "Document":
             self.statuses[params["loaderId"]] = params["response"]["status"]
         # Any other failure is followed by an error page, which ends the navigation.
@@ -289,20 +230,16 @@ class BrowserContext:
             line = line_of_call(params, source, url)
         elif method == "Log.entryAdded":
             line = line_of_entry(params["entry"], source, url)
-        if line and len(self.console) >= driver.MAX_LINES:
-            self.cut_off = True
-        elif line and line not in self.console[-5:]:
-            self.console.append(line)
-            if line.level == "error" and line.channel == "console":
-                self._stacks.append((self.tab.loader_id, line.stack))
+        if line and self.add_line(line) and line.level == "error" and line.channel == "console":
+            self._stacks.append((self.tab.loader_id, line.stack))
 
-    def _take_page(self, session: CdpSession, tab: Tab, method: str, params: Json) -> None:
+    def _take_page(self, session: CdpSession, tab: CdpTab, method: str, params: Json) -> None:
         if effect := _EFFECTS.get(method):
             self.effects.add(effect)
         if method == "Page.javascriptDialogOpening":
             self.interceptor.take_dialog(session, params)
         elif method == "Page.downloadWillBegin":
-            self.download = params
+            self.download = params["suggestedFilename"], params["url"]
         elif method == "Page.frameNavigated":
             frame = params["frame"]
             self.origins.add(origin_of(frame["url"]))
@@ -318,7 +255,7 @@ class BrowserContext:
             elif params["disposition"] != "currentTab":
                 self.effects.add("popup")
 
-    def _take_target(self, session: CdpSession, tab: Tab | None, method: str, params: Json) -> None:
+    def _take_target(self, session: CdpSession, tab: CdpTab | None, method: str, params: Json) -> None:
         if method == "Target.attachedToTarget":
             self.attached(CdpSession(session.connection, params["sessionId"]), params["targetInfo"], tab)
         elif method == "Target.detachedFromTarget":
@@ -329,12 +266,3 @@ class BrowserContext:
             self.scripts[params["scriptId"]] = params
         elif method == "Debugger.paused":
             self.paused_at = params["callFrames"]
-
-
-def _matched(network_id: str, sent: driver.Intercepted, exchanges: list[CdpExchange]) -> driver.Intercepted:
-    """What a service worker sends on behalf of the page has an id of its own."""
-    if sent.request:
-        return sent
-    same = [one for one in exchanges if one.id == network_id]
-    alike = [one for one in exchanges if (one.request.method, one.request.url) == (sent.method, sent.url)]
-    return replace(sent, request=next((one.request for one in same + alike), None))

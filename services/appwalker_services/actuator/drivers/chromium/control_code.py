@@ -4,11 +4,11 @@ import json
 
 from appwalker.records.evidence import ControlCode, StackFrame
 from appwalker.records.source import SourcePlace
-from appwalker_services.actuator.drivers.chromium.cdp import Json
 from appwalker_services.actuator.drivers.chromium.console import frames_in
-from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.chromium.frames import CdpFrames
 from appwalker_services.actuator.drivers.chromium.script_engine import loaded_scripts
-from appwalker_services.actuator.drivers.chromium.tab import call_of
+from appwalker_services.actuator.drivers.web.calls import Json
+from appwalker_services.actuator.drivers.web.tab import call_of
 from appwalker_services.actuator.page.sources import function_source
 
 _MOST_LEADS = 8
@@ -17,7 +17,7 @@ _MAX_SEARCHED_CHARS = 5_000_000
 _NAME_CHARS = 300
 
 
-def code_behind(frames: Frames, selector: str) -> ControlCode | None:
+def code_behind(frames: CdpFrames, selector: str) -> ControlCode | None:
     tab = frames.context.tab
     call = tab.start(tab.id, call_of("reader", "element", selector), isolated=True, by_value=False)
     if not (handle := frames.wait(call)["result"].get("objectId")):
@@ -44,7 +44,9 @@ def code_behind(frames: Frames, selector: str) -> ControlCode | None:
     )
 
 
-def _place_of(frames: Frames, function: str, near: list[str], scripts: dict[str, Json]) -> list[StackFrame]:
+def _place_of(
+    frames: CdpFrames, function: str, near: list[str], scripts: dict[str, Json]
+) -> list[StackFrame]:
     """Of the first of those texts that follows the function's start, or else of that start."""
     hidden = frames.send("Runtime.getProperties", objectId=function, ownProperties=True)["internalProperties"]
     at = next((one["value"]["value"] for one in hidden if one["name"] == "[[FunctionLocation]]"), None)

@@ -7,8 +7,9 @@ from appwalker.records.login import OriginStorage, SavedSession
 from appwalker.settings import Settings
 from appwalker_services.actuator.driver import DriverError, PlatformLost
 from appwalker_services.actuator.drivers.chromium.browser import Browser
-from appwalker_services.actuator.drivers.chromium.cdp import CdpSession, Json, result_of
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession
 from appwalker_services.actuator.drivers.chromium.storage import cookie_of
+from appwalker_services.actuator.drivers.web.calls import Json, result_of
 from appwalker_services.actuator.page.sources import function_source
 
 _POLL_S = 0.3

@@ -5,18 +5,17 @@ from urllib.parse import urldefrag
 
 from appwalker.records.step import Step
 from appwalker_services.actuator.driver import Impossible, PageChanged
-from appwalker_services.actuator.drivers.chromium.cdp import Json
-from appwalker_services.actuator.drivers.chromium.context import BrowserContext
-from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.chromium.context import CdpContext
+from appwalker_services.actuator.drivers.chromium.frames import CdpFrames
 from appwalker_services.actuator.drivers.chromium.names import ABORTED
-from appwalker_services.actuator.drivers.chromium.tab import NAVIGATION_TIMEOUT_S, call_of, value_of
-from appwalker_services.actuator.page.sources import function_source
+from appwalker_services.actuator.drivers.web.calls import Json
+from appwalker_services.actuator.drivers.web.tab import NAVIGATION_TIMEOUT_S
 
 _BEGINS_WITHIN_S = 3.0
 
 
 class Navigation:
-    def __init__(self, context: BrowserContext) -> None:
+    def __init__(self, context: CdpContext) -> None:
         self._context = context
         self._forgotten: Future[Json] | None = None
         """The tab's history at the last reset, into which Back must not lead."""
@@ -24,7 +23,7 @@ class Navigation:
     def forget_history(self) -> None:
         self._forgotten = self._context.tab.session.post("Page.getNavigationHistory")
 
-    def open(self, frames: Frames, url: str) -> None:
+    def open(self, frames: CdpFrames, url: str) -> None:
         tab = self._context.tab
         self._context.socket_login.apply(tab.session)
         if "#" in url and urldefrag(url).url == urldefrag(tab.url).url:
@@ -39,17 +38,13 @@ class Navigation:
         if error == ABORTED and tab.documents == documents:
             tab.end_navigation()
 
-    def route(self, frames: Frames, url: str) -> None:
-        tab = self._context.tab
-        value_of(frames.wait(tab.start(tab.id, call_of(function_source("route_to.js"), url), isolated=True)))
-
-    def blank(self, frames: Frames) -> None:
+    def blank(self, frames: CdpFrames) -> None:
         tab = self._context.tab
         documents = tab.documents
         frames.send("Page.navigate", url="about:blank")
         self._context.wait_until(lambda: tab.documents != documents or not tab.is_alive, 5)
 
-    def traverse(self, frames: Frames, step: Step) -> None:
+    def traverse(self, frames: CdpFrames, step: Step) -> None:
         """Go back, or reload."""
         tab, traffic = self._context.tab, self._context.traffic
         before = (tab.url, tab.documents, traffic.endings)
@@ -61,7 +56,7 @@ class Navigation:
             lambda: tab.navigating or (tab.url, tab.documents, traffic.endings) != before, _BEGINS_WITHIN_S
         )
 
-    def _previous_entry(self, frames: Frames) -> int:
+    def _previous_entry(self, frames: CdpFrames) -> int:
         history = frames.send("Page.getNavigationHistory")
         forgotten = {one["id"] for one in frames.wait(self._forgotten)["entries"]} if self._forgotten else ()
         for entry in history["entries"][: history["currentIndex"]][::-1]:

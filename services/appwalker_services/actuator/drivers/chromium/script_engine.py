@@ -10,8 +10,8 @@ from appwalker.records.evidence import StackFrame
 from appwalker.records.exploration import FunctionsRun
 from appwalker.web.statements import statement_at
 from appwalker_services.actuator.driver import DriverError
-from appwalker_services.actuator.drivers.chromium.cdp import Json, result_of
-from appwalker_services.actuator.drivers.chromium.context import BrowserContext
+from appwalker_services.actuator.drivers.chromium.context import CdpContext
+from appwalker_services.actuator.drivers.web.calls import Json, result_of
 
 MAX_MAP_BYTES = 32 * 1024 * 1024
 _HANG_FRAMES = 6
@@ -21,18 +21,18 @@ _MAX_READ_CHARS = 500_000
 _READ_S = 2.0
 
 
-def count_functions(context: BrowserContext) -> None:
+def count_functions(context: CdpContext) -> None:
     context.tab.session.post("Profiler.enable")
     context.tab.session.post("Profiler.startPreciseCoverage", callCount=False, detailed=False)
 
 
-def count_afresh(context: BrowserContext) -> None:
+def count_afresh(context: CdpContext) -> None:
     """The engine keeps every document whose functions it has counted, until the counting stops."""
     context.tab.session.post("Profiler.stopPreciseCoverage")
     count_functions(context)
 
 
-def functions_run(context: BrowserContext) -> list[FunctionsRun]:
+def functions_run(context: CdpContext) -> list[FunctionsRun]:
     try:
         scripts = result_of(context.tabs[0].session.post("Profiler.takePreciseCoverage"), 3)["result"]
     except DriverError:
@@ -46,7 +46,7 @@ def functions_run(context: BrowserContext) -> list[FunctionsRun]:
     return found
 
 
-def source_maps(context: BrowserContext, script_urls: Collection[str]) -> dict[str, bytes | None]:
+def source_maps(context: CdpContext, script_urls: Collection[str]) -> dict[str, bytes | None]:
     maps: dict[str, bytes | None] = {}
     with contextlib.suppress(DriverError):
         for url, map_url in _map_urls(context).items() if context.tab.is_alive else ():
@@ -56,7 +56,7 @@ def source_maps(context: BrowserContext, script_urls: Collection[str]) -> dict[s
     return maps
 
 
-def add_statements(context: BrowserContext, stacks: Sequence[Sequence[StackFrame]]) -> None:
+def add_statements(context: CdpContext, stacks: Sequence[Sequence[StackFrame]]) -> None:
     """Give their innermost frames the code that they point at."""
     is_app, session = context.leash.scope.is_app, context.tab.session
     own = ([frame for frame in stack if is_app(frame.url)][:_READ_FRAMES] for stack in stacks)
@@ -75,14 +75,14 @@ def add_statements(context: BrowserContext, stacks: Sequence[Sequence[StackFrame
                 frame.statement = statement_at(sources[id], line, column, frame.url)
 
 
-def watch_scripts(context: BrowserContext) -> None:
+def watch_scripts(context: CdpContext) -> None:
     """A script that hangs can only be paused by a debugger that was on before."""
     context.tab.session.post("Debugger.enable")
     context.tab.session.post("Debugger.setBreakpointsActive", active=False)
     context.debugging = True
 
 
-def interrupt(context: BrowserContext) -> list[StackFrame]:
+def interrupt(context: CdpContext) -> list[StackFrame]:
     """Stop a script that hangs, and say where it was if the debugger can tell."""
     session, stack = context.tab.session, []
     if context.debugging:
@@ -103,7 +103,7 @@ def _is_whole(function: Json) -> bool:
 
 
 @contextlib.contextmanager
-def loaded_scripts(context: BrowserContext) -> Iterator[list[Json]]:
+def loaded_scripts(context: CdpContext) -> Iterator[list[Json]]:
     session = context.tab.session
     try:
         if not context.debugging:
@@ -131,12 +131,12 @@ def _script_of(frame: StackFrame, scripts: Sequence[Json]) -> Json | None:
     return pick(around, key=lambda one: one["length"], default=None)
 
 
-def _map_urls(context: BrowserContext) -> dict[str, str]:
+def _map_urls(context: CdpContext) -> dict[str, str]:
     with loaded_scripts(context) as scripts:
         return {script["url"]: script.get("sourceMapURL", "") for script in scripts}
 
 
-def _load(context: BrowserContext, script_url: str, map_url: str) -> bytes | None:
+def _load(context: CdpContext, script_url: str, map_url: str) -> bytes | None:
     if map_url.startswith("data:"):
         kind, _, content = map_url.partition(",")
         with contextlib.suppress(ValueError):

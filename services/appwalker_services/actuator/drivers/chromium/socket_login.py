@@ -9,8 +9,9 @@ from concurrent.futures import Future
 from urllib.parse import quote, urlsplit
 
 from appwalker_services.actuator.driver import LeashCallback
-from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, CdpSession, Json, result_of
-from appwalker_services.actuator.drivers.chromium.tab import call_of
+from appwalker_services.actuator.drivers.chromium.cdp import CdpSession
+from appwalker_services.actuator.drivers.web.calls import CALL_TIMEOUT_S, Json, result_of
+from appwalker_services.actuator.drivers.web.tab import call_of
 from appwalker_services.actuator.page.sources import function_source
 
 

@@ -2,29 +2,21 @@
 
 import contextlib
 
-from appwalker.records.login import Cookie, OriginStorage, SavedSession
+from appwalker.records.login import Cookie, SavedSession
 from appwalker.web.urls import host_of
 from appwalker_services.actuator.driver import PageChanged
-from appwalker_services.actuator.drivers.chromium.cdp import CALL_TIMEOUT_S, Json, result_of
-from appwalker_services.actuator.drivers.chromium.context import BrowserContext
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
-from appwalker_services.actuator.page.sources import function_source
+from appwalker_services.actuator.drivers.chromium.context import CdpContext
+from appwalker_services.actuator.drivers.chromium.frames import CdpFrames
+from appwalker_services.actuator.drivers.web.calls import CALL_TIMEOUT_S, Json, result_of
+from appwalker_services.actuator.drivers.web.storage import seed_for, stored_in
 
 _STORES = "local_storage,indexeddb,cache_storage,service_workers,file_systems"
 
 
-def saved_session(frames: Frames) -> SavedSession:
+def saved_session(frames: CdpFrames) -> SavedSession:
     context = frames.context
     cookies = context.browser.root.call("Storage.getCookies", browserContextId=context.id)["cookies"]
-    origins = []
-    with contextlib.suppress(PageChanged):
-        stored = frames.read("storage")
-        reading = context.tab.start(
-            context.tab.id, call_of(function_source("databases_read.js")), isolated=True
-        )
-        origins.append(OriginStorage(**stored, indexed_db=value_of(frames.wait(reading)) or []))
-    return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=origins)
+    return SavedSession(cookies=[cookie_of(one) for one in cookies], origins=stored_in(frames))
 
 
 def cookie_of(sent: Json) -> Cookie:
@@ -40,7 +32,7 @@ def cookie_of(sent: Json) -> Cookie:
     )
 
 
-def clear(context: BrowserContext) -> None:
+def clear(context: CdpContext) -> None:
     session, origins = context.tabs[0].session, sorted(filter(None, context.origins))
     calls = [session.post("Storage.clearDataForOrigin", origin=one, storageTypes=_STORES) for one in origins]
     calls.append(context.browser.root.post("Storage.clearCookies", browserContextId=context.id))
@@ -48,7 +40,7 @@ def clear(context: BrowserContext) -> None:
         result_of(call, CALL_TIMEOUT_S)
 
 
-def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str | None:
+def restore(context: CdpContext, saved: SavedSession, app_url: str) -> str | None:
     """Storage is filled as the next document starts. Returns the id of the script that does that."""
     root = context.browser.root
     calls = [
@@ -58,10 +50,8 @@ def restore(context: BrowserContext, saved: SavedSession, app_url: str) -> str |
     for call in calls:
         with contextlib.suppress(PageChanged):  # one that the browser refuses must not cost the others
             result_of(call, CALL_TIMEOUT_S)
-    if not any(origin.size for origin in saved.origins):
+    if not (source := seed_for(saved)):
         return None
-    origins = [origin.model_dump(by_alias=True, exclude_none=True) for origin in saved.origins]
-    source = call_of(function_source("storage_seed.js"), origins)
     added = context.tab.session.call("Page.addScriptToEvaluateOnNewDocument", source=source, worldName="seed")
     return str(added["identifier"])
 

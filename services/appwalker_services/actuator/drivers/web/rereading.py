@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from urllib.parse import urldefrag
 
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.tab import call_of, value_of
-from appwalker_services.actuator.drivers.chromium.traffic import AS_ON_LOAD
+from appwalker_services.actuator.drivers.web.frames import Frames
+from appwalker_services.actuator.drivers.web.tab import call_of
+from appwalker_services.actuator.drivers.web.traffic import AS_ON_LOAD
 from appwalker_services.actuator.page.sources import function_source
 
 _WITHIN_MS = 4000
@@ -22,6 +22,6 @@ def reread(frames: Frames, urls: Sequence[str], keys: Sequence[str]) -> list[str
         for url, own in zip(urls, headers, strict=True)
     ]
     call = call_of(function_source("fetch_again.js"), requests, _WITHIN_MS)
-    texts: list[str | None] = value_of(frames.wait(tab.start(tab.id, call, isolated=True)))
+    texts: list[str | None] = frames.run(call)
     values = frames.gather([frames.start_probe(tab.id, "storedNow", keys)])[0] if keys else []
     return None if None in texts or values is None else [*texts, *values]

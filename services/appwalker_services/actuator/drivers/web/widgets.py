@@ -10,9 +10,9 @@ from appwalker.records.base import Record
 from appwalker.records.step import Step
 from appwalker.records.surface import FormField, Option
 from appwalker_services.actuator.driver import Impossible, Patience, Target
-from appwalker_services.actuator.drivers.chromium.devices import Keyboard, Mouse
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.settling import settle
+from appwalker_services.actuator.drivers.web.frames import Frames
+from appwalker_services.actuator.drivers.web.mouse_and_keyboard import Keyboard, Mouse
+from appwalker_services.actuator.drivers.web.settling import settle
 
 MAX_TURNS = 48
 """Of a calendar's pages, toward one day."""

@@ -1,6 +1,7 @@
 """A SOCKS5 proxy on loopback that connects only where it is told that it may."""
 
 import contextlib
+import ipaddress
 import socket
 import threading
 import time
@@ -12,7 +13,8 @@ _CONNECT_S = 10.0
 _IDLE_CHECK_S = 2.0
 _CHUNK_BYTES = 256 * 1024
 _NO_LOGIN_NEEDED = b"\x05\x00"
-_CONNECT_BY_NAME = b"\x05\x01\x00\x03"
+_CONNECT = b"\x05\x01\x00"
+_ADDRESS_BYTES = {1: 4, 4: 16}
 _GRANTED, _REFUSED = (bytes([5, code, 0, 1]) + bytes(6) for code in (0, 2))
 
 
@@ -61,15 +63,18 @@ class SocksProxy:
 
 
 def _destination(browser: socket.socket) -> tuple[str, int]:
-    """Chromium always sends a name, even for an address."""
+    """Chromium always sends a name, even for an address. Firefox sends an address as one."""
     version, methods = _read(browser, 2)
     if version != 5:
         raise ValueError
     _read(browser, methods)
     browser.sendall(_NO_LOGIN_NEEDED)
-    if _read(browser, len(_CONNECT_BY_NAME)) != _CONNECT_BY_NAME:
+    if _read(browser, len(_CONNECT)) != _CONNECT:
         raise ValueError
-    host = _read(browser, _read(browser, 1)[0]).decode()
+    if size := _ADDRESS_BYTES.get(_read(browser, 1)[0]):
+        host = str(ipaddress.ip_address(_read(browser, size)))
+    else:
+        host = _read(browser, _read(browser, 1)[0]).decode()
     return host, int.from_bytes(_read(browser, 2))
 
 

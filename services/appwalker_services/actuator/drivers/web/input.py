@@ -14,11 +14,11 @@ from appwalker.records.surface import Control, Observation
 from appwalker.text.danger import is_harmless_choice
 from appwalker.web.descriptions import description_of_drop
 from appwalker_services.actuator.driver import Impossible, Patience, Target
-from appwalker_services.actuator.drivers.chromium.devices import Keyboard, Mouse
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.settling import settle
-from appwalker_services.actuator.drivers.chromium.tab import call_of
-from appwalker_services.actuator.drivers.chromium.widgets import WidgetInput
+from appwalker_services.actuator.drivers.web.frames import Frames
+from appwalker_services.actuator.drivers.web.mouse_and_keyboard import Keyboard, Mouse
+from appwalker_services.actuator.drivers.web.settling import settle
+from appwalker_services.actuator.drivers.web.tab import call_of
+from appwalker_services.actuator.drivers.web.widgets import WidgetInput
 from appwalker_services.actuator.page.sources import function_source
 
 _DRAWN_BY_BROWSER = ("date", "time", "datetime-local", "month", "week", "color", "range")

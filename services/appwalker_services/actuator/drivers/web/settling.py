@@ -4,9 +4,9 @@ import time
 from dataclasses import dataclass, field
 
 from appwalker_services.actuator.driver import LATE_TIMER_MS, SHORT_TIMER_MS, Cancelled, PageChanged, Patience
-from appwalker_services.actuator.drivers.chromium.frames import Frames
-from appwalker_services.actuator.drivers.chromium.outstanding import MARK_S, REPLY_S, SIGN_S, Outstanding
-from appwalker_services.actuator.drivers.chromium.tab import NAVIGATION_TIMEOUT_S
+from appwalker_services.actuator.drivers.web.frames import Frames
+from appwalker_services.actuator.drivers.web.outstanding import MARK_S, REPLY_S, SIGN_S, Outstanding
+from appwalker_services.actuator.drivers.web.tab import NAVIGATION_TIMEOUT_S
 
 SETTLES_WITHIN_S = 15.0
 
@@ -92,7 +92,7 @@ class _Settling:
                 context.wait_until(lambda: not tab.navigating or not tab.is_alive, _SLICE_S)
             if time.monotonic() - began >= NAVIGATION_TIMEOUT_S - _SLICE_S:
                 tab.end_navigation()
-                tab.session.post("Page.stopLoading")
+                tab.stop_loading()
             self._restart_clock()
             return True
         waited = time.monotonic() - self._since
@@ -166,7 +166,7 @@ class _Settling:
         try:
             signs = self._frames.read("waitingSigns")
         except PageChanged:
-            return self._context.tab.navigating
+            return bool(self._context.tab.navigating)
         had_sign, self._saw_sign = self._saw_sign, self._signs.awaits(signs, time.monotonic())
         if not self._saw_sign:
             return had_sign and not signs  # what took its place has to settle too

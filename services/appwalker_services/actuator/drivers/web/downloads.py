@@ -4,7 +4,7 @@ from base64 import b64decode
 from urllib.parse import unquote_to_bytes
 
 from appwalker.records.evidence import Download
-from appwalker_services.actuator.drivers.chromium.frames import Frames
+from appwalker_services.actuator.drivers.web.frames import Frames
 
 MAX_CHARS = 200_000
 _TEXT_FILE = (".csv", ".tsv", ".json", ".txt", ".md", ".xml")
@@ -13,7 +13,7 @@ _TEXT_FILE = (".csv", ".tsv", ".json", ".txt", ".md", ".xml")
 def last_download(frames: Frames, *, may_ask_again: bool) -> Download | None:
     if not (begun := frames.context.download):
         return None
-    file, url = Download(name=begun["suggestedFilename"][:200]), begun["url"]
+    file, url = Download(name=begun[0][:200]), begun[1]
     if not file.name.lower().endswith(_TEXT_FILE):
         return file
     if url.startswith("data:"):

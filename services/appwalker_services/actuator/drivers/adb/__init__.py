@@ -1,0 +1,1 @@
+"""Android, through the protocol of the adb server that the user runs."""

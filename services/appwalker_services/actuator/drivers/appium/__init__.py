@@ -1,0 +1,1 @@
+"""Android, iOS and tvOS, through an Appium server."""

@@ -1,0 +1,1 @@
+"""Firefox, over WebDriver BiDi."""

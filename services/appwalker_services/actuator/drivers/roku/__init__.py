@@ -1,0 +1,1 @@
+"""Roku, over its External Control Protocol (ECP)."""

@@ -1,0 +1,1 @@
+"""What the drivers of browsers share: all that the page scripts do, whichever protocol carries it."""
