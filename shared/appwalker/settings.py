@@ -86,7 +86,7 @@ class Settings(BaseSettings):
     firefox: str | None = None
     firefox_prefs: dict[str, bool | int | str] = {}
     """More preferences, as a JSON object."""
-    devices: str = Field(default="", pattern=r"^[\s,]*((android|ios|tvos|roku):[^\s,]+[\s,]*)*$")
+    devices: str = Field(default="", pattern=r"^[\s,]*([a-z]+:[^\s,]+[\s,]*)*$")
     """A tester's own, such as `android:emulator-5554, roku:192.168.1.9`."""
     adb_server: str = Field(default="127.0.0.1:5037", pattern=r"^(off|\S+:\d{1,5})$")
     appium_url: str | None = Field(default=None, repr=False)

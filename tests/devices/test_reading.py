@@ -85,10 +85,10 @@ def test_only_the_apps_own_faults_are_taken_from_a_log():
 
     found = faults_in([*(line for fault in others + own for line in trees.android_log(fault)), *native], APP)
 
-    assert [(one.kind, one.summary) for one in found] == [
-        ("crash", "java.lang.IllegalStateException: not ready"),
-        ("hang", "Reason: Input timed out"),
-        ("crash", "signal 11 (SIGSEGV)"),
+    assert [(one.is_hang, one.summary) for one in found] == [
+        (False, "java.lang.IllegalStateException: not ready"),
+        (True, "Reason: Input timed out"),
+        (False, "signal 11 (SIGSEGV)"),
     ]
     assert [crash_in(trees.apple_report(one), APP) for one in others] == [None] * 4
     assert crash_in(trees.apple_report(("crash", APP, "Shears.sharpen")), APP).place == "Shears.sharpen"

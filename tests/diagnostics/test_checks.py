@@ -16,7 +16,7 @@ from appwalker.records.audit import (
     Trace,
     Violation,
 )
-from appwalker.records.evidence import Reach, SecondTry
+from appwalker.records.evidence import AppFault, Reach, SecondTry
 from appwalker.records.walk import HeldBack
 from tests.diagnostics.evidence import (
     APP,
@@ -171,7 +171,27 @@ CASES = {
         "dialog": (click(reach=Reach(covered_by="div.veil", cover_is_overlay=True)), None),
     },
     "hang": {"loop": (click(hung=True, errors=[thrown("Execution was terminated")]), "blocker")},
-    "crash": {"tab": (click(crashed=True, hung=True), "blocker")},
+    "crash": {
+        "tab": (click(crashed=True, hung=True), "blocker"),
+        "app": (click(crashed=True, fault=AppFault(summary="signal 11")), "blocker"),
+    },
+    "app_quits": {
+        "unasked": (click(has_quit=True), "major"),
+        "by its own button": (click(button("Exit"), has_quit=True), None),
+        "after a question": (click(button("Yes", dialog="Quit the game?"), has_quit=True), None),
+    },
+    "focus_unreachable": {
+        "button": (click(effects=[], reach=Reach(takes_no_focus=True)), "major"),
+        "row": (click(button(guessed=True), effects=[], reach=Reach(takes_no_focus=True)), None),
+    },
+    "focus_trap": {
+        "caught": (click(reach=Reach(focus_trap=["Save"])), "major"),
+        "free": (click(reach=Reach()), None),
+    },
+    "focus_lost": {
+        "lost": (click(audit=Audit(has_lost_focus=True)), "major"),
+        "kept": (click(audit=Audit()), None),
+    },
     "blank_screen": {
         "page": (load(audit=Audit(painted=0)), "blocker"),
         "after a click": (click(audit=Audit(painted=0)), "blocker"),

@@ -21,6 +21,7 @@ from appwalker_services.diagnostics.assertions import error_among
 from appwalker_services.diagnostics.judging import judge
 from appwalker_services.diagnostics.registry import discover
 from appwalker_services.emitter.exports import export_files
+from appwalker_services.emitter.exports.appium import _assertion as appium_assertion
 from appwalker_services.emitter.exports.assertions import _Writer
 from appwalker_services.emitter.scenarios import scenario_for
 from tests.diagnostics.evidence import APP, call, click, frame, load, logged, only, registry, thrown
@@ -94,7 +95,14 @@ def test_a_new_file_is_ranked_and_exported_from_its_stored_finding(judged_with_n
 
 
 def test_every_kind_of_export_is_written():
-    assert [kind for kind in get_args(Export) if not hasattr(_Writer, kind)] == []
+    only_on_devices = [kind for kind in get_args(Export) if not hasattr(_Writer, kind)]
+    bugs = (
+        Expectation(check="", category="", cause="", message="", traits={"export": kind})
+        for kind in only_on_devices
+    )
+
+    assert only_on_devices == ["focus_kept", "focus_leaves"]
+    assert all(appium_assertion(one).startswith("assert ") for one in bugs)
 
 
 def test_traits_are_stored_without_their_defaults():

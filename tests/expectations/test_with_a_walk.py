@@ -36,7 +36,7 @@ DESK = """<style>tr button { visibility: hidden } tr:hover button { visibility: 
 <button onclick="said.textContent = 'Added'"><svg class="lucide lucide-plus" width="9" height="9"></svg></button>
 <button onclick="said.textContent = 'Assigned'">Assign (2)</button> <button>Assign later</button>
 <button onclick="document.body.style.fontFamily = 'monospace'">Mono</button>
-<button onclick="said.textContent = 'Dark now'">Dark</button>
+<button onclick="said.textContent = 'Dark now'"><svg class="lucide lucide-star" width="9" height="9"></svg>Dark</button>
 <button onclick="said.textContent = 'Basket'"><svg class="lucide lucide-cart" width="9" height="9"></svg>1</button>
 <button onclick="end.scrollIntoView()">Jump</button><p id="said">Ready</p>
 <table><tr><td><input value="Fern"><td><button onclick="said.textContent = 'Fern moved'">Move</button>
@@ -56,6 +56,7 @@ AT_THE_DESK = [
     ([{"fill": {"Volume": 3}}], {"present": "Level 3"}, "met"),
     (["click Jump"], {"in_view": "The end"}, "met"),
     (["click Dark"], {"in_view": "The end"}, "unmet"),
+    (["click Jump"], {"control": "star"}, "unmet"),
     (["click Ready"], {"present": "Added"}, "not_carried_out"),
 ]
 

@@ -64,7 +64,8 @@ export default function readCondition([written, remembered]) {
     const icons = [...el.querySelectorAll("svg, i")].flatMap((one) => [...one.classList].filter((mark) => /^(lucide|fa|bi|icon|mdi)-/.test(mark)).map((mark) => mark.replace(/^\w+-|-?\d+$/g, "")));
     const said = ["aria-label", "placeholder", "title"].map((key) => el.getAttribute(key));
     const own = el.matches("input[type=submit], input[type=button]") ? el.getAttribute("value") : el.matches("select, textarea") ? "" : drawn(el);
-    return [own, ...labels.map(drawn), ...said, el.querySelector("img")?.alt, ...icons].map(tidy).filter(Boolean);
+    // An icon beside words only adorns them.
+    return [own, ...labels.map(drawn), ...said, el.querySelector("img")?.alt, ...(/\p{L}/u.test(own ?? "") ? [] : icons)].map(tidy).filter(Boolean);
   }
 
   /** The one that the first run found, if it still answers to the name, or else the likeliest. @param {string} kinds */

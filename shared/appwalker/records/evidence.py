@@ -218,8 +218,8 @@ class ControlCode(Record):
 class AppFault(Record):
     """A crash or a hang of a device's app, as its log tells it."""
 
-    kind: Literal["crash", "hang"]
     summary: str
+    is_hang: bool = False
     place: str = ""
     """The innermost frame."""
     log: list[str] = []

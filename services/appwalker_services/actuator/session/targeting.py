@@ -83,7 +83,7 @@ class Targeting:
                 # What comes into view may only now load its script, and may move or replace the control.
                 scrolls += 1
                 self._driver.settle(Patience())
-                target = self._find(step)
+                target = self._find(step, lack="went away as it was scrolled into view")
                 continue
             evidence.control = target.control
             evidence.reach = target.reach if obstacle or target.point else None
@@ -114,11 +114,11 @@ class Targeting:
             else None
         )
 
-    def _find(self, step: Step) -> Target:
+    def _find(self, step: Step, lack: str = "is not on the page") -> Target:
         while (target := self._driver.locate(step)) is None:
             if not self._give_time():
                 named = f'"{step.target_label or step.selector or "The point"}"'
-                raise Impossible(f"{step.target_description or named} is not on the page")
+                raise Impossible(f"{step.target_description or named} {lack}")
         return target
 
     def _ruling(self, step: Step, target: Target | None) -> Ruling:

@@ -77,5 +77,5 @@ def crash_in(report: str, bundle_id: str) -> AppFault | None:
             if "symbol" in one and body["usedImages"][one["imageIndex"]]["name"] == body["procName"]
         )
         summary = f"{body['exception']['type']} ({body['exception']['signal']})"
-        return AppFault(kind="crash", summary=summary, place=next(own, ""), log=[summary, *symbols])
+        return AppFault(summary=summary, place=next(own, ""), log=[summary, *symbols])
     return None

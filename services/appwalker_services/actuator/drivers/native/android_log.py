@@ -18,13 +18,13 @@ def faults_in(log: Iterable[str], package: str) -> list[AppFault]:
         if text.startswith("FATAL EXCEPTION") and re.match(rf"Process: {own}, PID", "".join(block[1:2])):
             places = (line.strip().removeprefix("at ") for line in block if line.strip().startswith("at "))
             summary = "".join(block[2:3])
-            faults.append(AppFault(kind="crash", summary=summary, place=next(places, ""), log=block))
+            faults.append(AppFault(summary=summary, place=next(places, ""), log=block))
         elif re.search(rf">>> {own} <<<", text):
             signal = next(
                 (line.partition(",")[0] for line in block if line.startswith("signal ")), "a fatal signal"
             )
-            faults.append(AppFault(kind="crash", summary=signal, log=block))
+            faults.append(AppFault(summary=signal, log=block))
         elif tag == "ActivityManager" and re.match(rf"ANR in {own}(?:\s|$)", text):
             reason = next((line for line in block if line.startswith("Reason:")), text)
-            faults.append(AppFault(kind="hang", summary=reason, log=block))
+            faults.append(AppFault(summary=reason, is_hang=True, log=block))
     return faults

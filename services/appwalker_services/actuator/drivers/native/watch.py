@@ -83,7 +83,7 @@ class ScreenWatch:
         if not (faults := self._device.faults()):
             return False
         self.events.fault, self.is_over = faults[0], True
-        self.has_crashed = faults[0].kind == "crash"
+        self.has_crashed = not faults[0].is_hang
         if not self.has_crashed:
             raise PageHung("The app does not respond.")
         return True

@@ -39,5 +39,5 @@ def faults_in(text: str) -> list[AppFault]:
     for found in _ERROR.finditer(text):
         lines = text[found.start() :].partition("Local Variables")[0].splitlines()
         log = [line.rstrip() for line in lines if line.strip()][:_MAX_LINES]
-        faults.append(AppFault(kind="crash", summary=found[1].strip(), place=found[2], log=log))
+        faults.append(AppFault(summary=found[1].strip(), place=found[2], log=log))
     return faults

@@ -210,8 +210,13 @@ class WidgetInput:
             if now == before:
                 break
         if self._step.is_given and (wanted - now) * way > 0:
-            raise Impossible(f"the arrow keys move it no further than {now:g}")
+            raise Impossible(f"the arrow keys move it no further than {now:g}, on its own scale{self._scale}")
         self._step.value = f"{now:g}"
+
+    @property
+    def _scale(self) -> str:
+        """The label beside a slider may show other numbers."""
+        return f" of {self._field.min} to {self._field.max}" if self._field.min and self._field.max else ""
 
     def _follow_redrawing(self) -> None:
         """A page may answer a key with a new element in the old one's place."""
