@@ -31,9 +31,11 @@ ROOT = Path(__file__).parents[2]
 SAME_WORD = {"traits.py": "broken_image", "visual_judge.py": "broken_image"}
 """It is also a kind of the visual judge's."""
 SAME_WORD |= dict.fromkeys(
-    ["finding.py", "jobs.py", "walks.py", "walk_form.py", "labels.py"], "accessibility"
+    ["finding.py", "jobs.py", "walks.py", "walk_form.py", "labels.py", "platform_options.py"], "accessibility"
 )
 """It is also a category, and an option."""
+SAME_WORD["device.py"] = "crash"
+"""It is also a buffer of Android's log."""
 SOLD_OUT = """
 from appwalker.checks import Sighting, Traits
 

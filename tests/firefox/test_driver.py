@@ -40,6 +40,7 @@ def test_errors_lines_and_requests_are_evidence_and_firefoxs_own_remarks_are_non
         ("exception", True),
         ("rejection", True),
     ]
+    assert thrown.errors[0].message == "TypeError: Cannot read properties of null (reading 'x')"
     assert [one.text for one in logged.console] == ["low stock"]
     assert [(one.kind, one.status, one.body) for one in asked.requests] == [
         ("fetch", 500, '{"error": "down"}')

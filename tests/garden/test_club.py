@@ -20,8 +20,12 @@ def job_for(garden, part):
     return WalkJob(app_url=f"{garden.url}/club/{part}", app_name=f"club-{part}", config=config)
 
 
-@pytest.fixture(scope="module", params=PARTS)
+@pytest.fixture(
+    scope="module",
+    params=[pytest.param(one, marks=[pytest.mark.acceptance] * (one == "validation")) for one in PARTS],
+)
 def part(request):
+    """`test_validation_walks.py` has the same experiments on smaller pages."""
     return request.param
 
 

@@ -80,6 +80,7 @@ def test_a_baseline_that_the_release_made_still_passes(walked):
     assert diff.findings_new + diff.states_added + diff.states_removed + diff.states_changed == []
 
 
+@pytest.mark.acceptance
 @pytest.mark.parametrize(("fixed", "outcome"), [(False, "failed"), (True, "passed")])
 def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(client, walked, fixed, outcome):
     outcomes = replayed(client, walked[0], fixed=fixed)

@@ -28,7 +28,8 @@ NO_LANGUAGE = {
     "what frameworks, dev servers and languages print, and what libraries are called": """*:_DEV_SERVER
         diagnostics/leaks:_OBJECT diagnostics/leaks:_WORD diagnostics/leaks:_COMPARED *:_FORMATTING
         diagnostics/excuses/*:_*FAULT *:_CHATTER *:_ADVICE_CHANNELS diagnostics/folding:_RENDERER
-        diagnostics/excuses/third_party_outage:* diagnostics/missing_scripts:* actuator/drivers/native/audit:_ODD""",
+        diagnostics/excuses/third_party_outage:* diagnostics/missing_scripts:*
+        actuator/drivers/native/audit:_ODD""",
     "tags, roles, class names, file endings and a router's query keys": """*:_PASSIVE_* *:_GROUP_CLASS
         *:_IN_LIST *:_TEXT_FILE *:_PICTURE_FILE *:_FILE_OR_HOST *:_ROUTING_KEYS diagnostics/leaks:_is_key
         web/mistaken_hosts:_NO_HOST *:_STATIC_FILE *:_ARROW_CLASS *:_SHAPE_TAGS""",

@@ -115,6 +115,7 @@ def test_a_baseline_from_before_the_experiment_keeps_passing(walked):
     assert (diff.signal, len(diff.findings_of_new_checks)) == ("pass", len(LOSING))
 
 
+@pytest.mark.acceptance
 def test_the_fixed_twin_resolves_them_and_gives_nothing(client, site, walked):
     job = job_for(site(notebook(fixed=True)), fuzz="edge")
 

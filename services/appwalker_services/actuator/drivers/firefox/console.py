@@ -11,6 +11,7 @@ MAX_TEXT_CHARS = 1000
 MAX_FRAMES = 12
 
 _MAX_UNMATCHED = 50
+_NO_OBJECT = re.compile(r"""can't access property "?(.+?)"?(?:, .* is| of) (undefined|null)$""")
 _FRAME = re.compile(r"^(?:\w+\*)?(.*?)@((?:blob:)?https?://\S+?):(\d+):(\d+)$", re.MULTILINE)
 
 
@@ -41,10 +42,16 @@ class ThrownErrors:
             if fault["what"] in error.message:
                 self._logged.remove(error)
                 self._heard.remove(fault)
+                stack = error.stack or frames_in(fault["stack"])
                 return error.model_copy(
-                    update={"kind": fault["kind"], "stack": error.stack or frames_in(fault["stack"])}
+                    update={"kind": fault["kind"], "stack": stack, "message": in_usual_words(error.message)}
                 )
         return None
+
+
+def in_usual_words(message: str) -> str:
+    """The commonest error as V8 words it, so that excuses, baselines and exported tests know it again."""
+    return _NO_OBJECT.sub(r"Cannot read properties of \2 (reading '\1')", message)
 
 
 def error_of(entry: Json, source: Source, document_url: str) -> PageError:
