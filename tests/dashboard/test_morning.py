@@ -14,6 +14,8 @@ from appwalker.records.config import IgnoreRule, Viewport, WalkConfig
 from appwalker.records.job import WalkJob
 from appwalker.records.scenario import Scenario, ScenarioResult
 from appwalker.releases.app_scenarios import one_of_each
+from appwalker.releases.baselines import baseline_of
+from appwalker.releases.diffing import diff_of
 from appwalker.releases.findings import Findings
 from appwalker.releases.opening import attach
 from appwalker_services.cli.main import run
@@ -74,6 +76,25 @@ def test_the_list_of_walks_counts_no_dismissed_finding(account):
     for verdict, shows in (("not_a_bug", False), ("none", True)):
         account.http.post(f"/findings?finding={walk.findings[0].finding_id}", data={"verdict": verdict})
         assert (f"1 {walk.findings[0].severity}<" in account.http.get("/").text) == shows
+
+
+def test_a_walks_own_page_follows_a_dismissal_as_its_comparison_does(account, monkeypatch):
+    old, new = account.store(a_full_walk(states=14, findings=0)), a_full_walk(states=14, findings=1)
+    walk = account.store(new, diff=diff_of(baseline_of(old), new))
+    monkeypatch.setattr(account.operations.releases, "started_with", lambda _: baseline_of(old))
+    before = account.http.get(f"/walks/{walk.walk_id}").text
+
+    account.http.post(f"/findings?finding={walk.findings[0].finding_id}", data={"verdict": "not_a_bug"})
+
+    after = account.http.get(f"/walks/{walk.walk_id}").text
+    marks = (">Fail<", "1 new finding", 'Findings <span class="count">1')
+    assert [(one in before, one in after) for one in marks] == [(True, False)] * len(marks)
+
+
+def test_a_ticket_can_be_copied_as_text(account):
+    walk = account.store(a_full_walk(states=14, findings=1))
+
+    assert "--&gt;\n" in account.http.get(f"/walks/{walk.walk_id}/tickets").text
 
 
 def test_a_walk_that_waits_at_a_checkpoint_says_so(account):

@@ -120,6 +120,14 @@ def test_a_walk_that_could_not_keep_its_word_does_not_touch_the_device(bench, fl
     assert (done.returncode, said in done.stderr, device.device.commands) == (2, True, []), done.stderr
 
 
+def test_a_login_is_refused_and_not_passed_over(bench):
+    device = bench(ADB)
+    device.login = Login(username="ann", password="long-Pass-1357")
+
+    with pytest.raises(DeviceTrouble, match="cannot log in"):
+        connected(device)
+
+
 def test_a_job_from_a_program_needs_the_word_too(bench):
     with pytest.raises(AppWalkerError, match=r"config\.allow_writes: a device walk needs it"):
         bench(ROKU).walk(allow_writes=None)

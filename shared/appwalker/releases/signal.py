@@ -38,8 +38,10 @@ def unfinished(walk: Walk | None, outcome: str, fail_on: str) -> list[str]:
 
 def failures(diff: Diff, fail_on: str, config: WalkConfig | None = None) -> Iterator[str]:
     counting = (finding for finding in diff.findings_new if may_fail(finding, config or WalkConfig()))
-    if count := sum(is_failing(finding.severity, fail_on) for finding in counting):
-        yield f"{counted(count, 'new finding')} at or above {fail_on}."
+    if failing := [finding for finding in counting if is_failing(finding.severity, fail_on)]:
+        back = sum(finding.regression for finding in failing)
+        of_them = f", counting {counted(back, 'regression')}" if back else ""
+        yield f"{counted(len(failing), 'new finding')} at or above {fail_on}{of_them}."
     for scenario in diff.scenarios:
         if scenario.outcome == "failed":
             title = one_line(scenario.title, 80)

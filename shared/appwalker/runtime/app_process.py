@@ -36,6 +36,8 @@ def printed_since(work: Work, count: int) -> list[str]:
     work.cancelled.wait(3 * POLL_S)
     output, half = _output(work), MAX_STEP_LINES // 2
     lines = output.lines[count - output.count :] if output.count > count else []
+    if lines[: len(lines) // 2] * 2 == lines:  # a proof's two replays run side by side
+        lines = lines[: len(lines) // 2]
     return lines if len(lines) <= MAX_STEP_LINES else [*lines[:half], "…", *lines[-half:]]
 
 

@@ -7,7 +7,7 @@ from appwalker.errors import AppWalkerError
 from appwalker.records.job import WalkJob
 from appwalker.records.login import Login
 from appwalker.runtime.roster import Member
-from appwalker.web.urls import is_device_url
+from appwalker.web.urls import device_in, is_device_url
 
 
 def routed(job: WalkJob, login: Login | None, testers: Callable[[], Sequence[Member]] | None) -> WalkJob:
@@ -28,15 +28,14 @@ def routed(job: WalkJob, login: Login | None, testers: Callable[[], Sequence[Mem
                 f"browser: no tester has {job.config.browser}. Install it on one, and restart that."
             )
         return job.model_copy(update={"vm_name": able[0].vm_name})
-    if present and login and login.appium_url and not job.app_url.startswith("roku:"):
+    if present and login and login.appium_url and not device_in(job.app_url):
         # Always the same one, so that walks of one device take turns.
         return job.model_copy(update={"vm_name": min(one.vm_name for one in present)})
     return _to_device(job, present)
 
 
 def _to_device(job: WalkJob, testers: Sequence[Member]) -> WalkJob:
-    system, host = urlsplit(job.app_url)[:2]
-    wanted = host if system == "roku" else job.config.device
+    system, wanted = urlsplit(job.app_url).scheme, device_in(job.app_url) or job.config.device
     named = ((name.partition(":"), one.vm_name) for one in testers for name in one.drives)
     devices = {device: tester for (own, _, device), tester in named if own == system}
     if wanted is None and len(devices) > 1:

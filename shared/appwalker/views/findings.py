@@ -11,6 +11,7 @@ from appwalker.records.scenario import Scenario
 from appwalker.records.walk import Walk
 from appwalker.text.formatting import one_line, printable
 from appwalker.text.markdown import table, text
+from appwalker.web.urls import is_device_url
 
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000
@@ -90,7 +91,8 @@ class Card:
     @property
     def proof(self) -> str:
         proof = self.finding.reproduction
-        replays = f"{proof.hits} of {proof.runs} replays in a clean browser"
+        start = "from a new start of the app" if is_device_url(self.finding.url) else "in a clean browser"
+        replays = f"{proof.hits} of {proof.runs} replays {start}"
         if self.finding.by_model:
             return f"A model's judgement, which no check confirms. The model said so again in {replays}."
         if self.finding.rests_on_reading:

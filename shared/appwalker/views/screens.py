@@ -89,7 +89,8 @@ def _pin_findings(walk: Walk, screens: list[ShownScreen], home: dict[str, ShownS
         """A state is where the action was tried, which for a bug of another page is only the way there."""
         return state_id in home and (home[state_id].route == route or route not in by_route)
 
-    for finding in sorted(walk.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
+    counted = (finding for finding in walk.findings if not finding.dismissed)
+    for finding in sorted(counted, key=lambda finding: SEVERITIES.index(finding.severity)):
         places = {(finding.state_id, finding.route_template)}
         places |= {(place.state_id, place.route_template) for place in finding.places}
         pins = {(state_id if is_at(state_id, route) else "", route) for state_id, route in places}

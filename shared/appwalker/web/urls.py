@@ -60,6 +60,12 @@ def is_app_url(url: str) -> bool:
     return is_web_url(url) or is_device_url(url)
 
 
+def device_in(url: str) -> str | None:
+    """The device's own address, where a device's URL has that before the app."""
+    parts = urlsplit(url)
+    return parts.netloc if parts.path.strip("/") else None
+
+
 def device_home(url: str) -> str:
     """What the addresses of all of the app's screens start with."""
     return url.rstrip("/")

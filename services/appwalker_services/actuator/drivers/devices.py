@@ -57,6 +57,8 @@ class DevicePlatform:
 def connect(job: WalkJob, login: Login, settings: Settings) -> Device:
     system, app = urlsplit(job.app_url)[:2]
     url, file = login.appium_url or settings.appium_url, settings.install
+    if login.has_credentials:
+        raise driver.DeviceTrouble("A device walk cannot log in. Log in by hand, and leave out --clear-data.")
     if system == "roku":
         return RokuDevice(job.app_url, settings)
     if system == "android" and not url:

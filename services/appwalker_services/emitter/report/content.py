@@ -20,6 +20,7 @@ from appwalker.views.findings import Card, cards_of
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
 from appwalker.views.tables import experiments_line
+from appwalker.web.urls import is_device_url
 from appwalker_services.emitter.report.carried import Carried
 from appwalker_services.emitter.report.pictures import Pictures
 
@@ -142,6 +143,8 @@ class Content:
     def writing(self) -> str:
         if sent := sum(write.count for write in self.walk.writes):
             return f"Sent {counted(sent, 'request')} that may have changed data"
+        if is_device_url(self.walk.app_url):
+            return "Not known: a device's requests cannot be seen"
         return "Allowed, but none was made" if self.walk.may_write else "None: the walk was read-only"
 
     @property

@@ -96,6 +96,11 @@ def verify_from_form(walk_id: str, finding_id: str, fields: Fields, user: Caller
     result = ops.reviews.verify(user, finding_id, request)
     back = link("walks", walk_id, "findings", finding=finding_id)
     meaning = _NEW_FAULT if result.new_fault else _MEANINGS[result.status]
+    standings = (
+        one.standing for one in ops.walks.get(user, walk_id).findings if one.finding_id == finding_id
+    )
+    if meaning == _MEANINGS["persistent"] and "back" in standings and not result.elsewhere:
+        meaning = "It had been fixed, and is back."
     meaning += _ELSEWHERE * result.elsewhere
     return render("run", user, result=result, back=back, meaning=meaning)
 

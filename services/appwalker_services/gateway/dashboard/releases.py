@@ -48,9 +48,16 @@ def set_baseline_from_form(fields: Fields, user: Caller, ops: Ops) -> Response:
             "action": "/releases/baseline",
             "fields": fields,
         }
-        back = link("releases", app=walk.app_name, owner=owner)
+        back = link("walks", walk.walk_id, "comparison")
         return render(
-            "confirm", user, **question, name=walk.app_name, current=current, doubts=doubts, back=back
+            "confirm",
+            user,
+            **question,
+            walk=walk,
+            name=walk.app_name,
+            current=current,
+            doubts=doubts,
+            back=back,
         )
     return go_to(link("releases", app=ops.releases.set_baseline(user, request).app_name, owner=owner))
 
@@ -62,7 +69,9 @@ def clear_baseline_from_form(fields: Fields, user: Caller, ops: Ops) -> Response
     if asks:
         question: dict[str, Any] = {"verb": "Clear", "action": "/releases/clear-baseline", "fields": fields}
         current = ops.releases.baseline(acting, name)
-        return render("confirm", user, **question, name=name, current=current, doubts=[], back=back)
+        return render(
+            "confirm", user, **question, walk=None, name=name, current=current, doubts=[], back=back
+        )
     ops.releases.clear_baseline(acting, name)
     return go_to(back if name in ops.reviews.checks(acting).apps else link("releases"))
 

@@ -27,7 +27,10 @@ def show_tickets(walk_id: str, given: Arguments, user: Caller, ops: Ops, base_ur
         user,
         walk=walk,
         request=request,
-        tickets=[(findings[one.finding_id], json.dumps(one.payload, indent=2)) for one in tickets],
+        tickets=[
+            (findings[one.finding_id], json.dumps(one.payload, indent=2), one.payload.get("body"))
+            for one in tickets
+        ],
         repository=ops.settings.github_repo if user.admin and ops.settings.github_token else None,
     )
 

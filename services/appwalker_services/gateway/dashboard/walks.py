@@ -4,8 +4,10 @@ from fastapi import Request, Response
 
 from appwalker.api.requests import MAX_PAGE, WalkQuery
 from appwalker.records.ai_state import AiState
+from appwalker.releases.diffing import diff_of
 from appwalker.releases.journal import app_names
 from appwalker.views.graph import lay_out
+from appwalker.views.outcome import judged_by
 from appwalker.views.screens import screens_of
 from appwalker.views.tables import phases
 from appwalker_services.gateway.access import Caller, Ops
@@ -37,6 +39,8 @@ def show_walks(given: Arguments, user: Caller, ops: Ops) -> Response:
 @router.get("/walks/{walk_id}")
 def show_walk(walk_id: str, user: Caller, ops: Ops, state: str = "") -> Response:
     walk = ops.walks.get(user, walk_id)
+    if walk.diff and (baseline := ops.releases.started_with(walk)):
+        walk = judged_by(walk, diff_of(baseline, walk))  # with the verdicts as they are now
     screens = screens_of(walk)
     places = {visit.state.state_id: (screen, visit) for screen in screens for visit in screen.visits}
     if state and state not in places and walk.status != "running":

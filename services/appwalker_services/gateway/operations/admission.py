@@ -19,7 +19,7 @@ from appwalker.records.mission import MissionCard
 from appwalker.records.step import Step
 from appwalker.runtime.jobs import check_job
 from appwalker.settings import Settings, variable
-from appwalker.web.urls import app_name_of, is_device_url, is_web_url, origin_of
+from appwalker.web.urls import app_name_of, device_in, is_device_url, is_web_url, origin_of
 from appwalker_services.gateway.refusals import Invalid
 from appwalker_services.gateway.users import User
 
@@ -133,8 +133,8 @@ def _device_origins(job: WalkJob, login: Login | None) -> Iterator[tuple[str, st
     """Where its tester would connect. What the device itself calls is beyond any rule."""
     if login and login.appium_url:
         yield origin_of(login.appium_url), "appium_url"
-    if (parts := urlsplit(job.app_url)).path.strip("/"):  # the app is at a host's address
-        yield f"http://{parts.netloc}", "app_url"
+    if address := device_in(job.app_url):
+        yield f"http://{address}", "app_url"
 
 
 def _origins(job: WalkJob, login: Login | None, steps: Iterable[Step]) -> Iterator[tuple[str, str]]:
