@@ -38,8 +38,10 @@ def scenario_of(url, presses=None, label="Weather"):
 
 def verdicts(device, scenarios):
     """Of their exported tests, by name."""
+    folder = device.folder / "exported"
+    folder.mkdir(exist_ok=True)
     for name, text in (file for one in scenarios for file in export_files(one).items()):
-        (device.folder / name).write_text(text)
+        (folder / name).write_text(text)
     env = {
         "APPIUM_URL": device.login.appium_url,
         "APPIUM_CAPABILITIES": json.dumps(device.login.capabilities),
@@ -47,11 +49,11 @@ def verdicts(device, scenarios):
     env |= {"APP_WAIT_S": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "no_proxy": "*"}
     subprocess.run(
         [sys.executable, "-m", "pytest", "--junitxml=out.xml"],
-        cwd=device.folder,
+        cwd=folder,
         env=os.environ | env,
         check=False,
     )
-    cases = ElementTree.parse(device.folder / "out.xml").iter("testcase")
+    cases = ElementTree.parse(folder / "out.xml").iter("testcase")
     return {case.get("name"): "".join(part.tag for part in case) or "passed" for case in cases}
 
 

@@ -264,6 +264,15 @@ def test_a_deletion_that_looked_wrong_is_done_again_and_sighted(explored, messag
     assert messages(delete_goes_wrong, explored) == [message]
 
 
+def test_the_test_of_a_deletion_reads_the_other_rows_for_itself_before_it():
+    explored = deleted(listing(others=OTHERS), listing())
+    run = carried_out(proposals(delete_goes_wrong, explored)[0], explored)
+
+    (seen,) = delete_goes_wrong.judge(run, context())
+
+    assert (seen.traits.export, seen.facts) == ("rows_stay", {"steps": "2"})
+
+
 @pytest.mark.parametrize(
     "after",
     [listing(others=OTHERS), listing(VALUE, "Deleted", others=OTHERS), listing() | {"heading": "Bin"}],

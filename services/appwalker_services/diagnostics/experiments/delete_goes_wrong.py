@@ -60,13 +60,12 @@ def judge(run: Sequence[Evidence], context: Context) -> Iterator[Sighting]:
             "traits": Traits(export="text_absent"),
         }
     elif title:
-        is_in_view = not is_loaded and last.step.page_url == before.page.url
         fault = {
             "message": "Deleting a record takes another one with it",
             "cause": "another record is deleted",
             "expected": "The other rows of the list stay as they were before the deletion.",
             "actual": f'The row "{brief(title, 80)}" is gone too.',
-            **assertion_on_rows(before, title, is_in_view=is_in_view),
+            **assertion_on_rows(before, [action_of(one) for one in run], "to_delete"),
         }
     else:
         return

@@ -185,13 +185,12 @@ def _in_own_row(
 def _in_other_rows(edit: _Edit, listed: ReadPage, page: ReadPage, stage: str) -> dict[str, Any] | None:
     if stage != "edited" or not page.own_rows or not (title := row_lost(listed, page)):
         return None
-    form = edit.page_at("form")
     return {
         "message": "Edit changes another record: a row beside the one that was edited is gone",
         "cause": "edit changes another record",
         "expected": "The other rows of the list stay as they were before the edit.",
         "actual": f'The row "{brief(title, 80)}" is no longer there.',
-        **assertion_on_rows(listed, title, is_in_view=bool(form and form.content.own_rows)),
+        **assertion_on_rows(listed, edit.steps, "listed"),
     }
 
 

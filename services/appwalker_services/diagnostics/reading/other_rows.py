@@ -1,5 +1,10 @@
 """Whether a change to one record has left the rows beside it alone."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
+from appwalker.records.evidence import RecordStage
+from appwalker.records.step import Step
 from appwalker.records.traits import Traits
 from appwalker.text.masking import mask, tokens_in
 from appwalker.web.own_rows import rows_like
@@ -20,11 +25,14 @@ def row_lost(before: ReadPage, after: ReadPage) -> str:
     return next((title for title in titles if title and title not in text), "")
 
 
-def assertion_on_rows(before: ReadPage, title: str, *, is_in_view: bool) -> dict[str, object]:
-    """A sighting's fields for it. `is_in_view`: the list is there before the last step."""
-    if is_in_view:
-        return {"selector": rows_like(before.own_rows[0]), "traits": Traits(export="rows_stay")}
-    return {"facts": {"text": title}, "traits": Traits(export="text_shown")}
+def assertion_on_rows(before: ReadPage, steps: Sequence[Step], stage: RecordStage) -> dict[str, object]:
+    """A sighting's fields for it. The test reads the rows for itself at that stage: on other data another goes."""
+    later = len(list(takewhile(lambda step: stage not in step.tags, reversed(steps))))
+    return {
+        "selector": rows_like(before.own_rows[0]),
+        "facts": {"steps": str(later)},
+        "traits": Traits(export="rows_stay"),
+    }
 
 
 def _title(cells: list[str]) -> str:

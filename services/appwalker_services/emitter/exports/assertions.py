@@ -23,6 +23,8 @@ class Assertion:
 
     from_start: list[str] = field(default_factory=list)
     before_action: list[str] = field(default_factory=list)
+    lead: int = 0
+    """`before_action` stands this many actions earlier."""
     control: str = ""
     """A variable that `before_action` gives the action's locator."""
     instead: str = ""
@@ -234,11 +236,12 @@ class _Writer:
         return self._probe(self._elements(), "IS_ONE", holds=True)
 
     def rows_stay(self) -> Assertion:
-        """Those that the last step finds, but for the walk's own."""
+        """Those that are there before the last `steps` steps, but for the walk's own."""
         before = f"before{self.suffix}"
         assertion = self._probe(self._elements(), "KEEPS_ROWS", before, holds=True)
         read = self.code.method(self._elements(), "evaluate_all", "OTHER_ROWS")
         assertion.before_action = [self.code.assign(before, read)]
+        assertion.lead = int(self.expect.facts.get("steps", 1)) - 1
         return assertion
 
     def _facts(self) -> str:

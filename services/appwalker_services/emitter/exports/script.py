@@ -68,10 +68,13 @@ def _login(code: Dialect, scenario: Scenario) -> list[str]:
 def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator[str]:
     actions = [index for index, step in enumerate(steps) if not step.is_assertion]
     judged: dict[int, list[Assertion]] = {index: [] for index in actions}
+    before: dict[int, list[str]] = {index: [] for index in actions}
     for number, index in enumerate((i for i, step in enumerate(steps) if step.is_assertion), 1):
         cause = max(i for i in actions if i < index)
         suffix = str(number) if number > 1 else ""
-        judged[cause].append(assertion_for(code, steps[index], steps[cause], suffix))
+        assertion = assertion_for(code, steps[index], steps[cause], suffix)
+        judged[cause].append(assertion)
+        before[actions[max(actions.index(cause) - assertion.lead, 0)]] += assertion.before_action
 
     yield from (line for found in judged.values() for one in found for line in one.from_start)
     is_holding = False
@@ -80,7 +83,7 @@ def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator
         turns = _is_held(step) != is_holding
         # A write must land before the page is left, and a page must be ready before it is used.
         opens = any(one.action_type == "open_url" for one in steps[max(index - 1, 0) : index + 1])
-        if index and (assertions or opens or turns or steps[index - 1].wrote):
+        if index and (assertions or before[index] or opens or turns or steps[index - 1].wrote):
             yield code.do("settle()")
         may_be_stopped = _may_be_stopped(steps[: index + 1])
         if not may_be_stopped:
@@ -88,7 +91,7 @@ def _steps(code: Dialect, steps: Sequence[Step], scenario: Scenario) -> Iterator
         if turns:
             is_holding = not is_holding
             yield code.do(code.call("hold_writes", code.true if is_holding else code.false))
-        yield from (line for one in assertions for line in one.before_action)
+        yield from before[index]
         if step.confirms:
             yield code.do(code.method("page", "evaluate", quoted("void (window.confirm = () => true)")))
         control = next((one.control for one in assertions if one.control), "")
