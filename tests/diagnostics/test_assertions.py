@@ -1,5 +1,6 @@
 import pytest
 
+from appwalker.missions.logins import ENDS_LOGIN
 from appwalker.records.evidence import Reach
 from appwalker.records.exploration import Run
 from appwalker.records.step import Expectation, Step
@@ -41,6 +42,29 @@ def test_no_error_at_all_overlooks_third_parties():
 )
 def test_text_is_found_in_any_case_and_with_any_unique_token(text, expected):
     assert outcome(Step(action_type="assert_text", value="Order {{unique}}"), click(text=text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("breaks", "is_refused", "expected"),
+    [("blank", True, "passed"), ("blank", False, "blocked"), ("", True, "blocked")],
+)
+def test_a_button_that_stays_disabled_for_a_bad_value_is_the_fix(breaks, is_refused, expected):
+    opening, press = click().steps
+    steps = [opening, press.model_copy(update={"breaks": breaks}), expecting(BROKEN)]
+    run = Run(evidence={0: load()}, blocked_at=1, is_refused=is_refused)
+
+    assert result_of(steps, run, {}).outcome == expected
+
+
+@pytest.mark.parametrize(
+    ("blocked_at", "status", "expected"), [(3, 200, "passed"), (3, 502, "blocked"), (1, 200, "blocked")]
+)
+def test_a_way_out_that_is_gone_after_logging_out_is_the_fix(blocked_at, status, expected):
+    opening, press = click().steps
+    ending = [step.model_copy(update={"breaks": ENDS_LOGIN}) for step in (press, opening, press)]
+    run = Run(evidence={index: load(status=status) for index in range(blocked_at)}, blocked_at=blocked_at)
+
+    assert result_of([opening, *ending, expecting(BROKEN)], run, {}).outcome == expected
 
 
 def test_a_step_that_cannot_be_done_is_never_a_pass():

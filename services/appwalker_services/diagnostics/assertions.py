@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import dropwhile, takewhile
 
 from appwalker.missions.conditions import cannot_tell, reading_of, unmet
+from appwalker.missions.logins import ENDS_LOGIN
 from appwalker.missions.unmet import sighting_of
 from appwalker.records.expectation import assertions_in
 from appwalker.records.exploration import Run
@@ -108,9 +109,7 @@ def _error_page(steps: Sequence[Step], run: Run) -> ScenarioResult | None:
 def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> ScenarioResult:
     """A step that could not be done is a failure only where that is the bug which the next step expects."""
     start = run.blocked_at or 0
-    following = list(dropwhile(lambda step: not step.is_assertion, steps[start:]))
-    is_refusal = start < len(steps) and steps[start].breaks == MAY_BE_STOPPED and run.is_refused
-    if is_refusal and "refused" in subjects_of(following):
+    if start < len(steps) and _is_rightly_stopped(steps, start, run):
         return ScenarioResult(outcome="passed")
     if start < len(steps) and not steps[start].is_assertion:
         start += 1
@@ -121,6 +120,21 @@ def _blocked(steps: Sequence[Step], run: Run, last: Sequence[Sighting]) -> Scena
         if reason := _failure(step, blocking, blocking):
             return ScenarioResult(outcome="failed", step=index, reason=reason)
     return ScenarioResult(outcome="blocked", step=run.blocked_at, reason=run.blocked_reason)
+
+
+def _is_rightly_stopped(steps: Sequence[Step], index: int, run: Run) -> bool:
+    """The step breaks a rule on purpose, and the app does not let it."""
+    rule = steps[index].breaks
+    following = list(dropwhile(lambda step: not step.is_assertion, steps[index:]))
+    if rule == MAY_BE_STOPPED:
+        return run.is_refused and "refused" in subjects_of(following)
+    if not rule or {step.action_type for step in following} != {"assert_check"}:
+        return False
+    if rule != ENDS_LOGIN:
+        return run.is_refused
+    # The page has been opened again, and has no way to log out.
+    opened = [at for at, step in enumerate(steps[:index]) if step.breaks and step.action_type == "open_url"]
+    return any(at in run.evidence and (run.evidence[at].status or 0) < 500 for at in opened)
 
 
 def error_among(sightings: Sequence[Sighting], step: Step) -> str | None:

@@ -26,7 +26,7 @@ def row_lost(before: ReadPage, after: ReadPage) -> str:
 
 
 def assertion_on_rows(before: ReadPage, steps: Sequence[Step], stage: RecordStage) -> dict[str, object]:
-    """A sighting's fields for it. The test reads the rows for itself at that stage: on other data another goes."""
+    """A sighting's fields for it. The test reads the rows at that stage, since its data may differ."""
     later = len(list(takewhile(lambda step: stage not in step.tags, reversed(steps))))
     return {
         "selector": rows_like(before.own_rows[0]),

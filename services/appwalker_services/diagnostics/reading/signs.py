@@ -30,12 +30,13 @@ def sign_of_taking(before: ReadPage, sent: ReadPage, *, by_record: bool = False)
     unique, good = sent.content.unique, sent.good_news(before)
     had = Counter(line_pattern(line, unique) for line in lines_of(before.text))
     lines = [line for line in lines_of(sent.text) if len(line) <= _LONGEST_LINE]
-    lines += [line for line in lines_of(good) if line not in lines]
+    # Thanks that are gone by now. Those still there may stand on several lines, which `good` has joined.
+    lines += [line for line in lines_of(good) if line not in " ".join(lines)]
     has = Counter(line_pattern(line, unique) for line in lines)
     new = [one for one in lines if re.search(r"[^\W\d]{3}", mask(one)) or unique in one]
     new = [one for one in new if has[line_pattern(one, unique)] > had[line_pattern(one, unique)]]
     if not new:
         return {}
-    line = min(new, key=lambda one: ((one in lines_of(good)) == by_record, unique not in one))
+    line = min(new, key=lambda one: ((one in good) == by_record, unique not in one))
     is_first = line not in before.text and mask(line) == line
     return {"pattern": line_pattern(line, unique), "text": line if is_first else ""}
