@@ -102,6 +102,7 @@ def test_a_pulled_cable_ends_with_status_2_and_keeps_what_was_found(bench):
     assert [one for one in walk["findings"] if one["reproduction"]["status"] == "reproduced"]
     assert "keeps the app's data; --clear-data" in " ".join(done.stderr.split())
     assert (device.shed.clearings, device.shed.harm) == (0, [])
+    assert "0 writes" not in done.stdout and "past the limits" not in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,9 @@ def test_a_pulled_cable_ends_with_status_2_and_keeps_what_was_found(bench):
         ([], "it needs --allow-writes"),
         (["--read-only"], "it cannot be --read-only"),
         (["--allow-writes", "--exclude", "/Settings"], "--exclude is for a web app"),
+        (["--allow-writes", "--locale", "de-DE"], "--locale is for a web app"),
+        (["--allow-writes", "--browser", "firefox"], "--browser is for a web app"),
+        (["--allow-writes", "--capability", "noReset=true"], "Capabilities are for Appium"),
     ],
 )
 def test_a_walk_that_could_not_keep_its_word_does_not_touch_the_device(bench, flags, said):
@@ -176,7 +180,7 @@ def test_the_doctor_lists_what_answers(bench, appium):
     assert list(reachable(settings)) == [
         f"Appium 3.9.0 at {appium}",
         "android:shed-1",
-        "android:other (unauthorized)",
+        "android:other (unauthorized, so not usable)",
         f"roku:{roku.address} (Shed Stick)",
     ]
     assert "android:shed-1" in command(phone, "doctor").stdout

@@ -70,7 +70,7 @@ def _program(
         bool, flag("--version", "Print the version.", callback=_print_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Explore a web app in real Chromium, prove its bugs, and get tests that replay them."""
+    """Explore an app in a real browser or on a device, prove its bugs, and get tests that replay them."""
 
 
 def with_baseline_value(arguments: Sequence[str]) -> list[str]:

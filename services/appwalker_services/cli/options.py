@@ -122,7 +122,7 @@ class Options:
     )
 
     read_only: bool = _switch(Group.LEASH, "Block every request that may change data.")
-    allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback.")
+    allow_writes: bool = _switch(Group.LEASH, "Submit forms even off loopback. A device needs it.")
     allow_edits: bool = _switch(Group.LEASH, "Submit forms that change existing records or settings.")
     clean_up: bool = _switch(Group.LEASH, "Delete the records that the walk made, at its end.")
     disposable: bool = _switch(Group.LEASH, "All of the app's data may be changed or deleted.")

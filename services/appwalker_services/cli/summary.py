@@ -25,6 +25,7 @@ TOP_RECORDS = 3
 Line = list[Part]
 
 _KEEPS_DATA = "Each run begins with a restart, and keeps the app's data; --clear-data gives a clean start."
+_ON_A_ROKU = "A Roku's data is cleared only by --install, before each proof."
 _SEVERITY_STYLES = {"blocker": "bold red", "major": "red", "minor": "yellow", "info": "dim"}
 _MISSION_STYLES = {"finished": "green", "failed": "red", "not_run": "yellow"}
 
@@ -34,7 +35,7 @@ def write_policy(job: WalkJob) -> str:
     allowed = ", ".join(config.allow_destructive)
     if job.may_write:
         on_the_web = f"This walk will write: {_writes(config)} --read-only prevents that."
-        policy = _on_device(config) if is_device_url(job.app_url) else on_the_web
+        policy = _on_device(job) if is_device_url(job.app_url) else on_the_web
         return policy + (f" It may also use these destructive controls: {allowed}." if allowed else "")
     idle = [flag_of(name) for name in WRITING if getattr(config, name)] + ["--allow-destructive"] * bool(
         allowed
@@ -45,10 +46,12 @@ def write_policy(job: WalkJob) -> str:
     return policy + (f"; without that, nothing is changed under {listed(idle)}." if idle else ".")
 
 
-def _on_device(config: WalkConfig) -> str:
+def _on_device(job: WalkJob) -> str:
+    config = job.config
     refused = "pay or send mail" if config.disposable else "delete, pay or send mail"
     refused = refused if config.allow_edits or config.disposable else f"change a record, {refused}"
     data = "It clears the app's data on the device before each run." if config.may_clear_data else _KEEPS_DATA
+    data = _ON_A_ROKU if job.app_url.startswith("roku:") else data
     return f"This walk may write, unchecked. It leaves out the controls that seem to {refused}. {data}"
 
 
@@ -118,8 +121,9 @@ def diff_summary(diff: Diff) -> list[Line]:
 def _effort(walk: Walk) -> str:
     writes = sum(write.count for write in walk.writes)
     done = [counted(walk.totals.states, "state"), counted(walk.totals.actions, "action")]
+    done += [] if is_device_url(walk.app_url) else [counted(writes, "write")]
     took = f" in {clock((walk.finished_at - walk.started_at).total_seconds())}" if walk.finished_at else ""
-    return f"{', '.join(done)} and {counted(writes, 'write')}{took}."
+    return f"{listed(done)}{took}."
 
 
 def _finding(finding: Finding) -> list[Line]:
@@ -152,7 +156,11 @@ def _gaps(walk: Walk) -> list[str]:
     coverage = walk.coverage
     dead_ends = sum(one.reason.startswith(DEAD_END) for one in coverage.untried)
     gaps = [
-        (coverage.controls.get("over_budget", 0), "control", "past the limits"),
+        (
+            coverage.controls.get("over_budget", 0),
+            "control",
+            "not reached" if walk.status == "error" else "past the limits",
+        ),
         (coverage.controls.get("leashed", 0), "control", "held back by the leash"),
         (coverage.controls.get("unreachable", 0), "control", "out of reach"),
         (coverage.controls.get("sampled_out", 0) - dead_ends, "control", "like others that were tried"),

@@ -16,7 +16,7 @@ from appwalker.text.files import read_text
 from appwalker.text.formatting import one_line
 from appwalker.text.masking import mask
 from appwalker.views.screens import screens_of
-from appwalker.web.urls import app_name_of, origin_of
+from appwalker.web.urls import app_name_of, is_device_url, origin_of
 
 MAX_FILE_BYTES = 200_000_000
 MAX_PLACES = 5
@@ -71,7 +71,10 @@ def brief(finding: Finding) -> Finding:
 
 def given_name(app_name: str, app_url: str) -> str:
     """The app's name, unless it only repeats the host and port, which differ between deployments."""
-    return "" if app_name == app_name_of(app_url) else app_name
+    if app_name != app_name_of(app_url):
+        return app_name
+    # An app often has one id on Android and on iOS.
+    return f"{app_url.partition(':')[0]} app" if is_device_url(app_url) else ""
 
 
 def check_same_app(baseline: Baseline, app_name: str, app_url: str) -> None:

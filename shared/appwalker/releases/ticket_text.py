@@ -17,8 +17,9 @@ from appwalker.storage.stores.documents import to_json
 from appwalker.text.formatting import one_line, printable
 from appwalker.text.markdown import bullets, code, fenced, text
 from appwalker.text.masking import digest
-from appwalker.views.findings import CONTRAST_CHARS, Card, contrast_table
+from appwalker.views.findings import CONTRAST_CHARS, Card, contrast_table, replay_command, walked_on
 from appwalker.views.reviews import review_line
+from appwalker.web.urls import is_device_url
 
 MOST_STEPS = 25
 STEP_CHARS = 160
@@ -26,8 +27,7 @@ MOST_PLACES = 5
 EVIDENCE_CHARS = 3000
 NOTE_CHARS = 600
 """With these, a body without its files stays under Jira's 32,767 characters, the least of the limits."""
-_REPLAY = "appwalker replay bug.json    # fails while the bug is there"
-_EXPORT = "appwalker export bug.json    # writes its pytest, Playwright and Maestro tests"
+_EXPORT = "appwalker export bug.json    # writes its tests"
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class TicketText:
     def facts(self) -> list[str]:
         walk, finding = self.walk, self.card.finding
         facts = [
-            f"App: {walk.app_name}",
+            f"App: {walk.app_name}" + (f" ({place})" if (place := walked_on(walk)) else ""),
             f"Walk {walk.walk_id}, finding {finding.finding_id}",
             self.card.proof,
         ]
@@ -100,13 +100,15 @@ class TicketText:
     def blocks(self) -> list[tuple[str, str, str]]:
         """The parts that are shown as code: heading, language and text."""
         login = "\n# Add --username and --password, or --session." * self.card.needs_login
-        commands = f"# Save the scenario below as bug.json.\n{_REPLAY}\n{_EXPORT}{login}"
+        replay = f"{replay_command(self.walk.app_url, 'bug.json')}    # fails while the bug is there"
+        runner = "pytest and Appium's client" if is_device_url(self.walk.app_url) else "pytest-playwright"
+        commands = f"# Save the scenario below as bug.json.\n{replay}\n{_EXPORT}{login}"
         at_home = f"# Where the walk is stored:\n{one_line(self.card.commands[0].line)}"
         blocks = [
             ("Evidence", "text", self.card.evidence[:EVIDENCE_CHARS].strip()),
             ("Replay it", "sh", commands if self.scenario else at_home),
             ("Scenario", "json", self.scenario),
-            ("Test, for pytest-playwright", "python", self.test),
+            (f"Test, for {runner}", "python", self.test),
         ]
         return [(heading, language, printable(words)) for heading, language, words in blocks if words]
 

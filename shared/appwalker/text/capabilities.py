@@ -14,4 +14,4 @@ def capability(value: str) -> tuple[str, object]:
     try:
         return key, json.loads(content)
     except (ValueError, RecursionError):
-        raise ValueError(f"the value of {key} begins as JSON, and is none") from None
+        raise ValueError(f"the value of {key} starts like JSON, but is not valid JSON") from None

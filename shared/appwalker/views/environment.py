@@ -13,7 +13,7 @@ from appwalker.records.finding import Shot
 from appwalker.text.formatting import counted, fitted, one_line, titled
 from appwalker.views import guidance
 from appwalker.views.expectations import expectations_line, expectations_table
-from appwalker.views.findings import by_category
+from appwalker.views.findings import by_category, replay_command
 from appwalker.views.left_behind import left_behind_line, left_behind_table
 from appwalker.views.reviews import review_slot
 from appwalker.views.tables import Code, Flag, experiments
@@ -45,6 +45,7 @@ def environment(package: str) -> Environment:
     filters = counted, fitted, one_line, titled, short_url, web_link, by_category
     jinja.filters.update({function.__name__: function for function in filters})
     jinja.globals.update(
+        replay_command=replay_command,
         SEVERITIES=SEVERITIES,
         Shot=Shot,
         review_slot=review_slot,

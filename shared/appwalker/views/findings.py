@@ -13,6 +13,7 @@ from appwalker.text.formatting import one_line, printable
 from appwalker.text.markdown import table, text
 from appwalker.web.urls import is_device_url
 
+_SYSTEM_NAMES = {"android": "Android", "ios": "iOS", "tvos": "tvOS", "roku": "Roku"}
 TITLE_CHARS = 240
 EVIDENCE_CHARS = 4000
 CONTRAST_CHARS = 600
@@ -137,6 +138,22 @@ def by_category(cards: Iterable[Card]) -> dict[str, list[Card]]:
     return dict(groups)
 
 
+def replay_command(app_url: str, *target: str) -> str:
+    return shlex.join(["appwalker", "replay", *target, *["--allow-writes"] * is_device_url(app_url)])
+
+
+def walked_on(walk: Walk) -> str:
+    """Empty for Chromium."""
+    config = walk.config
+    if not is_device_url(walk.app_url):
+        return "Firefox" * (config.browser == "firefox")
+    system = _SYSTEM_NAMES[walk.app_url.partition(":")[0]]
+    steered = any(step.presses is not None for one in walk.findings for step in one.path)
+    return ", ".join(
+        filter(None, [system, config.device, "by remote control" * (steered or config.input == "dpad")])
+    )
+
+
 def _commands(walk: Walk, finding: Finding, scenario: Scenario | None) -> list[Command]:
     def command(purpose: str, *arguments: str) -> Command:
         return Command(purpose, shlex.join(["appwalker", *arguments]))
@@ -145,7 +162,8 @@ def _commands(walk: Walk, finding: Finding, scenario: Scenario | None) -> list[C
         return [command("Have a model look again", "walk", walk.app_url, "--mode", "hybrid")]
     scenario_id = finding.scenario_id or (scenario.scenario_id if scenario else "")
     target = [scenario_id] if scenario_id else [finding.finding_id, "--walk", walk.walk_id]
-    commands = [command("Replay it", "replay", *target)]
+    commands = [Command("Replay it", replay_command(walk.app_url, *target))]
     if scenario:
-        commands.append(command("Or from this folder", "replay", f"scenarios/{scenario.name}.json"))
+        file = f"scenarios/{scenario.name}.json"
+        commands.append(Command("Or from this folder", replay_command(walk.app_url, file)))
     return [*commands, command("Get its tests", "export", walk.walk_id, finding.finding_id)]

@@ -32,7 +32,9 @@ def web_url(text: str) -> str:
         host = _EVERY_INTERFACE.get(host, host)
         host = f"[{host}]" if ":" in host else _in_ascii(host)
     except ValueError:
-        raise ValueError(f"{shown} is not a valid URL; write it like http://localhost:3000") from None
+        remedy = "write it like http://localhost:3000"
+        remedy += ", and percent-encode any / ? or # in its user and password" * ("@" in text)
+        raise ValueError(f"{shown} is not a valid URL; {remedy}") from None
     chosen = parts.scheme or _likely_scheme(host, port)
     address = origin_of(f"{chosen}://{host}" + (f":{port}" if port else "")).partition("://")[2]
     userinfo, at, _ = parts.netloc.rpartition("@")

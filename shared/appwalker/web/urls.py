@@ -76,8 +76,10 @@ def host_of(url: str) -> str:
 
 
 def app_name_of(url: str) -> str:
-    """The same name for every page of one app: `localhost-3000`, `shop.example.com`."""
+    """The same name for every page of one app: `localhost-3000`, `shop.example.com`, `ios-org.acme.Shop`."""
     address = origin_of(url).partition("://")[2].removeprefix("www.")
+    if is_device_url(url):
+        address = f"{origin_of(url)}/{urlsplit(url).path}"
     address = re.sub(r"^(127\.0\.0\.1|\[::1\])(?=:|$)", "localhost", address)
     return re.sub(r"[^\w.]+", "-", address).strip("-")
 

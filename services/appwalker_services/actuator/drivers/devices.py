@@ -59,12 +59,14 @@ def connect(job: WalkJob, login: Login, settings: Settings) -> Device:
     url, file = login.appium_url or settings.appium_url, settings.install
     if login.has_credentials:
         raise driver.DeviceTrouble("A device walk cannot log in. Log in by hand, and leave out --clear-data.")
+    if login.capabilities and (system == "roku" or not url):
+        raise driver.DeviceTrouble("Capabilities are for Appium. Give --appium-url, or leave them out.")
     if system == "roku":
         return RokuDevice(job.app_url, settings)
     if system == "android" and not url:
         return AdbDevice(_adb_server(settings), job.config.device, app, file)
     if not url:
-        raise driver.DeviceTrouble(f"An app of {system} is walked through Appium: give --appium-url.")
+        raise driver.DeviceTrouble("An iOS or tvOS app is walked through Appium: give --appium-url.")
     named = {name.removeprefix("appium:"): value for name, value in login.capabilities.items()}
     capabilities = {**({"udid": job.config.device} if job.config.device else {}), **named}
     if system == "android":
@@ -81,7 +83,7 @@ def reachable(settings: Settings) -> Iterator[str]:
     needs_adb = not url and any(system == "android" for system, _, _ in registered)
     with contextlib.nullcontext() if needs_adb else contextlib.suppress(driver.DeviceTrouble):
         for serial, state in _adb_server(settings).devices().items():
-            yield f"android:{serial}" + f" ({state})" * (state != "device")
+            yield f"android:{serial}" + ("" if state == "device" else f" ({state}, so not usable)")
     for address in (address for system, _, address in registered if system == "roku"):
         with ecp_client(address) as ecp:
             yield f"roku:{address} ({parsed(ask(ecp, 'GET', 'query/device-info')).findtext('model-name')})"

@@ -93,7 +93,8 @@ def _firefox(settings: Settings) -> str:
 def _devices(settings: Settings) -> str:
     from appwalker_services.actuator.platforms import reachable_devices
 
-    return ", ".join(reachable_devices(settings)) or "none in reach, and only a device walk needs one"
+    none = f"none in reach, and only a device walk needs one (APPWALKER_ADB_SERVER is {settings.adb_server})"
+    return ", ".join(reachable_devices(settings)) or none
 
 
 def _redis(settings: Settings) -> str:

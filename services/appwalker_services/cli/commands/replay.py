@@ -107,6 +107,7 @@ def _batches(
     scenarios: list[Scenario], options: Options, settings: Settings
 ) -> Iterator[tuple[WalkJob, Login | None, list[int]]]:
     """The positions of scenarios that share an app, a browser set-up and a login."""
+    from appwalker.web.urls import is_device_url
     from appwalker_services.cli.jobs import job_for, login_for, missing_secret
 
     alike = defaultdict(list)
@@ -117,11 +118,9 @@ def _batches(
         alike[_app_url(scenario), set_up].append(position)
     for (url, _), positions in alike.items():
         first = scenarios[positions[0]]
-        viewport, locale = options.viewport or first.viewport, options.locale or first.locale
-        own = dataclasses.replace(options, app=first.app_name or None, viewport=viewport, locale=locale)
-        own = dataclasses.replace(
-            own, browser=options.browser or first.browser, input=options.input or first.input
-        )
+        kept = ("input",) if is_device_url(url) else ("viewport", "locale", "browser")
+        as_walked = {name: getattr(options, name) or getattr(first, name) for name in kept}
+        own = dataclasses.replace(options, app=first.app_name or None, **as_walked)
         job = job_for(url, own, settings)
         for position in positions:
             if missing := missing_secret(scenarios[position].steps, options):

@@ -16,7 +16,7 @@ from appwalker.releases.formats import wording
 from appwalker.storage.results import scenario_paths
 from appwalker.text.formatting import counted, duration, listed, titled
 from appwalker.views import outcome, reach
-from appwalker.views.findings import Card, cards_of
+from appwalker.views.findings import Card, cards_of, walked_on
 from appwalker.views.guidance import usage_line
 from appwalker.views.screens import ShownScreen, screens_of
 from appwalker.views.tables import experiments_line
@@ -119,6 +119,7 @@ class Content:
         gate += f" --min-coverage {walk.config.min_coverage:g}" * bool(walk.config.min_coverage)
         done = sum(flow.outcome == "done" for flow in walk.flows)
         return [
+            *([Fact("Walked on", walked_on(walk))] if walked_on(walk) else []),
             Fact("Ended", ending[0].upper() + ending[1:] + (f"; raise {flag} to go on" if flag else "")),
             Fact("Explored", listed([counted(*pair) for pair in explored]), "graph" if walk.states else None),
             *([Fact("Flows", f"{done:,} of {len(walk.flows):,} done", "flows")] if walk.flows else []),

@@ -97,4 +97,4 @@ class AppiumDevice(Device):
         try:
             return self.session.execute(f"mobile: {command}", **{self.app_key: self._app})
         except CommandRefused as refusal:
-            raise DeviceTrouble(f"Appium's {command} failed: {refusal} Check the device's cable.") from None
+            raise DeviceTrouble(f"Appium's {command} failed ({refusal}). Check the device's cable.") from None

@@ -41,7 +41,7 @@ class WebDriverSession:
             )
         except CommandRefused as refusal:
             raise DeviceTrouble(
-                f"The server at {self._shown} started no session: {refusal} Check --device and --capability."
+                f"Appium at {self._shown} started no session ({refusal}). Check --device and --capability."
             ) from None
 
     def get(self, path: str) -> Any:
