@@ -4,9 +4,11 @@ import pytest
 
 from appwalker.errors import AppWalkerError
 from appwalker.records.config import WalkConfig
+from appwalker.records.step import Step
 from appwalker.releases.baselines import check_same_app, file_text, outline, read_file
 from appwalker.releases.ticket_text import TicketSource, TicketText, as_markdown
 from appwalker.views.findings import cards_of, walked_on
+from appwalker.views.steps import in_words
 from appwalker.web.urls import app_name_of
 from tests.support.records import a_finding, a_walk
 
@@ -52,3 +54,9 @@ def test_a_web_walk_names_its_browser_unless_that_is_chromium():
     walks = [walk_of("http://localhost:3000", browser=name) for name in ("chromium", "firefox")]
 
     assert [walked_on(one) for one in walks] == ["", "Firefox"]
+
+
+def test_a_step_by_remote_control_names_its_presses():
+    step = Step(action_type="click", target_label="Weather", presses=["down", "right"])
+
+    assert in_words([step]) == ['Click "Weather" (reached by down, right)']

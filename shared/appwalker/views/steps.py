@@ -44,7 +44,8 @@ def in_words(steps: Iterable[Step]) -> list[str]:
             lines.append(f"Open {_readable(local_part(url) if origin_of(url) == home else url)}")
             home = home or origin_of(url) or None
         else:
-            lines.append(_sentence(step) + (", which opens a new window" if step.opens_popup else ""))
+            steering = f" (reached by {', '.join(step.presses)})" if step.presses else ""
+            lines.append(_sentence(step) + steering + ", which opens a new window" * step.opens_popup)
     return lines
 
 
