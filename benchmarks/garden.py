@@ -9,7 +9,7 @@ from appwalker_services.garden.score import score
 from appwalker_services.garden.server import serve
 from benchmarks.rig import results, targets, walker
 
-FROZEN_AT = "a9fb762b7ded99fd"
+FROZEN_AT = "d8d3bd1c32e3f615"
 """The garden's digest before any tuning. Figures from another garden cannot be held against earlier ones."""
 _MOST_LINES = 12
 

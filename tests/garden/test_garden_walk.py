@@ -107,6 +107,7 @@ def test_exports_are_red_on_a_fresh_garden_and_green_on_the_fixed_one(
     assert {name: one.message for name, one in verdicts.items() if one.passed != fixed} == {}
 
 
+@pytest.mark.acceptance
 def test_nothing_on_the_fixed_garden_ranks_above_info(client):
     with serve(fixed=True) as garden:
         walk = client.walk(job_for(garden))

@@ -24,7 +24,7 @@ NO_LANGUAGE = {
         web/statements:*""",
     "what an engine or a model's server says": """model/refusals:* model/replies:* model/schema:*
         diagnostics/symptoms:* diagnostics/checks/console_error:* diagnostics/checks/policy_violation:*
-        gateway/mcp/*""",
+        gateway/mcp/* actuator/drivers/firefox/console:_NO_OBJECT""",
     "what frameworks, dev servers and languages print, and what libraries are called": """*:_DEV_SERVER
         diagnostics/leaks:_OBJECT diagnostics/leaks:_WORD diagnostics/leaks:_COMPARED *:_FORMATTING
         diagnostics/excuses/*:_*FAULT *:_CHATTER *:_ADVICE_CHANNELS diagnostics/folding:_RENDERER

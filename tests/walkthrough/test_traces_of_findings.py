@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from appwalker_services.actuator.drivers.chromium import driver
+from appwalker_services.actuator.drivers.web import driver
 from tests.support.sites import Reply
 from tests.support.trace_viewer import viewing
 

@@ -8,7 +8,11 @@ _KEPT = ("type", "enum", "const", "description", "required")
 
 
 def compact(schema: Json, definitions: Json | None = None, *, is_required: bool = True) -> Json:
-    """What may be left out need not say that it may be null, nor that it is empty by default."""
+    """What may be left out need not say that it may be null, nor that it is empty by default.
+
+    The members of an argument have no defaults here, since several tools repeat them.
+    """
+    is_argument = definitions is not None
     definitions = schema.get("$defs", {}) if definitions is None else definitions
     if "$ref" in schema:
         named = definitions[schema["$ref"].rpartition("/")[2]]
@@ -27,7 +31,8 @@ def compact(schema: Json, definitions: Json | None = None, *, is_required: bool 
         short["items"] = {"type": "object"}
     if "properties" in schema:
         required = schema.get("required", ())
-        members = schema["properties"].items()
+        without = {"default": None} if is_argument else {}
+        members = [(name, one | without) for name, one in schema["properties"].items()]
         short["properties"] = {
             name: compact(one, definitions, is_required=name in required) for name, one in members
         }

@@ -68,8 +68,8 @@ def register(box: Toolbox) -> None:
         reset_command: Reset = None,
         **fields: Any,
     ) -> CallToolResult:
-        """Explore a web app, or android://ID, ios://, tvos://, roku://. Prove its bugs and get tests. Only
-        app_url is needed. Controls that delete, pay or log out are skipped unless allowed."""
+        """Explore a web app, or android://ID, ios://, tvos://, roku://. Prove its bugs and get tests.
+        Controls that delete, pay or log out are skipped unless allowed."""
 
         def begin(asker: Asker) -> str:
             login = take_login(fields, fields["app_url"])
@@ -90,7 +90,7 @@ def register(box: Toolbox) -> None:
         walk_id: Name,
         wait_seconds: WaitSeconds = 0,
         finding_id: Name | None = None,
-        brief: Annotated[bool, Field(description="A short reply.")] = False,
+        brief: bool = False,
         include_findings: bool = True,
         include_states: bool = False,
         include_transitions: bool = False,
