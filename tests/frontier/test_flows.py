@@ -80,6 +80,19 @@ def test_a_form_is_sent_while_a_large_app_still_has_links_to_follow():
     assert not any((step.target_label or "").startswith("Water") for step in tried[:at])
 
 
+def test_the_first_pages_menus_are_opened_after_its_links_and_before_the_first_form():
+    pages = {
+        "/": a_page(button("Charts", in_nav=True), link("/books"), a_field("Title"), a_submit("Add book")),
+        "/books": screen("Books", link("/authors")),
+        "/authors": screen("Authors"),
+    }
+
+    _, tried = paper_walk(pages.get)
+
+    labels = [step.target_label for step in tried]
+    assert labels.index("/authors") < labels.index("Charts") < labels.index("Add book")
+
+
 def test_a_page_full_of_buttons_that_promise_forms_keeps_no_real_form_waiting():
     words = ["fern", "moss", "reed", "rush", "sage", "dill", "leek", "kale", "beet", "corn"]
     home = screen("Home", link("/new"), *(button(f"Post {word}") for word in words))

@@ -49,6 +49,10 @@ class Slice:
     def finds_routes(self) -> bool:
         return self.offers[0].priority is Priority.LINK
 
+    @property
+    def opens_main_menu(self) -> bool:
+        return self.offers[0].priority is Priority.MENU and self.node.depth == 0
+
     def goes_before(self, level: float) -> bool:
         return self.rank[0] < level and self.explores
 
@@ -158,14 +162,12 @@ class Agenda:
     ) -> Iterator[tuple[int, Slice]]:
         """Other slices go past one that `must_wait`."""
         passed: list[Slice] = []
-        in_head_start = self._links_followed < LINKS_HEAD_START and any(
-            one.finds_routes for one in (*self.out.values(), *self._waiting)
-        )
+        goes_first = self._head_start()
         try:
-            while queue := self._due_queue(window, flows_may_go=not in_head_start):
+            while queue := self._due_queue(window, flows_may_go=not goes_first):
                 part = queue[0]
                 # Results are taken in order, so any other work would hold up the end of the head start.
-                holds_up = in_head_start and bool(self._flows) and not (part.finds_routes or part.leads)
+                holds_up = goes_first and self._flows and not (goes_first(part) or part.leads)
                 if holds_up or (must_wait and must_wait(part)):
                     passed.append(heapq.heappop(queue))
                 elif self._awaits_budget(part):
@@ -180,6 +182,17 @@ class Agenda:
         finally:
             for part in passed:
                 heapq.heappush(self._queue_of(part), part)
+
+    def _head_start(self) -> Callable[[Slice], bool] | None:
+        """What goes before the first flow: links, or else the first page's menus, which may hold more."""
+        if self._links_followed >= LINKS_HEAD_START:
+            return None
+        pending = (*self.out.values(), *self._waiting)
+        if any(one.finds_routes for one in pending):
+            return lambda part: part.finds_routes
+        if any(one.opens_main_menu for one in pending):
+            return lambda part: part.opens_main_menu
+        return None
 
     def _queue_of(self, part: Slice) -> list[Slice]:
         return self._flows if part.is_in_lane else self._waiting
