@@ -35,7 +35,9 @@ def routes_of(done):
     return {state.route_template for state in done.states}
 
 
-@pytest.mark.parametrize("store", ["localStorage", "sessionStorage", "{}"])
+@pytest.mark.parametrize(
+    "store", [pytest.param("localStorage", marks=pytest.mark.acceptance), "sessionStorage", "{}"]
+)
 def test_a_token_in_web_storage_is_carried_and_one_in_memory_fetched_again(site, walk, client, store):
     app = TokenApp(store)
     served = site(app.routes)

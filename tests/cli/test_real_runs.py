@@ -94,7 +94,11 @@ def test_a_bug_is_found_replayed_exported_and_gone_once_fixed(site):
     assert names_in("out/scenarios") == ["notes.txt"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
+@pytest.mark.parametrize(
+    "number",
+    [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.acceptance)],
+    ids=["Ctrl-C", "SIGTERM"],
+)
 def test_a_signal_gives_a_partial_report_and_leaves_no_process(endless_walk, number):
     process = endless_walk("--out", "out")
     assert process.under_way.wait(60)

@@ -165,7 +165,7 @@ def test_a_fix_is_verified_and_the_suite_then_passes(loop):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "run", [run_pytest_exports, pytest.param(run_ts_exports, marks=pytest.mark.acceptance)]
+    "run", [pytest.param(run_pytest_exports, marks=pytest.mark.acceptance), run_ts_exports]
 )
 def test_exported_tests_are_red_where_unmet_and_green_once_fixed(loop, tmp_path, run):
     loop.agent("get_app_walk", walk_id=loop.answer["walk_id"], out_dir=str(tmp_path))

@@ -103,7 +103,14 @@ def test_the_undisturbed_walk_finds_ten_states_and_three_bugs(undisturbed):
     assert [(write.method, write.maybe_repeated) for write in undisturbed.writes] == [("POST", False)]
 
 
-@pytest.mark.parametrize("service", ["frontier", "actuator", "diagnostics", "deduper", "emitter"])
+@pytest.mark.parametrize(
+    "service",
+    [
+        "frontier",
+        "actuator",
+        *(pytest.param(one, marks=pytest.mark.acceptance) for one in ("diagnostics", "deduper", "emitter")),
+    ],
+)
 def test_kill_9(fleet, app, undisturbed, service):
     (worker,) = fleet.of(service)
     with mid_walk(fleet, app, "/thanks" if service in ("deduper", "emitter") else "/tools") as walk_id:
@@ -129,6 +136,7 @@ def test_chromium_killed(fleet, app, undisturbed):
     assert result_of(finish(fleet, walk_id)) == result_of(undisturbed)
 
 
+@pytest.mark.acceptance
 def test_a_tester_frozen_and_then_thawed(fleet, app, undisturbed):
     (frozen,) = fleet.of("actuator")
     with mid_walk(fleet, app) as walk_id:
@@ -196,6 +204,7 @@ def test_messages_twice_and_out_of_order(fleet, app, undisturbed):
     assert walk.writes == undisturbed.writes
 
 
+@pytest.mark.acceptance
 def test_a_page_that_kills_every_worker_that_opens_it(fleet, app, undisturbed):
     deaths = []
 

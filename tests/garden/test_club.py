@@ -22,10 +22,10 @@ def job_for(garden, part):
 
 @pytest.fixture(
     scope="module",
-    params=[pytest.param(one, marks=[pytest.mark.acceptance] * (one == "validation")) for one in PARTS],
+    params=[pytest.param(one, marks=[pytest.mark.acceptance] * (one != "faults")) for one in PARTS],
 )
 def part(request):
-    """`test_validation_walks.py` has the same experiments on smaller pages."""
+    """`tests/diagnostics/experiments` has the same experiments on smaller pages."""
     return request.param
 
 

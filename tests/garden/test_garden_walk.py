@@ -92,7 +92,9 @@ def test_every_scenario_fails_on_a_fresh_garden_and_passes_on_the_fixed_one(clie
 @pytest.mark.parametrize(
     "choose", [first_of_each_severity, pytest.param(every_scenario, marks=pytest.mark.acceptance)]
 )
-@pytest.mark.parametrize("run", [run_pytest_exports, run_ts_exports])
+@pytest.mark.parametrize(
+    "run", [pytest.param(run_pytest_exports, marks=pytest.mark.acceptance), run_ts_exports]
+)
 @pytest.mark.parametrize("fixed", [False, True])
 def test_exports_are_red_on_a_fresh_garden_and_green_on_the_fixed_one(
     client, walked, choose, run, fixed, tmp_path

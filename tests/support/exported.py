@@ -47,7 +47,7 @@ def run_pytest_exports(folder, base_url, env=None, workers=WORKERS):
         launch = {"executable_path": _chromium(), "args": [NO_OTHER_HOSTS]}
         (work / "conftest.py").write_text(_CONFTEST.format(launch=launch))
         (work / "pytest.ini").write_text("[pytest]\n")
-        options = ["-q", "--tb=short", "--junitxml=results.xml", "-n", str(workers)]
+        options = ["-q", "--tb=short", "--junitxml=results.xml", "-n", str(min(workers, len(names)))]
         options += ["--base-url", base_url] if base_url else []
         # Only the plugins that a user is told to install, and one to run tests side by side.
         options += [f"-p{plugin}" for plugin in _PLUGINS]

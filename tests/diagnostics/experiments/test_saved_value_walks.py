@@ -96,6 +96,7 @@ def test_a_scenario_whose_control_does_not_hold_is_blocked(client, site, walked)
 
 
 @pytest.mark.parametrize("fixed", [False, True])
+@pytest.mark.acceptance
 def test_the_exported_tests_are_red_and_then_green(client, site, walked, fixed, tmp_path):
     for scenario in scenarios_of(client, walked[0]):
         for name, text in export_files(scenario).items():
@@ -125,6 +126,7 @@ def test_the_fixed_twin_resolves_them_and_gives_nothing(client, site, walked):
     assert (walk.diff.signal, len(walk.diff.findings_resolved)) == ("pass", len(LOSING))
 
 
+@pytest.mark.acceptance
 def test_of_the_look_alikes_only_the_page_that_keeps_nothing_is_reported(client, site):
     app = site(look_alikes())
 
