@@ -63,9 +63,7 @@ def walk_all(walk, site, pages, **config):
     return app, walk(app, first, start_urls=[app.url + path for path in others], **config)
 
 
-@pytest.mark.parametrize(
-    "allow_writes", [None, pytest.param(False, marks=pytest.mark.acceptance)], ids=["default", "read-only"]
-)
+@pytest.mark.parametrize("allow_writes", [None, False], ids=["default", "read-only"])
 def test_an_unknown_write_is_held_and_a_read_goes_through(walk, site, allow_writes):
     app, walked = walk_all(walk, site, HARMFUL | READING, allow_writes=allow_writes)
 
