@@ -10,7 +10,7 @@ from appwalker_services.garden.server import serve
 from benchmarks.rig import results, targets, walker
 
 FROZEN_AT = "d8d3bd1c32e3f615"
-"""The garden's digest before any tuning. Figures from another garden cannot be held against earlier ones."""
+"""The digest of the garden that was measured. Figures from another garden cannot be held against these."""
 _MOST_LINES = 12
 
 
